@@ -1,0 +1,3 @@
+from mechsolve.cli import app
+
+app(prog_name="mechsolve")

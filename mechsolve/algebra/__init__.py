@@ -1,0 +1,1 @@
+"""Exact algebra for the derivations: sums of products, trigonometry and the zero test."""

@@ -1,0 +1,145 @@
+"""Shorten an expression as a person would, without changing its value."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+import sympy
+from sympy import Expr, Symbol, default_sort_key
+
+from mechsolve.algebra.functions import Bracket, our_sympy, plain_sympy
+from mechsolve.algebra.sums import (
+    ZERO,
+    Monomial,
+    Sum,
+    hold,
+    inside,
+    is_root,
+    power_of,
+    product,
+    total,
+)
+from mechsolve.algebra.trig import shortest_trig
+
+FACTOR_LIMIT = 120  # SymPy can take minutes to factor anything much larger
+
+
+def tidy(value: Sum) -> Sum:
+    """Use the trigonometric identities, and cancel sums that stand above and below the line."""
+    value = shortest_trig(value)
+    divisors = {a for m in value.terms for a, p in m if p < 0 and _is_compound(a)}
+    for atom in sorted(divisors, key=default_sort_key):
+        value = _cancelled(value, atom)
+    return value
+
+
+def size(value: Sum) -> int:
+    """Roughly how many symbols it takes to write."""
+    return sum(
+        1 + sum(size(inside(atom)) if isinstance(atom, Bracket) else 1 for atom, _ in monomial)
+        for monomial in value.terms
+    )
+
+
+def shortest(*forms: Sum) -> Sum:
+    return min(forms, key=size)
+
+
+def compact(value: Sum) -> Sum:
+    """The shorter of the value with its brackets and without."""
+    return shortest(tidy(value), tidy(value.opened()))
+
+
+def constants_apart(value: Sum, variables: Iterable[Symbol]) -> Sum:
+    """Write k(x + d) as kx + kd, where d is constant, so that it can cancel elsewhere."""
+    moving = frozenset(variables)
+
+    def split(atom: Expr, power: int) -> Sum | None:
+        if not isinstance(atom, Bracket) or power < 0:
+            return None
+        varying = inside(atom).part_with(moving)
+        return (hold(varying) + (inside(atom) - varying).opened()) ** power
+
+    return value.rewrite(split)
+
+
+def constants_opened(value: Sum, variables: Iterable[Symbol]) -> Sum:
+    """Multiply out the brackets that hold none of the variables."""
+    moving = frozenset(variables)
+
+    def open_constant(atom: Expr, power: int) -> Sum | None:
+        constant = isinstance(atom, Bracket) and not inside(atom).has(moving)
+        return power_of(atom, power).opened() if constant else None
+
+    return value.rewrite(open_constant)
+
+
+def divide_exactly(numerator: Sum, divisor: Sum) -> Sum | None:
+    """The quotient, if long division leaves no remainder and no more terms than it began with."""
+    order = sorted(numerator.atoms | divisor.atoms, key=default_sort_key)
+
+    def leading(value: Sum) -> Sum:
+        def powers(monomial: Monomial) -> list[int]:
+            found = dict(monomial)
+            return [found.get(atom, 0) for atom in order]
+
+        monomial = max(value.terms, key=powers)
+        return Sum([(monomial, value.terms[monomial])])
+
+    quotient, remainder, lead = ZERO, numerator, leading(divisor)
+    while remainder and len(quotient) < len(numerator):
+        step = leading(remainder) / lead
+        quotient, remainder = quotient + step, remainder - step * divisor
+    return None if remainder else quotient
+
+
+def cleared_ratio(numerator: Sum, denominator: Sum) -> tuple[Sum, Sum]:
+    """The same ratio with no fraction below the line, and no product common to both sides."""
+    scale = Sum.of(math.lcm(*(c.denominator for c in denominator.terms.values())))
+    for atom in denominator.atoms:
+        below, above = (
+            min(dict(m).get(atom, 0) for m in v.terms) for v in (denominator, numerator)
+        )
+        scale *= power_of(atom, -below if below < 0 else -max(0, min(below, above)))
+    numerator, denominator = numerator * scale, denominator * scale
+    sizes = [*numerator.terms.values(), *denominator.terms.values()]
+    common = math.gcd(*map(int, sizes)) if all(c.denominator == 1 for c in sizes) else 1
+    common *= -1 if denominator.negative else 1
+    return numerator / common, denominator / common
+
+
+def simplest(value: Sum) -> Sum:
+    """For short final answers: also over one denominator, factored by SymPy."""
+    plain = compact(value)
+    if size(plain) > FACTOR_LIMIT:
+        return plain
+    top, bottom = sympy.fraction(sympy.together(plain_sympy(plain.expr)))
+    if sympy.count_ops(top) + sympy.count_ops(bottom) > 3 * FACTOR_LIMIT:
+        return plain
+    above, below = (tidy(Sum.of(our_sympy(side))) for side in (top, bottom))
+    if max(len(above), len(below)) > FACTOR_LIMIT:
+        return plain
+    factors = sympy.Mul.make_args(sympy.factor(above.expr / below.expr))
+    powers = (factor.as_base_exp() for factor in factors)
+    factored = product(
+        hold(tidy(Sum.of(base))) ** int(power) if power.is_Integer else Sum.of(base**power)
+        for base, power in powers
+    )
+    return shortest(factored, plain)
+
+
+def _is_compound(atom: Expr) -> bool:
+    return isinstance(atom, Bracket) or is_root(atom)
+
+
+def _cancelled(value: Sum, atom: Expr) -> Sum:
+    by_power = defaultdict(list)
+    for term in value:
+        (monomial,) = term.terms
+        by_power[dict(monomial).get(atom, 0)].append(term)
+    parts = []
+    for power, terms in by_power.items():
+        part = total(terms)
+        quotient = divide_exactly(part, inside(atom)) if power < 0 and len(part) > 1 else None
+        parts.append(part if quotient is None else quotient * power_of(atom, 1 + is_root(atom)))
+    return total(parts)

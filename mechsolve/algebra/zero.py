@@ -1,0 +1,89 @@
+"""The zero test: exact where the normal form decides, and sampled where it cannot."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping
+from enum import Enum
+from functools import lru_cache
+from typing import Any
+
+import mpmath
+import sympy
+from sympy import Expr, Symbol
+
+from mechsolve.algebra.functions import Bracket
+from mechsolve.algebra.numeric import UNDEFINED, term_values
+from mechsolve.algebra.sums import CACHE, Sum, inside, is_root, power_of, product, root
+from mechsolve.algebra.trig import cos, sin, sum_angle_form
+
+DIGITS = 50
+SAMPLES = 12
+# Rounding at DIGITS digits stays far below this share of the largest term; any error is far above.
+NEGLIGIBLE = 1e-30
+
+Sampler = Callable[[], Iterator[Mapping[Symbol, Any]]]
+
+
+class Verdict(Enum):
+    EXACT = "exact"
+    SAMPLED = "sampled"
+    NONZERO = "nonzero"
+
+
+def normal_form(value: Sum) -> Sum:
+    """Without brackets, even powers of roots, or products of sines and cosines."""
+    return sum_angle_form(value.rewrite(_unfolded))
+
+
+def exactly_zero(value: Sum) -> bool:
+    """True proves that the value is zero wherever it is defined. False proves nothing."""
+    value = normal_form(value)
+    # Each round clears one level of nested denominators.
+    while value:
+        depths: dict[Expr, int] = {}
+        for atom, power in (factor for monomial in value.terms for factor in monomial):
+            if power < 0 and not atom.is_Symbol:
+                depths[atom] = max(depths.get(atom, 0), -power)
+        if not depths:
+            return False
+        value = normal_form(value * product(power_of(*factor) for factor in depths.items()))
+    return True
+
+
+def zero_test(value: Sum, sampler: Sampler | None = None) -> Verdict:
+    """The sampler gives the points at which the value has to vanish; by default, any."""
+    if exactly_zero(value):
+        return Verdict.EXACT
+    agreed = 0
+    with mpmath.workdps(DIGITS):
+        for point in sampler() if sampler else _anywhere(value.symbols):
+            try:
+                terms = term_values(value, point, mpmath)
+            except (*UNDEFINED, TypeError):
+                continue
+            if abs(sum(terms)) > NEGLIGIBLE * max(1, *map(abs, terms)):
+                return Verdict.NONZERO
+            agreed += 1
+            if agreed == SAMPLES:
+                return Verdict.SAMPLED
+    return Verdict.NONZERO
+
+
+def _anywhere(symbols: frozenset[Symbol]) -> Iterator[dict[Symbol, Any]]:
+    for seed in range(10 * SAMPLES):
+        yield {s: mpmath.mpf(random.Random(f"{seed} {s}").uniform(-2, 2)) for s in symbols}
+
+
+@lru_cache(CACHE)
+def _unfolded(atom: Expr, power: int) -> Sum | None:
+    if not atom.args:
+        return None
+    if isinstance(atom, sympy.tan):
+        return (sin(inside(atom)) / cos(inside(atom))) ** power
+    content = normal_form(inside(atom))
+    if isinstance(atom, Bracket):
+        return content**power
+    if is_root(atom):
+        whole, half = divmod(power, 2) if power > 0 else (0, power)
+        return content**whole * root(content) ** half
+    rest = (normal_form(Sum.of(argument)).expr for argument in atom.args[1:])
+    return Sum.of(atom.func(content.expr, *rest)) ** power

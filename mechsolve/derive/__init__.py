@@ -1,0 +1,1 @@
+"""From a model to worked equations, by two methods that share no code."""

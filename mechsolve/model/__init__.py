@@ -1,0 +1,1 @@
+"""Frozen descriptions of physical systems: one file for each joint, force and constraint."""

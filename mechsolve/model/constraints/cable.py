@@ -1,0 +1,32 @@
+"""One taut, straight span of cord."""
+
+from typing import Any
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.vectors import Vec
+from mechsolve.model.constraints.base import Constraint
+from mechsolve.model.faces import Configuration, Load, Movement
+from mechsolve.model.fields import Direction, Ends
+from mechsolve.model.forces.base import distinct_bodies, pulling
+
+
+class Cable(Constraint):
+    kind = "cable"
+    stem = "T"
+    between: Ends
+    along: Direction
+
+    def model_post_init(self, context: Any) -> None:
+        distinct_bodies(self.between[0].body, self.between[1].body)
+
+    def violation(self, system: Configuration) -> Sum:
+        first, second = (system.displacement(end, self.along) for end in self.between)
+        return (second - first) * system.order(self.between, self.along)
+
+    def slip(self, system: Movement) -> Sum:
+        first, second = self.between
+        return system.moved_along(second, self.along) - system.moved_along(first, self.along)
+
+    def loads(self, system: Movement, force: Sum) -> list[Load]:
+        toward_second = Vec.unit(self.along) * system.order(self.between, self.along)
+        return pulling(system, self.between, toward_second, self.along, force, "cable")

@@ -1,0 +1,23 @@
+"""The error that any stage raises when the problem, not the program, is at fault."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+KeyPath = tuple[str | int, ...]
+
+
+class Fault(ValueError):
+    """A cause and a hint in the author's terms. `path` names the key; the pipeline finds its line."""
+
+    def __init__(self, message: str, hint: str, path: KeyPath = ()) -> None:
+        super().__init__(message)
+        self.message, self.hint, self.path = message, hint, path
+
+
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    choices = list(known)
+    close = [choice for choice in choices if choice.lower() == word.lower()]
+    close = close or get_close_matches(word, choices, n=1)
+    if close:
+        return f'did you mean "{close[0]}"?'
+    return otherwise or "the choices are " + ", ".join(choices)

@@ -1,0 +1,35 @@
+"""The force elements, by their `type` in a problem file."""
+
+from mechsolve.model.forces.applied import AppliedForce, AppliedTorque
+from mechsolve.model.forces.attraction import Attraction
+from mechsolve.model.forces.base import Connector, Force
+from mechsolve.model.forces.damper import Damper
+from mechsolve.model.forces.drag import Drag
+from mechsolve.model.forces.spring import Spring
+from mechsolve.model.forces.torsion import Torsion, TorsionDamper, TorsionSpring
+
+FORCES: dict[str, type[Force]] = {
+    "spring": Spring,
+    "damper": Damper,
+    "torsion-spring": TorsionSpring,
+    "torsion-damper": TorsionDamper,
+    "force": AppliedForce,
+    "torque": AppliedTorque,
+    "drag": Drag,
+    "attraction": Attraction,
+}
+
+__all__ = [
+    "FORCES",
+    "AppliedForce",
+    "AppliedTorque",
+    "Attraction",
+    "Connector",
+    "Damper",
+    "Drag",
+    "Force",
+    "Spring",
+    "Torsion",
+    "TorsionDamper",
+    "TorsionSpring",
+]

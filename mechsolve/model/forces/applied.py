@@ -1,0 +1,50 @@
+"""A given force at a point, and a given torque on a body."""
+
+from typing import Annotated
+
+from pydantic import StrictBool
+
+from mechsolve.algebra.sums import ZERO, Sum, hold
+from mechsolve.algebra.vectors import Vec
+from mechsolve.model import dimensions as dim
+from mechsolve.model.faces import Configuration, Load, Movement, Work
+from mechsolve.model.fields import GROUND, BodyName, Direction, Point, Sense, Varies, value
+from mechsolve.model.forces.base import Force
+
+_ANY_FUNCTION = {"varies": Varies.WITH_STATE, "loose_literals": True}
+
+
+class AppliedForce(Force):
+    kind = "force"
+    at: Point
+    value: Annotated[Sum, value(dim.FORCE, "", "F", **_ANY_FUNCTION)]
+    direction: Direction
+    follows: StrictBool = False
+
+    def works(self, system: Configuration) -> list[Work]:
+        frame = system.angle(self.at.body) if self.follows else ZERO
+        speed = system.velocity(self.at).dot(Vec.unit(frame + self.direction))
+        return [Work(hold(self.value), speed)]
+
+    def loads(self, system: Movement) -> list[Load]:
+        angle = self.direction + (system.angle(self.at.body) if self.follows else ZERO)
+        point = system.position(self.at)
+        return [Load(self.at.body, hold(self.value), Vec.unit(angle), point, self.at)]
+
+
+class AppliedTorque(Force):
+    kind = "torque"
+    on: BodyName
+    value: Annotated[Sum, value(dim.TORQUE, "", "tau", **_ANY_FUNCTION)]
+    sense: Sense = 1
+    against: BodyName = GROUND
+
+    def works(self, system: Configuration) -> list[Work]:
+        turn = system.angle(self.on) - system.angle(self.against)
+        return [Work(hold(self.value), system.rate(turn) * self.sense)]
+
+    def loads(self, system: Movement) -> list[Load]:
+        return [
+            Load(self.on, hold(self.value), sense=self.sense),
+            Load(self.against, hold(self.value), sense=-self.sense),
+        ]

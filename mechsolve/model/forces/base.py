@@ -1,0 +1,143 @@
+"""What every force element has, and the pieces that two-ended ones share."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import sympy
+from pydantic import PlainValidator
+
+from mechsolve.algebra.functions import our_sympy, plain_sympy
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.vectors import Vec
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faces import Configuration, Load, Movement, Work
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import (
+    Direction,
+    Element,
+    Ends,
+    Law,
+    Name,
+    Place,
+    Reader,
+    Rim,
+    Slot,
+    Varies,
+    read,
+)
+
+
+class Force(Element):
+    kind: ClassVar[str]
+    name: Name | None = None
+
+    # Lagrange's face
+
+    def potential(self, system: Configuration) -> Sum:
+        return ZERO
+
+    def works(self, system: Configuration) -> list[Work]:
+        """Whatever the potential leaves out."""
+        return []
+
+    # Newton and Euler's face
+
+    @abstractmethod
+    def loads(self, system: Movement) -> list[Load]: ...
+
+
+class Connector(Force):
+    """Acts between two ends: along the line that joins them, or along a fixed direction."""
+
+    between: Ends
+    along: Direction | None = None
+
+    def model_post_init(self, context: Any) -> None:
+        if self.along is None and any(isinstance(end, Rim) for end in self.between):
+            raise Fault("a cord on a rim needs a direction", 'add `along`, such as along = "up"')
+        distinct_bodies(self.between[0].body, self.between[1].body)
+
+    def gap(self, system: Configuration | Movement) -> Vec:
+        first, second = (system.position(Place(*end)) for end in self.between)
+        return second - first
+
+    def line(self, system: Movement) -> Vec:
+        """The unit vector along which a tension pulls the first end."""
+        if self.along is not None:
+            return Vec.unit(self.along)
+        gap = self.gap(system)
+        return gap.held() * system.distance(gap) ** -1
+
+    def pulls(self, system: Movement, tension: Sum, role: str) -> list[Load]:
+        return pulling(system, self.between, self.line(system), self.along or ZERO, tension, role)
+
+
+def pulling(
+    system: Movement,
+    ends: tuple[Place | Rim, Place | Rim],
+    line: Vec,
+    along: Sum,
+    tension: Sum,
+    role: str,
+) -> list[Load]:
+    """A tension pulls the first end along the line, and the second against it."""
+    return [
+        Load(end.body, tension, line * sign, system.point_of(end, along), end, role=role)
+        for end, sign in zip(ends, (1, -1), strict=True)
+    ]
+
+
+def twisting(bodies: tuple[str, str], torque: Sum, role: str) -> list[Load]:
+    """A torque that turns the first body forward and the second back."""
+    first, second = bodies
+    return [Load(first, torque, role=role), Load(second, torque, sense=-1, role=role)]
+
+
+def distinct_bodies(first: str, second: str) -> None:
+    if first == second:
+        hint = "join two different bodies, or a body and the ground"
+        raise Fault(f'both ends are on "{first}"', hint, ("between",))
+
+
+def one_of(**keys: object) -> None:
+    given = [key for key, value in keys.items() if value is not None]
+    if len(given) != 1:
+        names = " or ".join(f"`{key}`" for key in keys)
+        raise Fault(f"{'only one of ' * bool(given)}{names} is needed", "give exactly one of them")
+
+
+def integral(law: Law) -> Law:
+    """The work of a force law from 0, or from infinity where it is unbounded at 0."""
+    s = law.variable
+    primitive = sympy.integrate(plain_sympy(law.value.opened().expr), s, conds="none")
+    if primitive.has(sympy.Piecewise, sympy.Integral):
+        # Laws with abs, sign or step switch at 0; integrate each side from there.
+        side = sympy.Dummy(positive=True)
+        halves = []
+        for sign in (1, -1):
+            branch = plain_sympy(law.value.opened().expr).subs(s, sign * side)
+            work = sign * sympy.integrate(branch, side, conds="none")
+            halves.append(
+                sympy.Heaviside(sign * s) * (work - work.subs(side, 0)).subs(side, sign * s)
+            )
+        primitive = sum(halves)
+    result = our_sympy(primitive)
+    known = {"sin", "cos", "tan", "exp", "log", "tanh", "atan", "Step", "Magnitude", "Sign"}
+    functions = {type(call).__name__ for call in result.atoms(sympy.Function)}
+    if result.has(sympy.Integral) or functions - known:
+        hint = "use powers, sines and cosines, or apply it as a `force` with a `value`"
+        raise Fault("the law has no potential in closed form", hint, ("law",))
+    at_zero = result.subs(s, 0)
+    finite = not at_zero.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo)
+    return Law(s, Sum.of(result - at_zero if finite else result))
+
+
+def preload(dimension: Dimension, meaning: str, stem: str) -> PlainValidator:
+    """A spring's extension where every coordinate is 0: a value, or "static" to have it found."""
+
+    def read_preload(reader: Reader, raw: object) -> Sum:
+        if str(raw).strip().lower() == "static":
+            return reader.unknown(Slot(dimension, f"static {meaning}", stem))
+        return reader.value(raw, Slot(dimension, meaning, stem, Varies.WITH_TIME))
+
+    return read(read_preload)

@@ -1,0 +1,63 @@
+"""A bead on a smooth wire."""
+
+from collections.abc import Callable
+from typing import Annotated, Self
+
+from mechsolve.algebra.rates import ddot, dot
+from mechsolve.algebra.sums import Sum, hold, root
+from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.vectors import Vec
+from mechsolve.model.dimensions import ANGLE, LENGTH
+from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import Coordinate, read, worked_out
+from mechsolve.model.joints.base import COUPLE, Freedom, Joint
+from mechsolve.model.shapes import Shape
+
+
+class Path(Joint):
+    kind = "path"
+    coordinate: Coordinate
+    curve: Annotated[tuple[Sum, Sum], read(lambda reader, raw: reader.curve(raw))]
+    by_angle: bool = worked_out(False)  # follows from the curve's dimensions
+
+    def freedoms(self) -> tuple[Freedom, ...]:
+        return (Freedom(self.coordinate, ANGLE if self.by_angle else LENGTH),)
+
+    def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
+        if not any(self._derivative(1)):
+            hint = f"write the curve's x and y as functions of {self.coordinate}"
+            raise Fault(f"the curve does not depend on {self.coordinate}", hint, ("curve",))
+        return self
+
+    def pose(self, parent_angle: Sum, body: Shape) -> Pose:
+        return Pose(Vec.in_frame(self.curve, parent_angle), parent_angle)
+
+    def travel(self, parent: Turn, body: Shape) -> Travel:
+        place, slope, bend = (Vec.in_frame(self._derivative(n), parent.angle) for n in range(3))
+        speed, gain = Sum.of(dot(self.coordinate)), Sum.of(ddot(self.coordinate))
+        return Travel(parent, parent, place, slope * speed, slope * gain + bend * speed**2)
+
+    def support(self, parent: Turn, body: Shape) -> Support:
+        tangent = Vec.in_frame(self._derivative(1), parent.angle) * self.arc_rate() ** -1
+        return Support((tangent, tangent.left()), (Reaction("N", tangent.left()), COUPLE))
+
+    def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:
+        return (Reaction("P", self.support(parent, body).axes[0] * self.arc_rate() ** -1),)
+
+    def arc_rate(self) -> Sum:
+        """The length of wire for each unit of the coordinate."""
+        dx, dy = self._derivative(1)
+        squared = tidy((dx**2 + dy**2).opened())
+        if len(squared) == 1 and not squared.has([self.coordinate]):
+            ((monomial, coefficient),) = squared.terms.items()
+            if all(power % 2 == 0 for _, power in monomial):
+                halved = frozenset((atom, power // 2) for atom, power in monomial)
+                return root(Sum.of(coefficient)) * Sum([(halved, 1)])
+        return hold(root(squared))
+
+    def _derivative(self, order: int) -> tuple[Sum, Sum]:
+        x, y = self.curve
+        for _ in range(order):
+            x, y = x.diff(self.coordinate), y.diff(self.coordinate)
+        return x, y

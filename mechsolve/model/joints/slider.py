@@ -1,0 +1,66 @@
+"""A straight guide, smooth or rough."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Self
+
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.trig import QUARTER, quarter_turns
+from mechsolve.algebra.vectors import Vec
+from mechsolve.model.dimensions import LENGTH, NUMBER
+from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
+from mechsolve.model.fields import Coordinate, Direction, value, worked_out
+from mechsolve.model.joints.base import COUPLE, Flag, Freedom, Joint, three_orders
+from mechsolve.model.shapes import Shape
+
+
+class Guided(Joint):
+    """A joint with a straight `axis` in the parent's frame."""
+
+    axis: Direction = ZERO
+    leftward: bool = worked_out(False)
+
+    def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
+        return self.model_copy(update={"leftward": math.cos(number(self.axis)) < 0})
+
+    def normal(self) -> Sum:
+        """The angle of the guide's upper side, or of its right side if it is vertical."""
+        rest, quarters = quarter_turns(self.axis)
+        clockwise = self.leftward if rest else quarters in (1, 2)
+        return self.axis + (-QUARTER if clockwise else QUARTER)
+
+
+class Slider(Guided):
+    kind = "slider"
+    coordinate: Coordinate
+    friction: (
+        Annotated[Sum, value(NUMBER, "coefficient of friction", "mu", non_negative=True)] | None
+    ) = None
+    flat: Flag = False
+
+    def freedoms(self) -> tuple[Freedom, ...]:
+        return (Freedom(self.coordinate, LENGTH),)
+
+    def tilt(self) -> Sum:
+        return self.normal() - QUARTER if self.flat else ZERO
+
+    def pose(self, parent_angle: Sum, body: Shape) -> Pose:
+        offset = Vec.unit(parent_angle + self.axis) * self.coordinate
+        return Pose(offset, parent_angle + self.tilt())
+
+    def travel(self, parent: Turn, body: Shape) -> Travel:
+        along = Vec.unit(parent.angle + self.axis)
+        distance, speed, acceleration = three_orders(self.coordinate)
+        turn = parent.plus(self.tilt())
+        return Travel(turn, parent, along * distance, along * speed, along * acceleration)
+
+    def support(self, parent: Turn, body: Shape) -> Support:
+        along, normal = (Vec.unit(parent.angle + angle) for angle in (self.axis, self.normal()))
+        return Support((along, normal), (Reaction("N", normal), COUPLE))
+
+    def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:
+        return (Reaction("P", Vec.unit(parent.angle + self.axis)),)
+
+    def rubbing(self, parent: Turn) -> Reaction:
+        """Friction, positive where it resists a growing coordinate."""
+        return Reaction("f", -Vec.unit(parent.angle + self.axis))

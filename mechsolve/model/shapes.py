@@ -1,0 +1,132 @@
+"""Rigid bodies: their named points and their default mass properties."""
+
+from fractions import Fraction
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
+from mechsolve.model import dimensions as dim
+from mechsolve.model.fields import Element, Name, Pair, Radius, Text, value
+
+ORIGIN = (ZERO, ZERO)
+
+
+class Shape(Element):
+    """A rigid body without its joint. Points are in its own frame."""
+
+    kind: ClassVar[str]
+    own_points: ClassVar[tuple[str, ...]] = ("center",)
+
+    mass: Annotated[Sum, value(dim.MASS, "mass", "m", non_negative=True)] = ZERO
+    given_com: Pair | None = Field(None, alias="com")
+    given_inertia: (
+        Annotated[Sum, value(dim.INERTIA, "moment of inertia", "I", non_negative=True)] | None
+    ) = Field(None, alias="inertia")
+    points: dict[str, Pair] = Field(default_factory=dict)
+    label: Text | None = None
+    labels: dict[str, Name] = Field(default_factory=dict)
+
+    def point(self, name: str) -> tuple[Sum, Sum]:
+        if name in self.points:
+            return self.points[name]
+        if name == "com":
+            return self.given_com or self._default_com()
+        return self._own_point(name)
+
+    @property
+    def inertia(self) -> Sum:
+        """About the centre of mass."""
+        given = self.given_inertia
+        return hold(self.mass) * self._gyration_squared() if given is None else given
+
+    def _own_point(self, name: str) -> tuple[Sum, Sum]:
+        return ORIGIN
+
+    def _default_com(self) -> tuple[Sum, Sum]:
+        return ORIGIN
+
+    def _gyration_squared(self) -> Sum:
+        return ZERO
+
+
+class Ground(Shape):
+    kind = "ground"
+    own_points = ()
+
+
+class Particle(Shape):
+    kind = "particle"
+
+
+class Block(Shape):
+    kind = "block"
+    width: Annotated[Sum, value(dim.LENGTH, "width", "w", positive=True)] | None = None
+    height: Annotated[Sum, value(dim.LENGTH, "height", "h", positive=True)] | None = None
+
+    def _gyration_squared(self) -> Sum:
+        if self.width is None or self.height is None:
+            return ZERO
+        return hold(hold(self.width) ** 2 + hold(self.height) ** 2) / 12
+
+
+class Link(Shape):
+    """A body that runs along its own x axis."""
+
+    length: Annotated[Sum, value(dim.LENGTH, "length", "l", positive=True)]
+
+    def _own_point(self, name: str) -> tuple[Sum, Sum]:
+        return {"end": self.length, "center": self.length * HALF}.get(name, ZERO), ZERO
+
+
+class Rod(Link):
+    kind = "rod"
+    own_points = ("start", "center", "end")
+
+    def _default_com(self) -> tuple[Sum, Sum]:
+        return self._own_point("center")
+
+    def _gyration_squared(self) -> Sum:
+        return hold(self.length) ** 2 / 12
+
+
+class Pendulum(Link):
+    kind = "pendulum"
+    own_points = ("start", "end")
+
+    def _default_com(self) -> tuple[Sum, Sum]:
+        return self._own_point("end")
+
+
+class Round(Shape):
+    inertia_ratio: ClassVar[Fraction]
+    radius: Radius
+
+    def _gyration_squared(self) -> Sum:
+        return hold(self.radius) ** 2 * self.inertia_ratio
+
+
+class Disk(Round):
+    kind = "disk"
+    inertia_ratio = Fraction(1, 2)
+
+
+class Hoop(Round):
+    kind = "hoop"
+    inertia_ratio = Fraction(1)
+
+
+class Sphere(Round):
+    kind = "sphere"
+    inertia_ratio = Fraction(2, 5)
+
+
+class Plate(Shape):
+    kind = "plate"
+    own_points = ()
+    outline: Annotated[list[Pair], Field(min_length=3)] | None = None
+
+
+SHAPES: dict[str, type[Shape]] = {
+    shape.kind: shape for shape in (Particle, Block, Rod, Pendulum, Disk, Hoop, Sphere, Plate)
+}

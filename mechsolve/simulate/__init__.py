@@ -1,0 +1,1 @@
+"""Numbers from the equations: states, trajectories, equilibria and modes."""

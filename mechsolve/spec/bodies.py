@@ -1,0 +1,159 @@
+"""Reads the ground, the bodies and their joints, and puts them in the order of their tree."""
+
+from typing import Any
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.model import dimensions as dim
+from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.model.fields import GROUND, Slot, choose
+from mechsolve.model.joints import JOINTS, Joint, Path, Rolling, TrackRolling
+from mechsolve.model.mechanism import Body
+from mechsolve.model.shapes import SHAPES, Ground, Particle, Shape
+from mechsolve.spec.reader import FileReader
+
+MAX_BODIES = 200
+
+
+def declare_points(reader: FileReader, data: dict[str, Any]) -> None:
+    """Bodies may be given in any order, so every point's name is noted first."""
+    ground = reader.table(data.get(GROUND, {}), (GROUND,))
+    reader.points[GROUND] = _own_points(ground)
+    for table in ("supports", "bodies"):
+        for name, raw in reader.table(data.get(table, {}), (table,)).items():
+            with reader.at(table, name):
+                if name in reader.points or "." in name or not name.strip():
+                    hint = "each body needs a name of its own, without a full stop"
+                    raise Fault(f'a body cannot be named "{name}"', hint)
+                reader.text(name.replace("$", r"\$"))
+                fields = raw if isinstance(raw, dict) else {}
+                word = fields.get("shape", "particle" if table == "supports" else "")
+                shape = SHAPES.get(str(word).strip().lower())
+                reader.points[name] = shape and [*_own_points(fields), *shape.own_points, "com"]
+
+
+def coordinate_names(data: dict[str, Any]) -> list[str]:
+    """What the file calls its coordinates, for the names that are made up before they are read."""
+    found: list[Any] = []
+    for table in (data.get("bodies"), data.get("supports")):
+        for body in table.values() if isinstance(table, dict) else ():
+            joint = body.get("joint", body) if isinstance(body, dict) else None
+            if isinstance(joint, dict):
+                several = joint.get("coordinates")
+                found += [joint.get("coordinate"), *(several if isinstance(several, list) else ())]
+    return [name for name in found if isinstance(name, str)]
+
+
+def read_ground(reader: FileReader, data: dict[str, Any]) -> Shape:
+    reader.owner, reader.subscript = "", ""
+    raw = data.get(GROUND, {})
+    given = reader.table(raw, (GROUND,), ["points", "labels"]) if isinstance(raw, dict) else {}
+    return reader.element(Ground, given, (GROUND,)) or Ground()
+
+
+def read_bodies(reader: FileReader, data: dict[str, Any], gravity: Sum) -> dict[str, Body]:
+    tables = {t: raw for t in ("supports", "bodies") if isinstance(raw := data.get(t), dict)}
+    if not tables.get("bodies") or sum(map(len, tables.values())) > MAX_BODIES:
+        hint = "describe each body in a table such as [bodies.cart], with a shape, mass and joint"
+        message = f"a problem needs from 1 to {MAX_BODIES} bodies"
+        reader.faults.append(Fault(message, hint, ("bodies",)))
+        return {}
+    bodies = {}
+    for table, entries in tables.items():
+        for number, (name, raw) in enumerate(entries.items(), 1):
+            reader.owner, reader.subscript = name, str(number) * (len(entries) > 1)
+            fields = dict(reader.table(raw, (table, name)))
+            if name in reader.points and name != GROUND and isinstance(raw, dict):
+                read = _support if table == "supports" else _body
+                if body := read(reader, name, fields, gravity):
+                    bodies[name] = body
+    return _in_tree_order(reader, bodies)
+
+
+def _own_points(fields: dict[str, Any]) -> list[str]:
+    return list(points) if isinstance(points := fields.get("points"), dict) else []
+
+
+def _body(reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum) -> Body | None:
+    path = ("bodies", name)
+    raw_joint, raw_weight = fields.pop("joint", None), fields.pop("weight", None)
+    shape = None
+    with reader.at(*path, "shape"):
+        kind = choose(_required(fields, "shape", 'shape = "block"'), SHAPES)
+        shape = reader.element(kind, fields, path)
+    with reader.at(*path, "weight"):
+        if (raw_weight is None) == ("mass" not in fields):
+            hint = "give its `mass` or its `weight`; a light link has mass = 0"
+            raise Fault(f'"{name}" needs either a mass or a weight', hint)
+        if raw_weight is not None and not gravity:
+            raise Fault(
+                "a weight needs gravity", 'add gravity = "g" at the top, or give the `mass`'
+            )
+        if raw_weight is not None and shape:
+            weight = reader.value(raw_weight, Slot(dim.FORCE, "weight", "W", non_negative=True))
+            shape = shape.model_copy(update={"mass": weight / gravity})
+    with reader.at(*path, "labels"):
+        for point in shape.labels if shape else ():
+            reader.point(name, point)
+    joint = _joint(reader, name, raw_joint, (*path, "joint"), shape)
+    return Body(name, shape, joint) if shape and joint else None
+
+
+def _support(reader: FileReader, name: str, fields: dict[str, Any], _: Sum) -> Body | None:
+    """A support that is moved along a line: a light point on a slider. [motion] gives the law."""
+    path = ("supports", name)
+    keys = ["to", "axis", "coordinate", "motion", "points", "label", "labels"]
+    fields = reader.table(fields, path, keys)
+    own = {key: fields.pop(key) for key in ("points", "label", "labels") if key in fields}
+    with reader.at(*path):
+        _required(fields, "motion", 'motion = "Y*sin(omega*t)"')
+    shape = reader.element(Particle, own, path)
+    joint = _joint(reader, name, {"type": "slider", "to": GROUND} | fields, path, shape)
+    return Body(name, shape, joint, "supports") if shape and joint else None
+
+
+def _joint(
+    reader: FileReader, name: str, raw: object, path: KeyPath, shape: Shape | None
+) -> Joint | None:
+    with reader.at(*path):
+        if not isinstance(raw, dict):
+            hint = 'add one, such as joint = { type = "pin", to = "ground", coordinate = "theta" }'
+            raise Fault(f'"{name}" needs a joint', hint)
+        fields = dict(raw)
+        kind = choose(_required(fields, "type", 'type = "pin"'), JOINTS)
+        if kind is Rolling and "track" in fields:
+            kind = TrackRolling
+        update: dict[str, Any] = {}
+        if kind is Rolling and "on" in fields and "to" not in fields:
+            fields["to"], update["from_surface"] = fields.pop("on"), True
+        joint = reader.element(kind, fields, path)
+        if joint is None or shape is None:
+            return None
+        update["at"] = reader.point(name, joint.at.removeprefix(f"{name}."))
+        if isinstance(joint, Path):
+            update["by_angle"] = reader.scope.dimension(joint.coordinate.name) == dim.ANGLE
+        for coordinate, dimension in joint.model_copy(update=update).freedoms():
+            reader.scope.entries[coordinate.name].inferred = dimension
+        return joint.model_copy(update=update).settled(shape, reader.typical)
+    return None
+
+
+def _required(fields: dict[str, Any], key: str, example: str) -> object:
+    if key not in fields:
+        raise Fault(f"the key `{key}` is missing", f"add it, as in {example}")
+    return fields.pop(key)
+
+
+def _in_tree_order(reader: FileReader, bodies: dict[str, Body]) -> dict[str, Body]:
+    ordered: dict[str, Body] = {}
+    waiting = dict(bodies)
+    while ready := next((b for b in waiting.values() if b.parent not in waiting), None):
+        ordered[ready.name] = waiting.pop(ready.name)
+    if waiting:
+        reader.faults.append(
+            Fault(
+                f"the joints of {', '.join(waiting)} do not lead to the ground",
+                "each body's `to` must be the ground or a body nearer to it",
+                (*next(iter(waiting.values())).path, "joint"),
+            )
+        )
+    return ordered

@@ -1,0 +1,149 @@
+"""Reads `find` and [answers]."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from sympy import Symbol
+
+from mechsolve.algebra.rates import TIME
+from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.model.fields import GROUND, Varies, choose
+from mechsolve.model.questions import SECTIONS, Answer, Claim, Keyed, LetsGo, Question, Reaches
+from mechsolve.spec.expressions import canonical, parse
+from mechsolve.spec.reader import FileReader
+from mechsolve.spec.scope import AlreadyReported
+from mechsolve.spec.settings import read_settings, with_speeds
+from mechsolve.spec.translate import to_sum
+from mechsolve.spec.units import read_quantity, read_unit
+
+_OF_POINTS = ("velocity", "speed", "acceleration")
+_OF_BODIES = (
+    "angular_velocity",
+    "angular_acceleration",
+    "reaction",
+    "normal",
+    "friction",
+    "least_mu",
+)
+_EVENTS = {"lift_off": "normal", "slack": "tension"}
+_QUANTITIES = (*_OF_POINTS, *_OF_BODIES, "tension", "drive", "value", *_EVENTS)
+_SECTION_WORDS = {word: word for word in SECTIONS} | {"linearisation": "linearization"}
+
+
+def read_find(
+    reader: FileReader, data: dict[str, Any], coordinates: list[Symbol]
+) -> tuple[str | Question, ...] | None:
+    if "find" not in data:
+        return None
+    found: list[str | Question] = []
+    for index, raw in enumerate(data["find"] if isinstance(data["find"], list) else [data["find"]]):
+        with reader.at("find", index):
+            if isinstance(raw, dict):
+                found.append(_question(reader, raw, ("find", index), coordinates))
+            elif (section := choose(raw, _SECTION_WORDS)) not in found:
+                found.append(section)
+            names = [entry.name for entry in found if isinstance(entry, Question) and entry.name]
+            if len(set(names)) < len(names):
+                found.pop()
+                raise Fault(f'two questions are named "{names[-1]}"', "rename one of them")
+    return tuple(found)
+
+
+def _question(
+    reader: FileReader, raw: dict[str, Any], path: KeyPath, coordinates: list[Symbol]
+) -> Question:
+    fields = reader.table(raw, path, [*_QUANTITIES, "name", "unit", "when", "extreme"])
+    asked = [key for key in fields if key in _QUANTITIES]
+    if len(asked) != 1:
+        raise Fault("a question asks for one quantity", "the choices are " + ", ".join(_QUANTITIES))
+    quantity, subject = asked[0], fields[asked[0]]
+    extras: dict[str, Any] = {}
+    if ("when" in fields) + ("extreme" in fields) + (quantity in _EVENTS) > 1:
+        raise Fault("a question has one moment", "keep one of `when`, `extreme` and the event")
+    if quantity in _EVENTS:
+        fields["when"], quantity, subject = {quantity: subject}, "value", "t"
+    if quantity in _OF_POINTS:
+        subject = reader.place(subject)
+    elif quantity in _OF_BODIES:
+        subject = _moving_body(reader, subject)
+    elif quantity == "value":
+        node = parse(str(subject))
+        reader.scope.check_names(node, Varies.WITH_STATE, orders=2)
+        extras["dimension"], subject = reader.scope.fit(node, None, False), to_sum(node)
+    else:
+        subject = _named(reader, subject)
+    if "unit" in fields:
+        extras["units"] = read_unit(str(fields["unit"]))
+    return Question(
+        quantity,
+        subject,
+        path,
+        name=reader.name(fields["name"]) if "name" in fields else None,
+        when=_moment(reader, fields["when"], path, coordinates) if "when" in fields else None,
+        extreme=choose(fields["extreme"], {"max": "max", "min": "min"})
+        if "extreme" in fields
+        else None,
+        **extras,
+    )
+
+
+def _moving_body(reader: FileReader, raw: object) -> str:
+    if (name := reader.body(raw)) == GROUND:
+        raise Fault("the ground does not move and has no joint", "ask about a body")
+    return name
+
+
+def _named(reader: FileReader, raw: object) -> str:
+    return str(raw) if str(raw) in reader.points else canonical(str(raw))
+
+
+def _moment(
+    reader: FileReader, raw: object, path: KeyPath, coordinates: list[Symbol]
+) -> Reaches | LetsGo:
+    if not isinstance(raw, dict) or len(raw) != 1:
+        hint = 'write when = { theta = "90 deg" }, { lift_off = "body" } or { slack = "cord" }'
+        raise Fault("`when` holds one condition", hint)
+    ((key, value),) = raw.items()
+    if key in _EVENTS:
+        subject = _moving_body(reader, value) if key == "lift_off" else _named(reader, value)
+        return LetsGo(_EVENTS[key], subject)
+    allowed = [*with_speeds(coordinates), TIME]
+    found = read_settings(reader, raw, (*path, "when"), allowed, "a coordinate, a rate or t")
+    if not found:
+        raise AlreadyReported("", "")
+    return Reaches(*found.popitem())
+
+
+def read_answers(reader: FileReader, data: dict[str, Any]) -> dict[KeyPath, Keyed]:
+    answers = {}
+    for path, raw in _leaves(reader.table(data.get("answers", {}), ("answers",)), ()):
+        with reader.at("answers", *path):
+            key = ".".join(canonical(str(part)) for part in path)
+            answers[path] = Keyed(key, _answer(reader, raw))
+    return answers
+
+
+def _leaves(table: dict[str, Any], path: KeyPath) -> Iterator[tuple[KeyPath, object]]:
+    for key, raw in table.items():
+        if isinstance(raw, dict):
+            yield from _leaves(raw, (*path, key))
+        else:
+            yield (*path, key), raw
+
+
+def _answer(reader: FileReader, raw: object) -> Answer:
+    if isinstance(raw, list):
+        return [_answer(reader, entry) for entry in raw]
+    if isinstance(raw, bool):
+        return Claim(str(raw).lower(), truth=raw)
+    if quantity := read_quantity(raw):
+        last_digit = 10.0 ** int(Decimal(quantity.digits).as_tuple().exponent)
+        readings = {
+            dimension: (quantity.value(dimension), last_digit / 2 * unit.in_si)
+            for dimension, unit in quantity.readings.items()
+        }
+        return Claim(str(raw), readings=readings)
+    node = parse(str(raw))
+    reader.scope.check_names(node, Varies.WITH_STATE, orders=2)
+    return Claim(str(raw), formula=to_sum(node))

@@ -1,0 +1,266 @@
+"""Reads the values of keys for the model's elements, and collects what is wrong with them."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import Sum, exact, symbol
+from mechsolve.algebra.trig import QUARTER, quarter_turns
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faults import Fault, KeyPath, suggestion
+from mechsolve.model.fields import GROUND, Element, Law, Place, Slot
+from mechsolve.model.prose import check_prose
+from mechsolve.model.quantities import Namer, Parameter, Written, typical_values
+from mechsolve.model.questions import Setting
+from mechsolve.spec.expressions import Node, canonical, parse
+from mechsolve.spec.scope import AlreadyReported, Scope, valid_name
+from mechsolve.spec.translate import to_sum
+from mechsolve.spec.units import read_quantity
+
+E = TypeVar("E", bound=Element)
+
+
+class FileReader:
+    def __init__(self) -> None:
+        self.scope = Scope()
+        self.faults: list[Fault] = []
+        self.warnings: list[Fault] = []
+        self.points: dict[str, list[str] | None] = {}  # None where the body's shape is unknown
+        self.namer = Namer([])
+        self.static: list[Symbol] = []
+        self.units_seen: list[tuple[Dimension | None, Written]] = []
+        self.path: KeyPath = ()
+        self.owner, self.subscript = "", ""
+        self.last_coordinate = ""
+
+    @contextmanager
+    def at(self, *path: str | int) -> Iterator[None]:
+        """Note a fault against this key, and go on with the next."""
+        outer, self.path = self.path, path
+        try:
+            yield
+        except Fault as fault:
+            fault.path = (*path, *fault.path)
+            self.faults.append(fault)
+        self.path = outer
+
+    def element(self, kind: type[E], raw: object, path: KeyPath) -> E | None:
+        before, self.path = len(self.faults), path
+        keys = keys_of(kind)
+        given = self.table(raw, path, keys)
+        mistyped = len(self.faults) > before
+        try:
+            built = kind.model_validate(given, context=self)
+        except ValidationError as error:
+            found = [e for e in error.errors() if not (mistyped and e["type"] == "missing")]
+            self.faults += [_fault(e, path) for e in found if e["loc"] or not mistyped]
+            return None
+        return None if mistyped else built
+
+    def table(self, raw: object, path: KeyPath, keys: list[str] | None = None) -> dict[str, Any]:
+        """The entries of a table, less any whose key is not known."""
+        if not isinstance(raw, dict):
+            hint = "write it as a [table] or as { key = value }"
+            self.faults.append(Fault(f"`{path[-1]}` must be a table", hint, path))
+            return {}
+        unknown = [key for key in raw if keys is not None and key not in keys]
+        self.faults += [
+            Fault(f'the key "{key}" is not known here', suggestion(key, keys or []), (*path, key))
+            for key in unknown
+        ]
+        return {key: value for key, value in raw.items() if key not in unknown}
+
+    def typical(self, value: Sum) -> float:
+        return evaluate(value, typical_values(self.scope.parameters()))
+
+    def setting(self, raw: object, slot: Slot) -> Setting:
+        """A value as it stands: no name is made up for a number."""
+        quantity = read_quantity(raw)
+        if quantity is None:
+            found = Setting(self._expression(parse(str(raw)), slot))
+        else:
+            reading = quantity.fitting(slot.dimension)
+            if None not in (reading, slot.dimension) and reading != slot.dimension:
+                message = f'this must be {slot.dimension}, but "{raw}" is {reading}'
+                raise Fault(message, "check the unit; in an expression a product needs *")
+            found = Setting(exact(quantity.value(reading)), quantity.written(reading))
+            self.units_seen.append((reading, quantity.written(reading)))
+        number = self.scope.number(found.value)
+        if number is not None and (
+            (slot.positive and number <= 0) or (slot.non_negative and number < 0)
+        ):
+            bound = "positive" if slot.positive else "zero or more"
+            whose = f" of the {self.owner}" if self.owner else ""
+            hint = f"check the value of {raw}" if found.value.symbols else "check its sign"
+            raise Fault(f"the {slot.meaning}{whose} must be {bound}, but it is {number:g}", hint)
+        if slot.dimension == dim.ANGLE and slot.meaning == "angle" and number is not None:
+            quarters = number / (math.pi / 2)
+            if not found.value.symbols and abs(quarters - round(quarters)) < 1e-12:
+                return Setting(QUARTER * round(quarters), found.written)
+        return found
+
+    def _expression(self, node: Node, slot: Slot) -> Sum:
+        self.scope.check_names(node, slot.varies)
+        self.scope.fit(node, slot.dimension, slot.loose_literals)
+        value = to_sum(node)
+        # A name that is the whole value, or a plain multiple of it, takes the key's meaning.
+        if len(value) == 1 and len(value.symbols) == 1:
+            (name,) = value.symbols
+            entry = self.scope.entries.get(name.name)
+            if entry and value.diff(name).number is not None and entry.kind != "coordinate":
+                entry.inferred = entry.inferred or slot.dimension
+                vague = entry.meaning is None or entry.meaning[1] in ("offset", "angle")
+                if vague and abs(value.diff(name).number or 0) == 1:
+                    entry.meaning = (self.owner, slot.meaning)
+        return value
+
+    # What the model's elements ask for.
+
+    def value(self, raw: object, slot: Slot) -> Sum:
+        """A number typed in place gets a symbol, so that the working stays algebraic."""
+        found = self.setting(raw, slot)
+        if found.value.symbols or not quarter_turns(found.value)[0]:
+            return found.value
+        number = evaluate(found.value, {})
+        sign = -1 if number < 0 else 1
+        for name, known in self.scope.made_up.items():
+            # Equal lengths and angles are the same length or angle, as they are in a drawing.
+            same = known.dimension == slot.dimension and known.value == abs(number)
+            if same and slot.dimension in (dim.LENGTH, dim.ANGLE) and slot.meaning != "stretch":
+                return Sum.of(name) * sign
+        written = found.written and Written(found.written.number.lstrip("-"), found.written.unit)
+        name = self._fresh(slot)
+        self.scope.made_up[name] = Parameter(
+            slot.dimension, abs(number), None, written, (self.owner, slot.meaning), made_up=True
+        )
+        return Sum.of(name) * sign
+
+    def unknown(self, slot: Slot) -> Sum:
+        name = self._fresh(slot)
+        meaning = (self.owner, slot.meaning)
+        self.scope.made_up[name] = Parameter(slot.dimension, meaning=meaning, made_up=True)
+        self.static.append(name)
+        return Sum.of(name)
+
+    def _fresh(self, slot: Slot) -> Symbol:
+        if slot.meaning == "offset":
+            return self.namer.fresh(f"{slot.stem}_1")
+        marked = f"{slot.stem}{'' if '_' in slot.stem else '_'}{self.subscript}"
+        return self.namer.fresh(marked if self.subscript else slot.stem)
+
+    def law(self, raw: object, variable: str, argument: Dimension, result: Dimension) -> Law:
+        entry = self.scope.entries.get(variable)
+        if entry and entry.kind != "coordinate":
+            hint = f"rename the {entry.kind} {variable}"
+            raise Fault(f'in this law "{variable}" is the variable, so it cannot be a name', hint)
+        with self._local(variable, argument):
+            value = self.setting(raw, Slot(result, "law", loose_literals=True)).value
+        # Its own symbol, so that it cannot be taken for a coordinate of the same name.
+        own = symbol(f"{variable}_")
+        return Law(own, value.subs({symbol(variable): Sum.of(own)}))
+
+    def curve(self, raw: object) -> tuple[Sum, Sum]:
+        if not isinstance(raw, list) or len(raw) != 2:
+            raise Fault("a curve has two entries", 'write ["x", "x^2/(2*p)"]: its x, and its y')
+        if not self.last_coordinate:
+            raise AlreadyReported("", "")
+        entry, faults = self.scope.entries[self.last_coordinate], []
+        circular = any(word in str(raw) for word in ("sin", "cos"))
+        for dimension in (dim.ANGLE, dim.LENGTH) if circular else (dim.LENGTH, dim.ANGLE):
+            try:
+                with self._local(self.last_coordinate, dimension):
+                    slot = Slot(dim.LENGTH, "offset", "d", loose_literals=True)
+                    x, y = (self.value(part, slot) for part in raw)
+            except Fault as fault:
+                faults.append(fault)
+                continue
+            entry.inferred = dimension
+            return x, y
+        raise faults[0]
+
+    @contextmanager
+    def _local(self, name: str, dimension: Dimension) -> Iterator[None]:
+        self.scope.locals = {name: dimension}
+        try:
+            yield
+        finally:
+            self.scope.locals = {}
+
+    def coordinate(self, raw: object) -> Symbol:
+        self.last_coordinate = ""
+        self.scope.declare(raw, "coordinate", self.path)
+        self.last_coordinate = valid_name(raw)
+        return symbol(self.last_coordinate)
+
+    def body(self, raw: object) -> str:
+        name = str(raw).strip()
+        if name not in self.points and name.lower() == GROUND:
+            return GROUND
+        if name not in self.points:
+            raise Fault(f'no body is named "{raw}"', suggestion(name, self.points))
+        return name
+
+    def place(self, raw: object) -> Place:
+        if not isinstance(raw, str):
+            raise Fault(
+                "a point is a name in quotes", 'write "body.point", or "body" for its origin'
+            )
+        name, _, point = raw.partition(".")
+        body = self.body(name)
+        return Place(body, self.point(body, point.strip()))
+
+    def point(self, body: str, point: str) -> str:
+        known = self.points[body]
+        if known is None or not point or point in known:
+            return point
+        if point == "centre" and "center" in known:
+            return "center"
+        hint = suggestion(point, known) if known else "name it in that body's `points`"
+        raise Fault(f'"{body}" has no point named "{point}"', hint)
+
+    def name(self, raw: object) -> str:
+        return valid_name(raw)
+
+    def text(self, raw: object) -> str:
+        if not isinstance(raw, str):
+            raise Fault("this must be text", "put it in quotes")
+        check_prose(raw)
+        return raw
+
+    def variable(self, raw: str, allowed: list[Symbol], what: str) -> Symbol:
+        """A key that names a coordinate, a rate or an input."""
+        name = symbol(canonical(raw))
+        if name not in allowed:
+            hint = suggestion(name.name, [s.name for s in allowed]) if allowed else "remove it"
+            raise Fault(f'"{raw}" is not {what}', hint)
+        return name
+
+
+def keys_of(kind: type[Element]) -> list[str]:
+    return [field.alias or name for name, field in kind.model_fields.items() if not field.exclude]
+
+
+def _fault(error: Any, path: KeyPath) -> Fault:
+    """A pydantic error in the author's terms."""
+    where = (*path, *error["loc"])
+    key = next((part for part in reversed(where) if isinstance(part, str)), "")
+    cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, AlreadyReported):
+        return cause
+    if isinstance(cause, Fault):
+        message = f"{key}: {cause.message}" if error["loc"] else cause.message
+        return Fault(message, cause.hint, (*where, *cause.path))
+    if error["type"] == "missing":
+        return Fault(f"the key `{key}` is missing", f"add {key} = ...", where)
+    if error["type"] == "extra_forbidden":
+        return Fault(
+            f'the key "{key}" is not known here', "remove it, or check its spelling", where
+        )
+    cause = error["msg"].replace("Input", "it").replace("dictionary", "table")
+    return Fault(f"{key}: {cause}", "see docs/format.md for what this key holds", where)

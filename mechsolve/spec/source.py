@@ -1,0 +1,96 @@
+"""A problem file as plain data, with the line of each key."""
+
+import codecs
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import ParseError, TOMLKitError
+
+from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.spec.diagnostics import BadInput, Diagnostic
+from mechsolve.spec.positions import deepest_nesting, key_lines
+
+MAX_BYTES = 1 << 20
+MAX_NESTING = 20
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    data: dict[str, Any]
+    lines: dict[KeyPath, int]
+
+    def line(self, path: KeyPath) -> int:
+        """The line of the key, or of the nearest table around it."""
+        enclosing = (path[:length] for length in range(len(path), 0, -1))
+        return next((self.lines[p] for p in enclosing if p in self.lines), 1)
+
+    def diagnose(self, fault: Fault, severity: str = "error") -> Diagnostic:
+        return Diagnostic(self.file, self.line(fault.path), fault.message, fault.hint, severity)
+
+
+def read_source(file: Path) -> Source:
+    def refuse(line: int, message: str, hint: str) -> BadInput:
+        return BadInput(Diagnostic(file, line, message, hint))
+
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise refuse(1, f"cannot read the file: {error.strerror}", "check its name") from None
+    if len(content) > MAX_BYTES:
+        raise refuse(1, "the file is larger than 1 MiB", "is it a problem file?")
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", _decode(content)))
+    depth, line = deepest_nesting(text)
+    if depth > MAX_NESTING:
+        raise refuse(line, f"brackets are nested more than {MAX_NESTING} deep", "flatten them")
+    try:
+        data = tomlkit.parse(text).unwrap()
+    except TOMLKitError as error:
+        line = _error_line(error, text)
+        cause = re.sub(r" at line \d+ col \d+$", "", str(error))
+        row = [*text.split("\n"), ""][line - 1]
+        raise refuse(line, f"this is not valid TOML: {cause}", _syntax_hint(row, cause)) from None
+    return Source(file, data, key_lines(text))
+
+
+def _decode(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace")
+    if b"\0" in content[:2]:
+        return content.decode("utf-16-le" if content[0] else "utf-16-be", errors="replace")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")
+
+
+def _error_line(error: TOMLKitError, text: str) -> int:
+    """tomlkit reports a repeated key with no line, or with the line where its table ends."""
+    rows = text.split("\n")
+    if "already exists" in str(error):
+        for count in range(1, min(len(rows), 2000) + 1):
+            try:
+                tomlkit.parse("\n".join(rows[:count]))
+            except TOMLKitError as earlier:
+                if "already exists" in str(earlier):
+                    return count
+    return min(error.line, len(rows)) if isinstance(error, ParseError) else 1
+
+
+def _syntax_hint(row: str, cause: str) -> str:
+    if "already exists" in cause:
+        return "each key and each [table] may appear once; write [[forces]] with double brackets"
+    if re.search("[“”‘’]", row):
+        return "use straight quotes; a word processor has curled these"
+    if re.search(r'=\s*".*\\', row):
+        return "a backslash starts an escape between double quotes; use single quotes: '...'"
+    if key := re.search(r"(?:^|[{,.\[])\s*([\w']*(?:[^\x00-\x7f]|\w')[\w']*)\s*[=.\]]", row):
+        return f'put the key in quotes: "{key.group(1)}"'
+    if value := re.match(r"\s*([\w-]+)\s*=\s*([^\"'\[{#\s][^#]*)", row):
+        return f'put the value in quotes: {value.group(1)} = "{value.group(2).strip()}"'
+    return "check the quotes, commas and brackets on this line and the one before"

@@ -1,0 +1,137 @@
+"""Quantities: a number followed by a unit. pint knows the units; only their names reach it."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faults import Fault
+from mechsolve.model.quantities import Unit, Written
+from mechsolve.spec.expressions import exact_number, plain_signs
+
+_NUMBER = r"[-+]? ?(?:[0-9][0-9.,]*(?: [0-9]{3}\b[0-9.,]*)*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_QUANTITY = re.compile(rf"(?P<number>(?>{_NUMBER})) ?(?P<unit>(?:[^\W\d]|[°%]|(?<= )1/).*)?")
+_FACTOR = re.compile(r" ?(?P<join>[*./-]?) ?(?P<name>[^\W\d_]+|[°%]|1)(?: ?\^ ?(?P<power>-?\d))?")
+_SPELLINGS = {"°": "deg", "º": "deg", "lbs": "lb", "sec": "s", "rev": "turn", "Nm": "N*m"}
+_SPELLINGS |= {
+    "Ns": "N*s",
+    "Nms": "N*m*s",
+    "kgm": "kg*m",
+    "kNm": "kN*m",
+    "Kg": "kg",
+    "lbm": "pound",
+}
+_BASES = {"[mass]": dim.MASS, "[length]": dim.LENGTH, "[time]": dim.DURATION}
+CUSTOMARY = {"lb", "lbs", "lbf", "lbm", "ft", "in", "slug", "mph", "kip", "oz", "inch", "feet"}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A unit has one reading, or two if it holds `lb`: as a mass, and as a force."""
+
+    number: Fraction
+    digits: str
+    readings: dict[Dimension | None, Unit]
+
+    def value(self, dimension: Dimension | None) -> float:
+        return float(self.number) * self.readings[dimension].in_si
+
+    def written(self, dimension: Dimension | None) -> Written:
+        return Written(self.digits, self.readings[dimension])
+
+    def fitting(self, wanted: Dimension | None) -> Dimension | None:
+        """The reading that suits a use, or else the first."""
+        return wanted if wanted in self.readings else next(iter(self.readings))
+
+
+def read_quantity(raw: object) -> Quantity | None:
+    """None if the value is not a number with or without a unit, and so may be an expression."""
+    if isinstance(raw, bool) or not isinstance(raw, int | float | str):
+        hint = 'give a number, or a quantity or expression in quotes, such as "2 kg"'
+        raise Fault(f"{type(raw).__name__} is not a value here".replace("dict", "a table"), hint)
+    if isinstance(raw, float) and not abs(raw) < float("inf"):
+        raise Fault(f"{raw} is not a finite number", "give a finite value")
+    match = _QUANTITY.fullmatch(plain_signs(str(raw))) if len(str(raw)) < 200 else None
+    if match is None:
+        return None
+    digits = _digits(match["number"], str(raw))
+    readings = read_unit(match["unit"]) if match["unit"] else {None: Unit("", 1.0)}
+    return Quantity(exact_number(digits), digits, dict(readings))
+
+
+def _digits(number: str, whole: str) -> str:
+    number = number.replace(" ", "").lstrip("+")
+    if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", number):
+        hint = f"write {number.replace(',', '')} or {number.replace(',', '.')}"
+        raise Fault(f'the comma in "{whole}" may mark thousands or decimals', hint)
+    if (
+        re.fullmatch(r"-?[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?", number)
+        and number.count(",") + ("." in number) > 1
+    ):
+        return number.replace(",", "")
+    if number.count(",") + number.count(".") > 1:
+        raise Fault(f'"{whole}" is not a number', "use one decimal point and no separators")
+    return number.replace(",", ".")
+
+
+def read_unit(text: str) -> dict[Dimension | None, Unit]:
+    factors = _factors(plain_signs(text).replace("**", "^"))
+    shown = _shown(factors)
+    readings: dict[Dimension | None, Unit] = {}
+    for pound in ("pound", "force_pound"):
+        dimension, in_si = dim.NUMBER, 1.0
+        for name, power in factors:
+            own_dimension, size = _look_up(pound if name == "lb" else name)
+            dimension, in_si = dimension * own_dimension**power, in_si * size**power
+        readings.setdefault(dimension, Unit(shown, in_si))
+    return readings
+
+
+def _factors(text: str) -> list[tuple[str, int]]:
+    flat = re.sub(r"/ ?\(([^()/]*)\)", lambda m: "/" + re.sub("[* ]+", "/", m[1].strip()), text)
+    factors: list[tuple[str, int]] = []
+    position = 0
+    while position < len(flat):
+        match = _FACTOR.match(flat, position)
+        if match is None:
+            hint = 'write a unit such as "N*s/m" or "kg*m^2"; in an expression a product needs *'
+            raise Fault(f'"{text}" is not a unit', hint)
+        sign, position = -1 if match["join"] == "/" else 1, match.end()
+        *leading, last = _SPELLINGS.get(match["name"], match["name"]).split("*")
+        factors += [(name, sign) for name in leading] + [(last, sign * int(match["power"] or 1))]
+    return [(name, power) for name, power in factors if name != "1"]
+
+
+def _shown(factors: list[tuple[str, int]]) -> str:
+    words = {"pound": "lbm", "turn": "rev"}
+    named = [(words.get(name, name) + f"^{abs(p)}" * (abs(p) != 1), p) for name, p in factors]
+    above = "*".join(text for text, power in named if power > 0) or "1"
+    return "/".join([above, *(text for text, power in named if power < 0)])
+
+
+@cache
+def _registry() -> Any:
+    import pint
+
+    return pint.UnitRegistry()
+
+
+@cache
+def _look_up(name: str) -> tuple[Dimension, float]:
+    import pint
+
+    try:
+        size, unit = _registry().get_base_units(_registry().parse_units(name))
+    except (pint.PintError, ValueError, AttributeError, TypeError):
+        hint = f"check its spelling and case; if {name} is a parameter, a product needs *"
+        raise Fault(f'"{name}" is not a unit', hint) from None
+    dimension = dim.NUMBER
+    for base, power in unit.dimensionality.items():
+        if base not in _BASES:
+            hint = f"if {name} is a parameter, a product needs *"
+            raise Fault(f'"{name}" is not a unit of mechanics', hint)
+        dimension = dimension * _BASES[base] ** Fraction(power)
+    return dimension, float(size)

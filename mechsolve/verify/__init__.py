@@ -1,0 +1,1 @@
+"""Compares the two derivations, and the author's answers with them."""

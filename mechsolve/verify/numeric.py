@@ -1,0 +1,81 @@
+"""Numeric checks of the simulation and of the linear equations."""
+
+import mpmath
+import numpy as np
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.derivation import Derivation
+from mechsolve.derive.linearization import LinearModel, without_time
+from mechsolve.simulate.modes import Vibration
+from mechsolve.simulate.response import Response
+from mechsolve.simulate.trajectory import Trajectory
+from mechsolve.verify.checks import Check, close
+
+
+def check_energy(trajectory: Trajectory) -> Check:
+    """Newton and Euler's motion must keep Lagrange's T + U − W.
+
+    The integrator holds the error of each step to the tolerance, and the steps' errors add up.
+    """
+    steps = sum(len(segment.solution.ts) for segment in trajectory.segments)
+    scale = float(abs(trajectory.energies).max())
+    allowed = 10 * steps * trajectory.tolerance * max(scale, 1e-3)
+    return close("energy balance", trajectory.drift, allowed, "T + U - W drifts")
+
+
+def check_response(response: Response) -> Check:
+    """Started in the steady motion that the phasors predict, the linear system must keep to it."""
+    from scipy.linalg import expm
+
+    found, frequency, n = response.vibration, response.frequency, len(response.phasors())
+    derivation, model = response.derivation, response.model
+    laws = [force.subs(derivation.mechanism.time_functions) for force in model.forcing]
+
+    def forcing(time: float) -> np.ndarray:
+        return np.array([evaluate(law, found.values | {TIME: time}) for law in laws])
+
+    # The forcing is sampled in time, not read from the phasors; cos ωt and sin ωt join the state.
+    quarter = np.pi / 2 / frequency
+    cosine, sine = ((forcing(t) - forcing(t + 2 * quarter)) / 2 for t in (0, quarter))
+    system = np.zeros((2 * n + 2, 2 * n + 2))
+    system[:n, n : 2 * n] = np.eye(n)
+    loads = np.column_stack([-found.stiffness, -found.damping, cosine, sine])
+    system[n : 2 * n] = np.linalg.solve(found.mass, loads)
+    system[-2:, -2:] = [[0, -frequency], [frequency, 0]]
+    wave = Sum.of(response.excitation.wave)
+    now, before = (evaluate(wave, found.values | {TIME: t}) for t in (0, -quarter))
+    phasors = response.phasors() * complex(now, before)
+    state = np.concatenate([phasors.real, (1j * frequency * phasors).real, [1, 0]])
+    later = (expm(system * quarter) @ state)[:n]
+    error = abs(later - (1j * phasors).real).max() / abs(phasors).max()
+    return close("harmonic response", error, 1e-7, "the motion leaves the steady response")
+
+
+def check_linear(derivation: Derivation, cases: list[tuple[LinearModel, Vibration]]) -> Check:
+    """M, C and K against central differences of Lagrange's equations, in high precision."""
+    worst = max(_linear_error(derivation, *case) for case in cases)
+    return close("linearisation", worst, 1e-9, "the linear equations differ from Lagrange's")
+
+
+def _linear_error(derivation: Derivation, model: LinearModel, found: Vibration) -> float:
+    coordinates = derivation.mechanism.independent
+    rows = [without_time(derivation.lagrange.rows[q].equation.residual) for q in coordinates]
+    worst = 0.0
+    with mpmath.workdps(60):
+        point = {name: mpmath.mpf(value) for name, value in found.values.items()}
+        point |= {s: evaluate(v, point, mpmath) for s, v in (model.held | model.point).items()}
+        step = mpmath.mpf("1e-20")
+        # A rate of 1/s relates the three matrices well enough to tell rounding from an error.
+        scale = max(abs(matrix).max() for matrix in (found.mass, found.damping, found.stiffness))
+        orders = ((ddot, found.mass), (dot, found.damping), (lambda q: q, found.stiffness))
+        for order, matrix in orders:
+            for column, name in enumerate(map(order, coordinates)):
+                ahead, behind = (point | {name: point[name] + h} for h in (step, -step))
+                slopes = [
+                    float((evaluate(r, ahead, mpmath) - evaluate(r, behind, mpmath)) / (2 * step))
+                    for r in rows
+                ]
+                worst = max(worst, abs(np.array(slopes) - matrix[:, column]).max() / scale)
+        return max(worst, *(abs(float(evaluate(row, point, mpmath))) / scale for row in rows))

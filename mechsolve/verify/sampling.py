@@ -1,0 +1,68 @@
+"""Seeded points, in high precision, at which formulae are compared."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import mpmath
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.sums import Sum
+from mechsolve.model import dimensions as dim
+from mechsolve.model.mechanism import Mechanism
+
+TRIES = 300
+
+
+class SamplePoint(dict[Symbol, Any]):
+    """Gives any symbol a value on demand. Parameters vary too, unless they are kept `as_given`."""
+
+    def __init__(
+        self, mechanism: Mechanism, definitions: Mapping[Symbol, Sum], seed: int, as_given: bool
+    ) -> None:
+        super().__init__()
+        self.mechanism, self.definitions = mechanism, definitions
+        self.seed, self.as_given = seed, as_given
+
+    def __missing__(self, name: Symbol) -> Any:
+        self[name] = self._choose(name)
+        return self[name]
+
+    def _choose(self, name: Symbol) -> Any:
+        parameter = self.mechanism.parameters.get(name)
+        definition = parameter.definition if parameter else self.definitions.get(name)
+        if definition is not None:
+            return evaluate(definition, self, mpmath)
+        chance = random.Random(f"{self.seed} {name}").uniform(-1, 1)
+        usual = self.mechanism.reference.get(name, 0.0)
+        if parameter and parameter.value is not None and (parameter.made_up or self.as_given):
+            return mpmath.mpf(f"{usual:.15g}")
+        if parameter:
+            return _rounded((usual or 1) * (1 + chance / 4))
+        # Later tries stay nearer to the reference state, where everything is defined.
+        reach = (3 if self.mechanism.dimension_of(name) == dim.ANGLE else 1.5) * 0.98**self.seed
+        value = usual + chance * reach * max(1, abs(usual))
+        return _rounded(abs(value) if name == TIME else value)
+
+
+def sample_points(
+    mechanism: Mechanism,
+    definitions: Mapping[Symbol, Sum],
+    positive: Sequence[Sum],
+    as_given: bool = False,
+) -> Iterator[SamplePoint]:
+    """Points at which the given lengths are positive, as the derivation took them to be."""
+    for seed in range(TRIES):
+        point = SamplePoint(mechanism, definitions, seed, as_given)
+        try:
+            if all(evaluate(length, point, mpmath) > 0 for length in positive):
+                yield point
+        except (*UNDEFINED, TypeError):
+            continue
+
+
+def _rounded(value: float) -> Any:
+    """To three digits, so that a reader can repeat a comparison that failed."""
+    return mpmath.mpf(f"{value:.3g}")

@@ -1,0 +1,177 @@
+"""Everything that is worked out for a mechanism, with the checks on it."""
+
+from dataclasses import dataclass, field, replace
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import rate
+from mechsolve.algebra.sums import Sum, total
+from mechsolve.derive.conservation import Conserved, conserved_quantities
+from mechsolve.derive.derivation import Derivation, derive_both, finish
+from mechsolve.derive.harmonic import excitation
+from mechsolve.derive.linearization import LinearModel, linear_model
+from mechsolve.model.faults import Fault
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.questions import Linearization, Question
+from mechsolve.simulate.cautions import Caution, cautions
+from mechsolve.simulate.dynamics import Dynamics
+from mechsolve.simulate.equilibrium import equilibria
+from mechsolve.simulate.modes import Vibration, vibration
+from mechsolve.simulate.response import Response
+from mechsolve.simulate.trajectory import Trajectory, integrate
+from mechsolve.verify.checks import Check, vanishes
+from mechsolve.verify.findings import Examiner, Finding
+from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
+from mechsolve.verify.numeric import check_energy, check_linear, check_response
+from mechsolve.verify.regularity import require_inertia
+
+MOST_EQUILIBRIA = 4  # more than this are a continuum, or too many to list
+_NEED_LINEAR = {"linearization", "modes", "harmonic"}
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    position: dict[Symbol, float]  # of every coordinate that is not prescribed
+    model: LinearModel
+    vibration: Vibration  # with made-up values where parameters are mere symbols
+
+
+@dataclass(frozen=True)
+class Solution:
+    derivation: Derivation
+    start: dict[Symbol, float] | None = None  # every symbol at t = 0
+    trajectory: Trajectory | None = None
+    equilibria: list[Equilibrium] = field(default_factory=list)  # the one asked for comes first
+    response: Response | None = None
+    conserved: list[Conserved] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
+
+    @property
+    def mechanism(self) -> Mechanism:
+        return self.derivation.mechanism
+
+
+def solve(mechanism: Mechanism) -> tuple[Solution | None, list[Check]]:
+    """There is a solution only if every check has passed."""
+    methods = derive_both(mechanism)
+    checks = compare_methods(methods)
+    if not all(check.passed for check in checks):
+        return None, checks
+    derivation = finish(methods)
+    require_inertia(derivation)
+    checks.append(check_forms(derivation))
+    start, trajectory = _motion(derivation)
+    if mechanism.lengths_keep_sign and trajectory and _length_changes_sign(trajectory):
+        return solve(replace(mechanism, lengths_keep_sign=False))
+    if trajectory:
+        checks.append(check_energy(trajectory))
+    found = _equilibria(derivation)
+    if found:
+        checks.append(check_linear(derivation, [(e.model, e.vibration) for e in found]))
+    response = _response(derivation, found[0]) if found else None
+    if response and not response.resonant:
+        checks.append(check_response(response))
+    conserved = conserved_quantities(derivation)
+    if conserved:
+        checks.append(_check_conserved(derivation, conserved))
+    examiner = Examiner(derivation, trajectory)
+    findings = [examiner.answer(q) for q in mechanism.find or () if isinstance(q, Question)]
+    checks += [finding.check for finding in findings]
+    if not all(check.passed for check in checks):
+        return None, checks
+    notes = cautions(derivation, start, trajectory) if start else []
+    return Solution(
+        derivation, start, trajectory, found, response, conserved, findings, notes
+    ), checks
+
+
+def _motion(derivation: Derivation) -> tuple[dict[Symbol, float] | None, Trajectory | None]:
+    mechanism = derivation.mechanism
+    if not mechanism.has_numbers:
+        return None, None
+    if "simulation" in (mechanism.find or ()) and not mechanism.simulation:
+        raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
+    dynamics = Dynamics(derivation)
+    try:
+        start = dynamics.values_at(dynamics.instant(0.0, dynamics.initial_state()))
+    except Fault:
+        # With no state given, nothing was asked about the one in which every coordinate is 0.
+        if mechanism.initial or mechanism.simulation:
+            raise
+        return None, None
+    return start, integrate(dynamics, mechanism.simulation) if mechanism.simulation else None
+
+
+def _length_changes_sign(trajectory: Trajectory) -> bool:
+    lengths = list(
+        dict.fromkeys(trajectory.dynamics.derivation.newton_euler.movement.assumed_positive)
+    )
+    return bool(lengths) and bool((trajectory.history(lengths) < 0).any())
+
+
+def _equilibria(derivation: Derivation) -> list[Equilibrium]:
+    mechanism = derivation.mechanism
+    request = mechanism.linearization
+    if request is None and _NEED_LINEAR.intersection(mechanism.find or ()):
+        request = Linearization({}, {})
+    if request is None:
+        return []
+    if not mechanism.independent:
+        hint = "remove [linearize], or a coordinate from [motion]"
+        raise Fault("every coordinate is prescribed, so nothing can vibrate", hint, ("linearize",))
+    positions = equilibria(derivation, request)
+    found = [_equilibrium(derivation, request, positions[0])]
+    if (
+        mechanism.has_numbers
+        and len(positions) <= MOST_EQUILIBRIA
+        and len(mechanism.independent) <= 2
+    ):
+        try:
+            found += [_equilibrium(derivation, request, position) for position in positions[1:]]
+        except Fault:
+            return found
+    return found
+
+
+def _equilibrium(
+    derivation: Derivation, request: Linearization, position: dict[Symbol, float]
+) -> Equilibrium:
+    mechanism = derivation.mechanism
+    model = linear_model(derivation, request, position)
+    values = mechanism.typical | {
+        model.point[q].expr: position[q] for q in position if model.point[q].symbols
+    }
+    there = model.held | model.point
+    dependent = {
+        q: evaluate(derivation.newton_euler.relations[q].subs(there), values)
+        for q in mechanism.dependent
+    }
+    return Equilibrium(position | dependent, model, vibration(model, values))
+
+
+def _response(derivation: Derivation, about: Equilibrium) -> Response | None:
+    forcing = excitation(derivation, about.model)
+    if "harmonic" in (derivation.mechanism.find or ()):
+        if forcing is None:
+            hint = "drive it with an input or a [motion] that is one sine or cosine of time"
+            raise Fault("a harmonic response needs a forcing of one frequency", hint, ("find",))
+        if not about.vibration.stable:
+            message = "the equilibrium is unstable, so there is no steady response"
+            raise Fault(message, "linearise about a stable equilibrium", ("find",))
+    if forcing is None or not about.vibration.stable:
+        return None
+    return Response(derivation, about.model, about.vibration, forcing)
+
+
+def _check_conserved(derivation: Derivation, conserved: list[Conserved]) -> Check:
+    """Each is found from L, and its rate must vanish by the Newton-Euler equations."""
+    mechanism, method = derivation.mechanism, derivation.newton_euler
+
+    def defect(quantity: Conserved) -> Sum:
+        rows = total(weight * method.rows[q].residual for q, weight in quantity.weights.items())
+        return (rate(quantity.value, mechanism.coordinates) + rows).subs(derivation.steady)
+
+    differences = ((f"the rate of the {c.kind}", defect(c)) for c in conserved)
+    return vanishes("conserved quantities", differences, sampler_for(mechanism, method))

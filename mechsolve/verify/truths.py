@@ -1,0 +1,162 @@
+"""The right answer to each key of [answers]."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import TIME, ddot
+from mechsolve.algebra.sums import Sum, exact, root, total
+from mechsolve.derive.measures import joint_force
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
+from mechsolve.verify.findings import Finding
+from mechsolve.verify.solution import Equilibrium, Solution
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A number for the given values; and a formula, if one holds for any values.
+
+    `state` fixes the variables in a formula. Where it is None, the formula holds in every state.
+    """
+
+    dimension: Dimension | None
+    number: float | None = None
+    formula: Sum | None = None
+    state: Mapping[Symbol, Sum] | None = None
+    values: Mapping[Symbol, float] = field(default_factory=dict)
+    up_to_turns: bool = False
+    is_frequency: bool = False
+
+
+@dataclass(frozen=True)
+class Vector:
+    """Answered by its components or by its length."""
+
+    components: list["Right"]
+    length: Truth
+
+
+Right: TypeAlias = Truth | Vector | bool | list["Right"]
+
+
+def truths(solution: Solution) -> dict[str, Right]:
+    derivation, mechanism, start = solution.derivation, solution.mechanism, solution.start
+
+    def general(value: Sum, dimension: Dimension) -> Truth:
+        return Truth(dimension, evaluate(value, start) if start else None, value, None, start or {})
+
+    found: dict[str, Right] = {
+        ddot(q).name: general(Sum.of(ddot(q)), dimension * dim.RATE**2)
+        for q, dimension in mechanism.coordinates.items()
+    }
+    for q, drive in derivation.names.drives.items():
+        found[f"drives.{q}"] = general(Sum.of(drive), dim.ENERGY / mechanism.coordinates[q])
+    for name in mechanism.bodies:
+        force = joint_force(derivation, name)
+        found[f"reactions.{name}"] = _vector(
+            [general(part, dim.FORCE) for part in (force.x, force.y)]
+        )
+    if solution.equilibria:
+        found |= _linear(solution, solution.equilibria[0])
+    if (response := solution.response) and mechanism.has_numbers and not response.resonant:
+        values = response.vibration.values
+        for q, phasor, lag in zip(
+            mechanism.independent, response.phasors(), response.lags(), strict=True
+        ):
+            found[f"amplitude.{q}"] = Truth(mechanism.coordinates[q], abs(phasor), values=values)
+            found[f"phase.{q}"] = Truth(dim.ANGLE, lag, values=values, up_to_turns=True)
+        if response.transmission:
+            found["transmissibility"] = Truth(
+                dim.NUMBER, response.transmissibility(), values=values
+            )
+    return found | {
+        f.question.name: _finding(solution, f) for f in solution.findings if f.question.name
+    }
+
+
+def _vector(parts: list[Truth]) -> Vector:
+    numbers = [part.number for part in parts if part.number is not None]
+    formulae = [part.formula for part in parts if part.formula is not None]
+    length = replace(
+        parts[0],
+        number=abs(complex(*numbers)) if numbers else None,
+        formula=root(total(formula**2 for formula in formulae)) if formulae else None,
+    )
+    return Vector(list(parts), length)
+
+
+def _finding(solution: Solution, finding: Finding) -> Right:
+    mechanism, moment = solution.mechanism, finding.moment
+    state = {
+        name: exact(value)
+        for name, value in moment.values.items()
+        if name not in mechanism.parameters
+    }
+    state |= moment.known | finding.solved
+    # Numbers that a simulation or a numeric solve gave hold only for the given parameters.
+    fixed = set(mechanism.parameters) | set(moment.known)
+    if finding.question.when is None and finding.question.extreme is None:
+        fixed |= set(mechanism.initial) | {TIME}
+    elif finding.route:
+        fixed |= set(moment.values) - mechanism.variables - set(solution.derivation.definitions)
+        fixed |= {getattr(finding.question.when, "variable", TIME)} - {TIME}
+    parts = [
+        Truth(
+            finding.measure.dimension,
+            number if mechanism.has_numbers else None,
+            formula if formula.symbols <= fixed else None,
+            state,
+            moment.values,
+        )
+        for number, formula in zip(finding.numbers, finding.formulae, strict=True)
+    ]
+    return parts[0] if len(parts) == 1 else _vector(parts)
+
+
+def _linear(solution: Solution, about: Equilibrium) -> dict[str, Right]:
+    mechanism, model, vibration = solution.mechanism, about.model, about.vibration
+    state = {q: value.subs(model.solved) for q, value in (model.held | model.point).items()}
+    state |= model.solved
+    values = vibration.values | about.position
+
+    def truth(dimension: Dimension | None, number: float, formula: Sum | None = None) -> Truth:
+        closed = formula.subs(state) if formula is not None else None
+        general = (
+            closed if closed is not None and closed.symbols <= mechanism.parameters.keys() else None
+        )
+        return Truth(dimension, number if mechanism.has_numbers else None, general, state, values)
+
+    units = [mechanism.coordinates[q] for q in mechanism.independent]
+    relations = solution.derivation.newton_euler.relations
+    found: dict[str, Right] = {
+        f"equilibrium.{q}": truth(mechanism.coordinates[q], value, Sum.of(q).subs(relations))
+        for q, value in about.position.items()
+    }
+    for order, name in enumerate(("stiffness", "damping", "mass")):
+        found[f"{name}_matrix"] = [
+            [
+                truth(
+                    dim.ENERGY * dim.DURATION**order / row_unit / unit,
+                    evaluate(entry, values),
+                    entry,
+                )
+                for entry, unit in zip(row, units, strict=True)
+            ]
+            for row, row_unit in zip(getattr(model, name), units, strict=True)
+        ]
+    single = len(units) == 1 and bool(vibration.frequencies)
+    frequency = root(model.stiffness[0][0] / model.mass[0][0]) if single else None
+    ratio = model.damping[0][0] / model.mass[0][0] / frequency / 2 if frequency else None
+    return found | {
+        "stable": vibration.stable,
+        "natural_frequencies": [
+            replace(truth(dim.RATE, value, frequency), is_frequency=True)
+            for value in vibration.frequencies
+        ],
+        "damping_ratios": [truth(dim.NUMBER, value, ratio) for value in vibration.damping_ratios],
+        "mode_shapes": [[truth(None, part) for part in shape] for shape in vibration.shapes],
+    }
