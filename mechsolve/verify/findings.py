@@ -26,7 +26,7 @@ from mechsolve.verify.checks import Check, close
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Finding:
     question: Question
     measure: Measure

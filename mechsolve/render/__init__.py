@@ -1,0 +1,1 @@
+"""From a verified solution to LaTeX, TikZ figures, plots and a PDF."""

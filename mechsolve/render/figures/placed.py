@@ -1,0 +1,108 @@
+"""One body as it is drawn: its size in centimetres, its place and its outline."""
+
+import cmath
+from dataclasses import dataclass, field
+
+import shapely
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.model.mechanism import Body
+from mechsolve.model.shapes import Block, Link, Pendulum, Plate, Round
+from mechsolve.render.figures import plane
+from mechsolve.render.figures.plane import Geometry
+from mechsolve.render.figures.pose import Values, extent, local_point, outline_points
+
+ROD = 0.115  # half a rod's thickness
+BOB = 0.23
+WHEEL = 0.2
+WHEELS_DROP = 0.28  # how far a cart's wheels reach below its body
+FARTHEST_POINT = 3.2  # from the centre of a body that has no size
+
+
+@dataclass(eq=False)
+class Placed:
+    body: Body
+    values: Values
+    scale: float  # centimetres to the metre
+    turn: complex  # the direction of its x axis
+    turns: bool
+    half: complex = 0  # of a block
+    tilt: complex = 1  # the direction of a block's long side
+    origin: complex = 0
+    base: complex = 0  # where its joint's point `to` is drawn
+    down: complex = 0  # toward the surface that it slides or rolls on
+    wheels: bool = False
+    guide: str = ""  # what it runs on: floor, rail, wire, parent, shelf or cord
+    posts: list[tuple[complex, complex]] = field(default_factory=list)  # that hold springs
+
+    def at(self, point: str = "") -> complex:
+        offset = local_point(self.body.shape, point, self.values) * self.scale
+        if not extent(self.body.shape, self.values) and abs(offset) > FARTHEST_POINT:
+            offset *= FARTHEST_POINT / abs(offset)
+        return self.origin + self.turn * offset
+
+    @property
+    def anchor(self) -> complex:
+        return self.at(self.body.joint.at)
+
+    @property
+    def com(self) -> complex:
+        return self.at("com")
+
+    @property
+    def radius(self) -> float:
+        shape = self.body.shape
+        if isinstance(shape, Round):
+            return evaluate(shape.radius, self.values) * self.scale
+        return BOB if shape.mass else 0.08
+
+    def inner_radius(self, metres: float) -> float:
+        """A hub stays visible however small it is."""
+        return max(metres * self.scale, min(0.3, self.radius))
+
+    def shift(self, by: complex) -> None:
+        self.origin += by
+        self.base += by
+
+    @property
+    def outline(self) -> Geometry:
+        shape = self.body.shape
+        if self.half:
+            return plane.polygon(plane.rectangle(self.origin, self.half, self.tilt))
+        points = [self.origin + self.turn * self.scale * p for p in outline_points(shape, self.values)]
+        if isinstance(shape, Pendulum):
+            return plane.path(*points).buffer(0.035, quad_segs=2).union(plane.disc(self.com, self.radius))
+        if isinstance(shape, Link):
+            return plane.path(*points).buffer(ROD, quad_segs=6)
+        if isinstance(shape, Plate) and shape.outline:
+            return plane.polygon(points)
+        if isinstance(shape, Plate):
+            hull = shapely.MultiPoint(plane.xy(points)).convex_hull
+            return hull.buffer(0.3 if hull.length else 0.8, quad_segs=5)
+        return plane.disc(self.origin, self.radius)
+
+    @property
+    def wheel_centres(self) -> list[complex]:
+        drop = self.down * (self.half.imag + WHEELS_DROP - WHEEL)
+        spread = self.tilt * max(self.half.real - 0.42, 0.6 * self.half.real)
+        return [self.origin + drop + spread * side for side in (-1, 1)] if self.wheels else []
+
+    @property
+    def hull(self) -> Geometry:
+        wheels = (plane.disc(centre, WHEEL) for centre in self.wheel_centres)
+        return shapely.union_all([self.outline, *wheels])
+
+    @property
+    def contact(self) -> complex:
+        """Where its own joint acts on it."""
+        radius = getattr(self.body.joint, "radius", None)
+        if radius is not None:
+            return self.origin + self.down * self.inner_radius(evaluate(radius, self.values))
+        if not self.down or self.guide == "wire":
+            return self.anchor
+        start = self.com if isinstance(self.body.shape, Block | Plate) else self.anchor
+        return start + self.down * (plane.reach(self.outline, self.down) - plane.along(start, self.down))
+
+    @property
+    def heading(self) -> float:
+        return cmath.phase(self.turn)

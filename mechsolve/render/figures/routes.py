@@ -1,0 +1,176 @@
+"""Decides where each spring, damper and cord runs, and where it meets its bodies."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from mechsolve.model.constraints import Cable
+from mechsolve.model.fields import GROUND, Place, Rim
+from mechsolve.model.joints import Polar
+from mechsolve.render.figures import plane
+from mechsolve.render.figures.plane import along, leaving, reach
+from mechsolve.render.figures.sketch import SPAN, Sketch, Tie
+
+LANE = 0.58  # between a spring and the damper beside it
+SHORTEST = 1.25
+
+
+@dataclass
+class Terminal:
+    body: str
+    point: complex  # where the tie is fastened
+    clear: complex  # where it has left the body
+    flat: bool  # a face wide enough for several ties side by side
+
+
+@dataclass
+class Route:
+    """Ties that run side by side between the same two places."""
+
+    ties: list[Tie]
+    ends: list[Terminal] = field(default_factory=list)
+
+    @property
+    def heading(self) -> complex:
+        return plane.direction(self.ends[1].point - self.ends[0].point)
+
+    def lane(self, tie: Tie) -> complex:
+        index = next(i for i, other in enumerate(self.ties) if other is tie)
+        across = self.heading * 1j
+        across = -across if across.imag < -0.5 or across.real > 0.5 else across
+        return across * LANE * ((len(self.ties) - 1) / 2 - index)
+
+    def site(self, tie: Tie, body: str) -> complex:
+        end = next(end for end in self.ends if end.body == body)
+        return end.point + (self.lane(tie) if end.flat else 0)
+
+
+def route_ties(sketch: Sketch) -> list[Route]:
+    bundles = defaultdict(list)
+    for tie in sketch.ties:
+        ends = frozenset((end.body, _rounded(sketch.at(end, tie.along))) for end in tie.between)
+        line = None if tie.along is None else _rounded(sketch.toward_second(tie) ** 2)
+        # A spring on each side of a block, both from the same ground point, are two bundles.
+        side = None if tie.along is None else _side(sketch, tie)
+        bundles[ends, line, side].append(tie)
+    routes = [Route(ties) for ties in bundles.values()]
+    for route in routes:
+        tie = route.ties[0]
+        route.ends = _direct(sketch, tie) if tie.along is None else _directed(sketch, tie, len(route.ties))
+    _align_walls(routes)
+    return routes
+
+
+def _rounded(point: complex) -> tuple[float, float]:
+    return round(point.real, 4), round(point.imag, 4)
+
+
+def _side(sketch: Sketch, tie: Tie) -> tuple[float, float]:
+    flipped = tie.between[0].body > tie.between[1].body
+    return _rounded(sketch.toward_second(tie) * (-1 if flipped else 1))
+
+
+def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
+    points = [sketch.at(end) for end in tie.between]
+    for own, other in ((0, 1), (1, 0)):
+        # A spring from a polar joint's pivot starts where that pivot is drawn.
+        child = sketch.placed.get(tie.between[other].body)
+        if child and isinstance(child.body.joint, Polar) and child.body.joint.to.body == tie.between[own].body:
+            same = abs(sketch.at(child.body.joint.to) - points[own]) < 1e-6
+            points[own] = child.base if same else points[own]
+    straight = len(tie.gap(sketch.movement).parts) == 1 if not isinstance(tie, Cable) else False
+    heading = plane.direction(points[1] - points[0])
+    terminals = []
+    for index, (end, sign) in enumerate(zip(tie.between, (1, -1), strict=True)):
+        placed, point = sketch.placed.get(end.body), points[index]
+        other = sketch.placed.get(tie.between[1 - index].body)
+        clear = point
+        if placed and not (other and other.guide == "wire" and other.body.parent == end.body):
+            clear = leaving(placed.outline, point, heading * sign)
+        flat = straight and bool(placed and placed.half and not placed.turns and clear != point)
+        terminals.append(Terminal(end.body, clear if flat else point, clear, flat))
+    first, second = terminals
+    for fixed, other, sign in ((first, second, -1), (second, first, 1)):
+        if fixed.body == GROUND and straight and along(second.clear - first.clear, heading) < SHORTEST:
+            true = plane.direction(tie.gap(sketch.movement).at(sketch.values)) if not isinstance(tie, Cable) else heading
+            body = sketch.placed[other.body]
+            other.point = other.clear = leaving(body.outline, body.origin, true * sign)
+            fixed.point = fixed.clear = other.clear + true * sign * SPAN
+    return terminals
+
+
+def _directed(sketch: Sketch, tie: Tie, lanes: int) -> list[Terminal]:
+    """The line runs through the point of the `lead` end; the other end comes to meet it."""
+
+    def claim(end: Place | Rim) -> tuple[bool, bool, int, float]:
+        placed = sketch.placed.get(end.body)
+        depth = len(list(sketch.mechanism.lineage(end.body)))
+        return isinstance(end, Rim), bool(placed and placed.turns), depth, -placed.outline.area if placed else 0
+
+    lead = max((0, 1), key=lambda index: claim(tie.between[index]))
+    mine, theirs = tie.between[lead], tie.between[1 - lead]
+    heading = sketch.toward_second(tie) * (-1 if lead else 1)
+    point, other = sketch.at(mine, tie.along), sketch.placed.get(theirs.body)
+    obstacles = [p.outline for name, p in sketch.placed.items() if name not in (mine.body, theirs.body)]
+
+    def blocked(start: complex, end: complex) -> bool:
+        return any(o.intersects(plane.path(start, end)) and not o.buffer(0.05).contains(plane.dot_at(start)) for o in obstacles)
+
+    if other is None:
+        if blocked(point, point + heading * 6) and not blocked(point, point - heading * 6):
+            heading = -heading
+        near = _terminal(sketch, mine, point, heading, lanes)
+        far = near.clear + heading * SPAN
+        terminals = [near, Terminal(GROUND, far, far, True)]
+        return terminals[:: -1 if lead else 1]
+
+    target = sketch.at(theirs, tie.along)
+    riding = sketch.placed[mine.body].body.parent == theirs.body and sketch.placed[mine.body].guide in ("parent", "wire")
+    if not riding and along(target - point, heading) < -0.3:
+        heading = -heading
+    if blocked(point, point + heading * along(target - point, heading)):
+        # Pass over whatever lies between, on posts.
+        up = heading * 1j if (heading * 1j).imag > 0.1 or (heading * 1j).real > 0.9 else heading * -1j
+        lift = up * (max(reach(o, up) for o in obstacles) + 0.55 - along(point, up))
+        point = point + lift
+    near = _terminal(sketch, mine, point, heading, lanes)
+    meeting = point + heading * along(target - point, heading)
+    if riding and other.half:
+        meeting = point + heading * (reach(other.outline, heading) - 0.08 - along(point, heading))
+    if along(meeting - near.clear, heading) < SHORTEST:
+        meeting = near.clear + heading * SHORTEST
+    if isinstance(theirs, Rim):
+        meeting = target
+    far = _terminal(sketch, theirs, meeting, -heading, lanes, riding)
+    return [near, far][:: -1 if lead else 1]
+
+
+def _terminal(
+    sketch: Sketch, end: Place | Rim, point: complex, heading: complex, lanes: int, riding: bool = False
+) -> Terminal:
+    placed = sketch.placed[end.body]
+    outline = placed.outline
+    clear = point if riding and placed.turns else leaving(outline, point, heading)
+    if isinstance(end, Rim):
+        return Terminal(end.body, point, clear, False)
+    if outline.distance(plane.dot_at(clear)) > 0.05:
+        foot = plane.nearest(outline, point)
+        tip = point + plane.direction(point - foot) * (0.12 + LANE / 2 * (lanes - 1))
+        placed.posts.append((foot, tip))
+        return Terminal(end.body, point, point, abs(along(plane.direction(point - foot), heading)) < 0.1)
+    face = reach(outline, heading * 1j) + reach(outline, heading * -1j)
+    if placed.half and not placed.turns:
+        return Terminal(end.body, clear, clear, face > LANE * (lanes - 1) + 0.2)
+    return Terminal(end.body, point, clear, False)
+
+
+def _align_walls(routes: list[Route]) -> None:
+    """Ties that end on the same side and nearly level share one wall."""
+    fixed = [
+        (end, route.heading * (1 if index else -1))
+        for route in routes
+        for index, end in enumerate(route.ends)
+        if end.body == GROUND and route.ties[0].along is not None
+    ]
+    for end, heading in fixed:
+        gaps = [along(other.point - end.point, heading) for other, way in fixed if abs(way - heading) < 1e-6]
+        end.point = end.clear = end.point + heading * max(gap for gap in gaps if gap < 1.6)

@@ -1,0 +1,210 @@
+"""Draws what holds the bodies: floors, rails, wires, tracks and fixed pivots."""
+
+import cmath
+import math
+from collections import defaultdict
+
+import shapely
+
+from mechsolve.model.fields import GROUND
+from mechsolve.model.joints import Fixed, Free, Path, Pin, Polar, TrackRolling
+from mechsolve.model.shapes import Round
+from mechsolve.render.figures import plane, symbols
+from mechsolve.render.figures.drawing import Drawing
+from mechsolve.render.figures.placed import Placed
+from mechsolve.render.figures.plane import along, reach
+from mechsolve.render.figures.pose import curve_points
+from mechsolve.render.figures.scene import Layer, Scene
+
+Wall = tuple[complex, complex, float]  # a point of it, the way it faces, and half its length
+
+
+def draw_supports(scene: Scene, drawing: Drawing) -> None:
+    sketch = drawing.sketch
+    floors = _floors(drawing)
+    walls = _merged(_walls(drawing))
+    for point, facing, half in walls:
+        _wall_to_floor(scene, point, facing, half, floors)
+    for floor in floors:
+        floor.draw(scene)
+    for placed in sketch.placed.values():
+        joint, axis = placed.body.joint, sketch.axis(placed.body)
+        if isinstance(joint, TrackRolling):
+            _track(scene, drawing, placed, joint)
+        elif isinstance(joint, Path):
+            parent = sketch.placed.get(placed.body.parent)
+            factor = parent.turn * parent.scale if parent else sketch.scale
+            wire = [placed.base + factor * point for point in curve_points(joint, sketch.values)]
+            scene.line(*wire, style="ground", layer=Layer.GROUND)
+        elif placed.guide == "cord":
+            _cord(scene, drawing, placed, axis)
+        elif placed.guide == "wire" and placed.body.parent == GROUND:
+            _wire(scene, placed, axis)
+
+
+def draw_pivots(scene: Scene, drawing: Drawing) -> None:
+    """After the ties, so that each fixed pivot can stand on its clearest side."""
+    sketch, done = drawing.sketch, []
+    for placed in sketch.placed.values():
+        joint = placed.body.joint
+        if isinstance(joint, Pin | Polar):
+            symbols.pin(scene, placed.base)
+        if placed.body.parent != GROUND or any(abs(placed.base - p) < 1e-6 for p in done):
+            continue
+        if isinstance(joint, Fixed):
+            symbols.wall(scene, placed.base, plane.direction(placed.com - placed.base, 1j), 0.7)
+        elif isinstance(joint, Pin | Polar) and not max(sketch.depths.values(), default=0):
+            _pivot(scene, drawing, placed)
+        elif isinstance(joint, Free):
+            scene.circle(placed.base, 0.03, "solid bob", Layer.JOINT)
+        done.append(placed.base)
+
+
+class Floor:
+    """A straight fixed surface, as far as it reaches along its axis."""
+
+    def __init__(self, down: complex, level: float) -> None:
+        self.down, self.level, self.axis = down, level, down * 1j
+        self.start, self.end, self.thin = math.inf, -math.inf, False
+
+    def at(self, distance: float) -> complex:
+        return self.down * self.level + self.axis * distance
+
+    def cover(self, start: float, end: float) -> None:
+        self.start, self.end = min(self.start, start), max(self.end, end)
+
+    def draw(self, scene: Scene) -> None:
+        first, last = self.at(self.start), self.at(self.end)
+        if self.thin:
+            drop = self.down * 0.045
+            symbols.bar(scene, first + drop, last + drop, 0.045, "solid block", Layer.GROUND)
+        else:
+            symbols.ground(scene, [first, last], -1)
+
+
+def floor_of(placed: Placed) -> Floor:
+    rolls_on_hub = getattr(placed.body.joint, "radius", None) is not None
+    level = along(placed.contact, placed.down) if rolls_on_hub else reach(placed.hull, placed.down)
+    floor = Floor(placed.down, level)
+    floor.thin = placed.guide == "rail" or rolls_on_hub
+    slanted = not (plane.parallel(floor.axis, 1) or plane.parallel(floor.axis, 1j))
+    margin = 1.7 if slanted else 0.9
+    floor.cover(-reach(placed.hull, -floor.axis) - margin, reach(placed.hull, floor.axis) + margin)
+    return floor
+
+
+def _floors(drawing: Drawing) -> list[Floor]:
+    floors: list[Floor] = []
+    for placed in drawing.sketch.placed.values():
+        if placed.guide in ("floor", "rail"):
+            own = floor_of(placed)
+            same = next((f for f in floors if abs(f.down - own.down) + abs(f.level - own.level) < 0.02), None)
+            if same:
+                same.cover(own.start, own.end)
+                same.thin |= own.thin
+            else:
+                floors.append(own)
+    for floor in floors:
+        # A floor stops short of a pulley, or of a body that hangs past its end.
+        for other in drawing.sketch.placed.values():
+            if other.body.parent == GROUND and other.guide not in ("floor", "rail"):
+                hit = other.hull.buffer(0.15).intersection(plane.path(floor.at(floor.start), floor.at(floor.end)))
+                if not hit.is_empty and reach(hit, floor.axis) > floor.end - 1.2:
+                    floor.end = -reach(hit, -floor.axis)
+                elif not hit.is_empty and -reach(hit, -floor.axis) < floor.start + 1.2:
+                    floor.start = reach(hit, floor.axis)
+    return floors
+
+
+def _walls(drawing: Drawing) -> list[Wall]:
+    walls = []
+    for route in drawing.routes:
+        for index, end in enumerate(route.ends):
+            if end.body == GROUND and (end.flat or any(o.flat for o in route.ends)):
+                facing = route.heading * (-1 if index else 1)
+                walls.append((end.point, facing, 0.28 + 0.3 * len(route.ties)))
+    return walls
+
+
+def _merged(walls: list[Wall]) -> list[Wall]:
+    planes = defaultdict(list)
+    for point, facing, half in walls:
+        key = round(facing.real, 3), round(facing.imag, 3), round(along(point, facing), 2)
+        planes[key].append((point, facing, half))
+    merged = []
+    for (point, facing, _), *_others in (group := list(planes.values())):
+        members = next(g for g in group if g[0][0] == point)
+        across = facing * 1j
+        low = min(along(p, across) - half for p, _, half in members)
+        high = max(along(p, across) + half for p, _, half in members)
+        merged.append((point + across * ((low + high) / 2 - along(point, across)), facing, (high - low) / 2))
+    return merged
+
+
+def _wall_to_floor(scene: Scene, point: complex, facing: complex, half: float, floors: list[Floor]) -> None:
+    """A wall that stands near the end of a floor joins it."""
+    for floor in floors:
+        height, place = floor.level - along(point, floor.down), along(point, floor.axis)
+        near = floor.start - 2.2 < place < floor.end + 2.2
+        if plane.parallel(facing, floor.axis) and 0 < height < 2.2 and near:
+            floor.cover(place, place)
+            if along(facing, floor.axis) > 0 and place < floor.start + 1:
+                floor.start = place
+            elif along(facing, floor.axis) < 0 and place > floor.end - 1:
+                floor.end = place
+            foot = floor.at(place) + floor.down * symbols.HATCH
+            top = point - floor.down * (half + 0.15)
+            symbols.wall(scene, (foot + top) / 2, facing, abs(top - foot) / 2)
+            return
+    symbols.wall(scene, point, facing, half)
+
+
+def _pivot(scene: Scene, drawing: Drawing, placed: Placed) -> None:
+    bodies = shapely.union_all([p.hull for p in drawing.sketch.placed.values()])
+    is_round = isinstance(placed.body.shape, Round)
+    lean = plane.direction(placed.com - placed.base, -1j if is_round else 1j)
+
+    def foot(heading: complex) -> complex:
+        edge = plane.leaving(placed.outline, placed.base, heading) if is_round else placed.base
+        return edge + heading * 0.42
+
+    def cost(heading: complex) -> float:
+        stand = plane.polygon(plane.rectangle(foot(heading), 0.25 + 0.55j, heading))
+        clutter = scene.crossings(stand, Layer.PART, Layer.GROUND)
+        return 10 * bodies.intersection(stand).area + clutter + 0.4 * along(lean, heading) + 0.3 * abs(heading.real)
+
+    heading = min((-1j, 1j, -1, 1), key=cost)
+    symbols.lug(scene, placed.base, foot(heading), "solid block")
+    symbols.wall(scene, foot(heading), -heading, 0.55)
+
+
+def _track(scene: Scene, drawing: Drawing, placed: Placed, joint: TrackRolling) -> None:
+    parent = drawing.sketch.placed.get(placed.body.parent)
+    radius = abs(placed.contact - placed.base)
+    here = cmath.phase(placed.origin - placed.base)
+    datum = here - drawing.sketch.values[joint.coordinate] * joint.sense
+    half = 1.25 if joint.track.side < 0 else 1.57
+    half = max(half, abs(here - datum) + 0.4)
+    points = plane.arc_points(placed.base, radius, datum - half, datum + half)
+    if parent is None:
+        symbols.ground(scene, points, joint.track.side)
+    elif not (isinstance(parent.body.shape, Round) and abs(parent.radius - radius) < 0.15):
+        scene.line(*points, style="ground")
+    scene.circle(placed.base, 0.03, "solid bob", Layer.JOINT)
+
+
+def _cord(scene: Scene, drawing: Drawing, placed: Placed, axis: complex) -> None:
+    """A body that rolls down a string, as a yo-yo does."""
+    parent = drawing.sketch.placed.get(placed.body.parent)
+    back = 1j if plane.parallel(axis, 1j) else -axis
+    end = parent.origin if parent else placed.contact + back * (placed.radius + 1.4)
+    scene.line(placed.contact, end)
+    if parent is None:
+        symbols.wall(scene, end, -back, 0.6)
+
+
+def _wire(scene: Scene, placed: Placed, axis: complex) -> None:
+    ends = [placed.anchor + axis * 1.3 * side for side in (-1, 1)]
+    symbols.bar(scene, *ends, 0.03, "solid block", Layer.GROUND)
+    symbols.wall(scene, ends[0], axis, 0.3)
+    symbols.wall(scene, ends[1], -axis, 0.3)

@@ -1,0 +1,166 @@
+"""What every section of one solution shares: notation, labels, and the names of things."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+
+from sympy import Expr, Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.steps import Equation
+from mechsolve.algebra.sums import Sum, is_root
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.forces import Connector, Force
+from mechsolve.model.mechanism import Body
+from mechsolve.model.quantities import Unit
+from mechsolve.render.figures.drawing import Drawing
+from mechsolve.render.figures.ties import constants
+from mechsolve.render.tex import numbers
+from mechsolve.render.tex.display import Line
+from mechsolve.render.tex.notation import Notation, symbol_tex
+from mechsolve.render.tex.printer import Printer, unmarked
+from mechsolve.render.tex.text import escape, prose
+from mechsolve.verify.checks import Check
+from mechsolve.verify.solution import Solution
+
+_ADJECTIVES = """
+    upper lower left right top bottom front rear inner outer middle first second third fourth fifth
+    heavy light big small large long short main primary secondary hanging sliding rolling moving
+    sprung unsprung driven
+"""
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+
+
+class Page:
+    def __init__(self, solution: Solution, checks: list[Check], number: int, sections: Sequence[str]) -> None:
+        self.solution, self.checks, self.number, self.sections = solution, checks, number, sections
+        self.derivation, self.mechanism = solution.derivation, solution.mechanism
+        self.namer = self.derivation.namer.copy()
+        for about in solution.equilibria[:1]:
+            for value in about.model.point.values():
+                self.namer.fresh(str(value)) if value.symbols else None
+        self.lengths = self._named_lengths()
+        self.notation = Notation(self.mechanism, self._length_names())
+        self.math, self.inline = Printer(self.notation), Printer(self.notation, inline=True)
+        self.plots: dict[str, bytes] = {}
+        self._labels: dict[Hashable, str] = {}
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return Drawing(self.derivation, self.inline)
+
+    def fresh(self, *wishes: str) -> str:
+        """A symbol that the author has not used."""
+        return symbol_tex(self.namer.fresh(*wishes).name)
+
+    @cached_property
+    def energy_names(self) -> dict[str, str]:
+        taken = {"T": r"\mathcal{T}", "U": r"\mathcal{U}", "L": r"\mathcal{L}", "W": r"\mathcal{W}", "Q": r"\mathcal{Q}"}
+        return {plain: plain if self.namer.is_free(plain) else script for plain, script in taken.items()}
+
+    def _named_lengths(self) -> dict[Expr, tuple[str, Connector]]:
+        """The length of a slanting spring recurs, so it gets a letter."""
+        movement, found = self.derivation.newton_euler.movement, {}
+        for force in self.mechanism.forces:
+            if isinstance(force, Connector) and force.along is None:
+                for atom in filter(is_root, movement.distance(force.gap(movement)).atoms):
+                    found.setdefault(atom, force)
+        wishes = ["ell"] if len(found) == 1 and self.namer.is_free("l") else ["ell_s"] if len(found) == 1 else ["ell_1"]
+        return {atom: (self.namer.fresh(*wishes).name, force) for atom, force in found.items()}
+
+    def _length_names(self) -> dict[Expr, str]:
+        names = {}
+        for atom, (name, _) in self.lengths.items():
+            names[atom] = symbol_tex(name)
+            names |= dict.fromkeys(Sum.of(atom).subs(self.derivation.newton_euler.relations).atoms, symbol_tex(name))
+        return names
+
+    # Equations and references. A key's first entry is the section that prints the equation.
+
+    def label(self, *key: Hashable) -> str:
+        return self._labels.setdefault(key, f"p{self.number}.{len(self._labels) + 1}")
+
+    def ref(self, *key: Hashable, otherwise: str = "") -> str:
+        return rf"\eqref{{{self.label(*key)}}}" if key[0] in self.sections else otherwise
+
+    def line(self, equation: Equation, *key: Hashable) -> Line:
+        label = self.label(*key) if key else None
+        return Line(self.math(equation.lhs), self.math(equation.rhs), label)
+
+    def tex(self, value: Sum | Expr) -> str:
+        """For running text, without its dollars."""
+        return unmarked(self.inline(value))
+
+    # Numbers.
+
+    def unit(self, dimension: Dimension | None) -> Unit:
+        return Unit("", 1) if dimension is None else self.mechanism.units.preferred(dimension)
+
+    def quantity(self, value: float, dimension: Dimension | None, trim: bool = False) -> str:
+        return numbers.quantity(value, self.unit(dimension), trim)
+
+    def seconds(self, time: float) -> str:
+        return numbers.with_unit(numbers.number(time, trim=True), "s")
+
+    def substituted(self, value: Sum, values: dict[Symbol, float], dimensions: dict[Symbol, Dimension]) -> str:
+        """The formula with numbers in place of its symbols, in coherent units."""
+
+        def number(atom: Expr) -> str | None:
+            if not atom.is_Symbol:
+                return None
+            dimension = dimensions.get(atom) or self.mechanism.dimension_of(atom)
+            size = self.mechanism.units.coherent(dimension).in_si if dimension else 1
+            return numbers.given(evaluate(Sum.of(atom), values) / size)
+
+        return Printer(Notation(self.mechanism), numbers=number, degrees=values)(value)
+
+    # Words.
+
+    def noun(self, body: str | Body) -> str:
+        """What the body is called, without an article: "cart", "upper pendulum", "block 2"."""
+        name = body if isinstance(body, str) else body.name
+        shape = self.mechanism.shape(name)
+        if shape.label:
+            return prose(shape.label)
+        words = re.sub(r"(?<=[a-z]{3})(?=\d)|[_-]", " ", name)
+        if re.fullmatch(r"[A-Za-z]?\d*", name) or re.fullmatch(r"[A-Za-z] \w", words):
+            return f"{shape.kind} ${symbol_tex(name)}$" if name[0].isalpha() else f"{shape.kind} {name}"
+        return escape(f"{words} {shape.kind}" if words.lower() in _ADJECTIVES.split() else words)
+
+    def the(self, body: str | Body) -> str:
+        if body == GROUND:
+            return "the ground"
+        noun = self.noun(body)
+        return noun if re.search(r" (\d+|[A-Z]|\$[^$]*\$)$", noun) else f"the {noun}"
+
+    def all_the(self, bodies: Iterable[Body]) -> list[str]:
+        return [self.the(body) for body in bodies]
+
+    def constants(self, force: Force) -> str:
+        return constants(self.drawing, force)
+
+    def point(self, place: Place) -> str:
+        """A point by its letter, or else in words."""
+        if letter := self.drawing.letter(place):
+            return f"${letter}$"
+        if place.point in ("", "center", "com") or place.body == GROUND:
+            return self.the(place.body)
+        return f"the point ``{escape(place.point)}'' of {self.the(place.body)}"
+
+    def element(self, force: Force) -> str:
+        """Such as "spring $k_2$"; or with no coefficient to go by, "second force"."""
+        kind = force.kind.replace("-", " ")
+        alike = [other for other in self.mechanism.forces if other.kind == force.kind]
+        own = [next(filter(None, (getattr(f, key, None) for key in ("stiffness", "damping", "value"))), None) for f in alike]
+        index = next(i for i, other in enumerate(alike) if other is force)
+        if force.name:
+            return escape(force.name.replace("_", " "))
+        if len(alike) == 1:
+            return kind
+        if (mark := own[index]) is not None and mark.lone_symbol is not None and own.count(mark) == 1:
+            return f"{kind} ${self.tex(mark)}$"
+        return f"{_ORDINALS[index]} {kind}" if index < len(_ORDINALS) else f"{kind} {index + 1}"
+
+    def symbols(self, names: Sequence[Symbol | Sum]) -> list[str]:
+        return [f"${self.tex(name)}$" for name in names]

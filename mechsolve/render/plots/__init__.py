@@ -1,0 +1,1 @@
+"""Plots as vector PDF, at their final size and in the fonts of the text."""

@@ -1,0 +1,103 @@
+"""What stays constant in the motion, and the simulation."""
+
+from typing import Any
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.sums import Sum
+from mechsolve.model import dimensions as dim
+from mechsolve.render.page import Page
+from mechsolve.render.plots.history import history_plot
+from mechsolve.render.plots.strobe import strobe_plot
+from mechsolve.render.tex import numbers
+from mechsolve.render.tex.display import Line
+from mechsolve.render.tex.printer import BREAK
+from mechsolve.simulate.trajectory import DISSIPATIVE, Trajectory, powers
+
+MOST_SWITCHES = 6  # of sticking and slipping, that the text lists
+
+
+def conserved_view(page: Page) -> dict[str, Any]:
+    start, found = page.solution.start, []
+    for quantity in page.solution.conserved:
+        marks = ",".join(page.tex(q) for q in quantity.weights)
+        name = {"energy": page.fresh("E"), "Jacobi": page.fresh("h")}.get(quantity.kind) if quantity.kind != "momentum" else f"p_{{{marks}}}" if len(quantity.weights) == 1 else page.fresh("p")
+        text = page.math(page.derivation.finished(quantity.value))
+        if start and page.mechanism.initial:
+            units = page.mechanism.units
+            unit = units.energy if quantity.dimension == dim.ENERGY else units.coherent(quantity.dimension)
+            text += f"{BREAK}={numbers.quantity(round(evaluate(page.derivation.finished(quantity.value), start), 12), unit)}"
+        turns = page.mechanism.coordinates[next(iter(quantity.weights))] == dim.ANGLE
+        found.append({"kind": quantity.kind, "coordinates": page.symbols(list(quantity.weights)), "turns": turns, "lines": [Line(str(name), text, page.label("conserved", len(found)))]})
+    return {"quantities": found, "names": page.energy_names, "valued": bool(start and page.mechanism.initial)}
+
+
+def simulation_view(page: Page) -> dict[str, Any]:
+    run, mechanism, derivation = page.solution.trajectory, page.mechanism, page.derivation
+    assert run is not None and page.solution.start is not None
+    letters = page.energy_names
+    supplied, lost = map(bool, powers(derivation))
+    work = letters["W"]
+    names = {
+        "T": letters["T"],
+        "U": letters["U"] * bool(derivation.lagrange.potential),
+        "supplied": (rf"{work}_{{\mathrm{{in}}}}" if lost else work) * supplied,
+        "lost": (rf"{work}_{{\mathrm{{d}}}}" if supplied else work) * lost,
+    }
+    names["balance"] = "+".join(filter(None, (names["T"], names["U"]))) + f"-{work}" * (supplied or lost)
+    page.plots["history.pdf"] = history_plot(run, names)
+    strobe = strobe_plot(run, page.drawing.sketch)
+    page.plots["strobe.pdf"] = strobe.pdf
+    energy, energies = mechanism.units.energy, run.energies
+    scale = float(abs(energies).max())
+
+    def joules(value: float) -> str:
+        return numbers.quantity(value if abs(value) > 1e-9 * scale else 0, energy)
+
+    return {
+        "names": names,
+        "duration": page.seconds(run.duration),
+        "tolerance": numbers.number(run.tolerance, trim=True).removeprefix(r"1\times"),
+        "at_rest": not any(page.solution.start[dot(q)] for q in mechanism.coordinates),
+        "ranges": [_range(page, run, q) for q in mechanism.independent[:4]],
+        "switches": _switches(page, run),
+        "initial_energy": joules(energies[0, 0] + energies[1, 0]),
+        "supplied": joules(energies[2, -1]),
+        "lost": joules(-energies[3, -1]),
+        "losses": list(dict.fromkeys(e.kind for e in derivation.lagrange.efforts if e.kind in DISSIPATIVE)),
+        "drift": numbers.with_unit(numbers.power_of_ten(run.drift / energy.in_si), energy.text),
+        "strobe": {"step": page.seconds(strobe.step), "until": page.seconds(strobe.until), "filmed": strobe.filmed, "traced": mechanism.bodies[strobe.traced]},
+    }
+
+
+def _range(page: Page, run: Trajectory, q: Any) -> dict[str, Any]:
+    (history,) = run.history([Sum.of(q)])
+    steps = history[1:] - history[:-1]
+    size = float(abs(history).max())
+    dimension = page.mechanism.coordinates[q]
+
+    def text(value: float) -> str:
+        return page.quantity(value if abs(value) > 1e-7 * size + 1e-13 else 0, dimension)
+
+    rises, falls = steps.min() >= -1e-9 * size, steps.max() <= 1e-9 * size
+    return {
+        "symbol": page.tex(q),
+        "trend": "stays" if rises and falls else "rises" if rises else "falls" if falls else None,
+        "first": text(history[0]),
+        "last": text(history[-1]),
+        "least": text(history.min()),
+        "greatest": text(history.max()),
+    }
+
+
+def _switches(page: Page, run: Trajectory) -> list[dict[str, Any]]:
+    found = []
+    for index, rub in enumerate(page.derivation.rubs):
+        changes, last = [], None
+        for segment in run.segments:
+            if segment.modes[index] != last:
+                changes.append({"time": page.seconds(segment.start), "before": last, "mode": segment.modes[index]})
+            last = segment.modes[index]
+        shown = changes if len(changes) <= MOST_SWITCHES else [changes[0], changes[-1]]
+        found.append({"body": rub.body, "changes": shown, "skipped": len(changes) - len(shown)})
+    return found

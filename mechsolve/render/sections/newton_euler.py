@@ -1,0 +1,125 @@
+"""Each free body with its numbered balances."""
+
+import cmath
+import math
+from typing import Any
+
+from mechsolve.algebra.rates import ddot
+from mechsolve.algebra.sums import Sum, hold, inside
+from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.trig import PI, is_wave
+from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody
+from mechsolve.model.faces import Load
+from mechsolve.model.forces import Connector, Spring
+from mechsolve.model.shapes import Particle
+from mechsolve.render.figures.free_body import free_body_figure, moment_arms
+from mechsolve.render.page import Page
+from mechsolve.render.sections.elimination import SECTION, steps
+from mechsolve.render.sections.frames import Frames
+from mechsolve.render.tex import display
+from mechsolve.render.tex.display import LINE, Line
+from mechsolve.render.tex.metrics import width
+from mechsolve.render.tex.printer import unmarked
+
+MARK = 26.0  # the width of a sign mark, in points
+
+
+def view(page: Page) -> dict[str, Any]:
+    mechanism, derivation = page.mechanism, page.derivation
+    method, names, frames = derivation.newton_euler, derivation.names, Frames(page)
+    free_bodies = [free for free in method.free_bodies.values() if free.balances]
+    unknown = [ddot(q) for q in mechanism.coordinates if q not in mechanism.motion]
+    unknown += [name for free in free_bodies for name in free.reactions]
+    unknown += [*names.tensions, *names.frictions.values(), *names.drives.values()]
+    return {
+        "joints": [
+            {"body": free.body, "names": {r.stem: page.tex(name) for name, r in free.reactions.items()}}
+            for free in method.free_bodies.values()
+        ],
+        "lengths": [_length(page, frames, atom, force) for atom, (_, force) in page.lengths.items()],
+        "unknowns": page.symbols(unknown),
+        "balance_count": sum(len(free.balances) for free in free_bodies),
+        "bodies": [_free_body(page, frames, free) for free in free_bodies],
+        "steps": steps(page),
+    }
+
+
+def _length(page: Page, frames: Frames, atom: Any, force: Connector) -> dict[str, Any]:
+    gap = force.gap(page.derivation.newton_euler.movement)
+    name = page.tex(Sum.of(atom))
+    return {
+        "force": force,
+        "name": name,
+        "lines": [
+            Line(rf"\boldsymbol{{{name}}}", frames.cartesian(gap)),
+            Line(f"{name}^2", page.math(inside(atom)), page.label(SECTION, atom)),
+        ],
+    }
+
+
+def _free_body(page: Page, frames: Frames, free: FreeBody) -> dict[str, Any]:
+    body, movement = free.body, page.derivation.newton_euler.movement
+    light_guide = not body.shape.mass and isinstance(body.shape, Particle)
+    moment = next((balance for balance in free.balances if balance.axis is None), None)
+    return {
+        "body": body,
+        "figure": None if light_guide else free_body_figure(page.drawing, free).tikz,
+        "equations": _balances(page, frames, free),
+        "kinematics": page.ref("kinematics", "acceleration", body.com) if len(movement.acceleration_terms(body.com)) > 1 and body.shape.mass else "",
+        "count": len(free.balances),
+        "accelerates": bool(movement.acceleration(body.com)),
+        "turns": bool(movement.omega(body.name)),
+        "pivot": free.moment_point if free.moment_point not in (None, body.com) and moment_arms(page.drawing, free) else None,
+        "clockwise": moment.sense < 0 if moment else None,
+        "springs": [_spring(page, load) for load in free.loads if isinstance(load.source, Spring)],
+    }
+
+
+def _spring(page: Page, load: Load) -> dict[str, Any]:
+    spring, movement = load.source, page.derivation.newton_euler.movement
+    assert isinstance(spring, Spring)
+    extension = spring.extension(movement)
+    if spring.along is not None:
+        extension *= movement.order(spring.between, spring.along)
+    extension = hold(tidy(extension))
+    size = -extension if extension.negative else extension
+    content = inside(size.expr) if size.expr.is_Function and not is_wave(size.expr) else size
+    return {"force": spring, "stretched": not extension.negative, "amount": page.tex(content)}
+
+
+def _law(page: Page, frames: Frames, free: FreeBody, balance: Balance) -> str:
+    body, sketch, rhs = free.body, page.drawing.sketch, balance.equation.rhs
+    if balance.axis is None:
+        assert free.moment_point is not None
+        letter = page.drawing.letter(free.moment_point) or ""
+        mark = rf"\signturn{{{balance.sense}}}"
+        fixed = free.moment_point != body.com and bool(moment_arms(page.drawing, free))
+        spin = hold(sketch.movement.turns[body.name].alpha * balance.sense)
+        short = len(rhs) < 2 and width(page.math(rhs)) < 35
+        inertia = page.tex(rhs) if short else f"I_{{{letter}}}" + (page.tex(spin) if spin.lone_symbol is not None else r"\alpha")
+        return rf"{mark}\textstyle\sum M_{{{letter}}}={inertia}" if fixed or letter else rf"{mark}\textstyle\sum M={inertia}"
+    heading = balance.axis.at(sketch.values)
+    mark = rf"\signmark{{{round(math.degrees(cmath.phase(heading)))}}}"
+    ((size, angle), *others) = balance.axis.parts
+    named = None if others else frames.unit(angle + (PI if size.negative else Sum()))
+    along = balance is free.balances[0] and len([b for b in free.balances if b.axis]) > 1
+    subscript = named[2] if named and body.joint.kind != "track" else "t" if along else "n"
+    if len(rhs) < 2 and width(page.math(rhs)) < 35:
+        return rf"{mark}\textstyle\sum F_{{{subscript}}}={page.tex(rhs)}"
+    return rf"{mark}\textstyle\sum F_{{{subscript}}}={page.inline.factor(body.shape.mass)}\,a_{{{subscript}}}"
+
+
+def _balances(page: Page, frames: Frames, free: FreeBody) -> str:
+    """Sign mark, law, the equation and its number; the law gets its own line if room is short."""
+    laws = [unmarked(_law(page, frames, free, balance)) for balance in free.balances]
+    lines = [page.line(balance.equation, SECTION, balance.equation) for balance in free.balances]
+    law_width = MARK + max(width(law[law.index("}") + 1 :].replace(r"\textstyle", "")) for law in laws)
+    room = LINE + 20 - law_width - 20
+    if max(width(line.left) for line in lines) + max(width(line.right or "") for line in lines) + 14 <= room:
+        rows = [rf"&{law}\qquad&{unmarked(line.left)}&={unmarked(line.right or '')}\label{{{line.label}}}" for law, line in zip(laws, lines, strict=True)]
+        return "\\begin{alignat}{2}\n" + "\\\\*[3pt]\n".join(rows) + "\n\\end{alignat}"
+    rows = []
+    for law, line in zip(laws, lines, strict=True):
+        (own,) = display.rows([line], room, flush=True)
+        rows.append(rf"&{law}\qquad&" + "\\notag\\\\*\n&&".join(own) + rf"\label{{{line.label}}}")
+    return "\\begin{alignat}{2}\n" + "\\\\[3pt]\n".join(rows) + "\n\\end{alignat}"

@@ -1,0 +1,137 @@
+"""Mode shapes, and the steady response to a harmonic forcing."""
+
+import math
+from typing import Any
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import ONE, Sum, hold, root
+from mechsolve.algebra.tidy import compact
+from mechsolve.derive.harmonic import SWEEP
+from mechsolve.model import dimensions as dim
+from mechsolve.render.figures.modes import modes_figure
+from mechsolve.render.page import Page
+from mechsolve.render.plots.response import response_plot
+from mechsolve.render.sections.linearization import (
+    deviations,
+    equilibrium_dimensions,
+    equilibrium_printer,
+    frequencies,
+    frequency_symbol,
+)
+from mechsolve.render.tex import numbers
+from mechsolve.render.tex.display import LINE, Line
+from mechsolve.render.tex.metrics import width
+from mechsolve.render.tex.printer import BREAK, bracketed, signed_sum
+from mechsolve.simulate.response import Response
+
+
+def modes_view(page: Page) -> dict[str, Any]:
+    mechanism, about = page.mechanism, page.solution.equilibria[0]
+    found = about.vibration
+    if not mechanism.has_numbers or not found.shapes:
+        return {"modes": []}
+    units = [mechanism.units.coherent(mechanism.coordinates[q]) for q in mechanism.independent]
+    modes = []
+    for frequency, shape, zeta in zip(found.frequencies, found.shapes, found.damping_ratios, strict=True):
+        scaled = [part / unit.in_si for part, unit in zip(shape, units, strict=True)]
+        first = next(part for part in scaled if part)
+        modes.append(
+            {
+                "frequency": numbers.number(frequency),
+                "hertz": numbers.number(frequency / math.tau),
+                "zeta": numbers.number(zeta if abs(zeta) > 1e-12 else 0),
+                "shape": [numbers.number(part / first, trim=part == first) for part in scaled],
+            }
+        )
+    titles = [f"Mode {index}: ${text}$" for index, text in enumerate(frequencies(page, about), 1)]
+    return {
+        "modes": modes,
+        "omega": frequency_symbol(page),
+        "coordinates": [(name, numbers.unit(unit.text or "rad")) for name, unit in zip(deviations(page, about.model).values(), units, strict=True)],
+        "damped": bool(found.damping.any()),
+        "classical": found.classical,
+        "figure": modes_figure(page.drawing, about, titles).tikz,
+    }
+
+
+def harmonic_view(page: Page) -> dict[str, Any]:
+    response, mechanism = page.solution.response, page.mechanism
+    assert response is not None
+    wave, numeric = response.excitation.wave, mechanism.has_numbers and not response.resonant
+    printer = equilibrium_printer(page, response.model)
+    forcing = [[compact(part.subs({SWEEP: ONE})) for part in phasor] for phasor in response.excitation.forcing]
+    phasors = [
+        signed_sum([*printer.terms(real), *([(imaginary.negative, "i\\," + printer.factor(-imaginary if imaginary.negative else imaginary))] if imaginary else [])])
+        for real, imaginary in forcing
+    ]
+    facts: dict[str, Any] = {
+        "wave": page.tex(Sum.of(wave)),
+        "function": type(wave).__name__,
+        "angle": page.inline.angle(Sum.of(wave.args[0])),
+        "omega": page.inline.factor(response.excitation.frequency),
+        "omega_squared": page.tex(hold(response.excitation.frequency) ** 2),
+        "frequency": numbers.with_unit(numbers.number(response.frequency), "rad/s") if mechanism.has_numbers else None,
+        "resonant": response.resonant and mechanism.has_numbers,
+        "damped": any(map(any, response.model.damping)),
+        "forcing": [Line(rf"\hat{{\mathsf{{f}}}}" + f"_{{{i}}}" * (len(phasors) > 1), text) for i, text in enumerate(phasors, 1)],
+        "coordinates": list(deviations(page, response.model).values()),
+        "amplitude": page.fresh("X", "A", "X_a"),
+        "lag": page.fresh("varphi", "psi") if page.namer.is_free("phi") else page.fresh("psi", "gamma"),
+        "single": None,
+    }
+    if len(phasors) == 1 and not facts["resonant"]:
+        facts["single"] = _single(page, response, forcing[0], facts)
+    if not numeric:
+        return facts
+    page.plots["response.pdf"] = response_plot(response)
+    rows = zip(mechanism.independent, response.phasors(), response.lags(), strict=True)
+    results = [
+        (page.quantity(abs(phasor), mechanism.coordinates[q]), page.quantity(round(lag, 12), dim.ANGLE))
+        for q, phasor, lag in rows
+    ]
+    transmission = response.transmission and {
+        "kind": response.transmission[0],
+        "value": numbers.number(response.transmissibility()),
+        "isolates": response.transmissibility() < 1,
+        "body": mechanism.owners[mechanism.independent[-1]],
+        "standard": _standard(response),
+    }
+    return facts | {"results": results, "transmission": transmission}
+
+
+def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, Any]) -> list[Line]:
+    """X = |f|/sqrt((k − mω²)² + (cω)²), and the lag."""
+    model, omega = response.model, hold(response.excitation.frequency)
+    printer = equilibrium_printer(page, model)
+    real = hold(model.stiffness[0][0] - hold(model.mass[0][0]) * omega**2)
+    imaginary = hold(model.damping[0][0]) * omega
+
+    def length(x: Sum, y: Sum) -> Sum:
+        if x and y:
+            return root(hold(x) ** 2 + hold(y) ** 2)
+        return hold(x or y) * (-1 if evaluate(x or y, response.vibration.values) < 0 else 1)
+
+    amplitude = length(*force) / length(real, imaginary)
+    parts = [printer(amplitude)]
+    (q,) = page.mechanism.independent
+    lag = rf"\operatorname{{atan2}}{bracketed(page.inline(imaginary) + ',' + BREAK + ' ' + page.inline(real))}"
+    if force[1] or force[0].negative:
+        lag += rf"{BREAK}-\operatorname{{atan2}}{bracketed(page.inline(force[1]) + ',' + BREAK + ' ' + page.inline(force[0]))}"
+    if page.mechanism.has_numbers:
+        put_in = page.substituted(amplitude, response.vibration.values, equilibrium_dimensions(page, model))
+        parts += [put_in] * (width(put_in) < 0.8 * LINE)
+        parts.append(page.quantity(abs(response.phasors()[0]), page.mechanism.coordinates[q]))
+        lag += f"{BREAK}={page.quantity(round(response.lags()[0], 12), dim.ANGLE)}"
+    return [Line(facts["amplitude"], f"{BREAK}=".join(parts)), Line(facts["lag"], lag)]
+
+
+def _standard(response: Response) -> dict[str, str] | None:
+    """The frequency ratio and damping ratio, if the textbook formula gives this transmissibility."""
+    found = response.vibration
+    if len(found.mass) != 1 or not found.frequencies:
+        return None
+    ratio, zeta = abs(response.frequency) / found.frequencies[0], found.damping_ratios[0]
+    textbook = abs(complex(1, 2 * zeta * ratio) / complex(1 - ratio**2, 2 * zeta * ratio))
+    if not math.isclose(textbook, response.transmissibility(), rel_tol=1e-9):
+        return None
+    return {"ratio": numbers.number(ratio), "zeta": numbers.number(zeta)}

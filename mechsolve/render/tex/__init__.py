@@ -1,0 +1,1 @@
+"""Mathematics, numbers and prose as LaTeX."""

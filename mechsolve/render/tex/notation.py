@@ -1,0 +1,150 @@
+"""How each symbol is written, and where it stands in a product or a sum."""
+
+import re
+from collections.abc import Mapping
+from enum import IntEnum
+
+import sympy
+from sympy import Expr, Symbol, default_sort_key
+
+from mechsolve.algebra.functions import Bracket
+from mechsolve.algebra.rates import TIME, with_rates
+from mechsolve.algebra.sums import Sum, inside, is_root, symbols_in
+from mechsolve.model import dimensions as dim
+from mechsolve.model.letters import GREEK
+from mechsolve.model.mechanism import Mechanism
+
+_COMMANDS = {*GREEK.values(), "ell", "varphi", "varepsilon", "vartheta"} - {"omicron"}
+_ACCENTS = {"_ddot": r"\ddot", "_dot": r"\dot"}
+
+
+class Rank(IntEnum):
+    """The order of factors, as in μ m g L x θ' sin θ."""
+
+    NUMBER = 0
+    COEFFICIENT = 1
+    FORCE = 2
+    MASS = 3
+    GRAVITY = 4
+    LENGTH = 5
+    CONSTANT = 6
+    COORDINATE = 7
+    FREQUENCY = 8
+    RATE = 9
+    ACCELERATION = 10
+    TIME = 11
+    ROOT = 12
+    SINE = 13
+    COSINE = 14
+    FUNCTION = 15
+
+
+def symbol_tex(name: str) -> str:
+    """theta_1_dot is θ' with the subscript 1, and so is theta1_dot."""
+    accent = next((ending for ending in _ACCENTS if name.endswith(ending)), "")
+    stem, _, subscript = name.removesuffix(accent).partition("_")
+    if digits := re.fullmatch(r"([A-Za-z]+)(\d+)", stem):
+        stem, subscript = digits[1], digits[2] + "_" * bool(subscript) + subscript
+    head = _word(stem, "mathit", 1)
+    head = f"{_ACCENTS[accent]}{{{head}}}" if accent else head
+    marks = ",".join(_word(part, "mathrm", 2) for part in subscript.split("_") if part)
+    return f"{head}_{{{marks}}}" if marks else head
+
+
+def _word(word: str, font: str, longest_plain: int) -> str:
+    if word in _COMMANDS:
+        return f"\\{word}"
+    plain = len(word) <= longest_plain or word.isdigit()
+    return word if plain and word not in ("st", "eq") else f"\\{font}{{{word}}}"
+
+
+class Notation:
+    def __init__(self, mechanism: Mechanism, names: Mapping[Expr, str] | None = None) -> None:
+        self.mechanism = mechanism
+        self.names = dict(names or {})  # symbols and roots that are written otherwise
+        declared = [*mechanism.parameters, *mechanism.inputs]
+        ordered = [*mechanism.independent, *mechanism.dependent, *mechanism.motion]
+        self._place = {s: i for i, s in enumerate([*declared, *with_rates(ordered)])}
+
+    def renamed(self, names: Mapping[Expr, str]) -> "Notation":
+        return Notation(self.mechanism, self.names | dict(names))
+
+    def symbol(self, name: Symbol) -> str:
+        if name in self.names:
+            return self.names[name]
+        return symbol_tex(name.name) + "(t)" * (name in self.mechanism.inputs)
+
+    def varies(self, atom: Expr) -> bool:
+        return not symbols_in(atom).isdisjoint(self.mechanism.variables)
+
+    def rank(self, atom: Expr) -> Rank:
+        if atom.is_Symbol:
+            return self._symbol_rank(atom)
+        if not atom.free_symbols:
+            return Rank.NUMBER
+        if isinstance(atom, Bracket):
+            return self._bracket_rank(inside(atom))
+        if is_root(atom):
+            return Rank.COORDINATE if atom in self.names else Rank.ROOT
+        return {sympy.sin: Rank.SINE, sympy.cos: Rank.COSINE}.get(type(atom), Rank.FUNCTION)
+
+    def _symbol_rank(self, name: Symbol) -> Rank:
+        mechanism = self.mechanism
+        for symbols, rank in (
+            (mechanism.accelerations, Rank.ACCELERATION),
+            (mechanism.rates, Rank.RATE),
+            (mechanism.coordinates, Rank.COORDINATE),
+            ((TIME,), Rank.TIME),
+            (mechanism.gravity.symbols, Rank.GRAVITY),
+        ):
+            if name in symbols:
+                return rank
+        if name not in mechanism.parameters:
+            stem = name.name.partition("_")[0]
+            if name in mechanism.inputs or not any(q.name.startswith(stem) for q in mechanism.coordinates):
+                return Rank.FORCE
+            return Rank.RATE if name.name.endswith("_dot") else Rank.COORDINATE
+        dimension = mechanism.parameters[name].dimension
+        if dimension is None:
+            return Rank.CONSTANT
+        if dimension.mass:
+            return Rank.MASS
+        if dimension == dim.NUMBER:
+            return Rank.COEFFICIENT if name.name.startswith(("mu", "C", "zeta")) else Rank.CONSTANT
+        return {dim.LENGTH: Rank.LENGTH, dim.RATE: Rank.FREQUENCY}.get(dimension, Rank.CONSTANT)
+
+    def _bracket_rank(self, content: Sum) -> Rank:
+        ranks = {self.rank(atom) for atom in content.atoms}
+        if not ranks & {Rank.RATE, Rank.ACCELERATION, Rank.FORCE}:
+            if ranks & {Rank.MASS}:
+                return Rank.MASS
+            return Rank.COORDINATE if any(map(self.varies, content.atoms)) else Rank.LENGTH
+        return Rank.ACCELERATION if Rank.FORCE in ranks else max(ranks & {Rank.RATE, Rank.ACCELERATION})
+
+    def factor_key(self, atom: Expr) -> tuple:
+        """A bracket of masses leads its product; any other bracket follows its like."""
+        rank = self.rank(atom)
+        later = isinstance(atom, Bracket) != (rank == Rank.MASS and not self.varies(atom))
+        places = sorted(self._place.get(name, -1) for name in symbols_in(atom))
+        return rank, later, places, default_sort_key(atom)
+
+    def term_key(self, term: Sum) -> tuple:
+        """Applied forces, accelerations, products of rates, damping, springs, then gravity."""
+        (monomial,) = term.terms
+        mechanism = self.mechanism
+        ranks = [self.rank(atom) for atom, power in monomial for _ in range(abs(power))]
+        moving = sorted(self._place.get(name, -1) for name in term.symbols & mechanism.variables)
+        rates = sorted(self._place[s] for s in term.symbols & (mechanism.rates | mechanism.accelerations))
+        if term.has(mechanism.accelerations):
+            group = 1
+        elif Rank.FORCE in ranks or not ranks:
+            group = 0
+        elif rates or Rank.FREQUENCY in ranks:
+            group = 2 if ranks.count(Rank.RATE) + ranks.count(Rank.FREQUENCY) > 1 else 3
+        elif Rank.COORDINATE in ranks or Rank.ROOT in ranks:
+            group = 4
+        else:
+            group = 6 if Rank.GRAVITY in ranks else 5
+        factors = [(self.factor_key(atom), -power) for atom, power in monomial]
+        trig = any(rank >= Rank.SINE for rank in ranks)
+        return group, rates, bool(moving) or trig, moving, sorted(factors)
