@@ -2,16 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import sympy
 from sympy import Expr, Symbol, default_sort_key
 
 from mechsolve.algebra.functions import Bracket, our_sympy, plain_sympy
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import (
     ZERO,
     Monomial,
     Sum,
+    bracket,
     hold,
     inside,
     is_root,
@@ -108,8 +110,11 @@ def cleared_ratio(numerator: Sum, denominator: Sum) -> tuple[Sum, Sum]:
     return numerator / common, denominator / common
 
 
-def simplest(value: Sum) -> Sum:
-    """For short final answers: also over one denominator, factored by SymPy."""
+def simplest(value: Sum, values: Mapping[Symbol, float]) -> Sum:
+    """For short final answers: also over one denominator, factored by SymPy.
+
+    The values only choose which way round to write a difference.
+    """
     plain = compact(value)
     if size(plain) > FACTOR_LIMIT:
         return plain
@@ -125,7 +130,30 @@ def simplest(value: Sum) -> Sum:
         hold(tidy(Sum.of(base))) ** int(power) if power.is_Integer else Sum.of(base**power)
         for base, power in powers
     )
-    return shortest(factored, plain)
+    return _positive_brackets(shortest(factored, plain), values)
+
+
+def _positive_brackets(value: Sum, values: Mapping[Symbol, float]) -> Sum:
+    """With each bracket below the line turned round if it is negative at the given values."""
+
+    def turn(atom: Expr, power: int) -> Sum | None:
+        known = isinstance(atom, Bracket) and power < 0 and inside(atom).symbols <= values.keys()
+        if known and evaluate(inside(atom), values) < 0:
+            return (-bracket(-inside(atom))) ** power
+        return None
+
+    turned = value.rewrite(turn)
+    if len(turned) == 1 and turned.negative:
+        ((monomial, _),) = turned.terms.items()
+        mixed = [
+            a
+            for a, p in monomial
+            if isinstance(a, Bracket) and p == 1 and any(t.negative for t in inside(a))
+        ]
+        if mixed:
+            atom = min(mixed, key=default_sort_key)
+            return -turned * power_of(atom, -1) * bracket(-inside(atom))
+    return turned
 
 
 def _is_compound(atom: Expr) -> bool:

@@ -84,7 +84,7 @@ class Moment:
         if sum(map(size, rows)) > 4 * LONGEST_FORMULA:
             return {}
         solved, _ = solve_in_turn(rows, unknowns)
-        formulae = {name: simplest(value) for name, value in solved.items()}
+        formulae = {name: simplest(value, self.values) for name, value in solved.items()}
         return {
             name: value
             for name, value in formulae.items()
@@ -93,14 +93,15 @@ class Moment:
 
     def formula(self, value: Sum, solved: dict[Symbol, Sum]) -> Sum:
         through_rates = tidy(self.put_in(value))
-        full = simplest(
-            self._signs_resolved(simplest(self._signs_resolved(through_rates.subs(solved))))
-        )
+        full = through_rates.subs(solved)
+        # The second round sees the roots and signs that the first has uncovered.
+        for _ in range(2):
+            full = simplest(self._signs_resolved(full), self.values)
         return full if size(full) <= LONGEST_FORMULA else through_rates
 
     def root(self, radicand: Sum) -> Sum:
         """With every square taken out from under it."""
-        radicand = simplest(radicand)
+        radicand = simplest(radicand, self.values)
         if len(radicand) != 1:
             return root(radicand)
         ((monomial, number),) = radicand.terms.items()

@@ -131,6 +131,7 @@ TWO = BeforeValidator(_two)
 Offset = Annotated[Sum, value(dim.LENGTH, "offset", "d")]
 Pair = Annotated[tuple[Offset, Offset], TWO]
 Radius = Annotated[Sum, value(dim.LENGTH, "radius", "R", positive=True)]
+HubRadius = Annotated[Sum, value(dim.LENGTH, "hub radius", "r", positive=True)]
 Direction = Annotated[Sum, read(_direction)]
 Sense = Annotated[int, keyword({"ccw": 1, "cw": -1})]
 Coordinate = Annotated[Symbol, read(lambda reader, raw: reader.coordinate(raw))]
@@ -145,7 +146,7 @@ class Rim(Element):
 
     body: BodyName
     side: Annotated[Sum, keyword(SIDES)]
-    radius: Radius | None = None
+    radius: HubRadius | None = None
 
     model_config = ConfigDict(alias_generator=lambda key: "rim" if key == "body" else key)
 

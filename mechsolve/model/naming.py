@@ -32,7 +32,12 @@ class Names:
     def subscript(self, body: Body) -> str:
         """What tells a joint's reactions from another's: a pin's letter, or the body's number."""
         letter = self.letter(body.anchor) if isinstance(body.joint, Pin | Fixed) else None
-        if letter is not None and "_" not in letter.name:
+        pins = [
+            self.letter(other.anchor)
+            for other in self.mechanism.bodies.values()
+            if isinstance(other.joint, Pin | Fixed)
+        ]
+        if letter is not None and "_" not in letter.name and pins.count(letter) == 1:
             return letter.name
         return body_number(self.mechanism, body)
 

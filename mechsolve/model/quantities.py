@@ -44,7 +44,14 @@ def known_values(parameters: Mapping[Symbol, Parameter]) -> dict[Symbol, float]:
     return {name: p.value for name, p in parameters.items() if p.value is not None}
 
 
-_TYPICAL = {"length": 1.0, "track radius": 1.0, "width": 1.0, "radius": 0.3, "height": 0.3}
+_TYPICAL = {
+    "length": 1.0,
+    "track radius": 1.0,
+    "width": 1.0,
+    "radius": 0.16,
+    "hub radius": 0.08,
+    "height": 0.3,
+}
 
 
 def typical_values(parameters: Mapping[Symbol, Parameter]) -> dict[Symbol, float]:

@@ -41,7 +41,11 @@ def typeset(document: Path) -> None:
         made = Path(scratch) / document.name
         for _ in range(MOST_PASSES):
             failed = _run(engine, document, Path(scratch).name)
-            log = made.with_suffix(".log").read_text("utf-8", "replace") if made.with_suffix(".log").exists() else ""
+            log = (
+                made.with_suffix(".log").read_text("utf-8", "replace")
+                if made.with_suffix(".log").exists()
+                else ""
+            )
             document.with_suffix(".log").write_text(log, "utf-8")
             if failed:
                 raise TexError(_cause(document, log))

@@ -33,7 +33,9 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 class Page:
-    def __init__(self, solution: Solution, checks: list[Check], number: int, sections: Sequence[str]) -> None:
+    def __init__(
+        self, solution: Solution, checks: list[Check], number: int, sections: Sequence[str]
+    ) -> None:
         self.solution, self.checks, self.number, self.sections = solution, checks, number, sections
         self.derivation, self.mechanism = solution.derivation, solution.mechanism
         self.namer = self.derivation.namer.copy()
@@ -56,8 +58,16 @@ class Page:
 
     @cached_property
     def energy_names(self) -> dict[str, str]:
-        taken = {"T": r"\mathcal{T}", "U": r"\mathcal{U}", "L": r"\mathcal{L}", "W": r"\mathcal{W}", "Q": r"\mathcal{Q}"}
-        return {plain: plain if self.namer.is_free(plain) else script for plain, script in taken.items()}
+        taken = {
+            "T": r"\mathcal{T}",
+            "U": r"\mathcal{U}",
+            "L": r"\mathcal{L}",
+            "W": r"\mathcal{W}",
+            "Q": r"\mathcal{Q}",
+        }
+        return {
+            plain: plain if self.namer.is_free(plain) else script for plain, script in taken.items()
+        }
 
     def _named_lengths(self) -> dict[Expr, tuple[str, Connector]]:
         """The length of a slanting spring recurs, so it gets a letter."""
@@ -66,14 +76,22 @@ class Page:
             if isinstance(force, Connector) and force.along is None:
                 for atom in filter(is_root, movement.distance(force.gap(movement)).atoms):
                     found.setdefault(atom, force)
-        wishes = ["ell"] if len(found) == 1 and self.namer.is_free("l") else ["ell_s"] if len(found) == 1 else ["ell_1"]
+        wishes = (
+            ["ell"]
+            if len(found) == 1 and self.namer.is_free("l")
+            else ["ell_s"]
+            if len(found) == 1
+            else ["ell_1"]
+        )
         return {atom: (self.namer.fresh(*wishes).name, force) for atom, force in found.items()}
 
     def _length_names(self) -> dict[Expr, str]:
         names = {}
         for atom, (name, _) in self.lengths.items():
             names[atom] = symbol_tex(name)
-            names |= dict.fromkeys(Sum.of(atom).subs(self.derivation.newton_euler.relations).atoms, symbol_tex(name))
+            names |= dict.fromkeys(
+                Sum.of(atom).subs(self.derivation.newton_euler.relations).atoms, symbol_tex(name)
+            )
         return names
 
     # Equations and references. A key's first entry is the section that prints the equation.
@@ -103,7 +121,9 @@ class Page:
     def seconds(self, time: float) -> str:
         return numbers.with_unit(numbers.number(time, trim=True), "s")
 
-    def substituted(self, value: Sum, values: dict[Symbol, float], dimensions: dict[Symbol, Dimension]) -> str:
+    def substituted(
+        self, value: Sum, values: dict[Symbol, float], dimensions: dict[Symbol, Dimension]
+    ) -> str:
         """The formula with numbers in place of its symbols, in coherent units."""
 
         def number(atom: Expr) -> str | None:
@@ -125,7 +145,11 @@ class Page:
             return prose(shape.label)
         words = re.sub(r"(?<=[a-z]{3})(?=\d)|[_-]", " ", name)
         if re.fullmatch(r"[A-Za-z]?\d*", name) or re.fullmatch(r"[A-Za-z] \w", words):
-            return f"{shape.kind} ${symbol_tex(name)}$" if name[0].isalpha() else f"{shape.kind} {name}"
+            return (
+                f"{shape.kind} ${symbol_tex(name)}$"
+                if name[0].isalpha()
+                else f"{shape.kind} {name}"
+            )
         return escape(f"{words} {shape.kind}" if words.lower() in _ADJECTIVES.split() else words)
 
     def the(self, body: str | Body) -> str:
@@ -152,13 +176,23 @@ class Page:
         """Such as "spring $k_2$"; or with no coefficient to go by, "second force"."""
         kind = force.kind.replace("-", " ")
         alike = [other for other in self.mechanism.forces if other.kind == force.kind]
-        own = [next(filter(None, (getattr(f, key, None) for key in ("stiffness", "damping", "value"))), None) for f in alike]
+        own = [
+            next(
+                filter(None, (getattr(f, key, None) for key in ("stiffness", "damping", "value"))),
+                None,
+            )
+            for f in alike
+        ]
         index = next(i for i, other in enumerate(alike) if other is force)
         if force.name:
             return escape(force.name.replace("_", " "))
         if len(alike) == 1:
             return kind
-        if (mark := own[index]) is not None and mark.lone_symbol is not None and own.count(mark) == 1:
+        if (
+            (mark := own[index]) is not None
+            and mark.lone_symbol is not None
+            and own.count(mark) == 1
+        ):
             return f"{kind} ${self.tex(mark)}$"
         return f"{_ORDINALS[index]} {kind}" if index < len(_ORDINALS) else f"{kind} {index + 1}"
 

@@ -45,7 +45,9 @@ def render_solution(solution: Solution, checks: list[Check], name: str, number: 
     sections = [entry for entry in order if isinstance(entry, str)]
     # The other forms of the equations are for readers who asked for the equations.
     asked = solution.mechanism.find
-    page = Page(solution, checks, number, sections + ["forms"] * (asked is None or "equations" in asked))
+    page = Page(
+        solution, checks, number, sections + ["forms"] * (asked is None or "equations" in asked)
+    )
     findings = {finding.question: finding for finding in solution.findings}
     parts = [
         template(f"sections/{entry}", page=page, **VIEWS[entry](page))
@@ -53,9 +55,14 @@ def render_solution(solution: Solution, checks: list[Check], name: str, number: 
         else template("sections/question", page=page, **questions.view(page, findings[entry]))
         for entry in order
     ]
-    title, fallback = solution.mechanism.title, escape(capital(name.replace("-", " ").replace("_", " ")))
+    title, fallback = (
+        solution.mechanism.title,
+        escape(capital(name.replace("-", " ").replace("_", " "))),
+    )
     fallback = fallback if name.isascii() else f"Problem {number}"
-    return Rendered(number, prose(title) or fallback, plain(title) or fallback, "\n".join(parts), page.plots)
+    return Rendered(
+        number, prose(title) or fallback, plain(title) or fallback, "\n".join(parts), page.plots
+    )
 
 
 def contents(solution: Solution) -> list[str | Question]:
@@ -65,7 +72,9 @@ def contents(solution: Solution) -> list[str | Question]:
     if mechanism.find is None:
         found = _default(solution)
     elif not {*_WORKING, "lagrange"}.intersection(found):
-        kinematic = not mechanism.independent and all(isinstance(e, Question) and e.quantity in _OF_MOTION for e in found)
+        kinematic = not mechanism.independent and all(
+            isinstance(e, Question) and e.quantity in _OF_MOTION for e in found
+        )
         found[:0] = _WORKING[:1] if kinematic else _WORKING
     for needy in ("modes", "harmonic"):
         if needy in found and "linearization" not in found:
@@ -85,7 +94,11 @@ def _default(solution: Solution) -> list[str | Question]:
         "reactions": solution.derivation.newton_euler.unknowns,
         "linearization": linear,
         "modes": linear and mechanism.has_numbers and linear.stable and len(linear.shapes) > 1,
-        "harmonic": solution.response and linear and linear.frequencies and not (linear.roots == 0).any() and linear.damping.any(),
+        "harmonic": solution.response
+        and linear
+        and linear.frequencies
+        and not (linear.roots == 0).any()
+        and linear.damping.any(),
         "conserved": any(quantity.kind != "energy" for quantity in solution.conserved),
         "simulation": solution.trajectory,
     }

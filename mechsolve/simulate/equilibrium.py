@@ -28,10 +28,10 @@ def equilibria(derivation: Derivation, request: Linearization) -> list[dict[Symb
     n = len(coordinates)
     turns = np.array([mechanism.coordinates[q] == dim.ANGLE for q in coordinates])
     lengths = [v for s, v in values.items() if mechanism.dimension_of(s) == dim.LENGTH and v]
-    scale = np.where(turns, 1.0, max(map(abs, lengths), default=1.0))
     guess = np.array(
         [evaluate(request.about[q].value, values) if q in request.about else 0 for q in coordinates]
     )
+    scale = np.where(turns, 1.0, max(map(abs, [*lengths, *guess[~turns]]), default=0) or 1.0)
     positive = derivation.newton_euler.movement.assumed_positive
 
     def newton(x: Array) -> Array | None:
@@ -76,7 +76,10 @@ def equilibria(derivation: Derivation, request: Linearization) -> list[dict[Symb
         gaps = [(root - other) / scale for other in distinct]
         apart = [np.where(turns, np.sin(gap / 2), gap) for gap in gaps]
         if all(abs(gap).max() > 1e-4 for gap in apart):
-            distinct.append(root)
+            # The others are named by their principal angles, where a whole turn changes nothing.
+            principal = np.where(turns, np.pi - (np.pi - root + 1e-9) % (2 * np.pi) + 1e-9, root)
+            again = newton(principal) if distinct else None
+            distinct.append(again if again is not None and np.allclose(again, principal) else root)
     return [
         {q: 0.0 if abs(x) < 1e-12 else x for q, x in zip(coordinates, root.tolist(), strict=True)}
         for root in distinct

@@ -215,4 +215,8 @@ def _written_out(derivation: Derivation, right: Truth) -> str | None:
             equations = [f"{derivation.text(e.lhs)} = {derivation.text(e.rhs)}" for e in rows]
             return f"{derivation.text(value)}, where\n  " + "\n  ".join(equations)
         value = value.subs(solved or {})
-    return derivation.text(value if right.formula.lone_symbol is not None else simplest(value))
+    return derivation.text(
+        value
+        if right.formula.lone_symbol is not None
+        else simplest(value, derivation.mechanism.typical)
+    )

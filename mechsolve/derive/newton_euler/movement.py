@@ -70,7 +70,10 @@ class Movement(Plane):
         for name, body in mechanism.bodies.items():
             travel = self.travels[name] = body.joint.travel(self.turns[body.parent], body.shape)
             self.turns[name] = travel.body
-            self._to_anchor[name] = _extended(self.legs(body.joint.to), Leg(name, *travel[1:]))
+            legs = self.legs(body.joint.to)
+            self._to_anchor[name] = (
+                _extended(legs, Leg(name, *travel[1:])) if travel.offset else legs
+            )
 
     def legs(self, place: Place) -> list[Leg]:
         shape, turn = self.mechanism.shape(place.body), self.turns[place.body]

@@ -12,7 +12,7 @@ from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Coordinate, Direction, Radius, keyword, worked_out
+from mechsolve.model.fields import Coordinate, Direction, HubRadius, keyword, worked_out
 from mechsolve.model.joints.base import Freedom, Joint, three_orders
 from mechsolve.model.shapes import Round, Shape
 
@@ -23,7 +23,7 @@ class Roller(Joint):
     """A joint that holds a round body by its centre."""
 
     coordinate: Coordinate
-    radius: Radius | None = None
+    radius: HubRadius | None = None
 
     def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
         if self.radius is None and not isinstance(body, Round):

@@ -17,7 +17,7 @@ from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.bodies import hub_radii
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.plane import along, reach, unit
+from mechsolve.render.figures.plane import along, unit
 from mechsolve.render.figures.scene import Scene
 from mechsolve.render.figures.supports import floor_of
 
@@ -46,18 +46,26 @@ def draw_angle(scene: Scene, drawing: Drawing, placed: Placed, q: Symbol) -> Non
             now = cmath.phase(placed.com - centre)
         elif isinstance(shape, Round):
             headings = [now + math.pi / 2 * k for k in range(4)]
-            now = min(headings, key=lambda h: _crowding(scene, centre, placed.radius + 0.3, h - turn, turn))
+            now = min(
+                headings,
+                key=lambda h: _crowding(scene, centre, placed.radius + 0.3, h - turn, turn),
+            )
         edge = abs(plane.leaving(placed.outline, centre, unit(now)) - centre)
         radius = edge + 0.3
         scene.guide(centre, centre + unit(now) * (radius + 0.15), style="thin line")
-    scene.guide(centre, centre + unit(now - turn) * (radius + 0.35))
+    shrink = 1 / max(scene.zoom, 1) if isinstance(shape, Link) else 1
+    scene.guide(centre, centre + unit(now - turn) * (radius + 0.35) * shrink)
     shy = math.copysign(0.115 / radius, turn) * (shape.kind == "rod")
-    marks.angle_mark(scene, centre, now - turn, turn - shy, radius, drawing.tex(Sum.of(q)), "coordinate")
+    marks.angle_mark(
+        scene, centre, now - turn, turn - shy, radius, drawing.tex(Sum.of(q)), "coordinate"
+    )
 
 
 def _crowding(scene: Scene, centre: complex, radius: float, start: float, turn: float) -> float:
     arc = plane.path(*plane.arc_points(centre, radius + 0.15, start, start + turn))
-    return scene.crossings(arc.buffer(0.35)) - 0.4 * math.sin(start + turn / 2) - 0.2 * math.sin(start)
+    return (
+        scene.crossings(arc.buffer(0.35)) - 0.4 * math.sin(start + turn / 2) - 0.2 * math.sin(start)
+    )
 
 
 def draw_coordinates(scene: Scene, drawing: Drawing, placed: Placed, angles: bool) -> None:
@@ -84,18 +92,38 @@ def _travel(scene: Scene, drawing: Drawing, placed: Placed, q: Symbol) -> None:
     elif isinstance(joint, Path):
         own = [axis for axis, part in zip((1, 1j), joint.curve, strict=True) if part == Sum.of(q)]
         if own:
-            scene.guide(placed.base, placed.base + frame * own[0] * 1j * along(placed.anchor - placed.base, frame * own[0] * 1j))
-            marks.travel_mark(scene, placed.base, placed.anchor, frame * own[0], tex, 0.6)
+            scene.guide(
+                placed.base,
+                placed.base
+                + frame * own[0] * 1j * along(placed.anchor - placed.base, frame * own[0] * 1j),
+            )
+            axis = frame * own[0]
+            marks.travel_mark(
+                scene,
+                [placed.anchor],
+                along(placed.anchor - placed.base, axis),
+                axis,
+                tex,
+                placed.outline,
+            )
         else:
-            tangent = plane.direction(frame * complex(*(sketch.number(part.diff(q)) for part in joint.curve)))
-            marks.travel_mark(scene, placed.anchor - tangent * TRAVEL, placed.anchor, tangent, tex, 0.6)
+            tangent = plane.direction(
+                frame * complex(*(sketch.number(part.diff(q)) for part in joint.curve))
+            )
+            marks.travel_mark(scene, [placed.anchor], TRAVEL, tangent, tex, placed.outline)
     else:
         axis = sketch.axis(placed.body)
-        true_datum = parent and (parent.turns or isinstance(parent.body.shape, Plate | Link) or placed.guide == "cord")
+        true_datum = parent and (
+            parent.turns or isinstance(parent.body.shape, Plate | Link) or placed.guide == "cord"
+        )
         back = along(placed.anchor - placed.base, axis) if true_datum else TRAVEL
-        point = placed.anchor
-        across = [reach(placed.outline, axis * side) - along(point, axis * side) for side in (1j, -1j)]
-        marks.travel_mark(scene, point - axis * back, point, axis, tex, min(across) + 0.4)
+        points = [placed.anchor]
+        if not true_datum and not placed.turns:
+            points += [
+                plane.leaving(placed.outline, placed.anchor, way) - way * 0.02
+                for way in (-axis, axis)
+            ]
+        marks.travel_mark(scene, points, back, axis, tex, placed.outline)
 
 
 def draw_slopes(scene: Scene, drawing: Drawing, placed: Placed) -> None:
@@ -109,47 +137,88 @@ def draw_slopes(scene: Scene, drawing: Drawing, placed: Placed) -> None:
         floor = floor_of(placed)
         foot = min((floor.at(floor.start), floor.at(floor.end)), key=lambda point: point.imag)
     elif placed.guide == "parent" and parent:
-        foot = max(plane.corners(parent.outline), key=lambda point: -along(point, uphill) - 9 * along(point, placed.down))
+        foot = max(
+            plane.corners(parent.outline),
+            key=lambda point: -along(point, uphill) - 9 * along(point, placed.down),
+        )
     else:
         foot = placed.anchor - uphill * 1.3
     turn = sketch.number(slope)
     size = slope if turn > 0 else -slope
-    start = min((cmath.phase(uphill) - turn, cmath.phase(uphill) + turn), key=lambda a: abs(math.sin(2 * a)))
+    start = min(
+        (cmath.phase(uphill) - turn, cmath.phase(uphill) + turn), key=lambda a: abs(math.sin(2 * a))
+    )
     if placed.guide != "parent":
-        scene.guide(foot, foot + unit(start) * 1.7, style="thin line")
-    marks.angle_mark(scene, foot, start, cmath.phase(uphill) - start, 1.2, drawing.tex(size), "thin line")
+        scene.guide(foot, foot + unit(start) * 2.2, style="thin line")
+    marks.angle_mark(
+        scene,
+        foot,
+        start,
+        cmath.phase(uphill) - start,
+        1.2 if parent else 1.55,
+        drawing.tex(size),
+        "thin line",
+    )
 
 
-def draw_dimensions(scene: Scene, drawing: Drawing, placed: Placed, used: frozenset[Symbol]) -> None:
+def draw_dimensions(
+    scene: Scene, drawing: Drawing, placed: Placed, used: frozenset[Symbol]
+) -> None:
     """The lengths that the working uses."""
     shape, joint = placed.body.shape, placed.body.joint
     if isinstance(shape, Round):
         for radius in (shape.radius, *hub_radii(drawing.sketch, placed)):
             drawn = placed.inner_radius(drawing.sketch.number(radius))
-            _radius(scene, placed.origin, drawn, drawing.tex(radius), (k * math.pi / 8 + 0.2 for k in range(16)))
+            if radius.symbols <= used or len(drawing.mechanism.bodies) == 1:
+                _radius(
+                    scene,
+                    placed.origin,
+                    drawn,
+                    drawing.tex(radius),
+                    (k * math.pi / 8 + 0.2 for k in range(16)),
+                )
     if isinstance(joint, TrackRolling):
         here = cmath.phase(placed.origin - placed.base)
         headings = (here - joint.sense * turn for turn in (1.2, 1.4, 1.0))
-        _radius(scene, placed.base, abs(placed.contact - placed.base), drawing.tex(joint.track.radius), headings)
-    names = [name for name in ("com", joint.at, *shape.points) if _is_used(drawing, Place(placed.body.name, name))]
+        _radius(
+            scene,
+            placed.base,
+            abs(placed.contact - placed.base),
+            drawing.tex(joint.track.radius),
+            headings,
+        )
+    names = [
+        name
+        for name in ("com", joint.at, *shape.points)
+        if _is_used(drawing, Place(placed.body.name, name))
+    ]
     spans: dict[tuple[Sum, complex], tuple[complex, complex]] = {}
     for name in names if placed.turns else ():
         for index, axis in enumerate((placed.turn, placed.turn * 1j)):
             # From the pivot or from the origin, whichever has the simpler length.
-            options = [(shape.point(name)[index] - shape.point(o)[index], o) for o in (joint.at, "")]
-            size, start = min((o for o in options if o[0]), key=lambda o: len(o[0]), default=(Sum(), ""))
-            midpoint = name == "com" and shape.given_com is None
+            options = [
+                (shape.point(name)[index] - shape.point(o)[index], o) for o in (joint.at, "")
+            ]
+            size, start = min(
+                (o for o in options if o[0]), key=lambda o: len(o[0]), default=(Sum(), "")
+            )
+            midpoint = name == "center" or (name == "com" and shape.given_com is None)
             if size and size.symbols <= used and not midpoint:
                 ends = placed.at(start), placed.at(name)
                 spans.setdefault((-size if size.negative else size, axis), ends)
     if isinstance(shape, Link) and (shape.length.symbols <= used or not spans):
         spans[shape.length, placed.turn] = placed.origin, placed.at("end")
     if isinstance(shape, Block) and placed.turns:
-        for side, axis, half in ((shape.width, 1, placed.half.real), (shape.height, 1j, placed.half.imag)):
+        for side, axis, half in (
+            (shape.width, 1, placed.half.real),
+            (shape.height, 1j, placed.half.imag),
+        ):
             if side is not None and side.symbols <= used:
                 arm = placed.tilt * axis
                 spans[side, arm] = placed.origin - arm * half, placed.origin + arm * half
-    for (size, axis), (start, end) in sorted(spans.items(), key=lambda item: abs(item[1][0] - item[1][1])):
+    for (size, axis), (start, end) in sorted(
+        spans.items(), key=lambda item: abs(item[1][0] - item[1][1])
+    ):
         least = 0.42 + (placed.half.imag if placed.half else 0)
         marks.dimension(scene, start, end, drawing.tex(size), least, axis)
 
@@ -163,10 +232,16 @@ def _is_used(drawing: Drawing, place: Place) -> bool:
     return place in places or place.point in ("com", mechanism.bodies[place.body].joint.at)
 
 
-def _radius(scene: Scene, centre: complex, radius: float, tex: str, headings: Iterable[float]) -> None:
+def _radius(
+    scene: Scene, centre: complex, radius: float, tex: str, headings: Iterable[float]
+) -> None:
     def crowding(heading: float) -> float:
-        line = plane.path(centre + unit(heading) * min(0.3, radius / 2), centre + unit(heading) * (radius + 0.4))
-        return round(scene.crossings(line.buffer(0.22)), 0) + 0.2 * abs(math.remainder(heading + 0.8, math.tau))
+        line = plane.path(
+            centre + unit(heading) * min(0.3, radius / 2), centre + unit(heading) * (radius + 0.4)
+        )
+        return round(scene.crossings(line.buffer(0.22)), 0) + 0.2 * abs(
+            math.remainder(heading + 0.8, math.tau)
+        )
 
     out = unit(min(headings, key=crowding))
     scene.guide(centre, centre + out * radius, style="coordinate")

@@ -16,12 +16,19 @@ from mechsolve.render.figures.sketch import Sketch
 
 def draw_body(scene: Scene, sketch: Sketch, placed: Placed, pale: bool = False) -> None:
     shape = placed.body.shape
-    fill = "link" if isinstance(shape, Link | Round) and not isinstance(shape, Pendulum) else "block"
+    fill = (
+        "link" if isinstance(shape, Link | Round) and not isinstance(shape, Pendulum) else "block"
+    )
     fill = "bob" if isinstance(shape, Pendulum | Particle) and not placed.half else fill
     style = f"{'pale' if pale else 'solid'} {fill}"
     _fittings(scene, sketch, placed, style)
     if isinstance(shape, Pendulum):
-        scene.line(placed.origin, placed.at("end"), style=f"{'pale' if pale else 'solid'} wire", layer=Layer.BODY)
+        scene.line(
+            placed.origin,
+            placed.at("end"),
+            style=f"{'pale' if pale else 'solid'} wire",
+            layer=Layer.BODY,
+        )
     if teeth := _teeth(sketch, placed):
         scene.add(teeth, style, Layer.BODY, closed=True)
     elif isinstance(shape, Pendulum | Round | Particle) and not placed.half:
@@ -54,15 +61,23 @@ def _fittings(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
     for child in children:
         axis = sketch.axis(child.body)
         if child.guide == "shelf":
-            under = child.origin + child.down * (plane.reach(child.hull, child.down) - plane.along(child.origin, child.down) + 0.05)
+            under = child.origin + child.down * (
+                plane.reach(child.hull, child.down) - plane.along(child.origin, child.down) + 0.05
+            )
             root = under + axis * plane.along(plane.nearest(outline, under) - under, axis)
-            stops = sorted((root, under - axis * 1.2, under + axis * 1.2), key=lambda p: plane.along(p, axis))
+            stops = sorted(
+                (root, under - axis * 1.2, under + axis * 1.2), key=lambda p: plane.along(p, axis)
+            )
             symbols.bar(scene, stops[0], stops[-1], 0.05, style, Layer.GROUND)
             if abs(plane.nearest(outline, root) - root) > 0.06:
                 symbols.bar(scene, plane.nearest(outline, root), root, 0.05, style, Layer.GROUND)
-        elif child.guide == "wire" and not (isinstance(placed.body.shape, Link) and plane.parallel(axis, placed.turn)):
+        elif child.guide == "wire" and not (
+            isinstance(placed.body.shape, Link) and plane.parallel(axis, placed.turn)
+        ):
             start = child.base if placed.turns else child.anchor - axis * 1.3
-            symbols.bar(scene, start, child.anchor + axis * 0.8, 0.05, f"{style},fill=white", Layer.BODY)
+            symbols.bar(
+                scene, start, child.anchor + axis * 0.8, 0.05, f"{style},fill=white", Layer.BODY
+            )
             if outline.distance(plane.dot_at(start)) > 0.06:
                 symbols.bar(scene, plane.nearest(outline, start), start, 0.05, style, Layer.GROUND)
 

@@ -22,9 +22,6 @@ from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.ties import torsion_centre
 from mechsolve.render.figures.tikz import Figure, Panel, fitted
 
-# Arrows that have no choice of place come first.
-_ORDER = {"weight": 1, "reaction": 0, "friction": 0}
-
 
 def free_body_figure(drawing: Drawing, free: FreeBody) -> Figure:
     forces = Panel(fitted(lambda zoom: _forces(drawing, free, zoom)), "Free-body diagram")
@@ -39,12 +36,21 @@ def moment_arms(drawing: Drawing, free: FreeBody) -> list[tuple[Place, Vec]]:
     body, movement = free.body, drawing.sketch.movement
     if free.moment_point is None or not drawing.sketch.placed[body.name].turns:
         return []
-    places = [body.anchor] * isinstance(body.joint, Pin) + [body.com] * bool(drawing.mechanism.gravity and body.shape.mass)
-    places += [c.joint.to for c in drawing.mechanism.children(body.name) if isinstance(c.joint, Pin | Fixed)]
+    places = [body.anchor] * isinstance(body.joint, Pin) + [body.com] * bool(
+        drawing.mechanism.gravity and body.shape.mass
+    )
+    places += [
+        c.joint.to
+        for c in drawing.mechanism.children(body.name)
+        if isinstance(c.joint, Pin | Fixed)
+    ]
     arms = {
         repr(arm): (place, arm)
         for place in places
-        if len((arm := (movement.position(place) - movement.position(free.moment_point)).held()).parts) == 1
+        if len(
+            (arm := (movement.position(place) - movement.position(free.moment_point)).held()).parts
+        )
+        == 1
     }
     return list(arms.values())[:2]
 
@@ -69,14 +75,14 @@ def _outline(scene: Scene, drawing: Drawing, placed: Placed, pale: bool) -> None
 
 def _forces(drawing: Drawing, free: FreeBody, zoom: float) -> Scene:
     placed = drawing.sketch.placed[free.body.name]
-    scene = drawing.scene(zoom * _magnification(placed))
+    scene = drawing.scene(zoom * placed.magnification)
     _outline(scene, drawing, placed, pale=False)
-    frame = next((b.axis.parts[0][1] for b in free.balances if b.axis and len(b.axis.parts) == 1), ZERO)
+    frame = next(
+        (b.axis.parts[0][1] for b in free.balances if b.axis and len(b.axis.parts) == 1), ZERO
+    )
     slanted = []
     forces = [load for load in free.loads if load.direction is not None]
-    # On a block, the normal force gives way to the weight; on a wheel it must act at the contact.
-    order = _ORDER | ({"weight": -1} if placed.half or placed.body.shape.kind == "plate" else {})
-    for load in sorted(forces, key=lambda load: order.get(load.role, 2)):
+    for load in sorted(forces, key=_freedom):
         assert load.direction is not None
         heading = plane.direction(load.direction.at(placed.values))
         point, options = _site(drawing, placed, load)
@@ -94,12 +100,17 @@ def _forces(drawing: Drawing, free: FreeBody, zoom: float) -> Scene:
     for load in free.loads:
         if load.direction is None:
             centre, tex = _couple_centre(drawing, placed, load), drawing.tex(load.magnitude)
-            marks.couple_at(scene, centre, load.sense, tex, "force", load, _couple_radius(placed, centre))
+            marks.couple_at(
+                scene, centre, load.sense, tex, "force", load, _couple_radius(placed, centre)
+            )
     return scene
 
 
-def _magnification(placed: Placed) -> float:
-    return max(1.0, 0.85 / placed.radius) if isinstance(placed.body.shape, Round) else 1.0
+def _freedom(load: Load) -> int:
+    """Arrows with the least choice of place are drawn first."""
+    if isinstance(load.source, Body):
+        return 3 if isinstance(load.source.joint, Pin | Fixed) else 1
+    return 0 if load.role == "weight" else 2
 
 
 def _couple_radius(placed: Placed, centre: complex) -> float:
@@ -112,7 +123,7 @@ def _site(drawing: Drawing, placed: Placed, load: Load) -> tuple[complex, dict[s
     sketch, source = drawing.sketch, load.source
     slides = bool(placed.half) and not placed.turns
     if load.role == "weight":
-        return placed.com, {"starts": True}
+        return placed.com, {"starts": True, "inside": isinstance(placed.body.shape, Round)}
     if isinstance(source, Body):
         child = sketch.placed[source.name]
         if load.role == "drive":
@@ -121,8 +132,12 @@ def _site(drawing: Drawing, placed: Placed, load: Load) -> tuple[complex, dict[s
             return child.base, {}
         # Friction is drawn just off the surface, where it can be seen.
         rubs = child.down and abs(plane.along(load.direction.at(placed.values), child.down)) < 0.1  # type: ignore[union-attr]
-        lift = child.down * 0.09 * (1 if child is placed else -1) if rubs and child.guide != "wire" else 0
-        return child.contact + lift, {"pushes": not rubs}
+        lift = (
+            child.down * 0.09 * (1 if child is placed else -1)
+            if rubs and child.guide != "wire"
+            else 0
+        )
+        return child.contact + lift, {"pushes": not rubs and not isinstance(source.joint, Pin)}
     if isinstance(source, Gear):
         first, second = (sketch.placed[name] for name in source.between)
         toward = plane.direction(second.origin - first.origin) * source.pitch_side()
@@ -131,7 +146,9 @@ def _site(drawing: Drawing, placed: Placed, load: Load) -> tuple[complex, dict[s
         for tie in route.ties:
             if tie is source:
                 point = route.site(tie, load.body)
-                return point, {"slides": slides and placed.outline.distance(plane.dot_at(point)) < 0.01}
+                return point, {
+                    "slides": slides and placed.outline.distance(plane.dot_at(point)) < 0.01
+                }
     return sketch.at(load.site or placed.body.com), {"slides": slides}
 
 
@@ -158,7 +175,9 @@ def _arms(scene: Scene, drawing: Drawing, free: FreeBody, placed: Placed) -> Non
 
     def clutter(corner: complex) -> float:
         legs = (plane.path(corner, corner + (end - corner) * 0.85) for end in (first, second))
-        return sum(scene.crossings(leg.buffer(0.05), Layer.ARROW) for leg in legs) - 0.1 * corner.imag
+        return (
+            sum(scene.crossings(leg.buffer(0.05), Layer.ARROW) for leg in legs) - 0.1 * corner.imag
+        )
 
     corner = min(corners, key=clutter)
     scene.guide(first, corner, second)
@@ -173,15 +192,19 @@ def _arms(scene: Scene, drawing: Drawing, free: FreeBody, placed: Placed) -> Non
 def _kinetic(drawing: Drawing, free: FreeBody, zoom: float) -> Scene:
     body, movement = free.body, drawing.sketch.movement
     placed = drawing.sketch.placed[body.name]
-    scene = drawing.scene(zoom * _magnification(placed))
+    scene = drawing.scene(zoom * placed.magnification)
     _outline(scene, drawing, placed, pale=True)
     mass = hold(body.shape.mass)
     arrows: list[Arrow] = term_arrows(drawing, body.com, "acceleration", mass) if mass else []
-    frame = next((b.axis.parts[0][1] for b in free.balances if b.axis and len(b.axis.parts) == 1), ZERO)
+    frame = next(
+        (b.axis.parts[0][1] for b in free.balances if b.axis and len(b.axis.parts) == 1), ZERO
+    )
     draw_arrows(scene, drawing, placed, placed.com, arrows, "acceleration", frame)
     couple = hold(body.shape.inertia) * hold(movement.turns[body.name].alpha)
     if couple and free.moment_point is not None:
         sense = -1 if couple.negative else 1
         radius = _couple_radius(placed, placed.com) + 0.1
-        marks.couple_at(scene, placed.com, sense, drawing.tex(couple * sense), "acceleration", radius=radius)
+        marks.couple_at(
+            scene, placed.com, sense, drawing.tex(couple * sense), "acceleration", radius=radius
+        )
     return scene

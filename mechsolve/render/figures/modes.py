@@ -15,7 +15,7 @@ from mechsolve.render.figures.pose import Values, extent
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.schematic import back_to_front
 from mechsolve.render.figures.supports import draw_pivots, draw_supports
-from mechsolve.render.figures.ties import draw_ties
+from mechsolve.render.figures.ties import draw_ties, draw_torsion
 from mechsolve.render.figures.tikz import Figure, Panel, fitted
 from mechsolve.verify.solution import Equilibrium
 
@@ -54,6 +54,7 @@ def _mode(general: Drawing, pose: Values, mode: Values, zoom: float) -> Scene:
             scene.line(placed.origin, placed.origin + placed.turn * 1j * placed.radius)
     draw_ties(scene, drawing)
     draw_pivots(scene, drawing)
+    draw_torsion(scene, drawing)
     scene.labels.clear()
     return scene
 
@@ -73,11 +74,22 @@ def _displace(drawing: Drawing, mode: Values) -> None:
     for name, offset in offsets.items():
         carried = 1j * offset.at(sketch.values) * turns.get(sketch.placed[name].body.parent, 0)
         shifts[name] = complex(change(offset.x), change(offset.y)) - carried
-    sized = any(p.turns and (extent(p.body.shape, p.values) or isinstance(p.body.joint, Polar | Path)) for p in sketch.placed.values())
+    sized = any(
+        p.turns and (extent(p.body.shape, p.values) or isinstance(p.body.joint, Polar | Path))
+        for p in sketch.placed.values()
+    )
     farthest = max(map(abs, shifts.values()))
     scale = sketch.scale if sized or not farthest else 1 / farthest
-    sprung = 0.45 if any(tie.along is not None for tie in sketch.ties) and not any(isinstance(p.body.shape, Round) for p in sketch.placed.values()) and len(sketch.ties) > 1 else 1
-    gain = 1 / max(max(map(abs, turns.values())) / (LARGEST_TURN * sprung), farthest * scale / LARGEST_SHIFT)
+    sprung = (
+        0.45
+        if any(tie.along is not None for tie in sketch.ties)
+        and not any(isinstance(p.body.shape, Round) for p in sketch.placed.values())
+        and len(sketch.ties) > 1
+        else 1
+    )
+    gain = 1 / max(
+        max(map(abs, turns.values())) / (LARGEST_TURN * sprung), farthest * scale / LARGEST_SHIFT
+    )
     rest = {name: replace(placed) for name, placed in sketch.placed.items()}
 
     def moved(body: str, point: complex) -> complex:
@@ -97,5 +109,9 @@ def _displace(drawing: Drawing, mode: Values) -> None:
         for end in route.ends:
             # A cord leaves a wheel at the same place, however the wheel turns.
             wheel = end.body != GROUND and isinstance(rest[end.body].body.shape, Round)
-            step = sketch.placed[end.body].origin - rest[end.body].origin if wheel else moved(end.body, end.point) - end.point
+            step = (
+                sketch.placed[end.body].origin - rest[end.body].origin
+                if wheel
+                else moved(end.body, end.point) - end.point
+            )
             end.point, end.clear = end.point + step, end.clear + step

@@ -33,6 +33,7 @@ class Placed:
     down: complex = 0  # toward the surface that it slides or rolls on
     wheels: bool = False
     guide: str = ""  # what it runs on: floor, rail, wire, parent, shelf or cord
+    stand: complex = 0  # from a fixed pivot to the wall that carries it
     posts: list[tuple[complex, complex]] = field(default_factory=list)  # that hold springs
 
     def at(self, point: str = "") -> complex:
@@ -69,9 +70,15 @@ class Placed:
         shape = self.body.shape
         if self.half:
             return plane.polygon(plane.rectangle(self.origin, self.half, self.tilt))
-        points = [self.origin + self.turn * self.scale * p for p in outline_points(shape, self.values)]
+        points = [
+            self.origin + self.turn * self.scale * p for p in outline_points(shape, self.values)
+        ]
         if isinstance(shape, Pendulum):
-            return plane.path(*points).buffer(0.035, quad_segs=2).union(plane.disc(self.com, self.radius))
+            return (
+                plane.path(*points)
+                .buffer(0.035, quad_segs=2)
+                .union(plane.disc(self.com, self.radius))
+            )
         if isinstance(shape, Link):
             return plane.path(*points).buffer(ROD, quad_segs=6)
         if isinstance(shape, Plate) and shape.outline:
@@ -101,7 +108,19 @@ class Placed:
         if not self.down or self.guide == "wire":
             return self.anchor
         start = self.com if isinstance(self.body.shape, Block | Plate) else self.anchor
-        return start + self.down * (plane.reach(self.outline, self.down) - plane.along(start, self.down))
+        return start + self.down * (
+            plane.reach(self.outline, self.down) - plane.along(start, self.down)
+        )
+
+    @property
+    def magnification(self) -> float:
+        """For a figure of this body alone, whose labels need room between its pin and centre."""
+        if isinstance(self.body.shape, Round):
+            return max(1.0, 1.2 / self.radius)
+        if not isinstance(self.body.shape, Link):
+            return 1.0
+        length, arm = abs(self.at("end") - self.origin), abs(self.com - self.anchor)
+        return max(1.0, min(5.0 / length, (2.5 if arm < 0.8 * length else 3.2) / max(arm, 0.1)))
 
     @property
     def heading(self) -> float:

@@ -82,7 +82,9 @@ def _travel(mechanism: Mechanism, body: Body, q: Symbol, values: Values) -> floa
         return 0.6 * evaluate(joint.rolling_radius(body.shape), values)
     if isinstance(joint, Polar | Path | Free):
         # The initial value suits the other lengths; but a curve needs room to show its bend.
-        lengths = [abs(values[s]) for part in getattr(joint, "curve", ()) for s in part.symbols - {q}]
+        lengths = [
+            abs(values[s]) for part in getattr(joint, "curve", ()) for s in part.symbols - {q}
+        ]
         own = abs(mechanism.reference[q]) if not isinstance(joint, Free) else 0
         return own or 0.8 * max(lengths, default=usual) or 1.0
     return 0.1 * usual
@@ -134,30 +136,51 @@ def drawing_scale(mechanism: Mechanism, values: Values) -> float:
         for body in mechanism.bodies
     )
     longest_link = 4.0 if links < 2 else max(1.8, 6.2 / links)
+    geared = any(constraint.kind == "gear" for constraint in mechanism.constraints)
     wishes = []
     for body in mechanism.bodies.values():
         shape, joint = body.shape, body.joint
         carries = any(isinstance(c.joint, Guided | Rolling) for c in mechanism.children(body.name))
         busy = carries or len(shape.points) > 1
         if isinstance(shape, Link):
-            wishes.append((longest_link + 1.5 * busy, extent(shape, values)))
+            rotor = body.parent != GROUND and all(
+                q in mechanism.motion for q, _ in joint.freedoms()
+            )
+            wishes.append(
+                (2.0 if rotor and not busy else longest_link + 1.5 * busy, extent(shape, values))
+            )
         elif isinstance(shape, Round):
-            wishes.append((4.4 if carries else 2.5, extent(shape, values)))
+            wishes.append((4.4 if carries or geared else 2.5, extent(shape, values)))
         else:
-            wishes.append((5.6 if busy else 3.4 if isinstance(shape, Plate) else 2.4, extent(shape, values)))
+            wishes.append(
+                (5.6 if busy else 3.4 if isinstance(shape, Plate) else 2.4, extent(shape, values))
+            )
         if isinstance(joint, TrackRolling):
-            wishes.append((3.8 if joint.track.side < 0 else 2.4, evaluate(joint.track.radius, values)))
+            wishes.append(
+                (3.8 if joint.track.side < 0 else 2.4, evaluate(joint.track.radius, values))
+            )
         elif isinstance(joint, Polar):
             wishes.append((3.3, values[joint.coordinates[0]]))
         elif isinstance(joint, Path):
             wire = curve_points(joint, values)
             wishes.append((6.0, max(abs(point - other) for point in wire for other in wire[::6])))
     # The ground's points count only where something is fixed to them as they lie.
-    places = [b.joint.to for b in mechanism.bodies.values() if not isinstance(b.joint, Guided | Rolling)]
-    places += [Place(*end) for f in mechanism.forces if isinstance(f, Connector) and f.along is None for end in f.between]
+    places = [
+        b.joint.to for b in mechanism.bodies.values() if not isinstance(b.joint, Guided | Rolling)
+    ]
+    places += [
+        Place(*end)
+        for f in mechanism.forces
+        if isinstance(f, Connector) and f.along is None
+        for end in f.between
+    ]
     fixed = [local_point(mechanism.ground, p.point, values) for p in places if p.body == GROUND]
     wishes += [(7.0, abs(first - second)) for first, second in combinations(fixed, 2)]
     if not any(size for _, size in wishes):
-        offsets = (local_point(b.shape, name, values) for b in mechanism.bodies.values() for name in b.shape.points)
+        offsets = (
+            local_point(b.shape, name, values)
+            for b in mechanism.bodies.values()
+            for name in b.shape.points
+        )
         wishes = [(2.2, abs(offset)) for offset in offsets]
     return min((wish / size for wish, size in wishes if size), default=4.0)

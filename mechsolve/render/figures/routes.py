@@ -10,7 +10,7 @@ from mechsolve.render.figures import plane
 from mechsolve.render.figures.plane import along, leaving, reach
 from mechsolve.render.figures.sketch import SPAN, Sketch, Tie
 
-LANE = 0.58  # between a spring and the damper beside it
+LANE = 0.62  # between a spring and the damper beside it
 SHORTEST = 1.25
 
 
@@ -55,7 +55,9 @@ def route_ties(sketch: Sketch) -> list[Route]:
     routes = [Route(ties) for ties in bundles.values()]
     for route in routes:
         tie = route.ties[0]
-        route.ends = _direct(sketch, tie) if tie.along is None else _directed(sketch, tie, len(route.ties))
+        route.ends = (
+            _direct(sketch, tie) if tie.along is None else _directed(sketch, tie, len(route.ties))
+        )
     _align_walls(routes)
     return routes
 
@@ -74,7 +76,11 @@ def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
     for own, other in ((0, 1), (1, 0)):
         # A spring from a polar joint's pivot starts where that pivot is drawn.
         child = sketch.placed.get(tie.between[other].body)
-        if child and isinstance(child.body.joint, Polar) and child.body.joint.to.body == tie.between[own].body:
+        if (
+            child
+            and isinstance(child.body.joint, Polar)
+            and child.body.joint.to.body == tie.between[own].body
+        ):
             same = abs(sketch.at(child.body.joint.to) - points[own]) < 1e-6
             points[own] = child.base if same else points[own]
     straight = len(tie.gap(sketch.movement).parts) == 1 if not isinstance(tie, Cable) else False
@@ -90,8 +96,16 @@ def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
         terminals.append(Terminal(end.body, clear if flat else point, clear, flat))
     first, second = terminals
     for fixed, other, sign in ((first, second, -1), (second, first, 1)):
-        if fixed.body == GROUND and straight and along(second.clear - first.clear, heading) < SHORTEST:
-            true = plane.direction(tie.gap(sketch.movement).at(sketch.values)) if not isinstance(tie, Cable) else heading
+        if (
+            fixed.body == GROUND
+            and straight
+            and along(second.clear - first.clear, heading) < SHORTEST
+        ):
+            true = (
+                plane.direction(tie.gap(sketch.movement).at(sketch.values))
+                if not isinstance(tie, Cable)
+                else heading
+            )
             body = sketch.placed[other.body]
             other.point = other.clear = leaving(body.outline, body.origin, true * sign)
             fixed.point = fixed.clear = other.clear + true * sign * SPAN
@@ -104,16 +118,27 @@ def _directed(sketch: Sketch, tie: Tie, lanes: int) -> list[Terminal]:
     def claim(end: Place | Rim) -> tuple[bool, bool, int, float]:
         placed = sketch.placed.get(end.body)
         depth = len(list(sketch.mechanism.lineage(end.body)))
-        return isinstance(end, Rim), bool(placed and placed.turns), depth, -placed.outline.area if placed else 0
+        return (
+            isinstance(end, Rim),
+            bool(placed and placed.turns),
+            depth,
+            -placed.outline.area if placed else 0,
+        )
 
     lead = max((0, 1), key=lambda index: claim(tie.between[index]))
     mine, theirs = tie.between[lead], tie.between[1 - lead]
     heading = sketch.toward_second(tie) * (-1 if lead else 1)
     point, other = sketch.at(mine, tie.along), sketch.placed.get(theirs.body)
-    obstacles = [p.outline for name, p in sketch.placed.items() if name not in (mine.body, theirs.body)]
+    obstacles = [
+        p.outline for name, p in sketch.placed.items() if name not in (mine.body, theirs.body)
+    ]
 
     def blocked(start: complex, end: complex) -> bool:
-        return any(o.intersects(plane.path(start, end)) and not o.buffer(0.05).contains(plane.dot_at(start)) for o in obstacles)
+        return any(
+            o.intersects(plane.path(start, end))
+            and not o.buffer(0.05).contains(plane.dot_at(start))
+            for o in obstacles
+        )
 
     if other is None:
         if blocked(point, point + heading * 6) and not blocked(point, point - heading * 6):
@@ -124,12 +149,18 @@ def _directed(sketch: Sketch, tie: Tie, lanes: int) -> list[Terminal]:
         return terminals[:: -1 if lead else 1]
 
     target = sketch.at(theirs, tie.along)
-    riding = sketch.placed[mine.body].body.parent == theirs.body and sketch.placed[mine.body].guide in ("parent", "wire")
+    riding = sketch.placed[mine.body].body.parent == theirs.body and sketch.placed[
+        mine.body
+    ].guide in ("parent", "wire")
     if not riding and along(target - point, heading) < -0.3:
         heading = -heading
     if blocked(point, point + heading * along(target - point, heading)):
         # Pass over whatever lies between, on posts.
-        up = heading * 1j if (heading * 1j).imag > 0.1 or (heading * 1j).real > 0.9 else heading * -1j
+        up = (
+            heading * 1j
+            if (heading * 1j).imag > 0.1 or (heading * 1j).real > 0.9
+            else heading * -1j
+        )
         lift = up * (max(reach(o, up) for o in obstacles) + 0.55 - along(point, up))
         point = point + lift
     near = _terminal(sketch, mine, point, heading, lanes)
@@ -145,18 +176,25 @@ def _directed(sketch: Sketch, tie: Tie, lanes: int) -> list[Terminal]:
 
 
 def _terminal(
-    sketch: Sketch, end: Place | Rim, point: complex, heading: complex, lanes: int, riding: bool = False
+    sketch: Sketch,
+    end: Place | Rim,
+    point: complex,
+    heading: complex,
+    lanes: int,
+    riding: bool = False,
 ) -> Terminal:
     placed = sketch.placed[end.body]
     outline = placed.outline
     clear = point if riding and placed.turns else leaving(outline, point, heading)
     if isinstance(end, Rim):
-        return Terminal(end.body, point, clear, False)
+        return Terminal(end.body, point, leaving(outline.buffer(0.2), point, heading), False)
     if outline.distance(plane.dot_at(clear)) > 0.05:
         foot = plane.nearest(outline, point)
         tip = point + plane.direction(point - foot) * (0.12 + LANE / 2 * (lanes - 1))
         placed.posts.append((foot, tip))
-        return Terminal(end.body, point, point, abs(along(plane.direction(point - foot), heading)) < 0.1)
+        return Terminal(
+            end.body, point, point, abs(along(plane.direction(point - foot), heading)) < 0.1
+        )
     face = reach(outline, heading * 1j) + reach(outline, heading * -1j)
     if placed.half and not placed.turns:
         return Terminal(end.body, clear, clear, face > LANE * (lanes - 1) + 0.2)
@@ -172,5 +210,9 @@ def _align_walls(routes: list[Route]) -> None:
         if end.body == GROUND and route.ties[0].along is not None
     ]
     for end, heading in fixed:
-        gaps = [along(other.point - end.point, heading) for other, way in fixed if abs(way - heading) < 1e-6]
+        gaps = [
+            along(other.point - end.point, heading)
+            for other, way in fixed
+            if abs(way - heading) < 1e-6
+        ]
         end.point = end.clear = end.point + heading * max(gap for gap in gaps if gap < 1.6)

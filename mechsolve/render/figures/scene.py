@@ -16,7 +16,13 @@ CM_PER_POINT = 2.54 / 72.27
 CLEARANCE = 0.1
 NEEDS_LEADER = 0.6
 # Half the width of each style's line or arrowhead, in centimetres.
-_HEADS = {"force": 0.11, "velocity": 0.1, "acceleration": 0.1, "coordinate": 0.06, "dimension": 0.06}
+_HEADS = {
+    "force": 0.11,
+    "velocity": 0.1,
+    "acceleration": 0.1,
+    "coordinate": 0.06,
+    "dimension": 0.06,
+}
 
 Anchor = tuple[complex, complex]  # a point, and the direction in which a label lies from it
 
@@ -59,7 +65,9 @@ class Stroke:
         if not head:
             return line
         tips = [(trace[-1], trace[-2])] + [(trace[0], trace[1])] * ("dimension" in self.style)
-        heads = [plane.disc(tip + plane.direction(back - tip) * 1.6 * head, head) for tip, back in tips]
+        heads = [
+            plane.disc(tip + plane.direction(back - tip) * 1.6 * head, head) for tip, back in tips
+        ]
         return shapely.union_all([line, *heads])
 
 
@@ -123,11 +131,17 @@ class Scene:
             anchors = [(anchors[0][0], plane.unit(self.sides[tex]))]
         self.labels.append(Label(unmarked(tex), anchors, colour, priority, optional))
 
-    def label_arrow(self, tex: str, tail: complex, head: complex, colour: str, at_tail: bool = False) -> None:
+    def label_arrow(
+        self, tex: str, tail: complex, head: complex, colour: str, at_tail: bool = False
+    ) -> None:
         """Beyond the arrow's free end, or else beside it."""
         free, held = (tail, head) if at_tail else (head, tail)
         out = plane.direction(free - held)
-        beside = [(free + (held - free) * share, out * side) for share in (0.2, 0.45, 0.7) for side in _sides(out)]
+        beside = [
+            (free + (held - free) * share, out * side)
+            for share in (0.2, 0.45, 0.7)
+            for side in _sides(out)
+        ]
         self.label(tex, [(free, out), *beside], colour, priority=0)
 
     def crossings(self, geometry: Geometry, *layers: Layer) -> float:
@@ -150,7 +164,16 @@ class Scene:
         for s in self.strokes:
             points = [point * self.zoom for point in s.points]
             radius = s.radius * (self.zoom if s.radius > 0.1 else 1)
-            done.add(points, s.style, s.layer, closed=s.closed, radius=radius, arc=s.arc, solid=s.solid, meaning=s.meaning)
+            done.add(
+                points,
+                s.style,
+                s.layer,
+                closed=s.closed,
+                radius=radius,
+                arc=s.arc,
+                solid=s.solid,
+                meaning=s.meaning,
+            )
         for wish in sorted(self.labels, key=lambda label: label.priority):
             anchors = [(point * self.zoom, out) for point, out in wish.anchors]
             done._place(Label(wish.tex, anchors, wish.colour, wish.priority, wish.optional))
@@ -160,11 +183,22 @@ class Scene:
         boxes = [other.box for other in self.labels]
         taken = shapely.STRtree([*self._inks, *boxes])
         half, fallback = label.half, None
+        # Inside a body, a label would seem to belong to it.
+        bodies = (
+            plane.polygon(s.trace)
+            for s in self.strokes
+            if s.layer == Layer.BODY and (s.closed or s.radius) and not s.arc
+        )
+        foreign = [
+            b for b in bodies if not b.buffer(-0.03).contains(plane.dot_at(label.anchors[0][0]))
+        ]
         for point, out, gap in _candidates(label.anchors):
             if gap >= NEEDS_LEADER and label.optional:
                 return
             label.centre = point + out * (gap + _extent(half, out)) + 1e-9
             if taken.query(label.box, "dwithin", CLEARANCE).size:
+                continue
+            if any(body.contains(label.box) for body in foreign):
                 continue
             leader = (point + out * 0.05, point + out * (gap - CLEARANCE - 0.01))
             if gap < NEEDS_LEADER:
@@ -191,7 +225,11 @@ def _sides(out: complex) -> tuple[complex, complex]:
 
 def _extent(half: complex, out: complex) -> float:
     """From a box's centre to its edge, along a direction."""
-    across = (size / abs(part) for size, part in ((half.real, out.real), (half.imag, out.imag)) if abs(part) > 1e-9)
+    across = (
+        size / abs(part)
+        for size, part in ((half.real, out.real), (half.imag, out.imag))
+        if abs(part) > 1e-9
+    )
     return min(across, default=0.0)
 
 

@@ -13,10 +13,20 @@ import shapely
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.derivation import Derivation
+from mechsolve.derive.measures import contact_force
 from mechsolve.model.constraints import Cable, Gear
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import Connector, Torsion
-from mechsolve.model.joints import Free, Guided, Pin, PinSlider, Polar, Rolling, Slider, TrackRolling
+from mechsolve.model.joints import (
+    Free,
+    Guided,
+    Pin,
+    PinSlider,
+    Polar,
+    Rolling,
+    Slider,
+    TrackRolling,
+)
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Link, Particle, Plate, Round
 from mechsolve.render.figures import plane
@@ -46,7 +56,10 @@ class Sketch:
 
     def at(self, end: Place | Rim, heading: Sum | None = None) -> complex:
         if isinstance(end, Rim) and heading is not None:
-            placed, offset = self.placed[end.body], self.movement.rim_offset(end, heading).at(self.values)
+            placed, offset = (
+                self.placed[end.body],
+                self.movement.rim_offset(end, heading).at(self.values),
+            )
             return placed.origin + plane.direction(offset) * placed.inner_radius(abs(offset))
         point = end.point if isinstance(end, Place) else ""
         if end.body == GROUND:
@@ -66,14 +79,19 @@ class Sketch:
         return [p for other, p in self.placed.items() if name in self.mechanism.lineage(other)]
 
     def has_normal(self, body: Body) -> bool:
-        reactions = self.derivation.newton_euler.free_bodies[body.name].reactions
-        return any(reaction.stem == "N" for reaction in reactions.values())
+        """Whether its guide ever has to press on it."""
+        normal = contact_force(self.derivation, body.name, "N")
+        return normal is not None and bool(self.derivation.newton_euler.unknowns[normal])
 
     def _ties_along(self, body: Body) -> Iterator[tuple[Tie, int]]:
         """The ties that pull the body or its descendants along its axis, and which end is theirs."""
         for tie in self.ties:
             own = [body.name in self.mechanism.lineage(end.body) for end in tie.between]
-            if tie.along is not None and sum(own) == 1 and parallel(self.toward_second(tie), self.axis(body)):
+            if (
+                tie.along is not None
+                and sum(own) == 1
+                and parallel(self.toward_second(tie), self.axis(body))
+            ):
                 yield tie, own.index(True)
 
     def _place_children(self, parent: str) -> None:
@@ -82,7 +100,11 @@ class Sketch:
 
         def urgency(body: Body) -> tuple[bool, bool, float]:
             tied = any(t.between[1 - own].body in self.placed for t, own in self._ties_along(body))
-            family = [b for b in self.mechanism.bodies.values() if body.name in self.mechanism.lineage(b.name)]
+            family = [
+                b
+                for b in self.mechanism.bodies.values()
+                if body.name in self.mechanism.lineage(b.name)
+            ]
             size = max(extent(b.shape, self.values) for b in family)
             return isinstance(body.joint, Guided | Rolling), not tied, -size
 
@@ -105,10 +127,16 @@ class Sketch:
     def _sized(self, body: Body) -> Placed:
         shape, size = body.shape, extent(body.shape, self.values)
         least = 1.7 if isinstance(shape, Link | Plate) else 1.0
-        meshed = any(body.name in (getattr(e, "body", e) for e in c.between) for c in self.mechanism.constraints if isinstance(c, Gear))
+        meshed = any(
+            body.name in (getattr(e, "body", e) for e in c.between)
+            for c in self.mechanism.constraints
+            if isinstance(c, Gear)
+        )
         scale = max(self.scale, least / size) if size and not meshed else self.scale
         turn = unit(self.number(self.movement.angle(body.name)))
-        placed = Placed(body, self.values, scale, turn, bool(self.movement.omega(body.name)), tilt=turn)
+        placed = Placed(
+            body, self.values, scale, turn, bool(self.movement.omega(body.name)), tilt=turn
+        )
         if isinstance(shape, Block):
             placed.half = self._block_half(placed, shape)
         return placed
@@ -119,14 +147,22 @@ class Sketch:
         ties = [t for t in self.ties if any(end.body == body.name for end in t.between)]
         upright = isinstance(body.joint, Guided) and parallel(self.axis(body), 1j)
         wide, high = 0.8, 0.5
-        if any(isinstance(child.joint, Guided | Rolling) and self._rides(child) for child in children):
+        if any(
+            isinstance(child.joint, Guided | Rolling) and self._rides(child) for child in children
+        ):
             wide, high = 2.7, 0.32
         elif children:
             wide = 1.15
         elif isinstance(self.mechanism.shape(body.parent), Link | Round):
             wide, high = 0.4, 0.27
-        elif body.parent != GROUND and self._rides(body) or (upright and all(isinstance(t, Cable) for t in ties)):
+        elif (
+            body.parent != GROUND
+            and self._rides(body)
+            or (upright and all(isinstance(t, Cable) for t in ties))
+        ):
             wide, high = 0.55, 0.4
+        if not upright and high == 0.5 and {"spring", "damper"} <= {tie.kind for tie in ties}:
+            high = 0.62
         if placed.turns:
             points = [placed.at(name) / placed.turn for name in shape.points]
             wide = max([wide, *(abs(point.real) + 0.25 for point in points)])
@@ -140,7 +176,13 @@ class Sketch:
         """A pivot inside a cart moves out to the side on which its body lies."""
         body = placed.body
         point, parent = self.at(body.joint.to), self.placed.get(body.parent)
-        hidden = parent and parent.half and not parent.turns and parent.outline.contains(plane.dot_at(point))
+        hidden = (
+            parent
+            and parent.half
+            and parent.body.shape.mass
+            and not parent.turns
+            and parent.outline.contains(plane.dot_at(point))
+        )
         if not (parent and hidden and isinstance(body.joint, Pin | Polar)):
             return point
         lean = placed.turn if isinstance(body.joint, Polar) else placed.com - placed.anchor
@@ -174,7 +216,9 @@ class Sketch:
             return True
         tied = any(t.between[1 - own].body == body.parent for t, own in self._ties_along(body))
         start = local_point(parent, body.joint.to.point, self.values)
-        beyond = abs(start.real) > (self.number(parent.width) / 2 if parent.width else abs(start.imag) * 3)
+        beyond = abs(start.real) > (
+            self.number(parent.width) / 2 if parent.width else abs(start.imag) * 3
+        )
         return not (tied and (beyond or parallel(self.axis(body), 1j) or not self.has_normal(body)))
 
     def _seat(self, placed: Placed) -> bool:
@@ -197,41 +241,75 @@ class Sketch:
         if isinstance(joint, Rolling):
             placed.guide = "cord" if parent or (upright and self.mechanism.gravity) else "floor"
             if parent:
-                placed.origin += axis * (placed.radius + 1.6 - along(placed.origin - parent.origin, axis))
+                placed.origin += axis * (
+                    placed.radius + 1.6 - along(placed.origin - parent.origin, axis)
+                )
                 placed.origin += placed.down * along(parent.origin - placed.contact, placed.down)
             return not parent
-        if body.table == "supports" or (not body.shape.mass and held and isinstance(body.shape, Particle) and not self.mechanism.children(body.name)):
+        if body.table == "supports" or (
+            not body.shape.mass
+            and held
+            and isinstance(body.shape, Particle)
+            and not self.mechanism.children(body.name)
+        ):
             placed.half, placed.tilt = 0.85 + 0.07j, axis * 1j
             placed.guide = ""
-        elif (upright or not body.shape.mass or isinstance(joint, PinSlider)) and held and not (self.has_normal(body) and body.shape.mass):
+        elif not body.shape.mass and isinstance(body.shape, Particle) and not held:
+            placed.half = 0.3 + 0.2j
+        elif isinstance(body.shape, Particle) and not self.has_normal(body) and upright:
+            placed.guide = ""
+        elif (
+            (upright or not body.shape.mass or isinstance(joint, PinSlider))
+            and held
+            and not (self.has_normal(body) and body.shape.mass)
+        ):
             placed.guide = ""
         elif threaded:
             placed.guide = "wire"
         else:
             placed.guide = "shelf" if parent and (self.has_normal(body) or upright) else "floor"
             smooth = not getattr(joint, "friction", None)
-            placed.wheels = bool(placed.half) and smooth and parallel(axis, 1) and placed.half.real > 0.6
+            placed.wheels = (
+                bool(placed.half) and smooth and parallel(axis, 1) and placed.half.real > 0.6
+            )
         return True
 
     def _rest_on(self, placed: Placed, parent: Placed, axis: complex) -> None:
         if parent.half and not parent.turns:
             # Leave room behind it for whatever ties it to its parent.
-            ties = [(t, own) for t, own in self._ties_along(placed.body) if t.between[1 - own].body == parent.body.name]
+            ties = [
+                (t, own)
+                for t, own in self._ties_along(placed.body)
+                if t.between[1 - own].body == parent.body.name
+            ]
             away = sum(self.toward_second(t) * (1 if own else -1) for t, own in ties)
             room = abs(along(parent.half * parent.tilt, axis))
-            middle = parent.origin + plane.direction(away, 0) * min(0.9, room / 3)
-            others = [p for p in self.placed.values() if p.guide == "parent" and p is not placed and p.body.parent == parent.body.name]
+            middle = parent.origin + plane.direction(away, 1) * min(0.9, room / 3)
+            others = [
+                p
+                for p in self.placed.values()
+                if p.guide == "parent" and p is not placed and p.body.parent == parent.body.name
+            ]
             if not others:
                 placed.origin += axis * along(middle - placed.origin, axis)
             else:
-                placed.origin += axis * (reach(others[-1].outline, axis) + reach(placed.outline, -axis) + 1.2)
+                placed.origin += axis * (
+                    reach(others[-1].outline, axis) + reach(placed.outline, -axis) + 1.2
+                )
         up = -placed.down
-        lowest = along(placed.contact, up) if isinstance(placed.body.shape, Round) else -reach(placed.outline, placed.down)
+        lowest = (
+            along(placed.contact, up)
+            if isinstance(placed.body.shape, Round)
+            else -reach(placed.outline, placed.down)
+        )
         under = plane.path(placed.origin + up * plane.FAR, placed.origin - up * plane.FAR)
         surface = parent.outline.intersection(under)
         if not surface.is_empty:
             placed.origin += up * (reach(surface, up) - lowest)
-        level = isinstance(parent.body.shape, Plate | Block | Link) and abs(reach(parent.outline, up) - along(placed.contact, up)) < 0.05
+        level = (
+            isinstance(parent.body.shape, Plate | Block | Link)
+            and abs(reach(parent.outline, up) - along(placed.contact, up)) < 0.05
+        )
         if surface.is_empty or not level:
             placed.guide = "shelf"
 
@@ -266,18 +344,31 @@ class Sketch:
 
     def _depths(self) -> dict[str, int]:
         """Disks on one fixed axis lie at different depths; those in mesh or belted, at the same."""
-        disks = [b for b in self.mechanism.children(GROUND) if isinstance(b.joint, Pin) and isinstance(b.shape, Round)]
-        level = [tuple(getattr(end, "body", end) for end in getattr(c, "between", ())) for c in self.mechanism.constraints]
+        disks = [
+            b
+            for b in self.mechanism.children(GROUND)
+            if isinstance(b.joint, Pin) and isinstance(b.shape, Round)
+        ]
+        level = [
+            tuple(getattr(end, "body", end) for end in getattr(c, "between", ()))
+            for c in self.mechanism.constraints
+        ]
         shafts = [f.between for f in self.mechanism.forces if isinstance(f, Torsion)]
         depths: dict[str, int] = {}
         while waiting := [disk for disk in disks if disk.name not in depths]:
-            linked = [d for d in waiting for pair in (*level, *shafts) if d.name in pair and depths.keys() & set(pair)]
+            linked = [
+                d
+                for d in waiting
+                for pair in (*level, *shafts)
+                if d.name in pair and depths.keys() & set(pair)
+            ]
             disk = (linked or waiting)[0]
             meshed = [depths[n] for pair in level if disk.name in pair for n in pair if n in depths]
             coaxial = [
                 depths[other.name]
                 for other in disks
-                if other.name in depths and abs(self.at(other.joint.to) - self.at(disk.joint.to)) < 1e-6
+                if other.name in depths
+                and abs(self.at(other.joint.to) - self.at(disk.joint.to)) < 1e-6
             ]
             depths[disk.name] = meshed[0] if meshed else max(coaxial, default=-1) + 1
         return depths
@@ -292,5 +383,3 @@ class Sketch:
             front = [p for name in roots if self.depths[name] == depth for p in self.family(name)]
             while min(shapely.distance(nearer, member.hull).min() for member in front) < 1.3:
                 self._move(moving, heading * 0.2)
-
-

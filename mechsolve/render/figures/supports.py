@@ -47,15 +47,23 @@ def draw_pivots(scene: Scene, drawing: Drawing) -> None:
     sketch, done = drawing.sketch, []
     for placed in sketch.placed.values():
         joint = placed.body.joint
-        if isinstance(joint, Pin | Polar):
+        sprung = any(
+            abs(end.point - placed.base) < 0.01 and route.ties[0].kind != "attraction"
+            for route in drawing.routes
+            for end in route.ends
+        )
+        hinged = isinstance(joint, Pin) or (
+            isinstance(joint, Polar) and (sprung or sketch.has_normal(placed.body))
+        )
+        if hinged:
             symbols.pin(scene, placed.base)
         if placed.body.parent != GROUND or any(abs(placed.base - p) < 1e-6 for p in done):
             continue
-        if isinstance(joint, Fixed):
+        if isinstance(joint, Fixed) and not isinstance(placed.body.shape, Round):
             symbols.wall(scene, placed.base, plane.direction(placed.com - placed.base, 1j), 0.7)
-        elif isinstance(joint, Pin | Polar) and not max(sketch.depths.values(), default=0):
+        elif hinged and not max(sketch.depths.values(), default=0):
             _pivot(scene, drawing, placed)
-        elif isinstance(joint, Free):
+        elif isinstance(joint, Free | Polar) and not hinged:
             scene.circle(placed.base, 0.03, "solid bob", Layer.JOINT)
         done.append(placed.base)
 
@@ -88,7 +96,7 @@ def floor_of(placed: Placed) -> Floor:
     floor = Floor(placed.down, level)
     floor.thin = placed.guide == "rail" or rolls_on_hub
     slanted = not (plane.parallel(floor.axis, 1) or plane.parallel(floor.axis, 1j))
-    margin = 1.7 if slanted else 0.9
+    margin = 2.1 if slanted else 0.9
     floor.cover(-reach(placed.hull, -floor.axis) - margin, reach(placed.hull, floor.axis) + margin)
     return floor
 
@@ -98,7 +106,12 @@ def _floors(drawing: Drawing) -> list[Floor]:
     for placed in drawing.sketch.placed.values():
         if placed.guide in ("floor", "rail"):
             own = floor_of(placed)
-            same = next((f for f in floors if abs(f.down - own.down) + abs(f.level - own.level) < 0.02), None)
+            family = drawing.sketch.family(placed.body.name)
+            own.thin |= any(reach(member.outline, own.down) > own.level + 0.05 for member in family)
+            same = next(
+                (f for f in floors if abs(f.down - own.down) + abs(f.level - own.level) < 0.02),
+                None,
+            )
             if same:
                 same.cover(own.start, own.end)
                 same.thin |= own.thin
@@ -108,7 +121,9 @@ def _floors(drawing: Drawing) -> list[Floor]:
         # A floor stops short of a pulley, or of a body that hangs past its end.
         for other in drawing.sketch.placed.values():
             if other.body.parent == GROUND and other.guide not in ("floor", "rail"):
-                hit = other.hull.buffer(0.15).intersection(plane.path(floor.at(floor.start), floor.at(floor.end)))
+                hit = other.hull.buffer(0.15).intersection(
+                    plane.path(floor.at(floor.start), floor.at(floor.end))
+                )
                 if not hit.is_empty and reach(hit, floor.axis) > floor.end - 1.2:
                     floor.end = -reach(hit, -floor.axis)
                 elif not hit.is_empty and -reach(hit, -floor.axis) < floor.start + 1.2:
@@ -132,16 +147,20 @@ def _merged(walls: list[Wall]) -> list[Wall]:
         key = round(facing.real, 3), round(facing.imag, 3), round(along(point, facing), 2)
         planes[key].append((point, facing, half))
     merged = []
-    for (point, facing, _), *_others in (group := list(planes.values())):
-        members = next(g for g in group if g[0][0] == point)
+    for members in planes.values():
+        point, facing, _ = members[0]
         across = facing * 1j
         low = min(along(p, across) - half for p, _, half in members)
         high = max(along(p, across) + half for p, _, half in members)
-        merged.append((point + across * ((low + high) / 2 - along(point, across)), facing, (high - low) / 2))
+        merged.append(
+            (point + across * ((low + high) / 2 - along(point, across)), facing, (high - low) / 2)
+        )
     return merged
 
 
-def _wall_to_floor(scene: Scene, point: complex, facing: complex, half: float, floors: list[Floor]) -> None:
+def _wall_to_floor(
+    scene: Scene, point: complex, facing: complex, half: float, floors: list[Floor]
+) -> None:
     """A wall that stands near the end of a floor joins it."""
     for floor in floors:
         height, place = floor.level - along(point, floor.down), along(point, floor.axis)
@@ -164,18 +183,34 @@ def _pivot(scene: Scene, drawing: Drawing, placed: Placed) -> None:
     is_round = isinstance(placed.body.shape, Round)
     lean = plane.direction(placed.com - placed.base, -1j if is_round else 1j)
 
+    wound = any(
+        f.kind == "torsion-spring" and placed.body.name in f.between
+        for f in drawing.mechanism.forces
+    )  # type: ignore[attr-defined]
+
     def foot(heading: complex) -> complex:
         edge = plane.leaving(placed.outline, placed.base, heading) if is_round else placed.base
-        return edge + heading * 0.42
+        return edge + heading * (0.78 if wound and not is_round else 0.42)
 
     def cost(heading: complex) -> float:
         stand = plane.polygon(plane.rectangle(foot(heading), 0.25 + 0.55j, heading))
         clutter = scene.crossings(stand, Layer.PART, Layer.GROUND)
-        return 10 * bodies.intersection(stand).area + clutter + 0.4 * along(lean, heading) + 0.3 * abs(heading.real)
+        return (
+            10 * bodies.intersection(stand).area
+            + clutter
+            + 0.4 * along(lean, heading)
+            + 0.3 * abs(heading.real)
+        )
 
     heading = min((-1j, 1j, -1, 1), key=cost)
-    symbols.lug(scene, placed.base, foot(heading), "solid block")
-    symbols.wall(scene, foot(heading), -heading, 0.55)
+    placed.stand = foot(heading) - placed.base
+    if is_round:
+        symbols.bar(
+            scene, placed.base - heading * 0.12, foot(heading), 0.1, "solid block", Layer.PART
+        )
+    else:
+        symbols.lug(scene, placed.base, foot(heading), "solid block")
+    symbols.wall(scene, foot(heading), -heading, 0.55 + 0.15 * wound)
 
 
 def _track(scene: Scene, drawing: Drawing, placed: Placed, joint: TrackRolling) -> None:

@@ -98,11 +98,15 @@ def rotary_dashpot(scene: Scene, centre: complex, radius: float, heading: comple
     """A dashpot bent round a pin. Returns its middle."""
     turn = math.atan2(heading.imag, heading.real)
     half = 0.26 / radius
-    outer, inner = (plane.arc_points(centre, radius + d, turn - half, turn + half) for d in (0.12, -0.12))
+    outer, inner = (
+        plane.arc_points(centre, radius + d, turn - half, turn + half) for d in (0.12, -0.12)
+    )
     scene.line(*outer[::-1], *inner)
     scene.line(*plane.arc_points(centre, radius, turn - 2.2 * half, turn - half))
     scene.line(*plane.arc_points(centre, radius, turn, turn + 2.2 * half))
-    scene.line(centre + heading * (radius - 0.08), centre + heading * (radius + 0.08), style="piston")
+    scene.line(
+        centre + heading * (radius - 0.08), centre + heading * (radius + 0.08), style="piston"
+    )
     return centre + heading * radius
 
 

@@ -8,7 +8,7 @@ from mechsolve.model.constraints import Cable
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import Damper, Force, Spring, Torsion, TorsionSpring
 from mechsolve.model.joints import Polar, TrackRolling
-from mechsolve.model.shapes import Round
+from mechsolve.model.shapes import Link, Round
 from mechsolve.render.figures import marks, plane, symbols
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
@@ -19,6 +19,9 @@ from mechsolve.render.figures.scene import Layer, Scene
 def draw_ties(scene: Scene, drawing: Drawing) -> None:
     for route in drawing.routes:
         _route(scene, drawing, route)
+
+
+def draw_torsion(scene: Scene, drawing: Drawing) -> None:
     for force in drawing.mechanism.forces:
         if isinstance(force, Torsion):
             _torsion(scene, drawing, force)
@@ -42,13 +45,21 @@ def _route(scene: Scene, drawing: Drawing, route: Route) -> None:
         scene.line(end.point, stop)
         if several and not end.flat:
             scene.line(stop + route.lane(route.ties[0]), stop + route.lane(route.ties[-1]))
-        if not end.flat and route.ties[0].kind != "cable" and not any(hasattr(e, "side") and e.body == end.body for e in route.ties[0].between):
+        if (
+            not end.flat
+            and route.ties[0].kind in ("spring", "damper")
+            and not any(hasattr(e, "side") and e.body == end.body for e in route.ties[0].between)
+        ):
             symbols.pin(scene, end.point)
         stops.append(stop)
     fixed = [end for end in route.ends if end.body == GROUND]
     pivots = [p.base for p in drawing.sketch.placed.values()]
     for end in fixed:
-        if not any(other.flat for other in route.ends) and all(abs(end.point - p) > 0.05 for p in pivots):
+        if route.ties[0].kind == "attraction":
+            scene.circle(end.point, 0.1, "solid bob", Layer.JOINT)
+        elif not any(other.flat for other in route.ends) and all(
+            abs(end.point - p) > 0.05 for p in pivots
+        ):
             back = heading * (1 if end is route.ends[1] else -1)
             back = max((1, 1j, -1, -1j), key=lambda way: plane.along(back, way))
             symbols.lug(scene, end.point, end.point + back * 0.36, "solid block")
@@ -60,7 +71,11 @@ def _route(scene: Scene, drawing: Drawing, route: Route) -> None:
             (symbols.spring if isinstance(tie, Spring) else symbols.dashpot)(scene, start, end_)
             out = plane.direction(lane, heading * 1j if (heading * 1j).imag >= 0 else heading * -1j)
             spots = [start + (end_ - start) * share for share in (0.5, 0.3, 0.7)]
-            anchors = [(spot + out * side * symbols.COIL, out * side) for side in (1, -1) for spot in spots]
+            anchors = [
+                (spot + out * side * symbols.COIL, out * side) for side in (1, -1) for spot in spots
+            ]
+            if isinstance(tie, Damper):
+                anchors[1:1] = [(start + (end_ - start) * share, out) for share in (0.82, 0.18)]
             if tex := constants(drawing, tie):
                 scene.label(tex, anchors, priority=1)
         else:
@@ -71,42 +86,78 @@ def torsion_centre(drawing: Drawing, force: Torsion) -> tuple[Placed, complex]:
     """The outer body, and the pivot about which the element is wound."""
     mechanism, sketch = drawing.mechanism, drawing.sketch
     placed = sketch.placed[max(force.between, key=lambda name: len(list(mechanism.lineage(name))))]
-    return placed, placed.base if isinstance(placed.body.joint, Polar | TrackRolling) else placed.anchor
+    return placed, placed.base if isinstance(
+        placed.body.joint, Polar | TrackRolling
+    ) else placed.anchor
 
 
 def _torsion(scene: Scene, drawing: Drawing, force: Torsion) -> None:
     sketch, tex = drawing.sketch, constants(drawing, force)
     placed, centre = torsion_centre(drawing, force)
     others = [sketch.placed[n] for n in force.between if n not in (GROUND, placed.body.name)]
-    if others and others[0].body.name != placed.body.parent and abs(others[0].anchor - centre) > 0.5:
+    if (
+        others
+        and others[0].body.name != placed.body.parent
+        and abs(others[0].anchor - centre) > 0.5
+    ):
         _shaft(scene, placed, others[0], tex, isinstance(force, TorsionSpring))
         return
-    is_round = isinstance(placed.body.shape, Round)
-    radius = placed.radius + 0.4 if is_round else 0.95
+    holder = others[0] if others else None
+    if isinstance(force, TorsionSpring):
+        _spiral(scene, placed, holder, centre, tex)
+    else:
+        _rotary_dashpot(scene, placed, holder, centre, tex)
 
+
+def _clearest(scene: Scene, centre: complex, radius: float) -> float:
     def crowding(turn: float) -> float:
-        sector = plane.path(*plane.arc_points(centre, radius, turn - 0.65 / radius, turn + 0.65 / radius))
+        sector = plane.path(
+            *plane.arc_points(centre, radius, turn - 0.6 / radius, turn + 0.6 / radius)
+        )
         return scene.crossings(sector.buffer(0.3)) + 0.3 * abs(math.remainder(turn - 2.8, math.tau))
 
-    heading = plane.unit(min((math.tau * k / 16 for k in range(16)), key=crowding))
-    if isinstance(force, TorsionSpring):
-        end = centre + heading * radius
-        if others and others[0].outline.distance(plane.dot_at(centre)) < 0.5:
-            end = plane.nearest(others[0].outline, centre + plane.direction(others[0].com - centre, heading) * 0.8)
-        symbols.spiral(scene, centre, end)
-        if not others:
-            symbols.wall(scene, end, -heading, 0.28)
-        scene.label(tex, [(centre + out * 0.52, out) for _, out in marks.around(centre, heading * 1j)], priority=1)
+    return min((math.tau * k / 16 for k in range(16)), key=crowding)
+
+
+def _spiral(scene: Scene, placed: Placed, holder: Placed | None, centre: complex, tex: str) -> None:
+    """Its tail ends on the body that holds it, on the pivot's own wall, or on a wall of its own."""
+    if holder and holder.outline.distance(plane.dot_at(centre)) < 0.8:
+        inward = plane.direction(holder.com - centre, -1j)
+        end = plane.nearest(holder.outline, centre + inward * (0.8 + 0.3j))
+    elif placed.stand and not isinstance(placed.body.shape, Round):
+        end = centre + placed.stand + plane.direction(placed.stand) * 0.45j
     else:
-        middle = symbols.rotary_dashpot(scene, centre, radius, heading)
-        turn = cmath.phase(heading)
-        near, far = (plane.unit(turn + side * 0.572 / radius) for side in (1, -1))
-        scene.line(centre + near * radius, plane.nearest(placed.outline, centre + near * radius))
-        if others:
-            scene.line(centre + far * radius, plane.nearest(others[0].outline, centre + far * radius))
-        else:
-            symbols.wall(scene, centre + far * radius, far * 1j, 0.22)
-        scene.label(tex, [(middle + heading * 0.12, heading)], priority=1)
+        radius = placed.radius + 0.4 if isinstance(placed.body.shape, Round) else 0.95
+        end = centre + plane.unit(_clearest(scene, centre, radius)) * radius
+        symbols.wall(scene, end, plane.direction(centre - end), 0.28)
+    symbols.spiral(scene, centre, end)
+    anchors = [(centre + out * 0.52, out) for _, out in marks.around(centre, (end - centre) * 1j)]
+    scene.label(tex, anchors, priority=1)
+
+
+def _rotary_dashpot(
+    scene: Scene, placed: Placed, holder: Placed | None, centre: complex, tex: str
+) -> None:
+    """On a link it lies against the side that faces away from the angle's mark."""
+    if isinstance(placed.body.shape, Link):
+        radius = 1.3
+        sense = getattr(placed.body.joint, "sense", 1)
+        turn = (
+            cmath.phase(plane.direction(placed.com - centre, placed.turn)) + sense * 0.66 / radius
+        )
+    else:
+        radius, sense = abs(plane.leaving(placed.outline, centre, 1j) - centre) + 0.4, -1
+        turn = _clearest(scene, centre, radius)
+    middle = symbols.rotary_dashpot(scene, centre, radius, plane.unit(turn))
+    near, far = (
+        centre + radius * plane.unit(turn + side * 0.572 / radius) for side in (-sense, sense)
+    )
+    scene.line(near, plane.nearest(placed.outline, near))
+    if holder:
+        scene.line(far, plane.nearest(holder.outline, far))
+    else:
+        symbols.wall(scene, far, plane.direction(far - centre) * -1j * sense, 0.22)
+    scene.label(tex, [(middle + plane.unit(turn) * 0.12, plane.unit(turn))], priority=1)
 
 
 def _shaft(scene: Scene, first: Placed, second: Placed, tex: str, elastic: bool) -> None:
@@ -117,7 +168,9 @@ def _shaft(scene: Scene, first: Placed, second: Placed, tex: str, elastic: bool)
     if elastic:
         symbols.bar(scene, first.anchor, second.anchor, 0.08, "solid block", Layer.GROUND)
     else:
-        ends = (plane.nearest(p.outline, at + side * 0.4) for p, at in ((first, start), (second, end)))
+        ends = (
+            plane.nearest(p.outline, at + side * 0.4) for p, at in ((first, start), (second, end))
+        )
         symbols.dashpot(scene, *ends)
     middle = (start + end) / 2 + side * (0.08 if elastic else 0.55)
     scene.label(tex, [(middle, side), (middle, -side)], priority=1)

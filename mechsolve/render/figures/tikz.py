@@ -72,7 +72,9 @@ def _row(row: Sequence[Panel]) -> str:
     for index, (panel, (low, high)) in enumerate(zip(row, bounds, strict=True)):
         gap = (EQUALS_GAP if panel.after_equals else GAP * bool(index)) + spare * bool(index)
         if panel.after_equals:
-            lines.append(rf"\node[equals] at {_point(complex(x + gap / 2, (top + bottom) / 2))} {{$=$}};")
+            lines.append(
+                rf"\node[equals] at {_point(complex(x + gap / 2, (top + bottom) / 2))} {{$=$}};"
+            )
         middle = x + gap + panel.width / 2
         shift = middle - (low + high).real / 2
         for stroke in sorted(panel.scene.strokes, key=lambda stroke: stroke.layer):
@@ -82,7 +84,9 @@ def _row(row: Sequence[Panel]) -> str:
             for label in panel.scene.labels
         ]
         if panel.title:
-            lines.append(rf"\node[panel] at {_point(complex(middle, bottom - 0.5))} {{{panel.title}}};")
+            lines.append(
+                rf"\node[panel] at {_point(complex(middle, bottom - 0.5))} {{{panel.title}}};"
+            )
         x += gap + panel.width
     foot = bottom - (0.7 if any(panel.title for panel in row) else 0.05)
     box = rf"\useasboundingbox {_point(foot * 1j)} rectangle {_point(complex(x, top + 0.05))};"

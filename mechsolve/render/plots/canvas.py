@@ -1,7 +1,6 @@
 """The style that all plots share."""
 
 import io
-import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -28,10 +27,8 @@ _STYLE: dict[Any, Any] = {
     "lines.linewidth": 1.1,
     "xtick.labelsize": 8.5,
     "ytick.labelsize": 8.5,
-    "pdf.fonttype": 42,
+    "pdf.fonttype": 3,
 }
-# The Computer Modern files that matplotlib ships have odd dates, of which fontTools complains.
-logging.getLogger("fontTools").setLevel(logging.ERROR)
 
 
 @contextmanager

@@ -22,14 +22,17 @@ def history_plot(run: Trajectory, names: dict[str, str]) -> bytes:
     shown = [(q, mechanism.coordinates[q]) for q in mechanism.independent or mechanism.coordinates]
     units = {q: mechanism.units.preferred(dimension) for q, dimension in shown}
     if not mechanism.independent:
-        units |= {drive: mechanism.units.preferred(dim.ENERGY / mechanism.coordinates[q]) for q, drive in drives.items()}
+        units |= {
+            drive: mechanism.units.preferred(dim.ENERGY / mechanism.coordinates[q])
+            for q, drive in drives.items()
+        }
     curves = dict(zip(units, run.history(list(map(Sum.of, units))), strict=True))
     panels = [[q] for q in units]
     if len(panels) > MOST_PANELS:
         panels = [[q for q in units if units[q] == unit] for unit in dict.fromkeys(units.values())]
     with canvas.plot_style():
-        height = min(1.05, 3.0 / len(panels)) if len(panels) == len(units) else 1.5
-        figure, (*upper, energy) = canvas.stacked([height] * len(panels) + [1.35])
+        height = min(0.9, 2.6 / len(panels)) if len(panels) == len(units) else 1.5
+        figure, (*upper, energy) = canvas.stacked([height] * len(panels) + [1.25])
         for axes, panel in zip(upper, panels, strict=True):
             unit, ends = units[panel[0]], []
             for index, q in enumerate(panel):

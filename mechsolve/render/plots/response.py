@@ -24,7 +24,9 @@ def response_plot(response: Response) -> bytes:
     units = [mechanism.units.preferred(mechanism.coordinates[q]) for q in mechanism.independent]
     kinds = list(dict.fromkeys(units))
     with canvas.plot_style():
-        figure, panels = canvas.stacked([1.3] * len(kinds) + [0.95] + [1.15] * bool(response.transmission))
+        figure, panels = canvas.stacked(
+            [1.3] * len(kinds) + [0.95] + [1.15] * bool(response.transmission)
+        )
         phase, ends = panels[len(kinds)], {id(axes): [] for axes in panels}  # type: ignore[var-annotated]
         for index, (q, unit) in enumerate(zip(mechanism.independent, units, strict=True)):
             if not abs(phasors[index]).max():
@@ -33,16 +35,32 @@ def response_plot(response: Response) -> bytes:
             sizes, lag = abs(phasors[index]) / unit.in_si, lags[index].copy()
             lag[1:][abs(np.diff(lag)) > 200] = np.nan
             amplitude.loglog(frequencies, sizes, _DASHES[index % 4], color=colour)
-            amplitude.plot(given, abs(response.phasors()[index]) / unit.in_si, "o", color=colour, markersize=3.5)
+            amplitude.plot(
+                given,
+                abs(response.phasors()[index]) / unit.in_si,
+                "o",
+                color=colour,
+                markersize=3.5,
+            )
             amplitude.set_ylabel(canvas.axis_title("", unit.text, "amplitude"))
             phase.semilogx(frequencies, lag, _DASHES[index % 4], color=colour)
             ends[id(amplitude)].append((sizes[-1], f"${symbol_tex(q.name)}$", colour))
             ends[id(phase)].append((lag[-1], f"${symbol_tex(q.name)}$", colour))
-        phase.set_yticks([a for a in range(-90, 271, 90) if np.nanmin(lags) - 60 < a < max(np.nanmax(lags), 130) + 60])
+        phase.set_yticks(
+            [
+                a
+                for a in range(-90, 271, 90)
+                if np.nanmin(lags) - 60 < a < max(np.nanmax(lags), 130) + 60
+            ]
+        )
         phase.set_ylabel(canvas.axis_title("", "deg", "lag"))
         if response.transmission:
-            panels[-1].loglog(frequencies, [response.transmissibility(r) for r in ratios], color=canvas.INK)
-            panels[-1].plot(given, response.transmissibility(), "o", color=canvas.INK, markersize=3.5)
+            panels[-1].loglog(
+                frequencies, [response.transmissibility(r) for r in ratios], color=canvas.INK
+            )
+            panels[-1].plot(
+                given, response.transmissibility(), "o", color=canvas.INK, markersize=3.5
+            )
             panels[-1].axhline(1, color=canvas.GREY, linewidth=0.5)
             panels[-1].set_ylabel("transmissibility")
         for axes in panels:

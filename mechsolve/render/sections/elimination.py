@@ -29,13 +29,25 @@ def steps(page: Page) -> list[dict[str, Any]]:
                 solve(earlier)
             shown.add(name)
             line = Line(page.math(name), page.math(step.value), page.label(SECTION, step.equation))
-            if found and found[-1]["kind"] == "solve" and not set(step.removed) & set(found[-1]["gives"]):
+            if (
+                found
+                and found[-1]["kind"] == "solve"
+                and not set(step.removed) & set(found[-1]["gives"])
+            ):
                 found[-1]["gives"].append(name)
                 found[-1]["lines"].append(line)
                 found[-1]["from"].append(_ref(page, step.balance.equation))
                 found[-1]["using"] = list(dict.fromkeys(found[-1]["using"] + _using(page, step)))
             else:
-                found.append({"kind": "solve", "gives": [name], "lines": [line], "from": [_ref(page, step.balance.equation)], "using": _using(page, step)})
+                found.append(
+                    {
+                        "kind": "solve",
+                        "gives": [name],
+                        "lines": [line],
+                        "from": [_ref(page, step.balance.equation)],
+                        "using": _using(page, step),
+                    }
+                )
 
     for step in method.reduced:
         if step.removed:
@@ -43,7 +55,9 @@ def steps(page: Page) -> list[dict[str, Any]]:
                 solve(name)
             found.append(_substitution(page, step))
     reduced = [step.equation for step in method.reduced]
-    return found + [_combination(page, q, row) for q, row in method.rows.items() if row not in reduced]
+    return found + [
+        _combination(page, q, row) for q, row in method.rows.items() if row not in reduced
+    ]
 
 
 def _ref(page: Page, equation: Equation) -> str:
@@ -57,7 +71,11 @@ def _using(page: Page, step: Cleared) -> list[tuple[str, str]]:
 
 def _substitution(page: Page, step: Cleared) -> dict[str, Any]:
     solved, own = page.derivation.newton_euler.solved, step.balance.equation
-    facts = {"into": _ref(page, own), "using": _using(page, step), "lines": [page.line(step.equation, SECTION, step.equation)]}
+    facts = {
+        "into": _ref(page, own),
+        "using": _using(page, step),
+        "lines": [page.line(step.equation, SECTION, step.equation)],
+    }
     (_, _), (weight, _), *others = step.equation.sources
     if not others and weight in (ONE, -ONE) and not solved[step.removed[0]].removed:
         return facts | {"kind": "add" if weight == ONE else "subtract"}
@@ -71,7 +89,9 @@ def _substitution(page: Page, step: Cleared) -> dict[str, Any]:
     }
     return facts | {
         "kind": "substitute",
-        "raw": [raw] if width(raw.left) < 2.2 * LINE and any(len(solved[n].value) > 1 for n in step.removed) else None,
+        "raw": [raw]
+        if width(raw.left) < 2.2 * LINE and any(len(solved[n].value) > 1 for n in step.removed)
+        else None,
         "cancelled": [page.tex(s) for s in sorted(gone, key=page.notation.factor_key)],
         "identity": _identity(before, after),
     }
@@ -92,10 +112,20 @@ def _combination(page: Page, coordinate: Symbol, row: Equation) -> dict[str, Any
         "kind": "combine",
         "coordinate": page.tex(coordinate),
         "terms": [
-            {"negative": weight.negative, "weight": None if weight in (ONE, -ONE) else page.tex(-weight if weight.negative else weight), "ref": _ref(page, equation)}
+            {
+                "negative": weight.negative,
+                "weight": None
+                if weight in (ONE, -ONE)
+                else page.tex(-weight if weight.negative else weight),
+                "ref": _ref(page, equation),
+            }
             for weight, equation in weights
         ],
-        "relations": [page.ref("kinematics", q, otherwise="the constraints") for q in mechanism.dependent if any(s.has(with_rates([q])) for s in sources)],
+        "relations": [
+            page.ref("kinematics", q, otherwise="the constraints")
+            for q in mechanism.dependent
+            if any(s.has(with_rates([q])) for s in sources)
+        ],
         "cancelled": [page.tex(name) for name in tensions if any(s.has([name]) for s in sources)],
         "lines": [page.line(row, SECTION, row)],
     }

@@ -39,7 +39,11 @@ class Frames:
         self.page = page
         mechanism, movement = page.mechanism, page.derivation.newton_euler.movement
         firsts: dict[Sum, tuple[Sum, str]] = {}
-        asked = [q.subject for q in mechanism.find or () if isinstance(getattr(q, "subject", None), Place)]  # type: ignore[union-attr]
+        asked = [
+            q.subject
+            for q in mechanism.find or ()
+            if isinstance(getattr(q, "subject", None), Place)
+        ]  # type: ignore[union-attr]
         for place in (*(body.com for body in mechanism.bodies.values()), *asked):
             for term in (*movement.position_terms(place), *movement.acceleration_terms(place)):  # type: ignore[arg-type]
                 firsts.setdefault(quarter_turns(term.angle)[0], (term.angle, term.body))
@@ -53,7 +57,11 @@ class Frames:
             if rest in moving:
                 sense = -1 if omega.negative else 1
                 own = [q for q in mechanism.coordinates if angle.has([q])]
-                across = page.tex(own[0]) if len(alike) == 1 == len(own) and page.tex(own[0]) not in ("r", "x", "y") else rf"\theta {number}"
+                across = (
+                    page.tex(own[0])
+                    if len(alike) == 1 == len(own) and page.tex(own[0]) not in ("r", "x", "y")
+                    else rf"\theta {number}"
+                )
                 marks = (f"r{number}", across.strip())
             else:
                 sense = 1 if math.cos(page.drawing.sketch.number(angle)) >= 0 else -1

@@ -14,7 +14,12 @@ from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Roller
 from mechsolve.model.mechanism import Body
 from mechsolve.render.figures import plane
-from mechsolve.render.figures.kinematic import carried_apart, point_figure, system_figure, vector_name
+from mechsolve.render.figures.kinematic import (
+    carried_apart,
+    point_figure,
+    system_figure,
+    vector_name,
+)
 from mechsolve.render.page import Page
 from mechsolve.render.sections.frames import Frame, Frames
 from mechsolve.render.tex import display
@@ -28,20 +33,48 @@ _ORDERS = ("position", "velocity", "acceleration")
 
 def view(page: Page) -> dict[str, Any]:
     mechanism, method, frames = page.mechanism, page.derivation.newton_euler, Frames(page)
-    moving = [b for b in mechanism.bodies.values() if b.shape.mass and method.movement.velocity(b.com)]
+    moving = [
+        b for b in mechanism.bodies.values() if b.shape.mass and method.movement.velocity(b.com)
+    ]
     rich = [body for body in moving if _is_rich(page, body)]
     plain = [body for body in moving if body not in rich]
-    spinning = [b for b in mechanism.bodies.values() if b.shape.inertia and b not in moving and method.movement.omega(b.name)]
+    spinning = [
+        b
+        for b in mechanism.bodies.values()
+        if b.shape.inertia and b not in moving and method.movement.omega(b.name)
+    ]
     defined: set[Frame] = set()
     overview = [body.name for body in mechanism.bodies.values() if body in (*plain, *spinning)]
     return {
         "coordinates": {q: coordinate(page, q) for q in mechanism.coordinates},
-        "motion": [[f"{page.math(s)}={page.math(mechanism.time_functions[s])}" for s in (q, dot(q), ddot(q))] for q in mechanism.motion],
-        "constraints": [(c, _balanced(page, slip, index)) for index, (c, slip) in enumerate(zip(mechanism.constraints, method.slips, strict=True))],
-        "relations": [Line(page.math(q), page.math(method.relations[q]), page.label(SECTION, q)) for q in mechanism.dependent],
-        "linear_relations": all(not method.relations[ddot(q)].has(mechanism.rates) for q in mechanism.dependent),
-        "relation_rates": [Line(page.math(s), page.math(method.relations[s])) for q in mechanism.dependent for s in (dot(q), ddot(q))],
-        "rolling": [_rolling(page, body) for body in mechanism.bodies.values() if isinstance(body.joint, Roller)],
+        "motion": [
+            [
+                f"{page.math(s)}={page.math(mechanism.time_functions[s])}"
+                for s in (q, dot(q), ddot(q))
+            ]
+            for q in mechanism.motion
+        ],
+        "constraints": [
+            (c, _balanced(page, slip, index))
+            for index, (c, slip) in enumerate(zip(mechanism.constraints, method.slips, strict=True))
+        ],
+        "relations": [
+            Line(page.math(q), page.math(method.relations[q]), page.label(SECTION, q))
+            for q in mechanism.dependent
+        ],
+        "linear_relations": all(
+            not method.relations[ddot(q)].has(mechanism.rates) for q in mechanism.dependent
+        ),
+        "relation_rates": [
+            Line(page.math(s), page.math(method.relations[s]))
+            for q in mechanism.dependent
+            for s in (dot(q), ddot(q))
+        ],
+        "rolling": [
+            _rolling(page, body)
+            for body in mechanism.bodies.values()
+            if isinstance(body.joint, Roller)
+        ],
         "plain": [_plain(page, frames, body, defined) for body in plain],
         "overview": system_figure(page.drawing, overview).tikz if overview and not rich else None,
         "points": [point_motion(page, frames, body.com, defined, SECTION) for body in rich],
@@ -57,7 +90,11 @@ def coordinate(page: Page, q: Symbol) -> dict[str, Any]:
     if facts["is_angle"]:
         swing = (travel.frame if joint.kind == "track" else travel.body).omega
         rest, quarters = quarter_turns(getattr(joint, "datum", Sum()))
-        return facts | {"clockwise": swing.diff(dot(q)).negative, "datum": None if rest else quarters, "datum_angle": page.tex(getattr(joint, "datum", Sum()))}
+        return facts | {
+            "clockwise": swing.diff(dot(q)).negative,
+            "datum": None if rest else quarters,
+            "datum_angle": page.tex(getattr(joint, "datum", Sum())),
+        }
     heading = travel.velocity.map(lambda size: size.diff(dot(q)))
     ((size, angle), *_) = heading.parts
     rest, quarters = quarter_turns(angle)
@@ -72,7 +109,9 @@ def _is_rich(page: Page, body: Body) -> bool:
 
 def _balanced(page: Page, slip: Sum, index: int) -> Line:
     positive = total(term for term in slip if not term.negative)
-    return Line(page.math(positive), page.math(positive - slip), page.label(SECTION, "constraint", index))
+    return Line(
+        page.math(positive), page.math(positive - slip), page.label(SECTION, "constraint", index)
+    )
 
 
 def _rolling(page: Page, body: Body) -> dict[str, Any]:
@@ -84,11 +123,19 @@ def _rolling(page: Page, body: Body) -> dict[str, Any]:
         "clockwise": omega.negative,
         "omega": page.tex(size),
         "radius": page.tex(body.joint.rolling_radius(body.shape)),  # type: ignore[attr-defined]
-        "travel": page.tex(max((part for part, _ in movement.travels[body.name].offset.held()), key=lambda p: len(p.symbols & page.mechanism.variables)) ** 1).lstrip("-"),
+        "travel": page.tex(
+            max(
+                (part for part, _ in movement.travels[body.name].offset.held()),
+                key=lambda p: len(p.symbols & page.mechanism.variables),
+            )
+            ** 1
+        ).lstrip("-"),
     }
 
 
-def _new_frames(page: Page, frames: Frames, terms: list[Term], defined: set[Frame]) -> list[dict[str, Any]]:
+def _new_frames(
+    page: Page, frames: Frames, terms: list[Term], defined: set[Frame]
+) -> list[dict[str, Any]]:
     used = dict.fromkeys(frames.frames[quarter_turns(term.angle)[0]] for term in terms)
     new = [frame for frame in used if frame.body and frame not in defined]
     defined.update(new)
@@ -96,7 +143,10 @@ def _new_frames(page: Page, frames: Frames, terms: list[Term], defined: set[Fram
         {
             "body": page.mechanism.bodies[frame.body],
             "names": frame.names,
-            "definitions": [f"{name}={frames.cartesian(Vec.unit(angle))}" for name, angle in zip(frame.names, frame.angles, strict=True)],
+            "definitions": [
+                f"{name}={frames.cartesian(Vec.unit(angle))}"
+                for name, angle in zip(frame.names, frame.angles, strict=True)
+            ],
             "rates": [rf"\dot{{\mathbf{{e}}}}_{{{mark}}}" for mark in frame.subscripts],
             "omega": page.tex(frame.omega) if frame.omega else None,
         }
@@ -112,24 +162,43 @@ def _plain(page: Page, frames: Frames, body: Body, defined: set[Frame]) -> dict[
         for order in _ORDERS[1:]
     ]
     new = _new_frames(page, frames, movement.acceleration_terms(body.com), defined)
-    return {"body": body, "formulae": formulae, "frames": new}
+    return {
+        "body": body,
+        "formulae": formulae,
+        "frames": new,
+        "turns": bool(movement.omega(body.name)),
+    }
 
 
-def point_motion(page: Page, frames: Frames, place: Place, defined: set[Frame], section: str) -> dict[str, Any]:
+def point_motion(
+    page: Page, frames: Frames, place: Place, defined: set[Frame], section: str
+) -> dict[str, Any]:
     movement, letter = page.derivation.newton_euler.movement, page.drawing.letter(place)
     body = page.mechanism.bodies[place.body]
-    new = _new_frames(page, frames, movement.position_terms(place) + movement.acceleration_terms(place), defined)
+    new = _new_frames(
+        page, frames, movement.position_terms(place) + movement.acceleration_terms(place), defined
+    )
     rows = []
     for order in _ORDERS:
         carried, own = carried_apart(page.drawing, place, order)
-        if order == "position" and not any(term.magnitude.has(page.mechanism.variables) or term.angle.has(page.mechanism.variables) for term in own):
-            continue
+        # A constant offset only moves the origin.
+        own = [t for t in own if (t.magnitude + t.angle).has(page.mechanism.variables)] or own
         parts = [(*frames.term(*term[:2]), _note(page, body, term)) for term in own]
         if carried:
-            parts.insert(0, (False, vector_name(order, page.drawing.letter(body.joint.to)), "carried"))
+            parts.insert(
+                0, (False, vector_name(order, page.drawing.letter(body.joint.to)), "carried")
+            )
         vector = vector_sum(term.vector for term in (*carried, *own))
         whole = frames.cartesian(vector if order == "position" else getattr(movement, order)(place))
-        rows.append(_row(vector_name(order, letter), parts, whole, order == "acceleration", page.label(section, order, place)))
+        rows.append(
+            _row(
+                vector_name(order, letter),
+                parts,
+                whole,
+                order == "acceleration",
+                page.label(section, order, place),
+            )
+        )
     units = [
         (name, plane.unit(page.drawing.sketch.number(angle)))
         for frame in frames.frames.values()
@@ -140,7 +209,9 @@ def point_motion(page: Page, frames: Frames, place: Place, defined: set[Frame], 
         "body": body,
         "place": place,
         "frames": new,
-        "carried": page.point(body.joint.to) if carried_apart(page.drawing, place, "acceleration")[0] else None,
+        "carried": page.point(body.joint.to)
+        if carried_apart(page.drawing, place, "acceleration")[0]
+        else None,
         "equations": _aligned(rows),
         "figure": point_figure(page.drawing, place, units).tikz,
         "refs": [page.ref(section, order, place) for order in _ORDERS[1:]],
@@ -151,7 +222,11 @@ def _note(page: Page, body: Body, term: Term) -> str:
     if term.body != body.name:
         noun = page.noun(term.body)
         return noun if len(noun) < 9 and "$" not in noun else "carried"
-    return "travel" if term.kind == "relative" and body.parent == GROUND and body.joint.kind != "polar" else term.kind
+    return (
+        "travel"
+        if term.kind == "relative" and body.parent == GROUND and body.joint.kind != "polar"
+        else term.kind
+    )
 
 
 Row = tuple[str, list[display.Block], str, str]
@@ -183,6 +258,8 @@ def _aligned(rows: list[Row]) -> str:
         if whole and beside:
             text += f"&&={unmarked(whole)}"
         elif whole:
-            text += "\\notag\\\\*\n&=" + "\\notag\\\\*\n&\\qquad{}".join(display.broken(whole, room, room - 22))
+            text += "\\notag\\\\*\n&=" + "\\notag\\\\*\n&\\qquad{}".join(
+                display.broken(whole, room, room - 22)
+            )
         lines.append(rf"{text}\label{{{label}}}")
     return "\\begin{alignat}{2}\n" + "\\\\[2pt]\n".join(lines) + "\n\\end{alignat}"

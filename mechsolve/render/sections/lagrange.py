@@ -40,20 +40,48 @@ def view(page: Page) -> dict[str, Any]:
         "kinetic": _energy(page, names["T"], method.kinetic_terms, "T"),
         "potential": _energy(page, names["U"], method.potential_terms, "U"),
         "weighs": any(term.kind == "weight" for term in method.potential_terms),
-        "speeds": [page.ref("kinematics", "velocity", b.com) for b in mechanism.bodies.values() if b.shape.mass and len(derivation.newton_euler.movement.acceleration_terms(b.com)) > 1],
-        "relations": [page.ref("kinematics", q, otherwise="the constraints") for q in mechanism.dependent],
-        "abbreviations": [page.tex(a.name) for a in derivation.abbreviations if lagrangian.has([a.name])],
-        "lagrangian": [Line(names["L"], f"{names['T']}-{names['U']}=" * bool(method.potential) + _in_order(page, short(method.kinetic), -method.potential), page.label(SECTION, "L"))],
+        "speeds": [
+            page.ref("kinematics", "velocity", b.com)
+            for b in mechanism.bodies.values()
+            if b.shape.mass and len(derivation.newton_euler.movement.acceleration_terms(b.com)) > 1
+        ],
+        "relations": [
+            page.ref("kinematics", q, otherwise="the constraints") for q in mechanism.dependent
+        ],
+        "abbreviations": [
+            page.tex(a.name) for a in derivation.abbreviations if lagrangian.has([a.name])
+        ],
+        "lagrangian": [
+            Line(
+                names["L"],
+                f"{names['T']}-{names['U']}=" * bool(method.potential)
+                + _in_order(page, short(method.kinetic), -method.potential),
+                page.label(SECTION, "L"),
+            )
+        ],
         "efforts": list(dict.fromkeys(_effort(page, effort) for effort in method.efforts)),
-        "work": [Line(rf"\delta {names['W']}", signed_sum(_virtual_work(page, effort) for effort in method.efforts), page.label(SECTION, "W"))],
-        "forces": [f"{names['Q']}_{{{page.tex(q)}}}={page.math(row.force)}" for q, row in rows.items()],
+        "work": [
+            Line(
+                rf"\delta {names['W']}",
+                signed_sum(_virtual_work(page, effort) for effort in method.efforts),
+                page.label(SECTION, "W"),
+            )
+        ],
+        "forces": [
+            f"{names['Q']}_{{{page.tex(q)}}}={page.math(row.force)}" for q, row in rows.items()
+        ],
         "coordinates": [page.tex(q) for q in rows],
         "rates": [page.tex(dot(q)) for q in rows],
         "partials": partials,
-        "tabular": sum(max(map(width, column)) + 22 for column in zip(*partials, strict=True)) < LINE,
-        "cancelled": {page.tex(q): _cancelled(page, short(row.momentum_rate), short(row.gradient)) for q, row in rows.items()},
+        "tabular": sum(max(map(width, column)) + 22 for column in zip(*partials, strict=True))
+        < LINE,
+        "cancelled": {
+            page.tex(q): _cancelled(page, short(row.momentum_rate), short(row.gradient))
+            for q, row in rows.items()
+        },
         "lines": [page.line(equation, SECTION, q) for q, equation in finished.items()],
-        "settled": bool(derivation.steady) or any(finished[q].lhs != short(rows[q].equation.lhs) for q in rows),
+        "settled": bool(derivation.steady)
+        or any(finished[q].lhs != short(rows[q].equation.lhs) for q in rows),
     }
 
 
@@ -66,7 +94,11 @@ def _finished(page: Page, q: Symbol, equation: Equation) -> Equation:
 
 
 def _in_order(page: Page, *parts: Sum) -> str:
-    return signed_sum(term for part in parts for term in page.math.terms(grouped(part, page.notation), lead_positive=False))
+    return signed_sum(
+        term
+        for part in parts
+        for term in page.math.terms(grouped(part, page.notation), lead_positive=False)
+    )
 
 
 def _energy(page: Page, name: str, terms: tuple[Energy, ...], key: str) -> str | None:
@@ -104,9 +136,13 @@ def _effort(page: Page, effort: Effort) -> str:
 
 
 def _virtual_work(page: Page, effort: Effort) -> tuple[bool, str]:
-    speed = tidy(effort.work.speed.subs(page.derivation.lagrange.relations).opened(page.mechanism.rates))
+    speed = tidy(
+        effort.work.speed.subs(page.derivation.lagrange.relations).opened(page.mechanism.rates)
+    )
     force = hold(effort.work.effort.subs(page.derivation.lagrange.relations))
-    slopes = {q: hold(slope) for q in page.derivation.lagrange.rows if (slope := speed.diff(dot(q)))}
+    slopes = {
+        q: hold(slope) for q in page.derivation.lagrange.rows if (slope := speed.diff(dot(q)))
+    }
     flipped = all(slope.negative for slope in slopes.values())
     terms = [(slope.negative != flipped, _variation(page, slope, q)) for q, slope in slopes.items()]
     terms.sort(key=lambda term: term[0])

@@ -34,17 +34,31 @@ def view(page: Page) -> dict[str, Any]:
     printer = equilibrium_printer(page, model)
     shifts = deviations(page, model)
     held = {name: value for name, value in model.held.items() if value}
-    driving = [name for name in (*mechanism.inputs, *mechanism.motion) if name not in held and dot(name) not in held]
+    driving = [
+        name
+        for name in (*mechanism.inputs, *mechanism.motion)
+        if name not in held and dot(name) not in held
+    ]
     return {
         "held": [f"{page.tex(name)}={page.tex(value)}" for name, value in held.items()],
         "zeroed": [page.tex(name) for name in driving],
         "steady": any(name in mechanism.rates for name in held),
         "timed": any(row.applied.has([TIME]) for row in page.derivation.rows.values()),
         "statics": [Line(page.math(rest), "0") for rest in model.statics if rest],
-        "loose": [page.tex(q) for q in mechanism.independent if not any(rest.has([q]) for rest in model.statics)],
+        "loose": [
+            page.tex(q)
+            for q in mechanism.independent
+            if not any(rest.has([q]) for rest in model.statics)
+        ],
         "position": [_position(page, printer, about, q) for q in mechanism.independent],
-        "lengths": [f"{printer(Sum.of(atom))}" for atom in printer.notation.names if atom not in page.notation.names],
-        "shifts": [f"{shifts[q]}={page.tex(q)}-{printer(model.point[q])}" for q in shifts if model.point[q]],
+        "lengths": [
+            f"{printer(Sum.of(atom))}"
+            for atom in printer.notation.names
+            if atom not in page.notation.names
+        ],
+        "shifts": [
+            f"{shifts[q]}={page.tex(q)}-{printer(model.point[q])}" for q in shifts if model.point[q]
+        ],
         "equation": _equation(page, printer, model, shifts),
         "numbers": _numeric_matrices(page, about) if numeric and len(shifts) > 1 else None,
         "single": _single(page, printer, about) if len(shifts) == 1 else None,
@@ -53,7 +67,9 @@ def view(page: Page) -> dict[str, Any]:
         "omega": frequency_symbol(page),
         "frequencies": frequencies(page, about) if numeric else None,
         "rigid": int((about.vibration.roots == 0).sum()) // 2 if numeric else 0,
-        "table": [_behaviour(page, other) for other in page.solution.equilibria] if numeric else None,
+        "table": [_behaviour(page, other) for other in page.solution.equilibria]
+        if numeric
+        else None,
     }
 
 
@@ -100,21 +116,40 @@ def _rated(name: str, accent: str) -> str:
     return rf"\{accent}{{{head}}}{underscore}{rest}" if accent else name
 
 
-def _equation(page: Page, printer: Printer, model: LinearModel, shifts: dict[Symbol, str]) -> dict[str, Any]:
+def _equation(
+    page: Page, printer: Printer, model: LinearModel, shifts: dict[Symbol, str]
+) -> dict[str, Any]:
     label = page.label(SECTION, "linear")
     forcing = [force.subs(page.derivation.steady) for force in model.forcing]
-    orders = [(m, a) for m, a in ((model.mass, "ddot"), (model.damping, "dot"), (model.stiffness, "")) if any(map(any, m))]
+    orders = [
+        (m, a)
+        for m, a in ((model.mass, "ddot"), (model.damping, "dot"), (model.stiffness, ""))
+        if any(map(any, m))
+    ]
     if len(shifts) == 1:
         (name,) = shifts.values()
         held = [(hold(grouped(matrix[0][0], page.notation)), accent) for matrix, accent in orders]
-        terms = [(v.negative, joined([printer(-v if v.negative else v), r"\," + _rated(name, accent)])) for v, accent in held]
-        return {"whole": display.display([Line(signed_sum(terms), printer(forcing[0]), label)], boxed=True)}
+        terms = [
+            (v.negative, joined([printer(-v if v.negative else v), r"\," + _rated(name, accent)]))
+            for v, accent in held
+        ]
+        return {
+            "whole": display.display(
+                [Line(signed_sum(terms), printer(forcing[0]), label)], boxed=True
+            )
+        }
     parts = []
     for matrix, accent in orders:
         block = display.matrix([[printer(entry) for entry in row] for row in matrix])
         states = display.column([_rated(name, accent) for name in shifts.values()])
-        parts.append(("+" * bool(parts), display.Block(block.tex + states.tex, block.width + states.width)))
-    whole = display.blocks([*parts, ("=", display.column(list(map(printer, forcing))))], label) if len(shifts) <= 8 else None
+        parts.append(
+            ("+" * bool(parts), display.Block(block.tex + states.tex, block.width + states.width))
+        )
+    whole = (
+        display.blocks([*parts, ("=", display.column(list(map(printer, forcing))))], label)
+        if len(shifts) <= 8
+        else None
+    )
     if whole:
         return {"whole": whole}
     entries = [
@@ -124,38 +159,62 @@ def _equation(page: Page, printer: Printer, model: LinearModel, shifts: dict[Sym
         for j, entry in enumerate(row)
         if entry and not (j < i and entry == matrix[j][i])
     ]
-    entries += [Line(rf"\mathsf{{f}}_{{{i + 1}}}", printer(force)) for i, force in enumerate(forcing) if force]
+    entries += [
+        Line(rf"\mathsf{{f}}_{{{i + 1}}}", printer(force))
+        for i, force in enumerate(forcing)
+        if force
+    ]
     return {"whole": None, "entries": entries, "damped": any(map(any, model.damping))}
 
 
 def _numeric_matrices(page: Page, about: Equilibrium) -> str | None:
     units, found = page.mechanism.units, about.vibration
-    sizes = np.array([units.coherent(page.mechanism.coordinates[q]).in_si for q in page.mechanism.independent])
+    sizes = np.array(
+        [units.coherent(page.mechanism.coordinates[q]).in_si for q in page.mechanism.independent]
+    )
     scale = np.outer(sizes, sizes) / units.coherent(dim.ENERGY).in_si
     parts = []
     for letter, matrix in zip("MCK", (found.mass, found.damping, found.stiffness), strict=True):
         if matrix.any():
             cleaned = np.where(abs(matrix) > 1e-12 * abs(matrix).max(), matrix, 0) * scale
-            block = display.matrix([[numbers.number(x, 4, trim=True) for x in row] for row in cleaned])
-            parts.append((r",\quad" * bool(parts), display.Block(rf"\mathsf{{{letter}}}={block.tex}", block.width + 28)))
+            block = display.matrix(
+                [[numbers.number(x, 4, trim=True) for x in row] for row in cleaned]
+            )
+            parts.append(
+                (
+                    r",\quad" * bool(parts),
+                    display.Block(rf"\mathsf{{{letter}}}={block.tex}", block.width + 28),
+                )
+            )
     text = display.blocks(parts) if len(sizes) <= 8 else None
     return text and text.replace("\\notag\\\\*\n&\\qquad{},\\quad", ",\\notag\\\\*\n&")
 
 
-def _worked(page: Page, printer: Printer, about: Equilibrium, name: str, formula: Sum, result: str) -> Line:
+def _worked(
+    page: Page, printer: Printer, about: Equilibrium, name: str, formula: Sum, result: str
+) -> Line:
     """Formula, substitution and result, as far as they fit."""
     parts = [printer(formula)] if size(formula) <= SHORT else []
     if page.mechanism.has_numbers:
-        put_in = page.substituted(formula, about.vibration.values, equilibrium_dimensions(page, about.model))
-        parts += [put_in] * bool(parts and formula.symbols and width(put_in) < 0.6 * LINE) + [result]
+        put_in = page.substituted(
+            formula, about.vibration.values, equilibrium_dimensions(page, about.model)
+        )
+        parts += [put_in] * bool(parts and formula.symbols and width(put_in) < 0.6 * LINE) + [
+            result
+        ]
     return Line(name, f"{BREAK}=".join(parts or [printer(formula)]))
 
 
 def _single(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any]:
     model, found = about.model, about.vibration
     (mass,), (damping,), (stiffness,) = model.mass[0], model.damping[0], model.stiffness[0]
-    facts: dict[str, Any] = {"stiffness": unmarked(page.inline(stiffness)) if size(stiffness) < 14 else None, "lines": []}
-    if not found.frequencies and (page.mechanism.has_numbers or not stiffness or stiffness.negative):
+    facts: dict[str, Any] = {
+        "stiffness": unmarked(page.inline(stiffness)) if size(stiffness) < 14 else None,
+        "lines": [],
+    }
+    if not found.frequencies and (
+        page.mechanism.has_numbers or not stiffness or stiffness.negative
+    ):
         return facts
     moment = Moment(page.derivation, {}, found.values, (), {})
     omega = f"{frequency_symbol(page)}_n"
@@ -166,12 +225,17 @@ def _single(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any]:
     facts["lines"].append(_worked(page, printer, about, omega, frequency, result))
     if damping and found.frequencies:
         zeta = found.damping_ratios[0]
-        product = simplest(hold(stiffness) * hold(mass))
+        product = simplest(hold(stiffness) * hold(mass), found.values)
         ratio = hold(damping) / (root(product) if named else moment.root(product)) / 2
         facts["lines"].append(_worked(page, printer, about, r"\zeta", ratio, numbers.number(zeta)))
         if page.mechanism.has_numbers:
-            facts |= {"zeta": zeta, "damped": page.quantity(number * math.sqrt(max(0, 1 - zeta**2)), dim.RATE)}
-    return facts | {"conditional": len(stiffness.opened()) > 1 and any(t.negative for t in stiffness.opened())}
+            facts |= {
+                "zeta": zeta,
+                "damped": page.quantity(number * math.sqrt(max(0, 1 - zeta**2)), dim.RATE),
+            }
+    return facts | {
+        "conditional": len(stiffness.opened()) > 1 and any(t.negative for t in stiffness.opened())
+    }
 
 
 def _pair(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any] | None:
@@ -182,21 +246,50 @@ def _pair(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any] | 
     square = symbol("_square")
     rows = zip(model.stiffness, model.mass, strict=True)
     polynomial = determinant([[k - m * square for k, m in zip(*row, strict=True)] for row in rows])
-    c, b, a = (compact(part.at_zero([square])) for part in (polynomial, polynomial.diff(square), polynomial.diff(square).diff(square) / 2))
+    c, b, a = (
+        compact(part.at_zero([square]))
+        for part in (polynomial, polynomial.diff(square), polynomial.diff(square).diff(square) / 2)
+    )
     if size(a) + size(b) + size(c) > 3 * SHORT:
         return None
     shared = common_factor(a * square**2 + b * square + c).subs({square: Sum.of(1)})
     a, b, c = a / shared, b / shared, c / shared
     omega = frequency_symbol(page) + "_n"
-    held = [(hold(grouped(v, page.notation)), power) for v, power in ((a, f"{omega}^4"), (b, f"{omega}^2"), (c, "")) if v]
-    terms = [(v.negative, joined([printer(-v if v.negative else v) * (v not in (Sum.of(1), Sum.of(-1)) or not power), power])) for v, power in held]
-    facts: dict[str, Any] = {"equation": [Line(signed_sum(terms), "0", page.label(SECTION, "frequency"))], "roots": None}
+    held = [
+        (hold(grouped(v, page.notation)), power)
+        for v, power in ((a, f"{omega}^4"), (b, f"{omega}^2"), (c, ""))
+        if v
+    ]
+    terms = [
+        (
+            v.negative,
+            joined(
+                [
+                    printer(-v if v.negative else v)
+                    * (v not in (Sum.of(1), Sum.of(-1)) or not power),
+                    power,
+                ]
+            ),
+        )
+        for v, power in held
+    ]
+    facts: dict[str, Any] = {
+        "equation": [Line(signed_sum(terms), "0", page.label(SECTION, "frequency"))],
+        "roots": None,
+    }
     moment = Moment(page.derivation, {}, about.vibration.values, (), {})
     discriminant = (b**2 - a * c * 4).opened()
     if len(discriminant) <= 12 and evaluate(discriminant, about.vibration.values) > 0:
         spread = moment.root(discriminant)
-        roots = [simplest((-b + spread * sign) / a / 2) if c else simplest(-b / a) * (sign > 0) for sign in (-1, 1)]
-        if sum(map(size, roots)) <= SHORT * 0.6 and not any(a.is_Pow and size(inside(a)) > 3 for r in roots for a in r.atoms):
+        roots = [
+            simplest(
+                (-b + spread * sign) / a / 2 if c else -b / a * (sign > 0), about.vibration.values
+            )
+            for sign in (-1, 1)
+        ]
+        if sum(map(size, roots)) <= SHORT * 0.6 and not any(
+            a.is_Pow and size(inside(a)) > 3 for r in roots for a in r.atoms
+        ):
             facts["roots"] = [f"{omega}^2={printer(value)}" for value in roots]
     return facts
 
@@ -204,22 +297,34 @@ def _pair(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any] | 
 def frequencies(page: Page, about: Equilibrium) -> list[str]:
     stem, found = frequency_symbol(page), about.vibration.frequencies
     marks = ["n"] if len(found) == 1 else range(1, len(found) + 1)
-    return [f"{stem}_{{{mark}}}={numbers.with_unit(numbers.number(value), 'rad/s')}" for mark, value in zip(marks, found, strict=True)]
+    return [
+        f"{stem}_{{{mark}}}={numbers.with_unit(numbers.number(value), 'rad/s')}"
+        for mark, value in zip(marks, found, strict=True)
+    ]
 
 
 def _behaviour(page: Page, about: Equilibrium) -> dict[str, Any]:
     roots, coordinates = about.vibration.roots, page.mechanism.coordinates
     texts, seen = [], []
     for value in roots.tolist():
-        mirrored = value.real < 0 and not value.imag and any(np.isclose(-value, other) for other in roots)
+        mirrored = (
+            value.real < 0 and not value.imag and any(np.isclose(-value, other) for other in roots)
+        )
         if value.imag >= 0 and not mirrored and not (value == 0 and 0 in seen):
-            both = not value.imag and value.real > 0 and any(np.isclose(-value, other) for other in roots)
+            both = (
+                not value.imag
+                and value.real > 0
+                and any(np.isclose(-value, other) for other in roots)
+            )
             real = (r"\pm" * both + numbers.number(value.real)) * bool(value.real or not value.imag)
             texts.append(real + (rf"\pm{numbers.number(value.imag)}i" if value.imag else ""))
             seen.append(value)
     moving = roots[roots != 0]
     return {
-        "position": [f"{page.tex(q)}={page.quantity(about.position[q], coordinates[q], trim=True)}" for q in page.mechanism.independent],
+        "position": [
+            f"{page.tex(q)}={page.quantity(about.position[q], coordinates[q], trim=True)}"
+            for q in page.mechanism.independent
+        ],
         "roots": texts,
         "stable": about.vibration.stable,
         "growing": int((roots.real > 0).sum()),

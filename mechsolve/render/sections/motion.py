@@ -21,15 +21,36 @@ def conserved_view(page: Page) -> dict[str, Any]:
     start, found = page.solution.start, []
     for quantity in page.solution.conserved:
         marks = ",".join(page.tex(q) for q in quantity.weights)
-        name = {"energy": page.fresh("E"), "Jacobi": page.fresh("h")}.get(quantity.kind) if quantity.kind != "momentum" else f"p_{{{marks}}}" if len(quantity.weights) == 1 else page.fresh("p")
+        name = (
+            {"energy": page.fresh("E"), "Jacobi": page.fresh("h")}.get(quantity.kind)
+            if quantity.kind != "momentum"
+            else f"p_{{{marks}}}"
+            if len(quantity.weights) == 1
+            else page.fresh("p")
+        )
         text = page.math(page.derivation.finished(quantity.value))
         if start and page.mechanism.initial:
             units = page.mechanism.units
-            unit = units.energy if quantity.dimension == dim.ENERGY else units.coherent(quantity.dimension)
+            unit = (
+                units.energy
+                if quantity.dimension == dim.ENERGY
+                else units.coherent(quantity.dimension)
+            )
             text += f"{BREAK}={numbers.quantity(round(evaluate(page.derivation.finished(quantity.value), start), 12), unit)}"
         turns = page.mechanism.coordinates[next(iter(quantity.weights))] == dim.ANGLE
-        found.append({"kind": quantity.kind, "coordinates": page.symbols(list(quantity.weights)), "turns": turns, "lines": [Line(str(name), text, page.label("conserved", len(found)))]})
-    return {"quantities": found, "names": page.energy_names, "valued": bool(start and page.mechanism.initial)}
+        found.append(
+            {
+                "kind": quantity.kind,
+                "coordinates": page.symbols(list(quantity.weights)),
+                "turns": turns,
+                "lines": [Line(str(name), text, page.label("conserved", len(found)))],
+            }
+        )
+    return {
+        "quantities": found,
+        "names": page.energy_names,
+        "valued": bool(start and page.mechanism.initial),
+    }
 
 
 def simulation_view(page: Page) -> dict[str, Any]:
@@ -44,7 +65,9 @@ def simulation_view(page: Page) -> dict[str, Any]:
         "supplied": (rf"{work}_{{\mathrm{{in}}}}" if lost else work) * supplied,
         "lost": (rf"{work}_{{\mathrm{{d}}}}" if supplied else work) * lost,
     }
-    names["balance"] = "+".join(filter(None, (names["T"], names["U"]))) + f"-{work}" * (supplied or lost)
+    names["balance"] = "+".join(filter(None, (names["T"], names["U"]))) + f"-{work}" * (
+        supplied or lost
+    )
     page.plots["history.pdf"] = history_plot(run, names)
     strobe = strobe_plot(run, page.drawing.sketch)
     page.plots["strobe.pdf"] = strobe.pdf
@@ -64,9 +87,16 @@ def simulation_view(page: Page) -> dict[str, Any]:
         "initial_energy": joules(energies[0, 0] + energies[1, 0]),
         "supplied": joules(energies[2, -1]),
         "lost": joules(-energies[3, -1]),
-        "losses": list(dict.fromkeys(e.kind for e in derivation.lagrange.efforts if e.kind in DISSIPATIVE)),
+        "losses": list(
+            dict.fromkeys(e.kind for e in derivation.lagrange.efforts if e.kind in DISSIPATIVE)
+        ),
         "drift": numbers.with_unit(numbers.power_of_ten(run.drift / energy.in_si), energy.text),
-        "strobe": {"step": page.seconds(strobe.step), "until": page.seconds(strobe.until), "filmed": strobe.filmed, "traced": mechanism.bodies[strobe.traced]},
+        "strobe": {
+            "step": page.seconds(strobe.step),
+            "until": page.seconds(strobe.until),
+            "filmed": strobe.filmed,
+            "traced": mechanism.bodies[strobe.traced],
+        },
     }
 
 
@@ -96,7 +126,13 @@ def _switches(page: Page, run: Trajectory) -> list[dict[str, Any]]:
         changes, last = [], None
         for segment in run.segments:
             if segment.modes[index] != last:
-                changes.append({"time": page.seconds(segment.start), "before": last, "mode": segment.modes[index]})
+                changes.append(
+                    {
+                        "time": page.seconds(segment.start),
+                        "before": last,
+                        "mode": segment.modes[index],
+                    }
+                )
             last = segment.modes[index]
         shown = changes if len(changes) <= MOST_SWITCHES else [changes[0], changes[-1]]
         found.append({"body": rub.body, "changes": shown, "skipped": len(changes) - len(shown)})

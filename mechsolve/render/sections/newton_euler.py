@@ -33,10 +33,15 @@ def view(page: Page) -> dict[str, Any]:
     unknown += [*names.tensions, *names.frictions.values(), *names.drives.values()]
     return {
         "joints": [
-            {"body": free.body, "names": {r.stem: page.tex(name) for name, r in free.reactions.items()}}
+            {
+                "body": free.body,
+                "names": {r.stem: page.tex(name) for name, r in free.reactions.items()},
+            }
             for free in method.free_bodies.values()
         ],
-        "lengths": [_length(page, frames, atom, force) for atom, (_, force) in page.lengths.items()],
+        "lengths": [
+            _length(page, frames, atom, force) for atom, (_, force) in page.lengths.items()
+        ],
         "unknowns": page.symbols(unknown),
         "balance_count": sum(len(free.balances) for free in free_bodies),
         "bodies": [_free_body(page, frames, free) for free in free_bodies],
@@ -65,11 +70,15 @@ def _free_body(page: Page, frames: Frames, free: FreeBody) -> dict[str, Any]:
         "body": body,
         "figure": None if light_guide else free_body_figure(page.drawing, free).tikz,
         "equations": _balances(page, frames, free),
-        "kinematics": page.ref("kinematics", "acceleration", body.com) if len(movement.acceleration_terms(body.com)) > 1 and body.shape.mass else "",
+        "kinematics": page.ref("kinematics", "acceleration", body.com)
+        if len(movement.acceleration_terms(body.com)) > 1 and body.shape.mass
+        else "",
         "count": len(free.balances),
         "accelerates": bool(movement.acceleration(body.com)),
         "turns": bool(movement.omega(body.name)),
-        "pivot": free.moment_point if free.moment_point not in (None, body.com) and moment_arms(page.drawing, free) else None,
+        "pivot": free.moment_point
+        if free.moment_point not in (None, body.com) and moment_arms(page.drawing, free)
+        else None,
         "clockwise": moment.sense < 0 if moment else None,
         "springs": [_spring(page, load) for load in free.loads if isinstance(load.source, Spring)],
     }
@@ -96,8 +105,16 @@ def _law(page: Page, frames: Frames, free: FreeBody, balance: Balance) -> str:
         fixed = free.moment_point != body.com and bool(moment_arms(page.drawing, free))
         spin = hold(sketch.movement.turns[body.name].alpha * balance.sense)
         short = len(rhs) < 2 and width(page.math(rhs)) < 35
-        inertia = page.tex(rhs) if short else f"I_{{{letter}}}" + (page.tex(spin) if spin.lone_symbol is not None else r"\alpha")
-        return rf"{mark}\textstyle\sum M_{{{letter}}}={inertia}" if fixed or letter else rf"{mark}\textstyle\sum M={inertia}"
+        inertia = (
+            page.tex(rhs)
+            if short
+            else f"I_{{{letter}}}" + (page.tex(spin) if spin.lone_symbol is not None else r"\alpha")
+        )
+        return (
+            rf"{mark}\textstyle\sum M_{{{letter}}}={inertia}"
+            if fixed or letter
+            else rf"{mark}\textstyle\sum M={inertia}"
+        )
     heading = balance.axis.at(sketch.values)
     mark = rf"\signmark{{{round(math.degrees(cmath.phase(heading)))}}}"
     ((size, angle), *others) = balance.axis.parts
@@ -113,10 +130,20 @@ def _balances(page: Page, frames: Frames, free: FreeBody) -> str:
     """Sign mark, law, the equation and its number; the law gets its own line if room is short."""
     laws = [unmarked(_law(page, frames, free, balance)) for balance in free.balances]
     lines = [page.line(balance.equation, SECTION, balance.equation) for balance in free.balances]
-    law_width = MARK + max(width(law[law.index("}") + 1 :].replace(r"\textstyle", "")) for law in laws)
+    law_width = MARK + max(
+        width(law[law.index("}") + 1 :].replace(r"\textstyle", "")) for law in laws
+    )
     room = LINE + 20 - law_width - 20
-    if max(width(line.left) for line in lines) + max(width(line.right or "") for line in lines) + 14 <= room:
-        rows = [rf"&{law}\qquad&{unmarked(line.left)}&={unmarked(line.right or '')}\label{{{line.label}}}" for law, line in zip(laws, lines, strict=True)]
+    if (
+        max(width(line.left) for line in lines)
+        + max(width(line.right or "") for line in lines)
+        + 14
+        <= room
+    ):
+        rows = [
+            rf"&{law}\qquad&{unmarked(line.left)}&={unmarked(line.right or '')}\label{{{line.label}}}"
+            for law, line in zip(laws, lines, strict=True)
+        ]
         return "\\begin{alignat}{2}\n" + "\\\\*[3pt]\n".join(rows) + "\n\\end{alignat}"
     rows = []
     for law, line in zip(laws, lines, strict=True):

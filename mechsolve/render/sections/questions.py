@@ -38,20 +38,31 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
     parts = (finding.measure.size,) if question.extreme else finding.measure.components
     general = [in_motion(page, part) for part in parts]
     needed = frozenset().union(*(value.symbols for value in general))
-    stated = needed | {s for row in page.derivation.rows.values() for s in row.equation.residual.symbols if needed & page.mechanism.accelerations}
+    stated = needed | {
+        s
+        for row in page.derivation.rows.values()
+        for s in row.equation.residual.symbols
+        if needed & page.mechanism.accelerations
+    }
     when = question.when
     return {
         "question": question,
         "name": name,
         "motion": _point_motion(page, finding),
         "general": _general(page, name, parts, general),
-        "reaches": f"{page.tex(when.variable)}={_setting(page, when)}" if isinstance(when, Reaches) else None,
+        "reaches": f"{page.tex(when.variable)}={_setting(page, when)}"
+        if isinstance(when, Reaches)
+        else None,
         "lets_go": when if isinstance(when, LetsGo) else None,
         "trigger": _trigger(page, finding),
         "time": page.seconds(moment.values[TIME]) if numeric else None,
         "energy": _energy(page, finding) if finding.route else None,
-        "state": _state(page, finding, stated | frozenset(page.mechanism.independent if when else ())),
-        "friction": [(rub.body, mode) for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)],
+        "state": _state(
+            page, finding, stated | frozenset(page.mechanism.independent if when else ())
+        ),
+        "friction": [
+            (rub.body, mode) for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
+        ],
         "accelerations": _accelerations(page, finding, needed),
         "result": _result(page, finding, name),
         "sign": math.copysign(1, finding.numbers[0]) if finding.numbers[0] and numeric else 0,
@@ -64,7 +75,11 @@ def _name(page: Page, finding: Finding) -> str:
     if isinstance(subject, Place):
         letter = page.drawing.letter(subject)
         order = "acceleration" if question.quantity == "acceleration" else "velocity"
-        return vector_name(order, letter) if vector else order[0] + (f"_{{{letter}}}" if letter else "")
+        return (
+            vector_name(order, letter)
+            if vector
+            else order[0] + (f"_{{{letter}}}" if letter else "")
+        )
     if isinstance(subject, Sum) and (subject.lone_symbol is not None or not question.name):
         return page.tex(subject)
     if finding.measure.name in force_dimensions(page):
@@ -77,7 +92,11 @@ def _name(page: Page, finding: Finding) -> str:
         return r"\mu_{\min}"
     stem = wishes.get(question.quantity, question.name or "y")
     free = page.derivation.namer.is_free(stem) or stem == question.name
-    return symbol_tex(stem if free else f"{stem.partition('_')[0]}_{str(subject)[:3] if str(subject)[:3].isalpha() and str(subject).isascii() else 'b'}")
+    return symbol_tex(
+        stem
+        if free
+        else f"{stem.partition('_')[0]}_{str(subject)[:3] if str(subject)[:3].isalpha() and str(subject).isascii() else 'b'}"
+    )
 
 
 def _point_motion(page: Page, finding: Finding) -> dict[str, Any] | None:
@@ -88,12 +107,22 @@ def _point_motion(page: Page, finding: Finding) -> dict[str, Any] | None:
     earlier = page.solution.findings[: page.solution.findings.index(finding)]
     body, movement = page.mechanism.bodies[place.body], page.derivation.newton_euler.movement
     centre = body.shape.mass and body.shape.point(place.point) == body.shape.point("com")
-    known = (centre and "kinematics" in page.sections) or any(f.question.subject == place for f in earlier)
+    known = (centre and "kinematics" in page.sections) or any(
+        f.question.subject == place for f in earlier
+    )
     if known or len(movement.acceleration_terms(place)) < 2:
         return None
     frames = Frames(page)
-    centres = [b.com for b in page.mechanism.bodies.values() if b.shape.mass and "kinematics" in page.sections]
-    shown = {frames.frames[quarter_turns(t.angle)[0]] for c in centres for t in movement.acceleration_terms(c)}
+    centres = [
+        b.com
+        for b in page.mechanism.bodies.values()
+        if b.shape.mass and "kinematics" in page.sections
+    ]
+    shown = {
+        frames.frames[quarter_turns(t.angle)[0]]
+        for c in centres
+        for t in movement.acceleration_terms(c)
+    }
     return point_motion(page, frames, place, shown, "statement")
 
 
@@ -103,14 +132,20 @@ def _written(page: Page, parts: Sequence[Sum]) -> str:
 
 def _general(page: Page, name: str, parts: Sequence[Sum], general: list[Sum]) -> list[Line]:
     forces = force_dimensions(page)
-    forms = [_written(page, parts)] * any(part.has(forces) for part in parts) + [_written(page, general)]
-    forms = [form for form in dict.fromkeys(forms) if unmarked(form) != name and width(form) < 3 * LINE]
+    forms = [_written(page, parts)] * any(part.has(forces) for part in parts) + [
+        _written(page, general)
+    ]
+    forms = [
+        form for form in dict.fromkeys(forms) if unmarked(form) != name and width(form) < 3 * LINE
+    ]
     return [Line(name, EQUALS.join(forms))] if forms else []
 
 
 def _setting(page: Page, when: Reaches) -> str:
     if when.setting.written and not when.setting.value.symbols and when.setting.written.unit.text:
-        return numbers.with_unit(numbers.as_written(when.setting.written), when.setting.written.unit.text)
+        return numbers.with_unit(
+            numbers.as_written(when.setting.written), when.setting.written.unit.text
+        )
     if when.setting.value.symbols:
         return page.tex(when.setting.value)
     unit = page.mechanism.units.coherent(page.mechanism.dimension_of(when.variable) or dim.NUMBER)
@@ -119,7 +154,11 @@ def _setting(page: Page, when: Reaches) -> str:
 
 def _dimensions(page: Page) -> dict[Symbol, Dimension]:
     marks = start_state(page.derivation, marks=True)
-    found = {v.expr: d for s, v in marks.items() if v.lone_symbol is not None and (d := page.mechanism.dimension_of(s))}
+    found = {
+        v.expr: d
+        for s, v in marks.items()
+        if v.lone_symbol is not None and (d := page.mechanism.dimension_of(s))
+    }
     return found | force_dimensions(page)
 
 
@@ -128,7 +167,9 @@ def _chain(page: Page, finding: Finding, formula: Sum, result: str | None) -> st
     parts = [page.math(formula)]
     if result is not None:
         put_in = page.substituted(formula, finding.moment.values, _dimensions(page))
-        parts += [put_in] * (size(formula) > 2 and bool(formula.symbols) and width(put_in) < 2 * LINE)
+        parts += [put_in] * (
+            size(formula) > 2 and bool(formula.symbols) and width(put_in) < 2 * LINE
+        )
         parts += [result] * (result != parts[0])
     return EQUALS.join(parts)
 
@@ -147,8 +188,18 @@ def _energy(page: Page, finding: Finding) -> dict[str, Any]:
             for s in (route.coordinate, rate)
             if s not in exact
         ],
-        "balance": [Line(page.math(page.derivation.finished(method.kinetic) + method.potential), page.math(page.derivation.finished(start)))],
-        "speed": [Line(page.math(Sum.of(rate) ** 2), page.math(simplest(route.speed_squared)))],
+        "balance": [
+            Line(
+                page.math(page.derivation.finished(method.kinetic) + method.potential),
+                page.math(page.derivation.finished(start)),
+            )
+        ],
+        "speed": [
+            Line(
+                page.math(Sum.of(rate) ** 2),
+                page.math(simplest(route.speed_squared, moment.values)),
+            )
+        ],
     }
 
 
@@ -156,7 +207,9 @@ def _trigger(page: Page, finding: Finding) -> list[Line] | None:
     if finding.trigger is None:
         return None
     force = finding.trigger.size
-    forms = [page.math(force)] * (force.lone_symbol is not None) + [page.math(in_motion(page, force))]
+    forms = [page.math(force)] * (force.lone_symbol is not None) + [
+        page.math(in_motion(page, force))
+    ]
     if finding.route:
         forms.append(page.math(finding.moment.formula(force, finding.solved)))
     first, *others = dict.fromkeys(forms)
@@ -169,24 +222,38 @@ def _state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]
     names += [*map(ddot, mechanism.motion), *mechanism.inputs]
     found = []
     for name in names:
-        if name in wanted and name != getattr(when, "variable", None) and name != getattr(finding.question.subject, "expr", None):
+        if (
+            name in wanted
+            and name != getattr(when, "variable", None)
+            and name != getattr(finding.question.subject, "expr", None)
+        ):
             value = moment.known.get(name)
             if value is not None and (value.symbols or not mechanism.has_numbers):
                 found.append(f"{page.tex(name)}={page.tex(value)}")
             elif mechanism.has_numbers or not (when or finding.question.extreme):
                 number = moment.values[name] if abs(moment.values[name]) > 1e-7 else 0
-                found.append(f"{page.tex(name)}={page.quantity(number, mechanism.dimension_of(name), trim=not when)}")
+                found.append(
+                    f"{page.tex(name)}={page.quantity(number, mechanism.dimension_of(name), trim=not when)}"
+                )
     return found
 
 
 def _accelerations(page: Page, finding: Finding, needed: frozenset[Symbol]) -> list[Line]:
     derivation, lines = page.derivation, []
     for name in (*derivation.accelerations, *derivation.names.frictions.values()):
-        if name in needed and [Sum.of(name)] != [part if not part.negative else -part for part in finding.measure.components]:
+        if name in needed and [Sum.of(name)] != [
+            part if not part.negative else -part for part in finding.measure.components
+        ]:
             dimension = page.mechanism.dimension_of(name) or dim.FORCE
-            number = page.quantity(round(finding.moment.values[name], 10), dimension) if page.mechanism.has_numbers else None
+            number = (
+                page.quantity(round(finding.moment.values[name], 10), dimension)
+                if page.mechanism.has_numbers
+                else None
+            )
             if name in finding.solved:
-                lines.append(Line(page.math(name), _chain(page, finding, finding.solved[name], number)))
+                lines.append(
+                    Line(page.math(name), _chain(page, finding, finding.solved[name], number))
+                )
             elif number:
                 lines.append(Line(page.math(name), number))
     return lines
@@ -194,7 +261,9 @@ def _accelerations(page: Page, finding: Finding, needed: frozenset[Symbol]) -> l
 
 def _result(page: Page, finding: Finding, name: str) -> list[Line]:
     dimension, numeric = finding.measure.dimension, page.mechanism.has_numbers
-    plain = finding.question.quantity == "least_mu" or (dimension == dim.NUMBER and not _is_angle(page, finding))
+    plain = finding.question.quantity == "least_mu" or (
+        dimension == dim.NUMBER and not _is_angle(page, finding)
+    )
     unit = finding.unit or page.unit(None if plain else dimension)
     results = [numbers.quantity(value, unit) if numeric else None for value in finding.numbers]
     if len(results) == 1:
@@ -211,10 +280,19 @@ def _result(page: Page, finding: Finding, name: str) -> list[Line]:
     vector = complex(*finding.numbers)
     if numeric and vector:
         heading = page.quantity(cmath.phase(vector), dim.ANGLE)
-        lines.append(Line(f"|{name}|", rf"{numbers.quantity(abs(vector), unit)}\quad\text{{at }}{heading}\text{{ from }}{I}"))
+        lines.append(
+            Line(
+                f"|{name}|",
+                rf"{numbers.quantity(abs(vector), unit)}\quad\text{{at }}{heading}\text{{ from }}{I}",
+            )
+        )
     return lines
 
 
 def _is_angle(page: Page, finding: Finding) -> bool:
     subject = finding.question.subject
-    return isinstance(subject, Sum) and all(term.lone_symbol in page.mechanism.coordinates or (-term).lone_symbol in page.mechanism.coordinates for term in subject)
+    return isinstance(subject, Sum) and all(
+        term.lone_symbol in page.mechanism.coordinates
+        or (-term).lone_symbol in page.mechanism.coordinates
+        for term in subject
+    )

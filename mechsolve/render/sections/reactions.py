@@ -23,8 +23,13 @@ def force_dimensions(page: Page) -> dict[Symbol, Dimension]:
     derivation = page.derivation
     found = dict.fromkeys(derivation.names.tensions, dim.FORCE)
     for free in reversed(derivation.newton_euler.free_bodies.values()):
-        found |= {name: dim.FORCE if r.direction else dim.TORQUE for name, r in free.reactions.items()}
-    found |= {drive: dim.ENERGY / page.mechanism.coordinates[q] for q, drive in derivation.names.drives.items()}
+        found |= {
+            name: dim.FORCE if r.direction else dim.TORQUE for name, r in free.reactions.items()
+        }
+    found |= {
+        drive: dim.ENERGY / page.mechanism.coordinates[q]
+        for q, drive in derivation.names.drives.items()
+    }
     return found | dict.fromkeys(derivation.names.frictions.values(), dim.FORCE)
 
 
@@ -37,8 +42,15 @@ def view(page: Page) -> dict[str, Any]:
     derivation, mechanism, start = page.derivation, page.mechanism, page.solution.start
     method, dimensions = derivation.newton_euler, force_dimensions(page)
     names = [name for name in dimensions if name in method.unknowns]
-    lines = [Line(page.math(name), page.math(in_motion(page, Sum.of(name))), page.label(SECTION, name)) for name in names]
-    sources = [page.ref("newton-euler", method.solved[name].balance.equation) for name in names if name in method.solved]
+    lines = [
+        Line(page.math(name), page.math(in_motion(page, Sum.of(name))), page.label(SECTION, name))
+        for name in names
+    ]
+    sources = [
+        page.ref("newton-euler", method.solved[name].balance.equation)
+        for name in names
+        if name in method.solved
+    ]
     found: dict[str, Any] = {
         "lines": lines,
         "sources": [source for source in sources if source],
@@ -56,11 +68,18 @@ def view(page: Page) -> dict[str, Any]:
     pulls = [
         (body, evaluate(pull, start))
         for body in mechanism.bodies.values()
-        if isinstance(body.shape, Pendulum) and (pull := link_tension(derivation, body.name)) is not None
+        if isinstance(body.shape, Pendulum)
+        and (pull := link_tension(derivation, body.name)) is not None
     ]
     return found | {
         "at_rest": not any(start[dot(q)] for q in mechanism.coordinates),
-        "accelerations": [stated(ddot(q), mechanism.dimension_of(ddot(q))) for q in mechanism.independent],
+        "accelerations": [
+            stated(ddot(q), mechanism.dimension_of(ddot(q))) for q in mechanism.independent
+        ],
         "numbers": [stated(name, dimension) for name, dimension in dimensions.items()],
-        "pulls": [(body, pull > 0, page.quantity(abs(pull), dim.FORCE)) for body, pull in pulls if abs(pull) > 1e-9],
+        "pulls": [
+            (body, pull > 0, page.quantity(abs(pull), dim.FORCE))
+            for body, pull in pulls
+            if abs(pull) > 1e-9
+        ],
     }

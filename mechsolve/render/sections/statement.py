@@ -45,16 +45,29 @@ class Given(NamedTuple):
 
     @property
     def widths(self) -> tuple[float, float, float, float]:
-        return 4.5 * len(self.meaning.replace("$", "")), width(self.symbol), width(self.value), width(self.unit)
+        return (
+            4.5 * len(self.meaning.replace("$", "")),
+            width(self.symbol),
+            width(self.value),
+            width(self.unit),
+        )
 
 
 def view(page: Page) -> dict[str, Any]:
     mechanism, figure = page.mechanism, schematic(page.drawing)
-    constants = [_parameter(page, name, p) for name, p in mechanism.parameters.items() if _shown(page, name, p)]
+    constants = [
+        _parameter(page, name, p)
+        for name, p in mechanism.parameters.items()
+        if _shown(page, name, p)
+    ]
     rows = [*constants, *_conditions(page)]
     long = [row for row in rows if width(row.symbol + row.value) > WIDEST_ENTRY]
     rows = [row for row in rows if row not in long]
-    table = sum(max(column) for column in zip(*(row.widths for row in rows), strict=True)) * 0.93 + 22 if rows else 0
+    table = (
+        sum(max(column) for column in zip(*(row.widths for row in rows), strict=True)) * 0.93 + 22
+        if rows
+        else 0
+    )
     room = TEXT_WIDTH - figure.width / CM_PER_POINT - 12
     beside = bool(rows) and table <= room and len(rows) <= 22 and figure.width > 3
     halves = not beside and 2 * table + 30 < TEXT_WIDTH and len(rows) > 5
@@ -64,7 +77,9 @@ def view(page: Page) -> dict[str, Any]:
         "figure": figure.tikz,
         "tables": [rows[:half], rows[half:]] if halves else [rows] * bool(rows),
         "rule_before": next((row for row in rows if row not in constants), None),
-        "table_share": round(min((table + (room - table) / 3) / TEXT_WIDTH, 0.55), 3) if beside else None,
+        "table_share": round(min((table + (room - table) / 3) / TEXT_WIDTH, 0.55), 3)
+        if beside
+        else None,
         "long": [_as_line(row) for row in long],
     }
 
@@ -79,11 +94,19 @@ def _shown(page: Page, name: Symbol, parameter: Parameter) -> bool:
         return parameter.value is not None or parameter.definition is not None
     method = page.derivation.newton_euler
     used = (b.equation.residual for free in method.free_bodies.values() for b in free.balances)
-    sizes = (getattr(body.shape, key, None) for body in page.mechanism.bodies.values() for key in ("length", "radius", "mass"))
-    return parameter.definition is None and any(value.has([name]) for value in (*used, *method.slips, *filter(None, sizes)))
+    sizes = (
+        getattr(body.shape, key, None)
+        for body in page.mechanism.bodies.values()
+        for key in ("length", "radius", "mass")
+    )
+    return parameter.definition is None and any(
+        value.has([name]) for value in (*used, *method.slips, *filter(None, sizes))
+    )
 
 
-def _written(page: Page, written: Written | None, value: float, dimension: Dimension | None) -> tuple[str, str]:
+def _written(
+    page: Page, written: Written | None, value: float, dimension: Dimension | None
+) -> tuple[str, str]:
     if written and (written.unit.text or not dimension):
         return numbers.as_written(written), numbers.unit(written.unit.text)
     unit = page.mechanism.units.coherent(dimension) if dimension else page.unit(None)
@@ -94,13 +117,23 @@ def _parameter(page: Page, name: Symbol, parameter: Parameter) -> Given:
     owner, what = parameter.meaning or ("", "")
     what = _SHORT.get(what, what)
     mechanism = page.mechanism
-    centres = [b for b in mechanism.bodies.values() if b.shape.given_com and name in (p.lone_symbol for c in b.shape.given_com for p in (c, -c))]
+    centres = [
+        b
+        for b in mechanism.bodies.values()
+        if b.shape.given_com and name in (p.lone_symbol for c in b.shape.given_com for p in (c, -c))
+    ]
     if centres and what == "offset":
         meaning = f"offset of {page.point(centres[0].com)}"
     elif owner and what not in ("offset", "angle", "", "law", "motion"):
         whose = page.noun(owner) if owner in mechanism.bodies else owner.replace("torsion ", "")
-        shared = sum(getattr(b.shape, what, None) == Sum.of(name) for b in mechanism.bodies.values()) > 1
-        alone = shared or what in ("natural length", "damping", "track radius", "friction") or whose == what
+        shared = (
+            sum(getattr(b.shape, what, None) == Sum.of(name) for b in mechanism.bodies.values()) > 1
+        )
+        alone = (
+            shared
+            or what in ("natural length", "damping", "track radius", "friction")
+            or whose == what
+        )
         meaning = what if alone else f"{whose} {what}"
     elif what in ("gravity", "angle"):
         meaning = what
@@ -119,14 +152,28 @@ def _parameter(page: Page, name: Symbol, parameter: Parameter) -> Given:
 
 def _by_use(page: Page, name: Symbol, parameter: Parameter, what: str) -> str:
     laws = list(page.mechanism.time_functions.values())
-    waves = [term for law in laws for term in law.opened() if any(is_wave(a) and TIME in a.free_symbols for a in term.atoms)]
+    waves = [
+        term
+        for law in laws
+        for term in law.opened()
+        if any(is_wave(a) and TIME in a.free_symbols for a in term.atoms)
+    ]
     if parameter.dimension == dim.RATE and any(term.has([name]) for term in waves):
         return "frequency"
-    if any(name in term.atoms for term in waves) and parameter.dimension in (dim.FORCE, dim.TORQUE, dim.LENGTH, dim.ANGLE):
+    if any(name in term.atoms for term in waves) and parameter.dimension in (
+        dim.FORCE,
+        dim.TORQUE,
+        dim.LENGTH,
+        dim.ANGLE,
+    ):
         return "amplitude"
     if parameter.written and parameter.written.unit.text in ("deg", "rad"):
         return "angle"
-    return "distance" if what == "offset" else _BY_DIMENSION.get(parameter.dimension or dim.NUMBER, "constant")
+    return (
+        "distance"
+        if what == "offset"
+        else _BY_DIMENSION.get(parameter.dimension or dim.NUMBER, "constant")
+    )
 
 
 def _conditions(page: Page) -> list[Given]:
@@ -134,21 +181,48 @@ def _conditions(page: Page) -> list[Given]:
     laws = [(name, given.definition, given.dimension) for name, given in mechanism.inputs.items()]
     laws += [(q, law, mechanism.coordinates[q]) for q, law in mechanism.motion.items()]
     for name, law, dimension in laws:
-        meaning = "motion" if name in mechanism.motion else _BY_DIMENSION.get(dimension or dim.NUMBER, "input")
+        meaning = (
+            "motion"
+            if name in mechanism.motion
+            else _BY_DIMENSION.get(dimension or dim.NUMBER, "input")
+        )
         # With bare numbers in it, a law holds only in SI units.
         literal = dimension and any(term.symbols <= {TIME} for term in law.opened())
-        unit = numbers.unit(Units().coherent(dimension).text or "rad") if dimension and literal else ""
+        unit = (
+            numbers.unit(Units().coherent(dimension).text or "rad") if dimension and literal else ""
+        )
         symbol = page.tex(name) + "(t)" * (name in mechanism.motion)
-        rows.append(Given(capital(meaning) + " ($t$ in s)" * bool(literal and law.symbols), symbol, page.tex(law), unit))
+        rows.append(
+            Given(
+                capital(meaning) + " ($t$ in s)" * bool(literal and law.symbols),
+                symbol,
+                page.tex(law),
+                unit,
+            )
+        )
     stated = mechanism.simulation or mechanism.initial
     for q in mechanism.independent if stated else ():
         angle = mechanism.coordinates[q] == dim.ANGLE
-        for name, what in ((q, "angle" if angle else "position"), (dot(q), "rate" if angle else "velocity")):
+        for name, what in (
+            (q, "angle" if angle else "position"),
+            (dot(q), "rate" if angle else "velocity"),
+        ):
             setting = mechanism.initial.get(name)
             if setting and setting.value.symbols:
-                rows.append(Given(f"Initial {what}", f"{page.tex(name)}(0)", page.tex(setting.value)))
+                rows.append(
+                    Given(f"Initial {what}", f"{page.tex(name)}(0)", page.tex(setting.value))
+                )
             elif setting or name == q:
                 number = evaluate(setting.value, {}) if setting else 0
-                value, unit = _written(page, setting and setting.written, number, mechanism.dimension_of(name))
-                rows.append(Given(f"Initial {what}", f"{page.tex(name)}(0)", value, unit or numbers.unit("rad")))
+                value, unit = _written(
+                    page, setting and setting.written, number, mechanism.dimension_of(name)
+                )
+                rows.append(
+                    Given(
+                        f"Initial {what}",
+                        f"{page.tex(name)}(0)",
+                        value,
+                        unit or numbers.unit("rad"),
+                    )
+                )
     return rows

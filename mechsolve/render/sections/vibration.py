@@ -32,7 +32,9 @@ def modes_view(page: Page) -> dict[str, Any]:
         return {"modes": []}
     units = [mechanism.units.coherent(mechanism.coordinates[q]) for q in mechanism.independent]
     modes = []
-    for frequency, shape, zeta in zip(found.frequencies, found.shapes, found.damping_ratios, strict=True):
+    for frequency, shape, zeta in zip(
+        found.frequencies, found.shapes, found.damping_ratios, strict=True
+    ):
         scaled = [part / unit.in_si for part, unit in zip(shape, units, strict=True)]
         first = next(part for part in scaled if part)
         modes.append(
@@ -47,7 +49,10 @@ def modes_view(page: Page) -> dict[str, Any]:
     return {
         "modes": modes,
         "omega": frequency_symbol(page),
-        "coordinates": [(name, numbers.unit(unit.text or "rad")) for name, unit in zip(deviations(page, about.model).values(), units, strict=True)],
+        "coordinates": [
+            (name, numbers.unit(unit.text or "rad"))
+            for name, unit in zip(deviations(page, about.model).values(), units, strict=True)
+        ],
         "damped": bool(found.damping.any()),
         "classical": found.classical,
         "figure": modes_figure(page.drawing, about, titles).tikz,
@@ -59,9 +64,27 @@ def harmonic_view(page: Page) -> dict[str, Any]:
     assert response is not None
     wave, numeric = response.excitation.wave, mechanism.has_numbers and not response.resonant
     printer = equilibrium_printer(page, response.model)
-    forcing = [[compact(part.subs({SWEEP: ONE})) for part in phasor] for phasor in response.excitation.forcing]
+    forcing = [
+        [compact(part.subs({SWEEP: ONE})) for part in phasor]
+        for phasor in response.excitation.forcing
+    ]
     phasors = [
-        signed_sum([*printer.terms(real), *([(imaginary.negative, "i\\," + printer.factor(-imaginary if imaginary.negative else imaginary))] if imaginary else [])])
+        signed_sum(
+            [
+                *printer.terms(real),
+                *(
+                    [
+                        (
+                            imaginary.negative,
+                            "i\\,"
+                            + printer.factor(-imaginary if imaginary.negative else imaginary),
+                        )
+                    ]
+                    if imaginary
+                    else []
+                ),
+            ]
+        )
         for real, imaginary in forcing
     ]
     facts: dict[str, Any] = {
@@ -70,13 +93,20 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         "angle": page.inline.angle(Sum.of(wave.args[0])),
         "omega": page.inline.factor(response.excitation.frequency),
         "omega_squared": page.tex(hold(response.excitation.frequency) ** 2),
-        "frequency": numbers.with_unit(numbers.number(response.frequency), "rad/s") if mechanism.has_numbers else None,
+        "frequency": numbers.with_unit(numbers.number(response.frequency), "rad/s")
+        if mechanism.has_numbers
+        else None,
         "resonant": response.resonant and mechanism.has_numbers,
         "damped": any(map(any, response.model.damping)),
-        "forcing": [Line(rf"\hat{{\mathsf{{f}}}}" + f"_{{{i}}}" * (len(phasors) > 1), text) for i, text in enumerate(phasors, 1)],
+        "forcing": [
+            Line(rf"\hat{{\mathsf{{f}}}}" + f"_{{{i}}}" * (len(phasors) > 1), text)
+            for i, text in enumerate(phasors, 1)
+        ],
         "coordinates": list(deviations(page, response.model).values()),
         "amplitude": page.fresh("X", "A", "X_a"),
-        "lag": page.fresh("varphi", "psi") if page.namer.is_free("phi") else page.fresh("psi", "gamma"),
+        "lag": page.fresh("varphi", "psi")
+        if page.namer.is_free("phi")
+        else page.fresh("psi", "gamma"),
         "single": None,
     }
     if len(phasors) == 1 and not facts["resonant"]:
@@ -86,7 +116,10 @@ def harmonic_view(page: Page) -> dict[str, Any]:
     page.plots["response.pdf"] = response_plot(response)
     rows = zip(mechanism.independent, response.phasors(), response.lags(), strict=True)
     results = [
-        (page.quantity(abs(phasor), mechanism.coordinates[q]), page.quantity(round(lag, 12), dim.ANGLE))
+        (
+            page.quantity(abs(phasor), mechanism.coordinates[q]),
+            page.quantity(round(lag, 12), dim.ANGLE),
+        )
         for q, phasor, lag in rows
     ]
     transmission = response.transmission and {
@@ -118,7 +151,9 @@ def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, A
     if force[1] or force[0].negative:
         lag += rf"{BREAK}-\operatorname{{atan2}}{bracketed(page.inline(force[1]) + ',' + BREAK + ' ' + page.inline(force[0]))}"
     if page.mechanism.has_numbers:
-        put_in = page.substituted(amplitude, response.vibration.values, equilibrium_dimensions(page, model))
+        put_in = page.substituted(
+            amplitude, response.vibration.values, equilibrium_dimensions(page, model)
+        )
         parts += [put_in] * (width(put_in) < 0.8 * LINE)
         parts.append(page.quantity(abs(response.phasors()[0]), page.mechanism.coordinates[q]))
         lag += f"{BREAK}={page.quantity(round(response.lags()[0], 12), dim.ANGLE)}"

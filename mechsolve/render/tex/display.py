@@ -1,6 +1,7 @@
 """Lays formulae out as displayed equations, breaking those that are too long for a line."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from mechsolve.render.tex.metrics import width
@@ -25,12 +26,20 @@ class Line(NamedTuple):
 def broken(formula: str, first: float, rest: float) -> list[str]:
     """Break before outermost signs, and inside a bracket only if it cannot stay whole."""
     lines, room = [""], first
-    for piece in _pieces(formula, min(first, rest), 0):
+    for piece in _pieces(_outside_braces(formula), min(first, rest), 0):
         if lines[-1] and width(lines[-1] + piece) > room:
             lines.append("")
             room = rest
         lines[-1] += piece
     return list(map(unmarked, lines))
+
+
+def _outside_braces(formula: str) -> str:
+    """Without the marks inside a fraction or a root, where no line can break."""
+    depths = accumulate((character == "{") - (character == "}") for character in formula)
+    return "".join(
+        c for c, depth in zip(formula, depths, strict=True) if not (depth and MARKS.match(c))
+    )
 
 
 def _pieces(formula: str, room: float, depth: int) -> list[str]:
@@ -54,8 +63,14 @@ def rows(lines: Sequence[Line], room: float = LINE, flush: bool = False) -> list
         else:
             whole = line.left + (f"{BREAK}{line.relation} {line.right}" if line.right else "")
             # Keep each side whole if that is possible.
-            sides = line.right and max(width(line.left), width(line.right) + 40) <= room < width(whole)
-            whole = f"{unmarked(line.left)}{BREAK}{line.relation} {unmarked(line.right or '')}" if sides else whole
+            sides = line.right and max(width(line.left), width(line.right) + 40) <= room < width(
+                whole
+            )
+            whole = (
+                f"{unmarked(line.left)}{BREAK}{line.relation} {unmarked(line.right or '')}"
+                if sides
+                else whole
+            )
             head, *tail = broken(whole, room, room - INDENT)
             head = f"&{head}"
         found.append([head, *(rf"&\qquad{{}}{row}" for row in tail)])
@@ -75,7 +90,9 @@ def display(lines: Sequence[Line], boxed: bool = False) -> str:
         for own, end in zip(laid_out, ends, strict=True)
     )
     if len(laid_out) == 1 == len(laid_out[0]):
-        text = f"\\begin{{equation}}\n{laid_out[0][0].replace('&', '', 1)}{ends[0]}\n\\end{{equation}}"
+        text = (
+            f"\\begin{{equation}}\n{laid_out[0][0].replace('&', '', 1)}{ends[0]}\n\\end{{equation}}"
+        )
     else:
         text = f"\\begin{{align}}\n{body}\n\\end{{align}}"
     return f"\\begin{{result}}{text}\\end{{result}}" if boxed else text

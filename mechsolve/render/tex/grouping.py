@@ -22,12 +22,15 @@ def grouped(value: Sum, notation: Notation) -> Sum:
     def not_mass(atom: Expr) -> bool:
         return notation.rank(atom) != Rank.MASS
 
+    def not_stiffness(atom: Expr) -> bool:
+        return notation.rank(atom) != Rank.STIFFNESS
+
     def arranged(part: Sum, level: int) -> Sum:
-        """By rates, then by the rest of the state, then by everything but the masses."""
-        if level == 3 or len(part) < 2:
+        """By rates, then by the rest of the state, then by all but the masses or stiffnesses."""
+        if level == 4 or len(part) < 2:
             return part
         pieces = []
-        for key, terms in _by(part, (is_rate, is_state, not_mass)[level]).items():
+        for key, terms in _by(part, (is_rate, is_state, not_mass, not_stiffness)[level]).items():
             if len(terms) == 1 or not key:
                 pieces.append(arranged(terms, level + 1))
                 continue

@@ -16,7 +16,9 @@ _LETTERS = """
     Omega=7.2 ell=4.2 partial=5.9
 """
 _WIDTHS = {name: float(width) for name, width in (pair.split("=") for pair in _LETTERS.split())}
-_WIDTHS |= dict.fromkeys("0123456789/", 5.0) | dict.fromkeys("()", 3.9) | dict.fromkeys("[]|.'", 2.8)
+_WIDTHS |= (
+    dict.fromkeys("0123456789/", 5.0) | dict.fromkeys("()", 3.9) | dict.fromkeys("[]|.'", 2.8)
+)
 _WIDTHS |= {",": 4.5, "quad": 10, "qquad": 20, "sum": 16.1, "int": 11.7, "circ": 5.0, "cdot": 7.3}
 _SPACES = {r"\,": 1.7, r"\;": 2.8, "\\ ": 3.4, r"\!": -1.7, "~": 3.4, r"\%": 8.4}
 _OPERATORS = {"+": 12.3, "-": 12.3, "times": 12.3, "pm": 12.3} | dict.fromkeys(
@@ -25,6 +27,32 @@ _OPERATORS = {"+": 12.3, "-": 12.3, "times": 12.3, "pm": 12.3} | dict.fromkeys(
 _DELIMITERS = {"bigl": 0.8, "bigr": 0.8, "Bigl": 2.2, "Bigr": 2.2, "biggl": 3.5, "biggr": 3.5}
 _WORDS = {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "ln", "tanh", "min", "max", "det"}
 _UPRIGHT = {"mathrm", "text", "operatorname", "mathit", "mathbf", "mathcal", "note"}
+_SHORT = {
+    *"acegmnopqrsuvwxyz,.",
+    "alpha",
+    "gamma",
+    "eta",
+    "mu",
+    "nu",
+    "rho",
+    "sigma",
+    "tau",
+    "omega",
+}
+_DEEP = {
+    *"fgjpqyQ()[]/|,",
+    "beta",
+    "gamma",
+    "zeta",
+    "eta",
+    "mu",
+    "xi",
+    "rho",
+    "phi",
+    "varphi",
+    "chi",
+    "psi",
+}
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|[^\s\ue000-\ue0ff&]")
 SCRIPT = 0.8  # script letters are 7 pt, but wider for their size
 
@@ -48,7 +76,7 @@ def width(formula: str) -> float:
 
 
 def _row(tokens: list[str], display: bool, script: bool) -> Box:
-    total, height, depth, last_script = 0.0, 7.0, 2.0, 0.0
+    total, height, depth, last_script = 0.0, 0.0, 0.0, 0.0
     while tokens and tokens[-1] != "}":
         if tokens[-1] in "^_":
             raised = tokens.pop() == "^"
@@ -56,7 +84,9 @@ def _row(tokens: list[str], display: bool, script: bool) -> Box:
             # A subscript and a superscript stand over each other.
             total += max(0.0, box.width * SCRIPT + 0.5 - last_script)
             last_script = box.width * SCRIPT + 0.5
-            height, depth = (max(height, 8.5), depth) if raised else (height, max(depth, 2.9))
+            height, depth = (
+                (max(height, 8.5), depth) if raised else (height, max(depth, 1.6 + 0.7 * box.depth))
+            )
             continue
         leading = tokens[-1] in "+-" and not total
         box, last_script = _item(tokens, display, script), 0.0
@@ -73,7 +103,7 @@ def _item(tokens: list[str], display: bool, script: bool) -> Box:
         del tokens[-1:]
         return box
     if token in _SPACES:
-        return Box(_SPACES[token])
+        return Box(_SPACES[token], 0, 0)
     if name in ("frac", "tfrac", "dfrac"):
         full = name == "dfrac" or (name == "frac" and display)
         top, bottom = (_item(tokens, False, not full) for _ in range(2))
@@ -83,11 +113,17 @@ def _item(tokens: list[str], display: bool, script: bool) -> Box:
         box = _item(tokens, display, script)
         extra = {"sqrt": 10.0, "mathbf": 0.12 * box.width, "operatorname": 3.4}.get(name, 0)
         narrower = 0.93 if name in ("text", "note", "mathrm") and box.width > 20 else 1
-        return Box(box.width * narrower + extra, box.height + 2.3 * (name not in _UPRIGHT), box.depth)
+        return Box(
+            box.width * narrower + extra, box.height + 2.3 * (name not in _UPRIGHT), box.depth
+        )
     if name in _DELIMITERS:
         return Box(_DELIMITERS[name], 8.5, 3.5)
     if name in _WORDS:
         return Box(4.4 * len(name) + 3.4)
     if name in _OPERATORS:
         return Box(6.3 / SCRIPT if script else _OPERATORS[name])
-    return Box(_WIDTHS.get(name, 0 if name in ("left", "right", "displaystyle") else 7.8))
+    return Box(
+        _WIDTHS.get(name, 0 if name in ("left", "right", "displaystyle") else 7.8),
+        4.5 if name in _SHORT else 7.5 if name in "()[]/|" else 7.0,
+        2.5 if name in _DEEP else 0.0,
+    )

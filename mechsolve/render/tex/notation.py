@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from enum import IntEnum
+from enum import IntEnum, auto
 
 import sympy
 from sympy import Expr, Symbol, default_sort_key
@@ -21,22 +21,23 @@ _ACCENTS = {"_ddot": r"\ddot", "_dot": r"\dot"}
 class Rank(IntEnum):
     """The order of factors, as in μ m g L x θ' sin θ."""
 
-    NUMBER = 0
-    COEFFICIENT = 1
-    FORCE = 2
-    MASS = 3
-    GRAVITY = 4
-    LENGTH = 5
-    CONSTANT = 6
-    COORDINATE = 7
-    FREQUENCY = 8
-    RATE = 9
-    ACCELERATION = 10
-    TIME = 11
-    ROOT = 12
-    SINE = 13
-    COSINE = 14
-    FUNCTION = 15
+    NUMBER = auto()
+    COEFFICIENT = auto()
+    FORCE = auto()
+    MASS = auto()
+    STIFFNESS = auto()  # and whatever else holds a mass: inertia, damping, a given force
+    GRAVITY = auto()
+    LENGTH = auto()
+    CONSTANT = auto()
+    COORDINATE = auto()
+    FREQUENCY = auto()
+    RATE = auto()
+    ACCELERATION = auto()
+    TIME = auto()
+    ROOT = auto()
+    SINE = auto()
+    COSINE = auto()
+    FUNCTION = auto()
 
 
 def symbol_tex(name: str) -> str:
@@ -101,14 +102,16 @@ class Notation:
                 return rank
         if name not in mechanism.parameters:
             stem = name.name.partition("_")[0]
-            if name in mechanism.inputs or not any(q.name.startswith(stem) for q in mechanism.coordinates):
+            if name in mechanism.inputs or not any(
+                q.name.startswith(stem) for q in mechanism.coordinates
+            ):
                 return Rank.FORCE
             return Rank.RATE if name.name.endswith("_dot") else Rank.COORDINATE
         dimension = mechanism.parameters[name].dimension
         if dimension is None:
             return Rank.CONSTANT
         if dimension.mass:
-            return Rank.MASS
+            return Rank.MASS if dimension == dim.MASS else Rank.STIFFNESS
         if dimension == dim.NUMBER:
             return Rank.COEFFICIENT if name.name.startswith(("mu", "C", "zeta")) else Rank.CONSTANT
         return {dim.LENGTH: Rank.LENGTH, dim.RATE: Rank.FREQUENCY}.get(dimension, Rank.CONSTANT)
@@ -116,10 +119,18 @@ class Notation:
     def _bracket_rank(self, content: Sum) -> Rank:
         ranks = {self.rank(atom) for atom in content.atoms}
         if not ranks & {Rank.RATE, Rank.ACCELERATION, Rank.FORCE}:
-            if ranks & {Rank.MASS}:
-                return Rank.MASS
+            if ranks & {Rank.MASS, Rank.STIFFNESS}:
+                return (
+                    Rank.MASS
+                    if ranks <= {Rank.MASS} or not any(map(self.varies, content.atoms))
+                    else Rank.STIFFNESS
+                )
             return Rank.COORDINATE if any(map(self.varies, content.atoms)) else Rank.LENGTH
-        return Rank.ACCELERATION if Rank.FORCE in ranks else max(ranks & {Rank.RATE, Rank.ACCELERATION})
+        return (
+            Rank.ACCELERATION
+            if Rank.FORCE in ranks
+            else max(ranks & {Rank.RATE, Rank.ACCELERATION})
+        )
 
     def factor_key(self, atom: Expr) -> tuple:
         """A bracket of masses leads its product; any other bracket follows its like."""
@@ -134,7 +145,9 @@ class Notation:
         mechanism = self.mechanism
         ranks = [self.rank(atom) for atom, power in monomial for _ in range(abs(power))]
         moving = sorted(self._place.get(name, -1) for name in term.symbols & mechanism.variables)
-        rates = sorted(self._place[s] for s in term.symbols & (mechanism.rates | mechanism.accelerations))
+        rates = sorted(
+            self._place[s] for s in term.symbols & (mechanism.rates | mechanism.accelerations)
+        )
         if term.has(mechanism.accelerations):
             group = 1
         elif Rank.FORCE in ranks or not ranks:
@@ -147,4 +160,13 @@ class Notation:
             group = 6 if Rank.GRAVITY in ranks else 5
         factors = [(self.factor_key(atom), -power) for atom, power in monomial]
         trig = any(rank >= Rank.SINE for rank in ranks)
-        return group, rates, bool(moving) or trig, moving, sorted(factors)
+        plain = group > 4 and not moving
+        return (
+            group,
+            rates,
+            bool(moving) or trig,
+            moving,
+            plain and term.negative,
+            plain * len(monomial),
+            sorted(factors),
+        )

@@ -16,7 +16,9 @@ def number(value: float, digits: int = DIGITS, trim: bool = False) -> str:
     mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
     exponent = int(power)
     plain = -4 < exponent < 6
-    text = f"{float(f'{mantissa}e{power}'):.{max(digits - 1 - exponent, 0)}f}" if plain else mantissa
+    text = (
+        f"{float(f'{mantissa}e{power}'):.{max(digits - 1 - exponent, 0)}f}" if plain else mantissa
+    )
     if trim and "." in text:
         text = text.rstrip("0").rstrip(".")
     return text if plain else rf"{text}\times10^{{{exponent}}}"
@@ -39,7 +41,11 @@ def unit(text: str) -> str:
         re.sub(r"\^(-?[\d/]+)", r"^{\1}", part).replace("*", r"\,")
         for part in re.split(r"/(?!\d)", text.replace("%", r"\%"))
     )
-    divisor = f"({chr(92).join([below[0], *(',' + part for part in below[1:])])})" if below[1:] else "".join(below)
+    divisor = (
+        f"({chr(92).join([below[0], *(',' + part for part in below[1:])])})"
+        if below[1:]
+        else "".join(below)
+    )
     joined = re.sub("[µμ]", r"\\mu ", f"{above}/{divisor}" if below else above)
     return rf"\mathrm{{{joined}}}" if text else ""
 

@@ -40,7 +40,13 @@ def bracketed(formula: str) -> str:
     deeper = MARKS.sub(lambda mark: chr(ord(mark.group()) + 1), formula)
     nested = re.search(r"\((?!t\))", formula) and "[" not in formula
     tall = r"\frac" in formula or r"\bigg" in formula
-    size = "bigg" if tall else "big" if nested or re.search(r"\^|\\tfrac|\\big|\\sqrt", formula) else ""
+    size = (
+        "bigg"
+        if tall
+        else "big"
+        if nested or re.search(r"\^|\\tfrac|\\big|\\sqrt", formula)
+        else ""
+    )
     left, right = "[]" if nested else "()"
     return rf"\{size}l{left}{deeper}\{size}r{right}" if size else f"{left}{deeper}{right}"
 
@@ -142,7 +148,11 @@ class Printer:
         parts = [number] * (number != "1" or not factors)
         for atom, power in factors:
             text = self._power(atom, power)
-            if self.numbers and re.match(r"-?[\d.]", text) and (len(factors) > 1 or number != "1" or "-" in text[0]):
+            if (
+                self.numbers
+                and re.match(r"-?[\d.]", text)
+                and (len(factors) > 1 or number != "1" or "-" in text[0])
+            ):
                 text = f"({text})"
             spaced = parts and (parts[-1].endswith("(t)") or r"\mathit" in parts[-1] + text)
             parts.append((r"\," if spaced and not atom.is_Function else "") + text)
@@ -174,9 +184,20 @@ class Printer:
     def _root(self, radicand: Sum) -> str:
         single = len(radicand) == 1 and not self.inline
         if single and any(power < 0 for monomial in radicand.terms for _, power in monomial):
-            below = common_factor(Sum([(frozenset((a, -p) for a, p in m if p < 0), Fraction(c).denominator) for m, c in radicand.terms.items()]))
+            below = common_factor(
+                Sum(
+                    [
+                        (frozenset((a, -p) for a, p in m if p < 0), Fraction(c).denominator)
+                        for m, c in radicand.terms.items()
+                    ]
+                )
+            )
             return rf"\sqrt{{{self.ratio(radicand * below, below)}}}"
-        content = self._side("1", [(radicand.expr, 1)]) if isinstance(radicand.expr, Bracket) else self(radicand)
+        content = (
+            self._side("1", [(radicand.expr, 1)])
+            if isinstance(radicand.expr, Bracket)
+            else self(radicand)
+        )
         if width(content) > WIDEST_FRACTION:
             return bracketed(content) + "^{1/2}"
         return rf"\sqrt{{{unmarked(content)}}}"
@@ -187,7 +208,9 @@ class Printer:
         if base is sympy.E:
             return rf"\mathrm{{e}}^{{{raised}}}"
         content = self(Sum.of(base))
-        return f"{content if base.is_Symbol or base.is_Integer else bracketed(content)}^{{{raised}}}"
+        return (
+            f"{content if base.is_Symbol or base.is_Integer else bracketed(content)}^{{{raised}}}"
+        )
 
     def _function(self, atom: Expr, raised: str) -> str:
         inner = replace(self, inline=True)

@@ -24,7 +24,9 @@ def escape(text: str) -> str:
     def escaped(character: str) -> str:
         if character in MATH_SIGNS:
             return rf"\ensuremath{{{MATH_SIGNS[character]}}}"
-        return _ESCAPES.get(character, " " if character.isspace() and character != "\n" else character)
+        return _ESCAPES.get(
+            character, " " if character.isspace() and character != "\n" else character
+        )
 
     return "".join(map(escaped, text))
 
