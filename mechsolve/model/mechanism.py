@@ -10,18 +10,17 @@ from typing import NamedTuple
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.rates import TIME, ddot, define_with_rates, dot, with_rates
+from mechsolve.algebra.rates import define_with_rates
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Constraint
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Force
 from mechsolve.model.joints import Joint
-from mechsolve.model.quantities import Namer, Parameter, Units, known_values, typical_values
 from mechsolve.model.questions import Keyed, Linearization, Question, Setting, Simulation
 from mechsolve.model.shapes import Shape
+from mechsolve.model.system import System
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +47,9 @@ class Body:
         return (self.table, self.name)
 
 
-class Input(NamedTuple):
-    definition: Sum
-    dimension: Dimension | None
-
-
 @dataclass(frozen=True, eq=False)
-class Mechanism:
-    title: str
-    statement: str | None
+class Mechanism(System):
     gravity: Sum
-    parameters: Mapping[Symbol, Parameter]
-    inputs: Mapping[Symbol, Input]
     ground: Shape
     bodies: Mapping[str, Body]  # each after its parent
     forces: tuple[Force, ...]
@@ -72,8 +62,6 @@ class Mechanism:
     linearization: Linearization | None
     find: tuple[str | Question, ...] | None
     answers: Mapping[KeyPath, Keyed]
-    units: Units
-    namer: Namer
     figure: FigureHints = field(default_factory=lambda: FigureHints({}, {}))
     # Write r for |r| where a length keeps its sign. Cleared if the motion proves otherwise.
     lengths_keep_sign: bool = True
@@ -104,19 +92,6 @@ class Mechanism:
         return tuple(q for q in self.coordinates if q not in (*self.independent, *self.motion))
 
     @cached_property
-    def rates(self) -> frozenset[Symbol]:
-        return frozenset(map(dot, self.coordinates))
-
-    @cached_property
-    def accelerations(self) -> frozenset[Symbol]:
-        return frozenset(map(ddot, self.coordinates))
-
-    @cached_property
-    def variables(self) -> frozenset[Symbol]:
-        """Everything that changes with time."""
-        return frozenset((TIME, *self.inputs, *with_rates(self.coordinates)))
-
-    @cached_property
     def time_functions(self) -> dict[Symbol, Sum]:
         """The inputs, and the prescribed coordinates with their rates, as functions of time."""
         functions = {name: given.definition for name, given in self.inputs.items()}
@@ -124,18 +99,9 @@ class Mechanism:
             functions |= define_with_rates(q, law.subs(functions))
         return functions
 
-    @cached_property
-    def values(self) -> dict[Symbol, float]:
-        return known_values(self.parameters)
-
     @property
     def has_numbers(self) -> bool:
         return all(name in self.values or name in self.static for name in self.parameters)
-
-    @cached_property
-    def typical(self) -> dict[Symbol, float]:
-        """A value for every parameter, made up where it has none. For drawings and signs only."""
-        return typical_values(self.parameters)
 
     @cached_property
     def reference(self) -> dict[Symbol, float]:
@@ -153,29 +119,13 @@ class Mechanism:
     def initial_value(self, variable: Symbol) -> Sum:
         return self.initial[variable].value if variable in self.initial else ZERO
 
-    def expanded(self, value: Sum, made_up_only: bool = False) -> Sum:
-        """With derived parameters written out; or only those that the author did not name."""
-        while True:
-            definitions = {
-                name: parameter.definition
-                for name in value.symbols
-                if (parameter := self.parameters.get(name))
-                and parameter.definition is not None
-                and (parameter.made_up or not made_up_only)
-            }
-            if not definitions:
-                return value
-            value = value.subs(definitions)
+    @property
+    def print_order(self) -> list[Symbol]:
+        return [*self.independent, *self.dependent, *self.motion]
 
-    def dimension_of(self, name: Symbol) -> Dimension | None:
-        if name in self.parameters:
-            return self.parameters[name].dimension
-        if name in self.inputs:
-            return self.inputs[name].dimension
-        for q, dimension in self.coordinates.items():
-            if name in (orders := with_rates([q])):
-                return dimension * dim.RATE ** orders.index(name)
-        return dim.DURATION if name == TIME else None
+    @property
+    def gravity_symbols(self) -> frozenset[Symbol]:
+        return self.gravity.symbols
 
 
 class FigureHints(NamedTuple):

@@ -1,17 +1,18 @@
 """Finds the problem files and takes each through the stages of its kind."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 
 from mechsolve.model.faults import Fault
-from mechsolve.pipeline.mechanisms import run_mechanism
 from mechsolve.pipeline.outcome import Outcome, Status
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.kinds import problem_kind
-from mechsolve.spec.source import Source, read_source
+from mechsolve.spec.source import read_source
 
-KINDS: dict[str, Callable[[Source], Outcome]] = {"mechanism": run_mechanism}
+# Each kind's module has `run(source) -> Outcome`, and is imported only if a file needs it.
+KINDS = {"mechanism": "mechanisms", "manipulator": "manipulators", "structure": "structures"}
 DEBUG = "MECHSOLVE_DEBUG"
 
 
@@ -47,7 +48,8 @@ def check_file(file: Path) -> Outcome:
     try:
         source = read_source(file)
         try:
-            return KINDS[problem_kind(source, list(KINDS))](source)
+            module = KINDS[problem_kind(source, list(KINDS))]
+            return import_module(f"mechsolve.pipeline.{module}").run(source)
         except Fault as fault:
             raise BadInput(source.diagnose(fault)) from None
     except BadInput as error:

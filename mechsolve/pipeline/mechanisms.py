@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mechsolve.render.document import Rendered
 
 
-def run_mechanism(source: Source) -> Outcome:
+def run(source: Source) -> Outcome:
     mechanism, diagnostics = read_mechanism(source)
     solution, checks = solve(mechanism)
     results: dict[str, Any] = {

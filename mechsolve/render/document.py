@@ -4,13 +4,18 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 
 from mechsolve import __version__
 from mechsolve.render.tex import display, text
 from mechsolve.render.tex.printer import unmarked
+
+
+class Section(NamedTuple):
+    name: str  # as `find` spells it; a question's is its own `name`, or "question"
+    tex: str
 
 
 @dataclass(frozen=True)
@@ -20,9 +25,21 @@ class Rendered:
     number: int
     title: str
     bookmark: str
-    body: str
+    sections: list[Section]  # the first is "statement", which gives no answer away
+    key: str  # the final answers alone; it cites no equation
     plots: dict[str, bytes]
     folder: str = ""  # of the plots, from the document
+
+    @property
+    def body(self) -> str:
+        return "\n".join(section.tex for section in self.sections)
+
+
+def headings(title: str, name: str, number: int) -> tuple[str, str]:
+    """The title as TeX and as a bookmark. Without one, the file's name serves."""
+    words = text.capital(name.replace("-", " ").replace("_", " "))
+    fallback = text.escape(words) if name.isascii() else f"Problem {number}"
+    return text.prose(title) or fallback, text.plain(title) or fallback
 
 
 def shipped(folder: str) -> Path:
@@ -53,6 +70,7 @@ def _environment() -> jinja2.Environment:
         "Line": display.Line,
         "spelt": text.spelt,
         "version": __version__,
+        "styles": environment.list_templates(filter_func=lambda name: name.startswith("styles/")),
     }
     environment.filters |= {
         "listed": text.listed,
@@ -63,7 +81,7 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
-def template(name: str, **variables: Any) -> str:
+def template(name: str, /, **variables: Any) -> str:
     rendered = _environment().get_template(f"{name}.tex.j2").render(**variables)
     return re.sub(r"\n{3,}", "\n\n", rendered).strip() + "\n"
 

@@ -1,25 +1,19 @@
-"""What every section of one solution shares: notation, labels, and the names of things."""
+"""The sheet of a mechanism: its drawing, and the names of its bodies, points and forces."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from sympy import Expr, Symbol
+from sympy import Expr
 
-from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, is_root
-from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector, Force
 from mechsolve.model.mechanism import Body
-from mechsolve.model.quantities import Unit
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.ties import constants
-from mechsolve.render.tex import numbers
-from mechsolve.render.tex.display import Line
+from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex.notation import Notation, symbol_tex
-from mechsolve.render.tex.printer import Printer, unmarked
 from mechsolve.render.tex.text import escape, prose
 from mechsolve.verify.checks import Check
 from mechsolve.verify.solution import Solution
@@ -32,29 +26,23 @@ _ADJECTIVES = """
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
-class Page:
+class Page(Sheet):
     def __init__(
         self, solution: Solution, checks: list[Check], number: int, sections: Sequence[str]
     ) -> None:
-        self.solution, self.checks, self.number, self.sections = solution, checks, number, sections
-        self.derivation, self.mechanism = solution.derivation, solution.mechanism
-        self.namer = self.derivation.namer.copy()
+        super().__init__(solution.mechanism, checks, number, sections)
+        self.solution, self.derivation = solution, solution.derivation
+        self.mechanism, self.namer = solution.mechanism, self.derivation.namer.copy()
         for about in solution.equilibria[:1]:
             for value in about.model.point.values():
-                self.namer.fresh(str(value)) if value.symbols else None
+                if value.symbols:
+                    self.namer.fresh(str(value))
         self.lengths = self._named_lengths()
-        self.notation = Notation(self.mechanism, self._length_names())
-        self.math, self.inline = Printer(self.notation), Printer(self.notation, inline=True)
-        self.plots: dict[str, bytes] = {}
-        self._labels: dict[Hashable, str] = {}
+        self.use_notation(Notation(self.mechanism, self._length_names()))
 
     @cached_property
     def drawing(self) -> Drawing:
         return Drawing(self.derivation, self.inline)
-
-    def fresh(self, *wishes: str) -> str:
-        """A symbol that the author has not used."""
-        return symbol_tex(self.namer.fresh(*wishes).name)
 
     @cached_property
     def energy_names(self) -> dict[str, str]:
@@ -93,47 +81,6 @@ class Page:
                 Sum.of(atom).subs(self.derivation.newton_euler.relations).atoms, symbol_tex(name)
             )
         return names
-
-    # Equations and references. A key's first entry is the section that prints the equation.
-
-    def label(self, *key: Hashable) -> str:
-        return self._labels.setdefault(key, f"p{self.number}.{len(self._labels) + 1}")
-
-    def ref(self, *key: Hashable, otherwise: str = "") -> str:
-        return rf"\eqref{{{self.label(*key)}}}" if key[0] in self.sections else otherwise
-
-    def line(self, equation: Equation, *key: Hashable) -> Line:
-        label = self.label(*key) if key else None
-        return Line(self.math(equation.lhs), self.math(equation.rhs), label)
-
-    def tex(self, value: Sum | Expr) -> str:
-        """For running text, without its dollars."""
-        return unmarked(self.inline(value))
-
-    # Numbers.
-
-    def unit(self, dimension: Dimension | None) -> Unit:
-        return Unit("", 1) if dimension is None else self.mechanism.units.preferred(dimension)
-
-    def quantity(self, value: float, dimension: Dimension | None, trim: bool = False) -> str:
-        return numbers.quantity(value, self.unit(dimension), trim)
-
-    def seconds(self, time: float) -> str:
-        return numbers.with_unit(numbers.number(time, trim=True), "s")
-
-    def substituted(
-        self, value: Sum, values: dict[Symbol, float], dimensions: dict[Symbol, Dimension]
-    ) -> str:
-        """The formula with numbers in place of its symbols, in coherent units."""
-
-        def number(atom: Expr) -> str | None:
-            if not atom.is_Symbol:
-                return None
-            dimension = dimensions.get(atom) or self.mechanism.dimension_of(atom)
-            size = self.mechanism.units.coherent(dimension).in_si if dimension else 1
-            return numbers.given(evaluate(Sum.of(atom), values) / size)
-
-        return Printer(Notation(self.mechanism), numbers=number, degrees=values)(value)
 
     # Words.
 
@@ -195,6 +142,3 @@ class Page:
         ):
             return f"{kind} ${self.tex(mark)}$"
         return f"{_ORDINALS[index]} {kind}" if index < len(_ORDINALS) else f"{kind} {index + 1}"
-
-    def symbols(self, names: Sequence[Symbol | Sum]) -> list[str]:
-        return [f"${self.tex(name)}$" for name in names]

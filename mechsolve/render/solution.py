@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mechsolve.model.questions import Question
-from mechsolve.render.document import Rendered, template
+from mechsolve.render.document import Rendered, Section, headings, template
 from mechsolve.render.page import Page
 from mechsolve.render.sections import (
     equations,
@@ -18,7 +18,6 @@ from mechsolve.render.sections import (
     statement,
     vibration,
 )
-from mechsolve.render.tex.text import capital, escape, plain, prose
 from mechsolve.verify.checks import Check
 from mechsolve.verify.solution import Solution
 
@@ -50,19 +49,16 @@ def render_solution(solution: Solution, checks: list[Check], name: str, number: 
     )
     findings = {finding.question: finding for finding in solution.findings}
     parts = [
-        template(f"sections/{entry}", page=page, **VIEWS[entry](page))
+        Section(entry, template(f"sections/{entry}", page=page, **VIEWS[entry](page)))
         if isinstance(entry, str)
-        else template("sections/question", page=page, **questions.view(page, findings[entry]))
+        else Section(
+            entry.name or "question",
+            template("sections/question", page=page, **questions.view(page, findings[entry])),
+        )
         for entry in order
     ]
-    title, fallback = (
-        solution.mechanism.title,
-        escape(capital(name.replace("-", " ").replace("_", " "))),
-    )
-    fallback = fallback if name.isascii() else f"Problem {number}"
-    return Rendered(
-        number, prose(title) or fallback, plain(title) or fallback, "\n".join(parts), page.plots
-    )
+    title, bookmark = headings(solution.mechanism.title, name, number)
+    return Rendered(number, title, bookmark, parts, "", page.plots)
 
 
 def contents(solution: Solution) -> list[str | Question]:

@@ -14,7 +14,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.derive.derivation import Derivation
 from mechsolve.model.faults import Fault, KeyPath
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating]
 Modes = tuple[int, ...]  # for each rough slider: 0 stuck, or the sign of its speed
 # Speeds and margins below this share of their scale are rounding, not motion.
 SLIGHT = 1e-11

@@ -12,7 +12,7 @@ from mechsolve.derive.linearization import LinearModel, Matrix
 from mechsolve.model.faults import Fault
 from mechsolve.simulate.dynamics import Array
 
-Complexes = NDArray[np.complex128]
+Complexes = NDArray[np.inexact]
 # A double root at zero comes out near the square root of the rounding error.
 NEGLIGIBLE = 1e-6
 

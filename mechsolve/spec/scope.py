@@ -13,8 +13,8 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.fields import Varies
-from mechsolve.model.mechanism import Input
 from mechsolve.model.quantities import Parameter
+from mechsolve.model.system import Input
 from mechsolve.spec.expressions import Node, canonical, parse
 from mechsolve.spec.translate import dimension_of, to_sum
 from mechsolve.spec.units import Quantity, read_quantity

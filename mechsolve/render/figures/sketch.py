@@ -155,10 +155,8 @@ class Sketch:
             wide = 1.15
         elif isinstance(self.mechanism.shape(body.parent), Link | Round):
             wide, high = 0.4, 0.27
-        elif (
-            body.parent != GROUND
-            and self._rides(body)
-            or (upright and all(isinstance(t, Cable) for t in ties))
+        elif (body.parent != GROUND and self._rides(body)) or (
+            upright and all(isinstance(t, Cable) for t in ties)
         ):
             wide, high = 0.55, 0.4
         if not upright and high == 0.5 and {"spring", "damper"} <= {tie.kind for tie in ties}:
@@ -228,7 +226,7 @@ class Sketch:
         assert isinstance(joint, Guided | Rolling)
         placed.down = -unit(self.number(self.movement.angle(body.parent) + joint.normal()))
         upright = parallel(axis, 1j)
-        if placed.half and not placed.turns or (placed.half and isinstance(joint, Slider)):
+        if (placed.half and not placed.turns) or (placed.half and isinstance(joint, Slider)):
             placed.tilt = 1 if upright and not placed.turns else placed.down * 1j
         threaded = isinstance(body.shape, Particle | Link) or isinstance(joint, PinSlider)
         if parent and self._rides(body):
@@ -256,9 +254,7 @@ class Sketch:
             placed.guide = ""
         elif not body.shape.mass and isinstance(body.shape, Particle) and not held:
             placed.half = 0.3 + 0.2j
-        elif isinstance(body.shape, Particle) and not self.has_normal(body) and upright:
-            placed.guide = ""
-        elif (
+        elif (isinstance(body.shape, Particle) and not self.has_normal(body) and upright) or (
             (upright or not body.shape.mass or isinstance(joint, PinSlider))
             and held
             and not (self.has_normal(body) and body.shape.mass)

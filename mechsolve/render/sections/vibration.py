@@ -99,7 +99,7 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         "resonant": response.resonant and mechanism.has_numbers,
         "damped": any(map(any, response.model.damping)),
         "forcing": [
-            Line(rf"\hat{{\mathsf{{f}}}}" + f"_{{{i}}}" * (len(phasors) > 1), text)
+            Line(r"\hat{\mathsf{f}}" + f"_{{{i}}}" * (len(phasors) > 1), text)
             for i, text in enumerate(phasors, 1)
         ],
         "coordinates": list(deviations(page, response.model).values()),

@@ -11,10 +11,10 @@ from mechsolve.render.tex.notation import Notation, Rank
 
 
 def grouped(value: Sum, notation: Notation) -> Sum:
-    mechanism = notation.mechanism
+    system = notation.system
 
     def is_rate(atom: Expr) -> bool:
-        return not symbols_in(atom).isdisjoint(mechanism.rates | mechanism.accelerations)
+        return not symbols_in(atom).isdisjoint(system.rates | system.accelerations)
 
     def is_state(atom: Expr) -> bool:
         return notation.varies(atom) or notation.rank(atom) == Rank.FORCE

@@ -12,7 +12,7 @@ from mechsolve.algebra.rates import TIME, with_rates
 from mechsolve.algebra.sums import Sum, inside, is_root, symbols_in
 from mechsolve.model import dimensions as dim
 from mechsolve.model.letters import GREEK
-from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.system import System
 
 _COMMANDS = {*GREEK.values(), "ell", "varphi", "varepsilon", "vartheta"} - {"omicron"}
 _ACCENTS = {"_ddot": r"\ddot", "_dot": r"\dot"}
@@ -60,23 +60,23 @@ def _word(word: str, font: str, longest_plain: int) -> str:
 
 
 class Notation:
-    def __init__(self, mechanism: Mechanism, names: Mapping[Expr, str] | None = None) -> None:
-        self.mechanism = mechanism
+    def __init__(self, system: System, names: Mapping[Expr, str] | None = None) -> None:
+        self.system = system
         self.names = dict(names or {})  # symbols and roots that are written otherwise
-        declared = [*mechanism.parameters, *mechanism.inputs]
-        ordered = [*mechanism.independent, *mechanism.dependent, *mechanism.motion]
+        declared = [*system.parameters, *system.inputs]
+        ordered = system.print_order
         self._place = {s: i for i, s in enumerate([*declared, *with_rates(ordered)])}
 
     def renamed(self, names: Mapping[Expr, str]) -> "Notation":
-        return Notation(self.mechanism, self.names | dict(names))
+        return Notation(self.system, self.names | dict(names))
 
     def symbol(self, name: Symbol) -> str:
         if name in self.names:
             return self.names[name]
-        return symbol_tex(name.name) + "(t)" * (name in self.mechanism.inputs)
+        return symbol_tex(name.name) + "(t)" * (name in self.system.inputs)
 
     def varies(self, atom: Expr) -> bool:
-        return not symbols_in(atom).isdisjoint(self.mechanism.variables)
+        return not symbols_in(atom).isdisjoint(self.system.variables)
 
     def rank(self, atom: Expr) -> Rank:
         if atom.is_Symbol:
@@ -90,24 +90,24 @@ class Notation:
         return {sympy.sin: Rank.SINE, sympy.cos: Rank.COSINE}.get(type(atom), Rank.FUNCTION)
 
     def _symbol_rank(self, name: Symbol) -> Rank:
-        mechanism = self.mechanism
+        system = self.system
         for symbols, rank in (
-            (mechanism.accelerations, Rank.ACCELERATION),
-            (mechanism.rates, Rank.RATE),
-            (mechanism.coordinates, Rank.COORDINATE),
+            (system.accelerations, Rank.ACCELERATION),
+            (system.rates, Rank.RATE),
+            (system.coordinates, Rank.COORDINATE),
             ((TIME,), Rank.TIME),
-            (mechanism.gravity.symbols, Rank.GRAVITY),
+            (system.gravity_symbols, Rank.GRAVITY),
         ):
             if name in symbols:
                 return rank
-        if name not in mechanism.parameters:
+        if name not in system.parameters:
             stem = name.name.partition("_")[0]
-            if name in mechanism.inputs or not any(
-                q.name.startswith(stem) for q in mechanism.coordinates
+            if name in system.inputs or not any(
+                q.name.startswith(stem) for q in system.coordinates
             ):
                 return Rank.FORCE
             return Rank.RATE if name.name.endswith("_dot") else Rank.COORDINATE
-        dimension = mechanism.parameters[name].dimension
+        dimension = system.parameters[name].dimension
         if dimension is None:
             return Rank.CONSTANT
         if dimension.mass:
@@ -142,13 +142,11 @@ class Notation:
     def term_key(self, term: Sum) -> tuple:
         """Applied forces, accelerations, products of rates, damping, springs, then gravity."""
         (monomial,) = term.terms
-        mechanism = self.mechanism
+        system = self.system
         ranks = [self.rank(atom) for atom, power in monomial for _ in range(abs(power))]
-        moving = sorted(self._place.get(name, -1) for name in term.symbols & mechanism.variables)
-        rates = sorted(
-            self._place[s] for s in term.symbols & (mechanism.rates | mechanism.accelerations)
-        )
-        if term.has(mechanism.accelerations):
+        moving = sorted(self._place.get(name, -1) for name in term.symbols & system.variables)
+        rates = sorted(self._place[s] for s in term.symbols & (system.rates | system.accelerations))
+        if term.has(system.accelerations):
             group = 1
         elif Rank.FORCE in ranks or not ranks:
             group = 0

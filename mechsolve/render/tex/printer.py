@@ -230,7 +230,7 @@ class Printer:
 
     def angle(self, value: Sum) -> str:
         """With what varies first, as in ωt + φ."""
-        fixed = value - value.part_with(self.notation.mechanism.variables)
+        fixed = value - value.part_with(self.notation.system.variables)
         if not fixed or fixed == value:
             return self.as_it_is(value)
         return signed_sum(self.terms(value - fixed) + self.terms(fixed, lead_positive=False))

@@ -1,0 +1,92 @@
+"""What every kind of problem has: its words, its named quantities and its coordinates."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from sympy import Symbol
+
+from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
+from mechsolve.algebra.sums import Sum
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.quantities import Namer, Parameter, Units, known_values, typical_values
+
+
+class Input(NamedTuple):
+    definition: Sum
+    dimension: Dimension | None
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    title: str
+    statement: str | None
+    parameters: Mapping[Symbol, Parameter]
+    inputs: Mapping[Symbol, Input]
+    units: Units
+    namer: Namer
+
+    @cached_property
+    def coordinates(self) -> dict[Symbol, Dimension]:
+        return {}
+
+    @property
+    def print_order(self) -> list[Symbol]:
+        """The coordinates, in the order in which their terms are written."""
+        return list(self.coordinates)
+
+    @property
+    def gravity_symbols(self) -> frozenset[Symbol]:
+        return frozenset()
+
+    @cached_property
+    def rates(self) -> frozenset[Symbol]:
+        return frozenset(map(dot, self.coordinates))
+
+    @cached_property
+    def accelerations(self) -> frozenset[Symbol]:
+        return frozenset(map(ddot, self.coordinates))
+
+    @cached_property
+    def variables(self) -> frozenset[Symbol]:
+        """Everything that changes with time."""
+        return frozenset((TIME, *self.inputs, *with_rates(self.coordinates)))
+
+    @cached_property
+    def values(self) -> dict[Symbol, float]:
+        return known_values(self.parameters)
+
+    @property
+    def has_numbers(self) -> bool:
+        return all(name in self.values for name in self.parameters)
+
+    @cached_property
+    def typical(self) -> dict[Symbol, float]:
+        """A value for every parameter, made up where it has none. For drawings and signs only."""
+        return typical_values(self.parameters)
+
+    def expanded(self, value: Sum, made_up_only: bool = False) -> Sum:
+        """With derived parameters written out; or only those that the author did not name."""
+        while True:
+            definitions = {
+                name: parameter.definition
+                for name in value.symbols
+                if (parameter := self.parameters.get(name))
+                and parameter.definition is not None
+                and (parameter.made_up or not made_up_only)
+            }
+            if not definitions:
+                return value
+            value = value.subs(definitions)
+
+    def dimension_of(self, name: Symbol) -> Dimension | None:
+        if name in self.parameters:
+            return self.parameters[name].dimension
+        if name in self.inputs:
+            return self.inputs[name].dimension
+        for q, dimension in self.coordinates.items():
+            if name in (orders := with_rates([q])):
+                return dimension * dim.RATE ** orders.index(name)
+        return dim.DURATION if name == TIME else None

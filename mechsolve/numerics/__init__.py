@@ -1,0 +1,1 @@
+"""Numerical methods on arrays and callables. They know nothing of problems or symbols."""

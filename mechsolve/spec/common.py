@@ -1,0 +1,105 @@
+"""Reads what every kind of file has: its words, and the names that it declares."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from mechsolve.model import dimensions as dim
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import Varies
+from mechsolve.model.quantities import Namer, Unit, Units
+from mechsolve.spec.diagnostics import BadInput
+from mechsolve.spec.expressions import canonical
+from mechsolve.spec.reader import FileReader
+from mechsolve.spec.scope import AlreadyReported
+from mechsolve.spec.source import Source
+from mechsolve.spec.units import CUSTOMARY
+
+COMMON_KEYS = ["format", "kind", "title", "statement", "symbols", "parameters"]
+
+
+def read_prose(reader: FileReader, data: dict[str, Any]) -> tuple[str, str | None]:
+    """The title and the statement."""
+    prose = {}
+    for key in ("title", "statement"):
+        with reader.at(key):
+            try:
+                prose[key] = reader.text(data[key]) if key in data else None
+            except Fault as fault:
+                raise Fault(f"{key}: {fault.message}", fault.hint) from None
+    return prose.get("title") or "", prose.get("statement")
+
+
+def stop_if_unreadable(reader: FileReader, source: Source, complete: bool = False) -> None:
+    """With a coordinate missing, the later tables would draw only false complaints."""
+    if reader.faults and not complete:
+        own = [fault for fault in reader.faults if not isinstance(fault, AlreadyReported)]
+        found = dict.fromkeys(map(source.diagnose, own))
+        raise BadInput(*sorted(found, key=lambda diagnostic: diagnostic.line))
+
+
+def declare_names(
+    reader: FileReader, data: dict[str, Any], top_keys: list[str], coordinates: Iterable[str]
+) -> None:
+    scope = reader.scope
+    symbols = data.get("symbols", [])
+    for index, name in enumerate(symbols if isinstance(symbols, list) else [symbols]):
+        with reader.at("symbols", index):
+            scope.declare(name, "parameter", ("symbols", index))
+    for table, kind in (("parameters", "parameter"), ("inputs", "input")):
+        for name, raw in reader.table(data.get(table, {}), (table,)).items():
+            with reader.at(table, name):
+                if name in top_keys:
+                    hint = f"move the line above [{table}] and every other table"
+                    raise Fault(f"`{name}` is a top-level key, but it stands in [{table}]", hint)
+                scope.define(scope.declare(name, kind, (table, name)), raw)
+    for name, entry in scope.entries.items():
+        with reader.at(*entry.path):
+            scope.check_definition(name)
+    for entry in scope.entries.values():
+        if entry.node and not entry.broken:
+            with reader.at(*entry.path):
+                entry.broken = True
+                scope.check_names(entry.node, Varies.WITH_TIME, use=False)
+                scope.fit(entry.node, None, entry.kind == "input")
+                entry.broken = False
+    reader.namer = Namer([*scope.entries, *map(canonical, coordinates), "t"])
+
+
+def check_dimensions(reader: FileReader) -> None:
+    """Again, now that the uses have decided what each `lb` is."""
+    for entry in reader.scope.entries.values():
+        if entry.node:
+            with reader.at(*entry.path):
+                reader.scope.fit(entry.node, None, entry.kind == "input")
+
+
+def authors_units(reader: FileReader) -> Units:
+    parameters = reader.scope.parameters().values()
+    seen = [(p.dimension, p.written.unit) for p in parameters if p.written and not p.made_up]
+    seen += [(dimension, written.unit) for dimension, written in reader.units_seen]
+    words = {word for _, unit in seen for word in re.findall(r"[a-z]+", unit.text)}
+    favourites = {dim.ANGLE: Unit("deg", math.pi / 180)}
+    for dimension in (dim.LENGTH, dim.FORCE, dim.TORQUE, dim.SPEED):
+        uses = Counter(unit for own, unit in seen if own == dimension and unit.text)
+        if uses:
+            favourites[dimension] = uses.most_common(1)[0][0]
+    return Units(bool(words & CUSTOMARY), favourites)
+
+
+def unused_names(reader: FileReader, has_gravity: bool) -> list[Fault]:
+    warnings = []
+    for name, entry in reader.scope.entries.items():
+        # A derived parameter may only name a group, for the solution to use.
+        names_group = entry.kind == "parameter" and entry.node and entry.node.names()
+        if entry.kind != "coordinate" and not entry.used and not names_group:
+            pulls = reader.scope.dimension(name) == dim.ACCELERATION or name == "g"
+            hint = "remove it, or check where it was meant to go"
+            if pulls and not has_gravity:
+                hint = (
+                    f'there is no gravity unless gravity = "{name}" stands at the top of the file'
+                )
+            warnings.append(Fault(f'the {entry.kind} "{name}" is never used', hint, entry.path))
+    return warnings
