@@ -1,0 +1,1 @@
+"""Speed beside the peers. Each module offers `rows()`; `make bench` prints them as one table."""
