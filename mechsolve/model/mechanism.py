@@ -12,7 +12,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import define_with_rates
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.model.constraints import Constraint
+from mechsolve.model.constraints import Constraint, Tie
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Place
@@ -90,6 +90,15 @@ class Mechanism(System):
     @cached_property
     def dependent(self) -> tuple[Symbol, ...]:
         return tuple(q for q in self.coordinates if q not in (*self.independent, *self.motion))
+
+    @cached_property
+    def ties(self) -> tuple[Tie, ...]:
+        """The constraints as scalar equations, in their order. A pin is two."""
+        return tuple(tie for constraint in self.constraints for tie in constraint.ties)
+
+    @property
+    def has_loops(self) -> bool:
+        return any(constraint.closes_loop for constraint in self.constraints)
 
     @cached_property
     def time_functions(self) -> dict[Symbol, Sum]:

@@ -81,11 +81,11 @@ def assign_names(mechanism: Mechanism) -> Names:
         else namer.fresh("P", "P_d")
         for q in mechanism.motion
     }
-    stems = Counter(constraint.stem for constraint in mechanism.constraints)
+    stems = Counter(constraint.stem for constraint in mechanism.ties)
     # T alone is the kinetic energy.
     tensions = tuple(
         namer.fresh(f"{c.stem}_{'1' if stems[c.stem] > 1 else {'T': 'c', 'F': 't'}[c.stem]}")
-        for c in mechanism.constraints
+        for c in mechanism.ties
     )
     return Names(mechanism, namer, letters, drives, frictions, tensions)
 

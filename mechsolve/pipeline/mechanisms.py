@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 def run(source: Source) -> Outcome:
     mechanism, diagnostics = read_mechanism(source)
+    if mechanism.has_loops:
+        hint = "this version solves trees of bodies, with cables and gears"
+        raise Fault("closed loops cannot be assembled yet", hint, ("constraints",))
     solution, checks = solve(mechanism)
     results: dict[str, Any] = {
         "format": FORMAT,

@@ -13,7 +13,6 @@ from mechsolve.model.shapes import Round
 from mechsolve.spec.reader import FileReader
 
 A = TypeVar("A", Force, Constraint)
-_LOOPS = ("pin", "slot", "link")
 
 
 def read_attachments(
@@ -48,11 +47,6 @@ def _elements(
         reader.subscript = str(words[: index + 1].count(word)) * (words.count(word) > 1)
         element = None
         with reader.at(table, index, "type"):
-            if table == "constraints" and word in _LOOPS:
-                raise Fault(
-                    f"a `{word}` constraint closes a loop, and loops cannot be assembled yet",
-                    "this version solves trees of bodies, with cables and gears",
-                )
             if not word:
                 raise Fault("the key `type` is missing", "the choices are " + ", ".join(kinds))
             element = reader.element(choose(word, kinds), fields, (table, index))

@@ -59,7 +59,7 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
     free = [q for q in coordinates if q not in motion]
     inputs = [symbol(name) for name, entry in entries.items() if entry.kind == "input"]
     independent = (
-        () if reader.faults else settings.read_independent(reader, data, free, len(constraints))
+        () if reader.faults else settings.read_independent(reader, data, free, constraints)
     )
     states = settings.with_speeds(coordinates)
     parts: dict[str, Any] = {

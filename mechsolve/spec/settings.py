@@ -1,7 +1,7 @@
 """Reads the state of a mechanism: motion, coordinates to keep, initial values, and the runs."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sympy import Symbol
@@ -9,6 +9,7 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import Constraint
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Slot, Varies, choose
 from mechsolve.model.mechanism import Body, FigureHints
@@ -43,9 +44,12 @@ def read_motion(
 
 
 def read_independent(
-    reader: FileReader, data: dict[str, Any], free: list[Symbol], constraints: int
+    reader: FileReader, data: dict[str, Any], free: list[Symbol], elements: Sequence[Constraint]
 ) -> tuple[Symbol, ...]:
     """Without the key, the first coordinates of the file that the constraints leave free."""
+    if any(element.closes_loop for element in elements):
+        return _kept_with_loops(reader, data, free)
+    constraints = len(elements)
     wanted = len(free) - constraints
     with reader.at("independent"):
         if wanted < 0:
@@ -57,14 +61,29 @@ def read_independent(
                 hint = f"name {wanted} of them at the top of the file: independent = [{names}]"
                 raise Fault("with constraints, say which coordinates to keep", hint, ())
             return tuple(free[:wanted])
-        raw = data["independent"]
-        names = raw if isinstance(raw, list) else [raw]
-        kept = [reader.variable(str(name), free, "a free coordinate") for name in names]
+        kept = _named_coordinates(reader, data["independent"], free)
         if len(set(kept)) != wanted or len(kept) != wanted:
             hint = f"{len(free)} free coordinates less {constraints} constraints leave {wanted}"
             raise Fault(f"`independent` must name {wanted} different coordinates", hint)
         return tuple(kept)
     return ()
+
+
+def _kept_with_loops(
+    reader: FileReader, data: dict[str, Any], free: list[Symbol]
+) -> tuple[Symbol, ...]:
+    """Loops may be redundant, so how many to keep is known only once they are assembled."""
+    with reader.at("independent"):
+        kept = _named_coordinates(reader, data.get("independent", []), free)
+        if len(set(kept)) < len(kept):
+            raise Fault("`independent` names a coordinate twice", "name each one once")
+        return tuple(kept)
+    return ()
+
+
+def _named_coordinates(reader: FileReader, raw: object, free: list[Symbol]) -> list[Symbol]:
+    names = raw if isinstance(raw, list) else [raw]
+    return [reader.variable(str(name), free, "a free coordinate") for name in names]
 
 
 def read_settings(

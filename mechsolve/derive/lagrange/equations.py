@@ -55,7 +55,7 @@ class Lagrange:
 
 def lagrange(mechanism: Mechanism, names: Names) -> Lagrange:
     system = Configuration(mechanism)
-    relations = solve_relations(mechanism, [c.violation(system) for c in mechanism.constraints])
+    relations = solve_relations(mechanism, [c.violation(system) for c in mechanism.ties])
     kinetic_terms, potential_terms = kinetic_energies(system), potential_energies(system)
     efforts = all_efforts(system, names)
     kinetic = tidy(summed(kinetic_terms, mechanism).subs(relations).opened(mechanism.rates))

@@ -19,7 +19,7 @@ from mechsolve.model.naming import Names
 
 def _works(system: Configuration, names: Names) -> list[Work]:
     """With those of the constraints' forces, since the constraints are not built in here."""
-    constraints = zip(system.mechanism.constraints, names.tensions, strict=True)
+    constraints = zip(system.mechanism.ties, names.tensions, strict=True)
     return [effort.work for effort in all_efforts(system, names)] + [
         Work(-Sum.of(tension), system.rate(constraint.violation(system)))
         for constraint, tension in constraints

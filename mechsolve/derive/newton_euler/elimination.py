@@ -56,7 +56,7 @@ class NewtonEuler:
 def newton_euler(mechanism: Mechanism, names: Names) -> NewtonEuler:
     movement = Movement(mechanism)
     free_bodies = cut_free(movement, names)
-    slips = tuple(tidy(constraint.slip(movement)) for constraint in mechanism.constraints)
+    slips = tuple(tidy(constraint.slip(movement)) for constraint in mechanism.ties)
     relations = solve_relations(mechanism, slips)
     solved, reduced = _eliminate(free_bodies)
     kept = (*mechanism.independent, *mechanism.motion)

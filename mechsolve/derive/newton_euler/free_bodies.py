@@ -105,7 +105,7 @@ def _given_loads(movement: Movement, names: Names) -> dict[str, list[Load]]:
     found = [
         replace(load, source=force) for force in mechanism.forces for load in force.loads(movement)
     ]
-    for constraint, tension in zip(mechanism.constraints, names.tensions, strict=True):
+    for constraint, tension in zip(mechanism.ties, names.tensions, strict=True):
         pulls = constraint.loads(movement, Sum.of(tension))
         found += [replace(load, source=constraint) for load in pulls]
     for body in mechanism.bodies.values():

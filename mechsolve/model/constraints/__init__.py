@@ -1,9 +1,27 @@
 """The constraints, by their `type` in a problem file."""
 
-from mechsolve.model.constraints.base import Constraint
+from mechsolve.model.constraints.base import Constraint, Tie
 from mechsolve.model.constraints.cable import Cable
 from mechsolve.model.constraints.gear import Gear
+from mechsolve.model.constraints.link import LinkConstraint
+from mechsolve.model.constraints.pin import PinConstraint
+from mechsolve.model.constraints.slot import SlotConstraint
 
-CONSTRAINTS: dict[str, type[Constraint]] = {"cable": Cable, "gear": Gear}
+CONSTRAINTS: dict[str, type[Constraint]] = {
+    "pin": PinConstraint,
+    "slot": SlotConstraint,
+    "link": LinkConstraint,
+    "cable": Cable,
+    "gear": Gear,
+}
 
-__all__ = ["CONSTRAINTS", "Cable", "Constraint", "Gear"]
+__all__ = [
+    "CONSTRAINTS",
+    "Cable",
+    "Constraint",
+    "Gear",
+    "LinkConstraint",
+    "PinConstraint",
+    "SlotConstraint",
+    "Tie",
+]

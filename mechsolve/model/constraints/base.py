@@ -1,5 +1,7 @@
 """What every constraint has."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from typing import ClassVar
 
@@ -9,11 +11,25 @@ from mechsolve.model.fields import Element, Name
 
 
 class Constraint(Element):
-    """Removes one freedom, with one force."""
+    """An entry of [[constraints]]. It amounts to one or two scalar equations, its `ties`."""
 
     kind: ClassVar[str]
-    stem: ClassVar[str]  # the letter for its force
+    closes_loop: ClassVar[bool] = False  # its equations are nonlinear, and need assembling
     name: Name | None = None
+
+    @property
+    @abstractmethod
+    def ties(self) -> tuple[Tie, ...]: ...
+
+
+class Tie(Constraint):
+    """Removes one freedom, with one force."""
+
+    stem: ClassVar[str]  # the letter for its force
+
+    @property
+    def ties(self) -> tuple[Tie, ...]:
+        return (self,)
 
     # Lagrange's face
 

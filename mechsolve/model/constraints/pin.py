@@ -1,0 +1,59 @@
+"""A pin that closes a loop: two points coincide."""
+
+from typing import Any, ClassVar
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.vectors import RIGHT, UP, Vec
+from mechsolve.model.constraints.base import Constraint, Tie
+from mechsolve.model.faces import Configuration, Load, Movement
+from mechsolve.model.fields import Points
+from mechsolve.model.forces.base import distinct_bodies
+
+
+class PinConstraint(Constraint):
+    kind = "pin"
+    closes_loop = True
+    between: Points
+
+    def model_post_init(self, context: Any) -> None:
+        distinct_bodies(self.between[0].body, self.between[1].body)
+
+    @property
+    def ties(self) -> tuple[Tie, ...]:
+        return tuple(
+            half.model_construct(between=self.between, name=self.name)
+            for half in (_Horizontal, _Vertical)
+        )
+
+
+class PinAlong(Tie):
+    """A pin's hold in one direction. Its force is positive on the first point."""
+
+    kind = "pin"
+    closes_loop = True
+    direction: ClassVar[Vec]
+    between: Points
+
+    def violation(self, system: Configuration) -> Sum:
+        first, second = map(system.position, self.between)
+        return (second - first).dot(self.direction)
+
+    def slip(self, system: Movement) -> Sum:
+        first, second = (system.position(end).dot(self.direction) for end in self.between)
+        return first - second
+
+    def loads(self, system: Movement, force: Sum) -> list[Load]:
+        return [
+            Load(end.body, force, self.direction * sign, system.position(end), role="reaction")
+            for end, sign in zip(self.between, (1, -1), strict=True)
+        ]
+
+
+class _Horizontal(PinAlong):
+    stem = "H"
+    direction = RIGHT
+
+
+class _Vertical(PinAlong):
+    stem = "V"
+    direction = UP
