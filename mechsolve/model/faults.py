@@ -7,7 +7,7 @@ KeyPath = tuple[str | int, ...]
 
 
 class Fault(ValueError):
-    """A cause and a hint in the author's terms. `path` names the key; the pipeline finds its line."""
+    """A cause and a hint in the author's terms. `path` names the key, which gives the line."""
 
     def __init__(self, message: str, hint: str, path: KeyPath = ()) -> None:
         super().__init__(message)

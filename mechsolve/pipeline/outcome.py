@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from mechsolve.spec.diagnostics import Diagnostic
 
 if TYPE_CHECKING:
+    from mechsolve.model.products import Equations, Motion
     from mechsolve.render.document import Rendered
+    from mechsolve.spec.source import Source
 
 
 class Status(IntEnum):
@@ -27,8 +29,17 @@ class Outcome:
     status: Status
     diagnostics: list[Diagnostic]
     results: dict[str, Any] = field(default_factory=dict)
-    # Only a problem that passed the gate has a way to be rendered. It takes the problem's number.
+    # Only a problem that passed the gate has a way to be rendered. The number keeps its labels
+    # apart from other problems'; it is not the one that the manual prints.
     render: "Callable[[int], Rendered] | None" = None
+
+    # A kind may leave out any of the rest.
+    # As `render`, but quicker: only the statement and the key are wanted.
+    brief: "Callable[[int], Rendered] | None" = None
+    # The same file with other values of its parameters, checked without deriving it again.
+    vary: "Callable[[Source], Outcome] | None" = None
+    equations: "Callable[[], Equations] | None" = None
+    motion: "Callable[[], Motion] | None" = None
 
     @property
     def name(self) -> str:

@@ -17,7 +17,7 @@ from mechsolve.spec.scope import AlreadyReported
 from mechsolve.spec.source import Source
 from mechsolve.spec.units import CUSTOMARY
 
-COMMON_KEYS = ["format", "kind", "title", "statement", "symbols", "parameters"]
+COMMON_KEYS = ["format", "kind", "title", "statement", "symbols", "parameters", "notes", "variants"]
 
 
 def read_prose(reader: FileReader, data: dict[str, Any]) -> tuple[str, str | None]:

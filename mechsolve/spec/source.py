@@ -3,7 +3,7 @@
 import codecs
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,13 @@ class Source:
     file: Path
     data: dict[str, Any]
     lines: dict[KeyPath, int]
+    needs: list[str] = field(default_factory=list)  # the other files that it names
+
+    def beside(self, name: str) -> Path:
+        """A file that this one names. The cache and `watch` then follow it too."""
+        if name not in self.needs:
+            self.needs.append(name)
+        return self.file.parent / name
 
     def line(self, path: KeyPath) -> int:
         """The line of the key, or of the nearest table around it."""

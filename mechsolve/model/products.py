@@ -1,0 +1,44 @@
+"""What a solved problem of any kind may offer beside its pages, for terminals and programs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sympy import Symbol
+
+from mechsolve.algebra.steps import Equation
+from mechsolve.algebra.sums import Sum
+from mechsolve.model.system import System
+
+
+@dataclass(frozen=True)
+class Equations:
+    """The verified equations.
+
+    With `coordinates` they are state equations: linear in those coordinates' accelerations and in
+    `unknowns`, and as many as these are together.
+    """
+
+    system: System
+    rows: Mapping[str, Equation]  # by the coordinate, or whatever else each is the equation of
+    coordinates: Sequence[Symbol] = ()
+    unknowns: Sequence[Symbol] = ()  # such as a loop's multipliers
+    # Each other symbol that is no parameter, from time, the state, parameters and each other.
+    definitions: Mapping[Symbol, Sum] = field(default_factory=dict)
+    initial: Mapping[Symbol, float] = field(default_factory=dict)  # what is absent is 0
+    remark: str = ""  # where they stop holding
+
+
+class Column(NamedTuple):
+    name: str
+    unit: str  # SI
+    values: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Motion:
+    """A simulation, as a table and as something to draw."""
+
+    columns: Sequence[Column]  # the first is time
+    # The picture at a time: lines through points x + iy, in metres. A closed line is filled.
+    outlines: Callable[[float], Sequence[Sequence[complex]]] | None = None
