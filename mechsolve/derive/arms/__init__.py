@@ -1,0 +1,1 @@
+"""Kinematics, statics and dynamics of arms."""

@@ -1,0 +1,116 @@
+"""A tree of rigid links on a fixed base, each turning or sliding on its parent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import with_rates
+from mechsolve.algebra.spatial import IDENTITY, NULL, Matrix, Placement, Vector, X, Z, turn
+from mechsolve.algebra.sums import ONE, ZERO, Sum
+from mechsolve.algebra.trig import cos, sin
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faults import KeyPath
+from mechsolve.model.questions import Keyed, Setting
+from mechsolve.model.system import System
+
+NO_INERTIA = IDENTITY * ZERO
+
+
+class DhRow(NamedTuple):
+    """The constant entries of a Denavit-Hartenberg row: `theta` and `d` without the coordinate."""
+
+    alpha: Sum
+    a: Sum
+    d: Sum
+    theta: Sum
+
+    def placements(self, convention: str) -> tuple[Placement, Placement]:
+        """What stands before the joint's own motion along z, and what stands after it."""
+        about_x = Placement(turn(X, cos(self.alpha), sin(self.alpha)), X * self.a)
+        about_z = Placement(turn(Z, cos(self.theta), sin(self.theta)), Z * self.d)
+        return (about_x @ about_z, Placement()) if convention == "modified" else (about_z, about_x)
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """Its frame in its parent's is `before`, then the joint's motion, then `after`."""
+
+    name: str
+    parent: int | None  # a place in `Manipulator.links`; None is the base
+    coordinate: Symbol
+    revolute: bool
+    before: Placement = field(default_factory=Placement)
+    axis: Vector = Z  # a unit vector in the frame that `before` reaches, through its origin
+    after: Placement = field(default_factory=Placement)
+    row: DhRow | None = None
+    mass: Sum = ZERO
+    com: Vector = NULL  # in the link's frame
+    inertia: Matrix = NO_INERTIA  # about the centre of mass, in the link's axes
+    limits: tuple[Sum, Sum] | None = None
+    viscous: Sum = ZERO
+    coulomb: Sum = ZERO
+    gear: Sum = ONE
+    rotor: Sum = ZERO
+    path: KeyPath = ()
+
+
+@dataclass(frozen=True)
+class Tool:
+    link: int | None = None  # None is the base
+    placement: Placement = field(default_factory=Placement)  # in that link's frame
+    force: Vector = NULL  # what the tool exerts, at its origin
+    moment: Vector = NULL
+    frame: str = "base"  # whose axes the load is given in: base or tool
+
+
+@dataclass(frozen=True, eq=False)
+class Manipulator(System):
+    links: tuple[Link, ...] = ()  # in the order of the coordinates
+    convention: str | None = None  # modified or standard; None where there are no rows
+    gravity: Vector = NULL  # the acceleration of free fall, in the base frame
+    tool: Tool = field(default_factory=Tool)
+    state: Mapping[Symbol, Setting] | None = None  # None where the file gives none
+    find: tuple[str, ...] | None = None
+    answers: Mapping[KeyPath, Keyed] = field(default_factory=dict)
+    topics: Mapping[str, Any] = field(default_factory=dict)  # what each topic read from its tables
+
+    @cached_property
+    def coordinates(self) -> dict[Symbol, Dimension]:
+        return {link.coordinate: dim.ANGLE if link.revolute else dim.LENGTH for link in self.links}
+
+    @property
+    def gravity_symbols(self) -> frozenset[Symbol]:
+        names = frozenset().union(*(part.symbols for part in self.gravity))
+        return frozenset(s for s in names if self.dimension_of(s) in (dim.ACCELERATION, None))
+
+    @cached_property
+    def outward(self) -> tuple[int, ...]:
+        """The links' places, each after its parent's."""
+        order = list(self.children(None))
+        for index in order:
+            order += self.children(index)
+        return tuple(order)
+
+    def children(self, index: int | None) -> list[int]:
+        return [place for place, link in enumerate(self.links) if link.parent == index]
+
+    def chain(self, index: int | None) -> list[int]:
+        """The links from the base out to this one."""
+        found = []
+        while index is not None:
+            found.append(index)
+            index = self.links[index].parent
+        return found[::-1]
+
+    @cached_property
+    def instant(self) -> dict[Symbol, float] | None:
+        """The parameters and the state as numbers; None if a symbol has no value."""
+        if not self.has_numbers:
+            return None
+        given = {name: evaluate(s.value, self.values) for name, s in (self.state or {}).items()}
+        return self.values | dict.fromkeys(with_rates(self.coordinates), 0.0) | given

@@ -1,0 +1,50 @@
+"""What a topic offers the pipeline: a step for each stage."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from mechsolve.model.faults import Fault
+from mechsolve.model.manipulator import Manipulator
+from mechsolve.spec.reader import FileReader
+from mechsolve.verify.arms.solution import ArmSolution
+from mechsolve.verify.checks import Check
+from mechsolve.verify.truths import Right
+
+if TYPE_CHECKING:
+    from mechsolve.render.arms.page import ArmPage, Part
+
+
+class Topic:
+    """It is solved if `read` finds something, or if `find` holds one of its words."""
+
+    name = ""
+    tables: tuple[str, ...] = ()  # the top-level keys that it reads
+    words: tuple[str, ...] = ()  # its sections, as `find` spells them, in their order
+    needs_arm = True
+
+    def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Any:
+        """What the file asks, or None. It is kept in `arm.topics[name]`."""
+        return None
+
+    def solve(self, solution: ArmSolution, asked: Any) -> tuple[Any, list[Check]]:
+        """What the other steps get as `solved`, and its checks. Raises Fault."""
+        raise NotImplementedError
+
+    def warnings(self, solved: Any) -> Iterable[Fault]:
+        return ()
+
+    def results(self, solution: ArmSolution, solved: Any) -> dict[str, Any]:
+        return {}
+
+    def truths(self, solution: ArmSolution, solved: Any) -> dict[str, Right]:
+        """The right answer to each of its keys in [answers]."""
+        return {}
+
+    def sections(self, solution: ArmSolution, solved: Any) -> list[str]:
+        """The words to print: by default those in `find`, or all where there is no `find`."""
+        find = solution.arm.find
+        return [word for word in self.words if find is None or word in find]
+
+    def render(self, page: "ArmPage", solved: Any, word: str) -> "Part":
+        """Import the renderer here, so that `check` never pays for it."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Reads a manipulator's file."""

@@ -1,0 +1,167 @@
+"""Reads a manipulator's file from top to bottom, and reports all that is wrong with it at once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Protocol
+
+import numpy as np
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import with_rates
+from mechsolve.algebra.spatial import NULL, Placement, Vector
+from mechsolve.model import dimensions as dim
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import Slot, choose
+from mechsolve.model.manipulator import Manipulator, Tool
+from mechsolve.spec.arms.links import coordinate_names
+from mechsolve.spec.arms.table import Table
+from mechsolve.spec.arms.tree import TREE_KEYS, read_tree
+from mechsolve.spec.arms.values import constant, entries
+from mechsolve.spec.common import (
+    COMMON_KEYS,
+    authors_units,
+    check_dimensions,
+    declare_names,
+    read_prose,
+    stop_if_unreadable,
+    unused_names,
+)
+from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.questions import read_answers
+from mechsolve.spec.reader import FileReader
+from mechsolve.spec.settings import read_settings
+from mechsolve.spec.source import Source
+
+_VALUES = [*COMMON_KEYS, *TREE_KEYS, "gravity", "find"]
+_TABLES = ["inputs", "tool", "state", "answers"]
+
+
+class Readable(Protocol):
+    """A topic, as far as the file is concerned."""
+
+    name: str
+    tables: tuple[str, ...]
+    words: tuple[str, ...]
+    needs_arm: bool
+
+    def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Any: ...
+
+
+def read_manipulator(
+    source: Source, topics: Sequence[Readable]
+) -> tuple[Manipulator, list[Diagnostic]]:
+    """The manipulator, and the warnings about its file."""
+    reader = FileReader()
+    keys = [*_VALUES, *_TABLES, *(table for topic in topics for table in topic.tables)]
+    data = reader.table(source.data, (), keys)
+    title, statement = read_prose(reader, data)
+    declare_names(reader, data, _VALUES + _TABLES, coordinate_names(data))
+    armless = [table for topic in topics if not topic.needs_arm for table in topic.tables]
+    links, convention, tool = read_tree(reader, source, data, any(key in data for key in armless))
+    gravity = _gravity(reader, data)
+    tool = _tool(reader, data, tool)
+    if not reader.faults:
+        check_dimensions(reader)
+    stop_if_unreadable(reader, source)
+
+    reader.owner = ""
+    arm = Manipulator(
+        title, statement, *_names(reader), reader.namer, links, convention, gravity, tool
+    )
+    variables = with_rates(arm.coordinates)
+    what = "a coordinate, its rate or its acceleration"
+    state = read_settings(reader, data.get("state", {}), ("state",), variables, what)
+    words = [word for topic in topics if links or not topic.needs_arm for word in topic.words]
+    arm = replace(arm, state=state if "state" in data else None, find=_find(reader, data, words))
+    asked = _topics(reader, data, arm, topics)
+    answers = read_answers(reader, data)
+    stop_if_unreadable(reader, source)
+    parameters, inputs, units = _names(reader)
+    arm = replace(
+        arm, parameters=parameters, inputs=inputs, units=units, answers=answers, topics=asked
+    )
+    warnings = [*reader.warnings, *_unused(reader, arm), *_impossible_inertias(arm)]
+    return arm, [source.diagnose(fault, "warning") for fault in warnings]
+
+
+def _names(reader: FileReader) -> tuple[Any, Any, Any]:
+    return reader.scope.parameters(), reader.scope.inputs(), authors_units(reader)
+
+
+def _gravity(reader: FileReader, data: dict[str, Any]) -> Vector:
+    reader.owner = ""
+    with reader.at("gravity"):
+        if "gravity" in data:
+            parts = entries(data["gravity"], 3, 'gravity = [0, 0, "-g"], in the base frame')
+            oblique = sum(part != 0 for part in parts) > 1
+            slots = (Slot(dim.ACCELERATION, "gravity", f"g_{a}" if oblique else "g") for a in "xyz")
+            return Vector(*(constant(reader, *pair) for pair in zip(parts, slots, strict=True)))
+    return NULL
+
+
+def _tool(reader: FileReader, data: dict[str, Any], tip: Tool) -> Tool:
+    reader.owner = "tool"
+    table = Table(reader, data.get("tool", {}), ("tool",), ["position", "force", "moment", "frame"])
+    offset = Placement(origin=table.vector("position", dim.LENGTH, "position", "t_{}"))
+    return Tool(
+        tip.link,
+        tip.placement @ offset,
+        table.vector("force", dim.FORCE, "force", "f_{}"),
+        table.vector("moment", dim.TORQUE, "moment", "n_{}"),
+        table.word("frame", "base", "tool"),
+    )
+
+
+def _find(reader: FileReader, data: dict[str, Any], words: list[str]) -> tuple[str, ...] | None:
+    if "find" not in data:
+        return None
+    choices = {word: word for word in words}
+    if "linearization" in choices:
+        choices["linearisation"] = "linearization"
+    found = []
+    for index, raw in enumerate(data["find"] if isinstance(data["find"], list) else [data["find"]]):
+        with reader.at("find", index):
+            found.append(choose(raw, choices))
+    return tuple(dict.fromkeys(found))
+
+
+def _topics(
+    reader: FileReader, data: dict[str, Any], arm: Manipulator, topics: Sequence[Readable]
+) -> dict[str, Any]:
+    asked = {}
+    for topic in topics:
+        given = [table for table in topic.tables if table in data]
+        reader.owner = ""
+        with reader.at():
+            if arm.links or not topic.needs_arm:
+                asked[topic.name] = topic.read(reader, data, arm)
+            elif given:
+                hint = "describe the arm in [[links]] tables, or remove this one"
+                raise Fault(f"`{given[0]}` needs an arm", hint, (given[0],))
+    return {name: found for name, found in asked.items() if found is not None}
+
+
+def _unused(reader: FileReader, arm: Manipulator) -> list[Fault]:
+    found = unused_names(reader, has_gravity=True)
+    hint = 'there is no gravity unless a line such as gravity = [0, 0, "-g"] stands at the top'
+    return [
+        Fault(fault.message, hint, fault.path)
+        if fault.path[-1] == "g" and not arm.gravity
+        else fault
+        for fault in found
+    ]
+
+
+def _impossible_inertias(arm: Manipulator) -> list[Fault]:
+    found = []
+    for link in arm.links:
+        if any(not entry.symbols <= arm.values.keys() for row in link.inertia for entry in row):
+            continue
+        tensor = [[evaluate(entry, arm.values) for entry in row] for row in link.inertia]
+        least, middle, most = np.linalg.eigvalsh(tensor)
+        if most * (1 - 1e-6) > least + middle:
+            message = f"no real body has the inertia of {link.name}"
+            hint = "no principal moment exceeds the sum of the other two; it is used as given"
+            path = (*link.path, "inertia") if link.row else link.path
+            found.append(Fault(message, hint, path))
+    return found

@@ -1,0 +1,1 @@
+"""The gate for arms, and the author's answers."""
