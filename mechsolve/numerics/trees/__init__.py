@@ -1,0 +1,1 @@
+"""Dynamics of spatial trees of rigid bodies, on arrays."""

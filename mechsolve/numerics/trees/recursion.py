@@ -1,0 +1,171 @@
+"""Bae and Haug's recursive formulation: accelerations in O(n), with no mass matrix.
+
+D.-S. Bae and E. J. Haug, "A recursive formulation for constrained mechanical system dynamics:
+Part I. Open loop systems", Mechanics of Structures and Machines 15 (1987).
+
+Y = (v, ω) holds the velocity of a body's centre of mass and its angular velocity, in the ground's
+frame. For link j on parent i,
+
+    Y_j = A_j Y_i + B_j q_j',        Y_j' = A_j Y_i' + B_j q_j'' + D_j.
+
+M_j Y_j' − Q_j is the force and moment that body j needs from its joints. With the terms of all
+that lies outboard reduced into M_j and Q_j, it is what its own joint supplies, so
+
+    B_jᵀ (M_j Y_j' − Q_j) + rotor_j q_j'' = τ_j.
+"""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mechsolve.numerics.trees.tree import BASE, Array, BaseState, Body, Link, Tree, skew
+
+_EYE, _NOUGHT = np.eye(3), np.zeros(3)
+_UPPER = np.triu(np.ones((6, 6), dtype=bool))
+
+
+class Motion(NamedTuple):
+    """What the first outward pass finds for one body."""
+
+    rotation: Array
+    reach: Array  # from the parent's centre of mass to this one; on a fixed base, from its origin
+    Y: Array
+    A: Array
+    B: Array
+    D: Array
+    M: Array
+    Q: Array
+
+
+class Reduced(NamedTuple):
+    """What the inward pass finds: a body's terms with everything outboard of it included."""
+
+    M: Array
+    Q: Array
+    MB: Array
+    pivot: Any  # Bᵀ M B + rotor: the inertia that the joint feels
+    surplus: Any  # τ + Bᵀ (Q − M D): the effort that is left to accelerate it
+
+
+class Passes(NamedTuple):
+    """`motions`, `reduced` and `Y_dots` end with an entry for the base."""
+
+    motions: list[Motion]
+    reduced: list[Reduced]
+    Y_dots: list[Array]
+    accelerations: Array
+    efforts: Array
+
+
+def recurse(
+    tree: Tree,
+    q: Array,
+    rates: Array,
+    given: Array,
+    driven: Collection[int] = (),
+    base: BaseState | None = None,
+) -> Passes:
+    """`given` holds each joint's effort, or its acceleration if it is `driven`; the other is found.
+
+    With every joint driven this is inverse dynamics. A free tree needs the state of its `base`.
+    """
+    motions = _velocities(tree, q, rates, base)
+    reduced = _reduce(tree, motions, given, driven)
+    root = reduced[BASE]
+    Y_dots = [np.zeros(6) if tree.base is None else _solve(root.M, root.Q)] * len(motions)
+    accelerations, efforts = list(given), list(given)
+    for j in tree.outward:
+        link, own, whole = tree.links[j], motions[j], reduced[j]
+        carried = own.A @ Y_dots[link.parent]
+        left = whole.surplus - whole.MB @ carried
+        if j in driven:
+            efforts[j] = whole.pivot * given[j] - left
+        else:
+            accelerations[j] = left / whole.pivot
+        Y_dots[j] = carried + own.B * accelerations[j] + own.D
+    return Passes(motions, reduced, Y_dots, np.array(accelerations), np.array(efforts))
+
+
+def _velocities(tree: Tree, q: Array, rates: Array, base: BaseState | None) -> list[Motion]:
+    still = np.zeros(6)
+    if tree.base is None:
+        root, R, Y = Body(), _EYE, still
+    else:
+        assert base is not None
+        root, R, Y = tree.base, base.rotation, np.concatenate([base.velocity, base.spin])
+    M, Q = _newton_euler(root, R, Y[3:], tree.gravity)
+    motions = [Motion(R, _NOUGHT, Y, np.eye(6), still, still, M, Q)] * (len(q) + 1)
+    for j in tree.outward:
+        link = tree.links[j]
+        inboard = root if link.parent == BASE else tree.links[link.parent].body
+        motions[j] = _carry(link, inboard, motions[link.parent], q[j], rates[j], tree.gravity)
+    return motions
+
+
+def _carry(link: Link, inboard: Body, parent: Motion, q: Any, rate: Any, gravity: Array) -> Motion:
+    """u is the axis; s runs from the parent's centre to the joint, and c on to the link's."""
+    R = parent.rotation @ link.rotation
+    u, s = R @ link.axis, parent.rotation @ (link.position - inboard.com)
+    turning = skew(parent.Y[3:])
+    if link.prismatic:
+        reach = s + u * q + R @ link.body.com
+        B = np.concatenate([u, _NOUGHT])
+        D = np.concatenate([turning @ (turning @ reach + u * (2 * rate)), _NOUGHT])
+    else:
+        along = np.outer(link.axis, link.axis)
+        R = R @ (along + (_EYE - along) * np.cos(q) + skew(link.axis) * np.sin(q))
+        c = R @ link.body.com
+        reach, B = s + c, np.concatenate([skew(u) @ c, u])
+        own, bias = skew(parent.Y[3:] + u * rate), turning @ u * rate
+        D = np.concatenate([turning @ (turning @ s) + own @ (own @ c) + skew(bias) @ c, bias])
+    A = np.eye(6, dtype=reach.dtype)
+    A[:3, 3:] = skew(-reach)
+    Y = A @ parent.Y + B * rate
+    return Motion(R, reach, Y, A, B, D, *_newton_euler(link.body, R, Y[3:], gravity))
+
+
+def _newton_euler(body: Body, R: Array, spin: Array, gravity: Array) -> tuple[Array, Array]:
+    """M = diag(m, J) and Q = (m g, −ω × J ω)."""
+    J = R @ body.inertia @ R.T
+    M = np.diag(np.full(6, body.mass, dtype=J.dtype))
+    M[3:, 3:] = J
+    M = _symmetric(M)
+    return M, np.concatenate([body.mass * gravity, skew(M[3:, 3:] @ spin) @ spin])
+
+
+def _reduce(
+    tree: Tree, motions: list[Motion], given: Array, driven: Collection[int]
+) -> list[Reduced]:
+    reduced = [Reduced(own.M, own.Q, own.B, 0.0, 0.0) for own in motions]
+    for j in reversed(tree.outward):
+        link, own = tree.links[j], motions[j]
+        M, Q = reduced[j][:2]
+        MB, rest = M @ own.B, Q - M @ own.D
+        pivot, surplus = own.B @ MB + link.rotor, own.B @ rest + (0.0 if j in driven else given[j])
+        reduced[j] = Reduced(M, Q, MB, pivot, surplus)
+        if j in driven:
+            rest = rest - MB * given[j]
+        else:
+            share = MB / pivot
+            M, rest = _symmetric(M - np.outer(share, MB)), rest - share * surplus
+        inboard = reduced[link.parent]
+        reduced[link.parent] = inboard._replace(
+            M=_symmetric(inboard.M + own.A.T @ M @ own.A), Q=inboard.Q + own.A.T @ rest
+        )
+    return reduced
+
+
+def _symmetric(matrix: Array) -> Array:
+    """Rounding cannot then skew it, and generated code works out only one triangle."""
+    return np.where(_UPPER, matrix, matrix.T)
+
+
+def _solve(matrix: Array, right: Array) -> Array:
+    """Elimination in a fixed order, which a positive definite matrix allows and tracing needs."""
+    rows = np.column_stack([matrix, right])
+    for k in range(len(rows)):
+        scaled = rows[k] / rows[k, k]
+        rows = rows - np.outer(rows[:, k], scaled)
+        rows[k] = scaled
+    return rows[:, -1]
