@@ -130,7 +130,16 @@ def simplest(value: Sum, values: Mapping[Symbol, float]) -> Sum:
         hold(tidy(Sum.of(base))) ** int(power) if power.is_Integer else Sum.of(base**power)
         for base, power in powers
     )
-    return _positive_brackets(shortest(factored, plain), values)
+    return total(map(_with_tangents, _positive_brackets(shortest(factored, plain), values)))
+
+
+def _with_tangents(term: Sum) -> Sum:
+    ((monomial, _),) = term.terms.items()
+    for atom, power in monomial:
+        if isinstance(atom, sympy.sin) and (sympy.cos(atom.args[0]), -power) in monomial:
+            ratio = Sum.of(sympy.tan(atom.args[0])) * sympy.cos(atom.args[0]) / atom
+            term *= ratio**power
+    return term
 
 
 def _positive_brackets(value: Sum, values: Mapping[Symbol, float]) -> Sum:

@@ -97,7 +97,20 @@ class Moment:
         # The second round sees the roots and signs that the first has uncovered.
         for _ in range(2):
             full = simplest(self._signs_resolved(full), self.values)
+        full = self._under_one_root(full)
         return full if size(full) <= LONGEST_FORMULA else through_rates
+
+    def _under_one_root(self, value: Sum) -> Sum:
+        """L sqrt(2g/L) is sqrt(2gL)."""
+        roots = [atom for atom in value.atoms if is_root(atom)]
+        if len(value) != 1 or len(roots) != 1 or not self._defined(value):
+            return value
+        square = (value**2).rewrite(
+            lambda a, p: hold(inside(a)) ** (p // 2) if a in roots else None
+        )
+        merged = self.root(square) * (-1 if evaluate(value, self.values) < 0 else 1)
+        shared = (value / roots[0]).atoms & inside(roots[0]).symbols
+        return merged if shared and len(merged.atoms) < len(value.atoms) else value
 
     def root(self, radicand: Sum) -> Sum:
         """With every square taken out from under it."""

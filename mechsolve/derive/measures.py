@@ -109,7 +109,8 @@ def _of_joint(derivation: Derivation, quantity: str, body: str) -> Measure:
         return Measure((force.x, force.y), dim.FORCE)
     normal, friction = (contact_force(derivation, body, stem) for stem in "Nf")
     if quantity == "least_mu":
-        if not isinstance(derivation.mechanism.bodies[body].joint, Roller):
+        rolls = isinstance(derivation.mechanism.bodies[body].joint, Roller)
+        if not rolls or friction is None or normal is None:
             raise Fault(f'"{body}" does not roll', "`least_mu` is for a body on a rolling joint")
         return Measure((Sum.of(Magnitude(friction / normal)),), dim.NUMBER)
     wanted = normal if quantity == "normal" else friction

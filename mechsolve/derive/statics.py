@@ -8,7 +8,7 @@ from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum, symbol, total
-from mechsolve.algebra.tidy import compact, constants_apart, constants_opened, size, tidy
+from mechsolve.algebra.tidy import constants_apart, constants_opened, simplest, size, tidy
 from mechsolve.derive.newton_euler.elimination import NewtonEuler
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Spring, TorsionSpring
@@ -51,7 +51,7 @@ def static_preloads(method: NewtonEuler, names: Names) -> dict[Symbol, Sum]:
             "a nonlinear spring needs its stretch given",
             ("forces",),
         )
-    return {name: compact(solved[name]) for name in mechanism.static}
+    return {name: simplest(solved[name], mechanism.typical) for name in mechanism.static}
 
 
 def with_definitions(

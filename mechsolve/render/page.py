@@ -57,21 +57,25 @@ class Page(Sheet):
             plain: plain if self.namer.is_free(plain) else script for plain, script in taken.items()
         }
 
+    @cached_property
+    def angular_acceleration(self) -> str:
+        return r"\alpha" if self.derivation.namer.is_free("alpha") else r"\dot{\omega}_b"
+
+    @property
+    def travelling(self) -> list[str]:
+        """The names of the coordinates that are lengths."""
+        return [q.name for q, dimension in self.mechanism.coordinates.items() if dimension.length]
+
     def _named_lengths(self) -> dict[Expr, tuple[str, Connector]]:
         """The length of a slanting spring recurs, so it gets a letter."""
-        movement, found = self.derivation.newton_euler.movement, {}
+        movement = self.derivation.newton_euler.movement
+        found: dict[Expr, Connector] = {}
         for force in self.mechanism.forces:
             if isinstance(force, Connector) and force.along is None:
                 for atom in filter(is_root, movement.distance(force.gap(movement)).atoms):
                     found.setdefault(atom, force)
-        wishes = (
-            ["ell"]
-            if len(found) == 1 and self.namer.is_free("l")
-            else ["ell_s"]
-            if len(found) == 1
-            else ["ell_1"]
-        )
-        return {atom: (self.namer.fresh(*wishes).name, force) for atom, force in found.items()}
+        wish = "ell_1" if len(found) > 1 else "ell" if self.namer.is_free("l") else "ell_s"
+        return {atom: (self.namer.fresh(wish).name, force) for atom, force in found.items()}
 
     def _length_names(self) -> dict[Expr, str]:
         names = {}

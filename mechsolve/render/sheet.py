@@ -23,6 +23,7 @@ class Sheet:
     ) -> None:
         self.system, self.checks, self.number, self.sections = system, checks, number, sections
         self.namer = system.namer.copy()
+        self.brief = False  # only the statement and the key are wanted, so the rest needs no figure
         self.plots: dict[str, bytes] = {}
         self._labels: dict[Hashable, str] = {}
         self.use_notation(Notation(system))
@@ -45,7 +46,14 @@ class Sheet:
 
     def line(self, equation: Equation, *key: Hashable) -> Line:
         label = self.label(*key) if key else None
-        return Line(self.math(equation.lhs), self.math(equation.rhs), label)
+        return Line(self.math.whole(equation.lhs), self.math.whole(equation.rhs), label)
+
+    def once(self, *lines: Line) -> tuple[list[Line], str]:
+        """The lines to display, or none if they stand on an earlier page; and the last's number."""
+        key = ("statement", lines)
+        shown = key in self._labels
+        numbered = [*lines[:-1], lines[-1]._replace(label=self.label(*key))]
+        return [] if shown else numbered, self.ref(*key)
 
     def tex(self, value: Sum | Expr) -> str:
         """For running text, without its dollars."""
@@ -74,7 +82,7 @@ class Sheet:
             size = self.system.units.coherent(dimension).in_si if dimension else 1
             return numbers.given(evaluate(Sum.of(atom), values) / size)
 
-        return Printer(Notation(self.system), numbers=number, degrees=values)(value)
+        return Printer(Notation(self.system), numbers=number, degrees=values).whole(value)
 
     def symbols(self, names: Sequence[Symbol | Sum]) -> list[str]:
         return [f"${self.tex(name)}$" for name in names]

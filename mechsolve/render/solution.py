@@ -8,6 +8,7 @@ from mechsolve.render.document import Rendered, Section, headings, template
 from mechsolve.render.page import Page
 from mechsolve.render.sections import (
     equations,
+    key,
     kinematics,
     lagrange,
     linearization,
@@ -39,7 +40,10 @@ _WORKING = ["kinematics", "newton-euler", "equations"]
 _OF_MOTION = ("velocity", "speed", "acceleration", "angular_velocity", "angular_acceleration")
 
 
-def render_solution(solution: Solution, checks: list[Check], name: str, number: int) -> Rendered:
+def render_solution(
+    solution: Solution, checks: list[Check], name: str, number: int, brief: bool = False
+) -> Rendered:
+    """A `brief` one has only the statement and the answer key."""
     order = contents(solution)
     sections = [entry for entry in order if isinstance(entry, str)]
     # The other forms of the equations are for readers who asked for the equations.
@@ -47,18 +51,19 @@ def render_solution(solution: Solution, checks: list[Check], name: str, number: 
     page = Page(
         solution, checks, number, sections + ["forms"] * (asked is None or "equations" in asked)
     )
+    page.brief = brief
     findings = {finding.question: finding for finding in solution.findings}
-    parts = [
-        Section(entry, template(f"sections/{entry}", page=page, **VIEWS[entry](page)))
-        if isinstance(entry, str)
-        else Section(
-            entry.name or "question",
-            template("sections/question", page=page, **questions.view(page, findings[entry])),
-        )
-        for entry in order
-    ]
+    views = {e: VIEWS[e](page) for e in sections if not brief or e in ("statement", *key.SECTIONS)}
+    parts = []
+    for entry in order[:1] if brief else order:
+        if isinstance(entry, str):
+            parts.append(Section(entry, template(f"sections/{entry}", page=page, **views[entry])))
+        else:
+            text = template("sections/question", page=page, **questions.view(page, findings[entry]))
+            parts.append(Section(entry.name or "question", text))
     title, bookmark = headings(solution.mechanism.title, name, number)
-    return Rendered(number, title, bookmark, parts, "", page.plots)
+    answers = template("sections/key", page=page, **key.view(page, views))
+    return Rendered(number, title, bookmark, parts, answers, page.plots)
 
 
 def contents(solution: Solution) -> list[str | Question]:
@@ -79,7 +84,8 @@ def contents(solution: Solution) -> list[str | Question]:
         found.remove("equations")
     if not solution.trajectory and "simulation" in found:
         found.remove("simulation")
-    found.insert(found.index("lagrange") + 1 if "lagrange" in found else len(found), "cross-check")
+    working = [index for index, entry in enumerate(found) if entry in (*_WORKING, "lagrange")]
+    found.insert(working[-1] + 1, "cross-check")
     return ["statement", *found]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from mechsolve.derive.linearization import LinearModel, Matrix
 from mechsolve.model.faults import Fault
 from mechsolve.simulate.dynamics import Array
 
-Complexes = NDArray[np.inexact]
+Complexes = NDArray[Any]
 # A double root at zero comes out near the square root of the rounding error.
 NEGLIGIBLE = 1e-6
 

@@ -51,7 +51,7 @@ def _judge(solution: Solution, answer: Answer, right: Right, key: str) -> Iterat
     if isinstance(right, Vector):
         right = right.components if isinstance(answer, list) else right.length
     if isinstance(right, list):
-        answers = answer if isinstance(answer, list) else [answer]
+        answers: list[Answer] = answer if isinstance(answer, list) else [answer]
         if len(answers) != len(right):
             yield f"{key} has {len(right)} entries, not {len(answers)}"
             return

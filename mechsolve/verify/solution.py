@@ -6,12 +6,14 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import rate
-from mechsolve.algebra.sums import Sum, total
+from mechsolve.algebra.sums import Sum, inside, total
+from mechsolve.algebra.trig import is_wave
 from mechsolve.derive.conservation import Conserved, conserved_quantities
-from mechsolve.derive.derivation import Derivation, derive_both, finish
+from mechsolve.derive.derivation import Derivation, Methods, derive_both, finish
 from mechsolve.derive.harmonic import excitation
 from mechsolve.derive.linearization import LinearModel, linear_model
 from mechsolve.model.faults import Fault
+from mechsolve.model.forces import Spring
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization, Question
 from mechsolve.simulate.cautions import Caution, cautions
@@ -59,6 +61,12 @@ def solve(mechanism: Mechanism) -> tuple[Solution | None, list[Check]]:
     checks = compare_methods(methods)
     if not all(check.passed for check in checks):
         return None, checks
+    return examine(methods, checks)
+
+
+def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, list[Check]]:
+    """All that depends on the parameters' values, for methods that have been found to agree."""
+    mechanism, checks = methods.names.mechanism, list(agreed)
     derivation = finish(methods)
     require_inertia(derivation)
     checks.append(check_forms(derivation))
@@ -125,6 +133,7 @@ def _equilibria(derivation: Derivation) -> list[Equilibrium]:
     found = [_equilibrium(derivation, request, positions[0])]
     if (
         mechanism.has_numbers
+        and not _models_small_turns(derivation)
         and len(positions) <= MOST_EQUILIBRIA
         and len(mechanism.independent) <= 2
     ):
@@ -133,6 +142,19 @@ def _equilibria(derivation: Derivation) -> list[Equilibrium]:
         except Fault:
             return found
     return found
+
+
+def _models_small_turns(derivation: Derivation) -> bool:
+    """A spring that keeps its direction on a lever makes far-off equilibria that are not real."""
+    movement = derivation.newton_euler.movement
+    springs = [
+        f for f in derivation.mechanism.forces if isinstance(f, Spring) and f.along is not None
+    ]
+    return any(
+        is_wave(atom) and inside(atom).has(derivation.mechanism.coordinates)
+        for spring in springs
+        for atom in spring.extension(movement).opened().atoms
+    )
 
 
 def _equilibrium(

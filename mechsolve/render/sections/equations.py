@@ -36,7 +36,7 @@ def view(page: Page) -> dict[str, Any]:
             f"{page.tex(name)}={page.tex(value)}" for name, value in derivation.steady.items()
         ],
         "lines": [page.line(row.equation, SECTION, q) for q, row in derivation.rows.items()],
-        "refs": [page.ref(SECTION, q) for q in derivation.rows],
+        "driven": any(row.applied for row in derivation.rows.values()),
         "rubs": [_rub(page, rub) for rub in derivation.rubs],
     }
     if not derivation.rows or "forms" not in page.sections:
@@ -83,7 +83,12 @@ def _statics(page: Page) -> dict[str, Any] | None:
         )
         results.append(f"{page.math(name)}={page.math(value)}{number}")
     lines = [Line(page.math(rest), "0") for rest in rests if rest]
-    return {"lines": lines, "results": results, "shared": len(lines) < len(results)}
+    return {
+        "lines": lines,
+        "results": results,
+        "shared": len(lines) < len(results),
+        "compressed": any(value.negative for value in derivation.preloads.values()),
+    }
 
 
 def _rub(page: Page, rub: Rub) -> dict[str, Any]:
@@ -176,7 +181,7 @@ def _block(page: Page, block: Block) -> dict[str, Any]:
     }
     if block.determinant is None:
         return facts | {"lines": []}
-    delta = Line(r"\Delta", page.math(block.determinant))
+    delta = Line(r"\Delta", page.math.whole(block.determinant))
     if facts["coupled"] and max(map(width, formulae)) > LONGEST_SOLUTION:
         delta, formulae = _with_named_entries(page, block)
         facts["named"] = True

@@ -39,13 +39,10 @@ class Frames:
         self.page = page
         mechanism, movement = page.mechanism, page.derivation.newton_euler.movement
         firsts: dict[Sum, tuple[Sum, str]] = {}
-        asked = [
-            q.subject
-            for q in mechanism.find or ()
-            if isinstance(getattr(q, "subject", None), Place)
-        ]  # type: ignore[union-attr]
+        subjects = (getattr(question, "subject", None) for question in mechanism.find or ())
+        asked = [subject for subject in subjects if isinstance(subject, Place)]
         for place in (*(body.com for body in mechanism.bodies.values()), *asked):
-            for term in (*movement.position_terms(place), *movement.acceleration_terms(place)):  # type: ignore[arg-type]
+            for term in (*movement.position_terms(place), *movement.acceleration_terms(place)):
                 firsts.setdefault(quarter_turns(term.angle)[0], (term.angle, term.body))
         firsts.pop(ZERO, None)
         moving = {rest for rest in firsts if rest.has(mechanism.coordinates)}

@@ -108,6 +108,7 @@ def _is_rich(page: Page, body: Body) -> bool:
 
 
 def _balanced(page: Page, slip: Sum, index: int) -> Line:
+    slip = -slip if slip.negative else slip
     positive = total(term for term in slip if not term.negative)
     return Line(
         page.math(positive), page.math(positive - slip), page.label(SECTION, "constraint", index)
@@ -118,18 +119,13 @@ def _rolling(page: Page, body: Body) -> dict[str, Any]:
     movement = page.derivation.newton_euler.movement
     omega = hold(movement.omega(body.name))
     size = -omega if omega.negative else omega
+    offsets = (part for part, _ in movement.travels[body.name].offset.held())
+    travel = max(offsets, key=lambda part: part.has(page.mechanism.variables))
     return {
         "body": body,
         "clockwise": omega.negative,
         "omega": page.tex(size),
-        "radius": page.tex(body.joint.rolling_radius(body.shape)),  # type: ignore[attr-defined]
-        "travel": page.tex(
-            max(
-                (part for part, _ in movement.travels[body.name].offset.held()),
-                key=lambda p: len(p.symbols & page.mechanism.variables),
-            )
-            ** 1
-        ).lstrip("-"),
+        "travel": page.tex(-travel if travel.negative else travel),
     }
 
 
@@ -157,10 +153,11 @@ def _new_frames(
 def _plain(page: Page, frames: Frames, body: Body, defined: set[Frame]) -> dict[str, Any]:
     movement = page.derivation.newton_euler.movement
     letter = page.drawing.letter(body.com)
-    formulae = [
-        f"{vector_name(order, letter)}={signed_sum(frames.term(*term[:2]) for term in getattr(movement, f'{order}_terms')(body.com))}"
-        for order in _ORDERS[1:]
-    ]
+    formulae = []
+    for order in _ORDERS[1:]:
+        terms = getattr(movement, f"{order}_terms")(body.com)
+        value = signed_sum(frames.term(*term[:2]) for term in terms)
+        formulae.append(f"{vector_name(order, letter)}={value}")
     new = _new_frames(page, frames, movement.acceleration_terms(body.com), defined)
     return {
         "body": body,
@@ -222,11 +219,9 @@ def _note(page: Page, body: Body, term: Term) -> str:
     if term.body != body.name:
         noun = page.noun(term.body)
         return noun if len(noun) < 9 and "$" not in noun else "carried"
-    return (
-        "travel"
-        if term.kind == "relative" and body.parent == GROUND and body.joint.kind != "polar"
-        else term.kind
-    )
+    if term.kind == "relative" and body.parent == GROUND and body.joint.kind != "polar":
+        return ""
+    return term.kind
 
 
 Row = tuple[str, list[display.Block], str, str]
@@ -236,7 +231,8 @@ def _row(name: str, parts: list[tuple[bool, str, str]], whole: str, noted: bool,
     """The name, the terms with their signs, the same in i and j if that differs, and the label."""
     terms = []
     for index, (negative, text, note) in enumerate(parts):
-        block = display.noted(text, note) if noted and len(parts) > 1 else display.plain_block(text)
+        braced = noted and note and len(parts) > 1
+        block = display.noted(text, note) if braced else display.plain_block(text)
         sign = "-" if negative else "+" * bool(index)
         terms.append(display.Block(sign + block.tex, block.width + 12.3 * bool(sign)))
     same = unmarked(signed_sum(part[:2] for part in parts)) == unmarked(whole)

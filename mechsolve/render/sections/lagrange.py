@@ -121,7 +121,7 @@ def _note(page: Page, term: Energy, terms: tuple[Energy, ...]) -> str:
         return page.element(term.source)
     noun = page.noun(term.source)
     if term.kind == "weight":
-        return f"weight of {noun}"
+        return noun if "weight" in noun else f"weight of {noun}"
     return f"{noun}, {term.kind}" if sum(t.source is term.source for t in terms) > 1 else noun
 
 

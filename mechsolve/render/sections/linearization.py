@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 from mechsolve.algebra.linear import determinant
 from mechsolve.algebra.numeric import evaluate
@@ -25,6 +25,7 @@ from mechsolve.render.tex.printer import BREAK, Printer, joined, signed_sum, unm
 from mechsolve.verify.solution import Equilibrium
 
 SECTION = "linearization"
+LONGEST_FORMULA = 190.0  # points
 SHORT = 40  # the size up to which a frequency is worth its formula
 
 
@@ -39,6 +40,7 @@ def view(page: Page) -> dict[str, Any]:
         for name in (*mechanism.inputs, *mechanism.motion)
         if name not in held and dot(name) not in held
     ]
+    table = [_behaviour(page, other) for other in page.solution.equilibria]
     return {
         "held": [f"{page.tex(name)}={page.tex(value)}" for name, value in held.items()],
         "zeroed": [page.tex(name) for name in driving],
@@ -67,9 +69,11 @@ def view(page: Page) -> dict[str, Any]:
         "omega": frequency_symbol(page),
         "frequencies": frequencies(page, about) if numeric else None,
         "rigid": int((about.vibration.roots == 0).sum()) // 2 if numeric else 0,
-        "table": [_behaviour(page, other) for other in page.solution.equilibria]
-        if numeric
-        else None,
+        "table": table if numeric else None,
+        "short_table": sum(
+            max(width(",".join(row[key])) for row in table) for key in ("position", "roots")
+        )
+        < 260,
     }
 
 
@@ -80,7 +84,7 @@ def frequency_symbol(page: Page) -> str:
 
 
 def equilibrium_printer(page: Page, model: LinearModel) -> Printer:
-    names = {}
+    names: dict[Expr, str] = {}
     for atom, (name, _) in page.lengths.items():
         there = power_of(atom).subs(page.derivation.newton_euler.relations).subs(model.point)
         names |= {a: symbol_tex(f"{name}_e") for a in there.atoms if a.is_Pow}
@@ -106,7 +110,11 @@ def _position(page: Page, printer: Printer, about: Equilibrium, q: Symbol) -> st
     if not value.symbols:
         return f"{page.tex(q)}={printer(value)}"
     formula = about.model.solved.get(value.expr)
-    parts = [page.tex(q), printer(value), formula is not None and printer(formula)]
+    parts = [
+        page.tex(q),
+        printer(value),
+        formula is not None and printer.whole(simplest(formula, about.vibration.values)),
+    ]
     parts.append(page.mechanism.has_numbers and page.quantity(about.position[q], dimension))
     return "=".join(part for part in parts if part)
 
@@ -130,7 +138,15 @@ def _equation(
         (name,) = shifts.values()
         held = [(hold(grouped(matrix[0][0], page.notation)), accent) for matrix, accent in orders]
         terms = [
-            (v.negative, joined([printer(-v if v.negative else v), r"\," + _rated(name, accent)]))
+            (
+                v.negative,
+                joined(
+                    [
+                        printer.coefficient(-v if v.negative else v) * (v**2 != Sum.of(1)),
+                        r"\," + _rated(name, accent),
+                    ]
+                ),
+            )
             for v, accent in held
         ]
         return {
@@ -138,9 +154,9 @@ def _equation(
                 [Line(signed_sum(terms), printer(forcing[0]), label)], boxed=True
             )
         }
-    parts = []
+    parts: list[tuple[str, display.Block]] = []
     for matrix, accent in orders:
-        block = display.matrix([[printer(entry) for entry in row] for row in matrix])
+        block = display.matrix([list(map(printer.whole, row)) for row in matrix])
         states = display.column([_rated(name, accent) for name in shifts.values()])
         parts.append(
             ("+" * bool(parts), display.Block(block.tex + states.tex, block.width + states.width))
@@ -173,10 +189,12 @@ def _numeric_matrices(page: Page, about: Equilibrium) -> str | None:
         [units.coherent(page.mechanism.coordinates[q]).in_si for q in page.mechanism.independent]
     )
     scale = np.outer(sizes, sizes) / units.coherent(dim.ENERGY).in_si
-    parts = []
+    parts: list[tuple[str, display.Block]] = []
     for letter, matrix in zip("MCK", (found.mass, found.damping, found.stiffness), strict=True):
         if matrix.any():
-            cleaned = np.where(abs(matrix) > 1e-12 * abs(matrix).max(), matrix, 0) * scale
+            # Entries have unlike units, so each is weighed against its own two inertias.
+            relative = abs(matrix) / np.sqrt(np.outer(found.mass.diagonal(), found.mass.diagonal()))
+            cleaned = np.where(relative > 1e-12 * relative.max(), matrix, 0) * scale
             block = display.matrix(
                 [[numbers.number(x, 4, trim=True) for x in row] for row in cleaned]
             )
@@ -191,18 +209,24 @@ def _numeric_matrices(page: Page, about: Equilibrium) -> str | None:
 
 
 def _worked(
-    page: Page, printer: Printer, about: Equilibrium, name: str, formula: Sum, result: str
+    page: Page,
+    printer: Printer,
+    about: Equilibrium,
+    name: str,
+    formula: Sum,
+    general: str,
+    result: str,
 ) -> Line:
-    """Formula, substitution and result, as far as they fit."""
-    parts = [printer(formula)] if size(formula) <= SHORT else []
+    """Formula, substitution and result. A long formula gives way to the `general` one."""
+    parts = [printer.whole(formula)]
+    if width(parts[0]) > LONGEST_FORMULA:
+        return Line(name, f"{BREAK}=".join([general, *[result] * page.mechanism.has_numbers]))
     if page.mechanism.has_numbers:
         put_in = page.substituted(
             formula, about.vibration.values, equilibrium_dimensions(page, about.model)
         )
-        parts += [put_in] * bool(parts and formula.symbols and width(put_in) < 0.6 * LINE) + [
-            result
-        ]
-    return Line(name, f"{BREAK}=".join(parts or [printer(formula)]))
+        parts += [put_in] * bool(formula.symbols and width(put_in) < 0.6 * LINE) + [result]
+    return Line(name, f"{BREAK}=".join(parts))
 
 
 def _single(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any]:
@@ -211,6 +235,7 @@ def _single(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "stiffness": unmarked(page.inline(stiffness)) if size(stiffness) < 14 else None,
         "lines": [],
+        "coefficients": None,
     }
     if not found.frequencies and (
         page.mechanism.has_numbers or not stiffness or stiffness.negative
@@ -222,20 +247,42 @@ def _single(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any]:
     named = any(atom in printer.notation.names for atom in stiffness.atoms)
     frequency = root(hold(stiffness) / mass) if named else moment.root(stiffness / mass)
     result = numbers.with_unit(numbers.number(number), "rad/s") if found.frequencies else ""
-    facts["lines"].append(_worked(page, printer, about, omega, frequency, result))
+    facts["lines"].append(
+        _worked(page, printer, about, omega, frequency, r"\sqrt{\mathsf K/\mathsf M}", result)
+    )
     if damping and found.frequencies:
         zeta = found.damping_ratios[0]
         product = simplest(hold(stiffness) * hold(mass), found.values)
         ratio = hold(damping) / (root(product) if named else moment.root(product)) / 2
-        facts["lines"].append(_worked(page, printer, about, r"\zeta", ratio, numbers.number(zeta)))
+        general = r"\frac{\mathsf C}{2\sqrt{\mathsf K\mathsf M}}"
+        facts["lines"].append(
+            _worked(page, printer, about, r"\zeta", ratio, general, numbers.number(zeta))
+        )
         if page.mechanism.has_numbers:
             facts |= {
                 "zeta": zeta,
+                "zeta_text": numbers.number(zeta),
                 "damped": page.quantity(number * math.sqrt(max(0, 1 - zeta**2)), dim.RATE),
             }
+    named_only = any(r"\mathsf" in line.right for line in facts["lines"])
     return facts | {
-        "conditional": len(stiffness.opened()) > 1 and any(t.negative for t in stiffness.opened())
+        "coefficients": _coefficients(page, about) if named_only else None,
+        "conditional": len(stiffness.opened()) > 1 and any(t.negative for t in stiffness.opened()),
     }
+
+
+def _coefficients(page: Page, about: Equilibrium) -> list[str]:
+    """Of the one linear equation, by name, with their values if there are any."""
+    found, (q,) = about.vibration, page.mechanism.independent
+    stiffness = dim.ENERGY / page.mechanism.coordinates[q] ** 2
+    texts = []
+    for letter, value, order in zip(
+        "MCK", (found.mass, found.damping, found.stiffness), (2, 1, 0), strict=True
+    ):
+        unit = page.mechanism.units.coherent(stiffness * dim.DURATION**order)
+        number = f"={numbers.quantity(value.item(), unit)}" * page.mechanism.has_numbers
+        texts += [rf"\mathsf {letter}{number}"] * bool(value.item())
+    return texts
 
 
 def _pair(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any] | None:
@@ -265,7 +312,7 @@ def _pair(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any] | 
             v.negative,
             joined(
                 [
-                    printer(-v if v.negative else v)
+                    printer.coefficient(-v if v.negative else v)
                     * (v not in (Sum.of(1), Sum.of(-1)) or not power),
                     power,
                 ]
@@ -290,7 +337,7 @@ def _pair(page: Page, printer: Printer, about: Equilibrium) -> dict[str, Any] | 
         if sum(map(size, roots)) <= SHORT * 0.6 and not any(
             a.is_Pow and size(inside(a)) > 3 for r in roots for a in r.atoms
         ):
-            facts["roots"] = [f"{omega}^2={printer(value)}" for value in roots]
+            facts["roots"] = [f"{omega}^2={printer.whole(value)}" for value in roots]
     return facts
 
 

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from sympy import Symbol
+
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
+from mechsolve.derive.conservation import Conserved
 from mechsolve.model import dimensions as dim
 from mechsolve.render.page import Page
 from mechsolve.render.plots.history import history_plot
@@ -18,38 +21,33 @@ MOST_SWITCHES = 6  # of sticking and slipping, that the text lists
 
 
 def conserved_view(page: Page) -> dict[str, Any]:
-    start, found = page.solution.start, []
-    for quantity in page.solution.conserved:
-        marks = ",".join(page.tex(q) for q in quantity.weights)
-        name = (
-            {"energy": page.fresh("E"), "Jacobi": page.fresh("h")}.get(quantity.kind)
-            if quantity.kind != "momentum"
-            else f"p_{{{marks}}}"
-            if len(quantity.weights) == 1
-            else page.fresh("p")
-        )
-        text = page.math(page.derivation.finished(quantity.value))
-        if start and page.mechanism.initial:
-            units = page.mechanism.units
-            unit = (
-                units.energy
-                if quantity.dimension == dim.ENERGY
-                else units.coherent(quantity.dimension)
-            )
-            text += f"{BREAK}={numbers.quantity(round(evaluate(page.derivation.finished(quantity.value), start), 12), unit)}"
-        turns = page.mechanism.coordinates[next(iter(quantity.weights))] == dim.ANGLE
-        found.append(
-            {
-                "kind": quantity.kind,
-                "coordinates": page.symbols(list(quantity.weights)),
-                "turns": turns,
-                "lines": [Line(str(name), text, page.label("conserved", len(found)))],
-            }
-        )
+    start = page.solution.start if page.mechanism.initial else None
     return {
-        "quantities": found,
+        "quantities": [_conserved(page, quantity, start) for quantity in page.solution.conserved],
         "names": page.energy_names,
-        "valued": bool(start and page.mechanism.initial),
+        "valued": bool(start),
+    }
+
+
+def _conserved(
+    page: Page, quantity: Conserved, start: dict[Symbol, float] | None
+) -> dict[str, Any]:
+    first, *others = quantity.weights
+    if quantity.kind == "momentum" and not others:
+        name = f"p_{{{page.tex(first)}}}"
+    else:
+        name = page.fresh({"energy": "E", "Jacobi": "h", "momentum": "p"}[quantity.kind])
+    value, units = page.derivation.finished(quantity.value), page.mechanism.units
+    text = page.math.whole(value)
+    if start:
+        energy = quantity.dimension == dim.ENERGY
+        unit = units.energy if energy else units.coherent(quantity.dimension)
+        text += f"{BREAK}={numbers.quantity(round(evaluate(value, start), 12), unit)}"
+    return {
+        "kind": quantity.kind,
+        "coordinates": page.symbols(list(quantity.weights)),
+        "turns": page.mechanism.coordinates[first] == dim.ANGLE,
+        "lines": [Line(name, text, page.label("conserved", name))],
     }
 
 
@@ -100,7 +98,7 @@ def simulation_view(page: Page) -> dict[str, Any]:
     }
 
 
-def _range(page: Page, run: Trajectory, q: Any) -> dict[str, Any]:
+def _range(page: Page, run: Trajectory, q: Symbol) -> dict[str, Any]:
     (history,) = run.history([Sum.of(q)])
     steps = history[1:] - history[:-1]
     size = float(abs(history).max())

@@ -46,6 +46,7 @@ def view(page: Page) -> dict[str, Any]:
         "balance_count": sum(len(free.balances) for free in free_bodies),
         "bodies": [_free_body(page, frames, free) for free in free_bodies],
         "steps": steps(page),
+        "eliminates": bool(names.tensions) or any(step.removed for step in method.reduced),
     }
 
 
@@ -96,39 +97,45 @@ def _spring(page: Page, load: Load) -> dict[str, Any]:
     return {"force": spring, "stretched": not extension.negative, "amount": page.tex(content)}
 
 
-def _law(page: Page, frames: Frames, free: FreeBody, balance: Balance) -> str:
-    body, sketch, rhs = free.body, page.drawing.sketch, balance.equation.rhs
-    if balance.axis is None:
-        assert free.moment_point is not None
-        letter = page.drawing.letter(free.moment_point) or ""
-        mark = rf"\signturn{{{balance.sense}}}"
-        fixed = free.moment_point != body.com and bool(moment_arms(page.drawing, free))
-        spin = hold(sketch.movement.turns[body.name].alpha * balance.sense)
-        short = len(rhs) < 2 and width(page.math(rhs)) < 35
-        inertia = (
-            page.tex(rhs)
-            if short
-            else f"I_{{{letter}}}" + (page.tex(spin) if spin.lone_symbol is not None else r"\alpha")
-        )
-        return (
-            rf"{mark}\textstyle\sum M_{{{letter}}}={inertia}"
-            if fixed or letter
-            else rf"{mark}\textstyle\sum M={inertia}"
-        )
-    heading = balance.axis.at(sketch.values)
-    mark = rf"\signmark{{{round(math.degrees(cmath.phase(heading)))}}}"
+def _moment_law(page: Page, free: FreeBody, balance: Balance) -> str:
+    assert free.moment_point is not None
+    letter = page.drawing.letter(free.moment_point)
+    about = f"_{{{letter}}}" if letter else ""
+    spin = hold(page.derivation.newton_euler.movement.turns[free.body.name].alpha * balance.sense)
+    alpha = page.tex(spin) if spin.lone_symbol is not None else page.angular_acceleration
+    inertia = _if_short(page, balance) or f"I{about} {alpha}"
+    return rf"\signturn{{{balance.sense}}}\textstyle\sum M{about}={inertia}"
+
+
+def _force_law(page: Page, frames: Frames, free: FreeBody, balance: Balance) -> str:
+    assert balance.axis is not None
+    heading = round(math.degrees(cmath.phase(balance.axis.at(page.drawing.sketch.values))))
     ((size, angle), *others) = balance.axis.parts
     named = None if others else frames.unit(angle + (PI if size.negative else Sum()))
     along = balance is free.balances[0] and len([b for b in free.balances if b.axis]) > 1
-    subscript = named[2] if named and body.joint.kind != "track" else "t" if along else "n"
-    if len(rhs) < 2 and width(page.math(rhs)) < 35:
-        return rf"{mark}\textstyle\sum F_{{{subscript}}}={page.tex(rhs)}"
-    return rf"{mark}\textstyle\sum F_{{{subscript}}}={page.inline.factor(body.shape.mass)}\,a_{{{subscript}}}"
+    axis = named[2] if named and free.body.joint.kind != "track" else "t" if along else "n"
+    inertia = (
+        _if_short(page, balance) or rf"{page.inline.factor(free.body.shape.mass)}\,a_{{{axis}}}"
+    )
+    return rf"\signmark{{{heading}}}\textstyle\sum F_{{{axis}}}={inertia}"
+
+
+def _if_short(page: Page, balance: Balance) -> str | None:
+    """The inertia side itself, where it is as short as its general form."""
+    rhs = balance.equation.rhs
+    return (
+        page.math(rhs).replace(r"\frac", r"\tfrac")
+        if len(rhs) < 2 and width(page.math(rhs)) < 35
+        else None
+    )
 
 
 def _balances(page: Page, frames: Frames, free: FreeBody) -> str:
     """Sign mark, law, the equation and its number; the law gets its own line if room is short."""
-    laws = [unmarked(_law(page, frames, free, balance)) for balance in free.balances]
+    laws = [
+        unmarked(_force_law(page, frames, free, b) if b.axis else _moment_law(page, free, b))
+        for b in free.balances
+    ]
     lines = [page.line(balance.equation, SECTION, balance.equation) for balance in free.balances]
     law_width = MARK + max(
         width(law[law.index("}") + 1 :].replace(r"\textstyle", "")) for law in laws
@@ -141,7 +148,7 @@ def _balances(page: Page, frames: Frames, free: FreeBody) -> str:
         <= room
     ):
         rows = [
-            rf"&{law}\qquad&{unmarked(line.left)}&={unmarked(line.right or '')}\label{{{line.label}}}"
+            rf"&{law}\qquad&{unmarked(f'{line.left}&={line.right}')}\label{{{line.label}}}"
             for law, line in zip(laws, lines, strict=True)
         ]
         return "\\begin{alignat}{2}\n" + "\\\\*[3pt]\n".join(rows) + "\n\\end{alignat}"

@@ -9,6 +9,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import simplest, size
 from mechsolve.algebra.trig import quarter_turns
@@ -16,7 +17,7 @@ from mechsolve.derive.instants import start_state
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import Place
-from mechsolve.model.questions import LetsGo, Reaches
+from mechsolve.model.questions import LetsGo, Question, Reaches
 from mechsolve.render.figures.kinematic import vector_name
 from mechsolve.render.page import Page
 from mechsolve.render.sections.frames import Frames, I
@@ -45,16 +46,18 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         if needed & page.mechanism.accelerations
     }
     when = question.when
+    earlier = page.solution.findings[: page.solution.findings.index(finding)]
+    again = bool(when and earlier and earlier[-1].question.when == when)
     return {
+        "again": again,
         "question": question,
         "name": name,
+        "element": _element_kind(page, question),
         "motion": _point_motion(page, finding),
         "general": _general(page, name, parts, general),
-        "reaches": f"{page.tex(when.variable)}={_setting(page, when)}"
-        if isinstance(when, Reaches)
-        else None,
+        "reaches": _reaches(page, when),
         "lets_go": when if isinstance(when, LetsGo) else None,
-        "trigger": _trigger(page, finding),
+        "trigger": None if again else _trigger(page, finding),
         "time": page.seconds(moment.values[TIME]) if numeric else None,
         "energy": _energy(page, finding) if finding.route else None,
         "state": _state(
@@ -63,10 +66,45 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         "friction": [
             (rub.body, mode) for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
         ],
-        "accelerations": _accelerations(page, finding, needed),
+        "accelerations": page.once(*lines)
+        if (lines := _accelerations(page, finding, needed))
+        else None,
         "result": _result(page, finding, name),
         "sign": math.copysign(1, finding.numbers[0]) if finding.numbers[0] and numeric else 0,
     }
+
+
+def _element_kind(page: Page, question: Question) -> str | None:
+    """Of the force or constraint whose tension is asked for."""
+    elements: tuple[Any, ...] = (*page.mechanism.forces, *page.mechanism.constraints)
+    return next((e.kind for e in elements if e.name == question.subject), None)
+
+
+def answer(page: Page, finding: Finding) -> dict[str, Any]:
+    """For the answer key: the result without its working."""
+    question, name = finding.question, _name(page, finding)
+    lines = _result(page, finding, name)
+    when = question.when
+    return {
+        "question": question,
+        "name": name,
+        "element": _element_kind(page, question),
+        "reaches": _reaches(page, when),
+        "lets_go": when if isinstance(when, LetsGo) else None,
+        "result": [_first_and_last(line, page.mechanism.has_numbers) for line in lines],
+    }
+
+
+def _first_and_last(line: Line, numeric: bool) -> Line:
+    first, *others = (line.right or "").split(EQUALS)
+    short = width(first) < LINE / 2 or not numeric
+    return Line(line.left, EQUALS.join([first] * (short or not others) + others[-1:]))
+
+
+def _reaches(page: Page, when: Reaches | LetsGo | None) -> str | None:
+    return (
+        f"{page.tex(when.variable)}={_setting(page, when)}" if isinstance(when, Reaches) else None
+    )
 
 
 def _name(page: Page, finding: Finding) -> str:
@@ -91,11 +129,11 @@ def _name(page: Page, finding: Finding) -> str:
     if question.quantity == "least_mu":
         return r"\mu_{\min}"
     stem = wishes.get(question.quantity, question.name or "y")
-    free = page.derivation.namer.is_free(stem) or stem == question.name
+    if page.derivation.namer.is_free(stem) or stem == question.name:
+        return symbol_tex(stem)
+    mark = str(subject)[:3]
     return symbol_tex(
-        stem
-        if free
-        else f"{stem.partition('_')[0]}_{str(subject)[:3] if str(subject)[:3].isalpha() and str(subject).isascii() else 'b'}"
+        f"{stem.partition('_')[0]}_{mark if mark.isalpha() and mark.isascii() else 'b'}"
     )
 
 
@@ -127,7 +165,7 @@ def _point_motion(page: Page, finding: Finding) -> dict[str, Any] | None:
 
 
 def _written(page: Page, parts: Sequence[Sum]) -> str:
-    return page.math(parts[0]) if len(parts) == 1 else Frames(page).components(*parts)
+    return page.math.whole(parts[0]) if len(parts) == 1 else Frames(page).components(*parts)
 
 
 def _general(page: Page, name: str, parts: Sequence[Sum], general: list[Sum]) -> list[Line]:
@@ -164,7 +202,7 @@ def _dimensions(page: Page) -> dict[Symbol, Dimension]:
 
 def _chain(page: Page, finding: Finding, formula: Sum, result: str | None) -> str:
     """Formula = numbers put in = result, leaving out any part that repeats the one before."""
-    parts = [page.math(formula)]
+    parts = [page.math.whole(formula)]
     if result is not None:
         put_in = page.substituted(formula, finding.moment.values, _dimensions(page))
         parts += [put_in] * (
@@ -180,26 +218,21 @@ def _energy(page: Page, finding: Finding) -> dict[str, Any]:
     rate = dot(route.coordinate)
     marks = start_state(page.derivation, marks=True)
     exact = start_state(page.derivation)
-    start = route.start + route.work
+    energy = page.derivation.finished(method.kinetic) + method.potential
+    start = page.derivation.finished(route.start + route.work)
+    square = simplest(route.speed_squared, moment.values)
+    speed, ref = page.once(Line(page.math(Sum.of(rate) ** 2), page.math.whole(square)))
+    given = {
+        page.tex(marks[s]): (moment.values[marks[s].expr], page.mechanism.dimension_of(s))
+        for s in (route.coordinate, rate)
+        if s not in exact
+    }
     return {
         "works": bool(route.work),
-        "marks": [
-            f"{page.tex(marks[s])}={page.quantity(moment.values[marks[s].expr], page.mechanism.dimension_of(s), trim=True)}"
-            for s in (route.coordinate, rate)
-            if s not in exact
-        ],
-        "balance": [
-            Line(
-                page.math(page.derivation.finished(method.kinetic) + method.potential),
-                page.math(page.derivation.finished(start)),
-            )
-        ],
-        "speed": [
-            Line(
-                page.math(Sum.of(rate) ** 2),
-                page.math(simplest(route.speed_squared, moment.values)),
-            )
-        ],
+        "marks": [f"{mark}={page.quantity(*value, trim=True)}" for mark, value in given.items()],
+        "balance": [page.line(Equation(energy, start))],
+        "speed": speed,
+        "ref": ref,
     }
 
 
@@ -232,9 +265,8 @@ def _state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]
                 found.append(f"{page.tex(name)}={page.tex(value)}")
             elif mechanism.has_numbers or not (when or finding.question.extreme):
                 number = moment.values[name] if abs(moment.values[name]) > 1e-7 else 0
-                found.append(
-                    f"{page.tex(name)}={page.quantity(number, mechanism.dimension_of(name), trim=not when)}"
-                )
+                text = page.quantity(number, mechanism.dimension_of(name), trim=not when)
+                found.append(f"{page.tex(name)}={text}")
     return found
 
 
@@ -280,12 +312,8 @@ def _result(page: Page, finding: Finding, name: str) -> list[Line]:
     vector = complex(*finding.numbers)
     if numeric and vector:
         heading = page.quantity(cmath.phase(vector), dim.ANGLE)
-        lines.append(
-            Line(
-                f"|{name}|",
-                rf"{numbers.quantity(abs(vector), unit)}\quad\text{{at }}{heading}\text{{ from }}{I}",
-            )
-        )
+        length = numbers.quantity(abs(vector), unit)
+        lines.append(Line(f"|{name}|", rf"{length}\quad\text{{at }}{heading}\text{{ from }}{I}"))
     return lines
 
 

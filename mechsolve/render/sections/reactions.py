@@ -42,10 +42,14 @@ def view(page: Page) -> dict[str, Any]:
     derivation, mechanism, start = page.derivation, page.mechanism, page.solution.start
     method, dimensions = derivation.newton_euler, force_dimensions(page)
     names = [name for name in dimensions if name in method.unknowns]
+    formulae = {name: in_motion(page, Sum.of(name)) for name in names}
     lines = [
-        Line(page.math(name), page.math(in_motion(page, Sum.of(name))), page.label(SECTION, name))
-        for name in names
+        Line(page.math(name), page.math.whole(formula), page.label(SECTION, name))
+        for name, formula in formulae.items()
+        if formula
     ]
+    if idle := [page.math(name) for name, formula in formulae.items() if not formula]:
+        lines.append(Line(idle[0], "=".join([*idle[1:], "0"])))
     sources = [
         page.ref("newton-euler", method.solved[name].balance.equation)
         for name in names
@@ -53,6 +57,7 @@ def view(page: Page) -> dict[str, Any]:
     ]
     found: dict[str, Any] = {
         "lines": lines,
+        "count": len(names),
         "sources": [source for source in sources if source],
         "tensions": page.symbols(derivation.names.tensions),
         "drives": page.symbols(list(derivation.names.drives.values())),
@@ -76,7 +81,11 @@ def view(page: Page) -> dict[str, Any]:
         "accelerations": [
             stated(ddot(q), mechanism.dimension_of(ddot(q))) for q in mechanism.independent
         ],
-        "numbers": [stated(name, dimension) for name, dimension in dimensions.items()],
+        "numbers": [
+            stated(name, dimension)
+            for name, dimension in dimensions.items()
+            if formulae.get(name, True)
+        ],
         "pulls": [
             (body, pull > 0, page.quantity(abs(pull), dim.FORCE))
             for body, pull in pulls

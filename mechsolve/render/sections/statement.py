@@ -129,6 +129,12 @@ def _parameter(page: Page, name: Symbol, parameter: Parameter) -> Given:
         shared = (
             sum(getattr(b.shape, what, None) == Sum.of(name) for b in mechanism.bodies.values()) > 1
         )
+        if (
+            what == "length"
+            and owner in mechanism.bodies
+            and mechanism.shape(owner).kind == "pendulum"
+        ):
+            whose = whose if "pendulum" in whose else "pendulum"
         alone = (
             shared
             or what in ("natural length", "damping", "track radius", "friction")
@@ -215,14 +221,14 @@ def _conditions(page: Page) -> list[Given]:
             elif setting or name == q:
                 number = evaluate(setting.value, {}) if setting else 0
                 value, unit = _written(
-                    page, setting and setting.written, number, mechanism.dimension_of(name)
+                    page, setting.written if setting else None, number, mechanism.dimension_of(name)
                 )
                 rows.append(
                     Given(
                         f"Initial {what}",
                         f"{page.tex(name)}(0)",
                         value,
-                        unit or numbers.unit("rad"),
+                        (unit or numbers.unit("rad")) if number else "",
                     )
                 )
     return rows

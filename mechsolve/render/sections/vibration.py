@@ -21,7 +21,7 @@ from mechsolve.render.sections.linearization import (
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.metrics import width
-from mechsolve.render.tex.printer import BREAK, bracketed, signed_sum
+from mechsolve.render.tex.printer import BREAK, Printer, bracketed, signed_sum
 from mechsolve.simulate.response import Response
 
 
@@ -55,7 +55,7 @@ def modes_view(page: Page) -> dict[str, Any]:
         ],
         "damped": bool(found.damping.any()),
         "classical": found.classical,
-        "figure": modes_figure(page.drawing, about, titles).tikz,
+        "figure": "" if page.brief else modes_figure(page.drawing, about, titles).tikz,
     }
 
 
@@ -68,25 +68,7 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         [compact(part.subs({SWEEP: ONE})) for part in phasor]
         for phasor in response.excitation.forcing
     ]
-    phasors = [
-        signed_sum(
-            [
-                *printer.terms(real),
-                *(
-                    [
-                        (
-                            imaginary.negative,
-                            "i\\,"
-                            + printer.factor(-imaginary if imaginary.negative else imaginary),
-                        )
-                    ]
-                    if imaginary
-                    else []
-                ),
-            ]
-        )
-        for real, imaginary in forcing
-    ]
+    phasors = [_complex(printer, *phasor) for phasor in forcing]
     facts: dict[str, Any] = {
         "wave": page.tex(Sum.of(wave)),
         "function": type(wave).__name__,
@@ -113,7 +95,8 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         facts["single"] = _single(page, response, forcing[0], facts)
     if not numeric:
         return facts
-    page.plots["response.pdf"] = response_plot(response)
+    if not page.brief:
+        page.plots["response.pdf"] = response_plot(response)
     rows = zip(mechanism.independent, response.phasors(), response.lags(), strict=True)
     results = [
         (
@@ -132,6 +115,12 @@ def harmonic_view(page: Page) -> dict[str, Any]:
     return facts | {"results": results, "transmission": transmission}
 
 
+def _complex(printer: Printer, real: Sum, imaginary: Sum) -> str:
+    size = -imaginary if imaginary.negative else imaginary
+    second = [(imaginary.negative, rf"i\,{printer.factor(size)}")] * bool(imaginary)
+    return signed_sum([*printer.terms(real), *second])
+
+
 def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, Any]) -> list[Line]:
     """X = |f|/sqrt((k − mω²)² + (cω)²), and the lag."""
     model, omega = response.model, hold(response.excitation.frequency)
@@ -145,11 +134,11 @@ def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, A
         return hold(x or y) * (-1 if evaluate(x or y, response.vibration.values) < 0 else 1)
 
     amplitude = length(*force) / length(real, imaginary)
-    parts = [printer(amplitude)]
+    parts = [printer.whole(amplitude)]
     (q,) = page.mechanism.independent
-    lag = rf"\operatorname{{atan2}}{bracketed(page.inline(imaginary) + ',' + BREAK + ' ' + page.inline(real))}"
+    lag = _argument(page, real, imaginary)
     if force[1] or force[0].negative:
-        lag += rf"{BREAK}-\operatorname{{atan2}}{bracketed(page.inline(force[1]) + ',' + BREAK + ' ' + page.inline(force[0]))}"
+        lag += f"{BREAK}-{_argument(page, *force)}"
     if page.mechanism.has_numbers:
         put_in = page.substituted(
             amplitude, response.vibration.values, equilibrium_dimensions(page, model)
@@ -160,8 +149,13 @@ def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, A
     return [Line(facts["amplitude"], f"{BREAK}=".join(parts)), Line(facts["lag"], lag)]
 
 
+def _argument(page: Page, real: Sum, imaginary: Sum) -> str:
+    sides = f"{page.inline.whole(imaginary)},{BREAK} {page.inline.whole(real)}"
+    return rf"\operatorname{{atan2}}{bracketed(sides)}"
+
+
 def _standard(response: Response) -> dict[str, str] | None:
-    """The frequency ratio and damping ratio, if the textbook formula gives this transmissibility."""
+    """The frequency ratio and damping ratio, if the textbook formula gives this result."""
     found = response.vibration
     if len(found.mass) != 1 or not found.frequencies:
         return None

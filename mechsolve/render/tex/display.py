@@ -50,7 +50,7 @@ def _pieces(formula: str, room: float, depth: int) -> list[str]:
 
 
 def rows(lines: Sequence[Line], room: float = LINE, flush: bool = False) -> list[list[str]]:
-    """For each line, the rows of an `align`: on the relations if they leave room, else flush left."""
+    """Each line's rows of an `align`: on the relations if they leave room, else flush left."""
     left = max(width(line.left) for line in lines)
     right = max(width(line.right or "") for line in lines) + 14
     fits = left + right <= room or left < room / 4
@@ -72,7 +72,8 @@ def rows(lines: Sequence[Line], room: float = LINE, flush: bool = False) -> list
                 else whole
             )
             head, *tail = broken(whole, room, room - INDENT)
-            head = f"&{head}"
+            # After the & a minus would be spaced as a subtraction.
+            head = "&" + ("{-}" + head[1:] if head.startswith("-") else head)
         found.append([head, *(rf"&\qquad{{}}{row}" for row in tail)])
     return found
 

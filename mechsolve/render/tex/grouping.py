@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from sympy import Expr
+from sympy import Expr, default_sort_key
 
 from mechsolve.algebra.functions import Bracket
-from mechsolve.algebra.sums import Sum, bracket, common_factor, inside, symbols_in, total
+from mechsolve.algebra.sums import HALF, ONE, Sum, bracket, common_factor, inside, symbols_in, total
+from mechsolve.algebra.tidy import shortest, size
 from mechsolve.render.tex.notation import Notation, Rank
 
 
@@ -35,16 +36,41 @@ def grouped(value: Sum, notation: Notation) -> Sum:
                 pieces.append(arranged(terms, level + 1))
                 continue
             factor = common_factor(terms)
-            content = arranged(terms / factor, level + 1)
-            pieces.append(factor * bracket(content))
+            if all(c.denominator % 2 == 0 for c in (terms / factor).terms.values()):
+                factor *= HALF
+            pieces.append(factor * bracket(arranged(_flattened(terms / factor), level + 1)))
         return total(pieces)
 
     def regroup(atom: Expr, power: int) -> Sum | None:
         if not isinstance(atom, Bracket):
             return None
-        return bracket(grouped(inside(atom), notation)) ** power
+        return bracket(grouped(_flattened(inside(atom)), notation)) ** power
 
-    return arranged(value.rewrite(regroup), 0)
+    return arranged(total(map(_merged, value)).rewrite(regroup), 0)
+
+
+def _flattened(content: Sum) -> Sum:
+    """[(x2 − x1) − x1] is (x2 − 2 x1); but a bracket stays where opening it saves nothing."""
+    lone = total(term for term in content if len(term.atoms) == 1)
+    opened = content - lone + lone.rewrite(lambda a, p: inside(a) if _is_bracket(a, p) else None)
+    return opened if len(content) == 1 or size(opened) < size(content) - len(lone) else content
+
+
+def _is_bracket(atom: Expr, power: int) -> bool:
+    return isinstance(atom, Bracket) and power == 1
+
+
+def _merged(term: Sum) -> Sum:
+    """(a − b)(b − a) is a square, and r(1 + R/r) is (r + R)."""
+    for atom in sorted((a for a in term.atoms if isinstance(a, Bracket)), key=default_sort_key):
+        content = inside(atom)
+        below = {a: -p for m in sorted(content.terms, key=str) for a, p in m if p < 0}
+        scale = Sum([(frozenset(below.items()), 1)])
+        for factor in (-ONE, scale) if below else (-ONE,):
+            new = bracket(content * factor) / factor
+            other = term.rewrite(lambda a, p, old=atom, new=new: new**p if a == old else None)  # type: ignore[misc]
+            term = shortest(term, other)
+    return term
 
 
 def _by(value: Sum, shared: Callable[[Expr], bool]) -> dict[frozenset, Sum]:

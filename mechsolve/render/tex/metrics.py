@@ -20,6 +20,7 @@ _WIDTHS |= (
     dict.fromkeys("0123456789/", 5.0) | dict.fromkeys("()", 3.9) | dict.fromkeys("[]|.'", 2.8)
 )
 _WIDTHS |= {",": 4.5, "quad": 10, "qquad": 20, "sum": 16.1, "int": 11.7, "circ": 5.0, "cdot": 7.3}
+_WIDTHS |= {"lvert": 2.8, "rvert": 2.8}
 _SPACES = {r"\,": 1.7, r"\;": 2.8, "\\ ": 3.4, r"\!": -1.7, "~": 3.4, r"\%": 8.4}
 _OPERATORS = {"+": 12.3, "-": 12.3, "times": 12.3, "pm": 12.3} | dict.fromkeys(
     ("=", "<", ">", "approx", "le", "ge"), 13.4

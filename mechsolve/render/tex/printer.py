@@ -9,13 +9,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import accumulate
 
 import sympy
 from sympy import Expr
 
 from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket, Magnitude
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.sums import Sum, common_factor, hold, inside, is_root
+from mechsolve.algebra.sums import Sum, common_factor, hold, inside, is_root, root
+from mechsolve.algebra.tidy import size
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.metrics import width
@@ -35,25 +37,24 @@ def unmarked(formula: str) -> str:
     return MARKS.sub("", formula)
 
 
+def deeper(formula: str) -> str:
+    return MARKS.sub(lambda mark: chr(ord(mark.group()) + 1), formula)
+
+
 def bracketed(formula: str) -> str:
     """Round brackets, or square ones around others, as tall as what they hold."""
-    deeper = MARKS.sub(lambda mark: chr(ord(mark.group()) + 1), formula)
+    content = deeper(formula)
     nested = re.search(r"\((?!t\))", formula) and "[" not in formula
     tall = r"\frac" in formula or r"\bigg" in formula
-    size = (
-        "bigg"
-        if tall
-        else "big"
-        if nested or re.search(r"\^|\\tfrac|\\big|\\sqrt", formula)
-        else ""
-    )
+    raised = nested or re.search(r"\^|\\tfrac|\\big|\\sqrt", formula)
+    height = "bigg" if tall else "big" if raised else ""
     left, right = "[]" if nested else "()"
-    return rf"\{size}l{left}{deeper}\{size}r{right}" if size else f"{left}{deeper}{right}"
+    return rf"\{height}l{left}{content}\{height}r{right}" if height else f"{left}{content}{right}"
 
 
 def signed_sum(terms: Iterable[tuple[bool, str]]) -> str:
     """Each term is whether it is negative, and its size."""
-    text = "".join(f"{BREAK}{'-' if negative else '+'}{size}" for negative, size in terms)
+    text = "".join(f"{BREAK}{'-' if negative else '+'}{text}" for negative, text in terms)
     return text[1:].removeprefix("+") or "0"
 
 
@@ -74,6 +75,10 @@ class Printer:
     def as_it_is(self, value: Sum, lead_positive: bool = True) -> str:
         return signed_sum(self.terms(value, lead_positive))
 
+    def whole(self, value: Sum) -> str:
+        """For a value that stands alone, and so needs no brackets round all of it."""
+        return self.as_it_is(unwrapped(grouped(value, self.notation)))
+
     def terms(self, value: Sum, lead_positive: bool = True) -> list[tuple[bool, str]]:
         terms = sorted(value, key=self.notation.term_key)
         if lead_positive and not value.negative and terms:
@@ -82,11 +87,22 @@ class Printer:
 
     def factor(self, value: Sum) -> str:
         """Fit to stand in a product."""
-        return self(hold(grouped(value, self.notation)))
+        text = self(hold(grouped(value, self.notation)))
+        return bracketed(text) if self.inline and _has_bare_slash(text) else text
+
+    def coefficient(self, value: Sum) -> str:
+        """Fit to stand before a symbol, which sin θ would take for part of its angle."""
+        held = hold(grouped(value, self.notation))
+        text = self.factor(held)
+        return bracketed(text) if any(map(_takes_argument, held.atoms)) else text
 
     def ratio(self, numerator: Sum, denominator: Sum) -> str:
         if denominator == Sum.of(1) or not numerator:
-            return self(numerator)
+            return self.whole(numerator)
+        if len(denominator) == 1 < len(numerator):
+            apart = numerator / denominator
+            if size(apart) <= size(numerator) + 1 and not any(a.args for a in denominator.atoms):
+                return self(apart)
         top = grouped(numerator, self.notation)
         sign, top = ("-", -top) if top.negative else ("", top)
         bottom = grouped(denominator, self.notation)
@@ -97,21 +113,27 @@ class Printer:
 
     def _pulled_out(self, value: Sum) -> str:
         shared = common_factor(value) != Sum.of(1)
-        return replace(self, inline=True).as_it_is(hold(value) if shared else value)
+        return replace(self, inline=True).as_it_is(unwrapped(hold(value) if shared else value))
 
     def _product(self, term: Sum) -> str:
         ((monomial, signed),) = term.terms.items()
-        size = abs(Fraction(signed))
         factors = sorted(monomial, key=lambda factor: self.notation.factor_key(factor[0]))
         above = [(atom, power) for atom, power in factors if power > 0]
         below = [(atom, -power) for atom, power in factors if power < 0]
-        if size.denominator > 24 or (size.denominator in (5, 10, 20) and size.numerator > 7):
-            top, bottom = numbers.number(float(size), 6, trim=True), 1
-        else:
-            top, bottom = str(size.numerator), size.denominator
+        top, bottom = _number_parts(abs(Fraction(signed)))
         if not below and bottom == 1:
             return self._factors(top, above)
-        if self.inline and (below or (len(above) == 1 and above[0][1] == 1)):
+        calls = [factor for factor in above if _takes_argument(factor[0])]
+        if self.inline and below and calls:
+            # sin θ/L could be read as sin(θ/L).
+            rest = term / Sum([(frozenset(calls), 1)])
+            if len(calls) == len(above) and top == "1":
+                divisor = self._product(rest**-1)
+                several = len(below) + (bottom != 1) > 1
+                over = bracketed(self._factors("1", calls))
+                return f"{over}/{bracketed(divisor) if several else divisor}"
+            return joined([bracketed(self._product(rest)), self._factors("1", calls)])
+        if self.inline and (below or (len(above) == 1 and above[0][1] == 1 and not calls)):
             divisor = self._factors(str(bottom), below)
             several = len(below) + (bottom != 1) > 1
             return f"{self._factors(top, above)}/{bracketed(divisor) if several else divisor}"
@@ -167,6 +189,8 @@ class Printer:
             return text.removesuffix("(t)") + raised + "(t)" * text.endswith("(t)")
         if isinstance(atom, Bracket):
             content = inside(atom)
+            for length in root(content).atoms & self.notation.names.keys():
+                return self._power(length, 2 * power)
             simple = all(p > 0 or len(m) < 3 for m in content.terms for _, p in m)
             return bracketed(replace(self, inline=self.inline or simple).as_it_is(content)) + raised
         if is_root(atom):
@@ -192,12 +216,10 @@ class Printer:
                     ]
                 )
             )
-            return rf"\sqrt{{{self.ratio(radicand * below, below)}}}"
-        content = (
-            self._side("1", [(radicand.expr, 1)])
-            if isinstance(radicand.expr, Bracket)
-            else self(radicand)
-        )
+            fraction = self.ratio(radicand * below, below)
+            if width(fraction) <= WIDEST_FRACTION:
+                return rf"\sqrt{{{unmarked(fraction)}}}"
+        content = self.whole(radicand)
         if width(content) > WIDEST_FRACTION:
             return bracketed(content) + "^{1/2}"
         return rf"\sqrt{{{unmarked(content)}}}"
@@ -216,7 +238,10 @@ class Printer:
         inner = replace(self, inline=True)
         arguments = [Sum.of(argument) for argument in atom.args]
         if isinstance(atom, Magnitude):
-            return rf"\bigl|{bracket_free(self, arguments[0])}\bigr|{raised}"
+            content = self.whole(arguments[0])
+            tall = "bigg" if r"\frac" in content else "big" if "(" in content else ""
+            left, right = (rf"\{tall}l|", rf"\{tall}r|") if tall else (r"\lvert ", r"\rvert ")
+            return f"{left}{deeper(content)}{right}{raised}"
         name = FUNCTION_NAMES[type(atom)]
         head = _OPERATORS.get(name, rf"\operatorname{{{name}}}") + raised
         if self.degrees and name in ("sin", "cos", "tan"):
@@ -232,9 +257,27 @@ class Printer:
         """With what varies first, as in ωt + φ."""
         fixed = value - value.part_with(self.notation.system.variables)
         if not fixed or fixed == value:
-            return self.as_it_is(value)
+            return self.as_it_is(unwrapped(value))
         return signed_sum(self.terms(value - fixed) + self.terms(fixed, lead_positive=False))
 
 
-def bracket_free(printer: Printer, value: Sum) -> str:
-    return printer(inside(value.expr) if isinstance(value.expr, Bracket) else value)
+def unwrapped(value: Sum) -> Sum:
+    return unwrapped(inside(value.expr)) if isinstance(value.expr, Bracket) else value
+
+
+def _takes_argument(atom: Expr) -> bool:
+    return bool(atom.is_Function) and not isinstance(atom, Bracket | Magnitude | sympy.exp)
+
+
+def _has_bare_slash(formula: str) -> bool:
+    depths = accumulate((c in "([{") - (c in ")]}") for c in formula)
+    return any(c == "/" and not depth for c, depth in zip(formula, depths, strict=True))
+
+
+def _number_parts(number: Fraction) -> tuple[str, int]:
+    """A decimal where the author must have typed one; otherwise the exact fraction."""
+    below = number.denominator
+    typed = below > 24 or (below in (5, 10, 20) and number.numerator > 7)
+    if below > 10_000 or (typed and 10**6 % below == 0):
+        return numbers.number(float(number), 6, trim=True), 1
+    return str(number.numerator), below
