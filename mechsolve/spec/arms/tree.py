@@ -6,16 +6,25 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.fields import choose
 from mechsolve.model.manipulator import Link, Tool
 from mechsolve.spec.arms.links import read_links
+from mechsolve.spec.arms.urdf import read_robot
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
 
-TREE_KEYS = ["convention", "links"]
+TREE_KEYS = ["convention", "links", "urdf", "tip"]
 
 
 def read_tree(
     reader: FileReader, source: Source, data: dict[str, Any], optional: bool
 ) -> tuple[tuple[Link, ...], str | None, Tool]:
     """The links, their convention, and the unloaded tool at the last link's origin."""
+    if "urdf" in data:
+        with reader.at():
+            links, tool = read_robot(reader, source, data)
+            return links, None, tool
+        return (), None, Tool()
+    if "tip" in data:
+        hint = "add `urdf`, or place the tool with a [tool] table"
+        reader.faults.append(Fault("`tip` names a link of a URDF file", hint, ("tip",)))
     if "links" not in data:
         if not optional and not reader.faults:
             hint = "describe each link in a [[links]] table, or name a `urdf` file"

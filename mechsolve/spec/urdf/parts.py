@@ -44,11 +44,6 @@ def body(link: Tag, warnings: list[Diagnostic]) -> Body:
     xx, yy, zz = map(tag.amount, ("ixx", "iyy", "izz"))
     (xy,), (xz,), (yz,) = (tag.numbers(key, 1) for key in ("ixy", "ixz", "iyz"))
     tensor = np.array([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]])
-    least, middle, greatest = np.linalg.eigvalsh(tensor)
-    # The slack lets a thin rod or plate be typed to three figures.
-    if least < -1e-3 * greatest or least + middle < 0.99 * greatest:
-        hint = "each principal moment is at least 0, and at most the sum of the other two"
-        warnings.append(tag.warning(f"no real body has the inertia of {link}", hint))
     return Body(mass, np.zeros(3), tensor).moved(*origin(inertial))
 
 

@@ -13,6 +13,8 @@ from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.urdf import parts
 from mechsolve.spec.urdf.tags import Tag, read_tags
 
+LONGEST_NAME = 38  # a longer one becomes q_1, q_2 ... by its place
+
 
 class Frame(NamedTuple):
     """A frame that is fixed in a moving link, or in the base."""
@@ -169,6 +171,7 @@ def _coordinates(freedoms: list[tuple[Tag, str]]) -> dict[tuple[Tag, str], str]:
         name = re.sub(r"[^A-Za-z0-9]+", "_", joint.text("name") + ending).strip("_")
         if not name[:1].isalpha() or name in ("t", "pi", "ground"):
             name = f"q_{name or len(names) + 1}"
+        name = name if len(name) <= LONGEST_NAME else f"q_{len(names) + 1}"
         name += "_q" * name.endswith(("_dot", "_ddot"))
         if name in names:
             message = f'{joint} and {names[name][0]} would both give the coordinate "{name}"'
