@@ -12,7 +12,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import define_with_rates
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.model.constraints import Constraint, Tie
+from mechsolve.model.constraints import Closure, Constraint, Tie
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Place
@@ -98,7 +98,12 @@ class Mechanism(System):
 
     @property
     def has_loops(self) -> bool:
-        return any(constraint.closes_loop for constraint in self.constraints)
+        return any(isinstance(constraint, Closure) for constraint in self.constraints)
+
+    @property
+    def with_equations(self) -> tuple[Symbol, ...]:
+        """The coordinates that get an equation of motion. Loops are cut open, so there all do."""
+        return tuple(self.owners) if self.has_loops else (*self.independent, *self.motion)
 
     @cached_property
     def time_functions(self) -> dict[Symbol, Sum]:

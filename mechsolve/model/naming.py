@@ -1,12 +1,15 @@
 """Letters for points, and symbols for the forces that both derivations speak of."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import Closure, LinkConstraint, PinConstraint
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Slider, TrackRolling
 from mechsolve.model.mechanism import Body, Mechanism
@@ -24,7 +27,7 @@ class Names:
     letters: dict[Spot, Symbol]
     drives: dict[Symbol, Symbol]  # by prescribed coordinate
     frictions: dict[str, Symbol]  # by body on a rough slider
-    tensions: tuple[Symbol, ...]  # by constraint
+    tensions: tuple[Symbol, ...]  # by tie
 
     def letter(self, place: Place) -> Symbol | None:
         return self.letters.get(spot(self.mechanism, place))
@@ -37,8 +40,8 @@ class Names:
             for other in self.mechanism.bodies.values()
             if isinstance(other.joint, Pin | Fixed)
         ]
-        if letter is not None and "_" not in letter.name and pins.count(letter) == 1:
-            return letter.name
+        if letter is not None and pins.count(letter) == 1:
+            return _mark(letter)
         return body_number(self.mechanism, body)
 
 
@@ -81,20 +84,39 @@ def assign_names(mechanism: Mechanism) -> Names:
         else namer.fresh("P", "P_d")
         for q in mechanism.motion
     }
-    stems = Counter(constraint.stem for constraint in mechanism.ties)
-    # T alone is the kinetic energy.
-    tensions = tuple(
-        namer.fresh(f"{c.stem}_{'1' if stems[c.stem] > 1 else {'T': 'c', 'F': 't'}[c.stem]}")
-        for c in mechanism.ties
-    )
+    tensions = tuple(_tensions(mechanism, letters, namer))
     return Names(mechanism, namer, letters, drives, frictions, tensions)
+
+
+def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -> Iterator[Symbol]:
+    """A loop's forces carry the letter of their point. T alone is the kinetic energy."""
+    stems = Counter(tie.stem for tie in mechanism.ties)
+    marks = Counter(
+        _mark(letters[spot(mechanism, body.anchor)])
+        for body in mechanism.bodies.values()
+        if isinstance(body.joint, Pin | Fixed)
+    )
+    for constraint in mechanism.constraints:
+        if isinstance(constraint, Closure):
+            start, end = (letters.get(spot(mechanism, place)) for place in constraint.ends)
+            mark = _mark(start) * isinstance(constraint, LinkConstraint) + _mark(end)
+            marks[mark] += 1
+            mark += f"_{marks[mark]}" * (marks[mark] > 1)
+        else:
+            stem = constraint.ties[0].stem
+            mark = "1" if stems[stem] > 1 else {"T": "c", "F": "t"}[stem]
+        yield from (namer.fresh(f"{tie.stem}_{mark}") for tie in constraint.ties)
+
+
+def _mark(letter: Symbol | None) -> str:
+    return letter.name.replace("_", "") if letter is not None else ""
 
 
 def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     letters: dict[Spot, Symbol] = {}
     for body in (GROUND, *mechanism.bodies):
         shape = mechanism.shape(body)
-        own = {name: name for name in shape.points if len(name) == 1 and name.isupper()}
+        own = {name: name for name in shape.points if re.fullmatch(r"[A-Z](_?\d)?", name)}
         for point, label in (own | shape.labels).items():
             letters[spot(mechanism, Place(body, point))] = Symbol(label)
     for letter in letters.values():
@@ -106,6 +128,11 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
         letter = known[0] if known else namer.fresh(*_LETTERS)
         letters.update({s: letter for s in spots if s not in letters})
 
+    closures = [c for c in mechanism.constraints if isinstance(c, Closure)]
+    # A letter that the author gave to one side of a closing pin serves both.
+    for pin in closures:
+        if isinstance(pin, PinConstraint) and any(spot(mechanism, p) in letters for p in pin.ends):
+            give(*pin.ends)
     for body in mechanism.bodies.values():
         if isinstance(body.joint, Pin | Fixed):
             give(body.joint.to, body.anchor)
@@ -114,6 +141,14 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
         elif isinstance(body.joint, PinSlider) and spot(mechanism, body.anchor) != spot(
             mechanism, body.com
         ):
+            give(body.anchor)
+        # Letters follow the chain from the input, so a loop closes as soon as one side is there.
+        for closure in closures:
+            if any(place.body == body.name for place in closure.ends):
+                for places in _lettered(closure):
+                    give(*places)
+    for body in mechanism.bodies.values() if closures else ():
+        if body.joint.kind == "rolling" or mechanism.children(body.name):
             give(body.anchor)
     centres = [
         body
@@ -127,3 +162,10 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
         if isinstance(question, Question) and isinstance(question.subject, Place):
             give(question.subject)
     return letters
+
+
+def _lettered(closure: Closure) -> list[tuple[Place, ...]]:
+    """The points of a closure that need letters; those together share one."""
+    if isinstance(closure, PinConstraint):
+        return [closure.ends]
+    return [(place,) for place in closure.ends]

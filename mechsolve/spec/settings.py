@@ -9,7 +9,7 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
-from mechsolve.model.constraints import Constraint
+from mechsolve.model.constraints import Closure, Constraint
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Slot, Varies, choose
 from mechsolve.model.mechanism import Body, FigureHints
@@ -47,7 +47,7 @@ def read_independent(
     reader: FileReader, data: dict[str, Any], free: list[Symbol], elements: Sequence[Constraint]
 ) -> tuple[Symbol, ...]:
     """Without the key, the first coordinates of the file that the constraints leave free."""
-    if any(element.closes_loop for element in elements):
+    if any(isinstance(element, Closure) for element in elements):
         return _kept_with_loops(reader, data, free)
     constraints = len(elements)
     wanted = len(free) - constraints

@@ -23,8 +23,9 @@ def sampler_for(mechanism: Mechanism, method: NewtonEuler) -> Sampler:
     return partial(sample_points, mechanism, method.relations, method.movement.assumed_positive)
 
 
-def compare_methods(methods: Methods) -> list[Check]:
-    sampler = sampler_for(methods.names.mechanism, methods.newton_euler)
+def compare_methods(methods: Methods, sampler: Sampler | None = None) -> list[Check]:
+    """A linkage brings its own sampler, whose points keep the loops closed."""
+    sampler = sampler or sampler_for(methods.names.mechanism, methods.newton_euler)
     return [
         vanishes("kinematics", _kinematics(methods), sampler),
         vanishes("elimination", _steps(methods.newton_euler), sampler),

@@ -61,10 +61,9 @@ def lagrange(mechanism: Mechanism, names: Names) -> Lagrange:
     kinetic = tidy(summed(kinetic_terms, mechanism).subs(relations).opened(mechanism.rates))
     potential = tidy(summed(potential_terms, mechanism).subs(relations))
     works = [Work(*(part.subs(relations) for part in effort.work)) for effort in efforts]
-    rows = {
-        q: row(system, kinetic - potential, works, q)
-        for q in (*mechanism.independent, *mechanism.motion)
-    }
+    if mechanism.has_loops:
+        works += constraint_works(system, names)
+    rows = {q: row(system, kinetic - potential, works, q) for q in mechanism.with_equations}
     return Lagrange(
         system, relations, kinetic_terms, potential_terms, efforts, kinetic, potential, rows
     )
@@ -107,6 +106,14 @@ def _height(system: Configuration, body: Body) -> Sum:
         for size, angle in system.position(body.com)
     )
     return varying.dot(UP)
+
+
+def constraint_works(system: Configuration, names: Names) -> list[Work]:
+    """Each tie's force is the multiplier of its equation."""
+    return [
+        Work(-Sum.of(tension), system.rate(tie.violation(system)))
+        for tie, tension in zip(system.mechanism.ties, names.tensions, strict=True)
+    ]
 
 
 def all_efforts(system: Configuration, names: Names) -> tuple[Effort, ...]:

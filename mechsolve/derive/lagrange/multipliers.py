@@ -9,6 +9,7 @@ from mechsolve.derive.lagrange.configuration import Configuration, Released
 from mechsolve.derive.lagrange.equations import (
     Lagrange,
     all_efforts,
+    constraint_works,
     potential_energies,
     row,
     summed,
@@ -19,11 +20,7 @@ from mechsolve.model.naming import Names
 
 def _works(system: Configuration, names: Names) -> list[Work]:
     """With those of the constraints' forces, since the constraints are not built in here."""
-    constraints = zip(system.mechanism.ties, names.tensions, strict=True)
-    return [effort.work for effort in all_efforts(system, names)] + [
-        Work(-Sum.of(tension), system.rate(constraint.violation(system)))
-        for constraint, tension in constraints
-    ]
+    return [effort.work for effort in all_efforts(system, names)] + constraint_works(system, names)
 
 
 def dependent_residuals(method: Lagrange, names: Names) -> dict[Symbol, Sum]:
@@ -33,9 +30,8 @@ def dependent_residuals(method: Lagrange, names: Names) -> dict[Symbol, Sum]:
         method.potential_terms, system.mechanism
     )
     works = _works(system, names)
-    return {
-        q: row(system, lagrangian, works, q).equation.residual for q in system.mechanism.dependent
-    }
+    eliminated = [q for q in system.mechanism.owners if q not in method.rows]
+    return {q: row(system, lagrangian, works, q).equation.residual for q in eliminated}
 
 
 def joint_forces(method: Lagrange, names: Names) -> dict[str, Vec]:

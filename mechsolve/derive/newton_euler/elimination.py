@@ -12,6 +12,7 @@ from mechsolve.algebra.tidy import tidy
 from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody, cut_free
 from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.derive.relations import solve_relations
+from mechsolve.model.constraints import Coupling
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import Names
 
@@ -40,7 +41,7 @@ class Cleared:
 class NewtonEuler:
     movement: Movement
     free_bodies: dict[str, FreeBody]
-    slips: tuple[Sum, ...]  # each constraint's equation
+    slips: tuple[Sum, ...]  # the equation of each cable and gear
     relations: dict[Symbol, Sum]
     solved: dict[Symbol, Cleared]  # by reaction, leaves first
     reduced: tuple[Cleared, ...]  # free of the joints' reactions
@@ -56,23 +57,28 @@ class NewtonEuler:
 def newton_euler(mechanism: Mechanism, names: Names) -> NewtonEuler:
     movement = Movement(mechanism)
     free_bodies = cut_free(movement, names)
-    slips = tuple(tidy(constraint.slip(movement)) for constraint in mechanism.ties)
+    slips = tuple(tidy(c.slip(movement)) for c in mechanism.ties if isinstance(c, Coupling))
     relations = solve_relations(mechanism, slips)
     solved, reduced = _eliminate(free_bodies)
-    kept = (*mechanism.independent, *mechanism.motion)
+    kept = mechanism.with_equations
     rows = {q: _projected(reduced, q, relations, mechanism) for q in kept}
     applied = {q: _applied(free_bodies, q, relations) for q in kept}
-
-    tension_rows = [_projected(reduced, q, {}, mechanism).residual for q in mechanism.dependent]
-    tensions, _ = solve_in_turn(tension_rows, names.tensions)
-    drives, _ = solve_in_turn(
-        [rows[q].residual for q in mechanism.motion], [*names.drives.values()]
-    )
-    unknowns = tensions | drives
+    unknowns = {} if mechanism.has_loops else _tensions_and_drives(reduced, rows, names)
     unknowns |= {name: tidy(cleared.value.subs(unknowns)) for name, cleared in solved.items()}
     return NewtonEuler(
         movement, free_bodies, slips, relations, solved, tuple(reduced), rows, applied, unknowns
     )
+
+
+def _tensions_and_drives(
+    reduced: list[Cleared], rows: dict[Symbol, Equation], names: Names
+) -> dict[Symbol, Sum]:
+    mechanism = names.mechanism
+    tension_rows = [_projected(reduced, q, {}, mechanism).residual for q in mechanism.dependent]
+    tensions, _ = solve_in_turn(tension_rows, names.tensions)
+    drive_rows = [rows[q].residual for q in mechanism.motion]
+    drives, _ = solve_in_turn(drive_rows, [*names.drives.values()])
+    return tensions | drives
 
 
 def _eliminate(free_bodies: dict[str, FreeBody]) -> tuple[dict[Symbol, Cleared], list[Cleared]]:

@@ -181,7 +181,7 @@ def _balances(
 
 
 def _idle(body: Body, reactions: dict[Symbol, Reaction], balances: list[Balance]) -> list[Symbol]:
-    """The reactions that some balance sets to zero outright. A pin's and a contact's stay in view."""
+    """The reactions that a balance sets to zero outright. A pin's and a contact's stay in view."""
     if isinstance(body.joint, Pin | Roller) or getattr(body.joint, "friction", None):
         reactions = {name: r for name, r in reactions.items() if r.direction is None}
     return [

@@ -33,6 +33,18 @@ class Leg(NamedTuple):
     velocity: Vec = Vec()
     acceleration: Vec = Vec()
 
+    @staticmethod
+    def of(body: str, travel: Travel) -> "Leg":
+        return Leg(body, travel.frame, travel.offset, travel.velocity, travel.acceleration)
+
+    def after(self, last: "Leg") -> "Leg":
+        """Both as one leg. Their frames must turn alike."""
+        return self._replace(
+            offset=last.offset + self.offset,
+            velocity=last.velocity + self.velocity,
+            acceleration=last.acceleration + self.acceleration,
+        )
+
     def velocity_terms(self) -> list[Term]:
         """v = v_rel + ω × r"""
         swing = self.offset.held().left() * hold(self.frame.omega)
@@ -71,9 +83,7 @@ class Movement(Plane):
             travel = self.travels[name] = body.joint.travel(self.turns[body.parent], body.shape)
             self.turns[name] = travel.body
             legs = self.legs(body.joint.to)
-            self._to_anchor[name] = (
-                _extended(legs, Leg(name, *travel[1:])) if travel.offset else legs
-            )
+            self._to_anchor[name] = _extended(legs, Leg.of(name, travel)) if travel.offset else legs
 
     def legs(self, place: Place) -> list[Leg]:
         shape, turn = self.mechanism.shape(place.body), self.turns[place.body]
@@ -135,7 +145,5 @@ class Movement(Plane):
 def _extended(legs: list[Leg], leg: Leg) -> list[Leg]:
     """Legs in frames that turn alike are one, so that (a + s)θ' is a single term."""
     if legs and leg.frame.omega != ZERO and legs[-1].frame.omega == leg.frame.omega:
-        last = legs[-1]
-        parts = (mine + theirs for mine, theirs in zip(last[2:], leg[2:], strict=True))
-        return [*legs[:-1], Leg(leg.body, leg.frame, *parts)]
+        return [*legs[:-1], leg.after(legs[-1])]
     return [*legs, leg] if leg.offset else legs

@@ -1,6 +1,6 @@
 """The constraints, by their `type` in a problem file."""
 
-from mechsolve.model.constraints.base import Constraint, Tie
+from mechsolve.model.constraints.base import Closure, Constraint, Coupling, Tie
 from mechsolve.model.constraints.cable import Cable
 from mechsolve.model.constraints.gear import Gear
 from mechsolve.model.constraints.link import LinkConstraint
@@ -18,7 +18,9 @@ CONSTRAINTS: dict[str, type[Constraint]] = {
 __all__ = [
     "CONSTRAINTS",
     "Cable",
+    "Closure",
     "Constraint",
+    "Coupling",
     "Gear",
     "LinkConstraint",
     "PinConstraint",

@@ -5,16 +5,18 @@ from __future__ import annotations
 from abc import abstractmethod
 from typing import ClassVar
 
+from sympy import Symbol
+
 from mechsolve.algebra.sums import Sum
-from mechsolve.model.faces import Configuration, Load, Movement
-from mechsolve.model.fields import Element, Name
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
+from mechsolve.model.fields import Element, Name, Place, worked_out
 
 
 class Constraint(Element):
     """An entry of [[constraints]]. It amounts to one or two scalar equations, its `ties`."""
 
     kind: ClassVar[str]
-    closes_loop: ClassVar[bool] = False  # its equations are nonlinear, and need assembling
     name: Name | None = None
 
     @property
@@ -40,8 +42,36 @@ class Tie(Constraint):
     # Newton and Euler's face
 
     @abstractmethod
+    def loads(self, system: Movement, force: Sum) -> list[Load]: ...
+
+
+class Coupling(Tie):
+    """A cord or a mesh: one scalar equation between the travels of its two sides."""
+
+    @abstractmethod
     def slip(self, system: Movement) -> Sum:
         """How far the two sides would have moved apart; it must stay 0."""
 
+
+class Closure(Constraint):
+    """Closes a vector loop: the way to one point, and then the bridge, lead to the other.
+
+    A bridge has a coordinate of its own, `extra`: a distance along a slot, or a link's angle.
+    Only Newton and Euler's face uses it.
+    """
+
+    extra_kind: ClassVar[tuple[str, Dimension] | None] = None  # its letter and its dimension
+    extra: Symbol | None = worked_out(None)
+
+    @property
     @abstractmethod
-    def loads(self, system: Movement, force: Sum) -> list[Load]: ...
+    def ends(self) -> tuple[Place, Place]:
+        """Where the bridge starts, and where it ends."""
+
+    def bridge(self, frame: Turn) -> Travel:
+        """`frame` is that of the body on which it starts."""
+        return Travel(frame, frame)
+
+    def measured(self, gap: complex, frame: float, values: dict[Symbol, float]) -> float:
+        """The value of `extra`, given the bridge as a vector and the angle of that frame."""
+        return 0.0

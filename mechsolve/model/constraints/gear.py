@@ -7,13 +7,13 @@ from pydantic import StrictBool
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
-from mechsolve.model.constraints.base import Tie
+from mechsolve.model.constraints.base import Coupling
 from mechsolve.model.faces import Configuration, Geometry, Load, Movement
 from mechsolve.model.fields import Bodies, Place, worked_out
 from mechsolve.model.forces.base import distinct_bodies
 
 
-class Gear(Tie):
+class Gear(Coupling):
     """r1 (φ1 − ψ) ± r2 (φ2 − ψ) = 0, where ψ is the turn of the line of centres."""
 
     kind = "gear"

@@ -4,19 +4,22 @@ from typing import Any, ClassVar
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import RIGHT, UP, Vec
-from mechsolve.model.constraints.base import Constraint, Tie
+from mechsolve.model.constraints.base import Closure, Tie
 from mechsolve.model.faces import Configuration, Load, Movement
-from mechsolve.model.fields import Points
+from mechsolve.model.fields import Place, Points
 from mechsolve.model.forces.base import distinct_bodies
 
 
-class PinConstraint(Constraint):
+class PinConstraint(Closure):
     kind = "pin"
-    closes_loop = True
     between: Points
 
     def model_post_init(self, context: Any) -> None:
         distinct_bodies(self.between[0].body, self.between[1].body)
+
+    @property
+    def ends(self) -> tuple[Place, Place]:
+        return self.between
 
     @property
     def ties(self) -> tuple[Tie, ...]:
@@ -30,7 +33,6 @@ class PinAlong(Tie):
     """A pin's hold in one direction. Its force is positive on the first point."""
 
     kind = "pin"
-    closes_loop = True
     direction: ClassVar[Vec]
     between: Points
 
@@ -38,13 +40,9 @@ class PinAlong(Tie):
         first, second = map(system.position, self.between)
         return (second - first).dot(self.direction)
 
-    def slip(self, system: Movement) -> Sum:
-        first, second = (system.position(end).dot(self.direction) for end in self.between)
-        return first - second
-
     def loads(self, system: Movement, force: Sum) -> list[Load]:
         return [
-            Load(end.body, force, self.direction * sign, system.position(end), role="reaction")
+            Load(end.body, force, self.direction * sign, system.position(end), end, role="reaction")
             for end, sign in zip(self.between, (1, -1), strict=True)
         ]
 

@@ -1,21 +1,28 @@
 """A point that stays on a straight line of another body."""
 
+import cmath
 from typing import Any
 
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.trig import QUARTER, quarter_turns
 from mechsolve.algebra.vectors import Vec
-from mechsolve.model.constraints.base import Tie
-from mechsolve.model.faces import Configuration, Load, Movement
+from mechsolve.model.constraints.base import Closure, Tie
+from mechsolve.model.dimensions import LENGTH
+from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Direction, Place, Point
+from mechsolve.model.joints.base import three_orders
 
 
-class SlotConstraint(Tie):
-    """The slot is smooth. Its force on the point is positive to the left of `axis`."""
+class SlotConstraint(Closure, Tie):
+    """The slot is smooth. Its force on the point is positive toward its upper or right side."""
 
     kind = "slot"
     stem = "N"
-    closes_loop = True
+    extra_kind = ("s", LENGTH)
     point: Point
     through: Point
     axis: Direction  # in the frame of the body that `through` is on
@@ -26,23 +33,42 @@ class SlotConstraint(Tie):
             raise Fault(f'the point and its slot are both on "{self.point.body}"', hint, ("point",))
 
     @property
+    def ties(self) -> tuple[Tie, ...]:
+        return (self,)
+
+    @property
     def between(self) -> tuple[Place, Place]:
         return self.point, self.through
 
+    @property
+    def ends(self) -> tuple[Place, Place]:
+        return self.through, self.point
+
+    @property
+    def side(self) -> int:
+        """1 if a positive force points to the left of the axis, and -1 if to its right."""
+        return -1 if quarter_turns(self.axis)[1] in (1, 2) else 1
+
     def violation(self, system: Configuration) -> Sum:
         along = Vec.unit(system.angle(self.through.body) + self.axis)
-        return (system.position(self.point) - system.position(self.through)).cross(along)
-
-    def slip(self, system: Movement) -> Sum:
         offset = system.position(self.point) - system.position(self.through)
-        return offset.dot(self._normal(system))
+        return offset.cross(along) * self.side
+
+    def bridge(self, frame: Turn) -> Travel:
+        along = Vec.unit(frame.angle + self.axis)
+        return Travel(frame, frame, *(along * order for order in three_orders(self.extra)))
+
+    def measured(self, gap: complex, frame: float, values: dict[Symbol, float]) -> float:
+        return (gap * cmath.rect(1, -frame - evaluate(self.axis, values))).real
 
     def loads(self, system: Movement, force: Sum) -> list[Load]:
-        normal, contact = self._normal(system), system.position(self.point)
+        heading = system.angle(self.through.body) + self.axis
+        normal = Vec.unit(heading + QUARTER * self.side)
+        contacts = (
+            system.position(self.point),
+            system.position(self.through) + Vec.unit(heading) * self.extra,
+        )
         return [
-            Load(self.point.body, force, normal, contact, role="reaction"),
-            Load(self.through.body, force, -normal, contact, role="reaction"),
+            Load(place.body, force, normal * sign, contact, self.point, role="reaction")
+            for place, contact, sign in zip(self.between, contacts, (1, -1), strict=True)
         ]
-
-    def _normal(self, system: Movement) -> Vec:
-        return Vec.unit(system.angle(self.through.body) + self.axis).left()

@@ -1,0 +1,69 @@
+"""The equations of motion without multipliers, where the loops are simple enough to put in."""
+
+from dataclasses import dataclass
+
+from sympy import Symbol
+
+from mechsolve.algebra.rates import ddot, define_with_rates, dot, rate
+from mechsolve.algebra.steps import Equation
+from mechsolve.algebra.sums import Sum, total
+from mechsolve.algebra.tidy import compact, size, tidy
+from mechsolve.derive.loops.derivation import Analysis
+
+LONGEST_RATIO = 14  # symbols; longer velocity ratios make equations that nobody would read
+LONGEST_EQUATION = 110
+
+
+@dataclass(frozen=True)
+class Reduction:
+    followers: dict[Symbol, Sum]  # angles that keep step with an input, as in a parallelogram
+    motion: dict[Symbol, Sum]  # the dependent rates and accelerations, in those of the inputs
+    ratios: dict[Symbol, dict[Symbol, Sum]]  # for each input p, ∂q'/∂p' of each joint's q
+    equations: dict[Symbol, Equation]  # for each input
+
+
+def reduction(analysis: Analysis, followers: dict[Symbol, Sum]) -> Reduction | None:
+    linkage = analysis.linkage
+    motion = _dependent_motion(analysis, followers)
+    if motion is None:
+        return None
+    ratios = {
+        p: {q: tidy(Sum.of(dot(q)).subs(motion).diff(dot(p))) for q in linkage.owners}
+        for p in linkage.inputs_of_motion
+    }
+    if any(size(ratio) > LONGEST_RATIO for own in ratios.values() for ratio in own.values()):
+        return None
+    equations = {p: _equation(analysis, own, motion) for p, own in ratios.items()}
+    if any(size(equation.residual) > LONGEST_EQUATION for equation in equations.values()):
+        return None
+    return Reduction(followers, motion, ratios, equations)
+
+
+def _dependent_motion(analysis: Analysis, followers: dict[Symbol, Sum]) -> dict[Symbol, Sum] | None:
+    coordinates = analysis.linkage.coordinates
+    motion: dict[Symbol, Sum] = {}
+    for stage in analysis.stages:
+        for q, value in (stage.explicit | followers).items():
+            if q in stage.unknowns:
+                motion |= define_with_rates(q, value.subs(motion), coordinates)
+        left = [q for q in stage.unknowns if q not in motion]
+        if left and not stage.formulae:
+            return None
+        speeds = {s.unknown: s for s in stage.formulae.get("velocity", ())}
+        for q in left:
+            motion[dot(q)] = tidy(speeds[dot(q)].value.subs(motion))
+            if size(motion[dot(q)]) > 2 * LONGEST_RATIO:
+                return None
+        for q in left:
+            motion[ddot(q)] = tidy(rate(motion[dot(q)], coordinates).subs(motion))
+    return motion
+
+
+def _equation(analysis: Analysis, ratios: dict[Symbol, Sum], motion: dict[Symbol, Sum]) -> Equation:
+    """The multipliers do no work in a motion that the loops allow, so they are left out."""
+    tree = analysis.tree
+    rows = {q: row.equation.residual.at_zero(tree.names.tensions) for q, row in tree.lagrange.rows.items()}
+    residual = total(ratios[q] * row.subs(motion) for q, row in rows.items())
+    applied = total(ratios[q] * tree.newton_euler.applied[q].subs(motion) for q in rows)
+    lhs, rhs = (compact(side.subs(tree.steady)) for side in (residual + applied, applied))
+    return Equation(lhs, rhs)
