@@ -135,8 +135,8 @@ def _tension(derivation: Derivation, name: str) -> Measure:
             known[force.name] = Measure(
                 (tension,), dim.TORQUE if isinstance(force, Torsion) else dim.FORCE
             )
-    for constraint, symbol_ in zip(mechanism.constraints, derivation.names.tensions, strict=True):
-        if constraint.name:
+    for constraint, symbol_ in zip(mechanism.ties, derivation.names.tensions, strict=True):
+        if constraint.name and constraint.kind != "pin":
             known[constraint.name] = Measure((Sum.of(symbol_),), dim.FORCE)
     if name not in known:
         hint = suggestion(name, known, "give the cable or spring a `name`, or name a pendulum")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sympy import Symbol
@@ -113,43 +113,23 @@ def _mark(letter: Symbol | None) -> str:
 
 
 def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
-    letters: dict[Spot, Symbol] = {}
-    for body in (GROUND, *mechanism.bodies):
-        shape = mechanism.shape(body)
-        own = {name: name for name in shape.points if re.fullmatch(r"[A-Z](_?\d)?", name)}
-        for point, label in (own | shape.labels).items():
-            letters[spot(mechanism, Place(body, point))] = Symbol(label)
+    letters = _authors_letters(mechanism)
     for letter in letters.values():
         namer.fresh(letter.name)
 
-    def give(*places: Place) -> None:
+    def give(places: Sequence[Place]) -> None:
         spots = [spot(mechanism, place) for place in places]
         known = [letters[s] for s in spots if s in letters]
         letter = known[0] if known else namer.fresh(*_LETTERS)
         letters.update({s: letter for s in spots if s not in letters})
 
-    closures = [c for c in mechanism.constraints if isinstance(c, Closure)]
     # A letter that the author gave to one side of a closing pin serves both.
-    for pin in closures:
+    for pin in mechanism.constraints:
         if isinstance(pin, PinConstraint) and any(spot(mechanism, p) in letters for p in pin.ends):
-            give(*pin.ends)
+            give(pin.ends)
     for body in mechanism.bodies.values():
-        if isinstance(body.joint, Pin | Fixed):
-            give(body.joint.to, body.anchor)
-        elif isinstance(body.joint, Polar | TrackRolling):
-            give(body.joint.to)
-        elif isinstance(body.joint, PinSlider) and spot(mechanism, body.anchor) != spot(
-            mechanism, body.com
-        ):
-            give(body.anchor)
-        # Letters follow the chain from the input, so a loop closes as soon as one side is there.
-        for closure in closures:
-            if any(place.body == body.name for place in closure.ends):
-                for places in _lettered(closure):
-                    give(*places)
-    for body in mechanism.bodies.values() if closures else ():
-        if body.joint.kind == "rolling" or mechanism.children(body.name):
-            give(body.anchor)
+        for places in (*_joint_points(mechanism, body), *_closing_points(mechanism, body)):
+            give(places)
     centres = [
         body
         for body in mechanism.bodies.values()
@@ -160,12 +140,45 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
         letters[spot(mechanism, body.com)] = namer.fresh(*["G"] * (len(centres) == 1), numbered)
     for question in mechanism.find or ():
         if isinstance(question, Question) and isinstance(question.subject, Place):
-            give(question.subject)
+            give([question.subject])
     return letters
 
 
-def _lettered(closure: Closure) -> list[tuple[Place, ...]]:
-    """The points of a closure that need letters; those together share one."""
-    if isinstance(closure, PinConstraint):
-        return [closure.ends]
-    return [(place,) for place in closure.ends]
+def _authors_letters(mechanism: Mechanism) -> dict[Spot, Symbol]:
+    """Labels, and points with names such as B or O2."""
+    letters = {}
+    for body in (GROUND, *mechanism.bodies):
+        shape = mechanism.shape(body)
+        own = {name: name for name in shape.points if re.fullmatch(r"[A-Z](_?[0-9])?", name)}
+        for point, label in (own | shape.labels).items():
+            letters[spot(mechanism, Place(body, point))] = Symbol(label)
+    return letters
+
+
+def _joint_points(mechanism: Mechanism, body: Body) -> list[Sequence[Place]]:
+    """The points that need a letter. Those in one entry coincide, and share it."""
+    joint = body.joint
+    if isinstance(joint, Pin | Fixed):
+        return [(joint.to, body.anchor)]
+    found: list[Sequence[Place]] = [(joint.to,)] * isinstance(joint, Polar | TrackRolling)
+    off_centre = spot(mechanism, body.anchor) != spot(mechanism, body.com)
+    # A linkage's polygons name every point on the way round a loop.
+    if mechanism.has_loops or (isinstance(joint, PinSlider) and off_centre):
+        pinned = [
+            c.ends
+            for c in mechanism.constraints
+            if isinstance(c, PinConstraint)
+            and spot(mechanism, body.anchor) in (spot(mechanism, end) for end in c.ends)
+        ]
+        found += pinned or [(body.anchor,)]
+    return found
+
+
+def _closing_points(mechanism: Mechanism, body: Body) -> list[Sequence[Place]]:
+    """Letters follow the chain from the input, so they are given once one side is reached."""
+    found: list[Sequence[Place]] = []
+    for closure in mechanism.constraints:
+        if isinstance(closure, Closure) and any(end.body == body.name for end in closure.ends):
+            together = isinstance(closure, PinConstraint)
+            found += [closure.ends] if together else [(end,) for end in closure.ends]
+    return found

@@ -28,8 +28,9 @@ class Mark(NamedTuple):
     complaint: str | None  # None if the answer is right
 
 
-def mark_answers(solution: Solution) -> list[Mark]:
-    known = truths(solution) if solution.mechanism.answers else {}
+def mark_answers(solution: Solution, known: dict[str, Right] | None = None) -> list[Mark]:
+    if known is None:
+        known = truths(solution) if solution.mechanism.answers else {}
     marks = []
     for path, (key, answer) in solution.mechanism.answers.items():
         if key != "conserved" and key not in known:
@@ -108,6 +109,10 @@ def _number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
 
 
 def _formula(solution: Solution, claim: Sum, right: Truth, key: str) -> Iterator[str]:
+    if right.refute is not None:
+        if difference := right.refute(claim):
+            yield f"{key}: {difference}"
+        return
     if right.formula is not None:
         if difference := _differing(solution.derivation, claim, right):
             shown = _written_out(solution.derivation, right)

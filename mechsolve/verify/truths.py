@@ -1,6 +1,6 @@
 """The right answer to each key of [answers]."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
@@ -30,6 +30,8 @@ class Truth:
     values: Mapping[Symbol, float] = field(default_factory=dict)
     up_to_turns: bool = False
     is_frequency: bool = False
+    # In place of `formula`: says where a claimed formula is wrong, if it is.
+    refute: Callable[[Sum], str | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def truths(solution: Solution) -> dict[str, Right]:
         found[f"drives.{q}"] = general(Sum.of(drive), dim.ENERGY / mechanism.coordinates[q])
     for name in mechanism.bodies:
         force = joint_force(derivation, name)
-        found[f"reactions.{name}"] = _vector(
+        found[f"reactions.{name}"] = vector_truth(
             [general(part, dim.FORCE) for part in (force.x, force.y)]
         )
     if solution.equilibria:
@@ -78,7 +80,7 @@ def truths(solution: Solution) -> dict[str, Right]:
     }
 
 
-def _vector(parts: list[Truth]) -> Vector:
+def vector_truth(parts: list[Truth]) -> Vector:
     numbers = [part.number for part in parts if part.number is not None]
     formulae = [part.formula for part in parts if part.formula is not None]
     length = replace(
@@ -114,7 +116,7 @@ def _finding(solution: Solution, finding: Finding) -> Right:
         )
         for number, formula in zip(finding.numbers, finding.formulae, strict=True)
     ]
-    return parts[0] if len(parts) == 1 else _vector(parts)
+    return parts[0] if len(parts) == 1 else vector_truth(parts)
 
 
 def _linear(solution: Solution, about: Equilibrium) -> dict[str, Right]:

@@ -88,7 +88,9 @@ def analyse(linkage: Linkage) -> Analysis:
     )
     unaccelerated = {name: ZERO for name in steady if name in linkage.accelerations}
     conditions = conditions_of(linkage, method, unaccelerated)
-    return Analysis(linkage, methods, tree, unaccelerated, conditions, in_stages(linkage, conditions))
+    return Analysis(
+        linkage, methods, tree, unaccelerated, conditions, in_stages(linkage, conditions)
+    )
 
 
 def with_preloads(mechanism: Mechanism) -> Mechanism:

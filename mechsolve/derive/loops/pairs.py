@@ -30,7 +30,7 @@ class Pair(NamedTuple):
 class Circuit(NamedTuple):
     """A loop from the frame and back: pair k joins link k to the next."""
 
-    index: int  # of the constraint that closes it
+    closed_by: int  # its place among the constraints
     links: tuple[Link, ...]
     pairs: tuple[Pair, ...]
 
@@ -39,7 +39,7 @@ class Circuit(NamedTuple):
         return [pair.kind for pair in self.pairs] == ["pin"] * 4
 
     def backwards(self) -> "Circuit":
-        return Circuit(self.index, (self.links[0], *self.links[:0:-1]), self.pairs[::-1])
+        return Circuit(self.closed_by, (self.links[0], *self.links[:0:-1]), self.pairs[::-1])
 
 
 class Transmission(NamedTuple):
@@ -98,7 +98,7 @@ class Chain:
         """From the constraint's first body to its second."""
         constraint = self.linkage.constraints[index]
         ends = constraint.ends if isinstance(constraint, Closure) else constraint.between  # type: ignore[attr-defined]
-        first, second = (self.link_of(getattr(end, "body", end)) for end in ends)
+        first, second = (self.link_of(end if isinstance(end, str) else end.body) for end in ends)
         if isinstance(constraint, LinkConstraint):
             return [
                 Pair("pin", (first, index), 1, ends[0], constraint),
@@ -144,7 +144,7 @@ class Chain:
         return found
 
     def transmission(self, circuit: Circuit) -> Transmission | None:
-        """Where a coupler with a pin at each end moves a rocker, a slider or a pin in a fixed slot."""
+        """Where a pinned coupler moves a rocker, a slider or a pin in a fixed slot."""
         inputs = {self.linkage.owners[q].name for q in self.linkage.inputs_of_motion}
         *pairs, output = circuit.pairs
         if isinstance(output.source, SlotConstraint) and output.links[0] == GROUND:

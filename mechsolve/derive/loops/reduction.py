@@ -62,7 +62,10 @@ def _dependent_motion(analysis: Analysis, followers: dict[Symbol, Sum]) -> dict[
 def _equation(analysis: Analysis, ratios: dict[Symbol, Sum], motion: dict[Symbol, Sum]) -> Equation:
     """The multipliers do no work in a motion that the loops allow, so they are left out."""
     tree = analysis.tree
-    rows = {q: row.equation.residual.at_zero(tree.names.tensions) for q, row in tree.lagrange.rows.items()}
+    rows = {
+        q: row.equation.residual.at_zero(tree.names.tensions)
+        for q, row in tree.lagrange.rows.items()
+    }
     residual = total(ratios[q] * row.subs(motion) for q, row in rows.items())
     applied = total(ratios[q] * tree.newton_euler.applied[q].subs(motion) for q in rows)
     lhs, rhs = (compact(side.subs(tree.steady)) for side in (residual + applied, applied))

@@ -64,7 +64,7 @@ class Eliminant(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """The fewest constraints that fix some more coordinates. Several can only be solved together."""
+    """The fewest constraints that, solved together, fix some more coordinates."""
 
     conditions: tuple[Condition, ...]
     unknowns: tuple[Symbol, ...]
@@ -78,7 +78,9 @@ class Stage:
         return _rows(self.conditions) - len(self.unknowns)
 
 
-def conditions_of(linkage: Linkage, method: NewtonEuler, steady: dict[Symbol, Sum]) -> list[Condition]:
+def conditions_of(
+    linkage: Linkage, method: NewtonEuler, steady: dict[Symbol, Sum]
+) -> list[Condition]:
     """`steady` holds the accelerations of the inputs that are always zero."""
     slips, found = iter(method.slips), []
     for index in range(len(linkage.constraints)):
@@ -144,7 +146,7 @@ def _stage(linkage: Linkage, group: tuple[Condition, ...], unknowns: tuple[Symbo
 
 
 def _cramer(residual: Vec, unknowns: list[Symbol], linkage: Linkage) -> list[Solved]:
-    """Each unknown comes from the component across the other's vector, or along its own if alone."""
+    """Each unknown comes from the component across the other's vector; if alone, along its own."""
     opened = residual.map(lambda size: size.opened(linkage.rates | linkage.accelerations))
     columns = [opened.map(lambda size, u=u: size.diff(u)) for u in unknowns]  # type: ignore[misc]
     rest = opened.map(lambda size: size.at_zero(unknowns))
@@ -152,7 +154,9 @@ def _cramer(residual: Vec, unknowns: list[Symbol], linkage: Linkage) -> list[Sol
     found = []
     for unknown, column, axis in zip(unknowns, columns, map(_direction, axes), strict=True):
         top, bottom = -rest.held().dot(axis), column.held().dot(axis)
-        found.append(Solved(unknown, *(cleared_ratio(top, bottom) if top and bottom else (top, bottom))))
+        found.append(
+            Solved(unknown, *(cleared_ratio(top, bottom) if top and bottom else (top, bottom)))
+        )
     return found
 
 

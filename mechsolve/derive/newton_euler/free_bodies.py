@@ -72,7 +72,7 @@ def _cut(
     mechanism = movement.mechanism
     loads = _given_loads(movement, names)
     free_bodies = {}
-    for index, body in enumerate(reversed(mechanism.bodies.values())):
+    for index, body in enumerate(reversed([*mechanism.bodies.values()])):
         support = body.joint.support(movement.turns[body.parent], body.shape)
         takes_moments = _takes_moments(movement, body)
         if chosen is None:

@@ -80,7 +80,10 @@ def _joined(way: Way, new: Stretch) -> Way:
         last, leg = way[-1].leg, new.leg
         turning = leg.frame.omega != ZERO and last.frame.omega == leg.frame.omega
         if turning or (_is_rigid(last) and _is_rigid(leg)):
-            return (*way[:-1], Stretch(leg.after(last)._replace(body=last.body), way[-1].start, new.end))
+            return (
+                *way[:-1],
+                Stretch(leg.after(last)._replace(body=last.body), way[-1].start, new.end),
+            )
     return (*way, new)
 
 

@@ -26,27 +26,35 @@ MARK = 26.0  # the width of a sign mark, in points
 
 def view(page: Page) -> dict[str, Any]:
     mechanism, derivation = page.mechanism, page.derivation
-    method, names, frames = derivation.newton_euler, derivation.names, Frames(page)
+    method, names = derivation.newton_euler, derivation.names
     free_bodies = [free for free in method.free_bodies.values() if free.balances]
     unknown = [ddot(q) for q in mechanism.coordinates if q not in mechanism.motion]
     unknown += [name for free in free_bodies for name in free.reactions]
     unknown += [*names.tensions, *names.frictions.values(), *names.drives.values()]
+    return {
+        **diagrams(page),
+        "unknowns": page.symbols(unknown),
+        "balance_count": sum(len(free.balances) for free in free_bodies),
+        "steps": steps(page),
+        "eliminates": bool(names.tensions) or any(step.removed for step in method.reduced),
+    }
+
+
+def diagrams(page: Page) -> dict[str, Any]:
+    """What the macros of free-bodies.tex.j2 take."""
+    frames, free_bodies = Frames(page), page.derivation.newton_euler.free_bodies.values()
     return {
         "joints": [
             {
                 "body": free.body,
                 "names": {r.stem: page.tex(name) for name, r in free.reactions.items()},
             }
-            for free in method.free_bodies.values()
+            for free in free_bodies
         ],
         "lengths": [
             _length(page, frames, atom, force) for atom, (_, force) in page.lengths.items()
         ],
-        "unknowns": page.symbols(unknown),
-        "balance_count": sum(len(free.balances) for free in free_bodies),
-        "bodies": [_free_body(page, frames, free) for free in free_bodies],
-        "steps": steps(page),
-        "eliminates": bool(names.tensions) or any(step.removed for step in method.reduced),
+        "bodies": [_free_body(page, frames, free) for free in free_bodies if free.balances],
     }
 
 

@@ -13,6 +13,7 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Parameter, Units, Written
 from mechsolve.render.figures.scene import CM_PER_POINT
 from mechsolve.render.figures.schematic import schematic
+from mechsolve.render.figures.tikz import Figure
 from mechsolve.render.page import Page
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH, Line
@@ -53,8 +54,8 @@ class Given(NamedTuple):
         )
 
 
-def view(page: Page) -> dict[str, Any]:
-    mechanism, figure = page.mechanism, schematic(page.drawing)
+def view(page: Page, figure: Figure | None = None) -> dict[str, Any]:
+    mechanism, figure = page.mechanism, figure or schematic(page.drawing)
     constants = [
         _parameter(page, name, p)
         for name, p in mechanism.parameters.items()
@@ -99,8 +100,9 @@ def _shown(page: Page, name: Symbol, parameter: Parameter) -> bool:
         for body in page.mechanism.bodies.values()
         for key in ("length", "radius", "mass")
     )
+    ties = (tie.violation(page.derivation.lagrange.configuration) for tie in page.mechanism.ties)
     return parameter.definition is None and any(
-        value.has([name]) for value in (*used, *method.slips, *filter(None, sizes))
+        value.has([name]) for value in (*used, *ties, *filter(None, sizes))
     )
 
 
