@@ -1,1 +1,1 @@
-"""Figures as scenes: laid out first, with every label clear of the ink, and then written as TikZ."""
+"""Figures as scenes: laid out first, with every label clear of the ink, then written as TikZ."""

@@ -199,12 +199,12 @@ def draw_dimensions(
             options = [
                 (shape.point(name)[index] - shape.point(o)[index], o) for o in (joint.at, "")
             ]
-            size, start = min(
+            size, origin = min(
                 (o for o in options if o[0]), key=lambda o: len(o[0]), default=(Sum(), "")
             )
             midpoint = name == "center" or (name == "com" and shape.given_com is None)
             if size and size.symbols <= used and not midpoint:
-                ends = placed.at(start), placed.at(name)
+                ends = placed.at(origin), placed.at(name)
                 spans.setdefault((-size if size.negative else size, axis), ends)
     if isinstance(shape, Link) and (shape.length.symbols <= used or not spans):
         spans[shape.length, placed.turn] = placed.origin, placed.at("end")
@@ -225,7 +225,7 @@ def draw_dimensions(
 
 def _is_used(drawing: Drawing, place: Place) -> bool:
     mechanism = drawing.mechanism
-    places = [body.joint.to for body in mechanism.bodies.values()]
+    places: list[object] = [body.joint.to for body in mechanism.bodies.values()]
     places += [getattr(force, "at", None) for force in mechanism.forces]
     places += [end for tie in drawing.sketch.ties for end in tie.between]
     places += [getattr(question, "subject", None) for question in mechanism.find or ()]

@@ -7,8 +7,9 @@ from mechsolve.model.constraints import Cable
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.joints import Polar
 from mechsolve.render.figures import plane
+from mechsolve.render.figures.layout import Tie
 from mechsolve.render.figures.plane import along, leaving, reach
-from mechsolve.render.figures.sketch import SPAN, Sketch, Tie
+from mechsolve.render.figures.sketch import Sketch
 
 LANE = 0.62  # between a spring and the damper beside it
 SHORTEST = 1.25
@@ -73,9 +74,9 @@ def _side(sketch: Sketch, tie: Tie) -> tuple[float, float]:
 
 def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
     points = [sketch.at(end) for end in tie.between]
-    for own, other in ((0, 1), (1, 0)):
+    for own in (0, 1):
         # A spring from a polar joint's pivot starts where that pivot is drawn.
-        child = sketch.placed.get(tie.between[other].body)
+        child = sketch.placed.get(tie.between[1 - own].body)
         if (
             child
             and isinstance(child.body.joint, Polar)
@@ -95,7 +96,7 @@ def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
         flat = straight and bool(placed and placed.half and not placed.turns and clear != point)
         terminals.append(Terminal(end.body, clear if flat else point, clear, flat))
     first, second = terminals
-    for fixed, other, sign in ((first, second, -1), (second, first, 1)):
+    for fixed, moving, sign in ((first, second, -1), (second, first, 1)):
         if (
             fixed.body == GROUND
             and straight
@@ -106,9 +107,9 @@ def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
                 if not isinstance(tie, Cable)
                 else heading
             )
-            body = sketch.placed[other.body]
-            other.point = other.clear = leaving(body.outline, body.origin, true * sign)
-            fixed.point = fixed.clear = other.clear + true * sign * SPAN
+            body = sketch.placed[moving.body]
+            moving.point = moving.clear = leaving(body.outline, body.origin, true * sign)
+            fixed.point = fixed.clear = moving.clear + true * sign * sketch.span
     return terminals
 
 
@@ -144,8 +145,8 @@ def _directed(sketch: Sketch, tie: Tie, lanes: int) -> list[Terminal]:
         if blocked(point, point + heading * 6) and not blocked(point, point - heading * 6):
             heading = -heading
         near = _terminal(sketch, mine, point, heading, lanes)
-        far = near.clear + heading * SPAN
-        terminals = [near, Terminal(GROUND, far, far, True)]
+        wall = near.clear + heading * sketch.span
+        terminals = [near, Terminal(GROUND, wall, wall, True)]
         return terminals[:: -1 if lead else 1]
 
     target = sketch.at(theirs, tie.along)

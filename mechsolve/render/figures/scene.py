@@ -145,7 +145,7 @@ class Scene:
         self.label(tex, [(free, out), *beside], colour, priority=0)
 
     def crossings(self, geometry: Geometry, *layers: Layer) -> float:
-        """How much a shape would run into what is drawn: the count of crossings plus shared length."""
+        """How much a shape runs into what is drawn: the crossings plus the shared length."""
         hits = shapely.intersects(self._inks, geometry)
         return sum(
             1 + 2 * ink.intersection(geometry).length

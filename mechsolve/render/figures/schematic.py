@@ -41,7 +41,7 @@ def _draw(drawing: Drawing, zoom: float) -> Scene:
     draw_ties(scene, drawing)
     draw_pivots(scene, drawing)
     draw_torsion(scene, drawing)
-    _applied(scene, drawing)
+    draw_applied(scene, drawing)
     balances = (b for free in derivation.newton_euler.free_bodies.values() for b in free.balances)
     used = frozenset().union(*(b.equation.lhs.symbols | b.equation.rhs.symbols for b in balances))
     for placed in bodies:
@@ -54,11 +54,11 @@ def _draw(drawing: Drawing, zoom: float) -> Scene:
         annotations.draw_coordinates(scene, drawing, placed, angles=False)
     for placed in bodies:
         _name(scene, drawing, placed)
-    _axes(scene, drawing)
+    draw_axes(scene, drawing)
     return scene
 
 
-def _applied(scene: Scene, drawing: Drawing) -> None:
+def draw_applied(scene: Scene, drawing: Drawing) -> None:
     for free in drawing.derivation.newton_euler.free_bodies.values():
         placed = drawing.sketch.placed[free.body.name]
         for load in free.loads:
@@ -172,7 +172,7 @@ def _asked(drawing: Drawing, body: str) -> list[str]:
     return [place.point for place in subjects if isinstance(place, Place) and place.body == body]
 
 
-def _axes(scene: Scene, drawing: Drawing) -> None:
+def draw_axes(scene: Scene, drawing: Drawing) -> None:
     """The unit vectors and gravity, in an empty corner or else beside the figure."""
     placed = scene.finished()
     low, high = (corner / scene.zoom for corner in placed.bounds())

@@ -7,6 +7,7 @@ from collections import defaultdict
 import shapely
 
 from mechsolve.model.fields import GROUND
+from mechsolve.model.forces import TorsionSpring
 from mechsolve.model.joints import Fixed, Free, Path, Pin, Polar, TrackRolling
 from mechsolve.model.shapes import Round
 from mechsolve.render.figures import plane, symbols
@@ -44,7 +45,8 @@ def draw_supports(scene: Scene, drawing: Drawing) -> None:
 
 def draw_pivots(scene: Scene, drawing: Drawing) -> None:
     """After the ties, so that each fixed pivot can stand on its clearest side."""
-    sketch, done = drawing.sketch, []
+    sketch = drawing.sketch
+    done: list[complex] = []
     for placed in sketch.placed.values():
         joint = placed.body.joint
         sprung = any(
@@ -184,9 +186,9 @@ def _pivot(scene: Scene, drawing: Drawing, placed: Placed) -> None:
     lean = plane.direction(placed.com - placed.base, -1j if is_round else 1j)
 
     wound = any(
-        f.kind == "torsion-spring" and placed.body.name in f.between
+        isinstance(f, TorsionSpring) and placed.body.name in f.between
         for f in drawing.mechanism.forces
-    )  # type: ignore[attr-defined]
+    )
 
     def foot(heading: complex) -> complex:
         edge = plane.leaving(placed.outline, placed.base, heading) if is_round else placed.base
@@ -240,6 +242,6 @@ def _cord(scene: Scene, drawing: Drawing, placed: Placed, axis: complex) -> None
 
 def _wire(scene: Scene, placed: Placed, axis: complex) -> None:
     ends = [placed.anchor + axis * 1.3 * side for side in (-1, 1)]
-    symbols.bar(scene, *ends, 0.03, "solid block", Layer.GROUND)
+    symbols.bar(scene, ends[0], ends[1], 0.03, "solid block", Layer.GROUND)
     symbols.wall(scene, ends[0], axis, 0.3)
     symbols.wall(scene, ends[1], -axis, 0.3)

@@ -82,7 +82,7 @@ def dashpot(scene: Scene, start: complex, end: complex) -> None:
     scene.line(*at(0.28 + 0.16j, -0.28 + 0.16j, -0.28 - 0.16j, 0.28 - 0.16j))
     scene.line(*at(0.11j, -0.11j), style="piston")
     scene.line(middle, end)
-    _keep_clear(scene, *at(-0.28, 0.28), 0.16)
+    _keep_clear(scene, middle - heading * 0.28, middle + heading * 0.28, 0.16)
 
 
 def spiral(scene: Scene, centre: complex, end: complex) -> None:

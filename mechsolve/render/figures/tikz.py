@@ -80,7 +80,8 @@ def _row(row: Sequence[Panel]) -> str:
         for stroke in sorted(panel.scene.strokes, key=lambda stroke: stroke.layer):
             lines += [_stroke(stroke, shift)] * (stroke.style != "unseen")
         lines += [
-            rf"\node[label text,{label.colour}] at {_point(label.centre + shift)} {{${label.tex}$}};"
+            rf"\node[label text,{label.colour}] at {_point(label.centre + shift)}"
+            f" {{${label.tex}$}};"
             for label in panel.scene.labels
         ]
         if panel.title:

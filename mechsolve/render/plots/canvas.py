@@ -1,20 +1,28 @@
 """The style that all plots share."""
 
 import io
+import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
+from itertools import pairwise
+from statistics import fmean
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
 
+from mechsolve.model.quantities import Unit
 from mechsolve.render.tex import numbers
 
 INK, GREY, RED, BLUE, PALE = "#1F3347", "#6B727A", "#B3261E", "#1A56A8", "#DDE2E7"
 WIDTH = 6.3  # inches
 _STYLE: dict[Any, Any] = {
-    "font.family": "cmr10",
+    "font.family": ["cmr10", "STIXGeneral"],  # the second lends its minus sign to plain text
     "font.size": 9.5,
     "mathtext.fontset": "cm",
     "axes.formatter.use_mathtext": True,
@@ -22,13 +30,22 @@ _STYLE: dict[Any, Any] = {
     "axes.linewidth": 0.6,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "axes.titley": 1.0,  # placing the empty title by itself would measure every label
     "grid.color": "#E6E8EA",
     "grid.linewidth": 0.5,
     "lines.linewidth": 1.1,
     "xtick.labelsize": 8.5,
     "ytick.labelsize": 8.5,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.major.pad": 2.5,
+    "ytick.major.pad": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
     "pdf.fonttype": 3,
 }
+_PREFIXES = {-9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
+_PREFIXED = re.compile(r"([nµmkMGT]?)(m|J|N|W|N\*m)")
 
 
 @contextmanager
@@ -42,41 +59,95 @@ def plot_style() -> Iterator[None]:
 
 def stacked(heights: Sequence[float]) -> tuple[Figure, list[Axes]]:
     """Axes over one x axis, with their heights in inches and room for labels on the right."""
-    gap, foot = 0.2, 0.45
+    gap, foot = 0.16, 0.3
     whole = sum(heights) + gap * len(heights) + foot
     figure = Figure((WIDTH, whole))
     axes, top = [], whole - gap / 2
-    for height in heights:
+    for index, height in enumerate(heights, 1):
         top -= height
         own = figure.add_axes((0.125, top / whole, 0.735, height / whole))
-        own.grid(True)
+        own.tick_params(labelbottom=index == len(heights), gridOn=True)
         own.locator_params(axis="y", nbins=4, min_n_ticks=3)
-        own.tick_params(labelbottom=len(axes) == len(heights) - 1)
-        own.yaxis.set_label_coords(-0.105, 0.5)
+        own.yaxis.set_label_coords(-0.095, 0.5)
+        own.xaxis.set_label_coords(0.5, -0.22 / height)
         axes.append(own)
         top -= gap
     return figure, axes
 
 
 def axis_title(formula: str, unit: str, words: str = "") -> str:
-    parts = [words, f"${formula}$" * bool(formula), f"(${numbers.unit(unit)}$)" * bool(unit)]
+    """Mathematics is slow to set, so a unit of letters and slashes is plain text."""
+    shown = unit if re.fullmatch("[A-Za-z]+(/[A-Za-z]+)?", unit) else f"${numbers.unit(unit)}$"
+    parts = [words, f"${formula}$" * bool(formula), f"({shown})" * bool(unit)]
     return " ".join(filter(None, parts))
+
+
+def handy_unit(unit: Unit, largest: float) -> Unit:
+    """The unit, or a multiple of it, in which an SI value has a few digits: kJ for 20000 J."""
+    size = abs(largest) / unit.in_si
+    if not size or not math.isfinite(size) or 0.02 <= size < 2e4:
+        return unit
+    power = 3 * math.floor(math.log10(size) / 3 + 0.1)
+    if match := _PREFIXED.fullmatch(unit.text):
+        own = next(key for key, prefix in _PREFIXES.items() if prefix == match[1])
+        if own + power in _PREFIXES and (match[2] != "m" or own + power <= 3):
+            return Unit(_PREFIXES[own + power] + match[2], unit.in_si * 10.0**power)
+    if 1e-3 <= size < 1e5:
+        return unit
+    return Unit("*".join(filter(None, (f"10^{power}", unit.text))), unit.in_si * 10.0**power)
+
+
+def set_ticks(axis: Axis, places: Sequence[float], values: Sequence[float] | None = None) -> None:
+    """Label each place with its value, in plain text with one number of decimals."""
+    values = places if values is None else values
+    least = min((abs(b - a) for a, b in pairwise(values)), default=1.0) or 1.0
+    exact = (d for d in range(12) if all(abs(round(v, d) - v) < 1e-6 * least for v in values))
+    decimals = next(exact, 12)
+    axis.set_major_locator(FixedLocator(list(places)))
+    axis.set_major_formatter(FixedFormatter([plain_number(v, decimals) for v in values]))
+
+
+def plain_number(value: float, decimals: int) -> str:
+    return f"{value:.{decimals}f}".replace("-", "−") if round(value, decimals) else "0"
+
+
+def round_ticks(low: float, high: float, bins: int) -> list[float]:
+    """At least three round values between the limits."""
+    slack = 1e-9 * (high - low)
+    for count in range(bins, bins + 8):
+        ticks = _locator(count).tick_values(low, high)
+        inside = [float(tick) for tick in ticks if low - slack <= tick <= high + slack]
+        if len(inside) >= 3:
+            break
+    return inside
+
+
+@cache
+def _locator(bins: int) -> MaxNLocator:
+    return MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10])
 
 
 def label_ends(axes: Axes, ends: Sequence[tuple[float, str, str]]) -> None:
     """Name each curve at its right end, moving names apart where they would collide."""
     axes.autoscale_view()
     to_axes = axes.transScale + axes.transLimits
-    least = 0.17 / (axes.get_position().height * axes.figure.bbox_inches.height)  # type: ignore[union-attr]
+    least = 0.155 * axes.figure.dpi / axes.bbox.height
     ordered = sorted((to_axes.transform((1, y))[1], text, colour) for y, text, colour in ends)
-    places = [place for place, _, _ in ordered]
-    for index in range(1, len(places)):
-        places[index] = max(places[index], places[index - 1] + least)
-    places[-1] = min(places[-1], 1.0)
-    for index in reversed(range(len(places) - 1)):
-        places[index] = min(places[index], places[index + 1] - least)
+    places = _spread([min(max(place, 0.0), 1.0) for place, _, _ in ordered], least)
     for place, (_, text, colour) in zip(places, ordered, strict=True):
         axes.text(1.012, place, text, color=colour, va="center", transform=axes.transAxes)
+
+
+def _spread(wishes: list[float], least: float) -> list[float]:
+    """Ascending places between 0 and 1, at least so far apart and close to the wishes."""
+    runs: list[list[float]] = []
+    for index, wish in enumerate(wishes):
+        runs.append([wish - index * least])
+        while len(runs) > 1 and fmean(runs[-2]) > fmean(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    highest = 1 - (len(wishes) - 1) * least
+    starts = [min(max(fmean(run), 0.0), highest) for run in runs for _ in run]
+    return [start + index * least for index, start in enumerate(starts)]
 
 
 def as_pdf(figure: Figure, tight: bool = False) -> bytes:

@@ -20,7 +20,7 @@ WIDTH, HEIGHT = 5.8, 2.5  # inches
 
 
 def film(sketch: Sketch, tracks: dict[str, Track], times: list[float], line: complex) -> Figure:
-    """The frames follow each other across the line of travel, in as many strips as fill the page."""
+    """The frames follow each other across the line of travel, in strips that fill the page."""
     sized = any(p.turns and extent(p.body.shape, p.values) for p in sketch.placed.values())
     farthest = max(abs(track.origin - track.origin[0]).max() for track in tracks.values())
     free_gain = (1.0 if len(sketch.placed) > 1 else 3.0) / farthest if farthest else sketch.scale

@@ -1,78 +1,135 @@
-"""The coordinates and the energy balance against time."""
+"""Quantities and the energy balance against time."""
+
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MultipleLocator
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
+from mechsolve.model.quantities import Unit
 from mechsolve.render.plots import canvas
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.simulate.dynamics import Array
 from mechsolve.simulate.trajectory import Trajectory
 
-MOST_PANELS = 4  # with more coordinates, those of one unit share a panel
+MOST_PANELS = 3  # with more coordinates, those of one unit share a panel
 _DASHES = ("-", "--", "-.", ":")
+_COLOURS = (canvas.INK, canvas.BLUE, canvas.RED)
+
+
+class Panel(NamedTuple):
+    unit: Unit
+    curves: dict[str, Array]  # SI values, by their names in TeX
+    words: str = ""  # for the axis of a panel with several curves
+
+
+class Energies(NamedTuple):
+    rows: Array  # T, U, the work supplied and the work lost, in joules
+    names: dict[str, str]  # for "T", "U", "supplied", "lost" and "balance"; empty leaves one out
+    unit: Unit
 
 
 def history_plot(run: Trajectory, names: dict[str, str]) -> bytes:
     """`names` has the symbols for T, U and W."""
-    mechanism = run.dynamics.derivation.mechanism
-    drives = run.dynamics.derivation.names.drives
-    shown = [(q, mechanism.coordinates[q]) for q in mechanism.independent or mechanism.coordinates]
-    units = {q: mechanism.units.preferred(dimension) for q, dimension in shown}
+    derivation = run.dynamics.derivation
+    mechanism = derivation.mechanism
+    shown = {q: mechanism.coordinates[q] for q in mechanism.independent or mechanism.coordinates}
     if not mechanism.independent:
-        units |= {
-            drive: mechanism.units.preferred(dim.ENERGY / mechanism.coordinates[q])
-            for q, drive in drives.items()
-        }
-    curves = dict(zip(units, run.history(list(map(Sum.of, units))), strict=True))
-    panels = [[q] for q in units]
-    if len(panels) > MOST_PANELS:
-        panels = [[q for q in units if units[q] == unit] for unit in dict.fromkeys(units.values())]
+        drives = derivation.names.drives.items()
+        shown |= {drive: dim.ENERGY / mechanism.coordinates[q] for q, drive in drives}
+    histories = run.history(list(map(Sum.of, shown)))
+    panels: dict[object, Panel] = {}
+    for (q, dimension), values in zip(shown.items(), histories, strict=True):
+        key = q if len(shown) <= MOST_PANELS else dimension
+        panel = panels.setdefault(key, Panel(mechanism.units.preferred(dimension), {}))
+        panel.curves[symbol_tex(q.name)] = values
+    energies = Energies(run.energies, names, mechanism.units.energy)
+    return time_plot(run.times, list(panels.values()), energies)
+
+
+def time_plot(times: Array, panels: list[Panel], energy: Energies | None = None) -> bytes:
+    single = 0.8 if len(panels) == 1 else 0.62
+    heights = [max(single, 0.45 + 0.17 * len(panel.curves)) for panel in panels]
     with canvas.plot_style():
-        height = min(0.9, 2.6 / len(panels)) if len(panels) == len(units) else 1.5
-        figure, (*upper, energy) = canvas.stacked([height] * len(panels) + [1.25])
-        for axes, panel in zip(upper, panels, strict=True):
-            unit, ends = units[panel[0]], []
-            for index, q in enumerate(panel):
-                values = _without_noise(curves[q] / unit.in_si)
-                colour = (canvas.INK, canvas.BLUE, canvas.RED)[index % 3]
-                axes.plot(run.times, values, _DASHES[index % 4], color=colour)
-                ends.append((values[-1], f"${symbol_tex(q.name)}$", colour))
-            span = np.ptp(axes.get_ylim())
-            if unit.text == "deg" and 200 < span < 900:
-                axes.yaxis.set_major_locator(MultipleLocator(90 if span < 450 else 180))
-            single = symbol_tex(panel[0].name) if len(panel) == 1 else ""
-            axes.set_ylabel(canvas.axis_title(single, unit.text))
-            if not single:
-                canvas.label_ends(axes, ends)
-        _energies(energy, run, names)
-        for axes in (*upper, energy):
-            axes.set_xlim(0, run.duration)
+        figure, axes = canvas.stacked(heights + [1.05] * (energy is not None))
+        for own, panel in zip(axes, panels, strict=False):
+            _panel(own, times, panel)
+        if energy is not None:
+            _energies(axes[-1], times, energy)
+        ticks = canvas.round_ticks(times[0], times[-1], 7)
+        for own in axes:
+            own.set_xlim(times[0], times[-1])
+            canvas.set_ticks(own.xaxis, ticks)
+        axes[-1].set_xlabel(canvas.axis_title("t", "s", "time"))
         return canvas.as_pdf(figure)
 
 
-def _without_noise(values: Array) -> Array:
-    return np.full_like(values, values[0].round(9)) if np.ptp(values) < 1e-9 else values
-
-
-def _energies(axes: Axes, run: Trajectory, names: dict[str, str]) -> None:
-    unit = run.dynamics.derivation.mechanism.units.energy
-    kinetic, potential, supplied, lost = run.energies / unit.in_si
-    curves = [
-        (kinetic, names["T"], canvas.INK, "-"),
-        (potential, names["U"], canvas.GREY, "--"),
-        (supplied, names["supplied"], canvas.RED, ":"),
-        (lost, names["lost"], canvas.BLUE, "-."),
-    ]
+def _panel(axes: Axes, times: Array, panel: Panel) -> None:
+    curves = {name: _without_noise(values) for name, values in panel.curves.items()}
+    unit = canvas.handy_unit(panel.unit, max(abs(values).max() for values in curves.values()))
     ends = []
-    for values, name, colour, dashes in curves:
-        if name:
-            axes.plot(run.times, values, dashes, color=colour, linewidth=1.0)
-            ends.append((values[-1], f"${name}$", colour))
-    balance = _without_noise(kinetic + potential - supplied - lost)
-    axes.plot(run.times, balance, color="black", linewidth=1.6)
-    canvas.label_ends(axes, [*ends, (balance[-1], f"${names['balance']}$", "black")])
+    for index, (name, values) in enumerate(curves.items()):
+        colour = _COLOURS[index % 3]
+        axes.plot(times, values / unit.in_si, _DASHES[index % 4], color=colour)
+        ends.append((values[-1] / unit.in_si, f"${name}$", colour))
+    _scale(axes, 3 if len(ends) == 1 else 4, unit.text == "deg")
+    if len(ends) == 1:
+        axes.set_ylabel(canvas.axis_title(next(iter(curves)), unit.text))
+    else:
+        axes.set_ylabel(canvas.axis_title("", unit.text, panel.words))
+        canvas.label_ends(axes, ends)
+
+
+def _scale(axes: Axes, bins: int, degrees: bool = False) -> None:
+    """Three round ticks or more. The limits grow to a tick that is close by."""
+    low, high = axes.get_ylim()
+    slack = 0.12 * (high - low)
+    if degrees and 200 < high - low < 900:
+        step = 90 if high - low < 400 else 180
+        ticks = [
+            float(t)
+            for t in range(step * int(np.ceil((low - slack) / step)), int(high + slack), step)
+        ]
+    else:
+        ticks = canvas.round_ticks(low - slack, high + slack, bins)
+    axes.set_ylim(min(low, ticks[0]), max(high, ticks[-1]))
+    canvas.set_ticks(axes.yaxis, ticks)
+
+
+def _without_noise(values: Array) -> Array:
+    steady = np.ptp(values) < 1e-12 + 1e-8 * abs(values).max()
+    return np.full_like(values, values[0].round(11)) if steady else values
+
+
+def _energies(axes: Axes, times: Array, energy: Energies) -> None:
+    rows, names = np.array(energy.rows), dict(energy.names)
+    # A datum far from the motion would flatten every curve, so U then counts from its start.
+    if names["U"] and abs(rows[1]).min() > 3 * np.ptp(rows, axis=1).max() > 0:
+        rows[1] -= rows[1, 0]
+        change = rf"\Delta {names['U']}"
+        names |= {"U": change, "balance": names["balance"].replace(names["U"], change)}
+    unit = canvas.handy_unit(energy.unit, abs(rows).max())
+    kinetic, potential, supplied, lost = rows / unit.in_si
+    curves = [
+        (kinetic + potential - supplied - lost, names["balance"], "black", "-", 1.6),
+        (kinetic, names["T"], canvas.INK, "-", 0.9),
+        (potential, names["U"], canvas.GREY, "--", 0.9),
+        (supplied, names["supplied"], canvas.RED, ":", 1.1),
+        (lost, names["lost"], canvas.BLUE, "-.", 0.9),
+    ]
+    ends = {}
+    for values, name, colour, dashes, width in curves:
+        if name and name not in ends:
+            axes.plot(
+                times,
+                _without_noise(values),
+                dashes,
+                color=colour,
+                linewidth=width,
+                zorder=2 + width,
+            )
+            ends[name] = (values[-1], f"${name}$", colour)
+    _scale(axes, 5)
+    canvas.label_ends(axes, list(ends.values()))
     axes.set_ylabel(canvas.axis_title("", unit.text, "energy"))
-    axes.set_xlabel(canvas.axis_title("t", "s", "time"))

@@ -104,7 +104,7 @@ def _first_sweep(run: Trajectory, whole_cycle: bool) -> float:
         for k in turning
         if np.ptp(history[: k + 1]) > 0.4 * min(np.ptp(history), 6 if q in angles else np.inf)
     ]
-    ends = [len(history) - 1, *swung[whole_cycle : whole_cycle + 1]]
+    ends = [len(history) - 1, *map(int, swung[whole_cycle : whole_cycle + 1])]
     for angle in angles if not whole_cycle else ():
         ends += np.flatnonzero(abs(histories[angle] - histories[angle][0]) > 5.6)[:1].tolist()
     return float(run.times[max(min(ends), 1)])

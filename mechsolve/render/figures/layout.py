@@ -1,0 +1,101 @@
+"""The bodies of a drawing as far as they are placed, and what can be asked about them."""
+
+from collections.abc import Iterator
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.derivation import Derivation
+from mechsolve.derive.measures import contact_force
+from mechsolve.model.constraints import Cable, Gear
+from mechsolve.model.fields import GROUND, Place, Rim
+from mechsolve.model.forces import Connector
+from mechsolve.model.joints import Guided, Rolling
+from mechsolve.model.mechanism import Body
+from mechsolve.model.shapes import Block, Particle
+from mechsolve.render.figures import plane
+from mechsolve.render.figures.placed import Placed
+from mechsolve.render.figures.plane import parallel, unit
+from mechsolve.render.figures.pose import Values, drawing_scale, general_pose, local_point
+
+Tie = Connector | Cable
+
+
+class Layout:
+    span = 1.9  # the length of a spring, damper or cord that the drawing is free to choose
+
+    def __init__(self, derivation: Derivation, pose: Values | None = None) -> None:
+        self.derivation, self.mechanism = derivation, derivation.mechanism
+        self.movement = derivation.newton_euler.movement
+        self.values = general_pose(self.mechanism, self.movement) | (pose or {})
+        self.scale = drawing_scale(self.mechanism, self.values)
+        elements = (*self.mechanism.forces, *self.mechanism.constraints)
+        self.ties = [element for element in elements if isinstance(element, Connector | Cable)]
+        self.placed: dict[str, Placed] = {}
+        self.depths: dict[str, int] = {}  # of the disks on fixed axes
+
+    def number(self, value: Sum) -> float:
+        return evaluate(value, self.values)
+
+    def at(self, end: Place | Rim, heading: Sum | None = None) -> complex:
+        if isinstance(end, Rim) and heading is not None:
+            placed = self.placed[end.body]
+            offset = self.movement.rim_offset(end, heading).at(self.values)
+            return placed.origin + plane.direction(offset) * placed.inner_radius(abs(offset))
+        point = end.point if isinstance(end, Place) else ""
+        if end.body == GROUND:
+            return local_point(self.mechanism.ground, point, self.values) * self.scale
+        return self.placed[end.body].at(point)
+
+    def axis(self, body: Body) -> complex:
+        parent = self.number(self.movement.angle(body.parent))
+        return unit(parent + self.number(getattr(body.joint, "axis", Sum())))
+
+    def toward_second(self, tie: Tie) -> complex:
+        """From the first end to the second, for a tie that keeps a direction."""
+        assert tie.along is not None
+        return unit(self.number(tie.along)) * self.movement.order(tie.between, tie.along)
+
+    def family(self, name: str) -> list[Placed]:
+        return [p for other, p in self.placed.items() if name in self.mechanism.lineage(other)]
+
+    def has_normal(self, body: Body) -> bool:
+        """Whether its guide ever has to press on it."""
+        normal = contact_force(self.derivation, body.name, "N")
+        return normal is not None and bool(self.derivation.newton_euler.unknowns[normal])
+
+    def is_meshed(self, body: Body) -> bool:
+        gears = (c for c in self.mechanism.constraints if isinstance(c, Gear))
+        return any(body.name in gear.between for gear in gears)
+
+    def ties_along(self, body: Body) -> Iterator[tuple[Tie, int]]:
+        """The ties that pull the body or a descendant along its axis, and which end is theirs."""
+        for tie in self.ties:
+            own = [body.name in self.mechanism.lineage(end.body) for end in tie.between]
+            if (
+                tie.along is not None
+                and sum(own) == 1
+                and parallel(self.toward_second(tie), self.axis(body))
+            ):
+                yield tie, own.index(True)
+
+    def ties_to_parent(self, body: Body) -> list[tuple[Tie, int]]:
+        along = self.ties_along(body)
+        return [(tie, own) for tie, own in along if tie.between[1 - own].body == body.parent]
+
+    def rides(self, body: Body) -> bool:
+        """Whether a slider or roller sits on its parent, and does not run in line with it."""
+        parent = self.mechanism.shape(body.parent)
+        if body.parent == GROUND or isinstance(parent, Particle):
+            return False
+        if not isinstance(body.joint, Guided | Rolling):
+            return False
+        if not isinstance(parent, Block) or isinstance(body.joint, Rolling):
+            return True
+        start = local_point(parent, body.joint.to.point, self.values)
+        half_width = self.number(parent.width) / 2 if parent.width else abs(start.imag) * 3
+        in_line = (
+            abs(start.real) > half_width
+            or parallel(self.axis(body), 1j)
+            or not self.has_normal(body)
+        )
+        return not (in_line and self.ties_to_parent(body))

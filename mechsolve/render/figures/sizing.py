@@ -1,0 +1,60 @@
+"""How large each body is drawn."""
+
+from mechsolve.model.constraints import Cable
+from mechsolve.model.joints import Guided
+from mechsolve.model.mechanism import Body
+from mechsolve.model.shapes import Block, Link, Plate, Round
+from mechsolve.render.figures.layout import Layout
+from mechsolve.render.figures.placed import Placed
+from mechsolve.render.figures.plane import parallel, unit
+from mechsolve.render.figures.pose import extent
+
+# Half the width and height of a block that has no size of its own, in centimetres.
+PLATFORM, CART, BLOCK, WEIGHT, COLLAR = (
+    2.7 + 0.32j,
+    1.15 + 0.5j,
+    0.8 + 0.5j,
+    0.55 + 0.4j,
+    0.4 + 0.27j,
+)
+
+
+def sized(layout: Layout, body: Body) -> Placed:
+    """The body at the origin, turned as in the pose, and no smaller than is legible."""
+    shape, size = body.shape, extent(body.shape, layout.values)
+    least = 1.7 if isinstance(shape, Link | Plate) else 1.0
+    scale = max(layout.scale, least / size) if size and not layout.is_meshed(body) else layout.scale
+    turn = unit(layout.number(layout.movement.angle(body.name)))
+    turns = bool(layout.movement.omega(body.name))
+    placed = Placed(body, layout.values, scale, turn, turns, tilt=turn)
+    if isinstance(shape, Block):
+        usual = _usual_half(layout, placed)
+        wide, high = (
+            max(layout.number(side) * scale / 2, 0.22) if side else default
+            for side, default in ((shape.width, usual.real), (shape.height, usual.imag))
+        )
+        placed.half = complex(wide, high)
+    return placed
+
+
+def _usual_half(layout: Layout, placed: Placed) -> complex:
+    body, mechanism = placed.body, layout.mechanism
+    children = mechanism.children(body.name)
+    ties = [tie for tie in layout.ties if any(end.body == body.name for end in tie.between)]
+    upright = isinstance(body.joint, Guided) and parallel(layout.axis(body), 1j)
+    if any(map(layout.rides, children)):
+        half = PLATFORM
+    elif children:
+        half = CART
+    elif isinstance(mechanism.shape(body.parent), Link | Round):
+        half = COLLAR
+    elif layout.rides(body) or (upright and all(isinstance(tie, Cable) for tie in ties)):
+        half = WEIGHT
+    else:
+        half = BLOCK
+    if half in (CART, BLOCK) and not upright and {"spring", "damper"} <= {t.kind for t in ties}:
+        half += 0.12j
+    if placed.turns:
+        points = [placed.at(name) / placed.turn for name in body.shape.points]
+        half = complex(max([half.real, *(abs(p.real) + 0.25 for p in points)]), half.imag)
+    return half
