@@ -43,6 +43,29 @@ def start_state(derivation: Derivation, marks: bool = False) -> dict[Symbol, Sum
     return known | {TIME: ZERO}
 
 
+def tidy_root(radicand: Sum, values: dict[Symbol, float]) -> Sum:
+    """With every square taken out from under it."""
+    radicand = simplest(radicand, values)
+    if len(radicand) != 1:
+        return root(radicand)
+    ((monomial, number),) = radicand.terms.items()
+    # L² under the root comes out, but L/g² stays as it is: sqrt(3g/L), not sqrt(3gL)/L.
+    outside = Sum([(frozenset((a, int(p / 2)) for a, p in monomial if abs(p) > 1), 1)])
+    rest = radicand / outside**2
+    sign = -1 if _has_value(outside, values) and evaluate(outside, values) < 0 else 1
+    if root(Sum.of(abs(number))).number is not None:
+        outside, rest = outside * root(Sum.of(abs(number))), rest / abs(number)
+    return outside * root(rest) * sign
+
+
+def _has_value(value: Sum, values: dict[Symbol, float]) -> bool:
+    try:
+        evaluate(value, values)
+    except (*UNDEFINED, KeyError):
+        return False
+    return True
+
+
 @dataclass(frozen=True)
 class Moment:
     """An instant: what is known of it exactly, and every symbol's number there."""
@@ -113,25 +136,10 @@ class Moment:
         return merged if shared and len(merged.atoms) < len(value.atoms) else value
 
     def root(self, radicand: Sum) -> Sum:
-        """With every square taken out from under it."""
-        radicand = simplest(radicand, self.values)
-        if len(radicand) != 1:
-            return root(radicand)
-        ((monomial, number),) = radicand.terms.items()
-        # L² under the root comes out, but L/g² stays as it is: sqrt(3g/L), not sqrt(3gL)/L.
-        outside = Sum([(frozenset((a, int(p / 2)) for a, p in monomial if abs(p) > 1), 1)])
-        rest = radicand / outside**2
-        sign = -1 if self._defined(outside) and evaluate(outside, self.values) < 0 else 1
-        if root(Sum.of(abs(number))).number is not None:
-            outside, rest = outside * root(Sum.of(abs(number))), rest / abs(number)
-        return outside * root(rest) * sign
+        return tidy_root(radicand, self.values)
 
     def _defined(self, value: Sum) -> bool:
-        try:
-            evaluate(value, self.values)
-        except (*UNDEFINED, KeyError):
-            return False
-        return True
+        return _has_value(value, self.values)
 
     def _signs_resolved(self, value: Sum) -> Sum:
         """At one instant, |x| is either x or −x."""

@@ -12,7 +12,7 @@ from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import compact, shortest, tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.zero import exactly_zero
-from mechsolve.derive.derivation import Derivation
+from mechsolve.derive.governing import Governing
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Linearization
@@ -34,11 +34,11 @@ class LinearModel:
     forcing: list[Sum]
 
 
-def held_values(derivation: Derivation, request: Linearization) -> dict[Symbol, Sum]:
-    mechanism = derivation.mechanism
-    still = {*mechanism.variables, *derivation.names.frictions.values()}
-    held = dict.fromkeys(still - {TIME, *mechanism.independent}, ZERO)
-    rates = {name: given for name, given in request.about.items() if name in mechanism.rates}
+def held_values(equations: Governing, request: Linearization) -> dict[Symbol, Sum]:
+    system = equations.system
+    still = {*system.variables, *equations.frictions} - {TIME, *equations.free}
+    held = dict.fromkeys(sorted(still, key=str), ZERO)
+    rates = {name: given for name, given in request.about.items() if name in system.rates}
     return held | {name: given.value for name, given in (rates | request.hold).items()}
 
 
@@ -48,37 +48,37 @@ def without_time(value: Sum) -> Sum:
     return value - value.part_with([TIME]) + timed - timed.part_with([TIME])
 
 
-def static_residuals(derivation: Derivation, request: Linearization) -> list[Sum]:
-    held = held_values(derivation, request)
-    rows = derivation.general_rows.values()
-    spinning = [q for q in derivation.mechanism.coordinates if held.get(dot(q))]
+def static_residuals(equations: Governing, request: Linearization) -> list[Sum]:
+    held = held_values(equations, request)
+    rows = equations.residuals.values()
+    spinning = [q for q in equations.system.coordinates if held.get(dot(q))]
     loose = {name: value for name, value in held.items() if name not in spinning}
     for q in spinning:
-        if any(not exactly_zero(row.equation.residual.subs(loose).diff(q)) for row in rows):
+        if any(not exactly_zero(row.subs(loose).diff(q)) for row in rows):
             raise Fault(
                 f"the forces change with {q}, so no motion at a constant {dot(q)} is steady",
                 f"linearise with {dot(q)} = 0, or remove what depends on {q}, such as gravity",
                 ("linearize",),
             )
-    return [tidy(without_time(row.equation.residual).subs(held)) for row in rows]
+    return [tidy(without_time(row).subs(held)) for row in rows]
 
 
 def linear_model(
-    derivation: Derivation, request: Linearization, equilibrium: Mapping[Symbol, float]
+    equations: Governing, request: Linearization, equilibrium: Mapping[Symbol, float]
 ) -> LinearModel:
     """`equilibrium` picks the solution of the static equations; the formulae are exact."""
-    coordinates, namer = derivation.mechanism.independent, derivation.namer.copy()
-    held, statics = held_values(derivation, request), static_residuals(derivation, request)
+    coordinates, namer = equations.free, equations.namer.copy()
+    held, statics = held_values(equations, request), static_residuals(equations, request)
     point, unknown = {}, []
     for q in coordinates:
-        value = _plain_value(derivation, q, equilibrium[q])
+        value = _plain_value(equations, q, equilibrium[q])
         if value is None:
             unknown.append(namer.fresh(f"{q}{'' if '_' in q.name else '_'}e"))
         point[q] = Sum.of(unknown[-1]) if value is None else value
     solved, _ = solve_in_turn([residual.subs(point) for residual in statics], unknown)
     solved = {name: compact(value) for name, value in solved.items()}
 
-    residuals = [row.equation.residual for row in derivation.general_rows.values()]
+    residuals = list(equations.residuals.values())
     steady = list(map(without_time, residuals))
 
     def at_point(value: Sum) -> Sum:
@@ -93,7 +93,7 @@ def linear_model(
     except ZeroDivisionError:
         hint = "a force such as quadratic drag has no slope there; remove [linearize]"
         raise Fault("the equations cannot be linearised at rest", hint, ("linearize",)) from None
-    driving = derivation.mechanism.time_functions
+    driving = equations.time_functions
     free = {name: value for name, value in held.items() if name not in driving} | point
     forcing = [
         compact(static.subs(point) - residual.subs(free))
@@ -102,8 +102,8 @@ def linear_model(
     return LinearModel(held, statics, point, solved, mass, damping, stiffness, forcing)
 
 
-def _plain_value(derivation: Derivation, q: Symbol, value: float) -> Sum | None:
+def _plain_value(equations: Governing, q: Symbol, value: float) -> Sum | None:
     """Zero or a whole number of right angles; else None."""
-    turns = derivation.mechanism.coordinates[q] == dim.ANGLE
+    turns = equations.system.coordinates[q] == dim.ANGLE
     quarters = round(value / (math.pi / 2)) if turns else 0
     return QUARTER * quarters if abs(value - quarters * math.pi / 2) < 1e-11 else None

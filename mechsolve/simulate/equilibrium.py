@@ -1,38 +1,55 @@
 """Finds the equilibria around a guess."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate, term_values
-from mechsolve.derive.derivation import Derivation
-from mechsolve.derive.linearization import static_residuals
+from mechsolve.derive.governing import Governing
+from mechsolve.derive.linearization import LinearModel, linear_model, static_residuals
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Linearization
 from mechsolve.simulate.dynamics import Array
+from mechsolve.simulate.modes import Vibration, vibration
 
 STARTS = 24
 LONGEST_TURN = 0.3  # of a Newton step, in radians, so that it does not leap past a nearer root
 
 
-def equilibria(derivation: Derivation, request: Linearization) -> list[dict[Symbol, float]]:
+@dataclass(frozen=True)
+class Equilibrium:
+    position: dict[Symbol, float]  # of every coordinate that is not prescribed
+    model: LinearModel
+    vibration: Vibration  # with made-up values where parameters are mere symbols
+
+
+def linearized(
+    equations: Governing, request: Linearization, position: dict[Symbol, float]
+) -> Equilibrium:
+    model = linear_model(equations, request, position)
+    named = {model.point[q].expr: position[q] for q in position if model.point[q].symbols}
+    return Equilibrium(position, model, vibration(model, equations.system.typical | named))
+
+
+def equilibria(equations: Governing, request: Linearization) -> list[dict[Symbol, float]]:
     """Nearest first, by Newton's method from the guess and from seeded points around it.
 
     Its steps are the shortest that fit, so a coordinate on which no force depends stays put.
     """
-    mechanism = derivation.mechanism
-    coordinates, values = mechanism.independent, mechanism.typical
-    residuals = static_residuals(derivation, request)
+    system = equations.system
+    coordinates, values = equations.free, system.typical
+    residuals = static_residuals(equations, request)
     slopes = [residual.diff(q) for residual in residuals for q in coordinates]
     function = compile_sums([*residuals, *slopes], coordinates, values, {})
     n = len(coordinates)
-    turns = np.array([mechanism.coordinates[q] == dim.ANGLE for q in coordinates])
-    lengths = [v for s, v in values.items() if mechanism.dimension_of(s) == dim.LENGTH and v]
+    turns = np.array([system.coordinates[q] == dim.ANGLE for q in coordinates])
+    lengths = [v for s, v in values.items() if system.dimension_of(s) == dim.LENGTH and v]
     guess = np.array(
         [evaluate(request.about[q].value, values) if q in request.about else 0 for q in coordinates]
     )
     scale = np.where(turns, 1.0, max(map(abs, [*lengths, *guess[~turns]]), default=0) or 1.0)
-    positive = derivation.newton_euler.movement.assumed_positive
 
     def newton(x: Array) -> Array | None:
         for _ in range(200):
@@ -48,9 +65,9 @@ def equilibria(derivation: Derivation, request: Linearization) -> list[dict[Symb
             abs(sum(terms := term_values(r, point))) <= 1e-10 * sum(map(abs, terms)) + noise
             for r in residuals
         )
-        state = dict.fromkeys(mechanism.variables, 0.0) | point
-        closed = (length.subs(derivation.newton_euler.relations) for length in positive)
-        possible = all(evaluate(length, state) > 0 for length in closed if length.has(coordinates))
+        state = dict.fromkeys(system.variables, 0.0) | point
+        moving = (length for length in equations.positive if length.has(coordinates))
+        possible = all(evaluate(length, state) > 0 for length in moving)
         return x if balanced and possible and abs(x / scale).max() < 1e6 else None
 
     felt = np.array([any(residual.has([q]) for residual in residuals) for q in coordinates])

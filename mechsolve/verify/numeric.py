@@ -1,13 +1,16 @@
 """Numeric checks of the simulation and of the linear equations."""
 
+from collections.abc import Mapping, Sequence
+
 import mpmath
 import numpy as np
+from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
-from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.linearization import LinearModel, without_time
+from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.simulate.modes import Vibration
 from mechsolve.simulate.response import Response
 from mechsolve.simulate.trajectory import Trajectory
@@ -53,15 +56,14 @@ def check_response(response: Response) -> Check:
     return close("harmonic response", error, 1e-7, "the motion leaves the steady response")
 
 
-def check_linear(derivation: Derivation, cases: list[tuple[LinearModel, Vibration]]) -> Check:
+def check_linear(lagranges: Mapping[Symbol, Sum], cases: Sequence[Equilibrium]) -> Check:
     """M, C and K against central differences of Lagrange's equations, in high precision."""
-    worst = max(_linear_error(derivation, *case) for case in cases)
+    worst = max(_linear_error(lagranges, case.model, case.vibration) for case in cases)
     return close("linearisation", worst, 1e-9, "the linear equations differ from Lagrange's")
 
 
-def _linear_error(derivation: Derivation, model: LinearModel, found: Vibration) -> float:
-    coordinates = derivation.mechanism.independent
-    rows = [without_time(derivation.lagrange.rows[q].equation.residual) for q in coordinates]
+def _linear_error(lagranges: Mapping[Symbol, Sum], model: LinearModel, found: Vibration) -> float:
+    coordinates, rows = list(lagranges), list(map(without_time, lagranges.values()))
     worst = 0.0
     with mpmath.workdps(60):
         point = {name: mpmath.mpf(value) for name, value in found.values.items()}

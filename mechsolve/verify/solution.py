@@ -10,16 +10,15 @@ from mechsolve.algebra.sums import Sum, inside, total
 from mechsolve.algebra.trig import is_wave
 from mechsolve.derive.conservation import Conserved, conserved_quantities
 from mechsolve.derive.derivation import Derivation, Methods, derive_both, finish
+from mechsolve.derive.governing import governing
 from mechsolve.derive.harmonic import excitation
-from mechsolve.derive.linearization import LinearModel, linear_model
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Spring
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization, Question
 from mechsolve.simulate.cautions import Caution, cautions
 from mechsolve.simulate.dynamics import Dynamics
-from mechsolve.simulate.equilibrium import equilibria
-from mechsolve.simulate.modes import Vibration, vibration
+from mechsolve.simulate.equilibrium import Equilibrium, equilibria, linearized
 from mechsolve.simulate.response import Response
 from mechsolve.simulate.trajectory import Trajectory, integrate
 from mechsolve.verify.checks import Check, vanishes
@@ -30,13 +29,6 @@ from mechsolve.verify.regularity import require_inertia
 
 MOST_EQUILIBRIA = 4  # more than this are a continuum, or too many to list
 _NEED_LINEAR = {"linearization", "modes", "harmonic"}
-
-
-@dataclass(frozen=True)
-class Equilibrium:
-    position: dict[Symbol, float]  # of every coordinate that is not prescribed
-    model: LinearModel
-    vibration: Vibration  # with made-up values where parameters are mere symbols
 
 
 @dataclass(frozen=True)
@@ -77,7 +69,8 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
         checks.append(check_energy(trajectory))
     found = _equilibria(derivation)
     if found:
-        checks.append(check_linear(derivation, [(e.model, e.vibration) for e in found]))
+        rows = {q: derivation.lagrange.rows[q].equation.residual for q in mechanism.independent}
+        checks.append(check_linear(rows, found))
     response = _response(derivation, found[0]) if found else None
     if response and not response.resonant:
         checks.append(check_response(response))
@@ -129,7 +122,7 @@ def _equilibria(derivation: Derivation) -> list[Equilibrium]:
     if not mechanism.independent:
         hint = "remove [linearize], or a coordinate from [motion]"
         raise Fault("every coordinate is prescribed, so nothing can vibrate", hint, ("linearize",))
-    positions = equilibria(derivation, request)
+    positions = equilibria(governing(derivation), request)
     found = [_equilibrium(derivation, request, positions[0])]
     if (
         mechanism.has_numbers
@@ -160,17 +153,13 @@ def _models_small_turns(derivation: Derivation) -> bool:
 def _equilibrium(
     derivation: Derivation, request: Linearization, position: dict[Symbol, float]
 ) -> Equilibrium:
-    mechanism = derivation.mechanism
-    model = linear_model(derivation, request, position)
-    values = mechanism.typical | {
-        model.point[q].expr: position[q] for q in position if model.point[q].symbols
-    }
-    there = model.held | model.point
+    found = linearized(governing(derivation), request, position)
+    there, values = found.model.held | found.model.point, found.vibration.values
     dependent = {
         q: evaluate(derivation.newton_euler.relations[q].subs(there), values)
-        for q in mechanism.dependent
+        for q in derivation.mechanism.dependent
     }
-    return Equilibrium(position | dependent, model, vibration(model, values))
+    return replace(found, position=position | dependent)
 
 
 def _response(derivation: Derivation, about: Equilibrium) -> Response | None:

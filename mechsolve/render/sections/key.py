@@ -4,7 +4,7 @@ from typing import Any
 
 from mechsolve.render.page import Page
 from mechsolve.render.sections import questions
-from mechsolve.render.sections.linearization import frequencies
+from mechsolve.render.sections.frequencies import frequencies
 
 SECTIONS = ("reactions", "linearization", "modes", "harmonic", "conserved")
 

@@ -11,26 +11,35 @@ from mechsolve.model import dimensions as dim
 from mechsolve.render.figures.modes import modes_figure
 from mechsolve.render.page import Page
 from mechsolve.render.plots.response import response_plot
-from mechsolve.render.sections.linearization import (
-    deviations,
+from mechsolve.render.sections.frequencies import (
     equilibrium_dimensions,
-    equilibrium_printer,
     frequencies,
     frequency_symbol,
 )
+from mechsolve.render.sections.linearization import deviations, equilibrium_printer
+from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.printer import BREAK, Printer, bracketed, signed_sum
+from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.simulate.response import Response
 
 
 def modes_view(page: Page) -> dict[str, Any]:
-    mechanism, about = page.mechanism, page.solution.equilibria[0]
-    found = about.vibration
-    if not mechanism.has_numbers or not found.shapes:
+    about = page.solution.equilibria[0]
+    facts = mode_table(page, about)
+    drawn = facts["modes"] and not page.brief
+    return facts | {
+        "figure": modes_figure(page.drawing, about, facts["titles"]).tikz if drawn else ""
+    }
+
+
+def mode_table(page: Sheet, about: Equilibrium) -> dict[str, Any]:
+    system, found = page.system, about.vibration
+    if not system.has_numbers or not found.shapes:
         return {"modes": []}
-    units = [mechanism.units.coherent(mechanism.coordinates[q]) for q in mechanism.independent]
+    units = [system.units.coherent(system.coordinates[q]) for q in about.model.point]
     modes = []
     for frequency, shape, zeta in zip(
         found.frequencies, found.shapes, found.damping_ratios, strict=True
@@ -55,7 +64,7 @@ def modes_view(page: Page) -> dict[str, Any]:
         ],
         "damped": bool(found.damping.any()),
         "classical": found.classical,
-        "figure": "" if page.brief else modes_figure(page.drawing, about, titles).tikz,
+        "titles": titles,
     }
 
 

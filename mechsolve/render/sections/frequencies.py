@@ -1,0 +1,231 @@
+"""The natural frequencies of linear equations, and their stability."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.linear import determinant
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import Sum, common_factor, hold, inside, root, symbol
+from mechsolve.algebra.tidy import compact, simplest, size
+from mechsolve.derive.instants import tidy_root
+from mechsolve.derive.linearization import LinearModel
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
+from mechsolve.render.sheet import Sheet
+from mechsolve.render.tex import numbers
+from mechsolve.render.tex.display import LINE, Line
+from mechsolve.render.tex.grouping import grouped
+from mechsolve.render.tex.metrics import width
+from mechsolve.render.tex.printer import BREAK, Printer, joined, signed_sum, unmarked
+from mechsolve.simulate.equilibrium import Equilibrium
+
+SECTION = "linearization"
+LONGEST_FORMULA = 190.0  # points
+SHORT = 40  # the size up to which a frequency is worth its formula
+
+
+def frequency_symbol(page: Sheet) -> str:
+    """The stem for natural frequencies; they always have a subscript."""
+    taken = any(name.name.startswith("omega_") for name in page.system.parameters)
+    return r"\nu" if taken else r"\omega"
+
+
+def frequencies(page: Sheet, about: Equilibrium) -> list[str]:
+    stem, found = frequency_symbol(page), about.vibration.frequencies
+    marks = ["n"] if len(found) == 1 else range(1, len(found) + 1)
+    return [
+        f"{stem}_{{{mark}}}={numbers.with_unit(numbers.number(value), 'rad/s')}"
+        for mark, value in zip(marks, found, strict=True)
+    ]
+
+
+def equilibrium_dimensions(page: Sheet, model: LinearModel) -> dict[Symbol, Dimension]:
+    return {v.expr: page.system.coordinates[q] for q, v in model.point.items() if v.symbols}
+
+
+def _worked(
+    page: Sheet,
+    printer: Printer,
+    about: Equilibrium,
+    name: str,
+    formula: Sum,
+    general: str,
+    result: str,
+) -> Line:
+    """Formula, substitution and result. A long formula gives way to the `general` one."""
+    parts = [printer.whole(formula)]
+    if width(parts[0]) > LONGEST_FORMULA:
+        return Line(name, f"{BREAK}=".join([general, *[result] * page.system.has_numbers]))
+    if page.system.has_numbers:
+        put_in = page.substituted(
+            formula, about.vibration.values, equilibrium_dimensions(page, about.model)
+        )
+        parts += [put_in] * bool(formula.symbols and width(put_in) < 0.6 * LINE) + [result]
+    return Line(name, f"{BREAK}=".join(parts))
+
+
+def one_frequency(page: Sheet, printer: Printer, about: Equilibrium) -> dict[str, Any]:
+    model, found = about.model, about.vibration
+    (mass,), (damping,), (stiffness,) = model.mass[0], model.damping[0], model.stiffness[0]
+    facts: dict[str, Any] = {
+        "stiffness": unmarked(page.inline(stiffness)) if size(stiffness) < 14 else None,
+        "lines": [],
+        "coefficients": None,
+    }
+    if not found.frequencies and (page.system.has_numbers or not stiffness or stiffness.negative):
+        return facts
+    omega = f"{frequency_symbol(page)}_n"
+    number = found.frequencies[0] if found.frequencies else math.nan
+    named = any(atom in printer.notation.names for atom in stiffness.atoms)
+    frequency = (
+        root(hold(stiffness) / mass)
+        if named
+        else tidy_root(stiffness / mass, about.vibration.values)
+    )
+    result = numbers.with_unit(numbers.number(number), "rad/s") if found.frequencies else ""
+    facts["lines"].append(
+        _worked(page, printer, about, omega, frequency, r"\sqrt{\mathsf K/\mathsf M}", result)
+    )
+    if damping and found.frequencies:
+        zeta = found.damping_ratios[0]
+        product = simplest(hold(stiffness) * hold(mass), found.values)
+        ratio = (
+            hold(damping)
+            / (root(product) if named else tidy_root(product, about.vibration.values))
+            / 2
+        )
+        general = r"\frac{\mathsf C}{2\sqrt{\mathsf K\mathsf M}}"
+        facts["lines"].append(
+            _worked(page, printer, about, r"\zeta", ratio, general, numbers.number(zeta))
+        )
+        if page.system.has_numbers:
+            facts |= {
+                "zeta": zeta,
+                "zeta_text": numbers.number(zeta),
+                "damped": page.quantity(number * math.sqrt(max(0, 1 - zeta**2)), dim.RATE),
+            }
+    named_only = any(r"\mathsf" in line.right for line in facts["lines"])
+    return facts | {
+        "coefficients": _coefficients(page, about) if named_only else None,
+        "conditional": len(stiffness.opened()) > 1 and any(t.negative for t in stiffness.opened()),
+    }
+
+
+def _coefficients(page: Sheet, about: Equilibrium) -> list[str]:
+    """Of the one linear equation, by name, with their values if there are any."""
+    found, (q,) = about.vibration, about.model.point
+    stiffness = dim.ENERGY / page.system.coordinates[q] ** 2
+    texts = []
+    for letter, value, order in zip(
+        "MCK", (found.mass, found.damping, found.stiffness), (2, 1, 0), strict=True
+    ):
+        unit = page.system.units.coherent(stiffness * dim.DURATION**order)
+        number = f"={numbers.quantity(value.item(), unit)}" * page.system.has_numbers
+        texts += [rf"\mathsf {letter}{number}"] * bool(value.item())
+    return texts
+
+
+def two_frequencies(page: Sheet, printer: Printer, about: Equilibrium) -> dict[str, Any] | None:
+    """det(K − ω²M) = 0 as a quadratic in ω², with its roots where they are short."""
+    model = about.model
+    if about.vibration.gyroscopic:
+        return None
+    square = symbol("_square")
+    rows = zip(model.stiffness, model.mass, strict=True)
+    polynomial = determinant([[k - m * square for k, m in zip(*row, strict=True)] for row in rows])
+    c, b, a = (
+        compact(part.at_zero([square]))
+        for part in (polynomial, polynomial.diff(square), polynomial.diff(square).diff(square) / 2)
+    )
+    if size(a) + size(b) + size(c) > 3 * SHORT:
+        return None
+    shared = common_factor(a * square**2 + b * square + c).subs({square: Sum.of(1)})
+    a, b, c = a / shared, b / shared, c / shared
+    omega = frequency_symbol(page) + "_n"
+    held = [
+        (hold(grouped(v, page.notation)), power)
+        for v, power in ((a, f"{omega}^4"), (b, f"{omega}^2"), (c, ""))
+        if v
+    ]
+    terms = [
+        (
+            v.negative,
+            joined(
+                [
+                    printer.coefficient(-v if v.negative else v)
+                    * (v not in (Sum.of(1), Sum.of(-1)) or not power),
+                    power,
+                ]
+            ),
+        )
+        for v, power in held
+    ]
+    facts: dict[str, Any] = {
+        "equation": [Line(signed_sum(terms), "0", page.label(SECTION, "frequency"))],
+        "roots": None,
+    }
+    discriminant = (b**2 - a * c * 4).opened()
+    if len(discriminant) <= 12 and evaluate(discriminant, about.vibration.values) > 0:
+        spread = tidy_root(discriminant, about.vibration.values)
+        roots = [
+            simplest(
+                (-b + spread * sign) / a / 2 if c else -b / a * (sign > 0), about.vibration.values
+            )
+            for sign in (-1, 1)
+        ]
+        if sum(map(size, roots)) <= SHORT * 0.6 and not any(
+            a.is_Pow and size(inside(a)) > 3 for r in roots for a in r.atoms
+        ):
+            facts["roots"] = [f"{omega}^2={printer.whole(value)}" for value in roots]
+    return facts
+
+
+def stability(page: Sheet, equilibria: Sequence[Equilibrium]) -> dict[str, Any]:
+    about, numeric = equilibria[0], page.system.has_numbers
+    table = [_behaviour(page, other) for other in equilibria]
+    widths = (max(width(",".join(row[key])) for row in table) for key in ("position", "roots"))
+    return {
+        "count": len(about.model.point),
+        "gyroscopic": about.vibration.gyroscopic,
+        "damped": bool(about.vibration.damping.any()),
+        "s": page.fresh("s", "lambda", "p"),
+        "omega": frequency_symbol(page),
+        "frequencies": frequencies(page, about) if numeric else None,
+        "table": table if numeric else None,
+        "short_table": sum(widths) < 260,
+    }
+
+
+def _behaviour(page: Sheet, about: Equilibrium) -> dict[str, Any]:
+    roots, coordinates = about.vibration.roots, page.system.coordinates
+    texts, seen = [], []
+    for value in roots.tolist():
+        mirrored = (
+            value.real < 0 and not value.imag and any(np.isclose(-value, other) for other in roots)
+        )
+        if value.imag >= 0 and not mirrored and not (value == 0 and 0 in seen):
+            both = (
+                not value.imag
+                and value.real > 0
+                and any(np.isclose(-value, other) for other in roots)
+            )
+            real = (r"\pm" * both + numbers.number(value.real)) * bool(value.real or not value.imag)
+            texts.append(real + (rf"\pm{numbers.number(value.imag)}i" if value.imag else ""))
+            seen.append(value)
+    moving = roots[roots != 0]
+    return {
+        "position": [
+            f"{page.tex(q)}={page.quantity(about.position[q], coordinates[q], trim=True)}"
+            for q in about.model.point
+        ],
+        "roots": texts,
+        "stable": about.vibration.stable,
+        "growing": int((roots.real > 0).sum()),
+        "drifts": bool((roots == 0).any()),
+        "decays": bool(moving.size) and bool((moving.real < 0).all()),
+        "undamped": bool((moving.real == 0).all()),
+    }
