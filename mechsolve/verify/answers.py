@@ -67,7 +67,7 @@ def _judge(solution: Solution, answer: Answer, right: Right, key: str) -> Iterat
         if answer.truth != right:
             yield f"{key} is {str(right).lower()}"
     elif answer.formula is None:
-        yield from _number(answer, right, key)
+        yield from judge_number(answer, right, key)
     else:
         yield from _formula(solution, answer.formula, right, key)
 
@@ -85,7 +85,7 @@ def _scaled_like(answers: list[Answer], shape: list[Right]) -> list[Right]:
     return [*scaled] if parts else shape
 
 
-def _number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
+def judge_number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
     number = right.number
     if number is None and right.formula is not None and not right.formula.symbols:
         number = evaluate(right.formula, {})

@@ -117,6 +117,7 @@ def _combination(page: Page, coordinate: Symbol, row: Equation) -> dict[str, Any
                 "weight": None
                 if weight in (ONE, -ONE)
                 else page.tex(-weight if weight.negative else weight),
+                "divisor": _divisor(page, -weight if weight.negative else weight),
                 "ref": _ref(page, equation),
             }
             for weight, equation in weights
@@ -129,3 +130,9 @@ def _combination(page: Page, coordinate: Symbol, row: Equation) -> dict[str, Any
         "cancelled": [page.tex(name) for name in tensions if any(s.has([name]) for s in sources)],
         "lines": [page.line(row, SECTION, row)],
     }
+
+
+def _divisor(page: Page, weight: Sum) -> str | None:
+    """R, for the weight 1/R."""
+    inverse = weight**-1
+    return page.tex(inverse) if inverse.lone_symbol is not None else None

@@ -4,7 +4,7 @@ from typing import Any
 
 from mechsolve.algebra.linear import cofactor, determinant
 from mechsolve.algebra.rates import ddot, dot
-from mechsolve.algebra.sums import Sum, symbol
+from mechsolve.algebra.sums import Sum, hold, symbol
 from mechsolve.derive.abbreviations import Abbreviation
 from mechsolve.derive.decoupling import Block
 from mechsolve.derive.derivation import Rub
@@ -52,13 +52,14 @@ def view(page: Page) -> dict[str, Any]:
 
 def _abbreviation(page: Page, abbreviation: Abbreviation) -> dict[str, Any]:
     parameter = page.mechanism.parameters[abbreviation.name]
+    definition = page.inline.whole(abbreviation.definition)
     value = (
         ""
         if parameter.value is None
         else "=" + page.quantity(parameter.value, parameter.dimension, trim=True)
     )
     return {
-        "formula": f"{page.math(abbreviation.name)}={page.inline(abbreviation.definition)}{value}",
+        "formula": f"{page.math(abbreviation.name)}={definition}{value}",
         "about_pin": abbreviation.about_pin,
         "is_mass": page.mechanism.coordinates[abbreviation.coordinate] == dim.LENGTH,
         "coordinate": page.tex(abbreviation.coordinate),
@@ -181,7 +182,7 @@ def _block(page: Page, block: Block) -> dict[str, Any]:
     }
     if block.determinant is None:
         return facts | {"lines": []}
-    delta = Line(r"\Delta", page.math.whole(block.determinant))
+    delta = Line(r"\Delta", page.math.whole(hold(block.determinant)))
     if facts["coupled"] and max(map(width, formulae)) > LONGEST_SOLUTION:
         delta, formulae = _with_named_entries(page, block)
         facts["named"] = True

@@ -124,7 +124,8 @@ def _rolling(page: Page, body: Body) -> dict[str, Any]:
     return {
         "body": body,
         "clockwise": omega.negative,
-        "omega": page.tex(size),
+        "omega": page.inline.whole(size),
+        "on_cord": page.drawing.sketch.placed[body.name].guide == "cord",
         "travel": page.tex(-travel if travel.negative else travel),
     }
 
@@ -187,6 +188,10 @@ def point_motion(
             )
         vector = vector_sum(term.vector for term in (*carried, *own))
         whole = frames.cartesian(vector if order == "position" else getattr(movement, order)(place))
+        axes = [frames.unit(term.angle) for term in (*carried, *own)]
+        in_components = all(not quarter_turns(term.angle)[0] for term in (*carried, *own))
+        if in_components and not carried and len({axis and axis[1] for axis in axes}) == len(axes):
+            whole = ""
         rows.append(
             _row(
                 vector_name(order, letter),
@@ -258,4 +263,4 @@ def _aligned(rows: list[Row]) -> str:
                 display.broken(whole, room, room - 22)
             )
         lines.append(rf"{text}\label{{{label}}}")
-    return "\\begin{alignat}{2}\n" + "\\\\[2pt]\n".join(lines) + "\n\\end{alignat}"
+    return "\\begin{alignat}{2}\n" + "\\\\*[2pt]\n".join(lines) + "\n\\end{alignat}"

@@ -110,7 +110,8 @@ def _energy(page: Page, name: str, terms: tuple[Energy, ...], key: str) -> str |
         size = -value if value.negative else value
         text = page.math(size) if len(size) == 1 else bracketed(page.math(size))
         sign = ("=" if index == 0 else "") + ("-" if value.negative else "+" * bool(index))
-        parts.append((sign, display.noted(text, _note(page, term, terms))))
+        note = _note(page, term, terms)
+        parts.append((sign, display.noted(text, note) if terms[1:] else display.plain_block(text)))
         lines.append((value.negative, text))
     label = page.label(SECTION, key)
     return display.blocks(parts, label) or display.display([Line(name, signed_sum(lines), label)])
@@ -121,7 +122,7 @@ def _note(page: Page, term: Energy, terms: tuple[Energy, ...]) -> str:
         return page.element(term.source)
     noun = page.noun(term.source)
     if term.kind == "weight":
-        return noun if "weight" in noun else f"weight of {noun}"
+        return noun if "weight" in noun or len(noun) > 8 else f"weight of {noun}"
     return f"{noun}, {term.kind}" if sum(t.source is term.source for t in terms) > 1 else noun
 
 

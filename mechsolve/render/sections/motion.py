@@ -84,7 +84,7 @@ def simulation_view(page: Page) -> dict[str, Any]:
         "switches": _switches(page, run),
         "initial_energy": joules(energies[0, 0] + energies[1, 0]),
         "supplied": joules(energies[2, -1]),
-        "lost": joules(-energies[3, -1]),
+        "lost": joules(energies[3, -1]),
         "losses": list(
             dict.fromkeys(e.kind for e in derivation.lagrange.efforts if e.kind in DISSIPATIVE)
         ),

@@ -7,15 +7,17 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import Sum
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.tidy import simplest, size, tidy
 from mechsolve.derive.measures import link_tension
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.shapes import Pendulum
 from mechsolve.render.page import Page
 from mechsolve.render.tex.display import Line
+from mechsolve.render.tex.printer import BREAK
 
 SECTION = "reactions"
+SHORT = 24
 
 
 def force_dimensions(page: Page) -> dict[Symbol, Dimension]:
@@ -38,13 +40,23 @@ def in_motion(page: Page, value: Sum) -> Sum:
     return page.derivation.finished(tidy(page.derivation.newton_euler.closed(value)))
 
 
+def _written_out(page: Page, formula: Sum) -> str:
+    """Also with the accelerations put in, where that comes out short."""
+    derivation, forms = page.derivation, [formula]
+    solved = derivation.solved_accelerations if formula.has(derivation.accelerations) else None
+    if solved and not derivation.rubs and sum(map(size, solved.values())) < 2 * SHORT:
+        final = simplest(formula.subs(solved), page.mechanism.typical)
+        forms += [final] * (size(final) <= SHORT)
+    return f"{BREAK}=".join(map(page.math.whole, forms))
+
+
 def view(page: Page) -> dict[str, Any]:
     derivation, mechanism, start = page.derivation, page.mechanism, page.solution.start
     method, dimensions = derivation.newton_euler, force_dimensions(page)
     names = [name for name in dimensions if name in method.unknowns]
     formulae = {name: in_motion(page, Sum.of(name)) for name in names}
     lines = [
-        Line(page.math(name), page.math.whole(formula), page.label(SECTION, name))
+        Line(page.math(name), _written_out(page, formula), page.label(SECTION, name))
         for name, formula in formulae.items()
         if formula
     ]

@@ -25,6 +25,7 @@ _BY_DIMENSION = {
     dim.LENGTH: "length",
     dim.DURATION: "time",
     dim.RATE: "angular rate",
+    dim.RATE**2: "angular acceleration",
     dim.SPEED: "speed",
     dim.ACCELERATION: "acceleration",
     dim.FORCE: "force",

@@ -2,12 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 
 from sympy import Expr, default_sort_key
 
 from mechsolve.algebra.functions import Bracket
-from mechsolve.algebra.sums import HALF, ONE, Sum, bracket, common_factor, inside, symbols_in, total
-from mechsolve.algebra.tidy import shortest, size
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import (
+    CACHE,
+    HALF,
+    ONE,
+    Sum,
+    bracket,
+    common_factor,
+    hold,
+    inside,
+    symbols_in,
+    total,
+)
+from mechsolve.algebra.tidy import divide_exactly, shortest, size
 from mechsolve.render.tex.notation import Notation, Rank
 
 
@@ -31,10 +44,15 @@ def grouped(value: Sum, notation: Notation) -> Sum:
         if level == 4 or len(part) < 2:
             return part
         pieces = []
+        if level == 2 and not any(map(is_state, part.atoms)):
+            part = _factored(part)
         for key, terms in _by(part, (is_rate, is_state, not_mass, not_stiffness)[level]).items():
             if len(terms) == 1 or not key:
                 pieces.append(arranged(terms, level + 1))
                 continue
+            state = Sum([(frozenset(f for f in key if is_state(f[0])), 1)])
+            if level < 2 and not any(map(is_state, (terms / state).atoms)):
+                terms = state * _factored(terms / state)
             factor = common_factor(terms)
             if all(c.denominator % 2 == 0 for c in (terms / factor).terms.values()):
                 factor *= HALF
@@ -44,9 +62,25 @@ def grouped(value: Sum, notation: Notation) -> Sum:
     def regroup(atom: Expr, power: int) -> Sum | None:
         if not isinstance(atom, Bracket):
             return None
-        return bracket(grouped(_flattened(inside(atom)), notation)) ** power
+        content = inside(atom)
+        known = power % 2 == 0 and content.symbols <= system.typical.keys()
+        if known and evaluate(content, system.typical) < 0:
+            content = -content
+        return bracket(grouped(_flattened(content), notation)) ** power
 
     return arranged(total(map(_merged, value)).rewrite(regroup), 0)
+
+
+@lru_cache(CACHE)
+def _factored(coefficient: Sum) -> Sum:
+    """m(R + r)² + mR² + 2mRr + mr² is one product. Only where a bracket hints at a factor."""
+    if not any(isinstance(a, Bracket) for a in coefficient.atoms) or size(coefficient) > 40:
+        return coefficient
+    rest, taken = coefficient.opened(), ONE
+    for atom in sorted(coefficient.atoms, key=default_sort_key):
+        while isinstance(atom, Bracket) and (quotient := divide_exactly(rest, inside(atom))):
+            rest, taken = quotient, taken * atom
+    return rest * taken if size(hold(rest) * taken) < size(hold(coefficient)) else coefficient
 
 
 def _flattened(content: Sum) -> Sum:

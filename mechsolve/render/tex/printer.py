@@ -99,10 +99,15 @@ class Printer:
     def ratio(self, numerator: Sum, denominator: Sum) -> str:
         if denominator == Sum.of(1) or not numerator:
             return self.whole(numerator)
-        if len(denominator) == 1 < len(numerator):
-            apart = numerator / denominator
-            if size(apart) <= size(numerator) + 1 and not any(a.args for a in denominator.atoms):
-                return self(apart)
+        if len(denominator) == 1 and not any(atom.args for atom in denominator.atoms):
+            # g − (c/m)v reads better than (mg − cv)/m, but (F − f)/M is best as it is.
+            apart = grouped(numerator / denominator, self.notation)
+            cancels = size(apart) <= size(numerator) + 1 and len(apart) == len(numerator)
+            if cancels:
+                return self.as_it_is(apart)
+        return self._over(numerator, denominator)
+
+    def _over(self, numerator: Sum, denominator: Sum) -> str:
         top = grouped(numerator, self.notation)
         sign, top = ("-", -top) if top.negative else ("", top)
         bottom = grouped(denominator, self.notation)
@@ -151,6 +156,8 @@ class Printer:
             for atom, power in above
             if notation.varies(atom) and (constant or notation.rank(atom) > Rank.COORDINATE)
         ]
+        beside += [f for f in above if beside and f not in beside and _takes_argument(f[0])]
+        beside.sort(key=lambda factor: notation.factor_key(factor[0]))
         over = [factor for factor in above if factor not in beside]
         if not over and top == "1":
             over, beside = above, []
@@ -191,7 +198,11 @@ class Printer:
             content = inside(atom)
             for length in root(content).atoms & self.notation.names.keys():
                 return self._power(length, 2 * power)
-            simple = all(p > 0 or len(m) < 3 for m in content.terms for _, p in m)
+            simple = all(
+                p > 0 or (len(m) < 3 and c.denominator == 1)
+                for m, c in content.terms.items()
+                for _, p in m
+            )
             return bracketed(replace(self, inline=self.inline or simple).as_it_is(content)) + raised
         if is_root(atom):
             if power % 2 == 0:
@@ -216,7 +227,7 @@ class Printer:
                     ]
                 )
             )
-            fraction = self.ratio(radicand * below, below)
+            fraction = self._over(radicand * below, below)
             if width(fraction) <= WIDEST_FRACTION:
                 return rf"\sqrt{{{unmarked(fraction)}}}"
         content = self.whole(radicand)
