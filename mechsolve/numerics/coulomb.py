@@ -1,0 +1,123 @@
+"""Sticking and sliding at one instant, where the normal forces depend on the accelerations."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating]
+Modes = tuple[int, ...]  # for each rough slider: 0 stuck, or the sign of its speed
+# Speeds and margins below this share of their scale are rounding, not motion.
+SLIGHT = 1e-11
+# Up to this many sliders every case is tried, which also shows that the solution is unique.
+EXHAUSTIVE = 3
+
+
+class Paradox(ArithmeticError):
+    """The friction law has no solution, or several (Painlevé)."""
+
+    def __init__(self, several: bool) -> None:
+        super().__init__("several" if several else "none")
+
+
+class Friction:
+    """The unknowns are the accelerations and then the friction forces.
+
+    Each row is [coefficients, rest]: first the equations of motion, then each slider's normal
+    force, then each slider's acceleration.
+    """
+
+    def __init__(self, rows: Array, grips: Array) -> None:
+        self.grips, self.size = grips, len(rows) - 2 * len(grips)
+        self.motion, self.normals, self.gains = np.split(rows, [self.size, self.size + len(grips)])
+
+    def solve(self, modes: Modes) -> Array:
+        return self._only(self._solutions(modes))
+
+    def margins(self, unknowns: Array) -> Array:
+        """How much more friction each slider could supply, relative to the forces at play."""
+        limits, forces = self._limits(unknowns), abs(unknowns[self.size :])
+        return (limits - forces) / np.maximum(limits + forces, 1e-300)
+
+    def modes(self, speeds: Sequence[float]) -> Modes:
+        """A slider at rest sticks if it can; otherwise it must start the way that it slides."""
+        moving = tuple(int(np.sign(speed)) * (abs(speed) >= SLIGHT) for speed in speeds)
+        if moving.count(0) > EXHAUSTIVE:
+            return self._released(moving)
+        choices = product(*((mode,) if mode else (0, 1, -1) for mode in moving))
+        found = [
+            (modes, unknowns)
+            for modes in sorted(choices, key=lambda modes: -modes.count(0))
+            for unknowns in self._solutions(modes)
+            if next(self._misfits(moving, modes, unknowns), None) is None
+        ]
+        self._only([unknowns for _, unknowns in found])
+        return found[0][0]
+
+    def _released(self, moving: Modes) -> Modes:
+        """From all stuck, change the first slider that breaks its law, until none does."""
+        modes = moving
+        for _ in range(20 * len(modes)):
+            unknowns = self.solve(modes)
+            k = next(self._misfits(moving, modes, unknowns), None)
+            if k is None:
+                return modes
+            changed = 0 if modes[k] else int(np.sign(unknowns[self.size + k]))
+            modes = (*modes[:k], changed, *modes[k + 1 :])
+        raise Paradox(several=False)
+
+    def _misfits(self, moving: Modes, modes: Modes, unknowns: Array) -> Iterator[int]:
+        margins, gains = self.margins(unknowns), self.gains @ np.append(unknowns, 1)
+        slack = SLIGHT * (1 + abs(unknowns[: self.size]).max(initial=0))
+        for k, mode in enumerate(modes):
+            if (not moving[k] and gains[k] * mode <= -slack) if mode else margins[k] < -SLIGHT:
+                yield k
+
+    def _limits(self, unknowns: Array) -> Array:
+        return self.grips * abs(self.normals @ np.append(unknowns, 1))
+
+    def _solutions(self, modes: Modes) -> list[Array]:
+        """|N| makes the equations piecewise linear, so each sign of each N is tried."""
+        sliding = np.abs(modes)
+        if sliding.sum() <= EXHAUSTIVE:
+            cases = map(np.array, product(*((1, -1) if mode else (0,) for mode in modes)))
+            tried = (self._with_signs(modes, signs) for signs in cases)
+            return [case[0] for case in tried if case and not case[1].any()]
+        signs = sliding
+        for _ in range(4 * len(modes)):
+            if (case := self._with_signs(modes, signs)) is None:
+                break
+            if not case[1].any():
+                return [case[0]]
+            signs = np.where(case[1], -signs, signs)
+        return []
+
+    def _with_signs(self, modes: Modes, signs: NDArray[np.integer]) -> tuple[Array, Array] | None:
+        """The unknowns, and which normal forces belie their signs."""
+        own = np.eye(self.size + len(modes) + 1)[self.size : -1]
+        slipping = own - (signs * modes * self.grips)[:, None] * self.normals
+        laws = np.where(np.array(modes)[:, None], slipping, self.gains)
+        unknowns = self._least_friction(np.vstack([self.motion, laws]))
+        if unknowns is None:
+            return None
+        normals = self.normals @ np.append(unknowns, 1)
+        return unknowns, normals * signs < -SLIGHT * (1 + abs(normals).max())
+
+    def _least_friction(self, system: Array) -> Array | None:
+        """Where stuck sliders hold one freedom together, they share the load as their limits do."""
+        matrix, rest = system[:, :-1], -system[:, -1]
+        unknowns, _, rank, _ = np.linalg.lstsq(matrix, rest, rcond=1e-13)
+        if rank < len(rest):
+            limits = self._limits(unknowns)
+            scale = np.append(np.ones(self.size), np.sqrt(limits / max(limits.max(), 1e-300)))
+            unknowns = scale * np.linalg.lstsq(matrix * scale, rest, rcond=1e-13)[0]
+        consistent = abs(matrix @ unknowns - rest).max() <= 1e-8 * (1 + abs(rest).max())
+        return unknowns if consistent else None
+
+    def _only(self, solutions: list[Array]) -> Array:
+        motions = [unknowns[: self.size] for unknowns in solutions]
+        scale = 1e-6 * (1 + max((abs(motion).max(initial=0) for motion in motions), default=0))
+        if motions and all(np.allclose(motion, motions[0], atol=scale) for motion in motions[1:]):
+            return solutions[0]
+        raise Paradox(several=bool(motions))

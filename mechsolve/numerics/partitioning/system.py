@@ -1,0 +1,58 @@
+"""A constrained system: M q'' + Φ_qᵀ λ = Q with Φ(q, t) = 0, and M constant and diagonal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating]
+Indices = NDArray[np.intp]
+OfState = Callable[[float, list[float], list[float]], list[float]]  # of t, q and q'
+
+
+@dataclass(frozen=True)
+class Sliders:
+    """The contacts with Coulomb friction."""
+
+    grips: Array  # their coefficients
+    normals: Indices  # the constraints whose multipliers are their normal forces
+    # For each: the gradient of its travel, and its acceleration where q'' = 0.
+    travel: OfState
+
+
+@dataclass(frozen=True)
+class Multibody:
+    """Every constraint is a length; one on angles has been multiplied by `length`."""
+
+    masses: Array
+    length: float  # a typical one
+    weights: Array  # that make each coordinate a pure number: 1 for an angle, else 1/length
+    turning: Array  # the weights, but 0 for a coordinate on which Φ_q does not depend
+    # The table [Φ_q | Φ_t | Φ]: its constant entries, and the places and values of the others.
+    constant: Array
+    places: tuple[Indices, Indices]
+    entries: Callable[[float, list[float]], list[float]]
+    bias: OfState  # Φ'' where q'' = 0
+    forces: OfState  # Q, then the power of the inputs, and that of the dampers
+    sliders: Sliders | None = None
+    jumps: tuple[float, ...] = ()  # the times at which an input is not smooth
+
+    @property
+    def size(self) -> int:
+        return len(self.masses)
+
+    def table(self, time: float, q: Array) -> Array:
+        table = self.constant.copy()
+        table[self.places] = self.entries(time, q.tolist())
+        return table
+
+    def scaled_jacobian(self, time: float, q: Array) -> Array:
+        """Φ_q in pure numbers, so that no choice depends on the unit of length."""
+        return self.table(time, q)[:, :-2] / (self.weights * self.length)
+
+    def violation(self, time: float, q: Array, speeds: Array) -> tuple[float, float]:
+        """The largest of Φ, and of its rate."""
+        table = self.table(time, q)
+        rates = table[:, :-2] @ speeds + table[:, -2]
+        return float(abs(table[:, -1]).max(initial=0)), float(abs(rates).max(initial=0))

@@ -1,0 +1,138 @@
+"""The generalised forces on the Cartesian coordinates, with their energy and their power."""
+
+from functools import singledispatchmethod
+
+from mechsolve.model import forces
+from mechsolve.model.fields import Law, Place
+from mechsolve.model.forces.base import integral
+from mechsolve.numerics.tape import Node, Scalar
+from mechsolve.simulate.partitioned.frames import Frames, Vector, unit
+
+
+class Loads:
+    def __init__(self, frames: Frames) -> None:
+        self.frames, self.tape = frames, frames.tape
+        self.on: dict[Node, Scalar] = {coordinate.node: 0.0 for coordinate in frames.coordinates}
+        self.potential: Scalar = 0.0
+        self.supplied: Scalar = 0.0  # powers
+        self.lost: Scalar = 0.0
+        # By the index of the force: its tension or torque; for a track or a contact, one for each
+        # span or wheel.
+        self.efforts: dict[int, list[Scalar]] = {}
+        self.stiffnesses: dict[int, Scalar] = {}  # of the springs, where they are not stretched
+        gravity = frames.number(frames.mechanism.gravity)
+        for body in frames.mechanism.bodies.values():
+            weight, height = gravity * frames.number(body.shape.mass), frames.position(body.com).y
+            self.resist(height, weight)
+            self.potential += weight * height
+        for self._index, force in enumerate(frames.mechanism.forces):
+            self.efforts[self._index] = self._apply(force)
+        # A spring whose stiffness or anchor is changed in time has work done on it.
+        self.supplied += self.tape.gradient(self.potential).get(frames.time, 0.0)
+
+    def resist(self, measure: Scalar, effort: Scalar) -> None:
+        """An effort against the growth of a length or an angle, by virtual work."""
+        for variable, slope in self.tape.gradient(measure).items():
+            if variable in self.on:
+                self.on[variable] -= effort * slope
+
+    def push(self, place: Place, force: Vector) -> Scalar:
+        """Returns the power."""
+        position = self.frames.position(place)
+        self.resist(position.x, -force.x)
+        self.resist(position.y, -force.y)
+        return force.dot(self.frames.velocity(place))
+
+    def _spread(self, force: forces.Connector) -> Scalar:
+        if force.along is not None:
+            return self.frames.parting(force.between, force.along)
+        first, second = (self.frames.position(Place(*end)) for end in force.between)
+        return (second - first).length
+
+    def _pull(self, force: forces.Connector, spread: Scalar, tension: Scalar) -> list[Scalar]:
+        if force.along is not None:
+            self.resist(spread, tension)
+            return [tension * self.frames.order(force.between, force.along)]
+        ends = [Place(*end) for end in force.between]
+        gap = self.frames.position(ends[1]) - self.frames.position(ends[0])
+        pull = gap * (tension / (spread + 1e-300))
+        self.push(ends[0], pull)
+        self.push(ends[1], pull * -1.0)
+        return [tension]
+
+    def _elastic(self, spring: forces.Spring | forces.TorsionSpring, extension: Scalar) -> Scalar:
+        if spring.law:
+            return self._conservative(spring.law, extension)
+        assert spring.stiffness is not None
+        stiffness = self.stiffnesses[self._index] = self.frames.scalar(spring.stiffness)
+        self.potential += stiffness * extension * extension / 2
+        return stiffness * extension
+
+    def _conservative(self, law: Law, argument: Scalar) -> Scalar:
+        self.potential += self.frames.law(integral(law), argument)
+        return self.frames.law(law, argument)
+
+    @singledispatchmethod
+    def _apply(self, force: forces.Force) -> list[Scalar]:
+        raise NotImplementedError(force.kind)
+
+    @_apply.register
+    def _spring(self, spring: forces.Spring) -> list[Scalar]:
+        spread = self._spread(spring)
+        slack = self.frames.scalar(-spring.stretch if spring.length is None else spring.length)
+        return self._pull(spring, spread, self._elastic(spring, spread - slack))
+
+    @_apply.register
+    def _attraction(self, attraction: forces.Attraction) -> list[Scalar]:
+        spread = self._spread(attraction)
+        return self._pull(attraction, spread, self._conservative(attraction.law, spread))
+
+    @_apply.register
+    def _damper(self, damper: forces.Damper) -> list[Scalar]:
+        spread = self._spread(damper)
+        speed = self.tape.rate(spread)
+        if damper.damping is not None:
+            tension = self.frames.scalar(damper.damping) * speed
+        elif damper.law:
+            tension = self.frames.law(damper.law, speed)
+        self.lost -= tension * speed
+        return self._pull(damper, spread, tension)
+
+    @_apply.register
+    def _torsion_spring(self, spring: forces.TorsionSpring) -> list[Scalar]:
+        first, second = map(self.frames.turned, spring.between)
+        torque = self._elastic(spring, second - first + self.frames.scalar(spring.twist))
+        self.resist(second - first, torque)
+        return [torque]
+
+    @_apply.register
+    def _torsion_damper(self, damper: forces.TorsionDamper) -> list[Scalar]:
+        first, second = map(self.frames.angle, damper.between)
+        speed = self.tape.rate(second - first)
+        torque = self.frames.scalar(damper.damping) * speed
+        self.resist(second - first, torque)
+        self.lost -= torque * speed
+        return [torque]
+
+    @_apply.register
+    def _force(self, force: forces.AppliedForce) -> list[Scalar]:
+        direction, size = unit(self.frames.number(force.direction)), self.frames.scalar(force.value)
+        if force.follows:
+            direction = direction.turned(self.frames.angle(force.at.body))
+        self.supplied += self.push(force.at, direction * size)
+        return [size]
+
+    @_apply.register
+    def _torque(self, torque: forces.AppliedTorque) -> list[Scalar]:
+        turn = (self.frames.angle(torque.on) - self.frames.angle(torque.against)) * torque.sense
+        size = self.frames.scalar(torque.value)
+        self.resist(turn, -size)
+        self.supplied += size * self.tape.rate(turn)
+        return [size]
+
+    @_apply.register
+    def _drag(self, drag: forces.Drag) -> list[Scalar]:
+        velocity = self.frames.velocity(drag.at)
+        size = self.frames.law(drag.law, velocity.length)
+        self.lost += self.push(drag.at, velocity * (-size / (velocity.length + 1e-300)))
+        return [size]

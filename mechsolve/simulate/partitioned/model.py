@@ -1,0 +1,186 @@
+"""A mechanism as a constrained system of Cartesian coordinates, compiled for the numerics."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.rates import dot
+from mechsolve.model.dimensions import ANGLE
+from mechsolve.model.joints import Slider
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.numerics.partitioning.system import Array, Multibody, OfState, Sliders
+from mechsolve.numerics.tape import Node, Scalar, ancestry
+from mechsolve.simulate.partitioned.frames import Frames, Vector, constant
+from mechsolve.simulate.partitioned.joints import coupling
+from mechsolve.simulate.partitioned.loads import Loads
+from mechsolve.simulate.partitioned.loops import closure
+
+
+class Row(NamedTuple):
+    """One constraint equation."""
+
+    value: Scalar
+    owner: str | int | Symbol  # a body's joint, a constraint's index, or a prescribed coordinate
+    is_angle: bool = False
+
+
+class Model:
+    def __init__(self, mechanism: Mechanism, values: Mapping[Symbol, float]) -> None:
+        self.mechanism, self.values = mechanism, dict(values)
+        self.frames = frames = Frames(mechanism, values)
+        self.tape = frames.tape
+        self.rows: list[Row] = []
+        self.measures: dict[Symbol, Scalar] = {}  # the joints' coordinates
+        self.pushes: dict[Symbol, Vector] = {}
+        for name, body in mechanism.bodies.items():
+            lengths, angles, measures, push = coupling(frames, body)
+            self.rows += [Row(value, name) for value in lengths]
+            self.rows += [Row(value, name, True) for value in angles]
+            for (q, _), measure in zip(body.joint.freedoms(), measures, strict=True):
+                self.measures[q], self.pushes[q] = measure, push
+                frames.meanings |= {q: measure, dot(q): self.tape.rate(measure)}
+        for index in range(len(mechanism.constraints)):
+            self.rows += [Row(value, index) for value in closure(frames, index)]
+        for q, law in mechanism.motion.items():
+            lag = frames.scalar(law) - self.measures[q]
+            self.rows.append(Row(lag, q, mechanism.coordinates[q] == ANGLE))
+        self.variables = [coordinate.node for coordinate in frames.coordinates]
+        self.columns = {variable: index for index, variable in enumerate(self.variables)}
+        self.loads = Loads(frames)
+        self.rough = {
+            name: body.joint
+            for name, body in mechanism.bodies.items()
+            if isinstance(body.joint, Slider)
+            and body.joint.friction
+            and frames.number(body.joint.friction)
+        }
+
+    def rows_of(self, owner: str | int | Symbol) -> list[int]:
+        return self._rows_by_owner.get(owner, [])
+
+    @cached_property
+    def _rows_by_owner(self) -> dict[str | int | Symbol, list[int]]:
+        found: dict[str | int | Symbol, list[int]] = {}
+        for index, row in enumerate(self.rows):
+            found.setdefault(row.owner, []).append(index)
+        return found
+
+    def of_state(self, outputs: Sequence[Scalar]) -> OfState:
+        return self.tape.compile(outputs, self.frames.time, self.variables, self.frames.speeds)
+
+    def slopes(self, value: Scalar, variables: Sequence[Node]) -> list[Scalar]:
+        gradient = self.tape.gradient(value)
+        return [gradient.get(variable, 0.0) for variable in variables]
+
+    def jacobian(
+        self, outputs: Sequence[Scalar], variables: Sequence[Node], *inputs: Node | Sequence[Node]
+    ) -> Callable[..., tuple[Array, Array]]:
+        """A function of the inputs that gives the outputs and their derivatives."""
+        columns = {variable: index for index, variable in enumerate(variables)}
+        entries = {
+            row * len(variables) + columns[variable]: slope
+            for row, output in enumerate(outputs)
+            for variable, slope in self.tape.gradient(output).items()
+            if variable in columns
+        }
+        function, places = self.tape.compile([*outputs, *entries.values()], *inputs), list(entries)
+
+        def evaluate(*arguments: object) -> tuple[Array, Array]:
+            found, matrix = function(*arguments), np.zeros((len(outputs), len(variables)))
+            matrix.put(places, found[len(outputs) :])
+            return np.array(found[: len(outputs)]), matrix
+
+        return evaluate
+
+    @cached_property
+    def placed(self) -> Callable[..., tuple[Array, Array]]:
+        """The Cartesian coordinates, from those of the joints."""
+        joints = list(self.frames.joint_variables.values())
+        return self.jacobian([c.placed for c in self.frames.coordinates], joints, joints)
+
+    @cached_property
+    def joint_motion(self) -> Callable[..., tuple[Array, Array]]:
+        """The joints' coordinates, their rates, and their accelerations where q'' = 0."""
+        rates = [self.tape.rate(measure) for measure in self.measures.values()]
+        outputs = [*self.measures.values(), *rates, *map(self.tape.rate, rates)]
+        return self.jacobian(outputs, self.frames.speeds, self.variables, self.frames.speeds)
+
+    def multibody(self, q: Array) -> Multibody:
+        """The pose q sets the scale of length."""
+        length = self._length(q)
+        angles = np.array([coordinate.is_angle for coordinate in self.frames.coordinates])
+        weights = np.where(angles, 1, 1 / length)
+        rows = [row.value * (length if row.is_angle else 1) for row in self.rows]
+        columns = self.columns | {self.frames.time: len(q)}
+        table = {
+            (index, columns[variable]): slope
+            for index, row in enumerate(rows)
+            for variable, slope in self.tape.gradient(row).items()
+        }
+        turning = {node for node in ancestry(table.values()) if node in self.columns}
+        table |= {(index, len(q) + 1): row for index, row in enumerate(rows)}
+        varying = {place: entry for place, entry in table.items() if isinstance(entry, Node)}
+        fixed = np.zeros((len(rows), len(q) + 2))
+        for place in table.keys() - varying.keys():
+            fixed[place] = constant(table[place])
+        forces = [*self.loads.on.values(), self.loads.supplied, self.loads.lost]
+        places = np.array(list(varying), np.intp).reshape(-1, 2)
+        return Multibody(
+            masses=self.masses,
+            length=length,
+            weights=weights,
+            turning=weights * [variable in turning for variable in self.variables],
+            constant=fixed,
+            places=(places[:, 0], places[:, 1]),
+            entries=self.tape.compile(list(varying.values()), self.frames.time, self.variables),
+            bias=self.of_state([self.tape.rate(self.tape.rate(row)) for row in rows]),
+            forces=self.of_state(forces),
+            sliders=self._sliders(),
+            jumps=self._jumps([*rows, *forces]),
+        )
+
+    @cached_property
+    def masses(self) -> Array:
+        masses = np.zeros(len(self.variables))
+        for index, body in enumerate(self.mechanism.bodies.values()):
+            mass, inertia = map(self.frames.number, (body.shape.mass, body.shape.inertia))
+            masses[3 * index : 3 * index + 3] = mass, mass, inertia
+        return masses
+
+    def _length(self, q: Array) -> float:
+        """Twice the longest lever arm, so that pivoting prefers to keep angles independent."""
+        angles = [coordinate.node for coordinate in self.frames.coordinates if coordinate.is_angle]
+        gradients = [self.tape.gradient(row.value) for row in self.rows if not row.is_angle]
+        slopes = [gradient[a] for gradient in gradients for a in angles if a in gradient]
+        given = {self.frames.time: 0.0} | dict(zip(self.variables, q.tolist(), strict=True))
+        lever = max(map(abs, map(constant, self.tape.replay(slopes, given))), default=0.0)
+        return 2 * lever if lever > 1e-9 else 1.0
+
+    def _sliders(self) -> Sliders | None:
+        if not self.rough:
+            return None
+        travel: list[Scalar] = []
+        for joint in self.rough.values():
+            measure = self.measures[joint.coordinate]
+            travel += [
+                *self.slopes(measure, self.variables),
+                self.tape.rate(self.tape.rate(measure)),
+            ]
+        grips = [self.frames.number(j.friction) for j in self.rough.values() if j.friction]
+        normals = np.array([self.rows_of(name)[0] for name in self.rough])
+        return Sliders(np.array(grips), normals, self.of_state(travel))
+
+    def _jumps(self, outputs: list[Scalar]) -> tuple[float, ...]:
+        """The times at which a step or sign of a linear function of time switches."""
+        time, found = self.frames.time, set()
+        for node in ancestry(outputs):
+            if node.operation in ("step", "sign"):
+                gradient = self.tape.gradient(node.arguments[0])
+                (start,) = self.tape.replay(node.arguments, {time: 0.0})
+                slope = gradient.get(time, 0.0)
+                if slope and not isinstance(slope, Node) and not isinstance(start, Node):
+                    found.add(-start / slope)
+        return tuple(sorted(found))

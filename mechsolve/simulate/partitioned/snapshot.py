@@ -1,0 +1,206 @@
+"""Everything about a mechanism at one moment. Vectors are x + iy, in the ground's frame."""
+
+import cmath
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.sums import Sum
+from mechsolve.model.fields import GROUND, Place
+from mechsolve.numerics.partitioning.dynamics import Response, multipliers, self_stresses
+from mechsolve.numerics.partitioning.kinematics import Kinematics
+from mechsolve.numerics.partitioning.system import Array, OfState
+from mechsolve.numerics.tape import Scalar
+from mechsolve.simulate.partitioned.frames import constant
+from mechsolve.simulate.partitioned.model import Model
+
+_FREE_OF_STRESS = 1e-5  # of a unit self-stress, the share that is rounding
+
+
+class Gauges:
+    """What a snapshot reads beside the motion. Each is compiled when it is first needed."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.mechanism = model, model.mechanism
+        self.first_column = {name: 3 * index for index, name in enumerate(self.mechanism.bodies)}
+        self._arms: dict[Place, complex] = {}
+
+    def arm(self, place: Place) -> complex:
+        if place not in self._arms:
+            arm = self.model.frames.arm(place)
+            self._arms[place] = complex(constant(arm.x), constant(arm.y))
+        return self._arms[place]
+
+    @cached_property
+    def names(self) -> list[Symbol]:
+        coordinates = self.mechanism.coordinates
+        return [TIME, *self.mechanism.inputs, *coordinates, *map(dot, coordinates)] + [
+            ddot(q) for q in coordinates
+        ]
+
+    @cached_property
+    def inputs(self) -> Callable[[float], list[float]]:
+        frames = self.model.frames
+        laws = [frames.scalar(Sum.of(name)) for name in self.mechanism.inputs]
+        return self.model.tape.compile(laws, frames.time)
+
+    @cached_property
+    def potential(self) -> OfState:
+        return self.model.of_state([self.model.loads.potential])
+
+    @cached_property
+    def efforts(self) -> OfState:
+        return self.model.of_state([e for some in self.model.loads.efforts.values() for e in some])
+
+    @cached_property
+    def pushes(self) -> OfState:
+        pushes = [self.model.pushes[q] for q in self.mechanism.motion]
+        parts: list[Scalar] = [part for push in pushes for part in (push.x, push.y)]
+        return self.model.of_state(parts)
+
+
+class Snapshot:
+    """A force that redundant constraints or a singular pose leave undetermined is None."""
+
+    def __init__(self, gauges: Gauges, kinematics: Kinematics, response: Response) -> None:
+        self.gauges, self.kinematics, self.response = gauges, kinematics, response
+        self.model, self.pose, self.time = gauges.model, response.pose, response.pose.time
+
+    def _read(self, gauge: OfState) -> list[float]:
+        return gauge(self.time, self.pose.q.tolist(), self.pose.speeds.tolist())
+
+    # Motion.
+
+    @cached_property
+    def _accelerations(self) -> Array:
+        return self.response.accelerations
+
+    @cached_property
+    def values(self) -> dict[Symbol, float]:
+        """Of the parameters, time, the inputs, and every coordinate with its two rates."""
+        found, slopes = self.model.joint_motion(self.pose.q.tolist(), self.pose.speeds.tolist())
+        count = len(self.model.measures)
+        found[2 * count :] += slopes[count : 2 * count] @ self._accelerations
+        numbers = [self.time, *self.gauges.inputs(self.time), *found.tolist()]
+        return self.model.values | dict(zip(self.gauges.names, numbers, strict=True))
+
+    def _frame(self, body: str, order: Array) -> tuple[complex, float]:
+        if body == GROUND:
+            return 0j, 0.0
+        start = self.gauges.first_column[body]
+        x, y, angle = order[start : start + 3].tolist()
+        return complex(x, y), angle
+
+    def angle(self, body: str) -> float:
+        return self._frame(body, self.pose.q)[1]
+
+    def omega(self, body: str) -> float:
+        return self._frame(body, self.pose.speeds)[1]
+
+    def alpha(self, body: str) -> float:
+        return self._frame(body, self._accelerations)[1]
+
+    def _arm(self, place: Place) -> complex:
+        return self.gauges.arm(place) * cmath.rect(1, self.angle(place.body))
+
+    def position(self, place: Place) -> complex:
+        return self._frame(place.body, self.pose.q)[0] + self._arm(place)
+
+    def velocity(self, place: Place) -> complex:
+        velocity, omega = self._frame(place.body, self.pose.speeds)
+        return velocity + 1j * omega * self._arm(place)
+
+    def acceleration(self, place: Place) -> complex:
+        acceleration, alpha = self._frame(place.body, self._accelerations)
+        return acceleration + (1j * alpha - self.omega(place.body) ** 2) * self._arm(place)
+
+    @property
+    def kinetic(self) -> float:
+        return float(self.model.masses @ self.pose.speeds**2 / 2)
+
+    @property
+    def potential(self) -> float:
+        return self._read(self.gauges.potential)[0]
+
+    @property
+    def violation(self) -> tuple[float, float]:
+        """The largest error in a constraint, in m, and in its rate, in m/s."""
+        return self.kinematics.system.violation(self.time, self.pose.q, self.pose.speeds)
+
+    # Forces.
+
+    @cached_property
+    def _multipliers(self) -> Array:
+        needed = self.model.masses * self._accelerations - self.response.forces
+        return multipliers(self.kinematics, self.pose, needed)
+
+    @cached_property
+    def self_stresses(self) -> Array:
+        return self_stresses(self.kinematics, self.pose)
+
+    def admissible(self) -> "Snapshot":
+        """The same, but with one of the many sets of forces in place of each None."""
+        chosen = Snapshot(self.gauges, self.kinematics, self.response)
+        chosen.self_stresses = self.self_stresses[:, :0]
+        return chosen
+
+    def is_determined(self, rows: list[int]) -> bool:
+        return bool(abs(self.self_stresses[rows]).max(initial=0) < _FREE_OF_STRESS)
+
+    def _multiplier(self, row: int) -> float | None:
+        return float(self._multipliers[row]) + 0.0 if self.is_determined([row]) else None
+
+    @cached_property
+    def constraint_forces(self) -> list[tuple[float | None, ...]]:
+        """For each constraint, the force of each of its ties."""
+        return [
+            tuple(map(self._multiplier, self.model.rows_of(index)[: len(constraint.ties)]))
+            for index, constraint in enumerate(self.model.mechanism.constraints)
+        ]
+
+    @cached_property
+    def drives(self) -> dict[Symbol, float | None]:
+        found = {}
+        for q in self.model.mechanism.motion:
+            (row,) = self.model.rows_of(q)
+            size = self.kinematics.system.length if self.model.rows[row].is_angle else 1
+            effort = self._multiplier(row)
+            found[q] = effort and effort * size
+        return found
+
+    @cached_property
+    def frictions(self) -> dict[str, float]:
+        """Positive where it resists a growing coordinate."""
+        return dict(zip(self.model.rough, self.response.frictions.tolist(), strict=True))
+
+    @cached_property
+    def reactions(self) -> dict[str, complex | None]:
+        """What each body gets through its own joint, with friction and without the drive."""
+        jacobian = self.kinematics.system.table(self.time, self.pose.q)
+        found: dict[str, complex | None] = {}
+        for name, column in self.gauges.first_column.items():
+            rows = self.model.rows_of(name)
+            directions = -jacobian[rows, column : column + 2] @ [1, 1j]
+            loose = abs(directions @ self.self_stresses[rows]).max(initial=0) >= _FREE_OF_STRESS
+            found[name] = None if loose else complex(directions @ self._multipliers[rows]) + 0
+        extra: list[tuple[str, complex | None]] = []
+        for name, joint in self.model.rough.items():
+            axis = self.angle(joint.to.body) + self.model.frames.number(joint.axis)
+            extra.append((name, cmath.rect(-self.frictions[name], axis)))
+        pushes = np.reshape(self._read(self.gauges.pushes), (-1, 2)) @ [1, 1j]
+        for (q, drive), push in zip(self.drives.items(), pushes.tolist(), strict=True):
+            if push:
+                extra.append((self.model.mechanism.owners[q].name, drive and -drive * push))
+        for name, force in extra:
+            before = found[name]
+            found[name] = None if before is None or force is None else before + force
+        return found
+
+    @cached_property
+    def efforts(self) -> list[list[float]]:
+        """For each force its tension or torque; or that of each span, or each wheel's load."""
+        found = iter(self._read(self.gauges.efforts))
+        return [[next(found) for _ in some] for some in self.model.loads.efforts.values()]

@@ -1,0 +1,1 @@
+"""The numeric gate: checks of the partitioning engine by a second route."""
