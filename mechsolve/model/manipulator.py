@@ -15,7 +15,9 @@ from mechsolve.algebra.trig import cos, sin
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
+from mechsolve.model.quantities import Namer
 from mechsolve.model.questions import Keyed, Setting
+from mechsolve.model.solids import Solid
 from mechsolve.model.system import System
 
 NO_INERTIA = IDENTITY * ZERO
@@ -51,6 +53,7 @@ class Link:
     mass: Sum = ZERO
     com: Vector = NULL  # in the link's frame
     inertia: Matrix = NO_INERTIA  # about the centre of mass, in the link's axes
+    solid: Solid | None = None  # the shape that the inertia comes from
     limits: tuple[Sum, Sum] | None = None
     viscous: Sum = ZERO
     coulomb: Sum = ZERO
@@ -87,6 +90,20 @@ class Manipulator(System):
     def gravity_symbols(self) -> frozenset[Symbol]:
         names = frozenset().union(*(part.symbols for part in self.gravity))
         return frozenset(s for s in names if self.dimension_of(s) in (dim.ACCELERATION, None))
+
+    @cached_property
+    def efforts(self) -> list[Symbol]:
+        """The joints' torques and forces."""
+        namer = Namer(map(str, [*self.parameters, *self.inputs, *self.coordinates]))
+        found = []
+        for n, link in enumerate(self.links, 1):
+            stems = ("tau", "T", "Q") if link.revolute else ("f", "F", "Q")
+            found.append(namer.fresh(*(f"{s}_{n}" if self.links[1:] else s for s in stems)))
+        return found
+
+    @property
+    def has_mass(self) -> bool:
+        return any(link.mass or link.inertia or link.rotor for link in self.links)
 
     @cached_property
     def outward(self) -> tuple[int, ...]:

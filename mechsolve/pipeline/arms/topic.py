@@ -1,6 +1,7 @@
 """What a topic offers the pipeline: a step for each stage."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.model.faults import Fault
@@ -21,6 +22,8 @@ class Topic:
     tables: tuple[str, ...] = ()  # the top-level keys that it reads
     words: tuple[str, ...] = ()  # its sections, as `find` spells them, in their order
     needs_arm = True
+    always = False  # solved for every arm, since its results are always reported
+    rests_on: Mapping[str, tuple[str, ...]] = MappingProxyType({})  # what each word brings with it
 
     def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Any:
         """What the file asks, or None. It is kept in `arm.topics[name]`."""
@@ -44,6 +47,10 @@ class Topic:
         """The words to print: by default those in `find`, or all where there is no `find`."""
         find = solution.arm.find
         return [word for word in self.words if find is None or word in find]
+
+    def defaults(self, asked: Any) -> list[str] | None:
+        """With no `find`, the sections on the arm itself that it wants, in place of them all."""
+        return None
 
     def render(self, page: "ArmPage", solved: Any, word: str) -> "Part":
         """Import the renderer here, so that `check` never pays for it."""

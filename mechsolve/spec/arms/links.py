@@ -5,19 +5,22 @@ from typing import Any
 
 from sympy import Symbol
 
+from mechsolve.algebra.spatial import Matrix
 from mechsolve.algebra.sums import ONE, ZERO, Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Slot, Varies
 from mechsolve.model.manipulator import NO_INERTIA, DhRow, Link
+from mechsolve.model.solids import Solid
+from mechsolve.spec.arms.solids import named_inertia, read_solid
 from mechsolve.spec.arms.table import Table
-from mechsolve.spec.arms.values import constant, entries, tensor
+from mechsolve.spec.arms.values import constant, entries, link_number, tensor
 from mechsolve.spec.reader import FileReader
 
 MAX_LINKS = 200
 _KEYS = ["joint", "coordinate", "alpha", "a", "d", "theta", "mass", "com", "inertia", "limits"]
-_KEYS += ["viscous", "coulomb", "gear", "rotor"]
+_KEYS += ["viscous", "coulomb", "gear", "rotor", "solid", "parent"]
 
 
 def coordinate_names(data: dict[str, Any]) -> list[str]:
@@ -47,7 +50,8 @@ def _joint(table: Table) -> tuple[Symbol, bool] | None:
     coordinate = table.get("coordinate", table.reader.coordinate, None)
     if coordinate is None:
         return None
-    table.reader.scope.entries[coordinate.name].inferred = dim.ANGLE if revolute else dim.LENGTH
+    entry = table.reader.scope.entries[coordinate.name]
+    entry.inferred = dim.ANGLE if revolute else dim.LENGTH
     return coordinate, revolute
 
 
@@ -65,17 +69,20 @@ def _link(table: Table, index: int, coordinate: Symbol, revolute: bool, conventi
     # A slide's gear may be a screw, in radians per metre, or a pure ratio to a moving mass.
     gear = table.value("gear", Slot(dim.NUMBER if revolute else None, "gear ratio", f"N_{n}"), ONE)
     rotor = Slot(dim.INERTIA if revolute else None, "rotor inertia", f"J_m_{n}", non_negative=True)
+    mass = positive("mass", dim.MASS, "mass", "m")
+    inertia, solid = _inertia(table, mass, str(n))
     return Link(
         reader.owner,
-        index - 1 if index else None,
+        table.get("parent", lambda raw: link_number(raw, index), index - 1 if index else None),
         coordinate,
         revolute,
         before=before,
         after=after,
         row=row,
-        mass=positive("mass", dim.MASS, "mass", "m"),
+        mass=mass,
         com=table.vector("com", dim.LENGTH, "centre of mass", f"r_{{}}_{n}"),
-        inertia=table.get("inertia", lambda raw: tensor(reader, raw, str(n)), NO_INERTIA),
+        inertia=inertia,
+        solid=solid,
         limits=table.get("limits", lambda raw: _limits(reader, raw, travel), None),
         viscous=positive("viscous", effort / travel / dim.RATE, "viscous friction", "b"),
         coulomb=positive("coulomb", effort, "dry friction", "k"),
@@ -83,6 +90,18 @@ def _link(table: Table, index: int, coordinate: Symbol, revolute: bool, conventi
         rotor=table.value("rotor", rotor),
         path=table.path,
     )
+
+
+def _inertia(table: Table, mass: Sum, mark: str) -> tuple[Matrix, Solid | None]:
+    reader = table.reader
+    if "solid" not in table:
+        return table.get("inertia", lambda raw: tensor(reader, raw, mark), NO_INERTIA), None
+    table.require("mass", "a link with a `solid` needs its mass")
+    if "inertia" in table:
+        message, hint = "the link has both `inertia` and `solid`", "remove one of them"
+        reader.faults.append(Fault(message, hint, (*table.path, "solid")))
+    solid = read_solid(reader, table.given["solid"], (*table.path, "solid"), mass, mark)
+    return named_inertia(reader, solid, mark), solid
 
 
 def _row(table: Table, n: int, coordinate: Symbol, moving: str, convention: str) -> DhRow:

@@ -16,7 +16,7 @@ from mechsolve.model.manipulator import Manipulator, Tool
 from mechsolve.spec.arms.links import coordinate_names
 from mechsolve.spec.arms.table import Table
 from mechsolve.spec.arms.tree import TREE_KEYS, read_tree
-from mechsolve.spec.arms.values import constant, entries
+from mechsolve.spec.arms.values import constant, entries, link_number
 from mechsolve.spec.common import (
     COMMON_KEYS,
     authors_units,
@@ -59,7 +59,7 @@ def read_manipulator(
     armless = [table for topic in topics if not topic.needs_arm for table in topic.tables]
     links, convention, tool = read_tree(reader, source, data, any(key in data for key in armless))
     gravity = _gravity(reader, data)
-    tool = _tool(reader, data, tool)
+    tool = _tool(reader, data, tool, 0 if convention is None else len(links))
     if not reader.faults:
         check_dimensions(reader)
     stop_if_unreadable(reader, source)
@@ -74,7 +74,9 @@ def read_manipulator(
     words = [word for topic in topics if links or not topic.needs_arm for word in topic.words]
     arm = replace(arm, state=state if "state" in data else None, find=_find(reader, data, words))
     asked = _topics(reader, data, arm, topics)
+    reader.scope.locals = dict.fromkeys(map(str, arm.efforts))
     answers = read_answers(reader, data)
+    reader.scope.locals = {}
     stop_if_unreadable(reader, source)
     parameters, inputs, units = _names(reader)
     arm = replace(
@@ -99,12 +101,13 @@ def _gravity(reader: FileReader, data: dict[str, Any]) -> Vector:
     return NULL
 
 
-def _tool(reader: FileReader, data: dict[str, Any], tip: Tool) -> Tool:
+def _tool(reader: FileReader, data: dict[str, Any], tip: Tool, rows: int) -> Tool:
     reader.owner = "tool"
-    table = Table(reader, data.get("tool", {}), ("tool",), ["position", "force", "moment", "frame"])
+    keys = ["position", "force", "moment", "frame", *["link"] * bool(rows)]
+    table = Table(reader, data.get("tool", {}), ("tool",), keys)
     offset = Placement(origin=table.vector("position", dim.LENGTH, "position", "t_{}"))
     return Tool(
-        tip.link,
+        table.get("link", lambda raw: link_number(raw, rows), tip.link),
         tip.placement @ offset,
         table.vector("force", dim.FORCE, "force", "f_{}"),
         table.vector("moment", dim.TORQUE, "moment", "n_{}"),

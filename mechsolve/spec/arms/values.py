@@ -36,6 +36,14 @@ def entries(raw: object, count: int, form: str) -> Sequence[object]:
     return raw
 
 
+def link_number(raw: object, most: int) -> int | None:
+    """The link's place in the list; None for 0, the base."""
+    if type(raw) is not int or not 0 <= raw <= most:
+        hint = f"links count from 1, and 0 is the base; here the highest is {most}"
+        raise Fault(f"{raw!r} is not the number of a link that can stand here", hint)
+    return raw - 1 if raw else None
+
+
 def vector(
     reader: FileReader, raw: object, dimension: Dimension, meaning: str, stem: str
 ) -> Vector:
