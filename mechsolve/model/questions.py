@@ -23,6 +23,16 @@ SECTIONS = (
     "conserved",
     "simulation",
 )
+LOOP_SECTIONS = (
+    "mobility",
+    "position",
+    "velocity",
+    "instant-centres",
+    "acceleration",
+    "virtual-work",
+    "cycle",
+    "partitioning",
+)
 
 
 @dataclass(frozen=True)

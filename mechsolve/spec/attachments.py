@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from mechsolve.model.constraints import CONSTRAINTS, Constraint, Gear
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Rim, choose
-from mechsolve.model.forces import FORCES, Force
+from mechsolve.model.forces import FORCES, AppliedForce, Force
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Round
 from mechsolve.spec.reader import FileReader
@@ -20,7 +20,7 @@ def read_attachments(
 ) -> tuple[tuple[Force, ...], tuple[Constraint, ...]]:
     forces = tuple(_elements(reader, data, "forces", FORCES, bodies))
     constraints = tuple(_elements(reader, data, "constraints", CONSTRAINTS, bodies))
-    names = [element.name for element in (*forces, *constraints) if element.name]
+    names = [f.name for f in forces if f.name] + [c.name for c in constraints if c.name]
     for name in dict.fromkeys(names):
         if names.count(name) > 1:
             message = f'two forces or constraints are named "{name}"'
@@ -64,11 +64,12 @@ def _checked(reader: FileReader, element: Any, bodies: Mapping[str, Body]) -> An
 
     if reader.faults:
         return element
-    for end in getattr(element, "between", ()):
+    for end in getattr(element, "between", None) or [getattr(element, "at", None)]:
         if isinstance(end, Rim):
             if end.radius is None:
                 radius(end.body)
-            if abs(math.sin(reader.typical(element.along - end.side))) < 1e-9:
+            along = element.direction if isinstance(element, AppliedForce) else element.along
+            if abs(math.sin(reader.typical(along - end.side))) < 1e-9:
                 hint = "a cord that runs up leaves on the left or right, not the top or bottom"
                 raise Fault("the cord cannot leave the rim on that side", hint)
     if isinstance(element, Gear):

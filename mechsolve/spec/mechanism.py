@@ -5,6 +5,7 @@ from typing import Any
 from mechsolve.algebra.sums import ZERO, Sum, inside, symbol
 from mechsolve.algebra.trig import PI, is_wave
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import Closure
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Slot
 from mechsolve.model.mechanism import Mechanism
@@ -61,6 +62,7 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
     independent = (
         () if reader.faults else settings.read_independent(reader, data, free, constraints)
     )
+    has_loops = any(isinstance(constraint, Closure) for constraint in constraints)
     states = settings.with_speeds(coordinates)
     parts: dict[str, Any] = {
         "initial": settings.read_settings(
@@ -70,7 +72,7 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
         "linearization": settings.read_linearization(
             reader, data, free, inputs + settings.with_speeds(list(motion))
         ),
-        "find": read_find(reader, data, coordinates),
+        "find": read_find(reader, data, coordinates, has_loops),
         "answers": read_answers(reader, data),
         "figure": settings.read_figure(reader, data, coordinates),
     }

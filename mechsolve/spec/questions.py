@@ -9,7 +9,16 @@ from sympy import Symbol
 from mechsolve.algebra.rates import TIME
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import GROUND, Varies, choose
-from mechsolve.model.questions import SECTIONS, Answer, Claim, Keyed, LetsGo, Question, Reaches
+from mechsolve.model.questions import (
+    LOOP_SECTIONS,
+    SECTIONS,
+    Answer,
+    Claim,
+    Keyed,
+    LetsGo,
+    Question,
+    Reaches,
+)
 from mechsolve.spec.expressions import canonical, parse
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.scope import AlreadyReported
@@ -29,10 +38,11 @@ _OF_BODIES = (
 _EVENTS = {"lift_off": "normal", "slack": "tension"}
 _QUANTITIES = (*_OF_POINTS, *_OF_BODIES, "tension", "drive", "value", *_EVENTS)
 _SECTION_WORDS = {word: word for word in SECTIONS} | {"linearisation": "linearization"}
+_LOOP_WORDS = {word: word for word in LOOP_SECTIONS} | {"instant-centers": "instant-centres"}
 
 
 def read_find(
-    reader: FileReader, data: dict[str, Any], coordinates: list[Symbol]
+    reader: FileReader, data: dict[str, Any], coordinates: list[Symbol], has_loops: bool
 ) -> tuple[str | Question, ...] | None:
     if "find" not in data:
         return None
@@ -41,13 +51,20 @@ def read_find(
         with reader.at("find", index):
             if isinstance(raw, dict):
                 found.append(_question(reader, raw, ("find", index), coordinates))
-            elif (section := choose(raw, _SECTION_WORDS)) not in found:
+            elif (section := _section(raw, has_loops)) not in found:
                 found.append(section)
             names = [entry.name for entry in found if isinstance(entry, Question) and entry.name]
             if len(set(names)) < len(names):
                 found.pop()
                 raise Fault(f'two questions are named "{names[-1]}"', "rename one of them")
     return tuple(found)
+
+
+def _section(raw: object, has_loops: bool) -> str:
+    if not has_loops and str(raw).strip().lower() in _LOOP_WORDS:
+        hint = 'ask for "kinematics", or for one quantity, as in { velocity = "body.point" }'
+        raise Fault(f'"{raw}" is a section for closed loops, and this mechanism has none', hint)
+    return choose(raw, _SECTION_WORDS | (_LOOP_WORDS if has_loops else {}))
 
 
 def _question(

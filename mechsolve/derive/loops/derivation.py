@@ -51,6 +51,16 @@ class Analysis:
         """Lagrange's Φ, for each tie."""
         return [tie.violation(self.tree.lagrange.configuration) for tie in self.linkage.ties]
 
+    def forces_of(self, index: int) -> tuple[Symbol, ...]:
+        """The forces of one constraint."""
+        counts = [len(constraint.ties) for constraint in self.linkage.constraints]
+        return self.tree.names.tensions[sum(counts[:index]) : sum(counts[: index + 1])]
+
+    @property
+    def slot_forces(self) -> list[Symbol]:
+        slots = (k for k, closure in self.linkage.closures.items() if closure.kind == "slot")
+        return [force for index in slots for force in self.forces_of(index)]
+
     @cached_property
     def balances(self) -> list[Sum]:
         bodies = self.tree.newton_euler.free_bodies.values()

@@ -1,0 +1,133 @@
+"""Takes a mechanism with closed loops through the gate, and gathers its results. Numbers are SI."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import dot, with_rates
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.measures import joint_force
+from mechsolve.model.faults import Fault
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.verdict import unverified, verified
+from mechsolve.simulate.loops.transmission import grashof, transmission_angle
+from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.source import Source
+from mechsolve.verify.answers import mark_answers
+from mechsolve.verify.checks import Check
+from mechsolve.verify.loops.findings import Finding
+from mechsolve.verify.loops.linear import Oscillation
+from mechsolve.verify.loops.solution import LinkageSolution, NotByHand, solve
+from mechsolve.verify.loops.truths import truths
+from mechsolve.verify.solution import Solution
+
+if TYPE_CHECKING:
+    from mechsolve.render.document import Rendered
+
+
+def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> Outcome:
+    try:
+        solution, checks = solve(mechanism)
+    except NotByHand:
+        raise Fault(
+            "at this pose the coordinates that are kept or driven do not fix the others",
+            "name another coordinate in `independent`, or start away from this dead centre",
+            ("initial",),
+        ) from None
+    if solution is None:
+        return unverified(source, diagnostics, checks)
+    known = truths(solution) if mechanism.answers else {}
+    marks = mark_answers(Solution(solution.analysis.tree), known)
+    render = partial(_render, solution, checks, source.file.stem)
+    return verified(
+        source,
+        diagnostics,
+        checks,
+        linkage_results(solution),
+        solution.cautions,
+        marks,
+        render=render,
+        brief=partial(render, brief=True),
+    )
+
+
+def _render(
+    solution: LinkageSolution, checks: list[Check], name: str, number: int, brief: bool = False
+) -> "Rendered":
+    # Imported here, so that `check` never pays for matplotlib.
+    from mechsolve.render.loops.solution import render_linkage
+
+    return render_linkage(solution, checks, name, number, brief)
+
+
+def linkage_results(solution: LinkageSolution) -> dict[str, Any]:
+    linkage, engine = solution.analysis.linkage, solution.engine
+    results: dict[str, Any] = {
+        "mobility": engine.freedoms + len(linkage.motion),
+        "redundant_constraints": engine.redundancy,
+    }
+    if solution.stated:
+        results |= _at_start(solution)
+    if passage := solution.simulation:
+        end = passage.run.at(passage.duration).values
+        results["final"] = {s.name: end[s] for q in linkage.owners for s in (q, dot(q))}
+    if solution.oscillation and linkage.has_numbers:
+        results |= _linear(solution.oscillation)
+    if solution.findings:
+        results["questions"] = [_question(solution, finding) for finding in solution.findings]
+    return results
+
+
+def _at_start(solution: LinkageSolution) -> dict[str, Any]:
+    analysis, start = solution.analysis, solution.start
+    linkage, values = analysis.linkage, start.values
+    forces = {name: joint_force(analysis.tree, name) for name in linkage.bodies}
+    reactions = {
+        name: [start.value(force.x), start.value(force.y)] for name, force in forces.items()
+    }
+    results = {
+        "initial": {s.name: values[s] + 0.0 for s in with_rates(linkage.owners)},
+        "reactions": {name: None if None in parts else parts for name, parts in reactions.items()},
+        "drives": {q.name: start.value(Sum.of(d)) for q, d in analysis.tree.names.drives.items()},
+        "constraint_forces": [
+            [start.value(Sum.of(force)) for force in analysis.forces_of(index)]
+            for index in range(len(linkage.constraints))
+        ],
+        "grashof": [grashof(analysis, c, values).kind for c in analysis.circuits if c.is_four_bar],
+        "transmission_angles": [
+            evaluate(transmission_angle(analysis, t), values) for t in analysis.transmissions
+        ],
+    }
+    if centres := solution.centres:
+        links = (
+            str(link) if isinstance(link, str) else f"constraints.{link}"
+            for link in centres.numbers
+        )
+        results["links"] = list(links)
+        results["instant_centres"] = {
+            f"{first},{second}": [centre.place.real, centre.place.imag]
+            if centre.is_finite
+            else None
+            for (first, second), centre in sorted(centres.found.items())
+        }
+    return results
+
+
+def _linear(about: Oscillation) -> dict[str, Any]:
+    vibration = about.vibration
+    return {
+        "equilibrium": {q.name: value for q, value in about.position.items()},
+        "natural_frequencies": vibration.frequencies,
+        "stable": vibration.stable,
+        "damping_ratios": vibration.damping_ratios,
+        "mode_shapes": [shape.tolist() for shape in vibration.shapes],
+    }
+
+
+def _question(solution: LinkageSolution, finding: Finding) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": finding.question.name}
+    if solution.stated:
+        first, *others = finding.numbers
+        entry |= {"value": [first, *others] if others else first, "time": finding.instant.time}
+    return entry

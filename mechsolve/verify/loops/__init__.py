@@ -1,0 +1,1 @@
+"""The gate for linkages, on the states that their loops allow."""

@@ -1,0 +1,59 @@
+"""The gate for a linkage: what is printed must hold wherever the loops are closed."""
+
+from collections.abc import Iterator
+
+from mechsolve.algebra.sums import Sum, total
+from mechsolve.derive.loops.derivation import Analysis
+from mechsolve.derive.loops.reduction import Reduction
+from mechsolve.verify.checks import Check, vanishes
+from mechsolve.verify.gate import Differences, compare_methods
+from mechsolve.verify.loops.manifold import Manifold
+
+
+def compare_on(manifold: Manifold) -> list[Check]:
+    analysis = manifold.analysis
+    return [
+        *compare_methods(analysis.methods, manifold),
+        vanishes("loop equations", _loops(analysis), manifold),
+        vanishes("solved loops", _solved(analysis), manifold),
+    ]
+
+
+def _loops(analysis: Analysis) -> Differences:
+    """Motion that keeps to the relative-motion equations must keep Lagrange's Φ at zero."""
+    system = analysis.tree.lagrange.configuration
+    for number, violation in enumerate(analysis.violations, 1):
+        for order in ("value", "rate", "second rate"):
+            yield f"with the vector loops closed, the {order} of constraint {number}", violation
+            violation = system.rate(violation)
+
+
+def _solved(analysis: Analysis) -> Differences:
+    for stage in analysis.stages:
+        for q, value in stage.explicit.items():
+            yield f"the error in the formula for {q}", value - q
+        if stage.eliminant:
+            yield (
+                f"the error in the equation for {stage.eliminant.kept}",
+                stage.eliminant.equation.residual,
+            )
+        for solved in (s for formulae in stage.formulae.values() for s in formulae):
+            error = solved.numerator - solved.denominator * solved.unknown
+            yield f"the error in the formula for {solved.unknown}", error
+
+
+def check_reduction(reduction: Reduction, manifold: Manifold) -> Check:
+    """It comes from Lagrange's rows, so it must be what the free bodies' balances add up to."""
+    return vanishes("equations without multipliers", _reduced(reduction, manifold), manifold)
+
+
+def _reduced(reduction: Reduction, manifold: Manifold) -> Iterator[tuple[str, Sum]]:
+    tree = manifold.analysis.tree
+    for name, value in reduction.motion.items():
+        yield f"the error in the formula for {name}", value - name
+    for p, equation in reduction.equations.items():
+        rows = total(
+            ratio * tree.newton_euler.rows[q].residual for q, ratio in reduction.ratios[p].items()
+        )
+        balances = rows.subs(reduction.motion).subs(tree.steady)
+        yield f"in the equation of {p}, Newton-Euler less Lagrange", -balances - equation.residual

@@ -1,0 +1,148 @@
+"""Seeded states, in high precision, at which the loops are closed and stay closed."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import mpmath
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.trig import QUARTER
+from mechsolve.algebra.zero import DIGITS, NEGLIGIBLE, SAMPLES
+from mechsolve.derive.loops.derivation import Analysis
+from mechsolve.simulate.loops.rows import Values, least_squares
+from mechsolve.verify.sampling import SamplePoint
+
+MOST_STEPS = 14
+
+
+class NearbyPoint(SamplePoint):
+    """Parameters and inputs stay near their given values, so that the assembly keeps its branch.
+
+    An identity between analytic functions that holds near a pose holds on its whole branch.
+    """
+
+    manifold: "Manifold"
+
+    def _choose(self, name: Symbol) -> Any:
+        linkage, start = self.manifold.analysis.linkage, self.manifold.start
+        parameter = linkage.parameters.get(name)
+        defined = name in self.definitions or (parameter and parameter.definition is not None)
+        if defined or not (parameter or name in linkage.coordinates or name == TIME):
+            return super()._choose(name)
+        stray = random.Random(f"{self.seed} {name}").uniform(-1, 1) * self.manifold.reach
+        if name == TIME:
+            speeds = (abs(start[dot(q)]) / self.manifold.unit(q) for q in linkage.motion)
+            return mpmath.mpf(abs(stray) / max([1.0, *speeds]))
+        if not parameter:
+            return mpmath.mpf(start[name] + stray * self.manifold.unit(name))
+        fixed = self.as_given or parameter.made_up
+        return mpmath.mpf(f"{start[name] * (1 + stray * (not fixed)):.15g}")
+
+
+class Manifold:
+    """The loops are closed by the relative-motion equations; Lagrange's must then hold too."""
+
+    def __init__(self, analysis: Analysis, start: Values) -> None:
+        self.analysis, self.start = analysis, start
+        self._dependent = analysis.linkage.dependent
+        self._gaps = analysis.residuals("position")
+        self._slopes = [[gap.diff(q) for q in self._dependent] for gap in self._gaps]
+        jacobian = np.array([[evaluate(s, start) for s in row] + [0] for row in self._slopes])
+        fit = least_squares(jacobian)
+        self.conditioning = 0.0 if len(fit.slack) else fit.conditioning
+        self.reach = 0.05 * self.conditioning**2
+        lengths = [abs(x) for gap in self._gaps for x in (evaluate(term, start) for term in gap)]
+        self._length = max(lengths, default=1.0) or 1.0
+        self._points: list[NearbyPoint] = []
+
+    def unit(self, q: Symbol) -> float:
+        return self._length if self.analysis.linkage.coordinates[q].length else 1.0
+
+    def __call__(self) -> Iterator[NearbyPoint]:
+        """The inputs, their rates and the forces are all arbitrary."""
+        if not self._points:
+            with mpmath.workdps(DIGITS):
+                self._points = list(islice(self.closed(self.analysis.unaccelerated), SAMPLES + 3))
+                for point in self._points:
+                    self.solve(point, self.analysis.residuals("acceleration"), self._accelerations)
+        return iter(self._points)
+
+    @property
+    def _accelerations(self) -> list[Symbol]:
+        return [ddot(q) for q in self._dependent]
+
+    def closed(self, definitions: Mapping[Symbol, Sum]) -> Iterator[NearbyPoint]:
+        """With positions and rates. Lengths vary, unless only the given ones close the loops."""
+        linkage, as_given = self.analysis.linkage, False
+        positive = self.analysis.tree.newton_euler.movement.assumed_positive
+        for seed in range(3 * SAMPLES):
+            point = NearbyPoint(linkage, definitions, seed, as_given)
+            point.manifold = self
+            try:
+                if not self._close(point):
+                    as_given = True
+                    continue
+                self.solve(
+                    point, self.analysis.residuals("velocity"), list(map(dot, self._dependent))
+                )
+                if all(evaluate(length, point, mpmath) > 0 for length in positive):
+                    yield point
+            except (*UNDEFINED, TypeError):
+                continue
+
+    def _close(self, point: NearbyPoint) -> bool:
+        point.update({q: mpmath.mpf(self.start[q]) for q in self._dependent})
+        for _ in range(MOST_STEPS):
+            gaps = [evaluate(gap, point, mpmath) for gap in self._gaps]
+            if max(map(abs, gaps)) < 1e-46 * self._length:
+                return True
+            jacobian = np.array(
+                [[float(evaluate(s, point, mpmath)) for s in r] for r in self._slopes]
+            )
+            for q, step in zip(self._dependent, _corrected(jacobian, gaps), strict=True):
+                point[q] += step
+        return False
+
+    def solve(
+        self, point: NearbyPoint, residuals: Sequence[Sum], unknowns: Sequence[Symbol]
+    ) -> None:
+        """For unknowns that enter linearly. Each pass gains the digits of a float."""
+        point.update(dict.fromkeys(unknowns, mpmath.mpf(0)))
+        matrix = np.array(
+            [[float(evaluate(r.diff(u), point, mpmath)) for u in unknowns] for r in residuals]
+        )
+        for _ in range(4):
+            gaps = [evaluate(residual, point, mpmath) for residual in residuals]
+            for name, step in zip(unknowns, _corrected(matrix, gaps), strict=True):
+                point[name] += step
+
+    def followers(self) -> dict[Symbol, Sum]:
+        """Angles that stay fixed, or turn with or against an input, a whole right angle apart."""
+        linkage, points = self.analysis.linkage, list(self())
+        angles = [q for q, dimension in linkage.coordinates.items() if not dimension.length]
+        leads = [
+            Sum(),
+            *(Sum.of(p) * k for p in linkage.inputs_of_motion if p in angles for k in (1, -1)),
+        ]
+        found = {}
+        with mpmath.workdps(DIGITS):
+            for q in (q for q in linkage.dependent if q in angles):
+                for lead in leads:
+                    apart = evaluate(Sum.of(q) - lead, self.start)
+                    value = lead + QUARTER * round(apart / (np.pi / 2))
+                    if all(abs(evaluate(value - q, p, mpmath)) < NEGLIGIBLE for p in points):
+                        found[q] = value
+        return found
+
+
+def _corrected(matrix: np.ndarray, gaps: Sequence[Any]) -> list[Any]:
+    """The change that removes the gaps. They may be far below the range of a float's precision."""
+    size = max(map(abs, gaps)) or 1
+    rows = np.column_stack([matrix, [float(gap / size) for gap in gaps]])
+    return [size * step for step in least_squares(rows).unknowns.tolist()]

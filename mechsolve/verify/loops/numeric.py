@@ -1,0 +1,76 @@
+"""Numeric checks of a linkage's worked numbers, against methods with other equations."""
+
+from collections.abc import Iterable, Iterator
+
+from mechsolve.algebra.rates import ddot, dot
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.loops.derivation import Analysis
+from mechsolve.derive.measures import joint_force
+from mechsolve.simulate.loops.centres import Centres
+from mechsolve.simulate.loops.instants import Instant
+from mechsolve.simulate.loops.passage import WELL_POSED, Passage
+from mechsolve.simulate.loops.work import VirtualWork
+from mechsolve.simulate.partitioned.snapshot import Snapshot
+from mechsolve.verify.checks import Check, close
+
+AGREEMENT = 1e-7
+INSTANTS_COMPARED = 24
+Pairs = Iterable[tuple[float | None, float | None]]
+
+
+def _relative(pairs: Pairs, floor: float) -> float:
+    known = [(a, b) for a, b in pairs if a is not None and b is not None]
+    scale = max([floor, *(abs(a) for a, _ in known)])
+    return max((abs(a - b) for a, b in known), default=0.0) / scale
+
+
+def _forces(
+    analysis: Analysis, instant: Instant, snapshot: Snapshot
+) -> Iterator[tuple[float | None, float | None]]:
+    for name in analysis.linkage.bodies:
+        own, theirs = joint_force(analysis.tree, name), snapshot.reactions[name]
+        if theirs is not None:
+            yield instant.value(own.x), theirs.real
+            yield instant.value(own.y), theirs.imag
+    for q, drive in analysis.tree.names.drives.items():
+        yield instant.value(Sum.of(drive)), snapshot.drives[q]
+
+
+def disagreement(analysis: Analysis, instant: Instant, snapshot: Snapshot) -> float:
+    """Between the free bodies and the Cartesian engine, in rates, accelerations and forces."""
+    mine, theirs, joints = instant.values, snapshot.values, analysis.linkage.owners
+    speed = max(abs(mine[dot(q)]) for q in joints)
+    return max(
+        _relative(((mine[dot(q)], theirs[dot(q)]) for q in joints), 1e-3),
+        _relative(((mine[ddot(q)], theirs[ddot(q)]) for q in joints), max(speed**2, 1.0)),
+        _relative(_forces(analysis, instant, snapshot), 1e-3),
+    )
+
+
+def check_instant(name: str, analysis: Analysis, instant: Instant, snapshot: Snapshot) -> Check:
+    error = disagreement(analysis, instant, snapshot)
+    return close(name, error, AGREEMENT, "the free bodies and the Cartesian equations differ")
+
+
+def check_passage(name: str, passage: Passage) -> Check:
+    """Near a singular pose both methods lose digits, in proportion to the conditioning."""
+    snapshots, solver = passage.run.snapshots, passage.solver
+    errors = []
+    for snapshot in snapshots[1 :: max(1, len(snapshots) // INSTANTS_COMPARED)]:
+        instant = solver.instant(snapshot.values)
+        if instant.conditioning > WELL_POSED:
+            digits_lost = max(1.0, 1e-3 / instant.conditioning) ** 2
+            errors.append(disagreement(solver.analysis, instant, snapshot) / digits_lost)
+    what = "along the motion, the free bodies and the Cartesian equations differ"
+    return close(name, max(errors, default=0.0), AGREEMENT, what)
+
+
+def check_work(work: VirtualWork, by_balance: float, name: str) -> Check:
+    scale = max([1e-9, *(abs(share.value) for share in work.shares)])
+    error = abs(work.drive - by_balance) / scale
+    return close(f"virtual work for {name}", error, AGREEMENT, "it differs from the force balance")
+
+
+def check_centres(centres: Centres) -> Check:
+    error = max(map(centres.error, centres.found.values()), default=0.0)
+    return close("instant centres", error, 1e-6, "two links' velocities at their centre differ")

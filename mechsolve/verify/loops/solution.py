@@ -1,0 +1,213 @@
+"""Everything that is worked out for a linkage, with the checks on it."""
+
+import math
+import random
+from dataclasses import dataclass, field, replace
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.sums import Sum, exact
+from mechsolve.derive.loops.derivation import Analysis, analyse, with_preloads
+from mechsolve.derive.loops.reduction import Reduction, reduction
+from mechsolve.model.faults import Fault
+from mechsolve.model.linkage import as_linkage
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.quantities import typical_values
+from mechsolve.model.questions import Question, Setting
+from mechsolve.simulate.cautions import Caution
+from mechsolve.simulate.loops.cautions import cautions
+from mechsolve.simulate.loops.centres import Centres
+from mechsolve.simulate.loops.instants import Instant, Solver
+from mechsolve.simulate.loops.passage import Passage
+from mechsolve.simulate.loops.work import VirtualWork, virtual_work
+from mechsolve.simulate.partitioned.engine import Engine
+from mechsolve.verify.checks import Check
+from mechsolve.verify.loops import numeric
+from mechsolve.verify.loops.findings import Examiner, Finding
+from mechsolve.verify.loops.gate import check_reduction, compare_on
+from mechsolve.verify.loops.linear import Oscillation, small_oscillations
+from mechsolve.verify.loops.manifold import Manifold
+from mechsolve.verify.partitioned.checks import run_checks
+
+MADE_UP_TRIES = 25
+REGULAR = 1e-5  # the conditioning of the loop equations below which the start is a dead centre
+CYCLE_TOLERANCE = 1e-10
+
+
+class NotByHand(Exception):
+    """The vector-loop method cannot start from this pose, though the numeric engine can."""
+
+
+@dataclass(frozen=True)
+class LinkageSolution:
+    analysis: Analysis
+    engine: Engine
+    solver: Solver
+    manifold: Manifold
+    start: Instant
+    stated: bool  # the start is the file's, not made up for the drawing and the gate
+    reduction: Reduction | None
+    works: dict[Symbol, VirtualWork]
+    centres: Centres | None
+    simulation: Passage | None = None
+    cycle: Passage | None = None  # one turn of a crank that is driven steadily
+    oscillation: Oscillation | None = None
+    findings: list[Finding] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
+
+
+def solve(mechanism: Mechanism) -> tuple[LinkageSolution | None, list[Check]]:
+    """There is a solution only if every check has passed."""
+    engine, stated = _assembled(with_preloads(mechanism))
+    _require_independent(engine)
+    analysis = analyse(as_linkage(engine.mechanism, engine.start.values))
+    solver = Solver(analysis, engine.redundancy)
+    manifold = Manifold(analysis, solver.posed(engine.start.values))
+    if manifold.conditioning < REGULAR or not next(manifold(), None):
+        raise NotByHand
+    checks = compare_on(manifold)
+    if not all(check.passed for check in checks):
+        return None, checks
+    solution = _at_start(engine, solver, manifold, stated, checks)
+    if stated:
+        solution = _in_motion(solution, checks)
+        moved = solution.simulation or solution.cycle
+        if mechanism.lengths_keep_sign and moved and _length_changes_sign(moved):
+            return solve(replace(mechanism, lengths_keep_sign=False))
+    solution = _asked(solution, checks)
+    return solution if all(check.passed for check in checks) else None, checks
+
+
+def _assembled(mechanism: Mechanism) -> tuple[Engine, bool]:
+    """Where the file gives no state or no numbers, any that assemble serve the formulae."""
+    about = mechanism.linearization.about if mechanism.linearization else {}
+    guesses = {q: setting for q, setting in about.items() if q in mechanism.dependent}
+    first = replace(mechanism, initial=guesses | dict(mechanism.initial))
+    try:
+        return Engine(first, mechanism.typical), mechanism.has_numbers
+    except Fault as fault:
+        posed = mechanism.simulation or not mechanism.independent
+        if mechanism.has_numbers and (posed or mechanism.initial.keys() - set(mechanism.dependent)):
+            raise
+        for seed in range(MADE_UP_TRIES):
+            try:
+                return _made_up(replace(first, initial=about | dict(first.initial)), seed), False
+            except Fault:
+                continue
+        raise fault from None
+
+
+def _made_up(mechanism: Mechanism, seed: int) -> Engine:
+    chance = random.Random(seed)
+    varied = {
+        name: replace(p, value=mechanism.typical[name] * math.exp(chance.uniform(-0.7, 0.7)))
+        for name, p in mechanism.parameters.items()
+        if p.value is None and p.definition is None
+    }
+    angles = {
+        q: Setting(exact(round(chance.uniform(0.4, 1.2), 2)))
+        for q, dimension in mechanism.coordinates.items()
+        if not dimension.length and q not in mechanism.motion
+    }
+    posed = replace(mechanism, initial=angles | dict(mechanism.initial))
+    return Engine(posed, typical_values(dict(mechanism.parameters) | varied))
+
+
+def _require_independent(engine: Engine) -> None:
+    mechanism = engine.mechanism
+    if len(mechanism.independent) < engine.freedoms:
+        given = [q for q in mechanism.coordinates if dot(q) in mechanism.initial]
+        kept = engine.keepable(engine.start.pose, [*mechanism.independent, *given])
+        names = ", ".join(f'"{q}"' for q in kept)
+        named = len(mechanism.independent) or "none"
+        count = "one freedom" if engine.freedoms == 1 else f"{engine.freedoms} freedoms"
+        raise Fault(
+            f"the loops leave {count}, but `independent` names {named}",
+            f"at the top of the file write independent = [{names}], or drive more in [motion]",
+            ("independent",),
+        )
+
+
+def _at_start(
+    engine: Engine, solver: Solver, manifold: Manifold, stated: bool, checks: list[Check]
+) -> LinkageSolution:
+    analysis, linkage = solver.analysis, solver.analysis.linkage
+    start = solver.instant(engine.start.values, own_rates=True)
+    checks.append(numeric.check_instant("worked instant", analysis, start, engine.start))
+    works = {}
+    for q, drive in analysis.tree.names.drives.items():
+        if (by_balance := start.value(Sum.of(drive))) is not None:
+            works[q] = virtual_work(analysis, start.values, q)
+            checks.append(numeric.check_work(works[q], by_balance, q.name))
+    centres = None
+    if len(linkage.inputs_of_motion) == 1:
+        centres = Centres(analysis, solver.virtual(start.values, linkage.inputs_of_motion[0]))
+        checks.append(numeric.check_centres(centres))
+    if reduced := reduction(analysis, manifold.followers()):
+        checks.append(check_reduction(reduced, manifold))
+    return LinkageSolution(
+        analysis, engine, solver, manifold, start, stated, reduced, works, centres
+    )
+
+
+def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
+    linkage, engine = solution.analysis.linkage, solution.engine
+    simulation = cycle = None
+    if settings := linkage.simulation:
+        simulation = Passage(engine.run(settings.duration, settings.tolerance), solution.solver)
+        checks += [*run_checks(simulation.run), numeric.check_passage("simulation", simulation)]
+    elif "simulation" in (linkage.find or ()):
+        raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
+    if period := _period(solution):
+        try:
+            cycle = Passage(engine.run(period, CYCLE_TOLERANCE), solution.solver)
+            checks += [replace(c, name=f"{c.name} over a cycle") for c in run_checks(cycle.run)]
+            checks.append(numeric.check_passage("cycle", cycle))
+        except Fault:
+            # An input that only rocks has no cycle, which matters only if one was asked for.
+            if "cycle" in (linkage.find or ()):
+                raise
+    elif "cycle" in (linkage.find or ()):
+        hint = 'turn one crank steadily in [motion], as theta = "omega*t"; or ask for "simulation"'
+        raise Fault("a cycle is asked for, but the linkage has none", hint, ("find",))
+    notes = cautions(solution.analysis, solution.start, simulation or cycle)
+    return replace(solution, simulation=simulation, cycle=cycle, cautions=notes)
+
+
+def _period(solution: LinkageSolution) -> float | None:
+    linkage, steady = solution.analysis.linkage, solution.analysis.tree.steady
+    q, *others = linkage.inputs_of_motion or (None,)
+    if others or q is None or dot(q) not in steady or linkage.coordinates[q].length:
+        return None
+    speed = abs(evaluate(steady[dot(q)], linkage.values))
+    return math.tau / speed if speed else None
+
+
+def _length_changes_sign(passage: Passage) -> bool:
+    lengths = list(
+        dict.fromkeys(passage.solver.analysis.tree.newton_euler.movement.assumed_positive)
+    )
+    return bool(lengths) and bool((passage.history(lengths) < 0).any())
+
+
+def _asked(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
+    linkage = solution.analysis.linkage
+    asked = linkage.find or ()
+    for section, nearest in (("harmonic", "linearization"), ("conserved", "simulation")):
+        if section in asked:
+            hint = f'remove it; "{nearest}" comes nearest'
+            message = f'the section "{section}" is not worked out for closed loops'
+            raise Fault(message, hint, ("find", asked.index(section)))
+    oscillation = None
+    if linkage.linearization or {"linearization", "modes"}.intersection(asked):
+        oscillation, check = small_oscillations(
+            solution.engine, solution.solver, solution.reduction
+        )
+        checks.append(check)
+    moved = solution.simulation or solution.cycle
+    examiner = Examiner(solution.engine, solution.solver, solution.start, moved, solution.stated)
+    findings = [examiner.answer(question) for question in asked if isinstance(question, Question)]
+    checks += [finding.check for finding in findings]
+    return replace(solution, oscillation=oscillation, findings=findings)
