@@ -214,7 +214,7 @@ def common_factor(value: Sum) -> Sum:
         powers = [monomial.get(atom, 0) for monomial in monomials]
         if min(powers) * max(powers) > 0:
             shared.append((atom, min(powers, key=abs)))
-    sizes = {abs(c) for c in value.terms.values()}
+    sizes = {max(c, -c) for c in value.terms.values()}
     size = min(sizes, default=1)
     if len(sizes) > 1 and not (size > 1 and all(other % size == 0 for other in sizes)):
         size = 1

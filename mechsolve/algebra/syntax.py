@@ -10,7 +10,7 @@ from mechsolve.algebra.sums import Monomial, Number, Sum, inside, is_root
 
 
 def to_syntax(value: Sum) -> str:
-    terms = sorted((c < 0, _term(monomial, abs(c))) for monomial, c in value.terms.items())
+    terms = sorted((c < 0, _term(monomial, max(c, -c))) for monomial, c in value.terms.items())
     text = " ".join(f"{'-' if negative else '+'} {term}" for negative, term in terms)
     return "-" + text[2:] if text.startswith("-") else text[2:] or "0"
 

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 from sympy import Symbol
 
+from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.rates import TIME, dot
-from mechsolve.algebra.sums import ONE, Sum, total
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.signs import without_signs
+from mechsolve.algebra.steps import Equation
+from mechsolve.algebra.sums import HALF, ONE, Sum, hold, total
+from mechsolve.algebra.tidy import simplest, tidy
 from mechsolve.algebra.zero import exactly_zero
 from mechsolve.derive.derivation import Derivation
 from mechsolve.model import dimensions as dim
@@ -54,24 +57,29 @@ def conserved_quantities(derivation: Derivation) -> list[Conserved]:
 
 
 class EnergyRoute(NamedTuple):
-    """For one freedom: T = T0 + U0 − U + W fixes the speed at every position."""
+    """T = T0 + U0 − U + W fixes the speed at every position, once momenta give all other rates."""
 
     coordinate: Symbol
     work: Sum  # of the forces that are not in U, from the start to the position
     start: Sum  # T0 + U0
+    kinetic: Sum  # with the other rates put in
     speed_squared: Sum
+    momenta: tuple[Equation, ...]
+    rates: dict[Symbol, Sum]  # those that the momenta give
 
 
 def energy_route(
     derivation: Derivation, start: dict[Symbol, Sum], friction: dict[Symbol, Sum]
 ) -> EnergyRoute | None:
-    """None unless there is one freedom and every force depends on position alone."""
+    """None unless every force depends on one position alone, and all others are cyclic."""
     mechanism, method = derivation.mechanism, derivation.lagrange
-    if len(mechanism.independent) != 1 or mechanism.motion:
+    rows, several = method.rows, len(mechanism.independent) > 1
+    cyclic = [q for q in rows if several and not rows[q].gradient and not rows[q].force]
+    if len(mechanism.independent) != len(cyclic) + 1 or mechanism.motion:
         return None
-    (q,) = mechanism.independent
+    (q,) = (q for q in mechanism.independent if q not in cyclic)
     steady = {name: f for name, f in mechanism.time_functions.items() if not f.has([TIME])}
-    force = tidy(method.rows[q].force.subs(friction).subs(steady))
+    force = tidy(rows[q].force.subs(friction).subs(steady))
     changing = (mechanism.variables | {*derivation.names.frictions.values()}) - {q}
     if force.has(changing) or method.potential.has(changing):
         return None
@@ -79,7 +87,23 @@ def energy_route(
         primitive = integral(Law(q, force)).value
     except Fault:
         return None
-    work = tidy(primitive - primitive.subs(start))
-    energy = tidy((method.kinetic + method.potential).subs(start))
-    inertia = method.kinetic.subs({dot(q): ONE})
-    return EnergyRoute(q, work, energy, (energy - method.potential + work) / tidy(inertia))
+
+    def at_start(value: Sum) -> Sum:
+        return tidy(without_signs(value.subs(start), mechanism.typical))
+
+    momenta = tuple(Equation(rows[c].momentum, at_start(rows[c].momentum)) for c in cyclic)
+    rates, left = solve_in_turn([momentum.residual for momentum in momenta], [*map(dot, cyclic)])
+    if left:
+        return None
+    kinetic = tidy(method.kinetic.subs(rates).opened([dot(q)]))
+    rest = kinetic.at_zero([dot(q)])
+    inertia = kinetic.diff(dot(q)).diff(dot(q)) * HALF
+    if rates:
+        inertia, rest = (simplest(part, mechanism.typical) for part in (inertia, rest))
+        kinetic = hold(inertia) * Sum.of(dot(q)) ** 2 + rest
+    work, energy = (
+        tidy(primitive - at_start(primitive)),
+        at_start(method.kinetic + method.potential),
+    )
+    square = (energy - method.potential - rest + work) / tidy(inertia)
+    return EnergyRoute(q, work, energy, kinetic, square, momenta, rates)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from sympy import Symbol
+from sympy import Expr, Symbol
 
-from mechsolve.algebra.functions import Magnitude
 from mechsolve.algebra.linear import solve_in_turn
-from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, dot
-from mechsolve.algebra.sums import ZERO, Sum, hold, inside, is_root, root
+from mechsolve.algebra.signs import has_value, tidy_root, without_signs
+from mechsolve.algebra.sums import ZERO, Sum, hold, inside, is_root
 from mechsolve.algebra.tidy import simplest, size, tidy
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.derive.derivation import Derivation
@@ -43,29 +43,6 @@ def start_state(derivation: Derivation, marks: bool = False) -> dict[Symbol, Sum
     return known | {TIME: ZERO}
 
 
-def tidy_root(radicand: Sum, values: dict[Symbol, float]) -> Sum:
-    """With every square taken out from under it."""
-    radicand = simplest(radicand, values)
-    if len(radicand) != 1:
-        return root(radicand)
-    ((monomial, number),) = radicand.terms.items()
-    # L² under the root comes out, but L/g² stays as it is: sqrt(3g/L), not sqrt(3gL)/L.
-    outside = Sum([(frozenset((a, int(p / 2)) for a, p in monomial if abs(p) > 1), 1)])
-    rest = radicand / outside**2
-    sign = -1 if _has_value(outside, values) and evaluate(outside, values) < 0 else 1
-    if root(Sum.of(abs(number))).number is not None:
-        outside, rest = outside * root(Sum.of(abs(number))), rest / abs(number)
-    return outside * root(rest) * sign
-
-
-def _has_value(value: Sum, values: dict[Symbol, float]) -> bool:
-    try:
-        evaluate(value, values)
-    except (*UNDEFINED, KeyError):
-        return False
-    return True
-
-
 @dataclass(frozen=True)
 class Moment:
     """An instant: what is known of it exactly, and every symbol's number there."""
@@ -77,16 +54,19 @@ class Moment:
     squares: dict[Symbol, Sum]  # the squares of rates, where energy gives them
 
     def put_in(self, value: Sum) -> Sum:
-        def square(atom: Symbol, power: int) -> Sum | None:
+        closed = self.derivation.newton_euler.closed(value).subs(self.known)
+        return self._squares_put_in(without_signs(closed, self.values))
+
+    def _squares_put_in(self, value: Sum) -> Sum:
+        def square(atom: Expr, power: int) -> Sum | None:
+            if is_root(atom) and inside(atom).has(self.squares):
+                return tidy_root(self._squares_put_in(inside(atom)), self.values) ** power
             if atom not in self.squares or power < 0:
                 return None
-            sign = -1 if self.values[atom] < 0 else 1
-            return self.squares[atom] ** (power // 2) * (self.root(self.squares[atom]) * sign) ** (
-                power % 2
-            )
+            rate = tidy_root(self.squares[atom], self.values) * (-1 if self.values[atom] < 0 else 1)
+            return self.squares[atom] ** (power // 2) * rate ** (power % 2)
 
-        closed = self.derivation.newton_euler.closed(value).subs(self.known)
-        return self._signs_resolved(closed).opened(self.squares).rewrite(square)
+        return value.opened(self.squares).rewrite(square)
 
     def friction_laws(self) -> list[Sum]:
         laws = []
@@ -111,7 +91,9 @@ class Moment:
         return {
             name: value
             for name, value in formulae.items()
-            if size(value) <= LONGEST_FORMULA and not value.has(unknowns) and self._defined(value)
+            if size(value) <= LONGEST_FORMULA
+            and not value.has(unknowns)
+            and has_value(value, self.values)
         }
 
     def formula(self, value: Sum, solved: dict[Symbol, Sum]) -> Sum:
@@ -119,38 +101,18 @@ class Moment:
         full = through_rates.subs(solved)
         # The second round sees the roots and signs that the first has uncovered.
         for _ in range(2):
-            full = simplest(self._signs_resolved(full), self.values)
+            full = simplest(without_signs(full, self.values), self.values)
         full = self._under_one_root(full)
         return full if size(full) <= LONGEST_FORMULA else through_rates
 
     def _under_one_root(self, value: Sum) -> Sum:
         """L sqrt(2g/L) is sqrt(2gL)."""
         roots = [atom for atom in value.atoms if is_root(atom)]
-        if len(value) != 1 or len(roots) != 1 or not self._defined(value):
+        if len(value) != 1 or len(roots) != 1 or not has_value(value, self.values):
             return value
         square = (value**2).rewrite(
             lambda a, p: hold(inside(a)) ** (p // 2) if a in roots else None
         )
-        merged = self.root(square) * (-1 if evaluate(value, self.values) < 0 else 1)
+        merged = tidy_root(square, self.values) * (-1 if evaluate(value, self.values) < 0 else 1)
         shared = (value / roots[0]).atoms & inside(roots[0]).symbols
         return merged if shared and len(merged.atoms) < len(value.atoms) else value
-
-    def root(self, radicand: Sum) -> Sum:
-        return tidy_root(radicand, self.values)
-
-    def _defined(self, value: Sum) -> bool:
-        return _has_value(value, self.values)
-
-    def _signs_resolved(self, value: Sum) -> Sum:
-        """At one instant, |x| is either x or −x."""
-
-        def resolve(atom: Symbol, power: int) -> Sum | None:
-            if isinstance(atom, Magnitude) and self._defined(inside(atom)):
-                return (
-                    inside(atom) * (-1 if evaluate(inside(atom), self.values) < 0 else 1)
-                ) ** power
-            if is_root(atom) and self._defined(inside(atom)) and inside(atom).symbols:
-                return self.root(self.put_in(inside(atom))) ** power
-            return None
-
-        return value.rewrite(resolve)

@@ -8,6 +8,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.linear import jacobian, solve_in_turn
 from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.signs import without_signs
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import compact, shortest, tidy
 from mechsolve.algebra.trig import QUARTER
@@ -82,7 +83,7 @@ def linear_model(
     steady = list(map(without_time, residuals))
 
     def at_point(value: Sum) -> Sum:
-        there = tidy(value.subs(held | point))
+        there = tidy(without_signs(value.subs(held | point), equations.system.typical))
         return shortest(there, compact(there), compact(there.subs(solved)))
 
     try:

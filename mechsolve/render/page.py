@@ -123,6 +123,18 @@ class Page(Sheet):
             return self.the(place.body)
         return f"the point ``{escape(place.point)}'' of {self.the(place.body)}"
 
+    def moving(self, place: Place) -> str:
+        """What has the point's velocity: a body that does not turn, a bob, or else the point."""
+        if place.body == GROUND:
+            return self.point(place)
+        shape = self.mechanism.shape(place.body)
+        named = place.point in shape.labels or place.point in shape.points
+        centre = shape.point(place.point) == shape.point("com")
+        if named or not centre:
+            return self.point(place)
+        whole = not self.derivation.newton_euler.movement.omega(place.body) or not shape.inertia
+        return self.the(place.body) if whole else f"the centre of {self.the(place.body)}"
+
     def element(self, force: Force) -> str:
         """Such as "spring $k_2$"; or with no coefficient to go by, "second force"."""
         kind = force.kind.replace("-", " ")

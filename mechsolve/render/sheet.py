@@ -49,11 +49,17 @@ class Sheet:
         return Line(self.math.whole(equation.lhs), self.math.whole(equation.rhs), label)
 
     def once(self, *lines: Line) -> tuple[list[Line], str]:
-        """The lines to display, or none if they stand on an earlier page; and the last's number."""
-        key = ("statement", lines)
-        shown = key in self._labels
-        numbered = [*lines[:-1], lines[-1]._replace(label=self.label(*key))]
-        return [] if shown else numbered, self.ref(*key)
+        """The lines to display, or none if they stand on an earlier page; and their numbers."""
+        keys = [("statement", line) for line in lines]
+        shown = all(key in self._labels for key in keys)
+        numbered = [
+            line._replace(label=None if key in self._labels else self.label(*key))
+            for line, key in zip(lines, keys, strict=True)
+        ]
+        refs = [self.ref(*key) for key in keys]
+        return [] if shown else numbered, " and ".join(refs) if len(
+            refs
+        ) < 3 else f"{refs[0]}--{refs[-1]}"
 
     def tex(self, value: Sum | Expr) -> str:
         """For running text, without its dollars."""

@@ -13,17 +13,19 @@ from mechsolve.derive.conservation import EnergyRoute, energy_route
 from mechsolve.derive.derivation import Derivation, Row
 from mechsolve.derive.instants import Moment, exact_value, start_state
 from mechsolve.derive.measures import Measure, measure
+from mechsolve.derive.uniform import UniformRoute, uniform_route
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
-from mechsolve.model.quantities import Unit
+from mechsolve.model.quantities import Unit, typical_values
 from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
-from mechsolve.simulate.dynamics import Dynamics
+from mechsolve.simulate.dynamics import Dynamics, Instant, Modes
 from mechsolve.simulate.events import first_zero, greatest
 from mechsolve.simulate.trajectory import Trajectory, integrate
 from mechsolve.verify.checks import Check, close
 
 # Without [simulation], how long to wait for a moment to come, in seconds.
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
+AMPLE = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class Finding:
     unit: Unit | None  # the one that the question asks for
     moment: Moment
     route: EnergyRoute | None  # if work and energy give the speed at the moment
+    uniform: UniformRoute | None  # or else, if the accelerations are constant
     solved: dict[Symbol, Sum]  # the accelerations there
     formulae: tuple[Sum, ...]
     numbers: tuple[float, ...]
@@ -45,9 +48,16 @@ class Examiner:
 
     def __init__(self, derivation: Derivation, trajectory: Trajectory | None) -> None:
         mechanism = derivation.mechanism
-        filled = {
-            s: replace(p, value=mechanism.typical[s]) for s, p in mechanism.parameters.items()
+        # A launch speed that is only a symbol is taken to be enough to reach the moment.
+        launch = [s.value for name, s in mechanism.initial.items() if name in mechanism.rates]
+        launching = {s for speed in launch for s in speed.symbols if speed.diff(s) * s == speed}
+        ample = {
+            s: replace(p, value=AMPLE * mechanism.typical[s])
+            for s, p in mechanism.parameters.items()
+            if p.value is None and p.definition is None and s in launching
         }
+        typical = typical_values(dict(mechanism.parameters) | ample)
+        filled = {s: replace(p, value=typical[s]) for s, p in mechanism.parameters.items()}
         self.derivation = derivation
         self._numeric = replace(derivation, mechanism=replace(mechanism, parameters=filled))
         self._runs: dict[tuple[bool, float], Trajectory] = {}
@@ -85,54 +95,89 @@ class Examiner:
             raise Fault(fault.message, fault.hint, fault.path or question.path) from None
 
     def _answer(self, question: Question) -> Finding:
-        derivation = self.derivation
+        derivation, when = self.derivation, question.when
         asked = measure(derivation, question.quantity, question.subject, question.dimension)
-        when, trigger, route = question.when, None, None
-        if isinstance(when, LetsGo):
-            trigger = measure(derivation, when.quantity, when.subject, None)
-        if when is None and question.extreme is None:
+        trigger = (
+            measure(derivation, when.quantity, when.subject, None)
+            if isinstance(when, LetsGo)
+            else None
+        )
+        later, route, uniform = bool(when or question.extreme), None, None
+        if later:
+            run, time = self._locate(question, asked, trigger)
+            rival = self._run(True, run.duration)
+            other = rival.at(self._time(rival, question, asked, trigger) or time)
+            moment = self._moment(run.at(time), {})
+            if when:
+                moment, route, uniform = self._by_hand(moment, run, when, asked)
+        else:
             instant, other = (
                 d.instant(0.0, d.initial_state()) for d in (self.dynamics, self.rival)
             )
-            known, allowed = start_state(derivation), 1e-9
-        else:
-            run, time = self._locate(question, asked, trigger)
-            rival = self._run(True, run.duration)
-            instant = run.at(time)
-            other = rival.at(self._time(rival, question, asked, trigger) or time)
-            exact = exact_value(when.setting) if isinstance(when, Reaches) else None
-            known = (
-                {when.variable: exact} if isinstance(when, Reaches) and exact is not None else {}
-            )
-            route = self._energy(run, time) if when else None
-            # Two integrations agree less well than their tolerance, the more so as errors grow.
-            allowed = 1e-5
-        values = self.dynamics.values_at(instant)
-        modes = self.dynamics.modes_at(instant.time, instant.state)
-        squares = {}
-        if route:
-            values |= self._start_marks()
-            squares = self._squares(route, known)
-        moment = Moment(derivation, known, values, modes, squares)
-        solved = moment.solved() if route or not (when or question.extreme) else {}
+            moment = self._moment(instant, start_state(derivation))
+        solved = uniform.constants if uniform else moment.solved() if route or not later else {}
         parts = (asked.size,) if question.extreme else asked.components
         formulae = tuple(moment.formula(part, solved) for part in parts)
-        numbers = [evaluate(formula, values) for formula in formulae]
-
-        theirs = self.rival.values_at(other)
+        scale = max(1e-3, *(abs(evaluate(term, moment.values)) for part in parts for term in part))
+        numbers = tuple(
+            0.0 if abs(number) < 1e-9 * scale else number
+            for number in (evaluate(formula, moment.values) for formula in formulae)
+        )
         second = replace(asked, components=asked.by_lagrange or asked.components)
+        theirs = self.rival.values_at(other)
         again = [
             evaluate(p, theirs) for p in ((second.size,) if question.extreme else second.components)
         ]
-        scale = max(1e-3, *(abs(evaluate(term, values)) for part in parts for term in part))
-        numbers = [0.0 if abs(number) < 1e-9 * scale else number for number in numbers]
-        error = float(abs(np.subtract(numbers, again)).max())
+        # Two integrations agree less well than their tolerance, the more so as errors grow.
+        allowed = scale * (1e-5 if later else 1e-9)
         label = f"question {question.name or int(question.path[-1]) + 1}"
-        check = close(label, error, allowed * scale, "the two routes differ")
+        check = close(
+            label, abs(np.subtract(numbers, again)).max(), allowed, "the two routes differ"
+        )
         unit = _asked_unit(question, asked.dimension)
         return Finding(
-            question, asked, unit, moment, route, solved, formulae, tuple(numbers), trigger, check
+            question, asked, unit, moment, route, uniform, solved, formulae, numbers, trigger, check
         )
+
+    def _moment(self, instant: Instant, known: dict[Symbol, Sum]) -> Moment:
+        values = self.dynamics.values_at(instant) | self._start_marks()
+        modes = self.dynamics.modes_at(instant.time, instant.state)
+        return Moment(self.derivation, known, values, modes, {})
+
+    def _by_hand(
+        self, moment: Moment, run: Trajectory, when: Reaches | LetsGo, asked: Measure
+    ) -> tuple[Moment, EnergyRoute | None, UniformRoute | None]:
+        """Energy leads from a position to a speed; time needs constant accelerations."""
+        mechanism, variable = self.derivation.mechanism, getattr(when, "variable", None)
+        exact = exact_value(when.setting) if isinstance(when, Reaches) else None
+        known = {} if exact is None else {variable: exact}
+        plain = replace(moment, known=known)
+        before = moment.values[TIME] * (1 - 1e-9)
+        histories = {segment.modes for segment in run.segments if segment.start < before}
+        if len(histories) != 1:
+            return plain, None, None
+        # Up to the moment, friction is a given force: it has kept its direction.
+        modes = histories.pop()
+        route = self._energy(run, modes) if variable != TIME else None
+        direct = variable in mechanism.coordinates and not asked.size.has([TIME])
+        if isinstance(when, Reaches) and not (route and direct):
+            steady = {s: f for s, f in mechanism.time_functions.items() if not f.has([TIME])}
+            if uniform := uniform_route(replace(moment, known=steady, modes=modes), when):
+                return (
+                    replace(moment, known=known | uniform.state(when), modes=modes),
+                    None,
+                    uniform,
+                )
+        if route is None or variable in set(mechanism.variables) - {
+            route.coordinate,
+            dot(route.coordinate),
+            *mechanism.dependent,
+        }:
+            return plain, None, None
+        rate = dot(route.coordinate)
+        squares = {} if variable == rate else {rate: route.speed_squared.subs(known)}
+        known |= {name: value.subs(known) for name, value in route.rates.items()}
+        return replace(moment, known=known, squares=squares), route, None
 
     def _locate(
         self, question: Question, asked: Measure, trigger: Measure | None
@@ -159,18 +204,17 @@ class Examiner:
             return first_zero(run, Sum.of(when.variable) - when.setting.value)
         return greatest(run, asked.size * (1 if question.extreme == "max" else -1))
 
-    def _energy(self, run: Trajectory, time: float) -> EnergyRoute | None:
-        """Sliding friction counts as a given force while it keeps its direction."""
-        friction = {}
-        if self.derivation.rubs:
-            modes = {segment.modes for segment in run.segments if segment.start < time * (1 - 1e-9)}
-            if len(modes) != 1 or 0 in (only := modes.pop()):
-                return None
-            start = self.dynamics.values_at(run.at(0.0))
-            for rub, mode in zip(self.derivation.rubs, only, strict=True):
-                friction[rub.force] = (
-                    rub.coefficient * rub.normal * mode * (-1 if start[rub.normal_name] < 0 else 1)
-                )
+    def _energy(self, run: Trajectory, modes: Modes) -> EnergyRoute | None:
+        if 0 in modes:
+            return None
+        start = self.dynamics.values_at(run.at(0.0))
+        friction = {
+            rub.force: rub.coefficient
+            * rub.normal
+            * mode
+            * (-1 if start[rub.normal_name] < 0 else 1)
+            for rub, mode in zip(self.derivation.rubs, modes, strict=True)
+        }
         return energy_route(self.derivation, start_state(self.derivation, marks=True), friction)
 
     def _start_marks(self) -> dict[Symbol, float]:
@@ -178,11 +222,6 @@ class Examiner:
         exact = start_state(self.derivation)
         state = zip(self.dynamics.states, self.dynamics.initial_state().tolist(), strict=True)
         return {marks[name].expr: value for name, value in state if name not in exact}
-
-    def _squares(self, route: EnergyRoute, known: dict[Symbol, Sum]) -> dict[Symbol, Sum]:
-        rate = dot(route.coordinate)
-        closed = {s: v for s, v in known.items() if s == route.coordinate}
-        return {} if rate in known else {rate: route.speed_squared.subs(closed)}
 
 
 def _asked_unit(question: Question, dimension: Dimension | None) -> Unit | None:

@@ -9,9 +9,9 @@ from sympy import Symbol
 
 from mechsolve.algebra.linear import determinant
 from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.signs import tidy_root
 from mechsolve.algebra.sums import Sum, common_factor, hold, inside, root, symbol
 from mechsolve.algebra.tidy import compact, simplest, size
-from mechsolve.derive.instants import tidy_root
 from mechsolve.derive.linearization import LinearModel
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension

@@ -6,7 +6,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import ddot, dot
+from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.algebra.tidy import simplest, size
@@ -64,28 +64,57 @@ def worked(page: Page, finding: Finding, formula: Sum, result: str | None) -> st
     return EQUALS.join(parts)
 
 
-def energy(page: Page, finding: Finding) -> dict[str, Any]:
-    route, method, moment = finding.route, page.derivation.lagrange, finding.moment
-    assert route is not None
-    rate = dot(route.coordinate)
-    marks = start_state(page.derivation, marks=True)
-    exact = start_state(page.derivation)
-    energy = page.derivation.finished(method.kinetic) + method.potential
-    start = page.derivation.finished(route.start + route.work)
-    square = simplest(route.speed_squared, moment.values)
-    speed, ref = page.once(Line(page.math(Sum.of(rate) ** 2), page.math.whole(square)))
-    given = {
-        page.tex(marks[s]): (moment.values[marks[s].expr], page.mechanism.dimension_of(s))
-        for s in (route.coordinate, rate)
+def _marks(page: Page, finding: Finding) -> list[str]:
+    """The initial values that stay symbols in the working."""
+    marks, exact = start_state(page.derivation, marks=True), start_state(page.derivation)
+    values, dimension_of = finding.moment.values, page.mechanism.dimension_of
+    return [
+        f"{page.tex(mark)}={page.quantity(values[mark.expr], dimension_of(s), trim=True)}"
+        for s, mark in marks.items()
         if s not in exact
-    }
+    ]
+
+
+def energy(page: Page, finding: Finding) -> dict[str, Any]:
+    route, finished, values = finding.route, page.derivation.finished, finding.moment.values
+    assert route is not None
+    stored = finished(route.kinetic) + page.derivation.lagrange.potential
+    square = simplest(route.speed_squared, values)
+    speed, ref = page.once(
+        Line(page.math(Sum.of(dot(route.coordinate)) ** 2), page.math.whole(square))
+    )
     return {
         "works": bool(route.work),
-        "marks": [f"{mark}={page.quantity(*value, trim=True)}" for mark, value in given.items()],
-        "balance": [page.line(Equation(energy, start))],
+        "marks": _marks(page, finding),
+        "momenta": [page.line(momentum) for momentum in route.momenta],
+        "rates": [
+            f"{page.math(name)}={page.math.whole(simplest(rate, values))}"
+            for name, rate in route.rates.items()
+        ],
+        "balance": [page.line(Equation(stored, finished(route.start + route.work)))],
         "speed": speed,
         "ref": ref,
     }
+
+
+def uniform(page: Page, finding: Finding) -> dict[str, Any]:
+    route, when = finding.uniform, finding.question.when
+    assert route is not None and isinstance(when, Reaches)
+    timed = when.variable != TIME and finding.measure.name != TIME
+    time = page.seconds(finding.moment.values[TIME]) if page.mechanism.has_numbers else None
+    return {
+        "marks": _marks(page, finding),
+        "constants": _once_each(page, accelerations(page, finding, page.mechanism.accelerations)),
+        "laws": page.once(
+            *(Line(page.math(s), page.math.whole(law)) for s, law in route.laws.items())
+        ),
+        "time": [Line("t", worked(page, finding, route.time, time))] if timed else None,
+    }
+
+
+def _once_each(page: Page, lines: list[Line]) -> tuple[list[Line], list[str]]:
+    results = [page.once(line) for line in lines]
+    return [line for shown, _ in results for line in shown], [ref for _, ref in results]
 
 
 def vanishing_force(page: Page, finding: Finding) -> list[Line] | None:
@@ -101,16 +130,20 @@ def vanishing_force(page: Page, finding: Finding) -> list[Line] | None:
     return [Line(first, EQUALS.join([*others, "0"]))]
 
 
-def vanishing_position(page: Page, finding: Finding) -> list[Line] | None:
-    """Where a force falls to zero, if position enters it through one sine, cosine or length."""
-    if finding.trigger is None or finding.route is None:
+def position(page: Page, finding: Finding) -> list[Line] | None:
+    """Where a force vanishes or a rate has its value, if position enters through one atom."""
+    route, moment, when = finding.route, finding.moment, finding.question.when
+    if route and finding.trigger:
+        zero = moment.formula(finding.trigger.size, finding.solved).opened()
+    elif route and isinstance(when, Reaches) and when.variable == dot(route.coordinate):
+        zero = (route.speed_squared - Sum.of(when.variable) ** 2).subs(moment.known).opened()
+    else:
         return None
-    force = finding.moment.formula(finding.trigger.size, finding.solved).opened()
-    moving = [atom for atom in force.atoms if page.notation.varies(atom)]
+    moving = [atom for atom in zero.atoms if route.coordinate in atom.free_symbols]
     if len(moving) != 1:
         return None
     unknown = symbol("_unknown")
-    linear = force.rewrite(lambda atom, power: Sum.of(unknown) ** power if atom in moving else None)
+    linear = zero.rewrite(lambda atom, power: Sum.of(unknown) ** power if atom in moving else None)
     solved, _ = solve_in_turn([linear], [unknown])
     if not solved:
         return None
@@ -149,19 +182,14 @@ def state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]:
 def accelerations(page: Page, finding: Finding, needed: frozenset[Symbol]) -> list[Line]:
     derivation, lines = page.derivation, []
     for name in (*derivation.accelerations, *derivation.names.frictions.values()):
-        if name in needed and [Sum.of(name)] != [
-            part if not part.negative else -part for part in finding.measure.components
-        ]:
+        if name in needed:
             dimension = page.mechanism.dimension_of(name) or dim.FORCE
-            number = (
-                page.quantity(round(finding.moment.values[name], 10), dimension)
-                if page.mechanism.has_numbers
-                else None
+            value = round(finding.moment.values[name], 10)
+            number = page.quantity(value, dimension) if page.mechanism.has_numbers else None
+            text = (
+                worked(page, finding, finding.solved[name], number)
+                if name in finding.solved
+                else number
             )
-            if name in finding.solved:
-                lines.append(
-                    Line(page.math(name), worked(page, finding, finding.solved[name], number))
-                )
-            elif number:
-                lines.append(Line(page.math(name), number))
+            lines += [Line(page.math(name), text)] * bool(text)
     return lines

@@ -8,6 +8,7 @@ from typing import Any
 
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.tidy import size
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import Place
@@ -40,34 +41,54 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         if needed & page.mechanism.accelerations
     }
     when = question.when
+    # A result that is a bare acceleration is worked once, in its box.
+    bare = all(len(p) < 2 and size(p) <= 2 for p in general) and len(needed) == 1
+    lines = [] if bare or finding.uniform else moments.accelerations(page, finding, needed)
     earlier = page.solution.findings[: page.solution.findings.index(finding)]
     again = bool(when and earlier and earlier[-1].question.when == when)
     return {
         "again": again,
-        "question": question,
-        "name": name,
-        "element": _element_kind(page, question),
-        "what": _what(page, question),
+        **(facts := asked(page, finding)),
+        "asked": facts,
         "motion": _point_motion(page, finding),
         "general": _general(page, name, parts, general),
-        "reaches": moments.condition(page, when),
-        "lets_go": when if isinstance(when, LetsGo) else None,
         "trigger": None if again else moments.vanishing_force(page, finding),
-        "solved": None if again else moments.vanishing_position(page, finding),
+        "solved": None if again else moments.position(page, finding),
         "time": page.seconds(moment.values[TIME]) if numeric else None,
         "energy": moments.energy(page, finding) if finding.route else None,
         "state": moments.state(
             page, finding, stated | frozenset(page.mechanism.independent if when else ())
         ),
         "friction": [
-            (rub.body, mode) for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
+            (rub.body, mode)
+            for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
+            if not earlier or earlier[-1].moment.modes != moment.modes
         ],
-        "accelerations": page.once(*lines)
-        if (lines := moments.accelerations(page, finding, needed))
-        else None,
+        "uniform": moments.uniform(page, finding) if finding.uniform else None,
+        "accelerations": page.once(*lines) if lines else None,
+        "solves": bool(needed & page.mechanism.accelerations) and not lines,
+        "way": _way(finding),
         "result": _citable(page, finding, _result(page, finding, name)),
         "sign": math.copysign(1, finding.numbers[0]) if finding.numbers[0] and numeric else 0,
     }
+
+
+def _way(finding: Finding) -> str | None:
+    """Of a vector that lies along an axis."""
+    if len(finding.formulae) == 1 or sum(map(bool, finding.formulae)) != 1:
+        return None
+    x, y = finding.numbers
+    return (
+        "to the right"
+        if x > 0
+        else "to the left"
+        if x < 0
+        else "upward"
+        if y > 0
+        else "downward"
+        if y < 0
+        else None
+    )
 
 
 def _citable(page: Page, finding: Finding, result: list[Line]) -> list[Line]:
@@ -93,20 +114,24 @@ def _element_kind(page: Page, question: Question) -> str | None:
     return next((e.kind for e in elements if e.name == question.subject), None)
 
 
-def answer(page: Page, finding: Finding) -> dict[str, Any]:
-    """For the answer key: the result without its working."""
-    question, name = finding.question, _name(page, finding)
-    lines = _result(page, finding, name)
-    when = question.when
+def asked(page: Page, finding: Finding) -> dict[str, Any]:
+    """The facts from which the template words a question."""
+    question, when = finding.question, finding.question.when
     return {
         "question": question,
-        "name": name,
+        "name": _name(page, finding),
         "element": _element_kind(page, question),
         "what": _what(page, question),
         "reaches": moments.condition(page, when),
         "lets_go": when if isinstance(when, LetsGo) else None,
-        "result": [_first_and_last(line, page.mechanism.has_numbers) for line in lines],
     }
+
+
+def answer(page: Page, finding: Finding) -> dict[str, Any]:
+    """For the answer key: the result without its working."""
+    lines = _result(page, finding, _name(page, finding))
+    result = [_first_and_last(line, page.mechanism.has_numbers) for line in lines]
+    return asked(page, finding) | {"result": result}
 
 
 def _first_and_last(line: Line, numeric: bool) -> Line:
@@ -207,6 +232,8 @@ def _result(page: Page, finding: Finding, name: str) -> list[Line]:
         Line(f"{stem}_{{{subscript}{axis}}}", moments.worked(page, finding, formula, result))
         for axis, formula, result in zip("xy", finding.formulae, results, strict=True)
     ]
+    if _way(finding):
+        return [line for line, formula in zip(lines, finding.formulae, strict=True) if formula]
     vector = complex(*finding.numbers)
     if numeric and vector:
         heading = page.quantity(cmath.phase(vector), dim.ANGLE)

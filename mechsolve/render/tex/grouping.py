@@ -54,7 +54,13 @@ def grouped(value: Sum, notation: Notation) -> Sum:
             if level < 2 and not any(map(is_state, (terms / state).atoms)):
                 terms = state * _factored(terms / state)
             factor = common_factor(terms)
-            if all(c.denominator % 2 == 0 for c in (terms / factor).terms.values()):
+            halves = [c.denominator % 2 == 0 for c in (terms / factor).terms.values()]
+            energy = level == 0 and [p for a, p in key if a in system.rates] == [2] == [
+                p for _, p in key
+            ]
+            if all(halves) or (
+                any(halves) and energy and not any(map(is_state, (terms / state).atoms))
+            ):
                 factor *= HALF
             pieces.append(factor * bracket(arranged(_flattened(terms / factor), level + 1)))
         return total(pieces)

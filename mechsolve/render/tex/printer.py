@@ -159,7 +159,7 @@ class Printer:
         beside += [f for f in above if beside and f not in beside and _takes_argument(f[0])]
         beside.sort(key=lambda factor: notation.factor_key(factor[0]))
         over = [factor for factor in above if factor not in beside]
-        if not over and top == "1":
+        if not over and (top == "1" or len(above) == 1):
             over, beside = above, []
         inner = replace(self, inline=True)
         if width(inner._factors(top, over)) > WIDEST_FRACTION:

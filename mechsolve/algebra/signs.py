@@ -1,0 +1,52 @@
+"""Roots and absolute values, simplified with the signs that given values decide."""
+
+from collections.abc import Mapping
+
+from sympy import Expr, Symbol
+
+from mechsolve.algebra.functions import Bracket, Magnitude
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.sums import Sum, hold, inside, is_root, root
+from mechsolve.algebra.tidy import simplest
+
+
+def tidy_root(radicand: Sum, values: Mapping[Symbol, float]) -> Sum:
+    """With every square taken out from under it."""
+    radicand = simplest(radicand, values)
+    if len(radicand) != 1:
+        return root(radicand)
+    ((monomial, number),) = radicand.terms.items()
+    # L² under the root comes out, but L/g² stays as it is: sqrt(3g/L), not sqrt(3gL)/L.
+    outside = Sum([(frozenset((a, int(p / 2)) for a, p in monomial if abs(p) > 1), 1)])
+    rest = radicand / outside**2
+    sign = -1 if has_value(outside, values) and evaluate(outside, values) < 0 else 1
+    if root(Sum.of(abs(number))).number is not None:
+        outside, rest = outside * root(Sum.of(abs(number))), rest / abs(number)
+    return outside * root(rest) * sign
+
+
+def has_value(value: Sum, values: Mapping[Symbol, float]) -> bool:
+    try:
+        evaluate(value, values)
+    except (*UNDEFINED, KeyError):
+        return False
+    return True
+
+
+def without_signs(value: Sum, values: Mapping[Symbol, float]) -> Sum:
+    """|x| is x or −x, and sqrt(d²) is d, wherever the values reach."""
+
+    def resolve(atom: Expr, power: int) -> Sum | None:
+        if isinstance(atom, Bracket):
+            content = without_signs(inside(atom), values)
+            return None if content == inside(atom) else hold(content) ** power
+        if not (isinstance(atom, Magnitude) or is_root(atom)) or not atom.free_symbols:
+            return None
+        content = inside(atom)
+        if not has_value(content, values):
+            return None
+        if is_root(atom):
+            return tidy_root(content, values) ** power
+        return (content * (-1 if evaluate(content, values) < 0 else 1)) ** power
+
+    return value.rewrite(resolve)
