@@ -32,7 +32,7 @@ def _functions(library: Any) -> dict[str, Any]:
     return own | {name: getattr(library, name) for name in names}
 
 
-def _call(atom: Expr) -> tuple[str, list[Sum]]:
+def applied_function(atom: Expr) -> tuple[str, list[Sum]]:
     """The name of the function that an atom applies, and its arguments."""
     arguments = [Sum.of(argument) for argument in atom.args]
     if is_root(atom):
@@ -52,7 +52,7 @@ def term_values(value: Sum, values: Mapping[Symbol, Any], library: Any = math) -
         if atom.is_Symbol:
             known[atom] = values[atom]
         else:
-            name, arguments = _call(atom)
+            name, arguments = applied_function(atom)
             known[atom] = _functions(library)[name](
                 *(evaluate(argument, values, library) for argument in arguments)
             )
@@ -83,7 +83,7 @@ def compile_sums(
     def name_of(atom: Expr) -> str:
         if atom not in names:
             if not atom.is_Symbol:
-                function, inner = _call(atom)
+                function, inner = applied_function(atom)
                 code = f"{function}({', '.join(map(source, inner))})"
             elif atom in constants:
                 code = repr(float(constants[atom]))

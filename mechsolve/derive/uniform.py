@@ -8,13 +8,16 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.signs import tidy_root
 from mechsolve.algebra.sums import HALF, Sum, hold
-from mechsolve.algebra.tidy import simplest
+from mechsolve.algebra.tidy import simplest, size
 from mechsolve.derive.instants import Moment, exact_value, start_state
 from mechsolve.model.questions import Reaches
+
+SHORT = 6
 
 
 class UniformRoute(NamedTuple):
     constants: dict[Symbol, Sum]  # the accelerations and the friction forces
+    short: dict[Symbol, Sum]  # those that are written out; a long one goes on as its number
     laws: dict[Symbol, Sum]  # each coordinate and rate, as a function of time
     time: Sum  # of the moment; it holds the symbol of a value that was given as a number
 
@@ -31,19 +34,22 @@ def uniform_route(anywhere: Moment, when: Reaches) -> UniformRoute | None:
         return None
     if any(value.has(mechanism.variables) for value in constants.values()):
         return None
+    short = {s: v for s, v in constants.items() if size(v) <= SHORT or not mechanism.has_numbers}
     start, laws = start_state(derivation, marks=True), {}
     for q in mechanism.independent:
-        gain = hold(constants[ddot(q)]) * TIME
+        gain = hold(short.get(ddot(q), Sum.of(ddot(q)))) * TIME
         laws[dot(q)] = start[dot(q)] + gain
         laws[q] = start[q] + start[dot(q)] * TIME + HALF * gain * TIME
     exact = exact_value(when.setting)
     target = Sum.of(when.variable) if exact is None else exact
     if when.variable == TIME:
-        return UniformRoute(constants, laws, target)
+        return UniformRoute(constants, short, laws, target)
     gap = Sum.of(when.variable).subs(derivation.newton_euler.relations).subs(laws) - target
     times = _roots(gap, values)
     nearest = min(times, key=lambda time: abs(evaluate(time, values) - values[TIME]), default=None)
-    return None if nearest is None else UniformRoute(constants, laws, simplest(nearest, values))
+    return (
+        None if nearest is None else UniformRoute(constants, short, laws, simplest(nearest, values))
+    )
 
 
 def _roots(polynomial: Sum, values: dict[Symbol, float]) -> list[Sum]:

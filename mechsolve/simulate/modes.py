@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -96,3 +96,25 @@ def _roots(mass: Array, damping: Array, stiffness: Array) -> Complexes:
     real, imaginary = (np.where(abs(part) > noise, part, 0.0) for part in (roots.real, roots.imag))
     cleaned = real + 1j * imaginary
     return cleaned[np.lexsort((-imaginary, -real, abs(cleaned).round(9)))]
+
+
+class FreeMotion(NamedTuple):
+    """e^(decay t) times A cos + B sin of (rate t); or A + B t; or A cosh + B sinh."""
+
+    kind: str  # oscillating, critical or creeping
+    decay: float
+    rate: float
+    amplitudes: tuple[float, float]
+
+
+def free_motion(found: Vibration, shift: float, speed: float) -> FreeMotion:
+    """Of one freedom with a positive stiffness."""
+    decay = -found.damping.item() / (2 * found.mass.item())
+    natural = found.stiffness.item() / found.mass.item()
+    excess, slope = decay**2 - natural, speed - decay * shift
+    if abs(excess) < 1e-9 * natural:
+        return FreeMotion("critical", decay, 0.0, (shift, slope))
+    rate = abs(excess) ** 0.5
+    return FreeMotion(
+        "creeping" if excess > 0 else "oscillating", decay, rate, (shift, slope / rate)
+    )

@@ -1,12 +1,13 @@
 """Integrates the equations of motion, with the work of inputs and dampers alongside."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from sympy import Symbol
 
 from mechsolve.algebra.functions import Sign, Step
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
@@ -15,7 +16,8 @@ from mechsolve.algebra.sums import Sum, inside, total
 from mechsolve.derive.derivation import Derivation
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Simulation
-from mechsolve.simulate.dynamics import SLIGHT, Array, Dynamics, Instant, Modes, Singular
+from mechsolve.numerics.coulomb import SLIGHT, Modes
+from mechsolve.simulate.dynamics import Array, Dynamics, Instant, Singular
 
 MAX_EVALUATIONS = 400_000
 MAX_SWITCHES = 2000
@@ -126,7 +128,10 @@ class _Integrator:
 
         duration, tolerance = self.settings.duration, self.settings.tolerance
         time, values = 0.0, np.append(self.dynamics.initial_state(), [0.0, 0.0])
-        stops = [*_jumps(self.dynamics.derivation, duration), duration]
+        derivation = self.dynamics.derivation
+        sources = [row.equation.residual for row in derivation.rows.values()]
+        sources += derivation.mechanism.time_functions.values()
+        stops = [*jumps(sources, derivation.mechanism.values, duration), duration]
         segments: list[Segment] = []
         while time < duration:
             stop = next(stop for stop in stops if stop > time)
@@ -198,14 +203,12 @@ class _Integrator:
         return np.append(state[:n], state[n:] - np.linalg.lstsq(slopes, speeds[still])[0])
 
 
-def _jumps(derivation: Derivation, duration: float) -> list[float]:
+def jumps(sources: Iterable[Sum], values: Mapping[Symbol, float], duration: float) -> list[float]:
     """The times at which a step or sign of a linear function of time switches."""
-    mechanism = derivation.mechanism
-    sources = [row.equation.residual for row in derivation.rows.values()]
     times = set()
-    for source in (*sources, *mechanism.time_functions.values()):
+    for source in sources:
         for argument in map(inside, source.expr.atoms(Step, Sign)):
             slope, start = argument.diff(TIME), argument.at_zero([TIME])
-            if slope and (slope.symbols | start.symbols) <= mechanism.values.keys():
-                times.add(-evaluate(start, mechanism.values) / evaluate(slope, mechanism.values))
+            if slope and (slope.symbols | start.symbols) <= values.keys():
+                times.add(-evaluate(start, values) / evaluate(slope, values))
     return sorted(time for time in times if 0 < time < duration)

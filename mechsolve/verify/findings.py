@@ -18,7 +18,8 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
 from mechsolve.model.quantities import Unit, typical_values
 from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
-from mechsolve.simulate.dynamics import Dynamics, Instant, Modes
+from mechsolve.numerics.coulomb import Modes
+from mechsolve.simulate.dynamics import Dynamics, Instant
 from mechsolve.simulate.events import first_zero, greatest
 from mechsolve.simulate.trajectory import Trajectory, integrate
 from mechsolve.verify.checks import Check, close
@@ -117,7 +118,9 @@ class Examiner:
             moment = self._moment(instant, start_state(derivation))
         solved = uniform.constants if uniform else moment.solved() if route or not later else {}
         parts = (asked.size,) if question.extreme else asked.components
-        formulae = tuple(moment.formula(part, solved) for part in parts)
+        formulae = tuple(
+            moment.formula(part, uniform.short if uniform else solved) for part in parts
+        )
         scale = max(1e-3, *(abs(evaluate(term, moment.values)) for part in parts for term in part))
         numbers = tuple(
             0.0 if abs(number) < 1e-9 * scale else number
@@ -134,7 +137,7 @@ class Examiner:
         check = close(
             label, abs(np.subtract(numbers, again)).max(), allowed, "the two routes differ"
         )
-        unit = _asked_unit(question, asked.dimension)
+        unit = asked_unit(question, asked.dimension)
         return Finding(
             question, asked, unit, moment, route, uniform, solved, formulae, numbers, trigger, check
         )
@@ -159,25 +162,28 @@ class Examiner:
         # Up to the moment, friction is a given force: it has kept its direction.
         modes = histories.pop()
         route = self._energy(run, modes) if variable != TIME else None
-        direct = variable in mechanism.coordinates and not asked.size.has([TIME])
-        if isinstance(when, Reaches) and not (route and direct):
+        if route and isinstance(when, Reaches) and not self._suffices(route, when, asked):
+            route = None
+        if isinstance(when, Reaches) and not (route and variable in mechanism.coordinates):
             steady = {s: f for s, f in mechanism.time_functions.items() if not f.has([TIME])}
             if uniform := uniform_route(replace(moment, known=steady, modes=modes), when):
-                return (
-                    replace(moment, known=known | uniform.state(when), modes=modes),
-                    None,
-                    uniform,
-                )
-        if route is None or variable in set(mechanism.variables) - {
-            route.coordinate,
-            dot(route.coordinate),
-            *mechanism.dependent,
-        }:
+                state = known | uniform.state(when)
+                return replace(moment, known=state, modes=modes), None, uniform
+        if route is None:
             return plain, None, None
         rate = dot(route.coordinate)
         squares = {} if variable == rate else {rate: route.speed_squared.subs(known)}
         known |= {name: value.subs(known) for name, value in route.rates.items()}
         return replace(moment, known=known, squares=squares), route, None
+
+    def _suffices(self, route: EnergyRoute, when: Reaches, asked: Measure) -> bool:
+        """Energy tells neither the time nor how far a cyclic coordinate has gone."""
+        others = set(self.derivation.mechanism.independent) - {route.coordinate}
+        wanted = (*asked.components, Sum.of(when.variable))
+        reached = not any(
+            self.derivation.newton_euler.closed(v).has({TIME, *others}) for v in wanted
+        )
+        return reached and when.variable not in route.rates
 
     def _locate(
         self, question: Question, asked: Measure, trigger: Measure | None
@@ -224,7 +230,7 @@ class Examiner:
         return {marks[name].expr: value for name, value in state if name not in exact}
 
 
-def _asked_unit(question: Question, dimension: Dimension | None) -> Unit | None:
+def asked_unit(question: Question, dimension: Dimension | None) -> Unit | None:
     if not question.units:
         return None
     if dimension is not None and dimension not in question.units:

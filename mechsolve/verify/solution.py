@@ -26,6 +26,7 @@ from mechsolve.verify.findings import Examiner, Finding
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
 from mechsolve.verify.numeric import check_energy, check_linear, check_response
 from mechsolve.verify.regularity import require_inertia
+from mechsolve.verify.vibration_formulae import VibrationFormulae, vibration_formulae
 
 MOST_EQUILIBRIA = 4  # more than this are a continuum, or too many to list
 _NEED_LINEAR = {"linearization", "modes", "harmonic"}
@@ -41,6 +42,7 @@ class Solution:
     conserved: list[Conserved] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
+    formulae: VibrationFormulae = field(default_factory=VibrationFormulae)
 
     @property
     def mechanism(self) -> Mechanism:
@@ -74,6 +76,10 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     response = _response(derivation, found[0]) if found else None
     if response and not response.resonant:
         checks.append(check_response(response))
+    formulae, confirmed = (
+        vibration_formulae(found[0], response) if found else (VibrationFormulae(), [])
+    )
+    checks += confirmed
     conserved = conserved_quantities(derivation)
     if conserved:
         checks.append(_check_conserved(derivation, conserved))
@@ -84,7 +90,7 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
         return None, checks
     notes = cautions(derivation, start, trajectory) if start else []
     return Solution(
-        derivation, start, trajectory, found, response, conserved, findings, notes
+        derivation, start, trajectory, found, response, conserved, findings, notes, formulae
     ), checks
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from sympy import Symbol
 
@@ -12,8 +12,10 @@ from mechsolve.algebra.sums import Sum, exact, root, total
 from mechsolve.derive.measures import joint_force
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.system import System
 from mechsolve.verify.findings import Finding
 from mechsolve.verify.solution import Equilibrium, Solution
+from mechsolve.verify.vibration_formulae import VibrationFormulae
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,13 @@ def truths(solution: Solution) -> dict[str, Right]:
             [general(part, dim.FORCE) for part in (force.x, force.y)]
         )
     if solution.equilibria:
-        found |= _linear(solution, solution.equilibria[0])
+        found |= linear_truths(
+            mechanism, solution.equilibria[0], derivation.newton_euler.relations, solution.formulae
+        )
+    if (amplitudes := solution.formulae.amplitudes) and not mechanism.has_numbers:
+        for q, top in zip(mechanism.independent, amplitudes.numerators, strict=True):
+            size = top / amplitudes.determinant
+            found[f"amplitude.{q}"] = Truth(mechanism.coordinates[q], None, size, {})
     if (response := solution.response) and mechanism.has_numbers and not response.resonant:
         values = response.vibration.values
         for q, phasor, lag in zip(
@@ -103,9 +111,10 @@ def _finding(solution: Solution, finding: Finding) -> Right:
     fixed = set(mechanism.parameters) | set(moment.known)
     if finding.question.when is None and finding.question.extreme is None:
         fixed |= set(mechanism.initial) | {TIME}
-    elif finding.route:
+    elif finding.route or finding.uniform:
         fixed |= set(moment.values) - mechanism.variables - set(solution.derivation.definitions)
-        fixed |= {getattr(finding.question.when, "variable", TIME)} - {TIME}
+        fixed |= {getattr(finding.question.when, "variable", TIME)}
+        fixed -= {TIME} if finding.route else set()
     parts = [
         Truth(
             finding.measure.dimension,
@@ -119,8 +128,13 @@ def _finding(solution: Solution, finding: Finding) -> Right:
     return parts[0] if len(parts) == 1 else vector_truth(parts)
 
 
-def _linear(solution: Solution, about: Equilibrium) -> dict[str, Right]:
-    mechanism, model, vibration = solution.mechanism, about.model, about.vibration
+def linear_truths(
+    system: System,
+    about: Equilibrium,
+    relations: Mapping[Symbol, Sum] | None = None,
+    formulae: VibrationFormulae | None = None,
+) -> dict[str, Right]:
+    model, vibration, formulae = about.model, about.vibration, formulae or VibrationFormulae()
     state = {q: value.subs(model.solved) for q, value in (model.held | model.point).items()}
     state |= model.solved
     values = vibration.values | about.position
@@ -128,14 +142,13 @@ def _linear(solution: Solution, about: Equilibrium) -> dict[str, Right]:
     def truth(dimension: Dimension | None, number: float, formula: Sum | None = None) -> Truth:
         closed = formula.subs(state) if formula is not None else None
         general = (
-            closed if closed is not None and closed.symbols <= mechanism.parameters.keys() else None
+            closed if closed is not None and closed.symbols <= system.parameters.keys() else None
         )
-        return Truth(dimension, number if mechanism.has_numbers else None, general, state, values)
+        return Truth(dimension, number if system.has_numbers else None, general, state, values)
 
-    units = [mechanism.coordinates[q] for q in mechanism.independent]
-    relations = solution.derivation.newton_euler.relations
+    units = [system.coordinates[q] for q in model.point]
     found: dict[str, Right] = {
-        f"equilibrium.{q}": truth(mechanism.coordinates[q], value, Sum.of(q).subs(relations))
+        f"equilibrium.{q}": truth(system.coordinates[q], value, Sum.of(q).subs(relations or {}))
         for q, value in about.position.items()
     }
     for order, name in enumerate(("stiffness", "damping", "mass")):
@@ -153,12 +166,19 @@ def _linear(solution: Solution, about: Equilibrium) -> dict[str, Right]:
     single = len(units) == 1 and bool(vibration.frequencies)
     frequency = root(model.stiffness[0][0] / model.mass[0][0]) if single else None
     ratio = model.damping[0][0] / model.mass[0][0] / frequency / 2 if frequency else None
+    count = len(vibration.frequencies)
+    roots: list[Sum | None] = [root(square) for square in formulae.squares or ()]
+    roots = roots[len(units) - count :] or [frequency] * count
+    shapes: list[Any] = formulae.shapes or [[None] * len(units)] * len(vibration.shapes)
     return found | {
         "stable": vibration.stable,
         "natural_frequencies": [
-            replace(truth(dim.RATE, value, frequency), is_frequency=True)
-            for value in vibration.frequencies
+            replace(truth(dim.RATE, value, formula), is_frequency=True)
+            for value, formula in zip(vibration.frequencies, roots, strict=True)
         ],
         "damping_ratios": [truth(dim.NUMBER, value, ratio) for value in vibration.damping_ratios],
-        "mode_shapes": [[truth(None, part) for part in shape] for shape in vibration.shapes],
+        "mode_shapes": [
+            [truth(None, *part) for part in zip(*pair, strict=True)]
+            for pair in zip(vibration.shapes, shapes, strict=True)
+        ],
     }

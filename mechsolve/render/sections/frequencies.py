@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import sympy
 from sympy import Symbol
 
 from mechsolve.algebra.linear import determinant
-from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.signs import tidy_root
-from mechsolve.algebra.sums import Sum, common_factor, hold, inside, root, symbol
+from mechsolve.algebra.sums import Sum, common_factor, hold, root
 from mechsolve.algebra.tidy import compact, simplest, size
+from mechsolve.derive.closed_forms import SQUARE, dynamic_stiffness
 from mechsolve.derive.linearization import LinearModel
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
@@ -129,59 +130,40 @@ def _coefficients(page: Sheet, about: Equilibrium) -> list[str]:
     return texts
 
 
-def two_frequencies(page: Sheet, printer: Printer, about: Equilibrium) -> dict[str, Any] | None:
-    """det(K − ω²M) = 0 as a quadratic in ω², with its roots where they are short."""
-    model = about.model
-    if about.vibration.gyroscopic:
+def frequency_equation(
+    page: Sheet, printer: Printer, about: Equilibrium, squares: list[Sum] | None
+) -> dict[str, Any] | None:
+    """det(K − ω²M) = 0 as a polynomial in ω², with its roots where they are short."""
+    model, omega = about.model, frequency_symbol(page)
+    if about.vibration.gyroscopic or not (len(model.mass) == 2 or squares):
         return None
-    square = symbol("_square")
-    rows = zip(model.stiffness, model.mass, strict=True)
-    polynomial = determinant([[k - m * square for k, m in zip(*row, strict=True)] for row in rows])
-    c, b, a = (
-        compact(part.at_zero([square]))
-        for part in (polynomial, polynomial.diff(square), polynomial.diff(square).diff(square) / 2)
-    )
-    if size(a) + size(b) + size(c) > 3 * SHORT:
+    polynomial = compact(determinant(dynamic_stiffness(model, Sum.of(SQUARE))))
+    if size(polynomial) > 4 * SHORT:
         return None
-    shared = common_factor(a * square**2 + b * square + c).subs({square: Sum.of(1)})
-    a, b, c = a / shared, b / shared, c / shared
-    omega = frequency_symbol(page) + "_n"
-    held = [
-        (hold(grouped(v, page.notation)), power)
-        for v, power in ((a, f"{omega}^4"), (b, f"{omega}^2"), (c, ""))
-        if v
-    ]
-    terms = [
-        (
-            v.negative,
-            joined(
-                [
-                    printer.coefficient(-v if v.negative else v)
-                    * (v not in (Sum.of(1), Sum.of(-1)) or not power),
-                    power,
-                ]
-            ),
-        )
-        for v, power in held
-    ]
-    facts: dict[str, Any] = {
+    polynomial /= common_factor(polynomial).subs({SQUARE: Sum.of(1)})
+    terms: list[tuple[bool, str]] = []
+    for power in range(len(model.mass) + 1):
+        held = hold(grouped(compact(polynomial.at_zero([SQUARE])), page.notation))
+        polynomial = polynomial.diff(SQUARE) / (power + 1)
+        factor = printer.coefficient(-held if held.negative else held)
+        text = joined([factor * (factor != "1"), f"{omega}_n^{2 * power}"]) if power else factor
+        terms[:0] = [(held.negative, text)] * bool(held)
+    last = determinant(model.stiffness).opened()
+    return {
         "equation": [Line(signed_sum(terms), "0", page.label(SECTION, "frequency"))],
-        "roots": None,
+        "roots": [
+            f"{omega}_{k}^2={printer.whole(root)}" for k, root in enumerate(squares or (), 1)
+        ],
+        "stable": bool(squares) and all(_is_positive(page, root) for root in squares or ()),
+        # The product of the roots has the sign of det K.
+        "unstable": _is_positive(page, -last),
     }
-    discriminant = (b**2 - a * c * 4).opened()
-    if len(discriminant) <= 12 and evaluate(discriminant, about.vibration.values) > 0:
-        spread = tidy_root(discriminant, about.vibration.values)
-        roots = [
-            simplest(
-                (-b + spread * sign) / a / 2 if c else -b / a * (sign > 0), about.vibration.values
-            )
-            for sign in (-1, 1)
-        ]
-        if sum(map(size, roots)) <= SHORT * 0.6 and not any(
-            a.is_Pow and size(inside(a)) > 3 for r in roots for a in r.atoms
-        ):
-            facts["roots"] = [f"{omega}^2={printer.whole(value)}" for value in roots]
-    return facts
+
+
+def _is_positive(page: Sheet, value: Sum) -> bool:
+    """For all positive values of the parameters."""
+    positive = {name: Symbol(name.name, positive=True) for name in page.system.parameters}
+    return bool(sympy.factor(value.opened().expr.xreplace(positive)).is_positive)
 
 
 def stability(page: Sheet, equilibria: Sequence[Equilibrium]) -> dict[str, Any]:

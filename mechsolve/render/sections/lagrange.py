@@ -147,7 +147,8 @@ def _virtual_work(page: Page, effort: Effort) -> tuple[bool, str]:
     flipped = all(slope.negative for slope in slopes.values())
     terms = [(slope.negative != flipped, _variation(page, slope, q)) for q, slope in slopes.items()]
     terms.sort(key=lambda term: term[0])
-    moved = bracketed(signed_sum(terms)) if len(terms) != 1 else terms[0][1]
+    plain = len(terms) == 1 and all(slope.number in (1, -1) for slope in slopes.values())
+    moved = terms[0][1] if plain else bracketed(signed_sum(terms))
     size = -force if force.negative else force
     return force.negative != flipped, joined([page.math.factor(size), r"\," + moved])
 

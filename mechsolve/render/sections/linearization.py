@@ -6,14 +6,20 @@ from typing import Any
 import numpy as np
 from sympy import Expr, Symbol
 
-from mechsolve.algebra.rates import TIME, dot
+from mechsolve.algebra.rates import TIME, dot, with_rates
 from mechsolve.algebra.sums import Sum, hold, power_of
 from mechsolve.algebra.tidy import simplest
 from mechsolve.derive.governing import Governing, governing
 from mechsolve.derive.linearization import LinearModel
 from mechsolve.model import dimensions as dim
 from mechsolve.render.page import Page
-from mechsolve.render.sections.frequencies import SECTION, one_frequency, stability, two_frequencies
+from mechsolve.render.sections import free_vibration
+from mechsolve.render.sections.frequencies import (
+    SECTION,
+    frequency_equation,
+    one_frequency,
+    stability,
+)
 from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import display, numbers
 from mechsolve.render.tex.display import Line
@@ -26,11 +32,19 @@ from mechsolve.simulate.equilibrium import Equilibrium
 def view(page: Page) -> dict[str, Any]:
     found = page.solution.equilibria
     printer = equilibrium_printer(page, found[0].model)
-    return small_motions(page, governing(page.derivation), found, printer)
+    facts = small_motions(
+        page, governing(page.derivation), found, printer, page.solution.formulae.squares
+    )
+    first, *_ = deviations(page, found[0].model).values()
+    return facts | {"free": free_vibration.view(page, first)}
 
 
 def small_motions(
-    page: Sheet, equations: Governing, equilibria: Sequence[Equilibrium], printer: Printer
+    page: Sheet,
+    equations: Governing,
+    equilibria: Sequence[Equilibrium],
+    printer: Printer,
+    squares: list[Sum] | None = None,
 ) -> dict[str, Any]:
     """Of any kind of system, about the first of the equilibria."""
     system, about = page.system, equilibria[0]
@@ -47,6 +61,7 @@ def small_motions(
         "steady": any(name in system.rates for name in held),
         "timed": any(row.has([TIME]) for row in equations.residuals.values()),
         "rubs": bool(equations.frictions),
+        "exact": _is_linear(page, equations, model),
         "statics": [Line(page.math(rest), "0") for rest in model.statics if rest],
         "loose": [
             page.tex(q) for q in equations.free if not any(rest.has([q]) for rest in model.statics)
@@ -58,13 +73,25 @@ def small_motions(
             if atom not in page.notation.names
         ],
         "shifts": [
-            f"{shifts[q]}={page.tex(q)}-{printer(model.point[q])}" for q in shifts if model.point[q]
+            signed_sum(
+                [(False, f"{shifts[q]}={page.tex(q)}"), *printer.terms(-_nominal(model, q), False)]
+            )
+            for q in shifts
+            if _nominal(model, q)
         ],
         "equation": _equation(page, printer, model, equations),
         "numbers": numeric_matrices(page, about) if numeric and len(shifts) > 1 else None,
         "single": one_frequency(page, printer, about) if len(shifts) == 1 else None,
-        "pair": two_frequencies(page, printer, about) if len(shifts) == 2 else None,
+        "pair": frequency_equation(page, printer, about, squares) if len(shifts) > 1 else None,
     } | stability(page, equilibria)
+
+
+def _is_linear(page: Sheet, equations: Governing, model: LinearModel) -> bool:
+    """Whether the equations are their own linear form, about 0."""
+    states = with_rates(equations.free)
+    slopes = (row.diff(name) for row in equations.residuals.values() for name in states)
+    shifted = any(_nominal(model, q) for q in model.point) or equations.frictions
+    return not shifted and not any(slope.has(page.system.variables) for slope in slopes)
 
 
 def equilibrium_printer(page: Page, model: LinearModel) -> Printer:
@@ -82,7 +109,12 @@ def deviations(page: Sheet, model: LinearModel) -> dict[Symbol, str]:
         head, underscore, rest = page.tex(q).partition("_")
         return rf"\tilde{{{head}}}{underscore}{rest}"
 
-    return {q: marked(q) if value else page.tex(q) for q, value in model.point.items()}
+    return {q: marked(q) if _nominal(model, q) else page.tex(q) for q in model.point}
+
+
+def _nominal(model: LinearModel, q: Symbol) -> Sum:
+    """Where the coordinate would be without the small motion."""
+    return model.point[q] + model.held[dot(q)] * TIME
 
 
 def _position(page: Sheet, printer: Printer, about: Equilibrium, q: Symbol) -> str:

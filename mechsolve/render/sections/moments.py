@@ -162,6 +162,11 @@ def state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]:
     mechanism, moment, when = page.mechanism, finding.moment, finding.question.when
     names = [s for q in (*mechanism.independent, *mechanism.motion) for s in (q, dot(q))]
     names += [*map(ddot, mechanism.motion), *mechanism.inputs]
+    if finding.uniform:
+        return []
+    if finding.route:
+        names = [finding.route.coordinate, dot(finding.route.coordinate)]
+        wanted |= set(names)
     found = []
     for name in names:
         if (

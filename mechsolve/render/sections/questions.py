@@ -10,6 +10,7 @@ from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import size
 from mechsolve.algebra.trig import quarter_turns
+from mechsolve.derive.measures import Measure
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import Place
 from mechsolve.model.questions import LetsGo, Question
@@ -30,7 +31,7 @@ from mechsolve.verify.findings import Finding
 
 def view(page: Page, finding: Finding) -> dict[str, Any]:
     question, moment = finding.question, finding.moment
-    name, numeric = _name(page, finding), page.mechanism.has_numbers
+    name, numeric = asked(page, finding)["name"], page.mechanism.has_numbers
     parts = (finding.measure.size,) if question.extreme else finding.measure.components
     general = [in_motion(page, part) for part in parts]
     needed = frozenset().union(*(value.symbols for value in general))
@@ -45,7 +46,7 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
     bare = all(len(p) < 2 and size(p) <= 2 for p in general) and len(needed) == 1
     lines = [] if bare or finding.uniform else moments.accelerations(page, finding, needed)
     earlier = page.solution.findings[: page.solution.findings.index(finding)]
-    again = bool(when and earlier and earlier[-1].question.when == when)
+    again = bool(when and earlier) and _approach(earlier[-1]) == _approach(finding)
     return {
         "again": again,
         **(facts := asked(page, finding)),
@@ -71,6 +72,10 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         "result": _citable(page, finding, _result(page, finding, name)),
         "sign": math.copysign(1, finding.numbers[0]) if finding.numbers[0] and numeric else 0,
     }
+
+
+def _approach(finding: Finding) -> tuple[object, ...]:
+    return finding.question.when, finding.route is None, finding.uniform is None
 
 
 def _way(finding: Finding) -> str | None:
@@ -115,11 +120,15 @@ def _element_kind(page: Page, question: Question) -> str | None:
 
 
 def asked(page: Page, finding: Finding) -> dict[str, Any]:
+    return heading(page, finding.question, finding.measure, len(finding.formulae) == 2)
+
+
+def heading(page: Page, question: Question, measure: Measure, vector: bool) -> dict[str, Any]:
     """The facts from which the template words a question."""
-    question, when = finding.question, finding.question.when
+    when = question.when
     return {
         "question": question,
-        "name": _name(page, finding),
+        "name": _name(page, question, measure, vector),
         "element": _element_kind(page, question),
         "what": _what(page, question),
         "reaches": moments.condition(page, when),
@@ -129,7 +138,7 @@ def asked(page: Page, finding: Finding) -> dict[str, Any]:
 
 def answer(page: Page, finding: Finding) -> dict[str, Any]:
     """For the answer key: the result without its working."""
-    lines = _result(page, finding, _name(page, finding))
+    lines = _result(page, finding, asked(page, finding)["name"])
     result = [_first_and_last(line, page.mechanism.has_numbers) for line in lines]
     return asked(page, finding) | {"result": result}
 
@@ -140,9 +149,8 @@ def _first_and_last(line: Line, numeric: bool) -> Line:
     return Line(line.left, EQUALS.join([first] * (short or not others) + others[-1:]))
 
 
-def _name(page: Page, finding: Finding) -> str:
-    question, subject = finding.question, finding.question.subject
-    vector = len(finding.formulae) == 2
+def _name(page: Page, question: Question, measure: Measure, vector: bool) -> str:
+    subject = question.subject
     if isinstance(subject, Place):
         letter = page.drawing.letter(subject)
         order = "acceleration" if question.quantity == "acceleration" else "velocity"
@@ -153,8 +161,8 @@ def _name(page: Page, finding: Finding) -> str:
         )
     if isinstance(subject, Sum) and (subject.lone_symbol is not None or not question.name):
         return page.tex(subject)
-    if finding.measure.name in force_dimensions(page):
-        return page.tex(finding.measure.components[0])
+    if measure.name in force_dimensions(page):
+        return page.tex(measure.components[0])
     if question.quantity == "reaction":
         mark = page.derivation.names.subscript(page.mechanism.bodies[str(subject)])
         return rf"\mathbf{{R}}_{{{mark}}}" if vector else f"R_{{{mark}}}"

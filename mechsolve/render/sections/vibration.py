@@ -4,9 +4,11 @@ import math
 from typing import Any
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.sums import ONE, Sum, hold, root
+from mechsolve.algebra.sums import ONE, Sum, hold, root, symbol
 from mechsolve.algebra.tidy import compact
+from mechsolve.derive.closed_forms import dynamic_stiffness
 from mechsolve.derive.harmonic import SWEEP
+from mechsolve.derive.linearization import LinearModel
 from mechsolve.model import dimensions as dim
 from mechsolve.render.figures.modes import modes_figure
 from mechsolve.render.page import Page
@@ -18,10 +20,10 @@ from mechsolve.render.sections.frequencies import (
 )
 from mechsolve.render.sections.linearization import deviations, equilibrium_printer
 from mechsolve.render.sheet import Sheet
-from mechsolve.render.tex import numbers
+from mechsolve.render.tex import display, numbers
 from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.metrics import width
-from mechsolve.render.tex.printer import BREAK, Printer, bracketed, signed_sum
+from mechsolve.render.tex.printer import BREAK, Printer, bracketed, signed_sum, unmarked
 from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.simulate.response import Response
 
@@ -29,16 +31,35 @@ from mechsolve.simulate.response import Response
 def modes_view(page: Page) -> dict[str, Any]:
     about = page.solution.equilibria[0]
     facts = mode_table(page, about)
-    drawn = facts["modes"] and not page.brief
+    shapes, printer = page.solution.formulae.shapes or [], equilibrium_printer(page, about.model)
+    titles = facts.get("titles") or [f"Mode {index + 1}" for index in range(len(shapes))]
+    columns = (display.column(list(map(printer.whole, shape))) for shape in shapes)
     return facts | {
-        "figure": modes_figure(page.drawing, about, facts["titles"]).tikz if drawn else ""
+        "formulae": [rf"\mathbf u_{{{k}}}={column.tex}" for k, column in enumerate(columns, 1)],
+        "ratio": _ratio(page, printer, about.model) if not facts["modes"] and not shapes else None,
+        "figure": modes_figure(page.drawing, about, titles).tikz
+        if titles and not page.brief
+        else "",
     }
+
+
+def _ratio(page: Page, printer: Printer, model: LinearModel) -> list[Line] | None:
+    """Of two coordinates in a mode, from the first row of (K − ω²M) u = 0."""
+    if len(model.mass) != 2:
+        return None
+    frequency = symbol("_frequency")
+    own, coupling = dynamic_stiffness(model, Sum.of(frequency) ** 2)[0]
+    named = Printer(printer.notation.renamed({frequency: f"{frequency_symbol(page)}_n"}))
+    first, second = deviations(page, model).values()
+    return (
+        [Line(rf"\frac{{{second}}}{{{first}}}", named.ratio(own, -coupling))] if coupling else None
+    )
 
 
 def mode_table(page: Sheet, about: Equilibrium) -> dict[str, Any]:
     system, found = page.system, about.vibration
     if not system.has_numbers or not found.shapes:
-        return {"modes": []}
+        return {"modes": [], "omega": frequency_symbol(page), "damped": False}
     units = [system.units.coherent(system.coordinates[q]) for q in about.model.point]
     modes = []
     for frequency, shape, zeta in zip(
@@ -99,6 +120,7 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         if page.namer.is_free("phi")
         else page.fresh("psi", "gamma"),
         "single": None,
+        "cramer": _cramer(page, printer),
     }
     if len(phasors) == 1 and not facts["resonant"]:
         facts["single"] = _single(page, response, forcing[0], facts)
@@ -122,6 +144,17 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         "standard": _standard(response),
     }
     return facts | {"results": results, "transmission": transmission}
+
+
+def _cramer(page: Page, printer: Printer) -> list[Line] | None:
+    if (amplitudes := page.solution.formulae.amplitudes) is None:
+        return None
+    lines = [
+        Line(rf"\hat q_{{{index}}}", rf"\frac{{{unmarked(printer.whole(top))}}}{{\Delta}}")
+        for index, top in enumerate(amplitudes.numerators, 1)
+    ]
+    short = all(width(line.right or "") < LINE - 40 for line in lines)
+    return [*lines, Line(r"\Delta", printer.as_it_is(amplitudes.determinant))] if short else None
 
 
 def _complex(printer: Printer, real: Sum, imaginary: Sum) -> str:

@@ -1,5 +1,6 @@
 """Lays formulae out as displayed equations, breaking those that are too long for a line."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -24,9 +25,10 @@ class Line(NamedTuple):
 
 
 def broken(formula: str, first: float, rest: float) -> list[str]:
-    """Break before outermost signs, and inside a bracket only if it cannot stay whole."""
+    """Break before an equals sign; then before outermost signs; and inside a bracket only last."""
     lines, room = [""], first
-    for piece in _pieces(_outside_braces(formula), min(first, rest), 0):
+    sides = re.split(f"{BREAK}(?==)", _outside_braces(formula))
+    for piece in (piece for side in sides for piece in _pieces(side, min(first, rest), 0)):
         if lines[-1] and width(lines[-1] + piece) > room:
             lines.append("")
             room = rest
@@ -74,7 +76,15 @@ def rows(lines: Sequence[Line], room: float = LINE, flush: bool = False) -> list
             head, *tail = broken(whole, room, room - INDENT)
             # After the & a minus would be spaced as a subtraction.
             head = "&" + ("{-}" + head[1:] if head.startswith("-") else head)
-        found.append([head, *(rf"&\qquad{{}}{row}" for row in tail)])
+        found.append(
+            [
+                head,
+                *(
+                    f"&{row}" if on_relation and row[0] == "=" else rf"&\qquad{{}}{row}"
+                    for row in tail
+                ),
+            ]
+        )
     return found
 
 

@@ -21,6 +21,7 @@ from mechsolve.algebra.sums import (
     total,
 )
 from mechsolve.algebra.tidy import divide_exactly, shortest, size
+from mechsolve.model import dimensions as dim
 from mechsolve.render.tex.notation import Notation, Rank
 
 
@@ -69,7 +70,8 @@ def grouped(value: Sum, notation: Notation) -> Sum:
         if not isinstance(atom, Bracket):
             return None
         content = inside(atom)
-        known = power % 2 == 0 and content.symbols <= system.typical.keys()
+        lengths = all(system.dimension_of(name) == dim.LENGTH for name in content.symbols)
+        known = power % 2 == 0 and lengths and content.symbols <= system.typical.keys()
         if known and evaluate(content, system.typical) < 0:
             content = -content
         return bracket(grouped(_flattened(content), notation)) ** power

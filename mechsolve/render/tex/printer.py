@@ -118,7 +118,9 @@ class Printer:
 
     def _pulled_out(self, value: Sum) -> str:
         shared = common_factor(value) != Sum.of(1)
-        return replace(self, inline=True).as_it_is(unwrapped(hold(value) if shared else value))
+        return replace(self, inline=True).as_it_is(
+            unwrapped(grouped(hold(value), self.notation) if shared else value)
+        )
 
     def _product(self, term: Sum) -> str:
         ((monomial, signed),) = term.terms.items()
@@ -159,7 +161,8 @@ class Printer:
         beside += [f for f in above if beside and f not in beside and _takes_argument(f[0])]
         beside.sort(key=lambda factor: notation.factor_key(factor[0]))
         over = [factor for factor in above if factor not in beside]
-        if not over and (top == "1" or len(above) == 1):
+        wide = any(isinstance(atom, Bracket) for atom, _ in below)
+        if wide or (not over and (top == "1" or len(above) == 1)):
             over, beside = above, []
         inner = replace(self, inline=True)
         if width(inner._factors(top, over)) > WIDEST_FRACTION:

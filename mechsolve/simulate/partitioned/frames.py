@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sympy import Expr, Symbol, default_sort_key
 
-from mechsolve.algebra.numeric import _call as applied_function
+from mechsolve.algebra.numeric import applied_function
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.model.dimensions import ANGLE

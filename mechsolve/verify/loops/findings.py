@@ -13,7 +13,7 @@ from mechsolve.simulate.loops.instants import Instant, Solver
 from mechsolve.simulate.loops.passage import Passage
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check, close
-from mechsolve.verify.findings import HORIZONS, _asked_unit
+from mechsolve.verify.findings import HORIZONS, asked_unit
 from mechsolve.verify.loops.numeric import AGREEMENT, disagreement
 
 RETREATS = 10  # how often to halve a span of time in which the linkage locks
@@ -73,7 +73,7 @@ class Examiner:
         return Finding(
             question,
             asked,
-            _asked_unit(question, asked.dimension),
+            asked_unit(question, asked.dimension),
             instant,
             parts,
             tuple(0.0 if abs(number) < 1e-9 * scale else number for number in numbers),

@@ -1,0 +1,94 @@
+"""Frequencies, mode shapes and undamped amplitudes as formulae, where those come out short."""
+
+from collections.abc import Mapping, Sequence
+
+import sympy
+from sympy import Symbol
+
+from mechsolve.algebra.linear import cofactor, determinant
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.signs import tidy_root
+from mechsolve.algebra.sums import Sum, hold, symbol, total
+from mechsolve.algebra.tidy import compact, simplest, size
+from mechsolve.derive.linearization import LinearModel, Matrix
+
+SQUARE = symbol("_square")  # of a frequency
+MOST_FREEDOMS = 3
+SHORT = 14  # the size of one formula
+
+Values = Mapping[Symbol, float]
+
+
+def dynamic_stiffness(model: LinearModel, square: Sum) -> Matrix:
+    """K − ω²M"""
+    rows = zip(model.stiffness, model.mass, strict=True)
+    return [[k - m * square for k, m in zip(*row, strict=True)] for row in rows]
+
+
+def is_small(model: LinearModel) -> bool:
+    entries = (entry for row in (*model.mass, *model.stiffness) for entry in row)
+    return 1 < len(model.mass) <= MOST_FREEDOMS and sum(map(size, entries)) <= 6 * SHORT
+
+
+def squared_frequencies(model: LinearModel, values: Values) -> list[Sum] | None:
+    """Every root of det(K − ω²M), ascending."""
+    if not is_small(model):
+        return None
+    polynomial = compact(determinant(dynamic_stiffness(model, Sum.of(SQUARE))).opened())
+    roots: list[Sum] = []
+    for factor in sympy.Mul.make_args(sympy.factor(polynomial.expr)):
+        base, repeats = factor.as_base_exp()
+        if SQUARE in base.free_symbols:
+            roots += _roots(Sum.of(base), values) * int(repeats)
+    short = len(roots) == len(model.mass) and all(_length(root) <= SHORT for root in roots)
+    return sorted(roots, key=lambda root: evaluate(root, values)) if short else None
+
+
+def _roots(polynomial: Sum, values: Values) -> list[Sum]:
+    slope = polynomial.diff(SQUARE)
+    c, b, a = polynomial.at_zero([SQUARE]), slope.at_zero([SQUARE]), slope.diff(SQUARE) / 2
+    if not a:
+        return [simplest(-c / b, values)]
+    discriminant = (b**2 - a * c * 4).opened()
+    if a.has([SQUARE]) or len(discriminant) > SHORT or evaluate(discriminant, values) < 0:
+        return []
+    spread = tidy_root(discriminant, values)
+    return [simplest((spread * sign - b) / a / 2, values) for sign in (-1, 1)]
+
+
+def _length(value: Sum) -> int:
+    """With what stands under roots."""
+    return (
+        size(value)
+        + sum(
+            size(Sum.of(root.base))
+            for root in value.expr.atoms(sympy.Pow)
+            if root.exp.q == 2 and root.free_symbols
+        )
+        * 2
+    )
+
+
+def mode_shape(model: LinearModel, square: Sum, values: Values) -> list[Sum] | None:
+    """Scaled to make the first coordinate that moves 1. Any row's cofactors give it."""
+    matrix, shapes = dynamic_stiffness(model, square), []
+    for row in range(len(matrix)):
+        parts = [simplest(cofactor(matrix, row, j).opened(), values) for j in range(len(matrix))]
+        if first := next(filter(None, parts), None):
+            shapes.append([simplest(part / first, values) for part in parts])
+    shape = min(shapes, key=lambda parts: sum(map(_length, parts)), default=None)
+    return shape if shape and all(_length(part) <= SHORT for part in shape) else None
+
+
+def undamped_amplitudes(
+    model: LinearModel, frequency: Sum, forcing: Sequence[Sum]
+) -> tuple[list[Sum], Sum] | None:
+    """By Cramer's rule: each coordinate's numerator, and the determinant below them all."""
+    if not is_small(model) or any(map(any, model.damping)):
+        return None
+    matrix = [list(map(hold, row)) for row in dynamic_stiffness(model, hold(frequency) ** 2)]
+    numerators = [
+        total(cofactor(matrix, row, column) * hold(force) for row, force in enumerate(forcing))
+        for column in range(len(matrix))
+    ]
+    return numerators, determinant(matrix)
