@@ -97,8 +97,16 @@ def law_of(variable: str, argument: Dimension, result: Dimension) -> PlainValida
     return read(lambda reader, raw: reader.law(raw, variable, argument, result))
 
 
+@dataclass(frozen=True)
+class Choices(PlainValidator):
+    """A reader that can list its keywords, for the schema."""
+
+    words: tuple[str, ...] = ()
+    or_value: bool = False
+
+
 def keyword(choices: dict[str, Any]) -> PlainValidator:
-    return read(lambda _, raw: choose(raw, choices))
+    return Choices(read(lambda _, raw: choose(raw, choices)).func, words=tuple(choices))
 
 
 def choose(raw: object, choices: dict[str, Any]) -> Any:
@@ -132,7 +140,7 @@ Offset = Annotated[Sum, value(dim.LENGTH, "offset", "d")]
 Pair = Annotated[tuple[Offset, Offset], TWO]
 Radius = Annotated[Sum, value(dim.LENGTH, "radius", "R", positive=True)]
 HubRadius = Annotated[Sum, value(dim.LENGTH, "hub radius", "r", positive=True)]
-Direction = Annotated[Sum, read(_direction)]
+Direction = Annotated[Sum, Choices(read(_direction).func, words=tuple(DIRECTIONS), or_value=True)]
 Sense = Annotated[int, keyword({"ccw": 1, "cw": -1})]
 Coordinate = Annotated[Symbol, read(lambda reader, raw: reader.coordinate(raw))]
 Point = Annotated[Place, read(lambda reader, raw: reader.place(raw))]

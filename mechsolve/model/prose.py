@@ -18,6 +18,7 @@ _COMMANDS = """
 """
 _ONE_ARGUMENT = """
     sqrt dot ddot dddot hat bar vec tilde overline underline overrightarrow widehat widetilde
+    acute grave breve check mathring
     mathrm mathbf mathit mathcal mathbb mathsf boldsymbol text textrm operatorname
 """
 MATH_COMMANDS = (
@@ -50,7 +51,31 @@ MATH_SIGNS = {letter: rf"\{name}" for letter, name in GREEK.items()} | {
 }
 MATH_SIGNS |= {raised: f"{{}}^{n}" for n, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 MATH_SIGNS |= {lowered: f"{{}}_{n}" for n, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
-_TEXT_SIGNS = "–—‘’“”„…€†•‰"
+MATH_SIGNS |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧ", (rf"\mathrm{{{c}}}" for c in "ABEZHIKMNOPTX"), strict=True))
+MATH_SIGNS |= {"ς": r"\varsigma", "ε": r"\varepsilon", "∂": r"\partial", "∆": r"\Delta"}
+MATH_SIGNS |= {"←": r"\leftarrow", "∑": r"\sum", "∫": r"\int", "⊥": r"\perp", "∠": r"\angle"}
+MATH_SIGNS |= {"⅓": r"\tfrac13", "⅔": r"\tfrac23", "∝": r"\propto", "≡": r"\equiv", "ϖ": r"\varpi"}
+# Each combining mark as an accent in text, and in mathematics.
+ACCENTS = {
+    "\u0300": (r"\`", r"\grave"),
+    "\u0301": (r"\'", r"\acute"),
+    "\u0302": (r"\^", r"\hat"),
+    "\u0303": (r"\~", r"\tilde"),
+    "\u0304": (r"\=", r"\bar"),
+    "\u0306": (r"\u", r"\breve"),
+    "\u0307": (r"\.", r"\dot"),
+    "\u0308": (r"\"", r"\ddot"),
+    "\u030a": (r"\r", r"\mathring"),
+    "\u030b": (r"\H", None),
+    "\u030c": (r"\v", r"\check"),
+    "\u0323": (r"\d", None),
+    "\u0326": (r"\textcommabelow", None),
+    "\u0327": (r"\c", None),
+    "\u0328": (r"\k", None),
+    "\u0331": (r"\b", None),
+}
+LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)  # with its accents
+_TEXT_SIGNS = frozenset("–—‘’‚“”„‹›…€†‡•‰™")
 _MISSING_FROM_T1 = "ĦħĸĿŀŉŦŧſ"
 _MATH_TOKEN = re.compile(r"\\([a-zA-Z]+|.?)|.", re.DOTALL)
 
@@ -71,20 +96,41 @@ def check_prose(text: str) -> None:
                 f"a backslash has turned into the control character {escape.group()[0]!r}",
                 r"between double quotes \t, \b, \f, \n and \r are escapes; use single quotes",
             )
-        for character in piece:
-            if not (character.isascii() or character.isspace() or _typesets(character, is_math)):
-                name = unicodedata.name(character, "unnamed").lower()
-                raise Fault(
-                    f'the character "{character}" ({name}) cannot be typeset there',
-                    "text may hold Latin and Greek letters; keep accented ones outside $...$",
-                )
+        for letter in LETTER.findall(piece):
+            if not typesets(letter, is_math):
+                raise _unprintable(letter, is_math)
         if is_math:
             _check_math(piece)
 
 
-def _typesets(character: str, is_math: bool) -> bool:
-    latin = 0xA0 <= ord(character) <= 0x17F and character not in _MISSING_FROM_T1
-    return character in MATH_SIGNS or (not is_math and (latin or character in _TEXT_SIGNS))
+def typesets(letter: str, is_math: bool = False) -> bool:
+    """Whether pdfLaTeX can print the letter, with whatever accents it has."""
+    if letter.isascii() or letter.isspace():
+        return letter.isprintable() or letter.isspace()
+    if letter in MATH_SIGNS or (not is_math and in_text_font(letter)):
+        return True
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    as_math = is_math or base in MATH_SIGNS
+    known = all(mark in ACCENTS and ACCENTS[mark][as_math] for mark in marks)
+    return bool(marks) and known and base.isalpha() and (base.isascii() or base in MATH_SIGNS)
+
+
+def in_text_font(letter: str) -> bool:
+    latin = len(letter) == 1 and 0xA0 <= ord(letter) <= 0x17F and letter not in _MISSING_FROM_T1
+    return latin or letter in _TEXT_SIGNS
+
+
+def _unprintable(letter: str, is_math: bool) -> Fault:
+    name = unicodedata.name(letter[-1], "unnamed").lower()
+    hint = (
+        "move it outside $...$"
+        if is_math and typesets(letter)
+        else "pdfLaTeX sets Latin and Greek letters: transliterate the word, or write a sign as a "
+        r"command in $...$, such as $\approx$"
+    )
+    return Fault(
+        f'the character "{letter}" (U+{ord(letter[-1]):04X}, {name}) cannot be typeset', hint
+    )
 
 
 def _check_math(formula: str) -> None:

@@ -1,61 +1,60 @@
-"""Finds the problem files and takes each through the stages of its kind."""
+"""Takes one problem file through the stages of its kind."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from mechsolve.model.faults import Fault
 from mechsolve.pipeline.outcome import Outcome, Status
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.kinds import problem_kind
-from mechsolve.spec.source import read_source
+from mechsolve.spec.notes import read_notes
+from mechsolve.spec.source import Source, read_source
 
 # Each kind's module has `run(source) -> Outcome`, and is imported only if a file needs it.
 KINDS = {"mechanism": "mechanisms", "manipulator": "manipulators", "structure": "structures"}
 DEBUG = "MECHSOLVE_DEBUG"
 
 
-def problem_files(paths: Iterable[Path]) -> list[Path]:
-    """In the order given; a folder's files in the order of their paths."""
-    files: dict[Path, Path] = {}
-    complaints = []
-    for path in paths:
-        found = sorted(filter(_is_problem, path.rglob("*"))) if path.is_dir() else [path]
-        if not found:
-            hint = "name a .toml file, or a folder that holds some"
-            complaints.append(Diagnostic(path, 1, "the folder holds no problem files", hint))
-        for file in found:
-            files.setdefault(file.resolve(), file)
-    by_name: dict[str, Path] = {}
-    for file in files.values():
-        # Some file systems take two names that differ in case for one.
-        first = by_name.setdefault(file.stem.casefold(), file)
-        if first != file:
-            hint = "rename one: the name is that of its folder in the output"
-            complaints.append(Diagnostic(file, 1, f"{first} has the same name", hint))
-    if complaints:
-        raise BadInput(*complaints)
-    return list(files.values())
-
-
-def _is_problem(file: Path) -> bool:
-    other = file.name.startswith(".") or file.name in ("manual.toml", "pyproject.toml")
-    return file.suffix.lower() == ".toml" and file.is_file() and not other
+def kind_module(kind: str) -> ModuleType:
+    return import_module(f"mechsolve.pipeline.{KINDS[kind]}")
 
 
 def check_file(file: Path) -> Outcome:
     try:
-        source = read_source(file)
-        try:
-            module = KINDS[problem_kind(source, list(KINDS))]
-            return import_module(f"mechsolve.pipeline.{module}").run(source)
-        except Fault as fault:
-            raise BadInput(source.diagnose(fault)) from None
+        return check_source(read_source(file))
     except BadInput as error:
         return Outcome(file, Status.BAD_INPUT, list(error.diagnostics))
+
+
+def check_source(source: Source, run: Callable[[Source], Outcome] | None = None) -> Outcome:
+    """Whatever goes wrong is in the outcome. `run` stands in for the kind's own."""
+    try:
+        return (run or _run_kind)(source)
+    except Fault as fault:
+        return Outcome(source.file, Status.BAD_INPUT, [source.diagnose(fault)])
+    except BadInput as error:
+        return Outcome(source.file, Status.BAD_INPUT, list(error.diagnostics))
     except Exception as error:
-        return crashed(file, error)
+        return crashed(source.file, error)
+
+
+def _run_kind(source: Source) -> Outcome:
+    from mechsolve.spec.variants import read_ranges
+
+    module = kind_module(problem_kind(source, list(KINDS)))
+    complaints: list[Diagnostic] = []
+    for read in (read_notes, read_ranges):
+        try:
+            read(source)
+        except BadInput as error:
+            complaints += error.diagnostics
+    if not complaints:
+        return module.run(source)
+    complaints += check_source(source, module.run).diagnostics
+    raise BadInput(*sorted(set(complaints), key=lambda found: (found.line, found.message)))
 
 
 def crashed(file: Path, error: Exception) -> Outcome:

@@ -1,13 +1,15 @@
 """Takes a mechanism from its file through the gate, by the route that suits it."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from mechsolve.pipeline import tree_extras
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.results import mechanism_results
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.mechanism import read_mechanism
+from mechsolve.spec.mechanism_schema import mechanism_keys
 from mechsolve.spec.source import Source
 from mechsolve.verify.answers import mark_answers
 from mechsolve.verify.checks import Check
@@ -35,11 +37,23 @@ def judged(
         return unverified(source, diagnostics, checks)
     results, marks = mechanism_results(solution), mark_answers(solution)
     render = partial(_render, solution, checks, source.file.stem)
-    return verified(source, diagnostics, checks, results, solution.cautions, marks, render=render)
+    offers: dict[str, Any] = {
+        "render": render,
+        "brief": partial(render, brief=True),
+        "equations": partial(tree_extras.equations, solution),
+        "motion": solution.trajectory and partial(tree_extras.motion, solution.trajectory),
+    }
+    return verified(source, diagnostics, checks, results, solution.cautions, marks, **offers)
 
 
-def _render(solution: Solution, checks: list[Check], name: str, number: int) -> "Rendered":
+def schema() -> dict[str, Any]:
+    return mechanism_keys()
+
+
+def _render(
+    solution: Solution, checks: list[Check], name: str, number: int, brief: bool = False
+) -> "Rendered":
     # Imported here, so that `check` never pays for matplotlib.
     from mechsolve.render.solution import render_solution
 
-    return render_solution(solution, checks, name, number)
+    return render_solution(solution, checks, name, number, brief)

@@ -1,16 +1,25 @@
-"""The Jinja templates, and the documents that hold the solutions."""
+"""The Jinja templates, and what a problem's pages are made of."""
 
 import re
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
+from jinja2.sandbox import SandboxedEnvironment
 
 from mechsolve import __version__
-from mechsolve.render.tex import display, text
-from mechsolve.render.tex.printer import unmarked
+from mechsolve.model.prose import typesets
+from mechsolve.render.tex import text
+from mechsolve.render.tex.primes import PRIMES, in_notation
+from mechsolve.shipped import shipped
+
+_OVERRIDES: ContextVar[Path | None] = ContextVar("overrides", default=None)
 
 
 class Section(NamedTuple):
@@ -22,37 +31,53 @@ class Section(NamedTuple):
 class Rendered:
     """One problem's pages, ready to stand alone or in a manual."""
 
-    number: int
+    number: int  # in its labels; the manual numbers its problems by itself
     title: str
     bookmark: str
     sections: list[Section]  # the first is "statement", which gives no answer away
     key: str  # the final answers alone; it cites no equation
     plots: dict[str, bytes]
-    folder: str = ""  # of the plots, from the document
 
     @property
     def body(self) -> str:
         return "\n".join(section.tex for section in self.sections)
 
 
+class TemplateFault(Exception):
+    """A mistake in one of the author's own templates."""
+
+    def __init__(self, file: Path, line: int, message: str) -> None:
+        super().__init__(message)
+        self.file, self.line, self.message = file, line, message
+
+
 def headings(title: str, name: str, number: int) -> tuple[str, str]:
     """The title as TeX and as a bookmark. Without one, the file's name serves."""
-    words = text.capital(name.replace("-", " ").replace("_", " "))
-    fallback = text.escape(words) if name.isascii() else f"Problem {number}"
-    return text.prose(title) or fallback, text.plain(title) or fallback
+    words = text.capital(name.replace("-", " ").replace("_", " ").strip())
+    readable = words and all(map(typesets, words))
+    title = title.strip() or (words.replace("$", r"\$") if readable else "Untitled problem")
+    return text.title(title), text.plain(title)
 
 
-def shipped(folder: str) -> Path:
-    """`templates` or `problems`: inside an installed package, or beside it in a checkout."""
-    package = Path(__file__).resolve().parent.parent
-    installed = package / "data" / folder
-    return installed if installed.is_dir() else package.parent / folder
+@contextmanager
+def styled(overrides: Path | None, primes: bool) -> Iterator[None]:
+    """Whatever is rendered inside follows the course's templates and notation."""
+    folder, notation = _OVERRIDES.set(overrides), PRIMES.set(primes)
+    try:
+        yield
+    finally:
+        _OVERRIDES.reset(folder)
+        PRIMES.reset(notation)
 
 
 @cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(shipped("templates")),
+def _environment(overrides: Path | None, with_mathematics: bool) -> jinja2.Environment:
+    # A course's templates may come from anyone, so they cannot reach Python.
+    kind = SandboxedEnvironment if overrides else jinja2.Environment
+    own = jinja2.FileSystemLoader(shipped("templates"))
+    course = jinja2.FileSystemLoader([overrides] if overrides else [], encoding="utf-8-sig")
+    environment = kind(
+        loader=jinja2.ChoiceLoader([course, own, jinja2.PrefixLoader({"default": own})]),
         block_start_string="<%",
         block_end_string="%>",
         variable_start_string="<<",
@@ -62,15 +87,11 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: unmarked(str(value)),
     )
     environment.globals |= {
-        "display": display.display,
-        "side_by_side": display.side_by_side,
-        "Line": display.Line,
         "spelt": text.spelt,
         "version": __version__,
-        "styles": environment.list_templates(filter_func=lambda name: name.startswith("styles/")),
+        "styles": lambda: environment.list_templates(filter_func=_is_style),
     }
     environment.filters |= {
         "listed": text.listed,
@@ -78,17 +99,56 @@ def _environment() -> jinja2.Environment:
         "escape": text.escape,
         "dollars": lambda formulae: [f"${formula}$" for formula in formulae],
     }
+    if with_mathematics:
+        _add_mathematics(environment)
     return environment
 
 
+def _is_style(name: str) -> bool:
+    return name.startswith("styles/") and name.endswith(".tex.j2") and "/." not in name
+
+
+def _add_mathematics(environment: jinja2.Environment) -> None:
+    # Imported here, so that a build in which nothing changed never pays for SymPy.
+    from mechsolve.render.tex import display
+    from mechsolve.render.tex.printer import unmarked
+
+    environment.finalize = lambda value: unmarked(str(value))
+    environment.globals |= {
+        "display": display.display,
+        "side_by_side": display.side_by_side,
+        "Line": display.Line,
+    }
+
+
+def forget_templates() -> None:
+    """For a process that outlives a change in the course's templates."""
+    _environment.cache_clear()
+
+
 def template(name: str, /, **variables: Any) -> str:
-    rendered = _environment().get_template(f"{name}.tex.j2").render(**variables)
-    return re.sub(r"\n{3,}", "\n\n", rendered).strip() + "\n"
+    """A part of one problem's pages."""
+    return in_notation(_filled(f"{name}.tex.j2", True, variables))
 
 
-def solution_tex(problem: Rendered) -> str:
-    return template("solution", problem=problem)
+def document(name: str, /, **variables: Any) -> str:
+    """A whole file, around parts that are finished."""
+    return _filled(f"{name}.tex.j2", False, variables)
 
 
-def manual_tex(problems: list[Rendered]) -> str:
-    return template("manual", problems=problems)
+def code(language: str, /, **variables: Any) -> str:
+    return _filled(f"exports/{language}.j2", False, variables)
+
+
+def _filled(name: str, with_mathematics: bool, variables: dict[str, Any]) -> str:
+    overrides = _OVERRIDES.get()
+    try:
+        found = _environment(overrides, with_mathematics).get_template(name)
+        filled = found.render(**variables).strip() + "\n"
+        return re.sub(r"\n{3,}", "\n\n", filled) if name.endswith(".tex.j2") else filled
+    except Exception as error:
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if overrides and Path(frame.filename).is_relative_to(overrides):
+                cause = getattr(error, "message", None) or str(error)
+                raise TemplateFault(Path(frame.filename), frame.lineno or 1, cause) from None
+        raise

@@ -5,16 +5,32 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
+from functools import cache
 from pathlib import Path
 
 DEBIAN_PACKAGES = "texlive-latex-base texlive-latex-recommended texlive-pictures lmodern"
 MOST_PASSES = 4
 SECONDS = 1800
 
+# The clock never enters the PDF or the log, and TeX keeps to the document's own folder.
+_ENVIRONMENT = {
+    "SOURCE_DATE_EPOCH": "0",
+    "max_print_line": "1000",
+    "openin_any": "p",
+    "openout_any": "p",
+}
+_REFERS = re.compile(r"\\(?:tableofcontents|(?:eq|page)?ref\{|begin\{longtable\})")
+_PICTURE = re.compile(
+    r"(\\begin\{tikzpicture\}\n\\useasboundingbox[^;]*;).*?(?=\\end\{tikzpicture\})", re.DOTALL
+)
+
 
 class TexError(Exception):
-    """There is no TeX, or it failed."""
+    """TeX failed. `problem` is the number of the one that it was setting, if any."""
+
+    def __init__(self, cause: str, problem: str | None = None, log: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.problem, self.log = cause, problem, log
 
 
 def install_hint() -> str:
@@ -29,53 +45,72 @@ def install_hint() -> str:
     return f"sudo apt-get install {DEBIAN_PACKAGES}"
 
 
-def typeset(document: Path) -> None:
-    """Leaves the PDF and the log beside the document. An earlier PDF stays if TeX fails."""
+def engine_version() -> str | None:
+    """None if there is no pdflatex."""
     engine = shutil.which("pdflatex")
-    if engine is None:
-        raise TexError(
-            f"pdflatex was not found, so {document} was written but not typeset\n"
-            f"  hint: install TeX with: {install_hint()}"
+    return engine and _version(engine)
+
+
+@cache
+def _version(engine: str) -> str:
+    done = subprocess.run([engine, "--version"], capture_output=True, stdin=subprocess.DEVNULL)
+    return done.stdout.decode(errors="replace").partition("\n")[0] or "pdflatex"
+
+
+def typeset(document: Path) -> None:
+    """Leaves the PDF, the log and TeX's own files beside the document."""
+    source = document.read_text("utf-8")
+    if _REFERS.search(source) and not document.with_suffix(".aux").exists():
+        _find_references(document, source)
+    for _ in range(MOST_PASSES):
+        contents = _read(document.with_suffix(".toc"))
+        log = _run(document, document)
+        settled = "\\tableofcontents" not in source or (
+            contents == _read(document.with_suffix(".toc"))
         )
-    with tempfile.TemporaryDirectory(prefix=".tex-", dir=document.parent) as scratch:
-        made = Path(scratch) / document.name
-        for _ in range(MOST_PASSES):
-            failed = _run(engine, document, Path(scratch).name)
-            log = (
-                made.with_suffix(".log").read_text("utf-8", "replace")
-                if made.with_suffix(".log").exists()
-                else ""
-            )
-            document.with_suffix(".log").write_text(log, "utf-8")
-            if failed:
-                raise TexError(_cause(document, log))
-            if not re.search(r"Rerun to get|No file .*\.toc", log):
-                break
-        made.with_suffix(".pdf").replace(document.with_suffix(".pdf"))
+        if settled and not (_REFERS.search(source) and re.search(r"Rerun (to get|LaTeX)", log)):
+            return
 
 
-def _run(engine: str, document: Path, scratch: str) -> bool:
-    command = [engine, "-no-shell-escape", "-interaction=batchmode", "-halt-on-error"]
+def _find_references(document: Path, source: str) -> None:
+    """Drawing is most of TeX's work, and an empty box of the same size gives the same pages."""
+    draft = document.with_name(f"{document.stem}-draft.tex")
+    draft.write_text(_PICTURE.sub(r"\1\n", source), "utf-8")
+    try:
+        _run(document, draft, "-draftmode")
+    finally:
+        draft.unlink()
+
+
+def _read(file: Path) -> str:
+    return file.read_text("utf-8", "replace") if file.exists() else ""
+
+
+def _run(document: Path, source: Path, *options: str) -> str:
+    command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error"]
     try:
         done = subprocess.run(
-            [*command, f"-output-directory={scratch}", document.name],
+            [*command, *options, f"-jobname={document.stem}", source.name],
             cwd=document.parent,
-            env=os.environ | {"max_print_line": "1000", "openout_any": "r"},
+            env=os.environ | _ENVIRONMENT | {"FORCE_SOURCE_DATE": "1"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise TexError(f"pdflatex did not finish {document} in {SECONDS} s") from None
-    return done.returncode != 0
+        raise TexError(f"it did not finish in {SECONDS} s") from None
+    log = _read(document.with_suffix(".log"))
+    if done.returncode:
+        raise _failure(log, done.stderr.decode(errors="replace"))
+    return log
 
 
-def _cause(document: Path, log: str) -> str:
+def _failure(log: str, stderr: str) -> TexError:
     error = re.search(r"^!(.*)", log, re.MULTILINE)
-    cause = error[1].strip() if error else "it gave no reason"
-    problems = re.findall(r"^mechsolve: (problem \d+)", log, re.MULTILINE)
-    hint = "check the mathematics between $...$ in its title and statement"
-    if "not found" in cause or not problems:
-        hint = f"a LaTeX package may be missing; install them with: {install_hint()}"
-    where = f" in {problems[-1]}" if problems else ""
-    return f"TeX failed{where}: {cause}\n  hint: {hint}; the log is {document.with_suffix('.log')}"
+    if error is None or "No space left" in stderr + log:
+        return TexError(stderr.strip().rpartition("\n")[2] or "it gave no reason", None, log)
+    cause = error[1].strip().removeprefix("LaTeX Error: ").rstrip(".")
+    context = re.search(r"^l\.\d+ (?:\.\.\.)?(.*\S)", log[error.end() :], re.MULTILINE)
+    problems = re.findall(r"^mechsolve: problem (\S+)", log[: error.start()], re.MULTILINE)
+    near = f', near "{context[1][-40:].strip()}"' if context else ""
+    return TexError(cause + near, problems[-1] if problems else None, log)

@@ -35,9 +35,9 @@ def read_prose(reader: FileReader, data: dict[str, Any]) -> tuple[str, str | Non
 def stop_if_unreadable(reader: FileReader, source: Source, complete: bool = False) -> None:
     """With a coordinate missing, the later tables would draw only false complaints."""
     if reader.faults and not complete:
-        own = [fault for fault in reader.faults if not isinstance(fault, AlreadyReported)]
-        found = dict.fromkeys(map(source.diagnose, own))
-        raise BadInput(*sorted(found, key=lambda diagnostic: diagnostic.line))
+        raise BadInput(
+            *source.diagnoses(f for f in reader.faults if not isinstance(f, AlreadyReported))
+        )
 
 
 def declare_names(

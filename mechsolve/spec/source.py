@@ -3,7 +3,10 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +18,7 @@ from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.positions import deepest_nesting, key_lines
 
 MAX_BYTES = 1 << 20
+MAX_BYTES_BESIDE = 1 << 26
 MAX_NESTING = 20
 
 
@@ -23,13 +27,17 @@ class Source:
     file: Path
     data: dict[str, Any]
     lines: dict[KeyPath, int]
-    needs: list[str] = field(default_factory=list)  # the other files that it names
+    # This file and those that it names, by their paths from its folder, as they were when read.
+    read: dict[str, bytes] = field(default_factory=dict)
 
     def beside(self, name: str) -> Path:
         """A file that this one names. The cache and `watch` then follow it too."""
-        if name not in self.needs:
-            self.needs.append(name)
-        return self.file.parent / name
+        file = self.file.parent / name
+        self.read[name] = b""
+        with suppress(OSError, ValueError):
+            if file.is_file() and file.stat().st_size <= MAX_BYTES_BESIDE:
+                self.read[name] = file.read_bytes()
+        return file
 
     def line(self, path: KeyPath) -> int:
         """The line of the key, or of the nearest table around it."""
@@ -38,6 +46,26 @@ class Source:
 
     def diagnose(self, fault: Fault, severity: str = "error") -> Diagnostic:
         return Diagnostic(self.file, self.line(fault.path), fault.message, fault.hint, severity)
+
+    def refuse(self, faults: Iterable[Fault]) -> None:
+        """Raises BadInput with all of them, if there are any."""
+        if found := self.diagnoses(faults):
+            raise BadInput(*found)
+
+    def diagnoses(self, faults: Iterable[Fault]) -> list[Diagnostic]:
+        found = dict.fromkeys(map(self.diagnose, faults))
+        return sorted(found, key=lambda diagnostic: diagnostic.line)
+
+    def line_of_words(self, quotation: str) -> int:
+        """The line of the title, statement or note that has most in common with a quotation."""
+        places: dict[KeyPath, str] = {(k,): self.data.get(k, "") for k in ("statement", "title")}
+        for side, notes in self.data.get("notes", {}).items():
+            places |= {("notes", side, section): words for section, words in notes.items()}
+
+        def shared(path: KeyPath) -> int:
+            return SequenceMatcher(None, places[path], quotation, False).find_longest_match().size
+
+        return self.line(max(places, key=shared))
 
 
 def read_source(file: Path) -> Source:
@@ -62,7 +90,7 @@ def read_source(file: Path) -> Source:
         cause = re.sub(r" at line \d+ col \d+$", "", str(error))
         row = [*text.split("\n"), ""][line - 1]
         raise refuse(line, f"this is not valid TOML: {cause}", _syntax_hint(row, cause)) from None
-    return Source(file, data, key_lines(text))
+    return Source(file, data, key_lines(text), {file.name: content})
 
 
 def _decode(content: bytes) -> str:

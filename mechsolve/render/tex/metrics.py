@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from mechsolve.render.tex.primes import in_notation
+
 # Widths in points of Latin Modern's mathematics letters at 10 pt, as pdfTeX reports them.
 _LETTERS = """
     a=5.3 b=4.3 c=4.3 d=5.2 e=4.7 f=6.0 g=5.1 h=5.8 i=3.4 j=4.7 k=5.5 l=3.2 m=8.8 n=6.0 o=4.8
@@ -13,7 +15,7 @@ _LETTERS = """
     epsilon=4.1 zeta=5.1 eta=5.3 theta=5.0 iota=3.5 kappa=5.8 lambda=5.8 mu=6.0 nu=5.6 xi=4.8
     pi=6.1 rho=5.2 sigma=6.1 tau=5.5 upsilon=5.8 phi=6.0 varphi=6.5 chi=6.3 psi=6.9 omega=6.6
     Gamma=6.2 Delta=8.3 Theta=7.8 Lambda=6.9 Xi=6.7 Pi=7.5 Sigma=7.2 Upsilon=7.8 Phi=7.2 Psi=7.8
-    Omega=7.2 ell=4.2 partial=5.9
+    Omega=7.2 ell=4.2 partial=5.9 prime=2.9
 """
 _WIDTHS = {name: float(width) for name, width in (pair.split("=") for pair in _LETTERS.split())}
 _WIDTHS |= (
@@ -66,8 +68,12 @@ class Box(NamedTuple):
     depth: float = 2.0
 
 
-@lru_cache(1 << 14)
 def measure(formula: str, display: bool = True) -> Box:
+    return _measured(in_notation(formula), display)
+
+
+@lru_cache(1 << 14)
+def _measured(formula: str, display: bool) -> Box:
     spaced = re.sub(r"\\(?:text|note)\{[^{}]*\}", lambda m: m.group().replace(" ", "~"), formula)
     return _row(_TOKEN.findall(spaced)[::-1], display, False)
 

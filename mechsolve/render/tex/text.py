@@ -1,9 +1,11 @@
 """The author's text as LaTeX that prints it and does nothing else, and small turns of English."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
-from mechsolve.model.prose import MATH_SIGNS, pieces
+from mechsolve.model.letters import GREEK
+from mechsolve.model.prose import ACCENTS, LETTER, MATH_SIGNS, in_text_font, pieces, typesets
 
 _ESCAPES = {character: f"\\{character}" for character in "&%#_{}$"} | {
     "\\": r"\textbackslash{}",
@@ -17,18 +19,41 @@ _ESCAPES = {character: f"\\{character}" for character in "&%#_{}$"} | {
     "[": "{[}",
     "\xa0": "~",
 }
+_IN_BOOKMARKS = _ESCAPES | {"[": "["}
+_AS_LETTERS = {name: letter for letter, name in reversed(GREEK.items())} | {
+    word: word for word in ("sin", "cos", "tan", "ln", "exp", "%", "&", "#")
+}
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve"
 
 
 def escape(text: str) -> str:
-    def escaped(character: str) -> str:
-        if character in MATH_SIGNS:
-            return rf"\ensuremath{{{MATH_SIGNS[character]}}}"
-        return _ESCAPES.get(
-            character, " " if character.isspace() and character != "\n" else character
-        )
+    return "".join(map(_escaped, LETTER.findall(text)))
 
-    return "".join(map(escaped, text))
+
+def _escaped(letter: str) -> str:
+    if letter in _ESCAPES:
+        return _ESCAPES[letter]
+    if letter.isspace():
+        return letter if letter == "\n" else " "
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    if letter in MATH_SIGNS or base in MATH_SIGNS:
+        return rf"\ensuremath{{{_in_mathematics(letter)}}}"
+    if not marks or in_text_font(letter) or not typesets(letter):
+        return letter
+    # TeX can stack accents only if those below the letter come last.
+    for mark in sorted(marks, key=lambda mark: unicodedata.combining(mark) < 230):
+        base = f"{ACCENTS[mark][0]}{{{base}}}"
+    return base
+
+
+def _in_mathematics(letter: str) -> str:
+    if letter in MATH_SIGNS:
+        return MATH_SIGNS[letter]
+    base, *marks = list(unicodedata.normalize("NFD", letter))
+    tex = MATH_SIGNS.get(base, base)
+    for mark in marks:
+        tex = f"{ACCENTS[mark][1]}{{{tex}}}"
+    return tex
 
 
 def prose(text: str) -> str:
@@ -39,16 +64,26 @@ def prose(text: str) -> str:
     )
 
 
+def title(text: str) -> str:
+    """On one line, since a heading cannot hold a paragraph."""
+    return prose(" ".join(text.split()))
+
+
 def plain(text: str) -> str:
-    """For a PDF bookmark, which can hold no mathematics."""
-    words = (re.sub(r"[\\{}]", "", piece) if is_math else piece for piece, is_math in pieces(text))
-    return escape("".join(c for c in " ".join("".join(words).split()) if c not in MATH_SIGNS))
+    """For a PDF bookmark, which can hold any letter but no mathematics."""
+    words = (_unmarked(piece) if is_math else piece for piece, is_math in pieces(text))
+    return "".join(_IN_BOOKMARKS.get(c, c) for c in " ".join("".join(words).split()))
+
+
+def _unmarked(formula: str) -> str:
+    spelt = re.sub(r"\\([a-zA-Z]+|.)", lambda m: _AS_LETTERS.get(m[1], ""), formula)
+    return re.sub("[{}]", "", spelt)
 
 
 def _formula(piece: str) -> str:
     safe = re.sub(r"\\.|[%#&]", lambda m: "\\" * (len(m.group()) == 1) + m.group(), piece)
-    signs = (f"{MATH_SIGNS[c]} " if c in MATH_SIGNS else c for c in " ".join(safe.split()))
-    return "".join(signs) or "{}"
+    letters = LETTER.findall(" ".join(safe.split()))
+    return "".join(c if c.isascii() else f"{_in_mathematics(c)} " for c in letters) or "{}"
 
 
 def listed(items: Iterable[object], word: str = "and") -> str:

@@ -1,0 +1,54 @@
+"""What a planar tree offers beside its pages: its equations, its motion, and quick variants."""
+
+from mechsolve.algebra.functions import Sign
+from mechsolve.algebra.rates import TIME, with_rates
+from mechsolve.algebra.steps import Equation
+from mechsolve.algebra.sums import Sum, hold
+from mechsolve.model import dimensions as dim
+from mechsolve.model.products import Column, Equations, Motion
+from mechsolve.simulate.trajectory import Trajectory
+from mechsolve.verify.solution import Solution
+
+_ENERGIES = ("kinetic energy", "potential energy", "work of inputs", "work of damping and friction")
+
+
+def equations(solution: Solution) -> Equations:
+    """With friction, each friction force is an unknown, and its law one more equation."""
+    derivation, mechanism, start = solution.derivation, solution.mechanism, solution.start or {}
+    rows = {q.name: row.equation for q, row in derivation.rows.items()}
+    if not mechanism.independent:
+        found = derivation.newton_euler.unknowns
+        drives = derivation.names.drives.items()
+        rows = {q.name: Equation(Sum.of(d), derivation.finished(found[d])) for q, d in drives}
+    remark = "They hold while every rough slider slides; sticking is left out." * bool(
+        derivation.rubs
+    )
+    for rub in derivation.rubs:
+        law = rub.sliding
+        if derivation.sliding_friction is None:
+            normal = hold(rub.normal) * (-1 if start.get(rub.normal_name, 1) < 0 else 1)
+            law = hold(rub.coefficient) * normal * Sum.of(Sign(rub.speed.expr))
+            remark += f" {rub.normal_name} must keep the sign that it starts with."
+        rows[rub.force.name] = Equation(Sum.of(rub.force), law)
+    frictions = [rub.force for rub in derivation.rubs]
+    functions = mechanism.time_functions
+    return Equations(mechanism, rows, mechanism.independent, frictions, functions, start, remark)
+
+
+def motion(run: Trajectory) -> Motion:
+    from mechsolve.render.exports.outlines import Cartoon
+    from mechsolve.render.plots.tracks import tracks_at
+
+    mechanism = run.dynamics.derivation.mechanism
+    columns = [Column(TIME.name, "s", run.times.tolist())]
+    for q, dimension in mechanism.coordinates.items():
+        unit, names = "rad" if dimension == dim.ANGLE else "m", with_rates([q])
+        histories = run.history(list(map(Sum.of, names))).tolist()
+        units = (unit, f"{unit}/s", f"{unit}/s^2")
+        columns += map(Column, (name.name for name in names), units, histories)
+    columns += map(Column, _ENERGIES, "JJJJ", run.energies.tolist())
+
+    def poses(time: float) -> dict[str, tuple[complex, complex]]:
+        return {name: (t.origin[0], t.turn[0]) for name, t in tracks_at(run, [time]).items()}
+
+    return Motion(columns, Cartoon(mechanism, poses, run.duration))

@@ -1,0 +1,173 @@
+"""Rebuilds on save: the saved problem at once and by itself, then the course in the background."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Protocol
+
+from mechsolve.pipeline.build import Reporter, tex_diagnostic
+from mechsolve.pipeline.cache import Cache
+from mechsolve.pipeline.course import Course, read_course
+from mechsolve.pipeline.documents import Binder
+from mechsolve.pipeline.jobs import Job, Product, rendered, template_diagnostic
+from mechsolve.pipeline.output import Output, opened
+from mechsolve.render.document import TemplateFault, forget_templates, styled
+from mechsolve.render.engine import engine_version
+from mechsolve.spec.diagnostics import BadInput
+
+POLL = 0.1  # seconds
+Times = dict[Path, tuple[int, int]]
+
+
+class Screen(Reporter, Protocol):
+    def start_afresh(self) -> None: ...
+
+
+class Watcher:
+    def __init__(self, paths: Sequence[Path], out: Path, screen: Screen) -> None:
+        self.paths, self.out, self.screen = paths, out, screen
+        self.folders: set[Path] = set()  # whose files are watched
+        self.needs: dict[Path, Path] = {}  # each file that a problem names, and that problem
+        self.references: dict[Path, bytes] = {}  # each preview's last .aux, which saves a pass
+        self.seen: Times = {}
+        self.shown: Path | None = None
+        self.background: subprocess.Popen[bytes] | None = None
+
+    def run(self) -> None:
+        """Until Ctrl-C."""
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            with suppress(KeyboardInterrupt):
+                while True:
+                    self.poll()
+                    time.sleep(POLL)
+        finally:
+            self.stop_background()
+
+    def poll(self) -> None:
+        if self.background and (status := self.background.poll()) is not None:
+            self.background = None
+            self._note_needs()
+            self.screen.say("The build failed." if status else f"Built {self.out}.")
+        if not self.folders or self._times() != self.seen:
+            self.stop_background()
+            self.screen.start_afresh()
+            try:
+                self._rebuild()
+            except BadInput as error:
+                self.screen.complain(error.diagnostics)
+
+    def _rebuild(self) -> None:
+        earlier, self.seen = self.seen, self._settled()
+        course = read_course(self.paths)
+        self.folders = {*self.paths, *(file.parent for file in course.numbers)}
+        self.folders |= (
+            {folder.parent for folder in self.folders if folder.is_dir()}
+            if not self.paths
+            else set()
+        )
+        if source := course.manual.source:
+            self.folders |= {source.file.parent, source.file.parent / "templates"}
+            self.folders |= set(filter(Path.is_dir, (source.file.parent / "templates").rglob("*")))
+        self.seen = self._times() | self.seen
+        saved = [
+            self.needs.get(file, file) for file in self.seen if self.seen[file] != earlier.get(file)
+        ]
+        problems = [file for file in saved if file in course.numbers]
+        problems = (
+            problems or [f for f in course.numbers if f == self.shown] or list(course.numbers)
+        )
+        self.shown = max(problems, key=lambda file: self.seen.get(file, (0, 0)))
+        if self.preview(course, self.shown):
+            command = [sys.executable, "-m", "mechsolve", "build", f"--out={self.out}", "--"]
+            self.background = subprocess.Popen(
+                [*command, *self.paths], stdout=subprocess.DEVNULL, start_new_session=True
+            )
+
+    def _settled(self) -> Times:
+        """An editor may save in several steps."""
+        times = self._times()
+        while time.sleep(POLL / 4) or (later := self._times()) != times:  # type: ignore[func-returns-value]
+            times = later
+        return times
+
+    def _times(self) -> Times:
+        files, times = list(self.needs), {}
+        for folder in self.folders:
+            with suppress(OSError):
+                files += [
+                    f for f in folder.iterdir() if f.name[0] not in ".#" and f.name[-1] != "~"
+                ]
+        for file in files:
+            with suppress(OSError):
+                if file.is_file():
+                    times[file] = (file.stat().st_mtime_ns, file.stat().st_size)
+                elif file.absolute() != self.out.absolute():
+                    times[file] = (0, 0)
+        return times
+
+    def _note_needs(self) -> None:
+        with suppress(BadInput):
+            course = read_course(self.paths)
+            cache = Cache(self.out / ".mechsolve" / "cache", course.manual)
+            for file in course.numbers:
+                if product := cache.load(Job(file, course.manual)):
+                    self._follow(product)
+
+    def _follow(self, product: Product) -> None:
+        self.needs |= {product.file.parent / name: product.file for name in product.read}
+        self.seen = {f: t for f, t in self._times().items() if f in self.needs} | self.seen
+
+    def stop_background(self) -> None:
+        """A build may be killed at any moment; its TeX runs go with it."""
+        if self.background and self.background.poll() is None:
+            with suppress(ProcessLookupError):
+                if hasattr(os, "killpg"):
+                    os.killpg(self.background.pid, signal.SIGTERM)
+                self.background.terminate()
+            self.background.wait()
+        self.background = None
+
+    def preview(self, course: Course, file: Path) -> bool:
+        """Whether the problem passed."""
+        start, job = time.monotonic(), Job(file, course.manual)
+        forget_templates()
+        with opened(self.out) as output:
+            cache = Cache(output.state / "cache", course.manual)
+            product = cache.load(job) or rendered(job)
+            self._follow(product)
+            self.screen.complain(product.diagnostics)
+            cache.store(job, product)
+            passed = not product.status and self._show(
+                course, product, output, cache.stamp(product)
+            )
+            if not passed:
+                output.mark_stale(f"{file.name} has changed, and fails")
+        took = time.monotonic() - start
+        self.screen.say(
+            f"preview   {file.stem} ({took:.1f} s)" if passed else f"FAILED    {file.stem}"
+        )
+        return passed
+
+    def _show(self, course: Course, product: Product, output: Output, stamp: str) -> bool:
+        binder, references = Binder(course, output, stamp), output.stage / "preview.aux"
+        try:
+            with styled(course.manual.templates, primes=False):
+                binder.preview(product)
+        except TemplateFault as fault:
+            self.screen.complain([template_diagnostic(fault)])
+            return False
+        if earlier := self.references.pop(product.file, None):
+            references.write_bytes(earlier)
+        for stem, error in binder.typeset(lambda _: None) if engine_version() else ():
+            self.screen.complain([tex_diagnostic(output, stem, error, product.file)])
+            return False
+        if references.exists():
+            self.references[product.file] = references.read_bytes()
+        output.commit(lambda name, _: not name.startswith(("preview.", "_plots/preview/")))
+        return True

@@ -1,0 +1,95 @@
+"""The state equations as a Python or a MATLAB function."""
+
+import keyword
+import re
+import sys
+from collections.abc import Iterable
+
+from sympy import Symbol
+
+from mechsolve.algebra.functions import FUNCTIONS
+from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.syntax import to_syntax
+from mechsolve.model.products import Equations
+from mechsolve.render.document import code
+
+_OWN_WORDS = """
+    state parameters given matrix load solved rates numpy sqrt PARAMETERS INITIAL STATE nargin NaN
+    fieldnames struct double case catch classdef elseif end function otherwise parfor persistent
+    spmd switch do until endif endfor endwhile endfunction endswitch field
+"""
+_TAKEN = {*FUNCTIONS, *keyword.kwlist, *_OWN_WORDS.split()}
+_VARIABLE = re.compile(r"(?<![\w.])[A-Za-z]\w*\b(?!\()")
+
+
+def function_name(problem: str) -> str:
+    """Fit for a module and for a MATLAB function, and hiding none of the language's own."""
+    name = re.sub("[^A-Za-z0-9]+", "_", problem).strip("_")[:50]
+    free = name[:1].isalpha() and name not in _TAKEN | sys.stdlib_module_names
+    return name if free else f"problem_{name}".rstrip("_")
+
+
+def state_function(equations: Equations, language: str, problem: str) -> str:
+    """`language` is python or matlab. Only checked names and numbers reach the code."""
+    coordinates, system = equations.coordinates, equations.system
+    state = [*coordinates, *map(dot, coordinates)]
+    unknowns = [*map(ddot, coordinates), *equations.unknowns]
+    rows = [row.residual for row in equations.rows.values()]
+    steps, given = _in_order(equations, rows, {TIME, *state, *unknowns})
+    names = _safe_names([TIME, *state, *steps, *given])
+
+    def text(value: Sum) -> str:
+        written = _VARIABLE.sub(lambda m: names.get(m[0], m[0]), to_syntax(value))
+        return written.replace("^", "**") if language == "python" else written
+
+    # What is no parameter is an input, such as a joint's torque.
+    values = {s: system.values.get(s) if s in system.parameters else 0.0 for s in given}
+    return code(
+        language,
+        name=function_name(problem),
+        remark=equations.remark,
+        size=len(coordinates),
+        state=[names[s.name] for s in state],
+        initial=[float(equations.initial.get(s, 0)) for s in state],
+        parameters={names[s.name]: v if v is None else float(v) for s, v in values.items()},
+        steps={names[s.name]: text(value) for s, value in steps.items()},
+        unknowns=[s.name for s in unknowns],
+        matrix=[[text(row.diff(s)) for s in unknowns] for row in rows],
+        load=[text(-row.at_zero(unknowns)) for row in rows],
+    )
+
+
+def _in_order(
+    equations: Equations, rows: list[Sum], known: set[Symbol]
+) -> tuple[dict[Symbol, Sum], list[Symbol]]:
+    """The definitions that the rows need, each after its own; and the symbols that have none."""
+    parameters = equations.system.parameters
+    definitions = {s: p.definition for s, p in parameters.items() if p.definition is not None}
+    definitions |= {s: given.definition for s, given in equations.system.inputs.items()}
+    definitions |= equations.definitions
+    steps: dict[Symbol, Sum] = {}
+    given: set[Symbol] = set()
+
+    def visit(value: Sum) -> None:
+        for name in sorted(value.symbols - known, key=str):
+            if name not in definitions:
+                given.add(name)
+            elif name not in steps:
+                visit(definitions[name])
+                steps[name] = definitions[name]
+
+    for row in rows:
+        visit(row)
+    return steps, [s for s in parameters if s in given] + sorted(given - parameters.keys(), key=str)
+
+
+def _safe_names(symbols: Iterable[Symbol]) -> dict[str, str]:
+    own = [s.name for s in symbols]
+    names = {}
+    for name in own:
+        safe = name
+        while safe in _TAKEN or (safe != name and safe in own):
+            safe += "_"
+        names[name] = safe
+    return names

@@ -1,0 +1,50 @@
+"""The JSON Schema of a mechanism's own keys."""
+
+from mechsolve.model.constraints import CONSTRAINTS
+from mechsolve.model.forces import FORCES
+from mechsolve.model.joints import JOINTS, TrackRolling
+from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS
+from mechsolve.model.shapes import SHAPES, Particle
+from mechsolve.spec.schema import (
+    TEXT,
+    VALUE,
+    Schema,
+    about,
+    array,
+    either,
+    element_keys,
+    keyword,
+    named,
+    one_or_more,
+    table,
+    tagged,
+)
+
+
+def mechanism_keys() -> dict[str, Schema]:
+    joints = {word: element_keys(kind) for word, kind in JOINTS.items()}
+    joints["rolling"] |= element_keys(TrackRolling) | {"on": TEXT}
+    more = {"joint": {"$ref": "#/definitions/joint"}, "weight": VALUE}
+    bodies = tagged("shape", {word: element_keys(kind) | more for word, kind in SHAPES.items()})
+    marks = {key: element_keys(Particle)[key] for key in ("points", "label", "labels")}
+    support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
+    values, question = named(VALUE), {"type": "object"}
+    sections = either(keyword([*SECTIONS, *LOOP_SECTIONS]), TEXT)
+    return {
+        "definitions": {"joint": tagged("type", joints)},
+        "gravity": about("It pulls down. Without this key there is none.", VALUE),
+        "independent": about("With constraints, the coordinates to keep.", one_or_more(TEXT)),
+        "find": about("Sections and questions, in order.", one_or_more(either(sections, question))),
+        "inputs": about("Functions of t and the parameters.", values),
+        "ground": table({key: marks[key] for key in ("points", "labels")}),
+        "bodies": about("Each with a shape, a mass and one joint.", named(bodies)),
+        "supports": named(table(support | marks | {"motion": VALUE}, ["motion"])),
+        "forces": array(tagged("type", {word: element_keys(k) for word, k in FORCES.items()})),
+        "constraints": array(tagged("type", {w: element_keys(k) for w, k in CONSTRAINTS.items()})),
+        "motion": about("Coordinates that are prescribed, as functions of t.", values),
+        "initial": about("Coordinates and rates at t = 0; 0 when absent.", values),
+        "simulation": {"type": "object", "properties": {"duration": VALUE, "tolerance": VALUE}},
+        "linearize": table({"about": values, "hold": values}),
+        "answers": about("Your own answers, which are checked.", {"type": "object"}),
+        "figure": {"type": "object", "properties": {"pose": values, "labels": named(TEXT)}},
+    }

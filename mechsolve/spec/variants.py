@@ -1,0 +1,166 @@
+"""[variants]: the values that parameters may take, and the conditions between them."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+from mechsolve.model.faults import Fault, suggestion
+from mechsolve.model.fields import Slot
+from mechsolve.spec.common import declare_names
+from mechsolve.spec.expressions import canonical, parse
+from mechsolve.spec.reader import FileReader
+from mechsolve.spec.scope import AlreadyReported
+from mechsolve.spec.source import Source
+from mechsolve.spec.units import Quantity, read_quantity
+
+MOST_VALUES = 10_000
+FEWEST_STEPS = 8  # in a range that gives no step
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "!=": operator.ne,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+}
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "≠": "!="})
+_RANGE = 'write { from = "1 kg", to = "3 kg" }, or a list of choices'
+
+
+@dataclass(frozen=True)
+class Ranges:
+    source: Source
+    choices: Mapping[str, Sequence[Any]]  # by each parameter's key in [parameters]
+    conditions: Sequence[str]
+
+    def with_values(self, values: Mapping[str, Any]) -> Source:
+        """The file as it would be with these values. The author's answers were for its own."""
+        data = {k: v for k, v in self.source.data.items() if k not in ("answers", "variants")}
+        return replace(self.source, data=data | {"parameters": data["parameters"] | values})
+
+    def as_columns(self, values: Mapping[str, Any]) -> dict[str, float]:
+        """Each value as a number, under its name and the unit that it has in [parameters]."""
+        columns = {}
+        for key, raw in values.items():
+            own, drawn = read_quantity(self.source.data["parameters"][key]), read_quantity(raw)
+            assert own is not None and drawn is not None
+            reading = own.fitting(drawn.fitting(None))
+            unit = own.readings[reading]
+            heading = f"{key} ({unit.text})" if unit.text else key
+            columns[heading] = drawn.value(drawn.fitting(reading)) / unit.in_si
+        return columns
+
+    def allow(self, values: Mapping[str, Any]) -> bool:
+        """A derived parameter that has no value with these numbers rules them out too."""
+        reader = _reader(self.with_values(values))
+        try:
+            return not reader.faults and all(_holds(reader, c) for c in self.conditions)
+        except Fault:
+            return False
+
+
+def read_ranges(source: Source) -> Ranges | None:
+    if "variants" not in source.data:
+        return None
+    reader = _reader(source)
+    reader.faults.clear()  # those of [parameters] are the kind's to report
+    given = source.data.get("parameters")
+    keys = {canonical(key): key for key in given} if isinstance(given, dict) else {}
+    table = dict(reader.table(source.data["variants"], ("variants",)))
+    conditions = table.pop("conditions", [])
+    conditions = conditions if isinstance(conditions, list) else [conditions]
+    choices = {}
+    for name, raw in table.items():
+        with reader.at("variants", name):
+            if canonical(name) not in keys:
+                hint = suggestion(name, [*keys, "conditions"], "only [parameters] can be varied")
+                raise Fault(f'"{name}" is not a parameter with a value', hint)
+            key = keys[canonical(name)]
+            choices[key] = _choices(raw, _own_quantity(reader, key))
+    for index, condition in enumerate(conditions):
+        with reader.at("variants", "conditions", index):
+            _holds(reader, str(condition))
+    source.refuse([fault for fault in reader.faults if not isinstance(fault, AlreadyReported)])
+    return Ranges(source, choices, list(map(str, conditions))) if choices else None
+
+
+def _reader(source: Source) -> FileReader:
+    reader = FileReader()
+    declare_names(reader, {k: v for k, v in source.data.items() if k != "inputs"}, [], [])
+    return reader
+
+
+def _own_quantity(reader: FileReader, key: str) -> Quantity:
+    entry = reader.scope.entries.get(canonical(key))
+    if entry is None or entry.broken:
+        raise AlreadyReported("", "")
+    if entry.quantity is None:
+        hint = "give it a number in [parameters], or vary the parameters that it is made of"
+        raise Fault(f'"{key}" is given by an expression', hint)
+    return entry.quantity
+
+
+def _choices(raw: object, own: Quantity) -> Sequence[Any]:
+    if isinstance(raw, list) and raw:
+        for choice in raw:
+            _like(choice, own)
+        return list(dict.fromkeys(raw))
+    if not isinstance(raw, dict) or not {"from", "to"} <= raw.keys() <= {"from", "to", "step"}:
+        raise Fault("a range has `from`, `to` and perhaps `step`", _RANGE)
+    quantities = {key: _like(value, own) for key, value in raw.items()}
+    reading = quantities["from"].fitting(None)
+    unit = quantities["from"].readings[reading]
+    numbers = {
+        key: Decimal(f"{q.value(q.fitting(reading)) / unit.in_si:.12g}")
+        for key, q in quantities.items()
+    }
+    values = _steps(numbers["from"], numbers["to"], numbers.get("step"))
+    return [f"{value.normalize():f} {unit.text}".strip() for value in values]
+
+
+def _like(raw: object, own: Quantity) -> Quantity:
+    """A bare number is SI, which is easily meant otherwise, so each value repeats its unit."""
+    quantity = read_quantity(raw)
+    if quantity is None:
+        raise Fault(f'"{raw}" is not a number or a quantity', _RANGE)
+    if quantity.number and not quantity.readings.keys() & own.readings.keys():
+        example = f"{own.digits} {own.readings[own.fitting(None)].text}".strip()
+        raise Fault(f'"{raw}" is not of the same kind as "{example}"', "give it a unit that fits")
+    return quantity
+
+
+def _steps(low: Decimal, high: Decimal, step: Decimal | None) -> list[Decimal]:
+    if high <= low or (step is not None and step <= 0):
+        raise Fault("the range is empty", "`to` must be above `from`, and `step` above 0")
+    if step is None:
+        rough = (high - low) / FEWEST_STEPS
+        decade = Decimal(10) ** rough.adjusted()
+        step = max(k * decade for k in (1, 2, 5) if k * decade <= rough)
+        low = math.ceil(low / step) * step
+    count = int((high - low) / step + Decimal("1e-9")) + 1
+    if count > MOST_VALUES:
+        raise Fault(f"the range has more than {MOST_VALUES} values", "take a larger step")
+    return [low + k * step for k in range(count)]
+
+
+def _holds(reader: FileReader, condition: str) -> bool:
+    parts = re.split(f"({'|'.join(_COMPARISONS)})", condition.translate(_SIGNS))
+    if len(parts) < 3:
+        raise Fault(f'"{condition}" compares nothing', 'write it as "M > 2*m" or "k/m < 100"')
+    sides = [side.strip() for side in parts[::2]]
+    formulae = [side for side in sides if read_quantity(side) is None]
+    for formula in formulae:
+        reader.setting(formula, Slot(None, ""))
+    dimensions = (reader.scope.fit(parse(formula), None, False) for formula in formulae)
+    slot = Slot(next(filter(None, dimensions), None), "")
+    numbers = [reader.scope.number(reader.setting(side, slot).value) for side in sides]
+    if None in numbers:
+        raise Fault(f'"{condition}" holds a symbol that has no value', "compare parameters")
+    # Rounded, so that 0.1*3 is not above 0.3.
+    pairs = pairwise(float(f"{number:.12g}") for number in numbers)
+    return all(_COMPARISONS[sign](*pair) for sign, pair in zip(parts[1::2], pairs, strict=True))
