@@ -5,6 +5,7 @@ from mechsolve.model.forces.attraction import Attraction
 from mechsolve.model.forces.base import Connector, Force
 from mechsolve.model.forces.damper import Damper
 from mechsolve.model.forces.drag import Drag
+from mechsolve.model.forces.numeric import Contact, NumericForce, Track
 from mechsolve.model.forces.spring import Spring
 from mechsolve.model.forces.torsion import Torsion, TorsionDamper, TorsionSpring
 
@@ -17,6 +18,8 @@ FORCES: dict[str, type[Force]] = {
     "torque": AppliedTorque,
     "drag": Drag,
     "attraction": Attraction,
+    "contact": Contact,
+    "track": Track,
 }
 
 __all__ = [
@@ -25,11 +28,14 @@ __all__ = [
     "AppliedTorque",
     "Attraction",
     "Connector",
+    "Contact",
     "Damper",
     "Drag",
     "Force",
+    "NumericForce",
     "Spring",
     "Torsion",
     "TorsionDamper",
     "TorsionSpring",
+    "Track",
 ]

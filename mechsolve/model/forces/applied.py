@@ -1,6 +1,6 @@
 """A given force at a point, and a given torque on a body."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import StrictBool
 
@@ -8,7 +8,8 @@ from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faces import Configuration, Load, Movement, Work
-from mechsolve.model.fields import GROUND, BodyName, Direction, Point, Sense, Varies, value
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import GROUND, BodyName, Direction, End, Rim, Sense, Varies, value
 from mechsolve.model.forces.base import Force
 
 _ANY_FUNCTION = {"varies": Varies.WITH_STATE, "loose_literals": True}
@@ -16,19 +17,27 @@ _ANY_FUNCTION = {"varies": Varies.WITH_STATE, "loose_literals": True}
 
 class AppliedForce(Force):
     kind = "force"
-    at: Point
+    at: End  # a rim stands for a cord that is pulled off it
     value: Annotated[Sum, value(dim.FORCE, "", "F", **_ANY_FUNCTION)]
     direction: Direction
     follows: StrictBool = False
 
+    def model_post_init(self, context: Any) -> None:
+        if self.follows and isinstance(self.at, Rim):
+            hint = "remove `follows`, or apply the force at a named point of the body"
+            raise Fault("a cord on a rim does not turn with it", hint, ("follows",))
+
     def works(self, system: Configuration) -> list[Work]:
+        if isinstance(self.at, Rim):
+            paid_out = system.displacement(self.at, self.direction)
+            return [Work(hold(self.value), system.rate(paid_out))]
         frame = system.angle(self.at.body) if self.follows else ZERO
         speed = system.velocity(self.at).dot(Vec.unit(frame + self.direction))
         return [Work(hold(self.value), speed)]
 
     def loads(self, system: Movement) -> list[Load]:
         angle = self.direction + (system.angle(self.at.body) if self.follows else ZERO)
-        point = system.position(self.at)
+        point = system.point_of(self.at, self.direction)
         return [Load(self.at.body, hold(self.value), Vec.unit(angle), point, self.at)]
 
 

@@ -1,23 +1,23 @@
 """Integrates the independent coordinates, and chooses others when they no longer serve."""
 
-from bisect import bisect_right
-from dataclasses import dataclass, field
-from typing import Any
+import warnings
 
 import numpy as np
-from scipy.integrate import LSODA
 from scipy.optimize import brentq
 
 from mechsolve.numerics.coulomb import SLIGHT, Modes
 from mechsolve.numerics.partitioning import dynamics
-from mechsolve.numerics.partitioning.dynamics import Response, respond
-from mechsolve.numerics.partitioning.kinematics import EXACT, Kinematics, Locked, Pose
+from mechsolve.numerics.partitioning.history import History, Stage, as_pose
+from mechsolve.numerics.partitioning.kinematics import EXACT, SINGULAR, Kinematics, Locked, Pose
 from mechsolve.numerics.partitioning.pivoting import Partition, eliminate
+from mechsolve.numerics.partitioning.steppers import Adams, Control, Stepper, Stiff
 from mechsolve.numerics.partitioning.system import Array, Multibody
+from mechsolve.numerics.partitioning.unrolled import Mark, Unrolled
 
 GROWTH = 2.5  # of the largest influence coefficient, at which to partition again
 MAX_EVALUATIONS = 400_000
 MAX_STAGES = 20_000
+_PATIENCE = 20_000  # evaluations, after which too slow a progress is put down to stiffness
 _LANDMARK_SPACING, _LANDMARK_STEPS = 0.05, 16
 _BREAKDOWNS = (ArithmeticError, ValueError)
 
@@ -34,50 +34,6 @@ class Breakdown(Exception):
         self.cause, self.pose = cause, cause.pose if isinstance(cause, Locked) else pose
 
 
-@dataclass
-class Stage:
-    """A stretch of the motion with one partition and one state of friction."""
-
-    kinematics: Kinematics
-    modes: Modes
-    span: tuple[float, float]  # an input that jumps at either end is read from the inside
-    landmarks: list[Pose]  # from which any pose is found again
-    ends: list[float] = field(default_factory=list)
-    steps: list[Any] = field(default_factory=list)  # SciPy's dense outputs
-
-    def inside(self, time: float) -> float:
-        return min(max(float(time), self.span[0]), self.span[1])
-
-    def values(self, time: float) -> Array:
-        """v, v', the work of inputs and drives, and that of dampers and friction."""
-        return self.steps[min(bisect_right(self.ends, time), len(self.steps) - 1)](time)
-
-    def pose(self, time: float) -> Pose:
-        index = bisect_right(self.landmarks, time, key=lambda pose: pose.time)
-        near = self.landmarks[max(index - 1, 0)]
-        return self.kinematics.follow(near, self.inside(time), self.values(time)[:-2])
-
-
-@dataclass
-class History:
-    starts: list[float] = field(default_factory=list)
-    stages: list[Stage] = field(default_factory=list)
-    repartitions: list[float] = field(default_factory=list)
-    evaluations: int = 0
-    stiff: bool = False  # backward differences took over from Adams's formulae somewhere
-
-    def stage(self, time: float) -> Stage:
-        return self.stages[max(bisect_right(self.starts, time) - 1, 0)]
-
-    def at(self, time: float) -> Response:
-        stage = self.stage(time)
-        return respond(stage.kinematics, stage.pose(time), stage.modes)
-
-
-def partitioned(system: Multibody, time: float, q: Array, rank: int) -> Partition:
-    return eliminate(system.scaled_jacobian(time, q)).partition(rank)
-
-
 def modes_at(kinematics: Kinematics, pose: Pose) -> Modes:
     if not kinematics.system.sliders:
         return ()
@@ -85,13 +41,59 @@ def modes_at(kinematics: Kinematics, pose: Pose) -> Modes:
     return dynamics.friction(kinematics, pose).modes(speeds.tolist())
 
 
+def tolerances(system: Multibody, duration: float, tolerance: float) -> tuple[float, Array, float]:
+    """The relative error of a step; the absolute one of each coordinate; and a typical rate."""
+    return max(tolerance / 100, 1e-14), tolerance / 100 / system.weights, 10 / duration
+
+
 def integrate(kinematics: Kinematics, start: Pose, duration: float, tolerance: float) -> History:
     """Raises Breakdown, or TooLong."""
     integrator = _Integrator(kinematics, start, duration, tolerance)
     try:
-        return integrator.run()
+        # A step that fails is tried again or reported, so SciPy need not warn of it.
+        with warnings.catch_warnings(action="ignore"):
+            return integrator.run()
     except _BREAKDOWNS as error:
-        raise Breakdown(error, integrator.pose) from None
+        raise Breakdown(error, as_pose(integrator.kinematics, integrator.place)) from None
+
+
+class _Equations:
+    """The rates of v, v' and the two works. Each evaluation starts from the one before."""
+
+    def __init__(self, stage: Stage, quick: Unrolled | None, precision: float) -> None:
+        self.stage, self.quick, self.precision = stage, quick, precision
+        self.place = stage.landmarks[0]
+        self.mark: Mark | None = None
+        self.failure: Exception | None = None
+        self.count = 0
+
+    def __call__(self, time: float, values: Array) -> list[float]:
+        self.count += 1
+        time, numbers, near = self.stage.inside(time), values.tolist(), self.mark
+        # An exception must not pass through the solver's compiled code.
+        try:
+            if self.failure is None:
+                if self.quick and near and near.pivot > 4 * SINGULAR:
+                    found = self.quick.rates(near, time, numbers, self.precision)
+                    if found:
+                        self.place = self.mark = found[1]
+                        return found[0]
+                return self._with_care(time, numbers)
+        except _BREAKDOWNS as error:
+            self.failure = error
+        return [0.0] * len(numbers)
+
+    def _with_care(self, time: float, values: list[float]) -> list[float]:
+        kinematics = self.stage.kinematics
+        near = as_pose(kinematics, self.place)
+        pose = kinematics.follow(near, time, np.array(values[:-2]), self.precision)
+        response = dynamics.respond(kinematics, pose, self.stage.modes)
+        motion = [*pose.speeds.tolist(), *response.accelerations.tolist()]
+        influence = 0.0 if pose.nodes else abs(kinematics.influence(pose)).max(initial=1)
+        self.place = pose
+        self.mark = Mark(time, values, pose.q.tolist(), motion, pose.pivot, influence, np.inf)
+        rates = values[kinematics.freedoms : -2]
+        return [*rates, *response.gains.tolist(), response.supplied, response.lost]
 
 
 class _Integrator:
@@ -100,15 +102,20 @@ class _Integrator:
     ) -> None:
         self.system, self.kinematics = kinematics.system, kinematics
         self.duration, self.tolerance = duration, tolerance
-        self.precision = max(EXACT, min(tolerance, 1e-7) / 10)
         self.history = History()
         self.time = 0.0
         self.works: Array = np.zeros(2)
-        self.pose = self.latest = start  # at the last step, and at the last evaluation
+        self.place: Pose | Mark = start  # at the last step
         self.modes: Modes = ()
-        self.failure: Exception | None = None
-        self.first_step: float | None = None
-        self._set_limits(start)
+        self.first_step: float | None = None  # set after a step that went too far
+        self.moved = 0.0  # since the last landmark
+        self._unrolled: dict[Partition, Unrolled] = {}
+        self._set_limits(abs(kinematics.influence(start)).max(initial=1), start.pivot)
+
+    @property
+    def pose(self) -> Pose:
+        self.place = as_pose(self.kinematics, self.place)
+        return self.place
 
     def run(self) -> History:
         stops = [*(t for t in self.system.jumps if 0 < t < self.duration), self.duration]
@@ -121,74 +128,68 @@ class _Integrator:
 
     def _begin(self, stop: float) -> Stage:
         margin = 1e-13 * self.duration
-        span = (self.time + margin * bool(self.time), stop - margin * (stop < self.duration))
+        span = (self.time + margin * bool(self.time), stop - margin)
         state = self.pose.state
         if self.modes:
             state = dynamics.halted(self.kinematics, self.pose, self.modes)
-        self.pose = self.latest = self.kinematics.follow(self.pose, span[0], state)
+        self.place = self.kinematics.follow(self.pose, span[0], state)
         self.modes = modes_at(self.kinematics, self.pose)
-        return Stage(self.kinematics, self.modes, span, [self.pose])
+        return Stage(self.kinematics, self.modes, self.time, span, [self.place])
 
     def _advance(self, stage: Stage, stop: float) -> None:
         """Steps until the stage ends, and leaves the time, pose and works of that moment."""
-        solver, begun = self._solver(stage, stop), self.time
-        while solver.status == "running":
-            solver.step()
-            if self.failure or solver.status == "failed" or solver.t == self.time:
-                self._retreat(stage, solver.t - self.time)
+        equations = _Equations(stage, self._quick(), max(EXACT, min(self.tolerance, 1e-7) / 100))
+        stepper, strained = self._stepper(equations, stop), False
+        while self.time < stop - 1e-13 * self.duration and not strained:
+            step = stepper.step()
+            if equations.failure or step is None or stepper.time == self.time:
+                self._retreat(equations.failure, stepper.time - self.time)
                 break
-            stage.ends.append(solver.t)
-            stage.steps.append(solver.dense_output())
-            switch = self._switch(stage, solver.t) if self.modes else None
-            self.time, self.pose = solver.t if switch is None else switch, self.latest
-            if switch is not None or self._review(stage):
+            stage.ends.append(stepper.time)
+            stage.steps.append(step)
+            switch = self._switch(stage, stepper.time) if self.modes else None
+            self.time, self.place = stepper.time if switch is None else switch, equations.place
+            if switch is not None or self._is_slow(self.history.evaluations + equations.count):
                 break
-        self.history.stiff |= bool(solver.njev)
+            strained = self._review(stage, equations)
+        self.history.evaluations += equations.count
         if stage.steps:
-            self.history.starts.append(begun)
             self.history.stages.append(stage)
-            self.pose, self.works = stage.pose(self.time), stage.values(self.time)[-2:]
-        self._repartition()
+            self.place, self.works = stage.pose(self.time), stage.values(self.time)[-2:]
+        if strained or self.first_step:
+            self._repartition()
 
-    def _solver(self, stage: Stage, stop: float) -> Any:
-        kinematics, k, history = stage.kinematics, stage.kinematics.freedoms, self.history
+    def _quick(self) -> Unrolled | None:
+        partition = self.kinematics.partition
+        if partition not in self._unrolled and Unrolled.suits(self.kinematics):
+            self._unrolled[partition] = Unrolled(self.kinematics)
+        return self._unrolled.get(partition)
 
-        def rates(time: float, values: Array) -> Array:
-            history.evaluations += 1
-            found = np.zeros(2 * k + 2)
-            if self.failure:
-                return found
-            # An exception must not pass through the solver's compiled code.
-            try:
-                state = values[:-2].copy()
-                pose = kinematics.follow(self.latest, stage.inside(time), state, self.precision)
-                _, gains, _, _, found[-2], found[-1] = respond(kinematics, pose, stage.modes)
-                found[:k], found[k:-2], self.latest = state[k:], gains, pose
-            except _BREAKDOWNS as error:
-                self.failure = error
-            return found
-
-        sizes = 1 / self.system.weights[kinematics.independent]
-        pace = 10 / self.duration
-        energy = (self.system.masses / self.system.weights**2).sum() * pace**2 or 1.0
-        first_step, self.first_step = self.first_step, None
-        return LSODA(
-            rates,
-            self.time,
-            np.append(self.pose.state, self.works),
-            stop,
-            first_step=first_step and min(first_step, stop - self.time),
-            max_step=self.duration / 100,
-            rtol=max(self.tolerance / 10, 3e-14),
-            atol=self.tolerance / 100 * np.concatenate([sizes, sizes * pace, [energy] * 2]),
+    def _stepper(self, equations: _Equations, stop: float) -> Stepper:
+        relative, absolute, pace = tolerances(self.system, self.duration, self.tolerance)
+        energy = self.system.masses @ (absolute / self.system.weights) * pace**2 or self.tolerance
+        own = absolute[self.kinematics.independent]
+        first, self.first_step = self.first_step and min(self.first_step, stop - self.time), None
+        limits = Control(
+            relative, np.r_[own, own * pace, energy, energy], self.duration / 100, first
         )
+        kind = Adams if self.history.stiff_from is None else Stiff
+        return kind(equations.__call__, self.time, np.r_[self.pose.state, self.works], stop, limits)
 
-    def _retreat(self, stage: Stage, tried: float) -> None:
+    def _retreat(self, failure: Exception | None, tried: float) -> None:
         """A trial step went too far. Only a failure that short steps cannot avoid is real."""
-        failure, self.failure = self.failure or OverflowError("unbounded"), None
         if tried < 1e-10 * self.duration:
-            raise failure
+            raise failure or OverflowError("the error cannot be controlled")
         self.first_step = tried / 8
+
+    def _is_slow(self, evaluations: int) -> bool:
+        if evaluations > MAX_EVALUATIONS:
+            raise TooLong
+        if evaluations < _PATIENCE + 0.5 * MAX_EVALUATIONS * self.time / self.duration:
+            return False
+        changing = self.history.stiff_from is None
+        self.history.stiff_from = self.time if changing else self.history.stiff_from
+        return changing
 
     def _switch(self, stage: Stage, end: float) -> float | None:
         """When in the last step a sliding body stopped, or a stuck one broke away."""
@@ -210,45 +211,38 @@ class _Integrator:
             return end
         return float(brentq(least_margin, self.time, end, xtol=1e-15 * self.duration))
 
-    def _review(self, stage: Stage) -> bool:
+    def _review(self, stage: Stage, equations: _Equations) -> bool:
         """Keeps the records of a step, and says whether another partition would be better."""
-        pose, system, kinematics = self.pose, self.system, stage.kinematics
-        if self.history.evaluations > MAX_EVALUATIONS:
-            raise TooLong
-        move = abs((pose.q - stage.landmarks[-1].q) * system.turning).max()
-        if move > _LANDMARK_SPACING or len(stage.steps) % _LANDMARK_STEPS == 0:
-            stage.landmarks.append(pose)
-        if kinematics.redundant and system.violation(pose.time, pose.q, pose.speeds)[0] > (
-            1e-7 * system.length
-        ):
-            raise Locked(stage.landmarks[0])
-        if not self._strained(pose):
-            return False
-        if partitioned(system, pose.time, pose.q, kinematics.rank) != kinematics.partition:
-            return True
-        self._set_limits(pose)
-        return False
-
-    def _strained(self, pose: Pose) -> bool:
-        grown = abs(self.kinematics.influence(pose)).max(initial=0) > self.most_influence
+        mark, redundant = equations.mark, self.kinematics.redundant
+        assert mark
+        self.moved += mark.move
+        if self.moved > _LANDMARK_SPACING or len(stage.steps) % _LANDMARK_STEPS == 0:
+            gap = redundant and abs(self.system.table(mark.time, np.array(mark.q))[:, -1]).max()
+            if gap > 1e-7 * self.system.length:
+                raise Locked(as_pose(self.kinematics, stage.landmarks[-1]))
+            stage.landmarks.append(self.place)
+            self.moved = 0.0
         # Of redundant constraints, the ones that were kept may cease to be the right ones.
-        weakened = self.kinematics.redundant and pose.pivot < self.least_pivot
-        return (grown or weakened) and not pose.nodes
+        weakened = redundant and SINGULAR < mark.pivot < self.least_pivot
+        if mark.influence <= self.most_influence and not weakened:
+            return False
+        self._set_limits(mark.influence, mark.pivot)
+        return self._best_partition() != self.kinematics.partition
 
-    def _set_limits(self, pose: Pose) -> None:
-        self.most_influence = GROWTH * abs(self.kinematics.influence(pose)).max(initial=1)
-        self.least_pivot = pose.pivot / GROWTH
+    def _set_limits(self, influence: float, pivot: float) -> None:
+        self.most_influence, self.least_pivot = GROWTH * influence, pivot / GROWTH
+
+    def _best_partition(self) -> Partition:
+        jacobian = self.system.scaled_jacobian(self.pose.time, self.pose.q)
+        return eliminate(jacobian).partition(self.kinematics.rank)
 
     def _repartition(self) -> None:
-        pose, before = self.pose, self.kinematics
-        if pose.nodes or not (self.first_step or self._strained(pose)):
-            return
-        partition = partitioned(self.system, pose.time, pose.q, before.rank)
-        if partition == before.partition:
+        pose, before = self.pose, self.kinematics.partition
+        if pose.nodes or (partition := self._best_partition()) == before:
             return
         after = Kinematics(self.system, partition, pose.time, pose.q)
         if moved := after.solve(pose.time, after.state_of(pose.q, pose.speeds), pose.q.copy()):
-            self.kinematics, self.pose = after, moved
-            self._set_limits(moved)
-            if partition.independent != before.partition.independent:
+            self.kinematics, self.place = after, moved
+            self._set_limits(abs(after.influence(moved)).max(initial=1), moved.pivot)
+            if partition.independent != before.independent:
                 self.history.repartitions.append(self.time)

@@ -1,6 +1,5 @@
 """The dependent coordinates as functions of the independent ones, along one assembly branch."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,9 +10,9 @@ from mechsolve.numerics.partitioning.system import Array, Multibody
 
 EXACT = 1e-13  # the Newton correction at which a pose is as good as rounding allows
 # Φ_u stays regular over a move that is small beside its least pivot, so no branch is jumped.
-_STRIDE = 0.25
+STRIDE = 0.25
 # Below this pivot, rounding spoils the accelerations, which are then interpolated.
-_SINGULAR = 2e-3
+SINGULAR = 2e-3
 _BRIDGED_ROOM = 0.04
 _NODES = (1, 2, 3, -1, -2, -3)
 _NODE_WEIGHTS = (0.75, -0.3, 0.05) * 2  # of the polynomial through the nodes, at 0
@@ -64,7 +63,7 @@ class Kinematics:
         # Φ is linear in the other coordinates, so one correction makes them exact.
         self._turning = system.turning[self.dependent]
         jacobian = system.table(time, q)[np.ix_(self.rows, self.dependent)]
-        self._column_sizes = np.linalg.norm(jacobian, axis=0)
+        self.column_sizes = np.linalg.norm(jacobian, axis=0)
         self._along = np.zeros(self.freedoms + 2)
 
     def state_of(self, q: Array, speeds: Array) -> Array:
@@ -97,12 +96,12 @@ class Kinematics:
     def _stride(self, near: Pose, time: float, state: Array, precision: float) -> Pose | None:
         guess = self._predict(near, time, state)
         move = abs((guess - near.q) * self.system.turning).max()
-        if move > 4 * _STRIDE * min(near.room, 1):
+        if move > 4 * STRIDE * min(near.room, 1):
             return None
         pose = self.solve(time, state, guess, precision, 0.2 * move + 1e-5)
-        if pose is None or pose.pivot < _SINGULAR:
+        if pose is None or pose.pivot < SINGULAR:
             pose = self._bridge(near, time, state, pose) or pose
-        return pose if pose and move <= _STRIDE * (near.room + pose.room) else None
+        return pose if pose and move <= STRIDE * (near.room + pose.room) else None
 
     def _predict(self, near: Pose, time: float, state: Array) -> Array:
         along, lapse, k = self._along, time - near.time, self.freedoms
@@ -143,7 +142,7 @@ class Kinematics:
         bias = np.array(system.bias(time, q.tolist(), speeds.tolist()))
         bias = dgetrs(factors, swaps, bias[self.rows] if self.redundant else bias)[0]
         tangent[self.dependent, -1] = -bias
-        pivot = abs(factors.diagonal() / self._column_sizes).min()
+        pivot = abs(factors.diagonal() / self.column_sizes).min()
         return Pose(time, state, q, speeds, tangent, (factors, swaps), float(pivot))
 
     def _bridge(self, near: Pose, time: float, state: Array, direct: Pose | None) -> Pose | None:
@@ -172,7 +171,7 @@ class Kinematics:
         for count in _NODES:
             there = time + count * lapse, state + count * lapse * drift
             guess = self._predict(near, *there)
-            node = self.solve(*there, guess, limit=0.1 * math.fabs(count) * _NODE_SPACINGS[0])
+            node = self.solve(*there, guess, limit=0.1 * abs(count) * _NODE_SPACINGS[0])
             if node is None:
                 return ()
             nodes.append(node)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from mechsolve.numerics.tape import Node, Scalar, Tape
+
 Array = NDArray[np.floating]
 Indices = NDArray[np.intp]
 OfState = Callable[[float, list[float], list[float]], list[float]]  # of t, q and q'
@@ -22,6 +24,19 @@ class Sliders:
 
 
 @dataclass(frozen=True)
+class Recording:
+    """The system's functions as they were recorded, from which others can be compiled."""
+
+    tape: Tape
+    time: Node
+    q: list[Node]
+    speeds: list[Node]
+    table: list[dict[int, Scalar]]  # each row's entries that are not 0
+    bias: list[Scalar]
+    forces: list[Scalar]
+
+
+@dataclass(frozen=True)
 class Multibody:
     """Every constraint is a length; one on angles has been multiplied by `length`."""
 
@@ -35,6 +50,7 @@ class Multibody:
     entries: Callable[[float, list[float]], list[float]]
     bias: OfState  # Φ'' where q'' = 0
     forces: OfState  # Q, then the power of the inputs, and that of the dampers
+    recording: Recording
     sliders: Sliders | None = None
     jumps: tuple[float, ...] = ()  # the times at which an input is not smooth
 

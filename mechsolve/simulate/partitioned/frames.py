@@ -185,16 +185,17 @@ class Frames:
 
     def parting(self, ends: tuple[Place | Rim, Place | Rim], along: Sum) -> Scalar:
         """How far the second end has moved along a direction since the datum, less the first."""
-        first, second = (self._reach(end, self.number(along)) for end in ends)
+        first, second = (self.reach(end, self.number(along)) for end in ends)
         return second - first - self.at_datum(second - first)
 
-    def _reach(self, end: Place | Rim, along: float) -> Scalar:
+    def reach(self, end: Place | Rim, along: float) -> Scalar:
+        """How far along a direction a point lies, or a mark on the cord that leaves a rim."""
         if isinstance(end, Place):
             return self.position(end).dot(unit(along))
         radius = self.number(end.radius) if end.radius else self.radius(end.body)
         # A counter-clockwise turn moves the rim forward on the right of the direction.
         side = math.copysign(1, math.sin(along - self.number(end.side)))
-        return self._reach(Place(end.body), along) + side * radius * self.angle(end.body)
+        return self.reach(Place(end.body), along) + side * radius * self.angle(end.body)
 
     def order(self, ends: tuple[Place | Rim, Place | Rim], along: Sum) -> int:
         """-1 if at the datum the second end lies behind the first, and otherwise 1."""

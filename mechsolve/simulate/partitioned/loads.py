@@ -3,9 +3,10 @@
 from functools import singledispatchmethod
 
 from mechsolve.model import forces
-from mechsolve.model.fields import Law, Place
+from mechsolve.model.fields import Law, Place, Rim
 from mechsolve.model.forces.base import integral
-from mechsolve.numerics.tape import Node, Scalar
+from mechsolve.numerics.tape import Node, Scalar, call
+from mechsolve.simulate.partitioned import wheels
 from mechsolve.simulate.partitioned.frames import Frames, Vector, unit
 
 
@@ -117,6 +118,11 @@ class Loads:
     @_apply.register
     def _force(self, force: forces.AppliedForce) -> list[Scalar]:
         direction, size = unit(self.frames.number(force.direction)), self.frames.scalar(force.value)
+        if isinstance(force.at, Rim):
+            paid_out = self.frames.reach(force.at, self.frames.number(force.direction))
+            self.resist(paid_out, -size)
+            self.supplied += size * self.tape.rate(paid_out)
+            return [size]
         if force.follows:
             direction = direction.turned(self.frames.angle(force.at.body))
         self.supplied += self.push(force.at, direction * size)
@@ -136,3 +142,46 @@ class Loads:
         size = self.frames.law(drag.law, velocity.length)
         self.lost += self.push(drag.at, velocity * (-size / (velocity.length + 1e-300)))
         return [size]
+
+    @_apply.register
+    def _contact(self, contact: forces.Contact) -> list[Scalar]:
+        frames, path = self.frames, ("forces", self._index)
+        wheels.require_round(frames, contact, path)
+        stiffness, normals = frames.number(contact.stiffness), []
+        for wheel in contact.wheels:
+            gap, radius = wheels.clearance(frames, contact, wheel, path), frames.radius(wheel)
+            up, velocity = gap * (1 / gap.length), frames.velocity(Place(wheel))
+            depth, sinking = call("max", radius - gap.length, 0.0), -velocity.dot(up)
+            gain = call("max", 1 + frames.number(contact.dissipation) * sinking, 0.0)
+            normal = stiffness * depth * gain
+            slip = velocity.cross(up) + radius * self.tape.rate(frames.angle(wheel))
+            grip = call("tanh", slip / frames.number(contact.slip)) if contact.slip else 0.0
+            drag = frames.number(contact.friction) * normal * grip
+            self.push(Place(wheel), up * normal + up.left() * drag)
+            self.resist(frames.angle(wheel), drag * radius)
+            self.potential += stiffness * depth * depth / 2
+            self.lost -= (normal - stiffness * depth) * sinking + drag * slip
+            normals.append(normal)
+        return normals
+
+    @_apply.register
+    def _track(self, track: forces.Track) -> list[Scalar]:
+        frames, path = self.frames, ("forces", self._index)
+        wheels.require_round(frames, track, path)
+        stiffness, tensions = frames.number(track.stiffness), []
+        for span in wheels.spans(frames, track, path):
+            ends = list(zip(span.wheels, span.radii, (1.0, -1.0), strict=True))
+            speed: Scalar = 0.0
+            for wheel, radius, sign in ends:
+                spin = self.tape.rate(frames.angle(wheel))
+                speed -= sign * (frames.velocity(Place(wheel)).dot(span.heading) + radius * spin)
+            taut = frames.number(track.tension) + stiffness * span.stretch
+            elastic = call("max", taut, 0.0)
+            tension = call("max", taut + frames.number(track.damping) * speed, 0.0)
+            for wheel, radius, sign in ends:
+                self.push(Place(wheel), span.heading * (sign * tension))
+                self.resist(frames.angle(wheel), -sign * radius * tension)
+            self.potential += elastic * elastic / (2 * stiffness)
+            self.lost -= (tension - elastic) * speed
+            tensions.append(tension)
+        return tensions

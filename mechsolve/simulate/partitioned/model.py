@@ -11,7 +11,7 @@ from mechsolve.algebra.rates import dot
 from mechsolve.model.dimensions import ANGLE
 from mechsolve.model.joints import Slider
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.numerics.partitioning.system import Array, Multibody, OfState, Sliders
+from mechsolve.numerics.partitioning.system import Array, Multibody, OfState, Recording, Sliders
 from mechsolve.numerics.tape import Node, Scalar, ancestry
 from mechsolve.simulate.partitioned.frames import Frames, Vector, constant
 from mechsolve.simulate.partitioned.joints import coupling
@@ -115,17 +115,21 @@ class Model:
         weights = np.where(angles, 1, 1 / length)
         rows = [row.value * (length if row.is_angle else 1) for row in self.rows]
         columns = self.columns | {self.frames.time: len(q)}
-        table = {
-            (index, columns[variable]): slope
-            for index, row in enumerate(rows)
-            for variable, slope in self.tape.gradient(row).items()
-        }
-        turning = {node for node in ancestry(table.values()) if node in self.columns}
-        table |= {(index, len(q) + 1): row for index, row in enumerate(rows)}
-        varying = {place: entry for place, entry in table.items() if isinstance(entry, Node)}
-        fixed = np.zeros((len(rows), len(q) + 2))
-        for place in table.keys() - varying.keys():
-            fixed[place] = constant(table[place])
+        table = [
+            {columns[variable]: slope for variable, slope in self.tape.gradient(row).items()}
+            for row in rows
+        ]
+        turning = set(ancestry(entry for row in table for entry in row.values()))
+        fixed, varying = np.zeros((len(rows), len(q) + 2)), {}
+        for index, entries in enumerate(table):
+            entries[len(q) + 1] = rows[index]
+            for column, entry in entries.items():
+                if isinstance(entry, Node):
+                    varying[index, column] = entry
+                else:
+                    fixed[index, column] = entry
+        bias = [self.tape.rate(self.tape.rate(row)) for row in rows]
+        state = self.frames.time, self.variables, self.frames.speeds
         forces = [*self.loads.on.values(), self.loads.supplied, self.loads.lost]
         places = np.array(list(varying), np.intp).reshape(-1, 2)
         return Multibody(
@@ -136,8 +140,9 @@ class Model:
             constant=fixed,
             places=(places[:, 0], places[:, 1]),
             entries=self.tape.compile(list(varying.values()), self.frames.time, self.variables),
-            bias=self.of_state([self.tape.rate(self.tape.rate(row)) for row in rows]),
+            bias=self.of_state(bias),
             forces=self.of_state(forces),
+            recording=Recording(self.tape, *state, table, bias, forces),
             sliders=self._sliders(),
             jumps=self._jumps([*rows, *forces]),
         )

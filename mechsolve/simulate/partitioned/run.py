@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mechsolve.numerics.partitioning.integration import History
+from mechsolve.numerics.partitioning.history import History
 from mechsolve.numerics.partitioning.system import Array
 from mechsolve.simulate.partitioned.snapshot import Gauges, Snapshot
 
