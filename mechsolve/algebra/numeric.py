@@ -6,10 +6,10 @@ from functools import cache
 from typing import Any
 
 import sympy
-from sympy import Expr, Symbol, default_sort_key
+from sympy import Expr, Symbol
 
 from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket
-from mechsolve.algebra.sums import Sum, is_root
+from mechsolve.algebra.sums import Sum, is_root, sort_key
 
 # What evaluation raises outside a function's domain.
 UNDEFINED = (ZeroDivisionError, ValueError, OverflowError)
@@ -94,7 +94,7 @@ def compile_sums(
         return names[atom]
 
     def source(value: Sum) -> str:
-        for atom in sorted(value.atoms, key=default_sort_key):
+        for atom in sorted(value.atoms, key=sort_key):
             name_of(atom)
         terms = sorted(
             "*".join([repr(float(c)), *sorted(names[a] + f"**{p}" * (p != 1) for a, p in m)])

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TypeAlias
 
 import sympy
@@ -31,9 +32,13 @@ class Sum:
 
     def __init__(self, terms: Iterable[tuple[Monomial, Number]] = ()) -> None:
         merged: dict[Monomial, Number] = {}
-        for monomial, coefficient in terms:
-            merged[monomial] = merged.get(monomial, 0) + coefficient
-        self.terms = {monomial: c for monomial, c in merged.items() if c}
+        for monomial, c in terms:
+            known = merged.get(monomial)
+            if known is not None:
+                c += known
+            # Whole numbers go on as ints, which are many times quicker than fractions.
+            merged[monomial] = c if type(c) is int or c.denominator != 1 else c.numerator
+        self.terms = merged if all(merged.values()) else {m: c for m, c in merged.items() if c}
 
     @staticmethod
     def of(value: Operand) -> Sum:
@@ -44,17 +49,18 @@ class Sum:
         return _from_sympy(value)
 
     def __add__(self, other: Operand) -> Sum:
-        return total((self, Sum.of(other)))
+        other = Sum.of(other)
+        return _added((self, other)) if self.terms and other.terms else other or self
 
     def __sub__(self, other: Operand) -> Sum:
         return self + -Sum.of(other)
 
     def __neg__(self) -> Sum:
-        return Sum((monomial, -c) for monomial, c in self.terms.items())
+        return _from_terms({monomial: -c for monomial, c in self.terms.items()})
 
     def __mul__(self, other: Operand) -> Sum:
-        theirs = Sum.of(other).terms.items()
-        return Sum((_times(m, n), a * b) for m, a in self.terms.items() for n, b in theirs)
+        ours, theirs = self.terms.items(), Sum.of(other).terms.items()
+        return Sum([(times(m, n), a * b) for m, a in ours for n, b in theirs])
 
     def __truediv__(self, other: Operand) -> Sum:
         return self * Sum.of(other) ** -1
@@ -75,7 +81,7 @@ class Sum:
         return len(self.terms)
 
     def __iter__(self) -> Iterator[Sum]:
-        return (Sum([term]) for term in self.terms.items())
+        return (_from_terms({monomial: c}) for monomial, c in self.terms.items())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sum) and self.terms == other.terms
@@ -84,7 +90,7 @@ class Sum:
         return self._hash
 
     def __repr__(self) -> str:
-        return str(self.expr)
+        return _text(self)
 
     @cached_property
     def _hash(self) -> int:
@@ -128,26 +134,34 @@ class Sum:
     def part_with(self, symbols: Iterable[Symbol]) -> Sum:
         """The terms that hold any of the symbols."""
         wanted = frozenset(symbols)
-        return total(term for term in self if term.has(wanted))
+        chosen = {atom for atom in self.atoms if not wanted.isdisjoint(symbols_in(atom))}
+        return _from_terms({m: c for m, c in self.terms.items() if any(a in chosen for a, _ in m)})
 
     def diff(self, variable: Symbol) -> Sum:
         if variable not in self.symbols:
             return ZERO
         return Sum(
-            (_times(_times(monomial, frozenset([(atom, -1)])), inner), c * power * factor)
-            for monomial, c in self.terms.items()
-            for atom, power in monomial
-            if variable in symbols_in(atom)
-            for inner, factor in _derivative(atom, variable).terms.items()
+            [
+                (new, c * factor)
+                for monomial, c in self.terms.items()
+                for new, factor in _monomial_derivative(monomial, variable)
+            ]
         )
 
     def rewrite(self, rule: Callable[[Expr, int], Sum | None]) -> Sum:
         """Replace each power of an atom for which the rule gives a value."""
-        terms = []
+        factors = {factor for monomial in self.terms for factor in monomial}
+        new = {factor: value for factor in factors if (value := rule(*factor)) is not None}
+        if not new:
+            return self
+        terms: list[tuple[Monomial, Number]] = []
         for monomial, c in self.terms.items():
-            changed = {factor: new for factor in monomial if (new := rule(*factor)) is not None}
-            terms.append(product([Sum([(monomial.difference(changed), c)]), *changed.values()]))
-        return total(terms)
+            if changed := monomial.intersection(new):
+                rest = _from_terms({monomial - changed: c})
+                terms += product([rest, *(new[factor] for factor in changed)]).terms.items()
+            else:
+                terms.append((monomial, c))
+        return Sum(terms)
 
     def subs(self, values: Mapping[Symbol, Sum]) -> Sum:
         new = {a: _substituted(a, values) for a in self.atoms if symbols_in(a) & values.keys()}
@@ -177,7 +191,19 @@ HALF = Sum.of(Fraction(1, 2))
 
 
 def total(sums: Iterable[Sum]) -> Sum:
-    return Sum(term for part in sums for term in part.terms.items())
+    parts = [part for part in sums if part.terms]
+    return parts[0] if len(parts) == 1 else _added(parts)
+
+
+def _added(parts: Iterable[Sum]) -> Sum:
+    return Sum(chain.from_iterable([part.terms.items() for part in parts]))
+
+
+def _from_terms(terms: dict[Monomial, Number]) -> Sum:
+    """For terms that are known to need no merging."""
+    value = Sum.__new__(Sum)
+    value.terms = terms
+    return value
 
 
 def product(sums: Iterable[Sum]) -> Sum:
@@ -221,6 +247,7 @@ def common_factor(value: Sum) -> Sum:
     return Sum([(frozenset(shared), -size if value.negative else size)])
 
 
+@lru_cache(CACHE)
 def hold(value: Sum) -> Sum:
     """The same value as one product: a common factor times a bracket."""
     if len(value) <= 1:
@@ -241,12 +268,26 @@ def root(radicand: Sum) -> Sum:
 
 
 @lru_cache(CACHE)
+def _text(value: Sum) -> str:
+    """The same for equal sums, so that it can order them."""
+    terms = sorted(
+        "*".join([*sorted(f"{_name(atom)}^{power}" for atom, power in monomial), str(c)])
+        for monomial, c in value.terms.items()
+    )
+    return " + ".join(terms) or "0"
+
+
+_name = lru_cache(CACHE)(str)
+sort_key = lru_cache(CACHE)(sympy.default_sort_key)
+
+
+@lru_cache(CACHE)
 def symbols_in(atom: Expr) -> frozenset[Symbol]:
     return frozenset(atom.free_symbols)
 
 
 @lru_cache(CACHE)
-def _times(first: Monomial, second: Monomial) -> Monomial:
+def times(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second
     powers = dict(first)
@@ -274,6 +315,18 @@ def _from_sympy(expression: Expr) -> Sum:
     if expression in (sympy.zoo, sympy.nan, sympy.oo, -sympy.oo, sympy.I):
         raise ZeroDivisionError("the value is not a finite real number")
     return power_of(expression)
+
+
+@lru_cache(CACHE)
+def _monomial_derivative(
+    monomial: Monomial, variable: Symbol
+) -> tuple[tuple[Monomial, Number], ...]:
+    return tuple(
+        (times(times(monomial, frozenset([(atom, -1)])), inner), power * factor)
+        for atom, power in monomial
+        if variable in symbols_in(atom)
+        for inner, factor in _derivative(atom, variable).terms.items()
+    )
 
 
 @lru_cache(CACHE)

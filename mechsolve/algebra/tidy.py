@@ -3,13 +3,15 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import sympy
-from sympy import Expr, Symbol, default_sort_key
+from sympy import Expr, Symbol
 
 from mechsolve.algebra.functions import Bracket, our_sympy, plain_sympy
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import (
+    CACHE,
     ZERO,
     Monomial,
     Sum,
@@ -19,6 +21,7 @@ from mechsolve.algebra.sums import (
     is_root,
     power_of,
     product,
+    sort_key,
     total,
 )
 from mechsolve.algebra.trig import shortest_trig
@@ -26,11 +29,12 @@ from mechsolve.algebra.trig import shortest_trig
 FACTOR_LIMIT = 120  # SymPy can take minutes to factor anything much larger
 
 
+@lru_cache(CACHE)
 def tidy(value: Sum) -> Sum:
     """Use the trigonometric identities, and cancel sums that stand above and below the line."""
     value = shortest_trig(value)
     divisors = {a for m in value.terms for a, p in m if p < 0 and _is_compound(a)}
-    for atom in sorted(divisors, key=default_sort_key):
+    for atom in sorted(divisors, key=sort_key):
         value = _cancelled(value, atom)
     return value
 
@@ -78,7 +82,7 @@ def constants_opened(value: Sum, variables: Iterable[Symbol]) -> Sum:
 
 def divide_exactly(numerator: Sum, divisor: Sum) -> Sum | None:
     """The quotient, if long division leaves no remainder and no more terms than it began with."""
-    order = sorted(numerator.atoms | divisor.atoms, key=default_sort_key)
+    order = sorted(numerator.atoms | divisor.atoms, key=sort_key)
 
     def leading(value: Sum) -> Sum:
         def powers(monomial: Monomial) -> list[int]:
@@ -160,7 +164,7 @@ def _positive_brackets(value: Sum, values: Mapping[Symbol, float]) -> Sum:
             if isinstance(a, Bracket) and p == 1 and any(t.negative for t in inside(a))
         ]
         if mixed:
-            atom = min(mixed, key=default_sort_key)
+            atom = min(mixed, key=sort_key)
             return -turned * power_of(atom, -1) * bracket(-inside(atom))
     return turned
 

@@ -1,7 +1,7 @@
 """Sines and cosines of sums: the sum-angle normal form, and the shortest way to write one."""
 
 from collections import defaultdict
-from fractions import Fraction
+from collections.abc import Callable
 from functools import lru_cache
 
 import sympy
@@ -17,18 +17,21 @@ from mechsolve.algebra.sums import (
     inside,
     power_of,
     product,
+    times,
     total,
 )
 
 PI = Sum.of(sympy.pi)
 QUARTER = PI * HALF
+_WAVES = (sympy.sin, sympy.cos)
 _PI_MONOMIAL = next(iter(PI.terms))
 
 
+@lru_cache(CACHE)
 def quarter_turns(angle: Sum) -> tuple[Sum, int]:
     """Split an angle into the rest and a number of right angles, 0 to 3."""
     quarters = 2 * angle.terms.get(_PI_MONOMIAL, 0)
-    if Fraction(quarters).denominator != 1:
+    if not quarters or quarters.denominator != 1:
         return angle, 0
     return angle - QUARTER * quarters, int(quarters) % 4
 
@@ -37,36 +40,56 @@ def quarter_turns(angle: Sum) -> tuple[Sum, int]:
 def cos(angle: Sum) -> Sum:
     rest, quarters = quarter_turns(angle.opened())
     function = sympy.sin if quarters % 2 else sympy.cos
-    return Sum.of(function(rest.expr)) * (-1 if quarters in (1, 2) else 1)
+    sign = -1 if quarters in (1, 2) else 1
+    if not rest.atoms or not all(atom.is_Symbol for atom in rest.atoms):
+        return Sum.of(function(rest.expr)) * sign
+    # All that SymPy would do with an angle of plain symbols, without its slow search for more.
+    if rest.expr.could_extract_minus_sign():
+        rest, sign = -rest, sign * (-1 if quarters % 2 else 1)
+    return power_of(function(rest.expr, evaluate=False)) * sign
 
 
+@lru_cache(CACHE)
 def sin(angle: Sum) -> Sum:
     return cos(angle - QUARTER)
 
 
 def is_wave(atom: Expr) -> bool:
-    return isinstance(atom, sympy.sin | sympy.cos)
+    return isinstance(atom, _WAVES)
 
 
 def sum_angle_form(value: Sum) -> Sum:
     """Turn products of sines and cosines into sums, which leaves at most one in each term."""
-    return total(Sum([(rest, 1)]) * _linear(waves) for rest, waves in _by_rest(value).items())
+    return _for_each_polynomial(value, _linear)
 
 
 def shortest_trig(value: Sum) -> Sum:
     """Apply sin² + cos² = 1 and the addition formulae wherever they save terms."""
-    return total(Sum([(rest, 1)]) * _shortest(waves) for rest, waves in _by_rest(value).items())
+    return _for_each_polynomial(value, _shortest) if len(value) > 1 else value
 
 
-def _by_rest(value: Sum) -> dict[Monomial, Sum]:
-    """For each product of other factors, the polynomial in sines and cosines that it multiplies."""
+def _for_each_polynomial(value: Sum, change: Callable[[Sum], Sum]) -> Sum:
+    """Each product of other factors multiplies a polynomial in sines and cosines."""
     groups = defaultdict(list)
     for monomial, coefficient in value.terms.items():
-        waves = frozenset(factor for factor in monomial if factor[1] > 0 and is_wave(factor[0]))
-        groups[monomial - waves].append((waves, coefficient))
-    return {rest: Sum(terms) for rest, terms in groups.items()}
+        rest, waves = _split(monomial)
+        groups[rest].append((waves, coefficient))
+    return Sum(
+        [
+            (times(rest, waves), coefficient)
+            for rest, terms in groups.items()
+            for waves, coefficient in change(Sum(terms)).terms.items()
+        ]
+    )
 
 
+@lru_cache(CACHE)
+def _split(monomial: Monomial) -> tuple[Monomial, Monomial]:
+    waves = frozenset(factor for factor in monomial if factor[1] > 0 and is_wave(factor[0]))
+    return monomial - waves, waves
+
+
+@lru_cache(CACHE)
 def _linear(waves: Sum) -> Sum:
     return total(_linear_monomial(monomial) * c for monomial, c in waves.terms.items())
 
@@ -106,6 +129,7 @@ def _degree(monomial: Monomial) -> int:
     return sum(3 if _half_angle(atom) is not None else power for atom, power in monomial)
 
 
+@lru_cache(CACHE)
 def _half_angle(atom: Expr) -> Sum | None:
     if is_wave(atom) and all(c % 2 == 0 for c in inside(atom).terms.values()):
         return inside(atom) * HALF

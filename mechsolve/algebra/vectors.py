@@ -6,13 +6,26 @@ A dot product is then a sum of cosines of differences, such as cos(θ1 − θ2),
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.sums import ONE, ZERO, Operand, Sum, hold, total
+from mechsolve.algebra.sums import CACHE, ONE, ZERO, Operand, Sum, hold, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.trig import QUARTER, cos, quarter_turns, sin
+
+
+@lru_cache(CACHE)
+def _axis(angle: Sum) -> tuple[Sum, bool]:
+    """Opposite directions share one axis."""
+    frame, quarters = quarter_turns(angle)
+    return frame + QUARTER if quarters % 2 else frame, quarters > 1
+
+
+@lru_cache(CACHE)
+def _cosine_between(first: Sum, second: Sum) -> Sum:
+    return cos(first - second)
 
 
 class Vec:
@@ -21,9 +34,8 @@ class Vec:
     def __init__(self, parts: Iterable[tuple[Sum, Sum]] = ()) -> None:
         merged: dict[Sum, Sum] = {}
         for magnitude, angle in parts:
-            frame, quarters = quarter_turns(angle)
-            axis = frame + QUARTER if quarters % 2 else frame
-            merged[axis] = merged.get(axis, ZERO) + (magnitude if quarters < 2 else -magnitude)
+            axis, reverse = _axis(angle)
+            merged[axis] = merged.get(axis, ZERO) + (-magnitude if reverse else magnitude)
         self.parts = tuple((magnitude, axis) for axis, magnitude in merged.items() if magnitude)
 
     @staticmethod
@@ -67,7 +79,7 @@ class Vec:
         return Vec((magnitude, angle + QUARTER) for magnitude, angle in self)
 
     def dot(self, other: Vec) -> Sum:
-        return tidy(total(a * b * cos(p - q) for a, p in self for b, q in other))
+        return tidy(total(a * b * _cosine_between(p, q) for a, p in self for b, q in other))
 
     def cross(self, other: Vec) -> Sum:
         return self.left().dot(other)

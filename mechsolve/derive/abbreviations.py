@@ -48,7 +48,7 @@ def find_abbreviations(
 def abbreviated(value: Sum, abbreviations: list[Abbreviation]) -> Sum:
     for name, definition, *_ in abbreviations:
         lead = min(definition, key=repr)
-        for term in sorted(value, key=repr):
+        for term in sorted((t for t in value if lead.atoms <= t.atoms), key=repr):
             multiple = term / lead
             (monomial,) = multiple.terms
             whole = multiple * definition

@@ -140,10 +140,11 @@ def frequency_equation(
     polynomial = compact(determinant(dynamic_stiffness(model, Sum.of(SQUARE))))
     if size(polynomial) > 4 * SHORT:
         return None
-    polynomial /= common_factor(polynomial).subs({SQUARE: Sum.of(1)})
+    shared = common_factor(polynomial).subs({SQUARE: Sum.of(1)})
+    polynomial /= shared * (-1) ** (len(model.mass) + shared.negative)
     terms: list[tuple[bool, str]] = []
     for power in range(len(model.mass) + 1):
-        held = hold(grouped(compact(polynomial.at_zero([SQUARE])), page.notation))
+        held = hold(grouped(simplest(polynomial.at_zero([SQUARE]), {}), page.notation))
         polynomial = polynomial.diff(SQUARE) / (power + 1)
         factor = printer.coefficient(-held if held.negative else held)
         text = joined([factor * (factor != "1"), f"{omega}_n^{2 * power}"]) if power else factor

@@ -75,6 +75,7 @@ def view(page: Page) -> dict[str, Any]:
         "partials": partials,
         "tabular": sum(max(map(width, column)) + 22 for column in zip(*partials, strict=True))
         < LINE,
+        "transposed": sum(max(*map(width, row), 30) + 22 for row in partials) + 20 < LINE + 40,
         "cancelled": {
             page.tex(q): _cancelled(page, short(row.momentum_rate), short(row.gradient))
             for q, row in rows.items()

@@ -46,7 +46,8 @@ def _written_out(page: Page, formula: Sum) -> str:
     solved = derivation.solved_accelerations if formula.has(derivation.accelerations) else None
     if solved and not derivation.rubs and sum(map(size, solved.values())) < 2 * SHORT:
         final = simplest(formula.subs(solved), page.mechanism.typical)
-        forms += [final] * (size(final) <= SHORT)
+        constant = not final.has(page.mechanism.variables)
+        forms += [final] * (size(final) <= (SHORT if constant else size(formula) + 2))
     return f"{BREAK}=".join(map(page.math.whole, forms))
 
 

@@ -72,7 +72,10 @@ def mode_table(page: Sheet, about: Equilibrium) -> dict[str, Any]:
                 "frequency": numbers.number(frequency),
                 "hertz": numbers.number(frequency / math.tau),
                 "zeta": numbers.number(zeta if abs(zeta) > 1e-12 else 0),
-                "shape": [numbers.number(part / first, trim=part == first) for part in scaled],
+                "shape": [
+                    numbers.number(part / first, trim=math.isclose(abs(part), abs(first)))
+                    for part in scaled
+                ],
             }
         )
     titles = [f"Mode {index}: ${text}$" for index, text in enumerate(frequencies(page, about), 1)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 
-from sympy import Expr, default_sort_key
+from sympy import Expr
 
 from mechsolve.algebra.functions import Bracket
 from mechsolve.algebra.numeric import evaluate
@@ -17,6 +17,7 @@ from mechsolve.algebra.sums import (
     common_factor,
     hold,
     inside,
+    sort_key,
     symbols_in,
     total,
 )
@@ -85,7 +86,7 @@ def _factored(coefficient: Sum) -> Sum:
     if not any(isinstance(a, Bracket) for a in coefficient.atoms) or size(coefficient) > 40:
         return coefficient
     rest, taken = coefficient.opened(), ONE
-    for atom in sorted(coefficient.atoms, key=default_sort_key):
+    for atom in sorted(coefficient.atoms, key=sort_key):
         while isinstance(atom, Bracket) and (quotient := divide_exactly(rest, inside(atom))):
             rest, taken = quotient, taken * atom
     return rest * taken if size(hold(rest) * taken) < size(hold(coefficient)) else coefficient
@@ -104,7 +105,7 @@ def _is_bracket(atom: Expr, power: int) -> bool:
 
 def _merged(term: Sum) -> Sum:
     """(a − b)(b − a) is a square, and r(1 + R/r) is (r + R)."""
-    for atom in sorted((a for a in term.atoms if isinstance(a, Bracket)), key=default_sort_key):
+    for atom in sorted((a for a in term.atoms if isinstance(a, Bracket)), key=sort_key):
         content = inside(atom)
         below = {a: -p for m in sorted(content.terms, key=str) for a, p in m if p < 0}
         scale = Sum([(frozenset(below.items()), 1)])

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from enum import IntEnum, auto
 
 import sympy
-from sympy import Expr, Symbol, default_sort_key
+from sympy import Expr, Symbol
 
 from mechsolve.algebra.functions import Bracket
 from mechsolve.algebra.rates import TIME, with_rates
-from mechsolve.algebra.sums import Sum, inside, is_root, symbols_in
+from mechsolve.algebra.sums import Sum, inside, is_root, sort_key, symbols_in
 from mechsolve.model import dimensions as dim
 from mechsolve.model.letters import GREEK
 from mechsolve.model.system import System
@@ -137,7 +137,7 @@ class Notation:
         rank = self.rank(atom)
         later = isinstance(atom, Bracket) != (rank == Rank.MASS and not self.varies(atom))
         places = sorted(self._place.get(name, -1) for name in symbols_in(atom))
-        return rank, later, places, default_sort_key(atom)
+        return rank, later, places, sort_key(atom)
 
     def term_key(self, term: Sum) -> tuple:
         """Applied forces, accelerations, products of rates, damping, springs, then gravity."""
