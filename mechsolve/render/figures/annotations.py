@@ -2,8 +2,8 @@
 
 import cmath
 import math
-from collections.abc import Iterable
 
+import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
@@ -39,7 +39,10 @@ def draw_angle(scene: Scene, drawing: Drawing, placed: Placed, q: Symbol) -> Non
         # The angle is shown on the longer arm.
         ends = [placed.origin - centre, placed.at("end") - centre]
         arm = max(ends, key=abs)
-        now, radius = cmath.phase(arm), min(abs(arm) * 0.55, 1.25 if abs(turn) > 0.4 else 2.2)
+        now, radius = (
+            cmath.phase(arm),
+            min(abs(arm) * 0.55 / scene.cm, 1.25 if abs(turn) > 0.4 else 2.2),
+        )
     else:
         # Any line of the body shows its turn: take the one through G, or else the clearest.
         if abs(placed.com - centre) > 0.15:
@@ -51,10 +54,9 @@ def draw_angle(scene: Scene, drawing: Drawing, placed: Placed, q: Symbol) -> Non
                 key=lambda h: _crowding(scene, centre, placed.radius + 0.3, h - turn, turn),
             )
         edge = abs(plane.leaving(placed.outline, centre, unit(now)) - centre)
-        radius = edge + 0.3
-        scene.guide(centre, centre + unit(now) * (radius + 0.15), style="thin line")
-    shrink = 1 / max(scene.zoom, 1) if isinstance(shape, Link) else 1
-    scene.guide(centre, centre + unit(now - turn) * (radius + 0.35) * shrink)
+        radius = edge / scene.cm + 0.3 if edge < 1.7 else 1.3
+        scene.guide(centre, centre + unit(now) * (radius + 0.15) * scene.cm, style="thin line")
+    scene.guide(centre, centre + unit(now - turn) * (radius + 0.35) * scene.cm)
     shy = math.copysign(0.115 / radius, turn) * (shape.kind == "rod")
     marks.angle_mark(
         scene, centre, now - turn, turn - shy, radius, drawing.tex(Sum.of(q)), "coordinate"
@@ -167,19 +169,10 @@ def draw_dimensions(
     """The lengths that the working uses."""
     shape, joint = placed.body.shape, placed.body.joint
     if isinstance(shape, Round):
-        for radius in (shape.radius, *hub_radii(drawing.sketch, placed)):
-            drawn = placed.inner_radius(drawing.sketch.number(radius))
-            if radius.symbols <= used or len(drawing.mechanism.bodies) == 1:
-                _radius(
-                    scene,
-                    placed.origin,
-                    drawn,
-                    drawing.tex(radius),
-                    (k * math.pi / 8 + 0.2 for k in range(16)),
-                )
+        draw_radii(scene, drawing, placed, used if len(drawing.mechanism.bodies) > 1 else None)
     if isinstance(joint, TrackRolling):
         here = cmath.phase(placed.origin - placed.base)
-        headings = (here - joint.sense * turn for turn in (1.2, 1.4, 1.0))
+        headings = [here - joint.sense * turn for turn in (1.2, 1.4, 1.0)]
         _radius(
             scene,
             placed.base,
@@ -232,22 +225,27 @@ def _is_used(drawing: Drawing, place: Place) -> bool:
     return place in places or place.point in ("com", mechanism.bodies[place.body].joint.at)
 
 
-def _radius(
-    scene: Scene, centre: complex, radius: float, tex: str, headings: Iterable[float]
+def draw_radii(
+    scene: Scene, drawing: Drawing, placed: Placed, used: frozenset[Symbol] | None
 ) -> None:
-    def crowding(heading: float) -> float:
-        line = plane.path(
-            centre + unit(heading) * min(0.3, radius / 2), centre + unit(heading) * (radius + 0.4)
-        )
-        return round(scene.crossings(line.buffer(0.22)), 0) + 0.2 * abs(
-            math.remainder(heading + 0.8, math.tau)
-        )
+    assert isinstance(placed.body.shape, Round)
+    for radius in (*hub_radii(drawing.sketch, placed), placed.body.shape.radius):
+        if used is None or radius.symbols <= used:
+            drawn = placed.inner_radius(drawing.sketch.number(radius))
+            headings = [k * math.pi / 12 + 0.13 for k in range(24)]
+            _radius(scene, placed.origin, drawn, drawing.tex(radius), headings)
 
-    out = unit(min(headings, key=crowding))
+
+def _radius(scene: Scene, centre: complex, radius: float, tex: str, headings: list[float]) -> None:
+    ways, cm = np.exp(1j * np.array(headings)), scene.cm
+    lines = plane.paths(centre + np.outer(ways, [min(0.5 * cm, 0.8 * radius), radius + 0.3 * cm]))
+    costs = sum(scene.touches(lines, within * cm) for within in (0.12, 0.25, 0.4))
+    costs = costs + 0.2 * abs(np.angle(ways * unit(0.8)))
+    out = complex(ways[costs.round(6).argmin()])
     scene.guide(centre, centre + out * radius, style="coordinate")
     beside = [(centre + out * radius * 0.58, out * side) for side in (1j, -1j)]
     beyond = [(centre + out * radius, out)]
-    scene.label(tex, beside + beyond if radius > 0.75 else beyond, "geometry ink", priority=1)
+    scene.label(tex, beside + beyond if radius > 0.75 * cm else beyond, "geometry ink", priority=1)
 
 
 def draw_ground_offsets(scene: Scene, drawing: Drawing, used: frozenset[Symbol]) -> None:

@@ -6,10 +6,11 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.constraints import Gear
 from mechsolve.model.fields import Rim
-from mechsolve.model.joints import Fixed, Pin, Polar
+from mechsolve.model.joints import Fixed, Path, Pin, Polar
 from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round, Sphere
 from mechsolve.render.figures import plane, symbols
 from mechsolve.render.figures.placed import WHEEL, Placed
+from mechsolve.render.figures.pose import curve_points
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.sketch import Sketch
 
@@ -43,6 +44,32 @@ def draw_body(scene: Scene, sketch: Sketch, placed: Placed, pale: bool = False) 
     for centre in placed.wheel_centres:
         scene.circle(centre, WHEEL, f"{style},fill=white", Layer.BODY)
         scene.circle(centre, 0.05, style, Layer.BODY)
+
+
+def draw_guide_hint(scene: Scene, sketch: Sketch, placed: Placed) -> None:
+    """A faint piece of the wire or rod that a bead runs on, in a figure of the bead alone."""
+    if isinstance(placed.body.joint, Path):
+        near = [p for p in wire_points(sketch, placed) if abs(p - placed.anchor) < 1.3 * scene.cm]
+        if len(near) > 1:
+            scene.line(
+                *sorted(near, key=lambda p: plane.along(p, _tangent(near, placed))), style="rest"
+            )
+    elif placed.guide == "wire" and not placed.turns:
+        reach = sketch.axis(placed.body) * 0.8 * scene.cm
+        scene.line(placed.anchor - reach, placed.anchor + reach, style="rest")
+
+
+def _tangent(points: list[complex], placed: Placed) -> complex:
+    first, second = sorted(points, key=lambda point: abs(point - placed.anchor))[:2]
+    return second - first
+
+
+def wire_points(sketch: Sketch, placed: Placed) -> list[complex]:
+    """The curve of a `path` joint, as it is drawn."""
+    assert isinstance(placed.body.joint, Path)
+    parent = sketch.placed.get(placed.body.parent)
+    factor = parent.turn * parent.scale if parent else sketch.scale
+    return [placed.base + factor * p for p in curve_points(placed.body.joint, sketch.values)]
 
 
 def _fittings(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:

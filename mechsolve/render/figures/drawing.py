@@ -1,10 +1,19 @@
 """What every figure of one problem shares."""
 
+import math
+from collections.abc import Callable
+from functools import cache, cached_property
+
+import shapely
+
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.derive.derivation import Derivation
+from mechsolve.derive.newton_euler.movement import Term
 from mechsolve.model.fields import Place
+from mechsolve.model.shapes import Particle, Pendulum
 from mechsolve.render.figures import marks, plane
+from mechsolve.render.figures.placed import BOB
 from mechsolve.render.figures.pose import Values
 from mechsolve.render.figures.routes import route_ties
 from mechsolve.render.figures.scene import Layer, Scene
@@ -25,6 +34,11 @@ class Drawing:
     def tex(self, value: Sum) -> str:
         return unmarked(self.printer(value))
 
+    @cached_property
+    def terms(self) -> Callable[[Place, str], list[Term]]:
+        """The terms of a point's position, velocity or acceleration, worked out once."""
+        return cache(lambda place, order: getattr(self.sketch.movement, f"{order}_terms")(place))
+
     def scene(self, zoom: float) -> Scene:
         hints = self.mechanism.figure.labels
         sides = {
@@ -43,22 +57,37 @@ class Drawing:
     ) -> None:
         tex = self.letter(place)
         if tex and all(label.tex != tex for label in scene.labels):
-            placed = self.sketch.placed.get(place.body)
-            bob = placed and abs(point - placed.com) < 1e-6 and placed.outline.area < 0.6
-            clear = placed.radius if placed and bob else 0.09
-            anchors = [(at + out * clear, out) for at, out in marks.around(point, first)]
+            clear = (BOB if self._on_bob(point) else 0.09) * scene.cm
+            anchors = [(point + out * clear, out) for _, out in marks.around(point, first)]
             scene.label(tex, anchors, priority=2)
+
+    def _on_bob(self, point: complex) -> bool:
+        return any(
+            isinstance(p.body.shape, Particle | Pendulum) and abs(point - p.com) < 1e-6
+            for p in self.sketch.placed.values()
+            if p.body.shape.mass and not p.half
+        )
 
     def slant(self, scene: Scene, vertex: complex, angle: Sum, frame: Sum, done: set[Sum]) -> None:
         """Mark the angle that resolves a line leaving `vertex` along the axes of `frame`."""
         rest, _ = quarter_turns(angle - frame)
         turn = self.sketch.number(rest)
         size = rest if turn > 0 else -rest
-        if 0.15 < abs(turn) < 1.4 and size not in done:
-            done.add(size)
-            start = self.sketch.number(angle) - turn
-            datum = vertex + plane.unit(start) * 1.05 / max(scene.zoom, 1)
-            side = plane.path(vertex + (datum - vertex) * 0.4, vertex + (datum - vertex) * 0.6)
-            if scene.crossings(side.buffer(0.01), Layer.ARROW, Layer.CONSTRUCTION) < 1.3:
-                scene.guide(vertex, datum)
-            marks.angle_mark(scene, vertex, start, turn, 0.72, self.tex(size), "thin line")
+        if not 0.15 < abs(turn) < 1.4 or size in done:
+            return
+        start, cm = self.sketch.number(angle) - turn, scene.cm
+        # An arc that spans another arrow or mark could be read as ending on it.
+        radii = (0.72, 0.98) if abs(turn) > 0.4 else (0.98, 0.72)
+        margin = math.copysign(0.1, turn)
+        arcs = [
+            plane.arc_points(vertex, r * cm, start + margin, start + turn - margin) for r in radii
+        ]
+        if scene.touches(plane.paths(arcs), 0.01, Layer.ARROW).all():
+            return
+        radius = radii[scene.touches(plane.paths(arcs), 0.05 * cm).argmin()]
+        done.add(size)
+        datum = plane.unit(start) * cm
+        samples = shapely.points(plane.xy([vertex + datum * 0.5, vertex + datum * radius]))
+        if not scene.touches(samples, 0.01, Layer.ARROW, Layer.CONSTRUCTION).all():
+            scene.guide(vertex, vertex + datum * (radius + 0.3))
+        marks.angle_mark(scene, vertex, start, turn, radius, self.tex(size), "thin line")

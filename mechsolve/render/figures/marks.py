@@ -2,22 +2,28 @@
 
 import cmath
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import product
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
 
 from mechsolve.render.figures import plane
+from mechsolve.render.figures.arrows import LENGTH, Shaft, Wish, draw_together
 from mechsolve.render.figures.plane import Geometry, along, direction, unit
 from mechsolve.render.figures.scene import Layer, Scene
 
-LENGTH = 1.3
-SIDESTEP = 0.4
-
-
-class Shaft(NamedTuple):
-    tail: complex
-    head: complex
-    cost: float
-    pushes: bool = False  # its head, not its tail, is at the point of application
+__all__ = [
+    "LENGTH",
+    "Shaft",
+    "angle_mark",
+    "around",
+    "arrow_at",
+    "couple_at",
+    "dimension",
+    "travel_mark",
+]
+_GAPS = 0.3 * np.arange(9)  # between the lanes that a dimension may take
 
 
 def arrow_at(
@@ -33,72 +39,9 @@ def arrow_at(
     pushes: bool = False,
     inside: bool = False,
 ) -> Shaft:
-    """An arrow with its tail or its head at the point, whichever keeps its shaft in the clear.
-
-    `starts` is for what begins at a centre of mass. With `slides` it may move along its line to
-    the outline. `pushes` breaks a tie in favour of the head, and `inside` keeps it off the rim.
-    """
-
-    size = 1 / max(scene.zoom, 1)
-    toward_body = plane.corners(outline.centroid)[0] - point
-
-    def cost(shaft: Shaft) -> float:
-        held, free = (shaft.head, shaft.tail) if shaft.pushes else (shaft.tail, shaft.head)
-        out = direction(free - held)
-        # Arrows that share a point have parted by the middle of their length.
-        far = plane.path(held + (free - held) * (0.5 if starts else 0.25), free)
-        others = scene.crossings(far.buffer(0.09 * size), Layer.ARROW)
-        if starts:
-            return shaft.cost + 4 * others + 3 * bool(scene.crossings(far, Layer.GROUND))
-        buried = plane.path(held, free).intersection(outline.buffer(-0.02)).length
-        clutter = scene.crossings(far, Layer.GROUND, Layer.PART, Layer.CONSTRUCTION, Layer.BODY)
-        inward = max(0, along(out, direction(toward_body))) * (abs(toward_body) > 1)
-        return (
-            shaft.cost
-            + min(2 * max(0, buried - 0.3), 1.5)
-            + 4 * others
-            + 0.2 * min(clutter, 4)
-            + 0.8 * inward
-        )
-
-    best = min(_shafts(point, heading, outline, (starts, slides, pushes), size), key=cost)
-    depth = abs(plane.leaving(outline, point, heading) - point) - 0.2 / scene.zoom
-    if inside and depth * scene.zoom > 0.7:
-        best = Shaft(point, point + heading * min(depth, LENGTH / scene.zoom), 0)
-    scene.arrow(best.tail, best.head, style, meaning)
-    scene.label_arrow(tex, best.tail, best.head, f"{style} ink", at_tail=best.pushes)
-    return best
-
-
-def _shafts(
-    point: complex,
-    heading: complex,
-    outline: Geometry,
-    manner: tuple[bool, bool, bool],
-    size: float,
-) -> Iterator[Shaft]:
-    """`size` undoes the magnification of a small body, whose arrows keep their usual length."""
-    starts, slides, pushes = manner
-    for step, penalty in ((0, 0), (1, 3), (-1, 3.1), (2, 5), (-2, 5.1), (3, 7), (-3, 7.1)):
-        at = point + heading * 1j * SIDESTEP * step * size
-        for sign in (1, -1):
-            out = heading * sign
-            edge = plane.leaving(outline, at, out)
-            depth = abs(edge - at)
-            start = edge if slides else at
-            # An arrow from inside a body reaches clear of it, unless it runs along a link.
-            length = max(LENGTH * size, (depth + 0.55 * size) * (not slides and depth < 1.3))
-            unwanted = (2.5 if starts else 0.3) * ((sign < 0) != pushes)
-            if sign > 0:
-                yield Shaft(start, start + out * length, penalty + unwanted)
-            else:
-                # The head stops short of a pin's or a bob's own mark.
-                gap = 0 if slides or depth <= 0.02 else depth if depth < 0.3 else 0.1 * size
-                yield Shaft(
-                    start + out * (length + gap), start + out * gap, penalty + unwanted, True
-                )
-            if starts and sign > 0 and depth > 0.85:
-                yield Shaft(at, at + out * min(depth - 0.15, LENGTH), penalty + 0.5)
+    """One arrow by itself. `Wish` says what the options mean."""
+    wish = Wish(point, heading, tex, meaning, starts, slides, pushes, inside=inside)
+    return draw_together(scene, [wish._replace(shuns_brackets=not starts)], outline, style)[0]
 
 
 def couple_at(
@@ -109,42 +52,49 @@ def couple_at(
     style: str,
     meaning: object = None,
     radius: float = 0.62,
+    on_rim: bool = False,
 ) -> None:
-    """A curved arrow in the emptiest sector."""
-    radius = radius if radius > 0.8 else radius / max(scene.zoom, 1)
-    sweep = math.radians(115 if radius < 0.9 else 70)
-
-    def crowding(choice: tuple[float, float]) -> float:
-        size, middle = choice
-        arc = plane.path(*plane.arc_points(centre, size, middle - sweep / 2, middle + sweep / 2))
-        others = scene.crossings(arc.buffer(0.16), Layer.ARROW)
-        return (
-            3 * others
-            + scene.crossings(arc.buffer(0.1))
-            + 2 * (size - radius)
-            + 0.1 * abs(middle - 2.3)
-        )
-
-    choices = [
-        (radius + extra, math.tau * k / 12) for extra in (0, 0.35, 0.7, 1.05) for k in range(12)
-    ]
-    size, middle = min(choices, key=crowding)
-    ends = (middle - sense * sweep / 2, middle + sense * sweep / 2)
-    scene.add([centre], style, Layer.ARROW, radius=size, arc=ends, meaning=meaning)
-    turns = [unit(middle + sweep * share) for share in (0, 0.25, -0.25, 0.45, -0.45)]
-    scene.label(tex, [(centre + size * turn, turn) for turn in turns], f"{style} ink", priority=0)
+    """A curved arrow in the emptiest sector. A small radius is on paper, unless it is a rim's."""
+    cm = scene.cm
+    radius *= 1 if on_rim or radius > 0.8 else cm
+    lengths = ((1.5, 0.0), (0.95, 0.5))  # on paper, with what the shorter is disliked
+    extras = (0, 0.2, 0.4, 0.7)
+    choices = list(product(extras, lengths, np.arange(24) * math.tau / 24))
+    radii = np.array([radius + extra * cm for extra, _, _ in choices])
+    sweeps = np.minimum(np.array([length for _, (length, _), _ in choices]) * cm / radii, 2.1)
+    middles = np.array([middle for _, _, middle in choices])
+    turns = middles[:, None] + sense * sweeps[:, None] * np.linspace(-0.5, 0.5, 7)
+    points = centre + radii[:, None] * np.exp(1j * turns)
+    arcs, heads = plane.paths(points), plane.paths(points[:, -2:])
+    spots = centre + (radii + 0.4 * cm) * np.exp(1j * middles)
+    costs = (
+        1.3 * scene.touches(arcs, 0.1 * cm, Layer.ARROW)
+        + 1.5 * scene.touches(heads, 0.16 * cm, Layer.ARROW)
+        + 0.7 * np.minimum(scene.touches(arcs, 0.08 * cm), 4)
+        + 0.3 * np.minimum(scene.touches(shapely.points(spots.real, spots.imag), 0.25 * cm), 2)
+        + [1.6 * extra + dislike for extra, (_, dislike), _ in choices]
+        + 0.05 * abs(np.angle(np.exp(1j * (middles - 2.3))))
+    )
+    best = costs.round(6).argmin()
+    size, arc = float(radii[best]), (float(turns[best, 0]), float(turns[best, -1]))
+    scene.add([centre], style, Layer.ARROW, radius=size, arc=arc, meaning=meaning)
+    outs = [unit(turns[best, k]) for k in (3, 2, 4, 1, 5, 0, 6)]
+    scene.label(tex, [(centre + size * out, out) for out in outs], f"{style} ink", priority=0)
 
 
 def angle_mark(
     scene: Scene, centre: complex, start: float, turn: float, radius: float, tex: str, style: str
 ) -> None:
     """An arc from `start` through `turn`, labelled on its bisector."""
-    radius /= max(scene.zoom, 1)
+    radius *= scene.cm
     scene.add([centre], style, Layer.CONSTRUCTION, radius=radius, arc=(start, start + turn))
-    middle = unit(start + turn / 2)
-    outward = [(centre + middle * (radius + extra), middle) for extra in (0, 0.25)]
-    behind = (centre + unit(start) * radius, unit(start) * (-1j if turn > 0 else 1j))
-    anchors = [*outward, behind] if abs(turn) > 0.33 else [outward[0], behind]
+    middle, sense = unit(start + turn / 2), math.copysign(1, turn)
+    outward = [(centre + middle * (radius + extra * scene.cm), middle) for extra in (0, 0.25)]
+    beside = [
+        (centre + unit(end) * radius, unit(end) * side * sense)
+        for end, side in ((start, -1j), (start + turn, 1j))
+    ]
+    anchors = [*outward, *beside] if abs(turn) > 0.33 else [outward[0], *beside]
     scene.label(tex, anchors, "geometry ink", priority=1)
 
 
@@ -175,26 +125,21 @@ def travel_mark(
 ) -> None:
     """A dashed datum, and a one-headed arrow from it to the level of one of the body's points."""
 
-    def lines(
-        point: complex, out: complex, gap: float
-    ) -> tuple[complex, complex, complex, complex]:
-        foot = plane.leaving(outline, point, out)
-        head = foot + out * gap
-        return foot, head, head - axis * back, out
-
-    def cost(choice: tuple[complex, complex, float]) -> float:
-        foot, head, tail, out = lines(*choice)
-        band = plane.polygon(
-            [tail - out * 0.2, head - out * 0.2, head + out * 0.42, tail + out * 0.42]
-        )
-        leg = scene.crossings(plane.path(foot + out * 0.12, head))
-        taste = 0.4 * (choice[0] != points[0]) - 0.1 * (out.imag + 0.5 * out.real)
-        return 2 * min(scene.crossings(band), 12) + 0.6 * min(leg, 6) + choice[2] + taste
-
-    choices = [
-        (p, axis * side, 0.38 + 0.3 * k) for p in points for side in (1j, -1j) for k in range(9)
+    choices = [(point, axis * side) for point in points for side in (1j, -1j)]
+    feet = [
+        (point + out * depth, out, 0.4 * (point != points[0]) - 0.1 * (out.imag + 0.5 * out.real))
+        for (point, out), depth in zip(choices, plane.depths(outline, choices), strict=True)
     ]
-    foot, head, tail, out = lines(*min(choices, key=cost))
+    lanes = [
+        (foot, foot + out * gap, out, taste + gap)
+        for foot, out, taste in feet
+        for gap in (_GAPS + 0.38).tolist()
+    ]
+    legs = plane.paths([(foot + out * 0.12, head + out * 0.2) for foot, head, out, _ in lanes])
+    costs = _lane_costs(scene, [(head - axis * back, head, out) for _, head, out, _ in lanes])
+    costs += 1.2 * np.minimum(scene.touches(legs, 0.02), 4) + [cost for *_, cost in lanes]
+    foot, head, out, _ = lanes[costs.round(6).argmin()]
+    tail = head - axis * back
     scene.guide(tail - out * min(abs(head - foot) - 0.08, 0.9), tail + out * 0.25)
     scene.guide(foot + out * 0.06, head + out * 0.25, style="thin line")
     scene.guide(tail, head, style="coordinate")
@@ -210,24 +155,31 @@ def _clear_lane(
         level = max(along(start, out), along(end, out)) + offset
         return start + out * (level - along(start, out)), end + out * (level - along(end, out)), out
 
-    def cost(choice: tuple[complex, float]) -> float:
-        first, second, out = lane(*choice)
-        band = plane.polygon(
-            [first - out * 0.15, second - out * 0.15, second + out * 0.42, first + out * 0.42]
-        )
-        legs = sum(
-            scene.crossings(plane.path(tip, tip - out * max(choice[1] - least + 0.2, 0.05)))
-            for tip in (first, second)
-        )
-        return (
-            2 * min(scene.crossings(band), 12)
-            + 0.5 * min(legs, 6)
-            + choice[1]
-            - 0.1 * (out.imag + 0.5 * out.real)
-        )
+    choices = [(heading * side, least + gap) for side in (1j, -1j) for gap in _GAPS.tolist()]
+    lanes = [lane(*choice) for choice in choices]
+    costs = _lane_costs(scene, lanes)
+    costs += [1.5 * offset - 0.1 * (out.imag + 0.5 * out.real) for out, offset in choices]
+    for side, foot in enumerate((start, end)):
+        legs = [(foot + lane[2] * (least - 0.05), lane[side]) for lane in lanes]
+        costs += 0.5 * np.minimum(scene.touches(plane.paths(legs), 0.02), 4)
+    return lanes[costs.round(6).argmin()]
 
-    choices = [(heading * side, least + 0.3 * k) for side in (1j, -1j) for k in range(9)]
-    return lane(*min(choices, key=cost))
+
+def _lane_costs(scene: Scene, lanes: list[tuple[complex, complex, complex]]) -> NDArray[np.float64]:
+    """For lines from a start to an end, whose labels lie outward of their middles."""
+    starts, ends, outs = np.array(lanes).T
+    lines = plane.paths(np.stack([starts, ends], 1))
+    middles, half = (starts + ends) / 2 + outs * 0.27, np.exp(1j * np.angle(ends - starts)) * 0.15
+    labels = plane.paths(np.stack([middles - half, middles + half], 1))
+    thin = scene.touches(lines, 0.14, Layer.CONSTRUCTION)
+    heavy = scene.touches(lines, 0.14) - thin
+    # Crossing a thin line is cheap; running along one is not.
+    beside = [
+        scene.touches(plane.paths(np.stack([at, at + half * 0.1], 1)), 0.17, Layer.CONSTRUCTION)
+        for at in (0.7 * starts + 0.3 * ends, 0.3 * starts + 0.7 * ends)
+    ]
+    crowded = np.minimum(scene.touches(labels, 0.2), 2)
+    return 3.0 * np.minimum(heavy, 4) + 0.8 * thin + 1.5 * sum(beside) + 1.2 * crowded
 
 
 def around(point: complex, first: complex = 1j) -> list[tuple[complex, complex]]:

@@ -1,6 +1,7 @@
 """Mode shapes: the system at one extreme of each mode, over its equilibrium."""
 
 from dataclasses import replace
+from functools import partial
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
@@ -16,7 +17,7 @@ from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.schematic import back_to_front
 from mechsolve.render.figures.supports import draw_pivots, draw_supports
 from mechsolve.render.figures.ties import draw_ties, draw_torsion
-from mechsolve.render.figures.tikz import Figure, Panel, fitted
+from mechsolve.render.figures.tikz import Figure, side_by_side
 from mechsolve.verify.solution import Equilibrium
 
 MOST_SKETCHES = 6
@@ -30,12 +31,12 @@ def modes_figure(drawing: Drawing, about: Equilibrium, titles: list[str]) -> Fig
         for q, value in (dict.fromkeys(mechanism.motion, 0.0) | about.position).items()
         if mechanism.coordinates[q] == dim.ANGLE or isinstance(mechanism.owners[q].joint, Polar)
     }
-    panels = []
-    for shape, title in zip(about.vibration.shapes[:MOST_SKETCHES], titles, strict=False):
-        mode = dict(zip(mechanism.independent, shape.tolist(), strict=True))
-        scene = fitted(lambda zoom, m=mode: _mode(drawing, pose, m, zoom))  # type: ignore[misc]
-        panels.append(Panel(scene, title))
-    return Figure(panels)
+    modes = [
+        dict(zip(mechanism.independent, shape.tolist(), strict=True))
+        for shape in about.vibration.shapes[:MOST_SKETCHES]
+    ]
+    draws = [partial(_mode, drawing, pose, mode) for mode in modes]
+    return side_by_side(list(zip(draws, titles, strict=False)), tallest=5.0)
 
 
 def _mode(general: Drawing, pose: Values, mode: Values, zoom: float) -> Scene:

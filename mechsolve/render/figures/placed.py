@@ -1,7 +1,7 @@
 """One body as it is drawn: its size in centimetres, its place and its outline."""
 
 import cmath
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import shapely
 
@@ -35,6 +35,7 @@ class Placed:
     guide: str = ""  # what it runs on: floor, rail, wire, parent, shelf or cord
     stand: complex = 0  # from a fixed pivot to the wall that carries it
     posts: list[tuple[complex, complex]] = field(default_factory=list)  # that hold springs
+    cm: float = 1.0  # a centimetre of paper: a bob and a rod's thickness ignore the zoom
 
     def at(self, point: str = "") -> complex:
         offset = local_point(self.body.shape, point, self.values) * self.scale
@@ -55,11 +56,14 @@ class Placed:
         shape = self.body.shape
         if isinstance(shape, Round):
             return evaluate(shape.radius, self.values) * self.scale
-        return BOB if shape.mass else 0.08
+        return (BOB if shape.mass else 0.08) * self.cm
 
     def inner_radius(self, metres: float) -> float:
         """A hub stays visible however small it is."""
         return max(metres * self.scale, min(0.3, self.radius))
+
+    def on_paper(self, cm: float) -> "Placed":
+        return replace(self, cm=cm)
 
     def shift(self, by: complex) -> None:
         self.origin += by
@@ -76,11 +80,11 @@ class Placed:
         if isinstance(shape, Pendulum):
             return (
                 plane.path(*points)
-                .buffer(0.035, quad_segs=2)
+                .buffer(0.035 * self.cm, quad_segs=2)
                 .union(plane.disc(self.com, self.radius))
             )
         if isinstance(shape, Link):
-            return plane.path(*points).buffer(ROD, quad_segs=6)
+            return plane.path(*points).buffer(ROD * self.cm, quad_segs=6)
         if isinstance(shape, Plate) and shape.outline:
             return plane.polygon(points)
         if isinstance(shape, Plate):
@@ -115,12 +119,16 @@ class Placed:
     @property
     def magnification(self) -> float:
         """For a figure of this body alone, whose labels need room between its pin and centre."""
-        if isinstance(self.body.shape, Round):
-            return max(1.0, 1.2 / self.radius)
-        if not isinstance(self.body.shape, Link):
+        shape = self.body.shape
+        if isinstance(shape, Round):
+            least = 1.5 if shape.given_com or shape.points else 1.1
+            return min(max(self.radius, least), 1.5) / self.radius
+        if not isinstance(shape, Link):
             return 1.0
         length, arm = abs(self.at("end") - self.origin), abs(self.com - self.anchor)
-        return max(1.0, min(5.0 / length, (2.5 if arm < 0.8 * length else 3.2) / max(arm, 0.1)))
+        if isinstance(shape, Pendulum):
+            return (3.8 if shape.points else 2.9) / length
+        return min(max(2.2 * length / max(arm, 0.1), 3.6), 5.6 if shape.points else 4.8) / length
 
     @property
     def heading(self) -> float:

@@ -34,13 +34,13 @@ class Route:
     def heading(self) -> complex:
         return plane.direction(self.ends[1].point - self.ends[0].point)
 
-    def lane(self, tie: Tie) -> complex:
+    def lane(self, tie: object) -> complex:
         index = next(i for i, other in enumerate(self.ties) if other is tie)
         across = self.heading * 1j
         across = -across if across.imag < -0.5 or across.real > 0.5 else across
         return across * LANE * ((len(self.ties) - 1) / 2 - index)
 
-    def site(self, tie: Tie, body: str) -> complex:
+    def site(self, tie: object, body: str) -> complex:
         end = next(end for end in self.ends if end.body == body)
         return end.point + (self.lane(tie) if end.flat else 0)
 

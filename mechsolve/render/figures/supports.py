@@ -11,10 +11,10 @@ from mechsolve.model.forces import TorsionSpring
 from mechsolve.model.joints import Fixed, Free, Path, Pin, Polar, TrackRolling
 from mechsolve.model.shapes import Round
 from mechsolve.render.figures import plane, symbols
+from mechsolve.render.figures.bodies import wire_points
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, reach
-from mechsolve.render.figures.pose import curve_points
 from mechsolve.render.figures.scene import Layer, Scene
 
 Wall = tuple[complex, complex, float]  # a point of it, the way it faces, and half its length
@@ -33,10 +33,7 @@ def draw_supports(scene: Scene, drawing: Drawing) -> None:
         if isinstance(joint, TrackRolling):
             _track(scene, drawing, placed, joint)
         elif isinstance(joint, Path):
-            parent = sketch.placed.get(placed.body.parent)
-            factor = parent.turn * parent.scale if parent else sketch.scale
-            wire = [placed.base + factor * point for point in curve_points(joint, sketch.values)]
-            scene.line(*wire, style="ground", layer=Layer.GROUND)
+            scene.line(*wire_points(sketch, placed), style="ground", layer=Layer.GROUND)
         elif placed.guide == "cord":
             _cord(scene, drawing, placed, axis)
         elif placed.guide == "wire" and placed.body.parent == GROUND:

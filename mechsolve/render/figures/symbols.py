@@ -13,7 +13,7 @@ COIL = 0.17  # half a spring's width
 
 def ground(scene: Scene, points: list[complex], side: int) -> None:
     """A fixed surface through the points, hatched on its left (side 1) or its right (-1)."""
-    behind, travelled = [], 0.06
+    behind, hatch, travelled = [], [], 0.06
     for start, end in pairwise(points):
         heading, length = direction(end - start), abs(end - start)
         inward = heading * 1j * side * HATCH
@@ -23,9 +23,11 @@ def ground(scene: Scene, points: list[complex], side: int) -> None:
             slant = inward * (1 - 0.8j)
             room = travelled + plane.along(slant, heading)
             if len(points) > 2 or 0 <= room <= length:
-                scene.line(foot, foot + slant, style="hatch", layer=Layer.GROUND)
-            travelled += 0.15
+                hatch += [foot, foot + slant]
+            travelled += 0.15 * max(1, 0.7 / scene.zoom)
         travelled -= length
+    if hatch:
+        scene.add(hatch, "hatch", Layer.GROUND, broken=True)
     scene.add([*points, *behind[::-1]], "unseen", Layer.GROUND, closed=True, solid=True)
     scene.line(*points, style="ground", layer=Layer.GROUND)
 

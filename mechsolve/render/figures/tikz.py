@@ -1,16 +1,22 @@
 """Writes finished scenes as TikZ, side by side where they fit. The styles are in the preamble."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from mechsolve.render.figures.scene import Scene, Stroke
+from mechsolve.render.figures.scene import CM_PER_POINT, Scene, Stroke
+from mechsolve.render.tex.metrics import measure
 
 TEXT_WIDTH = 16.8  # centimetres, a little inside the margins
-TALLEST = 15.0
-GAP = 0.7
-EQUALS_GAP = 2.0
+TALLEST = 13.0
+GAP = 0.6
+EQUALS_GAP = 1.4
+LEAST_ZOOM = 0.55  # below it, panels take another row
+
+Draw = Callable[[float], Scene]  # at a zoom
 
 
 class Panel(NamedTuple):
@@ -21,18 +27,20 @@ class Panel(NamedTuple):
     @property
     def width(self) -> float:
         low, high = self.scene.bounds()
-        return max((high - low).real, 0.15 * len(self.title))
+        return max((high - low).real, _title_width(self.title))
 
 
 @dataclass(frozen=True)
 class Figure:
     panels: Sequence[Panel]
+    columns: int = 0  # the most panels in a row; 0 for as many as fit
 
-    @property
+    @cached_property
     def rows(self) -> list[list[Panel]]:
         rows: list[list[Panel]] = [[]]
         for panel in self.panels:
-            if rows[-1] and _width([*rows[-1], panel]) > TEXT_WIDTH:
+            row = rows[-1]
+            if row and (len(row) == self.columns or _width([*row, panel]) > TEXT_WIDTH):
                 rows.append([])
             rows[-1].append(panel)
         return rows
@@ -46,17 +54,52 @@ class Figure:
         return "\\par\\medskip\n".join(map(_row, self.rows))
 
 
-def fitted(draw: Callable[[float], Scene], widest: float = TEXT_WIDTH - EQUALS_GAP) -> Scene:
+def fitted(draw: Draw, widest: float = TEXT_WIDTH - EQUALS_GAP, tallest: float = TALLEST) -> Scene:
     """The scene at the largest zoom at which it fits the page."""
     zoom = 1.0
-    for _ in range(8):
+    for attempt in range(10):
         scene = draw(zoom).finished()
         low, high = scene.bounds()
-        excess = max((high - low).real / widest, (high - low).imag / TALLEST)
+        excess = max((high - low).real / widest, (high - low).imag / tallest)
         if excess <= 1:
             break
-        zoom *= 0.97 / excess
+        zoom *= (0.97 - 0.03 * attempt) / excess
     return scene
+
+
+def side_by_side(
+    panels: Sequence[tuple[Draw, str]], equals: bool = False, tallest: float = 7.5
+) -> Figure:
+    """Titled panels at one zoom, in as few rows as leaves them legible."""
+
+    def drawn(zoom: float) -> list[Panel]:
+        return [
+            Panel(draw(zoom).finished(), title, equals and bool(index))
+            for index, (draw, title) in enumerate(panels)
+        ]
+
+    full = drawn(1.0)
+    for columns in dict.fromkeys(math.ceil(len(full) / rows) for rows in range(1, len(full) + 1)):
+        zoom, trial = 1.0, full
+        for attempt in range(8):
+            rows = [trial[k : k + columns] for k in range(0, len(trial), columns)]
+            wide = max(map(_width, rows)) / TEXT_WIDTH
+            tall = max((high - low).imag for low, high in (p.scene.bounds() for p in trial))
+            if wide <= 1 and (tall <= tallest or zoom <= LEAST_ZOOM):
+                return Figure(trial, columns)
+            # Labels and arrows do not shrink, so the geometry has to shrink by more.
+            wanted = zoom * (0.98 - 0.03 * attempt) / max(wide**1.5, tall / tallest)
+            if columns > 1 and (zoom <= LEAST_ZOOM or zoom / wide < LEAST_ZOOM):
+                break
+            zoom = wanted if columns == 1 and wide > 1 else max(wanted, LEAST_ZOOM)
+            trial = drawn(zoom)
+    return Figure(trial, 1)
+
+
+def _title_width(title: str) -> float:
+    formulas = re.findall(r"\$([^$]*)\$", title)
+    words = re.sub(r"\$[^$]*\$", "", title)
+    return 0.15 * len(words) + 0.92 * CM_PER_POINT * sum(measure(f).width for f in formulas)
 
 
 def _width(row: Sequence[Panel]) -> float:
@@ -67,7 +110,7 @@ def _width(row: Sequence[Panel]) -> float:
 def _row(row: Sequence[Panel]) -> str:
     bounds = [panel.scene.bounds() for panel in row]
     bottom, top = min(low.imag for low, _ in bounds), max(high.imag for _, high in bounds)
-    spare = min(1.6, (TEXT_WIDTH - _width(row)) / len(row))
+    spare = min(1.2, (TEXT_WIDTH - _width(row)) / len(row))
     lines, x = [], 0.0
     for index, (panel, (low, high)) in enumerate(zip(row, bounds, strict=True)):
         gap = (EQUALS_GAP if panel.after_equals else GAP * bool(index)) + spare * bool(index)
@@ -86,11 +129,11 @@ def _row(row: Sequence[Panel]) -> str:
         ]
         if panel.title:
             lines.append(
-                rf"\node[panel] at {_point(complex(middle, bottom - 0.5))} {{{panel.title}}};"
+                rf"\node[panel] at {_point(complex(middle, bottom - 0.45))} {{{panel.title}}};"
             )
         x += gap + panel.width
-    foot = bottom - (0.7 if any(panel.title for panel in row) else 0.05)
-    box = rf"\useasboundingbox {_point(foot * 1j)} rectangle {_point(complex(x, top + 0.05))};"
+    foot = bottom - (0.62 if any(panel.title for panel in row) else 0.1)
+    box = rf"\useasboundingbox {_point(foot * 1j)} rectangle {_point(complex(x, top + 0.1))};"
     return "\n".join([r"\begin{tikzpicture}", box, *lines, r"\end{tikzpicture}"])
 
 
@@ -107,6 +150,9 @@ def _stroke(stroke: Stroke, shift: float) -> str:
         shape = f"{_point(stroke.trace[0] + shift)} arc ({start:.1f}:{end:.1f}:{stroke.radius:.3f})"
     elif stroke.radius:
         shape = f"{_point(first)} circle ({stroke.radius:.3f})"
+    elif stroke.broken:
+        ends = [_point(point + shift) for point in stroke.points]
+        shape = "\n  ".join(map("--".join, zip(ends[::2], ends[1::2], strict=True)))
     else:
         points = [_point(point + shift) for point in stroke.points] + ["cycle"] * stroke.closed
         shape = "\n  --".join("--".join(points[k : k + 6]) for k in range(0, len(points), 6))

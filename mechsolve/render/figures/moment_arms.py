@@ -1,0 +1,109 @@
+"""The lengths in a free-body diagram that its moment equation uses."""
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.vectors import Vec
+from mechsolve.derive.newton_euler.free_bodies import FreeBody
+from mechsolve.model.faces import Load
+from mechsolve.model.fields import Place
+from mechsolve.model.joints import Fixed, Pin
+from mechsolve.model.shapes import Round
+from mechsolve.render.figures import marks, plane
+from mechsolve.render.figures.annotations import draw_radii
+from mechsolve.render.figures.drawing import Drawing
+from mechsolve.render.figures.placed import Placed
+from mechsolve.render.figures.scene import Layer, Scene
+
+MOST_LENGTHS = 3
+
+
+def moment_arms(drawing: Drawing, free: FreeBody) -> list[tuple[Place, Vec]]:
+    """The pins whose forces have arms about the moment point, or G if moments are about a pin."""
+    body, movement = free.body, drawing.sketch.movement
+    if free.moment_point is None or not drawing.sketch.placed[body.name].turns:
+        return []
+    places = [body.anchor] * isinstance(body.joint, Pin) + [body.com] * bool(
+        drawing.mechanism.gravity and body.shape.mass
+    )
+    places += [
+        c.joint.to
+        for c in drawing.mechanism.children(body.name)
+        if isinstance(c.joint, Pin | Fixed)
+    ]
+    arms = {
+        repr(arm): (place, arm)
+        for place in places
+        if len(
+            (arm := (movement.position(place) - movement.position(free.moment_point)).held()).parts
+        )
+        == 1
+    }
+    return list(arms.values())[:2]
+
+
+def draw_arms(
+    scene: Scene, drawing: Drawing, free: FreeBody, placed: Placed, sites: dict[Load, complex]
+) -> None:
+    """One arm is resolved in a triangle. Several are dimensioned along the body."""
+    moments = next((balance for balance in free.balances if balance.axis is None), None)
+    if free.moment_point is None or moments is None or not placed.turns:
+        return
+    if isinstance(free.body.shape, Round):
+        draw_radii(scene, drawing, placed, moments.equation.lhs.symbols)
+        return
+    centre = placed.at(free.moment_point.point)
+    turning = {load: site for load, site in sites.items() if moments.share(load)}
+    lengths = _lengths(drawing, free, placed, moments.pivot or Vec(), turning)
+    arms = moment_arms(drawing, free)
+    if arms and len({size for size, _, _ in lengths}) < 2:
+        place, arm = max(arms, key=lambda pair: abs(pair[1].at(placed.values)))
+        run = placed.at(place.point) - centre
+        if min(abs(run.real), abs(run.imag)) > max(0.55 * scene.cm, 0.3 * abs(run)):
+            _triangle(scene, drawing, centre, centre + run, arm)
+            return
+    least = 0.42 * scene.cm + placed.half.imag
+    for size, axis, site in lengths[-MOST_LENGTHS:]:
+        end = centre + axis * plane.along(site - centre, axis) if placed.half else site
+        marks.dimension(scene, centre, end, drawing.tex(size), least, axis)
+
+
+def _lengths(
+    drawing: Drawing, free: FreeBody, placed: Placed, pivot: Vec, sites: dict[Load, complex]
+) -> list[tuple[Sum, complex, complex]]:
+    """Each distance along one of the body's axes, with that axis and its end; shortest first."""
+    along = Vec.unit(drawing.sketch.movement.angle(free.body.name))
+    found = {}
+    for load, site in sites.items():
+        arm = (load.point or pivot) - pivot
+        parts = [
+            (tidy(arm.dot(along)), placed.turn),
+            (tidy(arm.dot(along.left())), placed.turn * 1j),
+        ]
+        size, axis = max(parts, key=lambda part: abs(drawing.sketch.number(part[0])))
+        if size and len(size) < 3:
+            found[size, axis] = -size if drawing.sketch.number(size) < 0 else size, axis, site
+    return sorted(found.values(), key=lambda length: drawing.sketch.number(length[0]))
+
+
+def _triangle(scene: Scene, drawing: Drawing, first: complex, second: complex, arm: Vec) -> None:
+    corners = [complex(first.real, second.imag), complex(second.real, first.imag)]
+
+    def clutter(corner: complex) -> float:
+        legs = (plane.path(corner, corner + (end - corner) * 0.85) for end in (first, second))
+        return (
+            sum(scene.crossings(leg.buffer(0.05), Layer.ARROW) for leg in legs) - 0.1 * corner.imag
+        )
+
+    corner = min(corners, key=clutter)
+    scene.guide(first, corner, second)
+    for end, other in ((first, second), (second, first)):
+        side = tidy(arm.x if abs((end - corner).real) > 1e-9 else arm.y)
+        out = plane.direction(corner - other)
+        spots = [end + (corner - end) * share for share in (0.55, 0.75, 0.35)]
+        tex = drawing.tex(-side if drawing.sketch.number(side) < 0 else side)
+        scene.label(
+            tex,
+            [(spot, out * way) for way in (1, -1) for spot in spots],
+            "geometry ink",
+            priority=1,
+        )
