@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sympy import Symbol
 
-from mechsolve.algebra.sums import ONE, Sum, hold, total
+from mechsolve.algebra.sums import ONE, Sum, hold, symbol, total
 from mechsolve.algebra.tidy import compact, size, tidy
 from mechsolve.algebra.zero import exactly_zero
 
@@ -56,3 +56,31 @@ def solve_in_turn(
         value = {unknown: tidy(-left.pop(index).at_zero([unknown]) / hold(compact(slope)))}
         solved = {name: tidy(known.subs(value)) for name, known in solved.items()} | value
         left = [residual.subs(value) for residual in left]
+
+
+def elimination_steps(
+    matrix: Matrix, load: Sequence[Sum], unknowns: Sequence[Symbol]
+) -> dict[Symbol, Sum]:
+    """Gaussian elimination as definitions, to be compiled. It needs a positive definite matrix."""
+    steps: dict[Symbol, Sum] = {}
+
+    def named(value: Sum) -> Sum:
+        if value.number is not None:
+            return value
+        steps[name := symbol(f"_step{len(steps)}")] = value
+        return Sum.of(name)
+
+    rows = [[*map(named, row), named(entry)] for row, entry in zip(matrix, load, strict=True)]
+    for k, pivot in enumerate(rows):
+        for row in rows[k + 1 :]:
+            if row[k]:
+                factor = named(row[k] / pivot[k])
+                row[k + 1 :] = [
+                    named(a - factor * b) for a, b in zip(row[k + 1 :], pivot[k + 1 :], strict=True)
+                ]
+    for k, row in enumerate(rows):
+        later = total(
+            entry * name for entry, name in zip(row[k + 1 : -1], unknowns[k + 1 :], strict=True)
+        )
+        steps[unknowns[k]] = named(row[-1] - later) / row[k]
+    return steps

@@ -1,13 +1,15 @@
 """The equations of motion as a numeric function of the state, with Coulomb friction."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sympy import Symbol
 
+from mechsolve.algebra.linear import elimination_steps
 from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum
@@ -16,6 +18,7 @@ from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.numerics.coulomb import Friction, Modes, Paradox
 
 Array = NDArray[np.floating]
+MOST_UNROLLED = 12  # freedoms; for more, LAPACK is quicker than generated code
 
 
 class Instant(NamedTuple):
@@ -41,25 +44,52 @@ class Dynamics:
         self.size = len(mechanism.independent)
         self.states = [*mechanism.independent, *map(dot, mechanism.independent)]
         self.unknowns = [*derivation.accelerations, *(rub.force for rub in self.rubs)]
-        linear = [row.equation.residual for row in derivation.rows.values()]
-        linear += [rub.normal for rub in self.rubs] + [rub.acceleration for rub in self.rubs]
-        entries = [
-            entry
-            for value in linear
-            for entry in (*map(value.diff, self.unknowns), value.at_zero(self.unknowns))
-        ]
-        self._rows = self._of_state(entries)
+        self._direct: dict[Modes, Callable[..., list[float]] | None] = {}
+        self._observers: dict[tuple[Sum, ...], Callable[..., list[float]]] = {}
         self.speeds = self._of_state([rub.speed for rub in self.rubs])
         self.grips = np.array([evaluate(rub.coefficient, mechanism.values) for rub in self.rubs])
 
-    def _of_state(self, outputs: Sequence[Sum]) -> Callable[..., list[float]]:
+    @cached_property
+    def _rows(self) -> Callable[..., list[float]]:
+        linear = [row.equation.residual for row in self.derivation.rows.values()]
+        linear += [rub.normal for rub in self.rubs] + [rub.acceleration for rub in self.rubs]
+        unknowns = self.unknowns
+        return self._of_state(
+            [entry for row in linear for entry in (*map(row.diff, unknowns), row.at_zero(unknowns))]
+        )
+
+    def direct(self, outputs: Sequence[Sum], modes: Modes) -> Callable[..., list[float]] | None:
+        """Any expressions from time and the state alone, with the linear solve written out in full.
+
+        None where friction needs a search among cases, or the system is large.
+        """
+        derivation = self.derivation
+        if derivation.sliding_friction is None or 0 in modes or self.size > MOST_UNROLLED:
+            return None
+        friction = {
+            rub.force: rub._replace(speed=Sum.of(mode)).sliding
+            for rub, mode in zip(self.rubs, modes, strict=True)
+        }
+        return self._of_state(outputs, self._elimination | friction)
+
+    @cached_property
+    def _elimination(self) -> dict[Symbol, Sum]:
+        derivation = self.derivation
+        return elimination_steps(derivation.mass, derivation.load, derivation.accelerations)
+
+    def _of_state(
+        self, outputs: Sequence[Sum], more: dict[Symbol, Sum] | None = None
+    ) -> Callable[..., list[float]]:
         values, definitions = self.derivation.mechanism.values, self.derivation.definitions
-        return compile_sums(outputs, [TIME, *self.states], values, definitions)
+        return compile_sums(outputs, [TIME, *self.states], values, definitions | (more or {}))
 
     def observer(self, outputs: Sequence[Sum]) -> Callable[[Instant], list[float]]:
         """The values of any expressions at an instant."""
         values, definitions = self.derivation.mechanism.values, self.derivation.definitions
-        function = compile_sums(outputs, [TIME, *self.states, *self.unknowns], values, definitions)
+        if (key := tuple(outputs)) not in self._observers:
+            arguments = [TIME, *self.states, *self.unknowns]
+            self._observers[key] = compile_sums(outputs, arguments, values, definitions)
+        function = self._observers[key]
         return lambda instant: function(*instant.arguments)
 
     def values_at(self, instant: Instant) -> dict[Symbol, float]:
@@ -95,6 +125,12 @@ class Dynamics:
         return np.array(self._rows(time, *state.tolist())).reshape(-1, len(self.unknowns) + 1)
 
     def solve(self, time: float, state: Array, modes: Modes) -> Instant:
+        if modes not in self._direct:
+            self._direct[modes] = self.direct(list(map(Sum.of, self.unknowns)), modes)
+        if direct := self._direct[modes]:
+            # After a division by zero, the general way below tells what the cause is.
+            with suppress(ZeroDivisionError):
+                return Instant(time, state, np.array(direct(time, *state.tolist())))
         rows = self.rows(time, state)
         if not self.rubs:
             try:

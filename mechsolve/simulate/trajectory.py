@@ -52,7 +52,17 @@ class Trajectory:
 
     @cached_property
     def instants(self) -> list[Instant]:
-        return [self.at(time) for time in self.times.tolist()]
+        return [
+            self.dynamics.solve(time, values[:-2], self._segment(time).modes)
+            for time, values in zip(self.times.tolist(), self._samples, strict=True)
+        ]
+
+    @cached_property
+    def _samples(self) -> Array:
+        """The state and the two works, one row for each of `times`."""
+        cuts = np.searchsorted(self.times, [segment.start for segment in self.segments[1:]])
+        pieces = zip(self.segments, np.split(self.times, cuts), strict=True)
+        return np.vstack([segment.solution(times).T for segment, times in pieces if times.size])
 
     def history(self, outputs: list[Sum]) -> Array:
         """One row for each output, over `times`."""
@@ -62,7 +72,7 @@ class Trajectory:
     def energies(self) -> Array:
         """T, U, the work of the inputs, and the work of dampers and friction."""
         method = self.dynamics.derivation.lagrange
-        works = np.array([self._segment(time).solution(time)[-2:] for time in self.times]).T
+        works = self._samples[:, -2:].T
         return np.vstack([self.history([method.kinetic, method.potential]), works])
 
     @property
@@ -113,7 +123,8 @@ def integrate(
 class _Integrator:
     def __init__(self, dynamics: Dynamics, settings: Simulation, method: str) -> None:
         self.dynamics, self.settings, self.method = dynamics, settings, method
-        self.power = dynamics.observer(powers(dynamics.derivation))
+        self.powers = powers(dynamics.derivation)
+        self.direct: dict[Modes, Callable[..., list[float]] | None] = {}
         self.evaluations = 0
         self.latest = (0.0, dynamics.initial_state())
 
@@ -164,15 +175,26 @@ class _Integrator:
         return segments
 
     def _rates(self, modes: Modes, span: tuple[float, float]) -> Callable[[float, Array], Array]:
-        n = self.dynamics.size
+        dynamics, n = self.dynamics, self.dynamics.size
+        if modes not in self.direct:
+            gains = map(Sum.of, (*dynamics.states[n:], *dynamics.unknowns[:n]))
+            self.direct[modes] = dynamics.direct([*gains, *self.powers], modes)
+        direct = self.direct[modes]
 
         def rates(time: float, values: Array) -> Array:
             self.evaluations += 1
             if self.evaluations > MAX_EVALUATIONS:
                 raise _TooLong
             self.latest = (min(max(float(time), span[0]), span[1]), values[:-2])
-            instant = self.dynamics.solve(*self.latest, modes)
-            return np.concatenate([values[n:-2], instant.unknowns[:n], self.power(instant)])
+            if direct:
+                try:
+                    return np.array(direct(self.latest[0], *values.tolist()[:-2]))
+                except ZeroDivisionError:
+                    pass  # the general way tells what the cause is
+            instant = dynamics.solve(*self.latest, modes)
+            return np.concatenate(
+                [values[n:-2], instant.unknowns[:n], dynamics.observer(self.powers)(instant)]
+            )
 
         return rates
 
