@@ -1,0 +1,1 @@
+"""Linear trusses as arrays: their responses, derivatives by two methods, and sizing."""

@@ -1,0 +1,129 @@
+"""Takes a truss from its file through the gate."""
+
+import textwrap
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from mechsolve.algebra.syntax import to_syntax
+from mechsolve.model.faults import Fault
+from mechsolve.model.structure import AXES
+from mechsolve.pipeline.outcome import Outcome, Status
+from mechsolve.simulate.trusses.sensitivity import Sensitivity, Solved
+from mechsolve.simulate.trusses.sizing import Bound, Sized
+from mechsolve.spec.kinds import FORMAT
+from mechsolve.spec.source import Source
+from mechsolve.spec.trusses.structure import read_structure
+from mechsolve.verify.checks import Check
+from mechsolve.verify.trusses.answers import mark_answers
+from mechsolve.verify.trusses.gate import TrussSolution, solve_truss
+
+if TYPE_CHECKING:
+    from mechsolve.render.document import Rendered
+
+
+def run(source: Source) -> Outcome:
+    structure, diagnostics = read_structure(source)
+    solution, checks = solve_truss(structure)
+    results: dict[str, Any] = {
+        "format": FORMAT,
+        "verified": solution is not None,
+        "checks": [{"name": c.name, "level": c.level, "passed": c.passed} for c in checks],
+        "answers": {},
+    }
+    if solution is None:
+        diagnostics += [source.diagnose(_failure(check)) for check in checks if not check.passed]
+        return Outcome(source.file, Status.CHECK_FAILED, diagnostics, results)
+    results |= _results(solution)
+    marks = mark_answers(solution.solved, solution.sized)
+    for path, complaint in marks:
+        table = results["answers"]
+        for key in path[:-1]:
+            table = table.setdefault(key, {})
+        table[path[-1]] = complaint is None
+        if complaint:
+            head = f"the answer {'.'.join(map(str, path))} is wrong\n"
+            hint = "correct the answer, or check that the file describes the truss you mean"
+            fault = Fault(head + textwrap.indent(complaint, "  "), hint, ("answers", *path))
+            diagnostics.append(source.diagnose(fault))
+    if any(mark.complaint for mark in marks):
+        return Outcome(source.file, Status.CHECK_FAILED, diagnostics, results)
+    render = partial(_render, solution, checks, source.file.stem)
+    brief = partial(render, brief=True)
+    return Outcome(source.file, Status.PUBLISHED, diagnostics, results, render, brief=brief)
+
+
+def _render(
+    solution: TrussSolution, checks: list[Check], name: str, number: int, brief: bool = False
+) -> "Rendered":
+    from mechsolve.render.trusses.solution import render_truss
+
+    return render_truss(solution, checks, name, number, brief)
+
+
+def _failure(check: Check) -> Fault:
+    message = f'the check "{check.name}" failed, so the problem is not published\n  {check.detail}'
+    hint = "if the truss is nearly a mechanism, or its stiffnesses differ by 1e9, mend that"
+    return Fault(message, f"{hint}; else report this file")
+
+
+def _results(solution: TrussSolution) -> dict[str, Any]:
+    solved, structure = solution.solved, solution.structure
+    measures: dict[str, dict[str, Any]] = {name: {} for name in structure.measures}
+    results = {"design": [name.name for name in structure.design], "measures": measures}
+    if formulae := solution.formulae:
+        for name, form in solution.closed_forms.items():
+            written = structure.expanded(formulae.written_out(form))
+            if not any(structure.parameters[s].made_up for s in written.symbols):
+                measures[name]["formula"] = to_syntax(written)
+    if not structure.has_numbers:
+        return results
+    for name, own in solved.sensitivities.items():
+        measures[name] |= _derivatives(own, 1, 0)
+        if forms := own.constraints():
+            measures[name]["bounds"] = {side: _derivatives(own, *f) for side, f in forms.items()}
+    sizing = {"sizing": _sizing(solution, solution.sized)} if solution.sized else {}
+    return results | _state(solved) | sizing
+
+
+def _derivatives(own: Sensitivity, factor: float, offset: float) -> dict[str, Any]:
+    return {
+        "value": factor * own.value - offset,
+        "gradient": (factor * own.gradient).tolist(),
+        "hessian": (factor * own.hessian).tolist(),
+    }
+
+
+def _state(solved: Solved) -> dict[str, Any]:
+    nodes, members = solved.structure.nodes, solved.structure.members
+    displacements = solved.response("displacement").reshape(len(nodes), -1)
+    reactions = dict(zip(nodes, solved.reactions.tolist(), strict=True))
+    return {
+        "displacements": dict(zip(nodes, displacements.tolist(), strict=True)),
+        "forces": dict(zip(members, solved.response("force").tolist(), strict=True)),
+        "stresses": dict(zip(members, solved.response("stress").tolist(), strict=True)),
+        "reactions": {node: reactions[node] for node in solved.structure.supports},
+    }
+
+
+def _sizing(solution: TrussSolution, sized: Sized) -> dict[str, Any]:
+    def named(bound: Bound) -> str:
+        measure = bound.measure
+        axis = ("-" * (measure.sign < 0) + AXES[measure.axis]) * (measure.kind == "displacement")
+        return ".".join(filter(None, (measure.kind, measure.subject, axis, bound.side)))
+
+    active = solution.optimum.active if solution.optimum else ()
+    return {
+        "objective": sized.objective,
+        "design": {name.name: value for name, value in sized.design.items()},
+        "active": [named(sized.bounds[index]) for index in active],
+        "local_optima": sized.optima,
+        "runs": {
+            run.method: {
+                "iterations": run.iterations,
+                "analyses": run.analyses,
+                "objective": run.objective * sized.unit,
+                "converged": bool(run.converged),
+            }
+            for run in sized.runs
+        },
+    }

@@ -1,0 +1,98 @@
+"""Chooses the sections of a truss's solution, and renders each through its template."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mechsolve.algebra.sums import root
+from mechsolve.render.document import Rendered, Section, headings, template
+from mechsolve.render.tex.display import side_by_side
+from mechsolve.render.trusses import derivatives, predictions, sizing, statement, statics
+from mechsolve.render.trusses.page import TrussPage
+from mechsolve.render.trusses.view import View, view_of
+from mechsolve.verify.checks import Check
+from mechsolve.verify.trusses.gate import TrussSolution
+
+VIEWS: dict[str, Callable[[TrussPage, View], dict[str, Any]]] = {
+    "statement": statement.view,
+    "stiffness": statics.stiffness_view,
+    "forces": statics.forces_view,
+    "rates": derivatives.rates_view,
+    "adjoint": derivatives.adjoint_view,
+    "hessian": derivatives.hessian_view,
+    "cross-check": derivatives.check_view,
+    "predictions": predictions.view,
+    "sizing": sizing.view,
+}
+
+
+def render_truss(
+    solution: TrussSolution, checks: list[Check], name: str, number: int, brief: bool = False
+) -> Rendered:
+    order = ["statement"] if brief else _contents(solution)
+    page, drawing = TrussPage(solution, checks, number, order), view_of(solution.solved)
+    task = solution.structure.sizing and sizing.task(page, solution.structure.sizing)
+    sections = [
+        Section(
+            word, template(f"trusses/{word}", page=page, task=task, **VIEWS[word](page, drawing))
+        )
+        for word in order
+    ]
+    title, bookmark = headings(solution.structure.title, name, number)
+    return Rendered(number, title, bookmark, sections, _key(page), page.plots)
+
+
+def _contents(solution: TrussSolution) -> list[str]:
+    truss, found = solution.structure, solution.solved.sensitivities
+    changing = (
+        own.gradient.any() or own.hessian.any()
+        for own in list(found.values())[: derivatives.MOST_WORKED]
+    )
+    wanted = {
+        "rates": truss.design,
+        "adjoint": truss.design,
+        "hessian": truss.design,
+        "predictions": truss.has_numbers and any(changing),
+        "sizing": solution.sized,
+    }
+    return [word for word in VIEWS if wanted.get(word, True)]
+
+
+def _key(page: TrussPage) -> str:
+    truss, formulae, sized = page.truss, page.solution.formulae, page.solution.sized
+    derived = truss.has_numbers and truss.design
+    measures = [
+        {
+            "psi": page.measure(name),
+            "measure": own.measure,
+            "value": truss.has_numbers and page.amount(own.value, own.measure.kind),
+            "closed": derivatives.closed_forms(page, name),
+            "gradient": derived and derivatives.gradient_display(page, name, own),
+            "hessian": derived
+            and own.hessian.any()
+            and derivatives.hessian_display(page, name, own),
+        }
+        for name, own in derivatives.worked(page).items()
+    ]
+    names, forces = list(truss.members), page.solved.response("force")
+    shown = [
+        f"{page.force(names[i])}={page.amount(forces[i], 'force')}"
+        for i in statics.shown_members(page)
+    ]
+    squares = (
+        formulae.squares
+        if formulae and (page.solution.closed_forms or not truss.has_numbers)
+        else {}
+    )
+    return template(
+        "trusses/key",
+        page=page,
+        measures=measures,
+        lengths=[
+            f"${page.tex(name)}={page.tex(root(square))}$" for name, square in squares.items()
+        ],
+        forces=truss.has_numbers and side_by_side(shown),
+        stiffness=not truss.has_numbers
+        and formulae
+        and statics.symbolic(page, r"\mathbf K", "K", formulae.stiffness),
+        sizing=sized and (sizing.objective(page, sized), sizing.design_table(page, sized)),
+    )

@@ -1,0 +1,1 @@
+"""A truss in numbers: sensitivities, predictions and sizing."""

@@ -1,0 +1,1 @@
+"""Reads the file of a truss."""

@@ -1,0 +1,1 @@
+"""The gate of a truss, and the marking of its answers."""

@@ -1,0 +1,198 @@
+"""Compares a truss's stiffness solution and adjoint derivatives with a second method.
+
+That method is joint equilibrium with compatibility, differentiated directly. It evaluates the
+file's formulae in jets, so it shares no derivative with the first.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.trusses.design import data_of
+from mechsolve.derive.trusses.formulae import Formulae, formulae_of
+from mechsolve.model.structure import Structure
+from mechsolve.numerics import jets
+from mechsolve.numerics.trusses import direct
+from mechsolve.numerics.trusses.sizing import FEASIBLE, STATIONARY, Optimality, optimality
+from mechsolve.simulate.trusses.sensitivity import Solved
+from mechsolve.simulate.trusses.sizing import Sized, size_truss
+from mechsolve.verify.checks import Check, close
+
+# Both methods are exact but for rounding, which a slender truss magnifies to about 1e-9.
+AGREEMENT = 1e-7
+# With more variables, mixed derivatives are compared along random lines and not pair by pair.
+MOST_PAIRED = 30
+RANDOM_LINES = 40
+LINES_AT_ONCE = 200
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One measure by direct differentiation, and how far the adjoint results are from it."""
+
+    gradient: np.ndarray
+    diagonal: np.ndarray
+    errors: tuple[float, float, float]  # of the value, the gradient and the Hessian, as shares
+
+
+@dataclass(frozen=True)
+class TrussSolution:
+    solved: Solved
+    formulae: Formulae | None
+    closed_forms: dict[str, Sum]
+    comparisons: dict[str, Comparison]
+    lines: int  # along which the direct method differentiated
+    sized: Sized | None
+    optimum: Optimality | None
+
+    @property
+    def structure(self) -> Structure:
+        return self.solved.structure
+
+
+def solve_truss(structure: Structure) -> tuple[TrussSolution | None, list[Check]]:
+    """The solution only if every check holds."""
+    solved = Solved(structure)
+    lines = _lines(len(structure.design)) * solved.scales
+    second = directly(solved, solved.values, structure.design, lines)
+    comparisons = _compare(solved, second, lines)
+    checks = list(_statics(solved, second))
+    for order, name in enumerate(("measures", "gradients", "hessians")):
+        if comparisons and (structure.design or not order):
+            error = np.max([found.errors[order] for found in comparisons.values()])
+            checks.append(close(name, error, AGREEMENT, "the two methods differ"))
+    formulae, closed = formulae_of(structure), {}
+    if formulae:
+        forms = {name: formulae.closed_form(m) for name, m in structure.measures.items()}
+        closed = {name: form for name, form in forms.items() if form is not None}
+        error = np.max(list(_formula_errors(solved, formulae, closed)))
+        checks.append(close("formulae", error, AGREEMENT, "symbols and numbers differ"))
+    sized = optimum = None
+    if structure.sizing and all(check.passed for check in checks):
+        sized = size_truss(solved, structure.sizing)
+        optimum = _optimum(solved, sized)
+        checks += [
+            close("sized truss is feasible", optimum.violation, FEASIBLE, "a bound is passed"),
+            close("sized truss is stationary", optimum.residual, STATIONARY, "it can improve"),
+        ]
+    if not all(check.passed for check in checks):
+        return None, checks
+    return TrussSolution(solved, formulae, closed, comparisons, len(lines), sized, optimum), checks
+
+
+def directly(
+    solved: Solved, values: Mapping[Symbol, float], variables: Sequence[Symbol], lines: np.ndarray
+) -> jets.Jet:
+    """Every response, differentiated along each row of `lines`."""
+    parts = []
+    for some in np.array_split(lines, len(lines) // LINES_AT_ONCE + 1):
+        known: dict[Symbol, Any] = dict(values)
+        known |= {s: jets.Jet(values[s], u) for s, u in zip(variables, some.T, strict=True)}
+        data = data_of(solved.structure)
+        found = {entry: _in_jets(solved.structure, entry, known) for entry in set(data)}
+        blank = np.zeros(len(some))
+        whole = jets.Jet(
+            np.array([found[entry].value for entry in data]),
+            np.column_stack([found[entry].first + blank for entry in data]),
+            np.column_stack([found[entry].second + blank for entry in data]),
+        )
+        parts.append(direct.responses(solved.layout, whole))
+    first, second = (np.vstack([getattr(p, key) for p in parts]) for key in ("first", "second"))
+    return jets.Jet(parts[0].value, first, second)
+
+
+def _in_jets(structure: Structure, value: Sum, known: Mapping[Symbol, Any]) -> jets.Jet:
+    inner = {name: structure.parameters[name].definition for name in value.symbols}
+    own = {s: known[s] if d is None else _in_jets(structure, d, known) for s, d in inner.items()}
+    return jets.lift(evaluate(value, own, jets))
+
+
+def _lines(count: int) -> np.ndarray:
+    """Each variable alone, then together."""
+    alone = np.eye(count)
+    if not count:
+        return np.zeros((1, 0))
+    if count > MOST_PAIRED:
+        return np.vstack([alone, np.random.default_rng(0).choice([-1, 1], (RANDOM_LINES, count))])
+    return np.vstack([alone, *(first + second for first, second in combinations(alone, 2))])
+
+
+def _compare(solved: Solved, second: jets.Jet, lines: np.ndarray) -> dict[str, Comparison]:
+    found, count = {}, len(solved.point)
+    for (name, ours), row in zip(solved.sensitivities.items(), solved.weights, strict=True):
+        value, slopes, bends = second.value @ row, second.first @ row, second.second @ row
+        pairs = (
+            (value, ours.value),
+            (slopes, lines @ ours.gradient),
+            (bends, np.sum(lines @ ours.hessian * lines, axis=1)),
+        )
+        first, middle, last = (_share(a - b, max(ours.size, np.max(abs(a)))) for a, b in pairs)
+        last = max(
+            last,
+            _share(
+                (ours.hessian - ours.hessian.T) * solved.scales * solved.scales[:, None], ours.size
+            ),
+        )
+        gradient, diagonal = slopes[:count] / solved.scales, bends[:count] / solved.scales**2
+        found[name] = Comparison(gradient, diagonal, (first, middle, last))
+    return found
+
+
+def _share(difference: Any, size: Any) -> float:
+    return float(np.max(np.abs(difference), initial=0) / (np.max(np.abs(size), initial=0) or 1))
+
+
+def _statics(solved: Solved, second: jets.Jet) -> Iterator[Check]:
+    layout, forces = solved.layout, solved.response("force")
+    loads = solved.given("load").reshape(layout.held.shape)
+    spans = layout.spans(solved.given("position"))
+    left = loads + solved.reactions
+    for (first, last), span, force in zip(layout.ends, spans, forces, strict=True):
+        left[first] += force * span / np.linalg.norm(span)
+        left[last] -= force * span / np.linalg.norm(span)
+    size = max(abs(forces).max(), abs(loads).max())
+    yield close("joint equilibrium", _share(left, size), AGREEMENT, "a joint is out of balance")
+    errors = [
+        _share(solved.response(kind) - second.value[part], second.value[part])
+        for kind, part in layout.responses.items()
+    ]
+    yield close("compatibility", np.max(errors), AGREEMENT, "the two methods differ")
+
+
+def _formula_errors(solved: Solved, formulae: Formulae, closed: dict[str, Sum]) -> Iterator[float]:
+    """The printed K, Q and their derivatives must give the numbers that were checked."""
+
+    def numbers(*variables: Symbol) -> tuple[np.ndarray, np.ndarray]:
+        found = formulae.derivative(*variables)
+        rows = [
+            [evaluate(e, formulae.values) for e in row] for row in (*found.stiffness, found.loads)
+        ]
+        return np.array(rows[:-1]), np.array(rows[-1])
+
+    analysis, design = solved.analysis, solved.structure.design
+    z, (stiffness, loads) = analysis.unknowns, numbers()
+    force = max(abs(solved.response("force")).max(), abs(loads).max())
+    yield _share(stiffness - analysis.stiffness.toarray(), stiffness)
+    yield _share(loads - analysis.loads, force)
+    for j, (name, scale) in enumerate(zip(design, solved.scales, strict=True)):
+        stiffness, loads = numbers(name)
+        ours = analysis.pseudo_loads.toarray()[:, j]
+        yield _share((loads - stiffness @ z - ours) * scale, np.r_[force, ours * scale])
+    for name, form in closed.items():
+        found = solved.sensitivities[name]
+        yield _share(evaluate(form, formulae.values) - found.value, found.size)
+        slopes = [evaluate(formulae.rate(form, b), formulae.values) for b in design]
+        yield _share((np.array(slopes) - found.gradient) * solved.scales, found.size)
+
+
+def _optimum(solved: Solved, sized: Sized) -> Optimality:
+    """The Karush-Kuhn-Tucker conditions, from the second method's values and slopes."""
+    second = directly(solved, solved.values | sized.design, sized.variables, np.diag(sized.scales))
+    weights, point = sized.programme.weights, np.array(list(sized.design.values())) / sized.scales
+    return optimality(sized.programme, point, weights @ second.value, weights @ second.first.T)
