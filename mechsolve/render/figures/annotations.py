@@ -18,7 +18,7 @@ from mechsolve.render.figures.bodies import hub_radii
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, unit
-from mechsolve.render.figures.scene import Scene
+from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.supports import floor_of
 
 TRAVEL = 0.95  # how far from its datum a body is drawn, where the drawing is free to choose
@@ -234,6 +234,16 @@ def draw_radii(
             drawn = placed.inner_radius(drawing.sketch.number(radius))
             headings = [k * math.pi / 12 + 0.13 for k in range(24)]
             _radius(scene, placed.origin, drawn, drawing.tex(radius), headings)
+
+
+def draw_eccentricity(scene: Scene, drawing: Drawing, placed: Placed) -> None:
+    """From a round body's centre to a centre of mass that lies on one of its axes."""
+    sizes = [size for size in placed.body.shape.point("com") if size]
+    if len(sizes) == 1:
+        scene.circle(placed.origin, 0.035, "solid bob", Layer.JOINT)
+        scene.guide(placed.origin, placed.com, style="thin line")
+        tex = drawing.tex(-sizes[0] if sizes[0].negative else sizes[0])
+        marks.label_span(scene, placed.origin, placed.com, tex)
 
 
 def _radius(scene: Scene, centre: complex, radius: float, tex: str, headings: list[float]) -> None:

@@ -120,13 +120,16 @@ def _along_ray(wish: Wish, ray: Shaft, depth: float, cm: float) -> Iterator[Shaf
 def _clash(first: Shaft, second: Shaft, cm: float) -> float:
     """Hiding another arrow is worse than crossing it, and that than running close beside it."""
     shared = abs(first.ends[0] - second.ends[0]) < 0.3 * cm
+    turn = direction(first.head - first.tail) / direction(second.head - second.tail)
+    aligned = abs(turn.imag) < 0.25
+    if not aligned and plane.gap_between(first.outer(0.03), second.outer(0.03)) < 1e-6:
+        return 2.6
     share = 0.6 if shared else 0.0
     gap = plane.gap_between(first.outer(share), second.outer(share)) / cm
-    heads = 0.25 * (shared and first.pushes and second.pushes)
-    if gap > 0.1:
-        return heads + 4 * max(0.0, 0.3 - gap) * (0.3 if shared else 1)
-    turn = direction(first.head - first.tail) / direction(second.head - second.tail)
-    return 12.0 if abs(turn.imag) < 0.25 else 2.6
+    if gap <= 0.1:
+        return 12.0 if aligned else 2.6
+    abreast = aligned and plane.gap_between(first.outer(0.5), second.outer(0.5)) < 0.36 * cm
+    return 1.4 if abreast else 4 * max(0.0, 0.3 - gap) * (0.3 if shared else 1)
 
 
 def _best_layout(options: list[list[Shaft]], cm: float) -> list[Shaft]:

@@ -77,14 +77,17 @@ class Drawing:
             return
         start, cm = self.sketch.number(angle) - turn, scene.cm
         # An arc that spans another arrow or mark could be read as ending on it.
-        radii = (0.72, 0.98) if abs(turn) > 0.4 else (0.98, 0.72)
+        radii = (0.72, 0.98, 0.55) if abs(turn) > 0.4 else (0.98, 0.72)
         margin = math.copysign(0.1, turn)
         arcs = [
             plane.arc_points(vertex, r * cm, start + margin, start + turn - margin) for r in radii
         ]
         if scene.touches(plane.paths(arcs), 0.01, Layer.ARROW).all():
             return
-        radius = radii[scene.touches(plane.paths(arcs), 0.05 * cm).argmin()]
+        middle = plane.unit(start + turn / 2) * cm
+        spots = plane.paths([(vertex + middle * r, vertex + middle * (r + 0.42)) for r in radii])
+        crowding = scene.touches(plane.paths(arcs), 0.05 * cm) + scene.touches(spots, 0.08 * cm)
+        radius = radii[crowding.argmin()]
         done.add(size)
         datum = plane.unit(start) * cm
         samples = shapely.points(plane.xy([vertex + datum * 0.5, vertex + datum * radius]))

@@ -133,7 +133,10 @@ def _magnification(placed: Placed, place: Place) -> float:
     """The body is only a backdrop here, so it is small."""
     shape = placed.body.shape
     if isinstance(placed.body.joint, Polar | TrackRolling):
-        return 2.6 / abs(placed.origin - placed.base)
+        distance = abs(placed.origin - placed.base)
+        return min(
+            max(2.6 / distance, 0.65 / placed.radius * isinstance(shape, Round)), 3.6 / distance
+        )
     if isinstance(shape, Round):
         return (1.25 if abs(placed.at(place.point) - placed.origin) > 0.1 else 0.75) / placed.radius
     if isinstance(shape, Link):
@@ -192,7 +195,7 @@ def _spin(scene: Scene, drawing: Drawing, placed: Placed, order: str) -> None:
     rate = hold(turn.omega if order == "velocity" else turn.alpha)
     if rate:
         sense = -1 if rate.negative else 1
-        tex = drawing.tex((rate * sense).opened() if len(rate.opened()) < 3 else rate * sense)
+        tex = drawing.tex((rate * sense).opened() if len(rate.atoms) == 1 else rate * sense)
         if isinstance(placed.body.shape, Round):
             radius = placed.radius + 0.25 * scene.cm
             marks.couple_at(scene, placed.origin, sense, tex, order, radius=radius, on_rim=True)

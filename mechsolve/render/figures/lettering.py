@@ -88,7 +88,7 @@ class Lettering:
         near = self._tree.query(plane.boxes(spots.centres, label.half), "dwithin", NEIGHBOURLY)
         sights = plane.paths(np.stack([spots.points, spots.centres + 1e-9], axis=1))
         between = self._tree.query(sights, "intersects")
-        rivalry = np.where(self._arrows[near[1]], 0.3 if label.priority == 0 else 0.1, 0.04)
+        rivalry = np.where(self._arrows[near[1]] & (label.priority == 0), 0.3, 0.04)
         for (spot, ink), weight in ((near, rivalry), (between, 0.35)):
             foreign = ~shapely.dwithin(anchors[spot], inks[ink], 0.06)
             np.add.at(doubts, spot, weight * foreign)

@@ -21,6 +21,7 @@ __all__ = [
     "arrow_at",
     "couple_at",
     "dimension",
+    "label_span",
     "travel_mark",
 ]
 _GAPS = 0.3 * np.arange(9)  # between the lanes that a dimension may take
@@ -89,12 +90,15 @@ def angle_mark(
     radius *= scene.cm
     scene.add([centre], style, Layer.CONSTRUCTION, radius=radius, arc=(start, start + turn))
     middle, sense = unit(start + turn / 2), math.copysign(1, turn)
-    outward = [(centre + middle * (radius + extra * scene.cm), middle) for extra in (0, 0.25)]
+    outward = [
+        (centre + middle * (radius + extra * scene.cm), middle) for extra in (0, 0.1, 0.2, 0.35)
+    ]
     beside = [
         (centre + unit(end) * radius, unit(end) * side * sense)
         for end, side in ((start, -1j), (start + turn, 1j))
     ]
-    anchors = [*outward, *beside] if abs(turn) > 0.33 else [outward[0], *beside]
+    inward = [(centre + middle * radius, -middle)] * (radius * abs(turn) > 0.7 * scene.cm)
+    anchors = [*outward[: 4 if abs(turn) > 0.33 else 1], *inward, *beside]
     scene.label(tex, anchors, "geometry ink", priority=1)
 
 
@@ -118,6 +122,15 @@ def dimension(
     scene.label(
         tex, [(spot, out * side) for side in (1, -1) for spot in spots], "geometry ink", priority=1
     )
+
+
+def label_span(scene: Scene, start: complex, end: complex, tex: str, half: float = 0.0) -> None:
+    """A length written beside the line or bar that has it."""
+    across = direction(end - start) * 1j
+    across *= 1 if across.imag + 0.3 * across.real > 0 else -1
+    spots = [start + (end - start) * share for share in (0.5, 0.62, 0.38, 0.75)]
+    anchors = [(spot + out * half, out) for spot in spots for out in (across, -across)]
+    scene.label(tex, anchors, "geometry ink", priority=1)
 
 
 def travel_mark(
@@ -179,6 +192,7 @@ def _lane_costs(scene: Scene, lanes: list[tuple[complex, complex, complex]]) -> 
         for at in (0.7 * starts + 0.3 * ends, 0.3 * starts + 0.7 * ends)
     ]
     crowded = np.minimum(scene.touches(labels, 0.2), 2)
+    crowded += 2 * shapely.intersects(lines, scene.wanted_by_labels())
     return 3.0 * np.minimum(heavy, 4) + 0.8 * thin + 1.5 * sum(beside) + 1.2 * crowded
 
 

@@ -9,7 +9,7 @@ from mechsolve.model.fields import Place
 from mechsolve.model.joints import Fixed, Pin
 from mechsolve.model.shapes import Round
 from mechsolve.render.figures import marks, plane
-from mechsolve.render.figures.annotations import draw_radii
+from mechsolve.render.figures.annotations import draw_eccentricity, draw_radii
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.scene import Layer, Scene
@@ -50,6 +50,7 @@ def draw_arms(
         return
     if isinstance(free.body.shape, Round):
         draw_radii(scene, drawing, placed, moments.equation.lhs.symbols)
+        draw_eccentricity(scene, drawing, placed)
         return
     centre = placed.at(free.moment_point.point)
     turning = {load: site for load, site in sites.items() if moments.share(load)}

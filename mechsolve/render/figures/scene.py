@@ -94,6 +94,17 @@ class Scene:
         tree = shapely.STRtree(self._inks(layers))
         return np.bincount(tree.query(shapes, "dwithin", within)[0], minlength=len(shapes))
 
+    def wanted_by_labels(self) -> Geometry:
+        """Where the labels of the arrows drawn so far would like to stand."""
+        spots = []
+        for label in self.labels:
+            (point, out), half = label.anchors[0], label.half / self.zoom
+            centre = (
+                point + out * 0.12 * self.cm + complex(out.real * half.real, out.imag * half.imag)
+            )
+            spots += [plane.boxes(centre, half + (0.1 + 0.1j) * self.cm)] * (label.priority == 0)
+        return shapely.union_all(spots)
+
     def bounds(self) -> tuple[complex, complex]:
         points = [point for stroke in self.strokes for point in stroke.trace]
         for label in self.labels:

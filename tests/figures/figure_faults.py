@@ -1,0 +1,75 @@
+"""What must never be seen in a figure, found from its scenes with no picture."""
+
+import cmath
+from itertools import combinations
+
+import shapely
+
+from mechsolve.model.faces import Load
+from mechsolve.render.figures.scene import Layer
+
+TEXT_WIDTH = 17.0  # centimetres: A4 less the preamble's margins
+CLEARANCE = 0.099  # the drawing rules' millimetre
+
+
+def layout_faults(figure):
+    faults = [f"{figure.width:.1f} cm wide"] * (figure.width > TEXT_WIDTH)
+    for panel in figure.panels:
+        faults += _overlaps(panel.scene) + _hidden_arrows(panel.scene)
+    return faults
+
+
+def _overlaps(scene):
+    faults = [
+        f"{first.tex} touches {second.tex}"
+        for first, second in combinations(scene.labels, 2)
+        if first.box.distance(second.box) < CLEARANCE
+    ]
+    inks = [stroke.ink for stroke in scene.strokes]
+    for label in scene.labels:
+        for stroke, gap in zip(scene.strokes, shapely.distance(inks, label.box), strict=True):
+            # A leader has to come up to its label.
+            if gap < (0.02 if stroke.style == "leader" else CLEARANCE):
+                faults.append(f"{label.tex} touches a line of the style {stroke.style}")
+    return faults
+
+
+def _hidden_arrows(scene):
+    shafts = [
+        shapely.LineString([(point.real, point.imag) for point in stroke.points])
+        for stroke in scene.strokes
+        if stroke.layer == Layer.ARROW and not stroke.radius
+    ]
+    return [
+        "one arrow lies on another"
+        for first, second in combinations(shafts, 2)
+        if first.intersection(second.buffer(0.02)).length > 0.3
+    ]
+
+
+def force_faults(figure, free, drawing):
+    """Compares the free-body diagram with the loads that the body's equations are summed from."""
+    scene, values = figure.panels[0].scene, drawing.sketch.values
+    arrows = [stroke for stroke in scene.strokes if stroke.style == "force"]
+    faults = [
+        "an arrow stands for no load of this body"
+        for arrow in arrows
+        if not isinstance(arrow.meaning, Load) or arrow.meaning not in free.loads
+    ]
+    for load in free.loads:
+        name = drawing.tex(load.magnitude)
+        own = [arrow for arrow in arrows if arrow.meaning is load]
+        if len(own) != 1:
+            faults.append(f"{name} has {len(own)} arrows")
+        elif not _points_right(own[0], load, values):
+            faults.append(f"{name} points the wrong way")
+        if not any(label.tex == name and label.colour == "force ink" for label in scene.labels):
+            faults.append(f"{name} has no label")
+    return faults
+
+
+def _points_right(arrow, load, values):
+    if load.direction is None:
+        return arrow.arc is not None and (arrow.arc[1] - arrow.arc[0]) * load.sense > 0
+    tail, head = arrow.points
+    return abs(cmath.phase((head - tail) / load.direction.at(values))) < 1e-6
