@@ -12,6 +12,7 @@ class Row(NamedTuple):
     theirs: float
     target: str
     note: str = ""
+    megabytes: float = 0  # of our side alone; if 0, the peak of the whole module is shown
 
 
 def timed(work: Callable[[], object], repeats: int = 1) -> float:

@@ -5,13 +5,14 @@ import tempfile
 from pathlib import Path
 
 from mechsolve.pipeline.check import check_file
+from mechsolve.pipeline.course import problem_files
 from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import read_source
 from mechsolve.verify.solution import solve
 
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests" / "cases"
-LIBRARY = sorted((ROOT / "problems").rglob("*.toml"))
+LIBRARY = problem_files([ROOT / "problems"])
 PLANAR_TREES = [file for file in LIBRARY if re.match(r"[1-6]-", file.parent.name)]
 
 

@@ -39,6 +39,7 @@ def tidy(value: Sum) -> Sum:
     return value
 
 
+@lru_cache(CACHE)
 def size(value: Sum) -> int:
     """Roughly how many symbols it takes to write."""
     return sum(
@@ -119,8 +120,13 @@ def simplest(value: Sum, values: Mapping[Symbol, float]) -> Sum:
 
     The values only choose which way round to write a difference.
     """
-    plain = compact(value)
-    if size(plain) > FACTOR_LIMIT:
+    return total(map(_with_tangents, _positive_brackets(_factored(compact(value)), values)))
+
+
+@lru_cache(CACHE)
+def _factored(plain: Sum) -> Sum:
+    simple = len(plain) == 1 and not any(atom.args for atom in plain.atoms)
+    if simple or size(plain) > FACTOR_LIMIT:
         return plain
     top, bottom = sympy.fraction(sympy.together(plain_sympy(plain.expr)))
     if sympy.count_ops(top) + sympy.count_ops(bottom) > 3 * FACTOR_LIMIT:
@@ -134,7 +140,7 @@ def simplest(value: Sum, values: Mapping[Symbol, float]) -> Sum:
         hold(tidy(Sum.of(base))) ** int(power) if power.is_Integer else Sum.of(base**power)
         for base, power in powers
     )
-    return total(map(_with_tangents, _positive_brackets(shortest(factored, plain), values)))
+    return shortest(factored, plain)
 
 
 def _with_tangents(term: Sum) -> Sum:

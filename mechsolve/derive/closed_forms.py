@@ -35,6 +35,9 @@ def squared_frequencies(model: LinearModel, values: Values) -> list[Sum] | None:
     if not is_small(model):
         return None
     polynomial = compact(determinant(dynamic_stiffness(model, Sum.of(SQUARE))).opened())
+    # With many symbols the roots are never short, and factoring is slow.
+    if len(polynomial.atoms) > 7 or len(polynomial) > 8:
+        return None
     roots: list[Sum] = []
     for factor in sympy.Mul.make_args(sympy.factor(polynomial.expr)):
         base, repeats = factor.as_base_exp()

@@ -48,6 +48,8 @@ def test_against_a_known_answer(file):
         ("pendulum-tension", "T_bottom", '"m*g*(3 - cos(theta_0))"'),
         ("cylinder-on-slope", "mu_min", '"tan(alpha)/2"'),
         ("pendulum-held-aside", "natural_frequencies", '["sqrt(g/L)"]'),
+        ("thrown-ball", "range", '"v_0^2*sin(alpha)/g"'),
+        ("pendulum-on-free-trolley", "v_bob", '"sqrt(2*g*L)"'),
         ("hanging-mass", "damping_ratios", '["c/sqrt(k*m)"]'),
         ("instrument-on-shaking-floor", "transmissibility", "0.266"),
         ("three-sprung-blocks", "mode_shapes", "[[1, 1.5, 1], [1, 0, -1], [1, -1.414, 1]]"),

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Callable
 from typing import Any
 
 from mechsolve.algebra.rates import ddot
@@ -11,7 +12,9 @@ from mechsolve.algebra.trig import PI, is_wave
 from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody
 from mechsolve.model.faces import Load
 from mechsolve.model.forces import Connector, Spring
+from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Particle
+from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.free_body import free_body_figure, moment_arms
 from mechsolve.render.page import Page
 from mechsolve.render.sections.elimination import SECTION, steps
@@ -40,7 +43,7 @@ def view(page: Page) -> dict[str, Any]:
     }
 
 
-def diagrams(page: Page) -> dict[str, Any]:
+def diagrams(page: Page, drawing_of: Callable[[Body], Drawing] | None = None) -> dict[str, Any]:
     """What the macros of free-bodies.tex.j2 take."""
     frames, free_bodies = Frames(page), page.derivation.newton_euler.free_bodies.values()
     return {
@@ -54,7 +57,11 @@ def diagrams(page: Page) -> dict[str, Any]:
         "lengths": [
             _length(page, frames, atom, force) for atom, (_, force) in page.lengths.items()
         ],
-        "bodies": [_free_body(page, frames, free) for free in free_bodies if free.balances],
+        "bodies": [
+            _free_body(page, frames, free, drawing_of(free.body) if drawing_of else page.drawing)
+            for free in free_bodies
+            if free.balances
+        ],
     }
 
 
@@ -71,13 +78,13 @@ def _length(page: Page, frames: Frames, atom: Any, force: Connector) -> dict[str
     }
 
 
-def _free_body(page: Page, frames: Frames, free: FreeBody) -> dict[str, Any]:
+def _free_body(page: Page, frames: Frames, free: FreeBody, drawing: Drawing) -> dict[str, Any]:
     body, movement = free.body, page.derivation.newton_euler.movement
     light_guide = not body.shape.mass and isinstance(body.shape, Particle)
     moment = next((balance for balance in free.balances if balance.axis is None), None)
     return {
         "body": body,
-        "figure": None if light_guide else free_body_figure(page.drawing, free).tikz,
+        "figure": None if light_guide else free_body_figure(drawing, free).tikz,
         "equations": _balances(page, frames, free),
         "kinematics": page.ref("kinematics", "acceleration", body.com)
         if len(movement.acceleration_terms(body.com)) > 1 and body.shape.mass

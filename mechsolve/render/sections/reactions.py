@@ -44,10 +44,10 @@ def _written_out(page: Page, formula: Sum) -> str:
     """Also with the accelerations put in, where that comes out short."""
     derivation, forms = page.derivation, [formula]
     solved = derivation.solved_accelerations if formula.has(derivation.accelerations) else None
-    if solved and not derivation.rubs and sum(map(size, solved.values())) < 2 * SHORT:
+    steady = not any(value.has(page.mechanism.variables) for value in (solved or {}).values())
+    if solved and not derivation.rubs and (steady or sum(map(size, solved.values())) < SHORT / 2):
         final = simplest(formula.subs(solved), page.mechanism.typical)
-        constant = not final.has(page.mechanism.variables)
-        forms += [final] * (size(final) <= (SHORT if constant else size(formula) + 2))
+        forms += [final] * (size(final) <= (SHORT if steady else size(formula) + 2))
     return f"{BREAK}=".join(map(page.math.whole, forms))
 
 

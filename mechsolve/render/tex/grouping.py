@@ -27,10 +27,17 @@ from mechsolve.render.tex.notation import Notation, Rank
 
 
 def grouped(value: Sum, notation: Notation) -> Sum:
+    if value not in notation.groupings:
+        notation.groupings[value] = _grouped(value, notation)
+    return notation.groupings[value]
+
+
+def _grouped(value: Sum, notation: Notation) -> Sum:
     system = notation.system
+    rates = system.rates | system.accelerations
 
     def is_rate(atom: Expr) -> bool:
-        return not symbols_in(atom).isdisjoint(system.rates | system.accelerations)
+        return not symbols_in(atom).isdisjoint(rates)
 
     def is_state(atom: Expr) -> bool:
         return notation.varies(atom) or notation.rank(atom) == Rank.FORCE

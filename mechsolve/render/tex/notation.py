@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from enum import IntEnum, auto
+from functools import cache
 
 import sympy
 from sympy import Expr, Symbol
@@ -66,6 +67,10 @@ class Notation:
         declared = [*system.parameters, *system.inputs]
         ordered = system.print_order
         self._place = {s: i for i, s in enumerate([*declared, *with_rates(ordered)])}
+        # Each is asked for thousands of times on a page.
+        for method in ("rank", "factor_key", "term_key"):
+            setattr(self, method, cache(getattr(self, method)))
+        self.groupings: dict[Sum, Sum] = {}
 
     def renamed(self, names: Mapping[Expr, str]) -> "Notation":
         return Notation(self.system, self.names | dict(names))
