@@ -174,6 +174,9 @@ class Cartoon:
             return points
         fixed = int(ends[1].body == GROUND)
         way = np.exp(1j * self._number(along)) * (1 if fixed else -1)
-        reach = max((self._end(p, ends[1 - fixed], along) / way).real for p in self.samples)
-        points[fixed] = way * complex(reach + 8 * self.mark, (points[1 - fixed] / way).imag)
+        travel = [(self._end(p, ends[1 - fixed], along) / way).real for p in self.samples]
+        wall = (points[fixed] / way).real
+        if wall > min(travel) - 8 * self.mark:
+            wall = max(wall, max(travel) + 8 * self.mark)
+        points[fixed] = way * complex(wall, (points[1 - fixed] / way).imag)
         return points
