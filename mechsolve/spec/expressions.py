@@ -12,10 +12,8 @@ MAX_LENGTH = 4000
 MAX_DEPTH = 40
 ARITY = dict.fromkeys([*FUNCTIONS, "sqrt"], 1) | {"atan2": 2, "min": 2, "max": 2}
 
-_SIGNS = str.maketrans(
-    {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "′": "'", "’": "'", "″": "''"}
-)
-_SIGNS |= str.maketrans("‐‑‒∗∙•∕⁄˚º", "---***//°°")
+_LOOKALIKES = {"-": "−–‐‑‒", "*": "×·⋅∗∙•", "/": "÷∕⁄", "'": "′’", "''": "″", "°": "˚º"}
+_SIGNS = {ord(sign): plain for plain, signs in _LOOKALIKES.items() for sign in signs}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _TOKEN = re.compile(

@@ -86,7 +86,9 @@ class Scope:
     def _refuse_cycle(self, chain: list[str], steps: Iterator[int]) -> None:
         node = self.entries[chain[-1]].node
         if len(chain) > MAX_CHAIN or next(steps) > MAX_UNFOLDED:
-            message = f"definitions are nested over {MAX_CHAIN} deep, or use over {MAX_UNFOLDED} others"
+            message = (
+                f"definitions are nested over {MAX_CHAIN} deep, or use over {MAX_UNFOLDED} others"
+            )
             raise Fault(message, "give some of them values")
         for name in node.names() if node else []:
             if name in chain:

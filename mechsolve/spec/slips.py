@@ -1,4 +1,4 @@
-"""Mends what word processors, web pages and keyboards do to a file's text. Lines keep their places."""
+"""Mends what word processors, web pages and keyboards do to a file. Lines keep their places."""
 
 import re
 import unicodedata

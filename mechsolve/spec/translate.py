@@ -37,7 +37,7 @@ def to_sum(node: Node) -> Sum:
 
 
 def _check_size(value: Sum) -> None:
-    sizes = [abs(c) for c in value.terms.values()]
+    sizes: list[float | Fraction] = [abs(Fraction(c)) for c in value.terms.values()]
     if not value.symbols:
         sizes.append(abs(evaluate(value, {})) or 1)
     if not all(1 / MAX_SIZE < size < MAX_SIZE for size in sizes):

@@ -61,8 +61,8 @@ def read_quantity(raw: object) -> Quantity | None:
     if match is None:
         return None
     digits = _digits(match["number"], str(raw))
-    readings = read_unit(match["unit"]) if match["unit"] else {None: Unit("", 1.0)}
-    return Quantity(exact_number(digits), digits, dict(readings))
+    number, unit = exact_number(digits), match["unit"]
+    return Quantity(number, digits, read_unit(unit) if unit else {None: Unit("", 1.0)})
 
 
 def _plain_number(text: str) -> str:

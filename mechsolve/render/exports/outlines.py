@@ -21,7 +21,6 @@ COILS = np.concatenate([[0], np.linspace(0.15, 0.85, 14), [1]])
 ZIGZAG = np.array([0, 0, *([1, -1] * 6), 0, 0])
 
 
-
 def _size(body: Body) -> Sum | None:
     sizes = (getattr(body.shape, key, None) for key in ("length", "radius", "width"))
     return next(filter(None, sizes), None)
@@ -125,7 +124,9 @@ class Cartoon:
         shape = body.shape
         if not isinstance(shape, Block):
             return 0j
-        carries = any(isinstance(c.joint, Slider | Rolling) for c in self.mechanism.children(body.name))
+        carries = any(
+            isinstance(c.joint, Slider | Rolling) for c in self.mechanism.children(body.name)
+        )
         width = self._number(shape.width) if shape.width else (10 if carries else 5) * self.mark
         return complex(width, self._number(shape.height) if shape.height else 3 * self.mark) / 2
 
