@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from mechsolve.model.size import is_numeric
 from mechsolve.pipeline import tree_extras
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.results import mechanism_results
@@ -21,8 +22,12 @@ if TYPE_CHECKING:
 
 def run(source: Source) -> Outcome:
     mechanism, diagnostics = read_mechanism(source)
+    # Imported here, so that a small tree never pays for the numeric engine.
+    if is_numeric(mechanism):
+        from mechsolve.pipeline import partitioned
+
+        return partitioned.run(source, mechanism, diagnostics)
     if mechanism.has_loops:
-        # Imported here, so that a tree never pays for the numeric engine.
         from mechsolve.pipeline import linkages
 
         return linkages.run(source, mechanism, diagnostics)

@@ -39,7 +39,7 @@ class Engine:
             hint = "look for a root, a logarithm or a division in [initial], [motion] or a curve"
             fault = Fault("the position at t = 0 is undefined", hint, ("initial",))
             raise error if isinstance(error, Fault) else fault from None
-        self._sizes = np.where(self._angles, 1, self.system.length)
+        self._sizes = np.array(list(map(self.size_of, self.joints)))
         self.start = self.assembled({})
         self.freedoms = self.start.kinematics.freedoms
         self.redundancy = len(self.model.rows) - self.start.kinematics.rank
@@ -80,6 +80,10 @@ class Engine:
                 ("simulation", "duration"),
             ) from None
         return Run(self.gauges, history, duration, tolerance)
+
+    def size_of(self, q: Symbol) -> float:
+        """What makes a joint's coordinate a pure number."""
+        return 1.0 if self.mechanism.coordinates[q] == ANGLE else self.system.length
 
     # Positions.
 

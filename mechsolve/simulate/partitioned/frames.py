@@ -17,7 +17,7 @@ from mechsolve.model.fields import GROUND, Law, Place, Rim
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.numerics.tape import Node, Scalar, Tape, call
 
-_PARENT_ANGLE = symbol("_parent")
+PARENT_ANGLE = symbol("_parent")
 _CONSTANTS = {"pi": math.pi, "e": math.e}
 
 
@@ -74,9 +74,6 @@ class Frames:
         self.mechanism, self.tape = mechanism, Tape()
         self.time = self.tape.variable(1.0)
         self.meanings: dict[Expr, Scalar] = {**values, TIME: self.time}
-        # Variables, so that [linearize] can hold them and statics can find the preloads.
-        self.unknown = {s: self.tape.variable() for s in mechanism.static if s not in values}
-        self.meanings |= self.unknown
         self.joint_variables = {q: self.tape.variable() for q in mechanism.coordinates}
         self.coordinates: list[Coordinate] = []
         self.speeds: list[Node] = []
@@ -102,8 +99,8 @@ class Frames:
     def _placed(self, name: str, parent: Vector, parent_angle: Scalar) -> tuple[Vector, Scalar]:
         """Where the joint's coordinates put a body. This serves for guesses and for the datum."""
         body = self.mechanism.bodies[name]
-        offset, turn = body.joint.pose(Sum.of(_PARENT_ANGLE), body.shape)
-        given = {_PARENT_ANGLE: parent_angle} | self.joint_variables
+        offset, turn = body.joint.pose(Sum.of(PARENT_ANGLE), body.shape)
+        given = {PARENT_ANGLE: parent_angle} | self.joint_variables
         anchor = parent + self.arm(body.joint.to).turned(parent_angle)
         for size, direction in offset:
             anchor += unit(self.scalar(direction, given)) * self.scalar(size, given)

@@ -20,7 +20,7 @@ class Loads:
         # By the index of the force: its tension or torque; for a track or a contact, one for each
         # span or wheel.
         self.efforts: dict[int, list[Scalar]] = {}
-        self.stiffnesses: dict[int, Scalar] = {}  # of the springs, where they are not stretched
+        self.springs: dict[int, tuple[Scalar, Scalar]] = {}  # extension and stiffness, if linear
         gravity = frames.number(frames.mechanism.gravity)
         for body in frames.mechanism.bodies.values():
             weight, height = gravity * frames.number(body.shape.mass), frames.position(body.com).y
@@ -65,7 +65,8 @@ class Loads:
         if spring.law:
             return self._conservative(spring.law, extension)
         assert spring.stiffness is not None
-        stiffness = self.stiffnesses[self._index] = self.frames.scalar(spring.stiffness)
+        stiffness = self.frames.scalar(spring.stiffness)
+        self.springs[self._index] = extension, stiffness
         self.potential += stiffness * extension * extension / 2
         return stiffness * extension
 

@@ -1,0 +1,31 @@
+"""Which mechanisms are past the size at which algebra is worth reading."""
+
+from mechsolve.model.constraints import Closure
+from mechsolve.model.forces import NumericForce
+from mechsolve.model.joints import Fixed, Rolling, Slider
+from mechsolve.model.mechanism import Body, Mechanism
+
+MOST_BODIES_IN_LOOPS = 6
+MOST_LOOPS = 3
+MOST_SWINGING_FREEDOMS = 11
+MOST_FREEDOMS = 24
+
+
+def is_numeric(mechanism: Mechanism) -> bool:
+    if any(isinstance(force, NumericForce) for force in mechanism.forces):
+        return True
+    if mechanism.has_loops:
+        loops = sum(isinstance(constraint, Closure) for constraint in mechanism.constraints)
+        return len(mechanism.bodies) > MOST_BODIES_IN_LOOPS or loops > MOST_LOOPS
+    swings = any(_swings(mechanism, body) for body in mechanism.bodies.values())
+    most = MOST_SWINGING_FREEDOMS if swings else MOST_FREEDOMS
+    return mechanism.has_numbers and len(mechanism.independent) > most
+
+
+def _swings(mechanism: Mechanism, body: Body) -> bool:
+    """Whether it carries mass round a joint, so that the mass matrix changes with the pose."""
+    if isinstance(body.joint, Slider | Fixed):
+        return False
+    off_centre = body.shape.point("com") != body.shape.point(body.joint.at)
+    in_place = isinstance(body.joint, Rolling) or body.joint.kind in ("pin", "pin-slider", "free")
+    return off_centre or not in_place or bool(mechanism.children(body.name))

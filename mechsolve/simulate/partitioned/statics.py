@@ -1,0 +1,171 @@
+"""The mechanism with its inputs held: static preloads, equilibrium and the linear equations."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.derive.linearization import without_time
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import Element
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.questions import Linearization
+from mechsolve.numerics.partitioning.system import Array
+from mechsolve.simulate.modes import Vibration
+from mechsolve.simulate.partitioned.engine import Engine
+from mechsolve.simulate.partitioned.snapshot import Snapshot
+
+NUDGE = 2e-5  # of a coordinate, in pure numbers, for a derivative
+_LONGEST_STEP = 0.3
+_PATH = ("linearize", "about")
+
+
+def _timeless(element: Element) -> dict[str, Sum]:
+    return {key: without_time(value) for key, value in element if isinstance(value, Sum)}
+
+
+def held(mechanism: Mechanism, request: Linearization) -> Mechanism:
+    """With inputs and prescribed motions steady, without friction, and starting at the guess."""
+
+    def level(name: Symbol) -> Sum:
+        return request.hold[name].value if name in request.hold else ZERO
+
+    smooth = {
+        name: replace(body, joint=body.joint.model_copy(update={"friction": None}))
+        for name, body in mechanism.bodies.items()
+    }
+    return replace(
+        mechanism,
+        bodies=smooth,
+        inputs={name: i._replace(definition=level(name)) for name, i in mechanism.inputs.items()},
+        motion={q: level(q) + level(dot(q)) * TIME for q in mechanism.motion},
+        forces=tuple(force.model_copy(update=_timeless(force)) for force in mechanism.forces),
+        initial=request.about,
+    )
+
+
+def with_preloads(mechanism: Mechanism) -> Mechanism:
+    """Where statics alone cannot share the load out, the springs sag together from slack."""
+    if not mechanism.static:
+        return mechanism
+    slack = mechanism.values | dict.fromkeys(mechanism.static, 0.0)
+    engine = Engine(held(mechanism, Linearization({}, {})), slack)
+    model, start = engine.model, engine.start
+    springs = {
+        name: model.loads.springs[index]
+        for index, force in enumerate(mechanism.forces)
+        for name in mechanism.static
+        if index in model.loads.springs
+        and getattr(force, "stretch", getattr(force, "twist", ZERO)).has([name])
+    }
+    outputs = [part for spring in springs.values() for part in spring]
+    read = model.jacobian(outputs, model.variables, model.frames.time, model.variables)
+    values, slopes = read(0.0, start.pose.q.tolist())
+    shapes = start.pose.tangent[:, :-2] / engine.system.weights[start.kinematics.independent]
+    roots, levers, loads = (
+        np.sqrt(values[1::2]),
+        slopes[::2] @ shapes,
+        start.response.forces @ shapes,
+    )
+    # The least energy that carries the loads: each unknown is √k times a stretch.
+    scaled = np.linalg.lstsq(levers.T * roots, loads, rcond=1e-10)[0]
+    left = abs(levers.T @ (roots * scaled) - loads).max(initial=0)
+    if len(springs) < len(mechanism.static) or left > 1e-8 * abs(loads).max(initial=0):
+        raise Fault(
+            'no "static" stretch of these springs holds the system at rest with every coordinate 0',
+            'mark every spring that carries weight "static", or give the stretches; '
+            "a nonlinear spring needs its stretch given",
+            ("forces",),
+        )
+    found = {
+        name: replace(mechanism.parameters[name], value=float(value))
+        for name, value in zip(springs, scaled / roots, strict=True)
+    }
+    return replace(mechanism, parameters={**mechanism.parameters, **found})
+
+
+@dataclass(frozen=True)
+class Balance:
+    """M q'' + C q' + K q = 0 in the independent coordinates of the joints."""
+
+    engine: Engine  # of the held mechanism
+    snapshot: Snapshot
+    vibration: Vibration
+
+    @property
+    def position(self) -> dict[Symbol, float]:
+        mechanism, values = self.engine.mechanism, self.snapshot.values
+        free = (q for q in mechanism.coordinates if q not in mechanism.motion)
+        return {q: values[q] * (abs(values[q]) > 1e-12) for q in free}
+
+    def nudged(self, changes: Mapping[Symbol, float]) -> Snapshot:
+        return _nudged(self.engine, self.snapshot, changes)
+
+
+def linearise(mechanism: Mechanism, request: Linearization) -> Balance:
+    """By Newton's method from the guess; the derivatives are central differences."""
+    kept = mechanism.independent
+    if not kept:
+        hint = "remove [linearize], or a coordinate from [motion]"
+        raise Fault("every coordinate is prescribed, so nothing can vibrate", hint, ("linearize",))
+    engine = Engine(held(mechanism, request))
+    sizes = np.array([engine.size_of(q) for q in kept])
+    here = engine.start
+    for _ in range(60):
+        stiffness, forces = -_slopes(engine, here, lambda q: q, sizes), _unbalanced(engine, here)
+        scaled = stiffness * np.outer(sizes, sizes)
+        step = np.linalg.lstsq(scaled, forces * sizes, rcond=1e-9)[0]
+        longest = abs(step).max()
+        step *= sizes / max(1, longest / _LONGEST_STEP)
+        here = _nudged(engine, here, dict(zip(kept, step.tolist(), strict=True)))
+        if longest < 1e-10:
+            break
+    loads = abs(here.response.forces / engine.system.weights).max() + abs(scaled).max() / 100
+    if longest >= 1e-10 or abs(_unbalanced(engine, here) * sizes).max() > 1e-8 * loads:
+        raise Fault(
+            "there is no equilibrium near the guess in `about`",
+            "inputs are held at 0 unless `hold` gives them a value; check that something "
+            "balances every weight and steady force",
+            _PATH,
+        )
+    damping = -_slopes(engine, here, dot, sizes)
+    mass = _mass(engine, here)
+    # What is left of the differences' rounding must not pass for a stiffness or a damping.
+    noise = 1e-8 * loads / np.outer(sizes, sizes)
+    damping, stiffness = (np.where(abs(m) > noise, m, 0.0) for m in (damping, stiffness))
+    values = {name: evaluate(Sum.of(name), here.values) for name in mechanism.parameters}
+    return Balance(engine, here, Vibration(values, mass, damping, stiffness))
+
+
+def _nudged(engine: Engine, here: Snapshot, changes: Mapping[Symbol, float]) -> Snapshot:
+    free = [q for q in engine.joints if q not in engine.mechanism.motion]
+    state = {name: here.values[name] for q in free for name in (q, dot(q))}
+    return engine.assembled(state | {name: state[name] + h for name, h in changes.items()})
+
+
+def _mass(engine: Engine, here: Snapshot) -> Array:
+    kept = engine.mechanism.independent
+    rows = [engine.joints.index(q) for q in kept]
+    rates = engine.joint_tangent(here.pose)[rows, :-1] * [[engine.size_of(q)] for q in kept]
+    shapes = here.pose.tangent[:, :-2] @ np.linalg.inv(rates)
+    return (shapes.T * engine.system.masses) @ shapes
+
+
+def _unbalanced(engine: Engine, here: Snapshot) -> Array:
+    return _mass(engine, here) @ [here.values[ddot(q)] for q in engine.mechanism.independent]
+
+
+def _slopes(
+    engine: Engine, here: Snapshot, order: Callable[[Symbol], Symbol], sizes: Array
+) -> Array:
+    columns = []
+    for q, step in zip(engine.mechanism.independent, (NUDGE * sizes).tolist(), strict=True):
+        ahead, behind = (
+            _unbalanced(engine, _nudged(engine, here, {order(q): h})) for h in (step, -step)
+        )
+        columns.append((ahead - behind) / (2 * step))
+    return np.column_stack(columns)

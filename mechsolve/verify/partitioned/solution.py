@@ -1,0 +1,144 @@
+"""Everything that is worked out for a mechanism on the numeric route, with the checks on it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mechsolve.algebra.rates import ddot, dot
+from mechsolve.algebra.sums import ZERO
+from mechsolve.model.constraints import Cable
+from mechsolve.model.faults import Fault
+from mechsolve.model.joints import Roller
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.questions import Linearization, Question
+from mechsolve.simulate.cautions import Caution
+from mechsolve.simulate.partitioned import readings
+from mechsolve.simulate.partitioned.engine import Engine
+from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.statics import NUDGE, Balance, linearise, with_preloads
+from mechsolve.verify.checks import Check, close
+from mechsolve.verify.partitioned.checks import run_checks
+from mechsolve.verify.partitioned.findings import Examiner, Finding
+from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
+from mechsolve.verify.partitioned.virtual_power import Referee
+
+INSTANTS = 12  # of a simulation, at which the second route is taken
+
+
+@dataclass(frozen=True)
+class NumericSolution:
+    engine: Engine
+    run: Run | None
+    balance: Balance | None
+    findings: list[Finding]
+    cautions: list[Caution]
+    compared: int  # the number of states that the second route took
+
+    @property
+    def mechanism(self) -> Mechanism:
+        return self.engine.mechanism
+
+
+def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
+    """There is a solution only if every check has passed."""
+    if missing := [
+        s for s in mechanism.parameters if s not in (*mechanism.values, *mechanism.static)
+    ]:
+        raise Fault(
+            f"this mechanism is solved numerically, but {missing[0]} has no value",
+            "move each name from `symbols` to [parameters], with a value",
+            ("symbols",),
+        )
+    find, settings = mechanism.find or (), mechanism.simulation
+    if "simulation" in find and not settings:
+        raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
+    engine = Engine(with_preloads(mechanism))
+    _require_independent(engine)
+    run = engine.run(settings.duration, settings.tolerance) if settings else None
+    states = [engine.start]
+    if run:
+        require_single_contacts(run)
+        # Unevenly spaced, so that a periodic motion is not always met in one pose.
+        shares = np.arange(1, INSTANTS + 1) * 0.6180339887 % 1
+        states += [run.at(float(share) * run.duration) for share in shares]
+    examiner = Examiner(engine, run)
+    findings = [examiner.answer(entry) for entry in find if isinstance(entry, Question)]
+    states += [finding.snapshot for finding in findings if finding.check]
+    checks = Referee(engine).checks(states) + (run_checks(run) if run else [])
+    checks += [finding.check for finding in findings if finding.check]
+    request = mechanism.linearization
+    if request is None and {"linearization", "modes"}.intersection(find):
+        request = Linearization({}, {})
+    balance = linearise(engine.mechanism, request) if request else None
+    if balance:
+        checks.append(_check_linear(balance))
+    if not all(check.passed for check in checks):
+        return None, checks
+    return NumericSolution(
+        engine, run, balance, findings, _cautions(engine, run), len(states)
+    ), checks
+
+
+def _require_independent(engine: Engine) -> None:
+    mechanism = engine.mechanism
+    if len(mechanism.independent) < engine.freedoms:
+        fit = engine.keepable(engine.start.pose, mechanism.independent)
+        names = ", ".join(f'"{q}"' for q in fit)
+        raise Fault(
+            f"the constraints leave {engine.freedoms} of the coordinates free, "
+            f"but `independent` names {len(mechanism.independent) or 'none'}",
+            f"say which hold exactly at the start, at the top of the file: independent = [{names}]",
+            ("independent",) if mechanism.independent else ("constraints",),
+        )
+
+
+def _check_linear(balance: Balance) -> Check:
+    """The linear equations must give the accelerations of nearby states, which the gate checks."""
+    engine, linear = balance.engine, balance.vibration
+    kept = engine.mechanism.independent
+    sizes = np.array([engine.size_of(q) for q in kept])
+    offsets, speeds = np.random.default_rng(0).uniform(-1, 1, (2, len(kept))) * sizes * NUDGE / 2
+    names, changes = [*kept, *map(dot, kept)], np.append(offsets, speeds)
+    states = [
+        balance.nudged(dict(zip(names, (sign * changes).tolist(), strict=True))) for sign in (1, -1)
+    ]
+    for check in Referee(engine).checks([balance.snapshot, *states]):
+        if not check.passed:
+            return replace(check, name="linearisation")
+    ahead, behind = (np.array([state.values[ddot(q)] for q in kept]) for state in states)
+    terms = [
+        linear.mass @ (ahead - behind) / 2,
+        linear.damping @ speeds,
+        linear.stiffness @ offsets,
+    ]
+    scale = max(abs(np.array(terms) * sizes).max(), 1e-9)
+    error = abs(np.sum(terms, axis=0) * sizes).max() / scale
+    return close("linearisation", error, 1e-5, "the linear equations differ from the full ones")
+
+
+def _cautions(engine: Engine, run: Run | None) -> list[Caution]:
+    mechanism = engine.mechanism
+    watched = [
+        (Caution("slack", c.name or "", ZERO, 0, ("constraints", i)), readings.constraint_force(i))
+        for i, c in enumerate(mechanism.constraints)
+        if isinstance(c, Cable)
+    ]
+    watched += [
+        (
+            Caution("lift-off", name, ZERO, 0, (*body.path, "joint")),
+            readings.reading(mechanism, "normal", name, None),
+        )
+        for name, body in mechanism.bodies.items()
+        if isinstance(body.joint, Roller) and mechanism.gravity
+    ]
+    found = []
+    for caution, force in watched:
+        try:
+            time = 0.0 if force.size(engine.start) < -1e-9 else None
+            if run and max(abs(force.size(snapshot)) for snapshot in run.snapshots) > 1e-9:
+                time = readings.Search(run).first_zero(force.size, falling=True)
+        except readings.Indeterminate:
+            continue
+        if time is not None:
+            found.append(caution._replace(time=time))
+    return found
