@@ -19,6 +19,7 @@ class Plane(ABC):
         self.mechanism = mechanism
         # The lengths that were written without |...|, so that the motion can be held to it.
         self.assumed_positive: list[Sum] = []
+        self.consulted: list[Sum] = []  # the values on whose signs the derivation rests
 
     @abstractmethod
     def position(self, place: Place) -> Vec: ...
@@ -66,4 +67,5 @@ class Plane(ABC):
         return -1 if self._number(self.at_datum(span)) < -1e-12 else 1
 
     def _number(self, value: Sum) -> float:
+        self.consulted.append(value)
         return evaluate(value, dict.fromkeys(value.symbols, 0.0) | self.mechanism.reference)

@@ -120,7 +120,9 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     def give(places: Sequence[Place]) -> None:
         spots = [spot(mechanism, place) for place in places]
         known = [letters[s] for s in spots if s in letters]
-        letter = known[0] if known else namer.fresh(*_LETTERS)
+        # In a linkage, O is a point of the frame.
+        moves = mechanism.has_loops and all(place.body != GROUND for place in places)
+        letter = known[0] if known else namer.fresh(*_LETTERS[moves:])
         letters.update({s: letter for s in spots if s not in letters})
 
     # A letter that the author gave to one side of a closing pin serves both.

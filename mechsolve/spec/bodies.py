@@ -57,16 +57,23 @@ def read_bodies(reader: FileReader, data: dict[str, Any], gravity: Sum) -> dict[
         message = f"a problem needs from 1 to {MAX_BODIES} bodies"
         reader.faults.append(Fault(message, hint, ("bodies",)))
         return {}
-    bodies = {}
+    bodies, light = {}, {"mass": 0} if _is_kinematic(data) else {}
     for table, entries in tables.items():
         for number, (name, raw) in enumerate(entries.items(), 1):
             reader.owner, reader.subscript = name, str(number) * (len(entries) > 1)
-            fields = dict(reader.table(raw, (table, name)))
+            fields = (light if table == "bodies" else {}) | reader.table(raw, (table, name))
             if name in reader.points and name != GROUND and isinstance(raw, dict):
                 read = _support if table == "supports" else _body
                 if body := read(reader, name, fields, gravity):
                     bodies[name] = body
     return _in_tree_order(reader, bodies)
+
+
+def _is_kinematic(data: dict[str, Any]) -> bool:
+    """A driven linkage with no gravity and no mass anywhere is about its motion alone."""
+    tables = [raw for raw in data["bodies"].values() if isinstance(raw, dict)]
+    weighed = "gravity" in data or any(raw.keys() & {"mass", "weight"} for raw in tables)
+    return "constraints" in data and "motion" in data and not weighed
 
 
 def _own_points(fields: dict[str, Any]) -> list[str]:

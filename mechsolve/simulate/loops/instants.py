@@ -115,6 +115,23 @@ class Solver:
         values = dict(state) | {dot(p): float(p == q) for p in inputs}
         return values | self.rates.solved(values)
 
+    def swept(self, start: Values, q: Symbol, step: float, count: int) -> Iterator[Values]:
+        """Poses along the branch as one input moves, until its loops come near a singular pose."""
+        linkage, gaps = self.analysis.linkage, self.analysis.residuals("position")
+        values = dict(start)
+        for _ in range(count):
+            ratios = self.virtual(values, q)
+            values = values | {p: values[p] + step * ratios[dot(p)] for p in linkage.coordinates}
+            for _ in range(6):
+                rows = self.rates.at(values)
+                rows[:, -1] = [evaluate(gap, values) for gap in gaps]
+                fit = least_squares(rows)
+                for p, change in zip(linkage.dependent, fit.unknowns.tolist(), strict=True):
+                    values[p] += change
+            if fit.conditioning < 0.08 or abs(fit.unknowns).max(initial=0) > 1e-9:
+                return
+            yield values
+
     def _is_resting(self, rough: Rough, values: Values) -> bool:
         fastest = max(abs(values[rate]) for rate in self.analysis.linkage.rates)
         return abs(values[dot(rough.coordinate)]) <= AT_REST * max(fastest, 1.0)

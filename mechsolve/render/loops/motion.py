@@ -1,0 +1,252 @@
+"""The motion over a cycle of the crank, or over a simulation."""
+
+import math
+from typing import Any
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import ddot, dot, with_rates
+from mechsolve.algebra.sums import Sum
+from mechsolve.model import dimensions as dim
+from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.mechanism import Body
+from mechsolve.render.loops.page import DEGREE, LinkagePage
+from mechsolve.render.loops.plots import Curve, cycle_plot, path_figure
+from mechsolve.render.plots.history import Energies, Panel, time_plot
+from mechsolve.render.tex import numbers
+from mechsolve.simulate.loops.passage import WELL_POSED, Passage
+from mechsolve.simulate.loops.rows import Array
+from mechsolve.simulate.loops.transmission import transmission_angle
+
+POOREST = math.radians(40)  # designers keep the transmission angle within 50° of square
+
+
+def output_of(page: LinkagePage) -> Symbol:
+    """The coordinate of the last link of the last loop."""
+    linkage = page.linkage
+    for circuit in reversed(page.analysis.circuits):
+        source = circuit.pairs[-1].source
+        own = [q for q, _ in source.joint.freedoms()] if isinstance(source, Body) else []
+        for q in (
+            *own,
+            getattr(source, "extra", None) if circuit.pairs[-1].kind == "slot" else None,
+        ):
+            if q in linkage.dependent:
+                return q
+    joints = [q for q in linkage.owners if q in linkage.dependent] or list(linkage.owners)
+    return joints[-1]
+
+
+def _drive_history(page: LinkagePage, passage: Passage, q: Symbol) -> Array | None:
+    """With gaps at singular poses. None if there is nothing to drive, or no telling how much."""
+    drive = page.derivation.names.drives[q]
+    values = np.array([snapshot.drives[q] for snapshot in passage.run.snapshots], dtype=float)
+    if page.value(drive) is None or np.isnan(values).all() or np.nanmax(abs(values)) < 1e-12:
+        return None
+    return values
+
+
+def _extremes(passage: Passage, value: Sum) -> tuple[dict, dict]:
+    """The states at which the value is least, and greatest."""
+    least, greatest = (passage.at(passage.greatest(value * sign)).values for sign in (-1, 1))
+    return least, greatest
+
+
+def _transmissions(page: LinkagePage, passage: Passage) -> list[dict[str, Any]]:
+    found = []
+    for transmission, name in zip(
+        page.analysis.transmissions, page.transmission_names, strict=True
+    ):
+        angle = transmission_angle(page.analysis, transmission)
+        (history,) = passage.history([angle])
+        least, greatest = (
+            evaluate(angle, passage.run.at(passage.greatest(angle * sign)).values)
+            for sign in (-1, 1)
+        )
+        found.append(
+            {
+                "name": name,
+                "history": history,
+                "least": page.degrees(least),
+                "greatest": page.degrees(greatest),
+                "good": least >= POOREST and greatest <= math.pi - POOREST,
+            }
+        )
+    return found
+
+
+def _traced(page: LinkagePage) -> list[Place]:
+    """The named points; or else the centre of a link that floats."""
+    linkage, movement = page.linkage, page.derivation.newton_euler.movement
+    held = {
+        link
+        for pair in page.analysis.chain.pairs
+        if GROUND in pair.links and pair.freedoms == 1
+        for link in pair.links
+    }
+    floating = [
+        body.com
+        for name, body in linkage.bodies.items()
+        if name not in held
+        and movement.omega(name)
+        and (page.drawing.letter(body.com) or "").startswith("G")
+    ]
+    return page.named_points[:3] or floating[:1]
+
+
+def _paths(page: LinkagePage, passage: Passage) -> dict[str, Any] | None:
+    if not (places := _traced(page)) or page.brief:
+        return None
+    figure = path_figure(page.drawing, page.values, passage, places)
+    return {"figure": figure.tikz, "points": [page.point(place) for place in places]}
+
+
+def cycle_view(page: LinkagePage) -> dict[str, Any]:
+    passage, linkage = page.worked.cycle, page.linkage
+    assert passage is not None
+    (crank,), output = linkage.motion, output_of(page)
+    angles, *motion = passage.history([Sum.of(name) for name in (crank, *with_rates([output]))])
+    if not linkage.coordinates[output].length:
+        motion[0] = np.unwrap(motion[0])
+    curves = [
+        Curve(page.tex(name), page.unit(page.dimension(name)), values)
+        for name, values in zip(with_rates([output]), motion, strict=True)
+    ]
+    drive = None
+    if (torques := _drive_history(page, passage, crank)) is not None:
+        drive = _drive(page, passage, crank, torques)
+        curves.append(
+            Curve(drive["name"], page.unit(dim.TORQUE), torques, ((drive["level"], "mean"),))
+        )
+    transmissions = _transmissions(page, passage)
+    curves += [Curve(t["name"], DEGREE, t["history"]) for t in transmissions]
+    if not page.brief:
+        page.plots["cycle.pdf"] = cycle_plot(angles, page.tex(crank), curves)
+    return {
+        "crank": page.tex(crank),
+        "body": linkage.owners[crank],
+        "period": page.seconds(passage.duration),
+        "output": _output(page, passage, output, motion[0]),
+        "drive": drive,
+        "transmissions": transmissions,
+        "singular": [
+            page.turned(passage.run.at(t).values[crank]) for t in passage.run.singular_times
+        ],
+        "paths": _paths(page, passage),
+    }
+
+
+def _output(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> dict[str, Any]:
+    dimension, (crank,) = page.linkage.coordinates[q], page.linkage.motion
+    facts: dict[str, Any] = {"symbol": page.tex(q), "is_angle": not dimension.length, "swing": None}
+    span = float(np.ptp(history))
+    facts["turns"] = not dimension.length and abs(abs(history[-1] - history[0]) - math.tau) < 1e-6
+    if span < 1e-9 or abs(history[-1] - history[0]) > 1e-6 * span:
+        return facts
+    least, greatest = _extremes(passage, Sum.of(q))
+    share = abs(greatest[crank] - least[crank]) / math.tau
+    steps = np.sign(np.diff(history))
+    once = int((steps != np.roll(steps, 1)).sum()) == 2
+    ratio = max(share, 1 - share) / min(share, 1 - share)
+    return facts | {
+        "least": page.quantity(least[q] * (abs(least[q]) > 1e-9 * span), dimension),
+        "greatest": page.quantity(greatest[q] * (abs(greatest[q]) > 1e-9 * span), dimension),
+        "at": [page.turned(state[crank]) for state in (least, greatest)],
+        "swing": page.quantity(greatest[q] - least[q], dimension),
+        "arcs": [
+            page.degrees(math.tau * part) for part in sorted((share, 1 - share), reverse=True)
+        ],
+        "ratio": numbers.number(ratio) if once and ratio > 1.005 else None,
+    }
+
+
+def _drive(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> dict[str, Any]:
+    drive, size = page.derivation.names.drives[q], float(np.nanmax(abs(history)))
+    mean = float(np.nanmean(history[:-1]))
+    facts = {"name": page.tex(drive), "level": mean}
+    near_singular = min(i.conditioning for i in passage.instants[::5]) < WELL_POSED
+    if passage.run.singular_times or near_singular:
+        least, greatest, at = float(np.nanmin(history)), float(np.nanmax(history)), None
+    else:
+        states = _extremes(passage, Sum.of(drive))
+        least, greatest = (state[drive] for state in states)
+        at = [page.turned(state[q]) for state in states]
+    least_, greatest_, mean_ = (
+        page.quantity(x * (abs(x) > 1e-6 * size), dim.TORQUE) for x in (least, greatest, mean)
+    )
+    return facts | {"least": least_, "greatest": greatest_, "mean": mean_, "at": at}
+
+
+def simulation_view(page: LinkagePage) -> dict[str, Any]:
+    passage, linkage = page.worked.simulation, page.linkage
+    assert passage is not None
+    run, plotted = passage.run, "cycle" not in page.sections
+    end, energy = run.at(run.duration).values, linkage.units.energy
+    shown = list(dict.fromkeys([*linkage.independent[:3], output_of(page)]))
+    transmissions = _transmissions(page, passage) if plotted and linkage.motion else []
+    names = _energy_names(page, run.energies)
+    if plotted and not page.brief:
+        panels = _panels(page, passage, shown)
+        panels += [Panel(DEGREE, {t["name"]: t["history"]}) for t in transmissions]
+        energies = Energies(run.energies, names, energy) if linkage.independent else None
+        page.plots["history.pdf"] = time_plot(run.times, panels, energies)
+    finals = [s for q in shown if q in end for s in (q, dot(q))]
+    state = page.values | end
+    return {
+        "plotted": plotted,
+        "duration": page.seconds(run.duration),
+        "tolerance": numbers.number(run.tolerance, trim=True).removeprefix(r"1\times"),
+        "final": [page.stated(name, state) for name in finals],
+        "balance": names["balance"],
+        "drift": numbers.with_unit(numbers.power_of_ten(run.drift / energy.in_si), energy.text),
+        "gap": numbers.with_unit(numbers.power_of_ten(run.constraint_error), "m"),
+        "singular": [page.seconds(time) for time in run.singular_times],
+        "transmissions": transmissions,
+        "reversals": _reversals(page, passage),
+        "paths": _paths(page, passage) if plotted else None,
+    }
+
+
+def _panels(page: LinkagePage, passage: Passage, shown: list[Symbol]) -> list[Panel]:
+    linkage = page.linkage
+    names = list(shown)
+    if len(linkage.independent) < 2:
+        rates = [dot(shown[0]), *[ddot(shown[0])] * (not linkage.independent)]
+        names[1:1] = rates
+    histories = passage.history(list(map(Sum.of, names)))
+    panels = [
+        Panel(page.unit(page.dimension(name)), {page.tex(name): values})
+        for name, values in zip(names, histories, strict=True)
+    ]
+    for q, drive in page.derivation.names.drives.items():
+        if (values := _drive_history(page, passage, q)) is not None and not np.isnan(values).any():
+            panels.append(Panel(page.unit(page.dimension(drive)), {page.tex(drive): values}))
+    return panels
+
+
+def _energy_names(page: LinkagePage, energies: Array) -> dict[str, str]:
+    letters = page.energy_names
+    supplied, lost = (bool(abs(row).max() > 1e-12) for row in energies[2:])
+    work, potential = letters["W"], letters["U"] * bool(page.derivation.lagrange.potential)
+    return {
+        "T": letters["T"],
+        "U": potential,
+        "supplied": (rf"{work}_{{\mathrm{{in}}}}" if lost else work) * supplied,
+        "lost": (rf"{work}_{{\mathrm{{d}}}}" if supplied else work) * lost,
+        "balance": "+".join(filter(None, (letters["T"], potential)))
+        + f"-{work}" * (supplied or lost),
+    }
+
+
+def _reversals(page: LinkagePage, passage: Passage) -> list[dict[str, str]]:
+    """Where a fixed slot of a free linkage changes sides, as a mere wall or floor could not."""
+    found = []
+    for index, closure in page.linkage.closures.items():
+        if closure.kind == "slot" and closure.ends[0].body == GROUND and not page.linkage.motion:
+            (force,) = page.analysis.forces_of(index)
+            if page.value(force) is not None and (time := passage.first_zero(Sum.of(force))):
+                point = page.point(closure.ends[1])
+                found.append({"force": page.tex(force), "time": page.seconds(time), "point": point})
+    return found

@@ -1,0 +1,150 @@
+"""The sheet of a linkage."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+from sympy import Symbol
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.loops.pairs import Link
+from mechsolve.derive.loops.stages import Condition
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.quantities import Unit
+from mechsolve.render.loops.drawing import LinkageDrawing
+from mechsolve.render.loops.sketch import all_points, fitting_scale, general_pose, wrapped
+from mechsolve.render.page import Page
+from mechsolve.render.sections.reactions import force_dimensions
+from mechsolve.render.tex import numbers
+from mechsolve.verify.checks import Check
+from mechsolve.verify.loops.solution import LinkageSolution
+from mechsolve.verify.solution import Solution
+
+DEGREE = Unit("deg", math.pi / 180)
+ROOM = 7.4 + 5.8j  # centimetres, for the schematic without its labels
+
+
+class LinkagePage(Page):
+    def __init__(
+        self, worked: LinkageSolution, checks: list[Check], number: int, sections: Sequence[str]
+    ) -> None:
+        tree = Solution(derivation=worked.analysis.tree, cautions=worked.cautions)
+        super().__init__(tree, checks, number, sections)
+        self.worked, self.analysis, self.linkage = worked, worked.analysis, worked.analysis.linkage
+        self.numeric, self.values = worked.stated, worked.start.values
+
+    @cached_property
+    def drawing(self) -> LinkageDrawing:
+        pose = wrapped(self.linkage, general_pose(self.worked))
+        scale = fitting_scale(all_points(self.derivation, pose), ROOM)
+        drawing = LinkageDrawing(self.derivation, self.inline, pose, scale)
+        if (passage := self.worked.cycle or self.worked.simulation) and self.linkage.extras:
+            poses = [self.worked.solver.posed(s.values) for s in passage.run.snapshots[::10]]
+            for q in self.linkage.extras:
+                drawing.travels[q] = min(p[q] for p in poses), max(p[q] for p in poses)
+        return drawing
+
+    def fitted(self, room: complex) -> float:
+        """The scale at which the general pose fills a box."""
+        return fitting_scale(all_points(self.derivation, self.drawing.sketch.values), room)
+
+    def at_start(self, room: complex) -> LinkageDrawing:
+        pose = self.values
+        return self.drawing.posed(pose, fitting_scale(all_points(self.derivation, pose), room))
+
+    @cached_property
+    def loops(self) -> list[Condition]:
+        return [c for stage in self.analysis.stages for c in stage.conditions if c.loop]
+
+    @cached_property
+    def named_points(self) -> list[Place]:
+        """Lettered points of moving bodies at which no joint acts."""
+        chain, letter = self.analysis.chain, self.drawing.letter
+        joints = {letter(pair.place) for pair in chain.pairs if pair.place}
+        joints |= {
+            letter(end) for closure in self.linkage.closures.values() for end in closure.ends
+        }
+        places = {
+            letter(place): place
+            for name, body in self.linkage.bodies.items()
+            for point in (*body.shape.own_points, *body.shape.points)
+            if (place := Place(name, point))
+            and letter(place) not in (None, *joints, letter(body.com))
+        }
+        return list(places.values())
+
+    @cached_property
+    def transmission_names(self) -> list[str]:
+        count = len(self.analysis.transmissions)
+        wishes = ("mu", "gamma", "mu_t") if count == 1 else ("mu_1", "gamma_1")
+        rough = bool(self.derivation.names.frictions)
+        return [self.fresh(*wishes[rough:]) for _ in range(count)]
+
+    # Words.
+
+    def link(self, link: Link) -> str:
+        if isinstance(link, str):
+            return "the frame" if link == GROUND else self.the(link)
+        start, end = (self.drawing.letter(place) for place in self.linkage.closures[link].ends)
+        return f"the light link ${start}{end}$"
+
+    def loop(self, condition: Condition) -> str:
+        if condition.loop is None:
+            return (
+                "the cord"
+                if self.linkage.constraints[condition.index].kind == "cable"
+                else "the mesh"
+            )
+        return f"loop {self.loops.index(condition) + 1}" if self.loops[1:] else "the loop"
+
+    # Numbers.
+
+    def dimension(self, name: Symbol) -> Dimension | None:
+        return force_dimensions(self).get(name) or self.linkage.dimension_of(name)
+
+    def unit(self, dimension: Dimension | None) -> Unit:
+        """Angles are in degrees, and rates never in rpm."""
+        if dimension == dim.ANGLE:
+            return DEGREE
+        return (
+            self.linkage.units.coherent(dimension)
+            if dimension and dimension.time and not dimension.mass
+            else super().unit(dimension)
+        )
+
+    def coherent(self, value: float, dimension: Dimension | None) -> str:
+        """A number without its unit, fit to be put into a formula."""
+        return numbers.given(
+            value / (self.linkage.units.coherent(dimension).in_si if dimension else 1)
+        )
+
+    def cleaned(self, name: Symbol, values: dict[Symbol, float] | None = None) -> float:
+        """Its value, without the rounding that stands for a zero."""
+        values, linkage = values or self.values, self.linkage
+        groups = (linkage.coordinates, linkage.rates, linkage.accelerations, self.analysis.forces)
+        peers = next((group for group in groups if name in group), [name])
+        scale = max(abs(values[peer]) for peer in peers)
+        return 0.0 if abs(values[name]) < 1e-9 * scale + 1e-13 else values[name]
+
+    def value(self, name: Symbol) -> str | None:
+        """At t = 0; None where it is statically indeterminate."""
+        if self.worked.start.value(Sum.of(name)) is None:
+            return None
+        return self.quantity(self.cleaned(name), self.dimension(name))
+
+    def stated(self, name: Symbol, values: dict[Symbol, float] | None = None) -> str:
+        number = self.quantity(self.cleaned(name, values), self.dimension(name))
+        return f"{self.tex(name)}={number}"
+
+    def degrees(self, angle: float) -> str:
+        return numbers.with_unit(f"{round(math.degrees(angle), 1) + 0:.1f}", "deg")
+
+    def turned(self, angle: float) -> str:
+        """Without its whole turns."""
+        return self.degrees((angle + 8e-4) % math.tau - 8e-4)
+
+    def bearing(self, vector: complex) -> str:
+        return self.turned(cmath.phase(vector))
