@@ -65,8 +65,9 @@ def check_passage(name: str, passage: Passage) -> Check:
     return close(name, max(errors, default=0.0), AGREEMENT, what)
 
 
-def check_work(work: VirtualWork, by_balance: float, name: str) -> Check:
-    scale = max([1e-9, *(abs(share.value) for share in work.shares)])
+def check_work(work: VirtualWork, by_balance: float, name: str, greatest: float) -> Check:
+    """Where nothing does work, the balance gives the rounding of its `greatest` unknown."""
+    scale = max([1e-9, 1e-6 * greatest, *(abs(share.value) for share in work.shares)])
     error = abs(work.drive - by_balance) / scale
     return close(f"virtual work for {name}", error, AGREEMENT, "it differs from the force balance")
 

@@ -136,11 +136,11 @@ def _at_start(
     analysis, linkage = solver.analysis, solver.analysis.linkage
     start = solver.instant(engine.start.values, own_rates=True)
     checks.append(numeric.check_instant("worked instant", analysis, start, engine.start))
-    works = {}
+    works, greatest = {}, max(abs(start.values[name]) for name in solver.unknowns)
     for q, drive in analysis.tree.names.drives.items():
         if (by_balance := start.value(Sum.of(drive))) is not None:
             works[q] = virtual_work(analysis, start.values, q)
-            checks.append(numeric.check_work(works[q], by_balance, q.name))
+            checks.append(numeric.check_work(works[q], by_balance, q.name, greatest))
     centres = None
     if len(linkage.inputs_of_motion) == 1:
         centres = Centres(analysis, solver.virtual(start.values, linkage.inputs_of_motion[0]))
