@@ -20,18 +20,19 @@ from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.printer import BREAK
+from mechsolve.render.words import MechanismSheet
 from mechsolve.verify.findings import Finding
 
 EQUALS = f"{BREAK}="
 
 
-def condition(page: Page, when: Reaches | LetsGo | None) -> str | None:
+def condition(page: MechanismSheet, when: Reaches | LetsGo | None) -> str | None:
     return (
         f"{page.tex(when.variable)}={_setting(page, when)}" if isinstance(when, Reaches) else None
     )
 
 
-def _setting(page: Page, when: Reaches) -> str:
+def _setting(page: MechanismSheet, when: Reaches) -> str:
     if when.setting.written and not when.setting.value.symbols and when.setting.written.unit.text:
         return numbers.with_unit(
             numbers.as_written(when.setting.written), when.setting.written.unit.text

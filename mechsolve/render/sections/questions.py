@@ -26,6 +26,7 @@ from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.render.tex.printer import unmarked
+from mechsolve.render.words import MechanismSheet
 from mechsolve.verify.findings import Finding
 
 
@@ -102,7 +103,7 @@ def _citable(page: Page, finding: Finding, result: list[Line]) -> list[Line]:
     return (page.once(*result)[0] or result) if cited else result
 
 
-def _what(page: Page, question: Question) -> str:
+def _what(page: MechanismSheet, question: Question) -> str:
     """The word for a `value` that is asked for."""
     name = question.subject.lone_symbol if isinstance(question.subject, Sum) else None
     for q, dimension in page.mechanism.coordinates.items():
@@ -113,7 +114,7 @@ def _what(page: Page, question: Question) -> str:
     return "value of"
 
 
-def _element_kind(page: Page, question: Question) -> str | None:
+def _element_kind(page: MechanismSheet, question: Question) -> str | None:
     """Of the force or constraint whose tension is asked for."""
     elements: tuple[Any, ...] = (*page.mechanism.forces, *page.mechanism.constraints)
     return next((e.kind for e in elements if e.name == question.subject), None)
@@ -124,11 +125,15 @@ def asked(page: Page, finding: Finding) -> dict[str, Any]:
 
 
 def heading(page: Page, question: Question, measure: Measure, vector: bool) -> dict[str, Any]:
+    return wording(page, question, _name(page, question, measure, vector))
+
+
+def wording(page: MechanismSheet, question: Question, name: str) -> dict[str, Any]:
     """The facts from which the template words a question."""
     when = question.when
     return {
         "question": question,
-        "name": _name(page, question, measure, vector),
+        "name": name,
         "element": _element_kind(page, question),
         "what": _what(page, question),
         "reaches": moments.condition(page, when),
@@ -230,9 +235,12 @@ def _result(page: Page, finding: Finding, name: str) -> list[Line]:
     if len(results) == 1:
         (formula,) = finding.formulae
         if unmarked(page.math(formula)) == name and results[0]:
-            return [Line(_at_extreme(name, finding), results[0])]
+            return [Line(at_extreme(name, finding.question), results[0])]
         return [
-            Line(_at_extreme(name, finding), moments.worked(page, finding, formula, results[0]))
+            Line(
+                at_extreme(name, finding.question),
+                moments.worked(page, finding, formula, results[0]),
+            )
         ]
     stem = name.replace(r"\mathbf", "")
     stem, _, subscript = stem.partition("_")
@@ -252,9 +260,9 @@ def _result(page: Page, finding: Finding, name: str) -> list[Line]:
     return lines
 
 
-def _at_extreme(name: str, finding: Finding) -> str:
-    extreme = finding.question.extreme
-    if not extreme or finding.question.quantity == "least_mu":
+def at_extreme(name: str, question: Question) -> str:
+    extreme = question.extreme
+    if not extreme or question.quantity == "least_mu":
         return name
     plain = re.fullmatch(r"\\?[A-Za-z]+|\\d?dot\{\\?[A-Za-z]+\}", name)
     return rf"{name if plain else f'({name})'}_{{\{extreme}}}"

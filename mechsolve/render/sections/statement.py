@@ -20,6 +20,7 @@ from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH, Line
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.text import capital, prose
+from mechsolve.render.words import MechanismSheet
 
 _BY_DIMENSION = {
     dim.MASS: "mass",
@@ -59,11 +60,11 @@ class Given(NamedTuple):
 def view(page: Page, figure: Figure | None = None) -> dict[str, Any]:
     mechanism, figure = page.mechanism, figure or schematic(page.drawing)
     constants = [
-        _parameter(page, name, p)
+        parameter_row(page, name, p)
         for name, p in mechanism.parameters.items()
         if _shown(page, name, p)
     ]
-    rows = [*constants, *_conditions(page)]
+    rows = [*constants, *condition_rows(page)]
     long = [row for row in rows if width(row.symbol + row.value) > WIDEST_ENTRY]
     rows = [row for row in rows if row not in long]
     table = (
@@ -110,7 +111,7 @@ def _shown(page: Page, name: Symbol, parameter: Parameter) -> bool:
 
 
 def _written(
-    page: Page, written: Written | None, value: float, dimension: Dimension | None
+    page: MechanismSheet, written: Written | None, value: float, dimension: Dimension | None
 ) -> tuple[str, str]:
     if written and (written.unit.text or not dimension):
         return numbers.as_written(written), numbers.unit(written.unit.text)
@@ -118,7 +119,7 @@ def _written(
     return numbers.number(value / unit.in_si, 4, trim=True), numbers.unit(unit.text)
 
 
-def _parameter(page: Page, name: Symbol, parameter: Parameter) -> Given:
+def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> Given:
     owner, what = parameter.meaning or ("", "")
     what = _SHORT.get(what, what)
     mechanism = page.mechanism
@@ -161,7 +162,7 @@ def _parameter(page: Page, name: Symbol, parameter: Parameter) -> Given:
     return Given(capital(meaning), symbol, value, unit)
 
 
-def _by_use(page: Page, name: Symbol, parameter: Parameter, what: str) -> str:
+def _by_use(page: MechanismSheet, name: Symbol, parameter: Parameter, what: str) -> str:
     laws = list(page.mechanism.time_functions.values())
     waves = [
         term
@@ -187,7 +188,7 @@ def _by_use(page: Page, name: Symbol, parameter: Parameter, what: str) -> str:
     )
 
 
-def _conditions(page: Page) -> list[Given]:
+def condition_rows(page: MechanismSheet) -> list[Given]:
     mechanism, rows = page.mechanism, []
     laws = [(name, given.definition, given.dimension) for name, given in mechanism.inputs.items()]
     laws += [(q, law, mechanism.coordinates[q]) for q, law in mechanism.motion.items()]
