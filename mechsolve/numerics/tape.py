@@ -74,6 +74,13 @@ class Node:
     __radd__ = __add__
     __rmul__ = __mul__
 
+    # NumPy's sine and cosine call these.
+    def sin(self) -> Scalar:
+        return call("sin", self)
+
+    def cos(self) -> Scalar:
+        return call("cos", self)
+
 
 Scalar: TypeAlias = float | Node
 
@@ -216,7 +223,7 @@ class Tape:
             names = ", ".join(map(code, variables))
             lines.append(f" {names if isinstance(group, Node) else f'[{names}]'} = a{position}")
         for node in (node for node in nodes if node.arguments):
-            codes[node] = _source(node.operation, list(map(code, node.arguments)))
+            codes[node] = source_of(node.operation, list(map(code, node.arguments)))
             depths[node] = 1 + max(depths.get(argument, 0) for argument in node.arguments)
             if uses[node] > 1 or depths[node] > _INLINE_DEPTH:
                 lines.append(f" v{node.index} = {codes[node]}")
@@ -228,7 +235,7 @@ class Tape:
         return namespace["generated"]
 
 
-def _source(operation: str, arguments: list[str]) -> str:
+def source_of(operation: str, arguments: list[str]) -> str:
     if operation not in _ARITHMETIC:
         return f"{operation}({', '.join(arguments)})"
     first, second = arguments

@@ -101,7 +101,7 @@ def momentum(tree: Tree, q: Array, rates: Array) -> tuple[Array, Array, Array]:
     """The centre of mass, the linear momentum, and the angular momentum about that centre."""
     at = poses(tree, q)
     masses, tensors, _ = _inertias(tree, at)
-    velocities, spins = (rates @ jacobian for jacobian in _jacobians(tree, at))
+    velocities, spins = (np.einsum("...k,...jka->...ja", rates, J) for J in _jacobians(tree, at))
     centre = masses @ at.centres / masses.sum()
-    orbital = masses @ np.cross(at.centres - centre, velocities)
-    return centre, masses @ velocities, orbital + np.einsum("jab,jb->a", tensors, spins)
+    orbital = masses @ np.cross(at.centres - centre[..., None, :], velocities)
+    return centre, masses @ velocities, orbital + np.einsum("...jab,...jb->...a", tensors, spins)

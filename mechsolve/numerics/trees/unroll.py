@@ -1,128 +1,108 @@
 """Turns array arithmetic into straight-line Python on floats.
 
-NumPy spends far longer on calling than on computing a 6 × 6 product. Running a function once on
-traced numbers records its arithmetic, less every product with 0 or 1, every repeat and every
-result that nothing uses. The source holds only generated names and numbers.
+NumPy spends far longer on calling than on computing a 6 × 6 product. Running a function once on a
+tape records its arithmetic, less every product with 0 or 1 and every repeat. Unlike the tape's own
+code, this reuses its variables, which keeps the cost of a step the same in a very long function.
 """
-
-from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from mechsolve.numerics.tape import Node, Scalar, Tape, ancestry, source_of
 from mechsolve.numerics.trees.tree import Array
 
 DEEPEST = 30  # brackets in one generated expression; Python's parser allows 200
-Operand = int | str  # a step of the tape, or a literal
+SHORT_LIFE = 300  # statements
+FAST_VARIABLES = 250  # Python reaches a function's first 256 with a shorter instruction
 
 
-class _Tape:
-    def __init__(self) -> None:
-        self.steps: dict[tuple[str, tuple[Operand, ...]], int] = {}
-
-    def record(self, form: str, *operands: Operand, sign: float = 1.0) -> Traced:
-        return Traced(self, self.steps.setdefault((form, operands), len(self.steps)), sign)
-
-
-class Traced:
-    """± the result of a step. With the sign kept apart, a − b and b − a are one step."""
-
-    __slots__ = ("sign", "step", "tape")
-
-    def __init__(self, tape: _Tape, step: int, sign: float) -> None:
-        self.tape, self.step, self.sign = tape, step, sign
-
-    def __neg__(self) -> Traced:
-        return Traced(self.tape, self.step, -self.sign)
-
-    def __add__(self, other: Any) -> Any:
-        if not isinstance(other, Traced) and other == 0:
-            return self
-        (a, first), (b, second) = _ordered(self, other)
-        if a == b and first != second:
-            return 0.0
-        return self.tape.record("{}+{}" if first == second else "{}-{}", a, b, sign=first)
-
-    def __mul__(self, other: Any) -> Any:
-        if not isinstance(other, Traced) and other in (0, 1, -1):
-            return Traced(self.tape, self.step, self.sign * other) if other else 0.0
-        (a, first), (b, second) = _ordered(self, other)
-        return self.tape.record("{}*{}", a, b, sign=first * second)
-
-    def __sub__(self, other: Any) -> Any:
-        return self + -other
-
-    def __rsub__(self, other: Any) -> Any:
-        return -self + other
-
-    def __truediv__(self, other: Any) -> Any:
-        return self * (1 / (other if isinstance(other, Traced) else float(other)))
-
-    def __rtruediv__(self, other: Any) -> Any:
-        return self.tape.record("1.0/{}", self.step, sign=self.sign) * other
-
-    __radd__ = __add__
-    __rmul__ = __mul__
-
-    def sin(self) -> Traced:
-        return self.tape.record("sin({})", self.step, sign=self.sign)
-
-    def cos(self) -> Traced:
-        return self.tape.record("cos({})", self.step)
-
-
-def _signed(value: Any) -> tuple[Operand, float]:
-    if isinstance(value, Traced):
-        return value.step, value.sign
-    return repr(abs(float(value))), math.copysign(1.0, value)
-
-
-def _ordered(first: Traced, second: Any) -> tuple[tuple[Operand, float], tuple[Operand, float]]:
-    swap = isinstance(second, Traced) and second.step < first.step
-    return (_signed(second), _signed(first)) if swap else (_signed(first), _signed(second))
+class _Expression(NamedTuple):
+    text: str  # with the key of each earlier statement in braces
+    reads: list[str]
+    depth: int = 0
 
 
 def unroll(function: Callable[[Array], Iterable[Any]], size: int) -> Callable[..., list[float]]:
     """The same function of `size` numbers, as separate floats. It must not branch on them."""
-    tape = _Tape()
-    arguments = np.array([tape.record(f"a{k}") for k in range(size)])
-    outputs = [_signed(value) for value in function(arguments)]
-    header = f"def generated({', '.join(f'a{k}' for k in range(size))}):"
+    tape = Tape()
+    arguments = [tape.variable() for _ in range(size)]
+    statements, results = _statements(arguments, list(function(np.array(arguments))))
+    names = _names(statements, results)
+    busiest = [name for name, _ in Counter(names.values()).most_common(FAST_VARIABLES)]
+    lines = [
+        "def generated():",
+        f" {' = '.join([*busiest, '0.0'])}",
+        " a = yield",
+        " while True:",
+        *(f"  {names[key]} = {own.text.format_map(names)}" for key, own in statements.items()),
+        f"  a = yield [{results.text.format_map(names)}]",
+    ]
     namespace: dict[str, Any] = {"sin": math.sin, "cos": math.cos}
-    exec("\n    ".join([header, *_statements(tape, outputs)]), namespace)
-    return namespace["generated"]
+    exec("\n".join(lines), namespace)
+    return _resumed(namespace["generated"])
 
 
-def _statements(tape: _Tape, outputs: list[tuple[Operand, float]]) -> list[str]:
-    """A result that is used once is written where it is used. Dead names are reused."""
-    steps = list(tape.steps)
-    uses = Counter(operand for operand, _ in outputs)
-    for index in reversed(range(len(steps))):
-        if uses[index]:
-            uses.update(steps[index][1])
-    texts: dict[Operand, str] = {}
-    depths: Counter[Operand] = Counter()
-    reads: dict[Operand, list[Operand]] = {}  # the named steps that a step's text mentions
-    lines: list[str] = []
-    spare: list[str] = []
-    for index, (form, operands) in enumerate(steps):
-        if not uses[index]:
-            continue
-        text = form.format(*(texts.get(operand, operand) for operand in operands))
-        read = [name for operand in operands for name in reads.get(operand, [])]
-        depth = 1 + max((depths[operand] for operand in operands), default=0)
-        if not operands or (uses[index] == 1 and depth < DEEPEST):
-            texts[index], depths[index], reads[index] = f"({text})", depth, read
-            continue
-        for name in read:
-            uses[name] -= 1
-            if not uses[name]:
-                spare.append(texts[name])
-        texts[index], reads[index] = spare.pop() if spare else f"v{index}", [index]
-        lines.append(f"{texts[index]} = {text}")
-    results = ("-" * (sign < 0) + str(texts.get(operand, operand)) for operand, sign in outputs)
-    return [*lines, f"return [{', '.join(results)}]"]
+def _resumed(start: Callable[[], Generator[Any, Any, None]]) -> Callable[..., list[float]]:
+    """A generator keeps its thousands of variables, which a function allocates at each call."""
+    idle: list[Generator[Any, Any, None]] = []
+
+    def call(*numbers: float) -> list[float]:
+        # One that raises is finished, and is not put back.
+        if idle:
+            generator = idle.pop()
+        else:
+            next(generator := start())
+        found = generator.send(numbers)
+        idle.append(generator)
+        return found
+
+    return call
+
+
+def _statements(
+    arguments: list[Node], outputs: list[Scalar]
+) -> tuple[dict[str, _Expression], _Expression]:
+    """And the list of outputs. A result that is used once is written where it is used."""
+    nodes = ancestry(outputs)
+    uses = Counter([*outputs, *(argument for node in nodes for argument in node.arguments)])
+    written: dict[Scalar, _Expression] = {
+        node: _Expression(f"a[{k}]", []) for k, node in enumerate(arguments)
+    }
+
+    def joined(operation: str | None, operands: Sequence[Scalar]) -> _Expression:
+        parts = [
+            written[x] if isinstance(x, Node) else _Expression(repr(float(x)), []) for x in operands
+        ]
+        texts = [part.text for part in parts]
+        return _Expression(
+            source_of(operation, texts) if operation else ", ".join(texts),
+            [read for part in parts for read in part.reads],
+            1 + max((part.depth for part in parts), default=0),
+        )
+
+    statements = {}
+    for node in nodes:
+        own = written[node] = written.get(node) or joined(node.operation, node.arguments)
+        if uses[node] > 1 or own.depth >= DEEPEST:
+            key = f"s{node.index}"
+            statements[key], written[node] = own, _Expression(f"{{{key}}}", [key])
+    return statements, joined(None, outputs)
+
+
+def _names(statements: dict[str, _Expression], results: _Expression) -> dict[str, str]:
+    """A dead variable is used again. Short-lived results share theirs, which so become busy."""
+    everything = [*statements.values(), results]
+    last = {read: line for line, own in enumerate(everything) for read in own.reads}
+    names: dict[str, str] = {}
+    spare: dict[str, list[str]] = {"t": [], "v": []}
+    for line, (key, own) in enumerate(statements.items()):
+        for read in dict.fromkeys(own.reads):
+            if last[read] == line:
+                spare[names[read][0]].append(names[read])
+        pool = "t" if last[key] - line < SHORT_LIFE else "v"
+        names[key] = spare[pool].pop() if spare[pool] else f"{pool}{line}"
+    return names
