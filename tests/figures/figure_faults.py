@@ -73,3 +73,12 @@ def _points_right(arrow, load, values):
         return arrow.arc is not None and (arrow.arc[1] - arrow.arc[0]) * load.sense > 0
     tail, head = arrow.points
     return abs(cmath.phase((head - tail) / load.direction.at(values))) < 1e-6
+
+
+def all_faults(drawn):
+    """Of a whole `FigureSet`."""
+    faults = [fault for figure in drawn.figures for fault in layout_faults(figure)]
+    for name, figure in drawn.free_bodies.items():
+        free = drawn.drawing.derivation.newton_euler.free_bodies[name]
+        faults += force_faults(figure, free, drawn.drawing)
+    return faults

@@ -113,6 +113,10 @@ def _along_ray(wish: Wish, ray: Shaft, depth: float, cm: float) -> Iterator[Shaf
         held, free = at + out * (gap + slid), at + out * (gap + slid + length)
         tail, head = (free, held) if ray.pushes else (held, free)
         yield Shaft(tail, head, ray.cost + cost, ray.pushes)
+    if not wish.starts and depth > 0.6 * cm:
+        # A force may slide along its own line, out to the edge of the body.
+        held, free = at + out * depth, at + out * (depth + LENGTH * cm)
+        yield Shaft(*((free, held) if ray.pushes else (held, free)), ray.cost + 3.2, ray.pushes)
     if wish.starts and not ray.pushes and depth > 0.95 * cm:
         yield Shaft(at, at + out * min(depth - 0.15 * cm, LENGTH * cm), ray.cost + 0.5)
 
@@ -124,12 +128,23 @@ def _clash(first: Shaft, second: Shaft, cm: float) -> float:
     aligned = abs(turn.imag) < 0.25
     if not aligned and plane.gap_between(first.outer(0.03), second.outer(0.03)) < 1e-6:
         return 2.6
+    if aligned and shared and _lies_along(first, second, cm):
+        return 12.0
     share = 0.6 if shared else 0.0
     gap = plane.gap_between(first.outer(share), second.outer(share)) / cm
     if gap <= 0.1:
         return 12.0 if aligned else 2.6
     abreast = aligned and plane.gap_between(first.outer(0.5), second.outer(0.5)) < 0.36 * cm
     return 1.4 if abreast else 4 * max(0.0, 0.3 - gap) * (0.3 if shared else 1)
+
+
+def _lies_along(first: Shaft, second: Shaft, cm: float) -> bool:
+    (held, free), (other_held, other_free) = first.ends, second.ends
+    out = direction(free - held)
+    return (
+        along(other_free - other_held, out) > 0
+        and abs(along(other_held - held, out * 1j)) < 0.1 * cm
+    )
 
 
 def _best_layout(options: list[list[Shaft]], cm: float) -> list[Shaft]:

@@ -5,7 +5,6 @@ import math
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.constraints import Gear
-from mechsolve.model.fields import Rim
 from mechsolve.model.joints import Fixed, Path, Pin, Polar
 from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round, Sphere
 from mechsolve.render.figures import plane, symbols
@@ -111,8 +110,7 @@ def _fittings(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
 
 def hub_radii(sketch: Sketch, placed: Placed) -> list[Sum]:
     """The other radii on which a round body rolls or winds a cord."""
-    rims = [end for tie in sketch.ties for end in tie.between if isinstance(end, Rim)]
-    radii = [rim.radius for rim in rims if rim.body == placed.body.name]
+    radii = [rim.radius for rim in sketch.rims(placed.body.name)]
     radii.append(getattr(placed.body.joint, "radius", None))
     own = getattr(placed.body.shape, "radius", None)
     return [radius for radius in dict.fromkeys(radii) if radius is not None and radius != own]

@@ -7,7 +7,8 @@ from mechsolve.algebra.trig import PI
 from mechsolve.derive.newton_euler.free_bodies import FreeBody
 from mechsolve.model.constraints import Gear
 from mechsolve.model.faces import Load
-from mechsolve.model.forces import Torsion
+from mechsolve.model.fields import Rim
+from mechsolve.model.forces import AppliedForce, Torsion
 from mechsolve.model.joints import Fixed, Pin, Polar
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Link, Particle, Pendulum, Round
@@ -120,6 +121,9 @@ def _wish(drawing: Drawing, placed: Placed, load: Load) -> Wish:
                 firmness=1.7,
                 shuns_brackets=False,
             )
+    if isinstance(source, AppliedForce) and isinstance(source.at, Rim):
+        point = sketch.at(source.at, source.direction)
+        return wish._replace(point=point, firmness=3.0, shuns_brackets=False)
     point = sketch.at(load.site or placed.body.com)
     return wish._replace(point=point, slides=slides and placed.outline.covers(plane.dot_at(point)))
 

@@ -8,7 +8,7 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.measures import contact_force
 from mechsolve.model.constraints import Cable, Gear
 from mechsolve.model.fields import GROUND, Place, Rim
-from mechsolve.model.forces import Connector
+from mechsolve.model.forces import AppliedForce, Connector
 from mechsolve.model.joints import Guided, Rolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Particle
@@ -45,6 +45,12 @@ class Layout:
         if end.body == GROUND:
             return local_point(self.mechanism.ground, point, self.values) * self.scale
         return self.placed[end.body].at(point)
+
+    def rims(self, body: str) -> list[Rim]:
+        """Where cords leave the body, be they tied or pulled."""
+        ends = [end for tie in self.ties for end in tie.between]
+        ends += [force.at for force in self.mechanism.forces if isinstance(force, AppliedForce)]
+        return [end for end in ends if isinstance(end, Rim) and end.body == body]
 
     def axis(self, body: Body) -> complex:
         parent = self.number(self.movement.angle(body.parent))

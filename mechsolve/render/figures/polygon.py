@@ -82,7 +82,16 @@ def _muddle(sides: list[Side], size: float) -> float:
     crossed = sum(plane.gap_between(*pair) < 1e-6 for pair in combinations(inner, 2))
     heights = [head.imag for _, head in sides] + [0]
     tall = max(0, max(heights) - min(heights) - 3.4)
-    return 2 * close + crossed + 2 * max(0, 1.2 * size - abs(sides[-1][1])) + 0.3 * tall
+    corners = [tail for tail, _ in sides[:-1]] + [sides[-1][1]]
+    folded = sum(
+        plane.along(plane.direction(before - at), plane.direction(after - at)) > 0.97
+        for before, at, after in zip(
+            corners, corners[1:] + corners, corners[2:] + corners, strict=False
+        )
+    )
+    return (
+        2 * close + crossed + 1.5 * folded + 2 * max(0, 1.2 * size - abs(sides[-1][1])) + 0.3 * tall
+    )
 
 
 def _side(scene: Scene, side: Side, middle: complex, tex: str, style: str, colour: str) -> None:

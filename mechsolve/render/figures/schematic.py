@@ -2,7 +2,8 @@
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import PI
-from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.faces import Load
+from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce, AppliedTorque
 from mechsolve.model.shapes import Link, Particle, Pendulum, Round
 from mechsolve.render.figures import annotations, marks, plane, symbols
@@ -62,31 +63,38 @@ def draw_applied(scene: Scene, drawing: Drawing) -> None:
     for free in drawing.derivation.newton_euler.free_bodies.values():
         placed = drawing.sketch.placed[free.body.name]
         for load in free.loads:
-            tex = drawing.tex(load.magnitude)
-            if isinstance(load.source, AppliedForce) and load.direction and load.site:
-                heading = load.direction.at(placed.values)
-                point, slides = drawing.sketch.at(load.site), bool(placed.half) and not placed.turns
-                if slides and _is_hemmed_in(scene, placed, point, heading):
-                    foot = plane.leaving(placed.outline, point, -placed.down)
-                    point, slides = foot - placed.down * 0.4, False
-                    symbols.bar(
-                        scene, foot, point - placed.down * 0.1, 0.05, "solid block", Layer.GROUND
-                    )
-                shaft = marks.arrow_at(
-                    scene, point, heading, placed.outline, tex, "force", slides=slides
-                )
-                if not load.source.follows:
-                    drawing.slant(
-                        scene,
-                        shaft.tail,
-                        load.direction.parts[0][1]
-                        + (PI if load.direction.parts[0][0].negative else Sum()),
-                        Sum(),
-                        set(),
-                    )
+            if isinstance(load.source, AppliedForce):
+                _applied_force(scene, drawing, placed, load, load.source)
             elif isinstance(load.source, AppliedTorque) and load.source.on == load.body:
                 radius = placed.radius + 0.3 if isinstance(placed.body.shape, Round) else 0.7
+                tex = drawing.tex(load.magnitude)
                 marks.couple_at(scene, placed.anchor, load.sense, tex, "force", radius=radius)
+
+
+def _applied_force(
+    scene: Scene, drawing: Drawing, placed: Placed, load: Load, force: AppliedForce
+) -> None:
+    assert load.direction is not None
+    heading, tex = load.direction.at(placed.values), drawing.tex(load.magnitude)
+    point = drawing.sketch.at(force.at, force.direction)
+    if isinstance(force.at, Rim):
+        tail = plane.leaving(placed.outline.buffer(0.3), point, heading)
+        head = tail + heading * marks.LENGTH * scene.cm
+        scene.line(point, tail)
+        scene.arrow(tail, head, "force")
+        scene.label_arrow(tex, tail, head, "force ink")
+    else:
+        slides = bool(placed.half) and not placed.turns
+        if slides and _is_hemmed_in(scene, placed, point, heading):
+            foot = plane.leaving(placed.outline, point, -placed.down)
+            point, slides = foot - placed.down * 0.4, False
+            symbols.bar(scene, foot, point - placed.down * 0.1, 0.05, "solid block", Layer.GROUND)
+        tail = marks.arrow_at(
+            scene, point, heading, placed.outline, tex, "force", slides=slides
+        ).tail
+    if not force.follows:
+        size, angle = load.direction.parts[0]
+        drawing.slant(scene, tail, angle + PI * size.negative, Sum(), set())
 
 
 def _is_hemmed_in(scene: Scene, placed: Placed, point: complex, heading: complex) -> bool:
