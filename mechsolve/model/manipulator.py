@@ -62,6 +62,14 @@ class Link:
     path: KeyPath = ()
 
 
+class BaseBody(NamedTuple):
+    """In the base's frame. It counts only where the base is set free."""
+
+    mass: Sum = ZERO
+    com: Vector = NULL
+    inertia: Matrix = NO_INERTIA
+
+
 @dataclass(frozen=True)
 class Tool:
     link: int | None = None  # None is the base
@@ -81,6 +89,7 @@ class Manipulator(System):
     find: tuple[str, ...] | None = None
     answers: Mapping[KeyPath, Keyed] = field(default_factory=dict)
     topics: Mapping[str, Any] = field(default_factory=dict)  # what each topic read from its tables
+    base: BaseBody = field(default_factory=BaseBody)  # a URDF file's root link
 
     @cached_property
     def coordinates(self) -> dict[Symbol, Dimension]:

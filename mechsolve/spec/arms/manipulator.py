@@ -57,7 +57,8 @@ def read_manipulator(
     title, statement = read_prose(reader, data)
     declare_names(reader, data, _VALUES + _TABLES, coordinate_names(data))
     armless = [table for topic in topics if not topic.needs_arm for table in topic.tables]
-    links, convention, tool = read_tree(reader, source, data, any(key in data for key in armless))
+    optional = any(key in data for key in armless)
+    links, convention, tool, base = read_tree(reader, source, data, optional)
     gravity = _gravity(reader, data)
     tool = _tool(reader, data, tool, 0 if convention is None else len(links))
     if not reader.faults:
@@ -66,7 +67,7 @@ def read_manipulator(
 
     reader.owner = ""
     arm = Manipulator(
-        title, statement, *_names(reader), reader.namer, links, convention, gravity, tool
+        title, statement, *_names(reader), reader.namer, links, convention, gravity, tool, base=base
     )
     variables = with_rates(arm.coordinates)
     what = "a coordinate, its rate or its acceleration"

@@ -6,8 +6,8 @@ from mechsolve.algebra.spatial import Matrix, Placement, Vector
 from mechsolve.algebra.sums import exact
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
-from mechsolve.model.manipulator import Link, Tool
-from mechsolve.numerics.trees.tree import BASE, Array
+from mechsolve.model.manipulator import BaseBody, Link, Tool
+from mechsolve.numerics.trees.tree import BASE, Array, Body
 from mechsolve.spec.arms.links import MAX_LINKS
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
@@ -16,7 +16,7 @@ from mechsolve.spec.urdf import Joint, read_urdf
 
 def read_robot(
     reader: FileReader, source: Source, data: dict[str, Any]
-) -> tuple[tuple[Link, ...], Tool]:
+) -> tuple[tuple[Link, ...], Tool, BaseBody]:
     for key, example in (("urdf", "arm.urdf"), ("tip", "hand")):
         if not isinstance(data.get(key, ""), str) or "\0" in data.get(key, ""):
             raise Fault(f"`{key}` must be a name in quotes", f'write {key} = "{example}"', (key,))
@@ -33,7 +33,8 @@ def read_robot(
     ]
     links = tuple(_link(reader, joint) for joint in robot.links)
     carrier, rotation, position = robot.tip
-    return links, Tool(_place(carrier), Placement(_matrix(rotation), _vector(position)))
+    tool = Tool(_place(carrier), Placement(_matrix(rotation), _vector(position)))
+    return links, tool, _body(robot.base)
 
 
 def _link(reader: FileReader, joint: Joint) -> Link:
@@ -44,6 +45,7 @@ def _link(reader: FileReader, joint: Joint) -> Link:
         raise Fault(message, fault.hint, ("urdf",)) from None
     reader.scope.entries[coordinate.name].inferred = dim.LENGTH if joint.prismatic else dim.ANGLE
     reader.namer.fresh(coordinate.name)
+    mass, com, inertia = _body(joint.body)
     return Link(
         joint.name or joint.coordinate,
         _place(joint.parent),
@@ -51,13 +53,19 @@ def _link(reader: FileReader, joint: Joint) -> Link:
         not joint.prismatic,
         before=Placement(_matrix(joint.rotation), _vector(joint.position)),
         axis=_vector(joint.axis),
-        mass=exact(joint.body.mass),
-        com=_vector(joint.body.com),
-        inertia=_matrix((joint.body.inertia + joint.body.inertia.T) / 2),
+        mass=mass,
+        com=com,
+        inertia=inertia,
         limits=(exact(joint.limits[0]), exact(joint.limits[1])) if joint.limits else None,
         viscous=exact(joint.viscous),
         coulomb=exact(joint.coulomb),
         path=("urdf",),
+    )
+
+
+def _body(body: Body) -> BaseBody:
+    return BaseBody(
+        exact(body.mass), _vector(body.com), _matrix((body.inertia + body.inertia.T) / 2)
     )
 
 
