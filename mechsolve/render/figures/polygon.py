@@ -60,7 +60,9 @@ def _open_polygon(arrows: Sequence[Arrow], size: float) -> tuple[list[Arrow], li
     """The order of the equation if that is clear, and else the clearest."""
     size *= 1 if len(arrows) < 5 else 0.88
     fan = sorted(arrows, key=lambda arrow: plane.turn_from(arrows[0].heading, arrow.heading))
-    orders = [tuple(arrows), tuple(fan), *islice(permutations(arrows), 1, 24)]
+    # In order of heading, the arrows bend one way and cannot cross, wherever they begin.
+    fans = [(*fan[k:], *fan[:k]) for k in range(len(fan))]
+    orders = [tuple(arrows), *fans, *islice(permutations(arrows), 1, 24 if len(fan) < 5 else 1)]
     best: tuple[float, list[Arrow], list[Side]] = (float("inf"), [], [])
     for order in orders:
         for lengths in _LENGTHS:
