@@ -21,6 +21,7 @@ from mechsolve.model.faults import Fault, suggestion
 GROUND = "ground"
 DIRECTIONS = {"right": ZERO, "up": QUARTER, "left": PI, "down": -QUARTER}
 SIDES = {"right": ZERO, "top": QUARTER, "left": PI, "bottom": -QUARTER}
+_SYNONYMS = {"clockwise": "cw", "counterclockwise": "ccw", "anticlockwise": "ccw", "disc": "disk"}
 
 
 class Place(NamedTuple):
@@ -111,6 +112,8 @@ def keyword(choices: dict[str, Any]) -> PlainValidator:
 
 def choose(raw: object, choices: dict[str, Any]) -> Any:
     word = str(raw).strip().lower()
+    dashed = word.replace("_", "-").replace(" ", "-")
+    word = word if word in choices else _SYNONYMS.get(word.replace("-", ""), dashed)
     if word not in choices:
         raise Fault(f'"{raw}" is not one of the choices', suggestion(word, choices))
     return choices[word]

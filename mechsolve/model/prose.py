@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from mechsolve.model.faults import Fault
 from mechsolve.model.letters import GREEK
 
+MAX_LENGTH = 20_000
+MAX_DEPTH = 20
 _COMMANDS = """
     varepsilon vartheta varphi varrho varsigma varpi ell infty partial nabla hbar imath jmath
     sin cos tan cot sec csc arcsin arccos arctan sinh cosh tanh exp ln log lim min max det
@@ -90,6 +92,8 @@ def pieces(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def check_prose(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise Fault(f"the text is longer than {MAX_LENGTH} characters", "shorten it")
     for piece, is_math in pieces(text):
         if escape := re.search(r"[\x00-\x08\x0b-\x1f\x7f]" + r"|[\t\n][a-z]" * is_math, piece):
             raise Fault(
@@ -141,6 +145,8 @@ def _check_math(formula: str) -> None:
             hint = r"only mathematics commands, such as \frac, \dot and \theta, may stand in $...$"
             raise Fault(f"the command {token.group()} is not allowed", hint)
         depth += (token.group() == "{") - (token.group() == "}")
+        if depth > MAX_DEPTH:
+            raise Fault(f"braces are nested more than {MAX_DEPTH} deep", "simplify the formula")
         if depth < 0:
             break
     if depth:

@@ -28,7 +28,9 @@ def declare_points(reader: FileReader, data: dict[str, Any]) -> None:
                 fields = raw if isinstance(raw, dict) else {}
                 word = fields.get("shape", "particle" if table == "supports" else "")
                 shape = SHAPES.get(str(word).strip().lower())
-                reader.points[name] = shape and [*_own_points(fields), *shape.own_points, "com"]
+                reader.points[name] = (
+                    [*_own_points(fields), *shape.own_points, "com"] if shape else None
+                )
 
 
 def coordinate_names(data: dict[str, Any]) -> list[str]:
@@ -47,7 +49,7 @@ def read_ground(reader: FileReader, data: dict[str, Any]) -> Shape:
     reader.owner, reader.subscript = "", ""
     raw = data.get(GROUND, {})
     given = reader.table(raw, (GROUND,), ["points", "labels"]) if isinstance(raw, dict) else {}
-    return reader.element(Ground, given, (GROUND,)) or Ground()
+    return reader.element(Ground, given, (GROUND,)) or Ground.model_validate({})
 
 
 def read_bodies(reader: FileReader, data: dict[str, Any], gravity: Sum) -> dict[str, Body]:

@@ -17,6 +17,7 @@ from mechsolve.spec.scope import AlreadyReported
 from mechsolve.spec.source import Source
 from mechsolve.spec.units import CUSTOMARY
 
+MAX_NAMES = 2000
 COMMON_KEYS = ["format", "kind", "title", "statement", "symbols", "parameters", "notes", "variants"]
 
 
@@ -45,6 +46,10 @@ def declare_names(
 ) -> None:
     scope = reader.scope
     symbols = data.get("symbols", [])
+    lists = (symbols, data.get("parameters"), data.get("inputs"))
+    if sum(len(names) for names in lists if isinstance(names, list | dict)) > MAX_NAMES:
+        message = f"the file declares more than {MAX_NAMES} names"
+        raise Fault(message, "type numbers where they are used", ("parameters",))
     for index, name in enumerate(symbols if isinstance(symbols, list) else [symbols]):
         with reader.at("symbols", index):
             scope.declare(name, "parameter", ("symbols", index))

@@ -12,9 +12,8 @@ MAX_LENGTH = 4000
 MAX_DEPTH = 40
 ARITY = dict.fromkeys([*FUNCTIONS, "sqrt"], 1) | {"atan2": 2, "min": 2, "max": 2}
 
-_SIGNS = str.maketrans(
-    {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/", "′": "'", "’": "'", "″": "''"}
-)
+_LOOKALIKES = {"-": "−–‐‑‒", "*": "×·⋅∗∙•", "/": "÷∕⁄", "'": "′’", "''": "″", "°": "˚º"}
+_SIGNS = {ord(sign): plain for plain, signs in _LOOKALIKES.items() for sign in signs}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _LOWERED = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _TOKEN = re.compile(
@@ -62,7 +61,7 @@ def parse(text: str) -> Node:
     if len(text) > MAX_LENGTH:
         hint = "name its parts in [parameters]"
         raise Fault(f"the expression is longer than {MAX_LENGTH} characters", hint)
-    return _Parser(plain_signs(text)).whole()
+    return _Parser(plain_signs(text).removesuffix(" rad")).whole()
 
 
 class _Parser:
@@ -81,7 +80,9 @@ class _Parser:
         if kind == "end":
             return Fault(f'"{self.text}" ends too soon', "check its brackets and its last sign")
         hint = "expressions have numbers, names, + - * / ^, round brackets and functions"
-        if kind in ("name", "number") or token == "(":
+        if token in "[]{}":
+            hint = "use round brackets"
+        elif kind in ("name", "number") or token == "(":
             hint = "a product needs *, as in 2*m; a quantity with a unit must stand alone"
         return Fault(f'"{token}" is not expected in "{self.text}"', hint)
 
@@ -129,6 +130,7 @@ class _Parser:
         return self.call(token) if self.take("(") else Node("name", name=canonical(token))
 
     def call(self, function: str) -> Node:
+        function = function.lower() if function.lower() in ARITY else function
         if function not in ARITY:
             hint = "a product needs *, and an input is written F, not F(t). Functions: "
             raise Fault(

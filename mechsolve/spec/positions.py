@@ -6,7 +6,7 @@ import tomlkit
 
 from mechsolve.model.faults import KeyPath
 
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)
       | (?P<string>\"\"\"(?:\\.|[^\\])*?\"{3,5}|'''.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')
       | (?P<mark>[\[\]{},=.\n])
@@ -31,7 +31,7 @@ def key_lines(text: str) -> dict[KeyPath, int]:
 
 def _tokens(text: str) -> list[tuple[str, int]]:
     tokens, line = [], 1
-    for match in _TOKEN.finditer(text):
+    for match in TOKEN.finditer(text):
         if match.lastgroup != "comment":
             tokens.append((match.group(), line))
         line += match.group().count("\n")

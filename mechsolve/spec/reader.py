@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -74,7 +75,10 @@ class FileReader:
             Fault(f'the key "{key}" is not known here', suggestion(key, keys or []), (*path, key))
             for key in unknown
         ]
-        return {key: value for key, value in raw.items() if key not in unknown}
+        # A misspelt table is read as what it was meant to be, or all its names would be missed.
+        tables = [key for key in unknown if not path and isinstance(raw[key], dict)]
+        meant = {m: raw[key] for key in tables for m in get_close_matches(key, keys or [], 1, 0.8)}
+        return meant | {key: value for key, value in raw.items() if key not in unknown}
 
     def typical(self, value: Sum) -> float:
         return evaluate(value, typical_values(self.scope.parameters()))

@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import count, product
 
 from sympy import Symbol
 
@@ -18,6 +19,9 @@ from mechsolve.model.system import Input
 from mechsolve.spec.expressions import Node, canonical, parse
 from mechsolve.spec.translate import dimension_of, to_sum
 from mechsolve.spec.units import Quantity, read_quantity
+
+MAX_CHAIN = 50
+MAX_UNFOLDED = 500  # counting each name as often as it is reached
 
 
 @dataclass
@@ -70,7 +74,7 @@ class Scope:
         if entry.node is None or entry.broken:
             return
         try:
-            self._refuse_cycle([name])
+            self._refuse_cycle([name], count())
             varies = Varies.WITH_TIME if entry.kind == "input" else Varies.NEVER
             self.check_names(entry.node, varies, use=False)
             if entry.kind == "parameter":
@@ -79,10 +83,13 @@ class Scope:
             entry.broken = True
             raise
 
-    def _refuse_cycle(self, chain: list[str]) -> None:
+    def _refuse_cycle(self, chain: list[str], steps: Iterator[int]) -> None:
         node = self.entries[chain[-1]].node
-        if len(chain) > 50:
-            raise Fault("definitions are nested more than 50 deep", "give some of them values")
+        if len(chain) > MAX_CHAIN or next(steps) > MAX_UNFOLDED:
+            message = (
+                f"definitions are nested over {MAX_CHAIN} deep, or use over {MAX_UNFOLDED} others"
+            )
+            raise Fault(message, "give some of them values")
         for name in node.names() if node else []:
             if name in chain:
                 circle = [*chain[chain.index(name) :], name]
@@ -91,7 +98,7 @@ class Scope:
                 message = "these are defined by each other: " + " -> ".join(circle)
                 raise Fault(message, "give one of them a value")
             if name in self.entries and not self.entries[name].broken:
-                self._refuse_cycle([*chain, name])
+                self._refuse_cycle([*chain, name], steps)
 
     def check_names(self, node: Node, varies: Varies, use: bool = True, orders: int = 1) -> None:
         """`orders` is how many derivatives of a coordinate may appear."""

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +16,7 @@ from tomlkit.exceptions import ParseError, TOMLKitError
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.positions import deepest_nesting, key_lines
+from mechsolve.spec.slips import mended
 
 MAX_BYTES = 1 << 20
 MAX_BYTES_BESIDE = 1 << 26
@@ -79,7 +80,7 @@ def read_source(file: Path) -> Source:
         raise refuse(1, f"cannot read the file: {error.strerror}", "check its name") from None
     if len(content) > MAX_BYTES:
         raise refuse(1, "the file is larger than 1 MiB", "is it a problem file?")
-    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", _decode(content)))
+    text = mended(_decode(content))
     depth, line = deepest_nesting(text)
     if depth > MAX_NESTING:
         raise refuse(line, f"brackets are nested more than {MAX_NESTING} deep", "flatten them")
@@ -90,7 +91,11 @@ def read_source(file: Path) -> Source:
         cause = re.sub(r" at line \d+ col \d+$", "", str(error))
         row = [*text.split("\n"), ""][line - 1]
         raise refuse(line, f"this is not valid TOML: {cause}", _syntax_hint(row, cause)) from None
-    return Source(file, data, key_lines(text), {file.name: content})
+    # Every top-level key is a keyword, so its letter case does not matter.
+    plain = {key: key if key.lower() in data else key.lower() for key in data}
+    plain = plain if len(set(plain.values())) == len(plain) else {key: key for key in data}
+    lines = {(plain.get(str(p[0]), p[0]), *p[1:]): line for p, line in key_lines(text).items()}
+    return Source(file, {plain[k]: v for k, v in data.items()}, lines, {file.name: content})
 
 
 def _decode(content: bytes) -> str:
@@ -107,19 +112,28 @@ def _decode(content: bytes) -> str:
 def _error_line(error: TOMLKitError, text: str) -> int:
     """tomlkit reports a repeated key with no line, or with the line where its table ends."""
     rows = text.split("\n")
+
+    def repeats(count: int) -> bool:
+        try:
+            tomlkit.parse("\n".join(rows[:count]))
+        except TOMLKitError as earlier:
+            return "already exists" in str(earlier)
+        return False
+
     if "already exists" in str(error):
-        for count in range(1, min(len(rows), 2000) + 1):
-            try:
-                tomlkit.parse("\n".join(rows[:count]))
-            except TOMLKitError as earlier:
-                if "already exists" in str(earlier):
-                    return count
+        return bisect_left(range(len(rows)), True, key=repeats)
     return min(error.line, len(rows)) if isinstance(error, ParseError) else 1
 
 
 def _syntax_hint(row: str, cause: str) -> str:
     if "already exists" in cause:
         return "each key and each [table] may appear once; write [[forces]] with double brackets"
+    if row.lstrip().startswith("```"):
+        return "remove the code fences that came with the pasted text"
+    if re.search(r"[;,]\s*$", row) and not re.search(r"[\[{]", row):
+        return "a line ends with its value: remove the last sign"
+    if key := re.match(r"\s*(\w+)\s*(?::|\(t\)\s*=)", row):
+        return f"write {key[1]} = ..."
     if re.search("[“”‘’]", row):
         return "use straight quotes; a word processor has curled these"
     if re.search(r'=\s*".*\\', row):

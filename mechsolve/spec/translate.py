@@ -1,13 +1,14 @@
 """What an expression's tree means: its value as a sum, and its dimension."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 
 import sympy
 
-from mechsolve.algebra.functions import FUNCTIONS
+from mechsolve.algebra.functions import FUNCTIONS, Bracket
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.sums import Sum, hold, product, root, symbol, total
+from mechsolve.algebra.sums import Sum, hold, inside, product, root, symbol, total
 from mechsolve.algebra.trig import PI, cos, sin
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
@@ -16,6 +17,7 @@ from mechsolve.spec.expressions import Node
 
 MAX_EXPONENT = 24
 MAX_SIZE = 1e120
+MAX_TERMS = 20_000
 
 
 def to_sum(node: Node) -> Sum:
@@ -23,6 +25,9 @@ def to_sum(node: Node) -> Sum:
     try:
         value = _convert(node)
         _check_size(value)
+        if _terms(value) > MAX_TERMS:
+            message = f"multiplied out, the expression has more than {MAX_TERMS} terms"
+            raise Fault(message, "name its parts in [parameters]")
     except Fault:
         raise
     except UNDEFINED:
@@ -32,11 +37,21 @@ def to_sum(node: Node) -> Sum:
 
 
 def _check_size(value: Sum) -> None:
-    sizes = [abs(c) for c in value.terms.values()]
+    sizes: list[float | Fraction] = [abs(Fraction(c)) for c in value.terms.values()]
     if not value.symbols:
         sizes.append(abs(evaluate(value, {})) or 1)
     if not all(1 / MAX_SIZE < size < MAX_SIZE for size in sizes):
         raise Fault("a number in the expression is out of range", "check its exponents")
+
+
+def _terms(value: Sum) -> int:
+    """At most so many, once its brackets are opened."""
+
+    def raised(atom: sympy.Expr, power: int) -> int:
+        inner = _terms(inside(atom)) if isinstance(atom, Bracket) else 1
+        return math.comb(inner + abs(power) - 1, abs(power))
+
+    return sum(math.prod(raised(*factor) for factor in monomial) for monomial in value.terms)
 
 
 def _convert(node: Node) -> Sum:

@@ -1,6 +1,7 @@
 """Quantities: a number followed by a unit. pint knows the units; only their names reach it."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -12,18 +13,20 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.quantities import Unit, Written
 from mechsolve.spec.expressions import exact_number, plain_signs
 
-_NUMBER = r"[-+]? ?(?:[0-9][0-9.,]*(?: [0-9]{3}\b[0-9.,]*)*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
-_QUANTITY = re.compile(rf"(?P<number>(?>{_NUMBER})) ?(?P<unit>(?:[^\W\d]|[°%]|(?<= )1/).*)?")
-_FACTOR = re.compile(r" ?(?P<join>[*./-]?) ?(?P<name>[^\W\d_]+|[°%]|1)(?: ?\^ ?(?P<power>-?\d))?")
-_SPELLINGS = {"°": "deg", "º": "deg", "lbs": "lb", "sec": "s", "rev": "turn", "Nm": "N*m"}
-_SPELLINGS |= {
-    "Ns": "N*s",
-    "Nms": "N*m*s",
-    "kgm": "kg*m",
-    "kNm": "kN*m",
-    "Kg": "kg",
-    "lbm": "pound",
-}
+_NUMBER = r"[-+]? ?(?:[0-9][0-9.,]*(?:[ _'][0-9]{3}\b[0-9.,]*)*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+_UNIT = r"(?:[^\W\d]|[°%]|(?<= )1/).*"
+_QUANTITY = re.compile(rf"(?P<number>(?>{_NUMBER})) ?(?P<unit>{_UNIT})?")
+# Without a unit after them, these two are expressions.
+_TIMES_TEN = re.compile(r"(?<=[0-9]) ?[*x] ?10 ?(?:\^|\*\*) ?[({]?([-+]?[0-9]+)[)}]?(?= [^\W\d])")
+_FRACTION = re.compile(r"^(-?)(?:([0-9]{1,9}) )?([0-9]{1,9})/([1-9][0-9]{0,8})(?= [^\W\d])")
+_FACTOR = re.compile(
+    r" ?(?P<join>[*./-]?) ?(?P<name>[^\W\d_]+|[°%]|1(?=/))"
+    r"(?:(?: ?\^ ?[({]?)?(?P<power>-?[0-9])[)}]?)?"
+)
+_SPELLINGS = {"°": "deg", "lbs": "lb", "sec": "s", "rev": "turn", "lbm": "pound", "KN": "kN"}
+_SPELLINGS |= {"kgs": "kg", "gm": "g", "hz": "Hz", "HZ": "Hz", "secs": "s", "degs": "deg"}
+_SPELLINGS |= {"Nm": "N*m", "Ns": "N*s", "Nms": "N*m*s", "kgm": "kg*m", "kNm": "kN*m"}
+_SPELLINGS |= dict.fromkeys(("degree", "degrees"), "deg")
 _BASES = {"[mass]": dim.MASS, "[length]": dim.LENGTH, "[time]": dim.DURATION}
 CUSTOMARY = {"lb", "lbs", "lbf", "lbm", "ft", "in", "slug", "mph", "kip", "oz", "inch", "feet"}
 
@@ -54,16 +57,27 @@ def read_quantity(raw: object) -> Quantity | None:
         raise Fault(f"{type(raw).__name__} is not a value here".replace("dict", "a table"), hint)
     if isinstance(raw, float) and not abs(raw) < float("inf"):
         raise Fault(f"{raw} is not a finite number", "give a finite value")
-    match = _QUANTITY.fullmatch(plain_signs(str(raw))) if len(str(raw)) < 200 else None
+    match = _QUANTITY.fullmatch(_plain_number(str(raw))) if len(str(raw)) < 200 else None
     if match is None:
         return None
     digits = _digits(match["number"], str(raw))
-    readings = read_unit(match["unit"]) if match["unit"] else {None: Unit("", 1.0)}
-    return Quantity(exact_number(digits), digits, dict(readings))
+    number, unit = exact_number(digits), match["unit"]
+    return Quantity(number, digits, read_unit(unit) if unit else {None: Unit("", 1.0)})
+
+
+def _plain_number(text: str) -> str:
+    """2×10³ N, 1 1/2 in, ½ kg and 0.8 [m], each as a decimal number and its unit."""
+
+    def decimal(parts: re.Match[str]) -> str:
+        return f"{parts[1]}{int(parts[2] or 0) + int(parts[3]) / int(parts[4]):.12g}"
+
+    text = re.sub("[¼½¾⅓⅔]", lambda m: " " + unicodedata.normalize("NFKC", m[0]), text)
+    text = re.sub(r" ?\[(.*)\]$", r" \1", plain_signs(text))
+    return _FRACTION.sub(decimal, _TIMES_TEN.sub(r"e\1", text))
 
 
 def _digits(number: str, whole: str) -> str:
-    number = number.replace(" ", "").lstrip("+")
+    number = re.sub("[ _']", "", number).lstrip("+")
     if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", number):
         hint = f"write {number.replace(',', '')} or {number.replace(',', '.')}"
         raise Fault(f'the comma in "{whole}" may mark thousands or decimals', hint)
@@ -78,7 +92,7 @@ def _digits(number: str, whole: str) -> str:
 
 
 def read_unit(text: str) -> dict[Dimension | None, Unit]:
-    factors = _factors(plain_signs(text).replace("**", "^"))
+    factors = _factors(plain_signs(text).replace("**", "^").replace(" per ", "/").removesuffix("."))
     shown = _shown(factors)
     readings: dict[Dimension | None, Unit] = {}
     for pound in ("pound", "force_pound"):
@@ -100,9 +114,25 @@ def _factors(text: str) -> list[tuple[str, int]]:
             hint = 'write a unit such as "N*s/m" or "kg*m^2"; in an expression a product needs *'
             raise Fault(f'"{text}" is not a unit', hint)
         sign, position = -1 if match["join"] == "/" else 1, match.end()
-        *leading, last = _SPELLINGS.get(match["name"], match["name"]).split("*")
+        *leading, last = _spelling(match["name"]).split("*")
         factors += [(name, sign) for name in leading] + [(last, sign * int(match["power"] or 1))]
     return [(name, power) for name, power in factors if name != "1"]
+
+
+def _spelling(name: str) -> str:
+    """KG and Meter can mean one thing only. A single capital may be a parameter; M, mega."""
+    if name not in _SPELLINGS and len(name) > 1 and name != name.lower() and not _is_unit(name):
+        small = name.lower()
+        mega = name[0] == "M" and len(name) < 4 and name != "MM"
+        name = small if not mega and (small in _SPELLINGS or _is_unit(small)) else name
+    return _SPELLINGS.get(name, name)
+
+
+def _is_unit(name: str) -> bool:
+    try:
+        return bool(_look_up(name))
+    except Fault:
+        return False
 
 
 def _shown(factors: list[tuple[str, int]]) -> str:

@@ -61,15 +61,8 @@ def _stage(frames: Sequence[Outlines]) -> tuple[FigureCanvasAgg, Axes]:
 
 
 def _draw(axes: Axes, outlines: Outlines, time: float) -> None:
-    artists: list = [
-        axes.text(
-            1,
-            1.02,
-            f"$t = {time:.2f}$ s" if time == 0 or time > 0.1 else f"$t = {time:.2g}$ s",
-            ha="right",
-            transform=axes.transAxes,
-        )
-    ]
+    clock = f"$t = {time:.2f}$ s" if time > 0.1 or not time else f"$t = {time:.2g}$ s"
+    artists: list = [axes.text(1, 1.02, clock, ha="right", transform=axes.transAxes)]
     for line in map(np.asarray, outlines):
         if len(line) > 3 and abs(line[0] - line[-1]) <= 1e-9 * np.ptp(line.real):
             artists += axes.fill(line.real, line.imag, fc=canvas.PALE, ec=canvas.INK, lw=1.2)
