@@ -16,17 +16,28 @@ _COMMANDS = """
     to rightarrow leftarrow Rightarrow Leftarrow leftrightarrow implies uparrow downarrow mapsto
     circ angle prime ldots cdots dots sum prod int oint langle rangle lvert rvert lVert rVert mid
     quad qquad left right big Big bigl bigr Bigl Bigr lesssim gtrsim triangle ast star
-    displaystyle textstyle
+    displaystyle textstyle scriptstyle limits nolimits rm bf it cal
+    lbrace rbrace lbrack rbrack vert Vert lfloor rfloor lceil rceil bigg Bigg biggl biggr middle
+    arg sup inf deg coth bmod forall exists top dagger otimes oplus odot bullet not notin
+    leqslant geqslant cong iff longrightarrow Longrightarrow updownarrow nearrow searrow nwarrow
+    swarrow curvearrowleft curvearrowright circlearrowleft circlearrowright vdots ddots colon
+    subset subseteq cup cap emptyset wedge vee therefore measuredangle square lt gt degree
 """
 _ONE_ARGUMENT = """
     sqrt dot ddot dddot hat bar vec tilde overline underline overrightarrow widehat widetilde
     acute grave breve check mathring
     mathrm mathbf mathit mathcal mathbb mathsf boldsymbol text textrm operatorname
+    textbf textit mbox mathtt mathfrak bm pmb underbrace overbrace overleftarrow boxed
 """
 MATH_COMMANDS = (
     dict.fromkeys([*_COMMANDS.split(), *GREEK.values(), *",;:! {}|%#&_$"], 0)
     | dict.fromkeys(_ONE_ARGUMENT.split(), 1)
-    | dict.fromkeys(["frac", "tfrac", "dfrac", "binom"], 2)
+    | dict.fromkeys(["frac", "tfrac", "dfrac", "binom", "overset", "underset"], 2)
+)
+# Commands of editors and of packages that are not loaded, and what prints the same.
+MATH_SYNONYMS = {r"\lt": "<", r"\gt": ">", r"\degree": r"^\circ", r"\bm": r"\boldsymbol"}
+MATRIX = re.compile(
+    r"\\begin\{([pbvB]?matrix|cases)\}((?:(?!\\begin|\\end).)*)\\end\{\1\}", re.DOTALL
 )
 del MATH_COMMANDS["omicron"]
 
@@ -139,8 +150,8 @@ def _unprintable(letter: str, is_math: bool) -> Fault:
 
 def _check_math(formula: str) -> None:
     """Only known commands pass, so that the text cannot act as a TeX program."""
-    depth = 0
-    for token in _MATH_TOKEN.finditer(formula):
+    depth, plain = 0, MATRIX.sub(lambda m: "{" + m[2].replace("\\\\", " ") + "}", formula)
+    for token in _MATH_TOKEN.finditer(plain):
         if token.group().startswith("\\") and token[1] not in MATH_COMMANDS:
             hint = r"only mathematics commands, such as \frac, \dot and \theta, may stand in $...$"
             raise Fault(f"the command {token.group()} is not allowed", hint)

@@ -1,5 +1,6 @@
 """Quantities: a number followed by a unit. pint knows the units; only their names reach it."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -26,7 +27,25 @@ _FACTOR = re.compile(
 _SPELLINGS = {"°": "deg", "lbs": "lb", "sec": "s", "rev": "turn", "lbm": "pound", "KN": "kN"}
 _SPELLINGS |= {"kgs": "kg", "gm": "g", "hz": "Hz", "HZ": "Hz", "secs": "s", "degs": "deg"}
 _SPELLINGS |= {"Nm": "N*m", "Ns": "N*s", "Nms": "N*m*s", "kgm": "kg*m", "kNm": "kN*m"}
-_SPELLINGS |= dict.fromkeys(("degree", "degrees"), "deg")
+_SPELLINGS |= {"degree": "deg", "degrees": "deg", "π": "pi"}
+# pint knows constants too: "2 alpha" and "2 c" must not pass for quantities.
+_PURE_UNITS = ("radian", "degree", "turn", "arcminute", "arcsecond", "grade", "percent", "pi")
+# As British books print them: 9.81 ms⁻² holds no millisecond.
+_RUN_TOGETHER = {"ms": "m*s", "rads": "rad*s", "Nsm": "N*s*m", "kgms": "kg*m*s", "kmh": "km*h"}
+# Starting pint takes longer than solving a small problem, and most files need only these.
+EVERYDAY = {
+    name: (dimension, size)
+    for dimension, sizes in (
+        (dim.MASS, {"kg": 1.0, "g": 1e-3}),
+        (dim.LENGTH, {"m": 1.0, "km": 1e3, "cm": 1e-2, "mm": 1e-3}),
+        (dim.DURATION, {"s": 1.0, "ms": 1e-3, "min": 60.0, "h": 3600.0}),
+        (dim.FORCE, {"N": 1.0, "kN": 1e3}),
+        (dim.NUMBER, {"rad": 1.0, "deg": math.pi / 180}),
+        (dim.RATE, {"Hz": 1.0, "rpm": math.pi / 30}),
+        (dim.FORCE / dim.LENGTH**2, {"Pa": 1.0, "MPa": 1e6, "GPa": 1e9}),
+    )
+    for name, size in sizes.items()
+}
 _BASES = {"[mass]": dim.MASS, "[length]": dim.LENGTH, "[time]": dim.DURATION}
 CUSTOMARY = {"lb", "lbs", "lbf", "lbm", "ft", "in", "slug", "mph", "kip", "oz", "inch", "feet"}
 
@@ -86,6 +105,8 @@ def _digits(number: str, whole: str) -> str:
         and number.count(",") + ("." in number) > 1
     ):
         return number.replace(",", "")
+    if re.fullmatch(r"-?[1-9][0-9]{0,2}(\.[0-9]{3})+,[0-9]+", number):
+        number = number.replace(".", "")
     if number.count(",") + number.count(".") > 1:
         raise Fault(f'"{whole}" is not a number', "use one decimal point and no separators")
     return number.replace(",", ".")
@@ -105,7 +126,10 @@ def read_unit(text: str) -> dict[Dimension | None, Unit]:
 
 
 def _factors(text: str) -> list[tuple[str, int]]:
-    flat = re.sub(r"/ ?\(([^()/]*)\)", lambda m: "/" + re.sub("[* ]+", "/", m[1].strip()), text)
+    def inverted(bracket: re.Match[str]) -> str:
+        return "/" + re.sub(" ?/ ?|[* ]+", lambda m: "/*"["/" in m[0]], bracket[1].strip())
+
+    flat = re.sub(r"/ ?\(([^()]*)\)", inverted, re.sub(r"\bin\.(?!\w)", "in", text))
     factors: list[tuple[str, int]] = []
     position = 0
     while position < len(flat):
@@ -114,7 +138,8 @@ def _factors(text: str) -> list[tuple[str, int]]:
             hint = 'write a unit such as "N*s/m" or "kg*m^2"; in an expression a product needs *'
             raise Fault(f'"{text}" is not a unit', hint)
         sign, position = -1 if match["join"] == "/" else 1, match.end()
-        *leading, last = _spelling(match["name"]).split("*")
+        joined = _RUN_TOGETHER.get(match["name"]) if "-" in (match["power"] or "") else None
+        *leading, last = (joined or _spelling(match["name"])).split("*")
         factors += [(name, sign) for name in leading] + [(last, sign * int(match["power"] or 1))]
     return [(name, power) for name, power in factors if name != "1"]
 
@@ -149,19 +174,26 @@ def _registry() -> Any:
     return pint.UnitRegistry()
 
 
-@cache
 def _look_up(name: str) -> tuple[Dimension, float]:
+    return EVERYDAY.get(name) or ask_pint(name)
+
+
+@cache
+def ask_pint(name: str) -> tuple[Dimension, float]:
     import pint
 
     try:
-        size, unit = _registry().get_base_units(_registry().parse_units(name))
+        named = _registry().parse_units(name)
+        size, unit = _registry().get_base_units(named)
     except (pint.PintError, ValueError, AttributeError, TypeError):
         hint = f"check its spelling and case; if {name} is a parameter, a product needs *"
         raise Fault(f'"{name}" is not a unit', hint) from None
+    bases = unit.dimensionality
+    constant = name == "c" or not (bases or str(named).endswith(_PURE_UNITS))
+    if constant or set(bases) - _BASES.keys():
+        hint = f"if {name} is a parameter, a product needs *"
+        raise Fault(f'"{name}" is not a unit of mechanics', hint)
     dimension = dim.NUMBER
-    for base, power in unit.dimensionality.items():
-        if base not in _BASES:
-            hint = f"if {name} is a parameter, a product needs *"
-            raise Fault(f'"{name}" is not a unit of mechanics', hint)
+    for base, power in bases.items():
         dimension = dimension * _BASES[base] ** Fraction(power)
     return dimension, float(size)

@@ -47,6 +47,7 @@ def unit(text: str) -> str:
         else "".join(below)
     )
     joined = re.sub("[µμ]", r"\\mu ", f"{above}/{divisor}" if below else above)
+    joined = re.sub(r"\bpi\b", r"\\pi", joined)
     return rf"\mathrm{{{joined}}}" if text else ""
 
 

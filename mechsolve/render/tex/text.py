@@ -5,7 +5,16 @@ import unicodedata
 from collections.abc import Iterable
 
 from mechsolve.model.letters import GREEK
-from mechsolve.model.prose import ACCENTS, LETTER, MATH_SIGNS, in_text_font, pieces, typesets
+from mechsolve.model.prose import (
+    ACCENTS,
+    LETTER,
+    MATH_SIGNS,
+    MATH_SYNONYMS,
+    MATRIX,
+    in_text_font,
+    pieces,
+    typesets,
+)
 
 _ESCAPES = {character: f"\\{character}" for character in "&%#_{}$"} | {
     "\\": r"\textbackslash{}",
@@ -81,9 +90,20 @@ def _unmarked(formula: str) -> str:
 
 
 def _formula(piece: str) -> str:
-    safe = re.sub(r"\\.|[%#&]", lambda m: "\\" * (len(m.group()) == 1) + m.group(), piece)
+    safe, end = "", 0
+    for matrix in MATRIX.finditer(piece):
+        safe += _guarded(piece[end : matrix.start()], "%#&") + _guarded(matrix[0], "%#")
+        end = matrix.end()
+    safe += _guarded(piece[end:], "%#&")
     letters = LETTER.findall(" ".join(safe.split()))
     return "".join(c if c.isascii() else f"{_in_mathematics(c)} " for c in letters) or "{}"
+
+
+def _guarded(formula: str, signs: str) -> str:
+    def guard(token: re.Match[str]) -> str:
+        return f"\\{token[0]}" if token[0] in signs else MATH_SYNONYMS.get(token[0], token[0])
+
+    return re.sub(r"\\(?:[a-zA-Z]+|.)|.", guard, formula)
 
 
 def listed(items: Iterable[object], word: str = "and") -> str:
