@@ -1,13 +1,12 @@
 """Plane geometry that follows from positions and angles, however those were found."""
 
-import math
 from abc import ABC, abstractmethod
 
 from mechsolve.algebra.functions import Magnitude
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import ZERO, Sum, hold, root
 from mechsolve.algebra.tidy import compact, shortest
-from mechsolve.algebra.trig import QUARTER
+from mechsolve.algebra.trig import QUARTER, cos
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Place, Rim
@@ -19,7 +18,7 @@ class Plane(ABC):
         self.mechanism = mechanism
         # The lengths that were written without |...|, so that the motion can be held to it.
         self.assumed_positive: list[Sum] = []
-        self.consulted: list[Sum] = []  # the values on whose signs the derivation rests
+        self._signs: dict[Sum, int] = {}  # all that was decided from the parameters' values
 
     @abstractmethod
     def position(self, place: Place) -> Vec: ...
@@ -40,7 +39,7 @@ class Plane(ABC):
         return hold(rim.radius) if rim.radius else self.radius(rim.body)
 
     def rim_offset(self, rim: Rim, along: Sum) -> Vec:
-        lean = math.cos(self._number(along + QUARTER - rim.side))
+        lean = self._sign(cos(along + QUARTER - rim.side))
         return Vec.unit(along + (QUARTER if lean > 0 else -QUARTER)) * self.rim_radius(rim)
 
     def distance(self, gap: Vec) -> Sum:
@@ -54,7 +53,7 @@ class Plane(ABC):
             return root(shortest(held.dot(held), compact(gap.dot(gap))))
         if not self.mechanism.lengths_keep_sign and parts[0].has(self.mechanism.coordinates):
             return Sum.of(Magnitude(parts[0].opened().expr))
-        now = self._number(parts[0])
+        now = self._sign(parts[0])
         length = -parts[0] if now < 0 or (now == 0 and parts[0].negative) else parts[0]
         self.assumed_positive.append(length)
         return length
@@ -64,8 +63,23 @@ class Plane(ABC):
             self.position(end if isinstance(end, Place) else Place(end.body)) for end in ends
         )
         span = (second - first).dot(Vec.unit(along))
-        return -1 if self._number(self.at_datum(span)) < -1e-12 else 1
+        return self._sign(self.at_datum(span)) or 1
+
+    def decides_alike(self, other: Mechanism) -> bool:
+        """Whether other values of the parameters would have led to the same formulae."""
+        return all(_sign_in(other, value) == sign for value, sign in self._signs.items())
+
+    def _sign(self, value: Sum) -> int:
+        return self._signs.setdefault(value, _sign_in(self.mechanism, value))
 
     def _number(self, value: Sum) -> float:
-        self.consulted.append(value)
-        return evaluate(value, dict.fromkeys(value.symbols, 0.0) | self.mechanism.reference)
+        return _number_in(self.mechanism, value)
+
+
+def _number_in(mechanism: Mechanism, value: Sum) -> float:
+    return evaluate(value, dict.fromkeys(value.symbols, 0.0) | mechanism.reference)
+
+
+def _sign_in(mechanism: Mechanism, value: Sum) -> int:
+    number = _number_in(mechanism, value)
+    return int(number > 1e-12) - int(number < -1e-12)

@@ -71,11 +71,13 @@ class _Build:
     def __init__(self, course: Course, request: Request, reporter: Reporter, output: Output):
         self.course, self.request, self.reporter, self.output = course, request, reporter, output
         self.cache = Cache(output.state / "cache", course.manual)
+        self.editions = list(request.editions or course.manual.editions)
         self.summary = Summary()
         self.variants: dict[Path, list[Product]] = {}
 
     def run(self) -> Summary:
-        jobs = [Job(file, self.course.manual) for file in self.course.numbers]
+        bare = set(self.editions) == {"handout"} and not self.request.variants
+        jobs = [Job(file, self.course.manual, None, bare) for file in self.course.numbers]
         self.summary.products = {p.file: p for p in self._solve("Solving", jobs)}
         if self.request.variants and self._may_publish():
             self._vary()
@@ -139,7 +141,7 @@ class _Build:
         self.output.made.clear()
         try:
             with styled(manual.templates, primes=False):
-                binder.editions(published, request.editions or manual.editions, request.separate)
+                binder.editions(published, self.editions, request.separate)
                 if request.variants:
                     self._bind_variants(binder)
         except TemplateFault as fault:
@@ -159,7 +161,7 @@ class _Build:
         if not self.request.pdf or engine_version() is None:
             return True
         self.reporter.stage("Typesetting", len(binder.wanted))
-        failures = binder.typeset(lambda stem: self.reporter.step(f"{'typeset':9} {stem}.tex"))
+        failures = binder.typeset(lambda stem, word: self.reporter.step(f"{word:9} {stem}.tex"))
         files = {number: file for file, number in self.course.numbers.items()}
         for stem, error in failures:
             file = files.get(error.problem or "")

@@ -45,7 +45,7 @@ class Cache:
 
     def _file(self, job: Job) -> Path:
         """A problem's new entry replaces its old one, so the cache does not grow with edits."""
-        place = f"{job.file.name} {job.batch.first if job.batch else 0}"
+        place = f"{job.file.name} {job.batch.first if job.batch else 0} {job.statement_only}"
         return self.folder / f"{digest(place)[:20]}.zip"
 
     def _key(self, job: Job) -> str:

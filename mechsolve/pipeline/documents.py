@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -39,16 +39,19 @@ class Binder:
     def problem(self, page: Rendered, number: str, folder: str = "") -> Problem:
         return Problem(number, page.title, page.bookmark, folder, page.sections, page.key)
 
-    def editions(self, products: Mapping[Path, Product], names: Iterable[str], each: bool) -> None:
+    def editions(self, products: Mapping[Path, Product], names: Sequence[str], each: bool) -> None:
         numbers, cover = self.course.numbers, cover_of(self.course.manual)
         problems = {}
         plots: dict[str, bytes] = {}
         for file, product in products.items():
             (page,), number = product.pages, numbers[file]
-            results = json.dumps(product.results, indent=2, ensure_ascii=False) + "\n"
-            self.output.write(f"{product.name}/results.json", results, self.sources)
+            own = set(names if each else ())
+            if set(names) != {"handout"}:
+                own.add("solutions")
+                results = json.dumps(product.results, indent=2, ensure_ascii=False) + "\n"
+                self.output.write(f"{product.name}/results.json", results, self.sources)
             alone = [Chapter(0, Words.of(""), [self.problem(page, number)])]
-            for edition in {"solutions", *(names if each else ())}:
+            for edition in sorted(own):
                 whole, stem = STEMS[edition]
                 tex = edition_tex(whole, cover, alone, alone=True)
                 self.add(f"{product.name}/{stem}", tex, page.plots, each and edition in names)
@@ -58,9 +61,9 @@ class Binder:
             problems[file] = self.problem(page, number, folder)
             plots |= {folder + name: plot for name, plot in page.plots.items()}
         chapters = [
-            Chapter(index, Words.of(chapter.title), own)
+            Chapter(index, Words.of(chapter.title), shown)
             for index, chapter in enumerate(self.course.chapters, 1)
-            if (own := [problems[file] for file in chapter.files if file in problems])
+            if (shown := [problems[file] for file in chapter.files if file in problems])
         ]
         for whole, _ in (STEMS[edition] for edition in names):
             self.add(whole, edition_tex(whole, cover, chapters, self.missing), plots)
@@ -110,14 +113,15 @@ class Binder:
         files = [f for f in sorted(folder.iterdir()) if f.is_file()] if folder else []
         return {file.name: file.read_bytes() for file in files if f"{{{file.name}}}" in tex}
 
-    def typeset(self, finished: Callable[[str], None]) -> list[tuple[str, TexError]]:
+    def typeset(self, finished: Callable[[str, str], None]) -> list[tuple[str, TexError]]:
         """On every core, the longest first. Returns the documents that failed."""
         stems = sorted(self.wanted, key=lambda stem: -self._source(stem).stat().st_size)
         failures = []
         with ThreadPoolExecutor(cores()) as pool:
             for stem, error in zip(stems, pool.map(self._set, stems), strict=True):
                 failures += [(stem, error)] if error else []
-                finished(stem)
+                kept = not (self.output.stage / f"{stem}.pdf").exists()
+                finished(stem, "FAILED" if error else "unchanged" if kept else "typeset")
         return failures
 
     def _source(self, stem: str) -> Path:

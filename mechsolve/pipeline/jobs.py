@@ -30,6 +30,7 @@ class Job(NamedTuple):
     file: Path
     manual: Manual
     batch: Batch | None = None
+    statement_only: bool = False  # for a folder that students may be given
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,9 @@ def rendered(job: Job) -> Product:
             return _plain(outcome)
         pages = outcome.render(label_number(outcome.name))
         notes = read_notes(source, [section.name for section in pages.sections])
+        if job.statement_only:
+            checks = {"checks": outcome.results["checks"]}
+            return replace(_plain(outcome), results=checks, pages=[replace(pages, key="").brief()])
         return replace(_plain(outcome), pages=[with_notes(pages, notes)])
 
     return guarded(job, render)

@@ -14,13 +14,15 @@ from mechsolve.spec.mechanism_schema import mechanism_keys
 from mechsolve.spec.source import Source
 from mechsolve.verify.answers import mark_answers
 from mechsolve.verify.checks import Check
+from mechsolve.verify.reuse import solve_again
 from mechsolve.verify.solution import Solution, solve
 
 if TYPE_CHECKING:
     from mechsolve.render.document import Rendered
 
 
-def run(source: Source) -> Outcome:
+def run(source: Source, earlier: Solution | None = None) -> Outcome:
+    """`earlier` solves the same file with other values of its parameters."""
     mechanism, diagnostics = read_mechanism(source)
     # Imported here, so that a small tree never pays for the numeric engine.
     if is_numeric(mechanism):
@@ -31,7 +33,9 @@ def run(source: Source) -> Outcome:
         from mechsolve.pipeline import linkages
 
         return linkages.run(source, mechanism, diagnostics)
-    return judged(source, diagnostics, *solve(mechanism))
+    return judged(
+        source, diagnostics, *(solve_again(mechanism, earlier) if earlier else solve(mechanism))
+    )
 
 
 def judged(
@@ -45,6 +49,7 @@ def judged(
     offers: dict[str, Any] = {
         "render": render,
         "brief": partial(render, brief=True),
+        "vary": partial(run, earlier=solution),
         "equations": partial(tree_extras.equations, solution),
         "motion": solution.trajectory and partial(tree_extras.motion, solution.trajectory),
     }

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any
@@ -11,11 +11,13 @@ from mechsolve.model.faults import Fault
 from mechsolve.pipeline.check import check_source
 from mechsolve.pipeline.jobs import Batch, Job, Product, digest, guarded, label_number
 from mechsolve.pipeline.outcome import Outcome, Status
+from mechsolve.render.document import template
 from mechsolve.render.exports.tables import csv_bytes
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.source import Source
 
 if TYPE_CHECKING:
+    from mechsolve.model.quantities import Written
     from mechsolve.spec.variants import Ranges
 
 BATCH = 20  # variants to a job
@@ -92,12 +94,19 @@ def _batch(source: Source, batch: Batch) -> Product:
         render = outcome.brief or outcome.render
         if outcome.status or render is None:
             return replace(product, status=outcome.status)
-        page = render(label_number(source.file.stem))
-        shown = page.sections[0].tex + page.key
-        plots = {name: plot for name, plot in page.plots.items() if name in shown}
-        product.pages.append(replace(page, sections=page.sections[:1], plots=plots))
+        page = render(label_number(source.file.stem)).brief()
+        product.pages.append(replace(page, key=_given(ranges.as_written(values)) + page.key))
         product.rows.append(ranges.as_columns(values) | answers(outcome.results))
     return product
+
+
+def _given(values: Mapping[str, "Written"]) -> str:
+    """So that whoever marks a sheet can see that this key is its own."""
+    from mechsolve.render.tex.notation import symbol_tex
+    from mechsolve.render.tex.numbers import as_written, with_unit
+
+    given = [f"{symbol_tex(k)}={with_unit(as_written(v), v.unit.text)}" for k, v in values.items()]
+    return template("sections/variant", given=given)
 
 
 def _base(source: Source) -> Outcome:

@@ -164,7 +164,7 @@ class Watcher:
             return False
         if earlier := self.references.pop(product.file, None):
             references.write_bytes(earlier)
-        for stem, error in binder.typeset(lambda _: None) if engine_version() else ():
+        for stem, error in binder.typeset(lambda *_: None) if engine_version() else ():
             self.screen.complain([tex_diagnostic(output, stem, error, product.file)])
             return False
         if references.exists():

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,6 +41,12 @@ class Rendered:
     @property
     def body(self) -> str:
         return "\n".join(section.tex for section in self.sections)
+
+    def brief(self) -> "Rendered":
+        """The statement and the key alone."""
+        shown = self.sections[0].tex + self.key
+        plots = {name: plot for name, plot in self.plots.items() if name in shown}
+        return replace(self, sections=self.sections[:1], plots=plots)
 
 
 class TemplateFault(Exception):

@@ -43,6 +43,7 @@ class Solution:
     findings: list[Finding] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
     formulae: VibrationFormulae = field(default_factory=VibrationFormulae)
+    agreed: list[Check] = field(default_factory=list)  # the comparisons of the two methods
 
     @property
     def mechanism(self) -> Mechanism:
@@ -90,7 +91,7 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
         return None, checks
     notes = cautions(derivation, start, trajectory) if start else []
     return Solution(
-        derivation, start, trajectory, found, response, conserved, findings, notes, formulae
+        derivation, start, trajectory, found, response, conserved, findings, notes, formulae, agreed
     ), checks
 
 
