@@ -88,10 +88,15 @@ def authors_units(reader: FileReader) -> Units:
     words = {word for _, unit in seen for word in re.findall(r"[a-z]+", unit.text)}
     favourites = {dim.ANGLE: Unit("deg", math.pi / 180)}
     for dimension in (dim.LENGTH, dim.FORCE, dim.TORQUE, dim.SPEED):
-        uses = Counter(unit for own, unit in seen if own == dimension and unit.text)
+        uses = Counter(unit for own, unit in seen if own == dimension and _names_it(unit, own))
         if uses:
             favourites[dimension] = uses.most_common(1)[0][0]
     return Units(bool(words & CUSTOMARY), favourites)
+
+
+def _names_it(unit: Unit, dimension: dim.Dimension | None) -> bool:
+    """A stiffness in N*m/rad and an energy in J have the dimension of a torque, but are none."""
+    return bool(unit.text) and not (dimension == dim.TORQUE and re.search("[/J]", unit.text))
 
 
 def unused_names(reader: FileReader, has_gravity: bool) -> list[Fault]:

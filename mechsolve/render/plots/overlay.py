@@ -80,7 +80,7 @@ def overlay(
         / 2
         * isinstance(sketch.placed[traced].body.shape, Round)
     )
-    _time_labels(
+    time_labels(
         axes,
         [*outlines, plane.path(*path, path[0] if len(path) < 2 else path[-1])],
         tips,
@@ -148,7 +148,7 @@ def _guide(axes: Axes, placed: Placed, track: Track, unit: float) -> None:
         )
 
 
-def _time_labels(
+def time_labels(
     axes: Axes,
     ink: list[plane.Geometry],
     tips: list[complex],
