@@ -1,8 +1,9 @@
 """Roots and absolute values, simplified with the signs that given values decide."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 
-from sympy import Expr, Symbol
+from sympy import Expr, Symbol, sqrt
 
 from mechsolve.algebra.functions import Bracket, Magnitude
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
@@ -20,9 +21,20 @@ def tidy_root(radicand: Sum, values: Mapping[Symbol, float]) -> Sum:
     outside = Sum([(frozenset((a, int(p / 2)) for a, p in monomial if abs(p) > 1), 1)])
     rest = radicand / outside**2
     sign = -1 if has_value(outside, values) and evaluate(outside, values) < 0 else 1
-    if root(Sum.of(abs(number))).number is not None:
-        outside, rest = outside * root(Sum.of(abs(number))), rest / abs(number)
-    return outside * root(rest) * sign
+    factor = _square_part(abs(Fraction(number)))
+    return outside * factor * root(rest / factor**2) * sign
+
+
+def _square_part(number: Fraction) -> Fraction:
+    """The root of what a person would take out: all of 9/4, 1/256 of 7/768, nothing of 12/7."""
+    whole = root(Sum.of(number)).number
+    if whole is not None:
+        return Fraction(whole)
+    top, bottom = number.as_integer_ratio()
+    # A denominator that holds a 5 comes from a decimal that the author typed.
+    if not 20 < max(top, bottom) < 100_000 or bottom % 5 == 0:
+        return Fraction(1)
+    return Fraction(*(int(sqrt(part).as_coeff_Mul()[0]) for part in (top, bottom)))
 
 
 def has_value(value: Sum, values: Mapping[Symbol, float]) -> bool:

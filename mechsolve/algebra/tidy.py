@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 
 import sympy
@@ -22,6 +23,7 @@ from mechsolve.algebra.sums import (
     power_of,
     product,
     sort_key,
+    symbol,
     total,
 )
 from mechsolve.algebra.trig import shortest_trig
@@ -115,12 +117,43 @@ def cleared_ratio(numerator: Sum, denominator: Sum) -> tuple[Sum, Sum]:
     return numerator / common, denominator / common
 
 
+def clearing_factor(*parts: Sum) -> Sum:
+    """What leaves the parts with whole coefficients, and no factor that all of them share."""
+    terms = [term for part in parts for term in part.terms.items()]
+    numbers = [Fraction(c) for _, c in terms]
+    number = Fraction(
+        math.lcm(*(c.denominator for c in numbers)), math.gcd(*(c.numerator for c in numbers))
+    )
+    atoms = frozenset().union(*(part.atoms for part in parts))
+    least = ((atom, -min(dict(m).get(atom, 0) for m, _ in terms)) for atom in atoms)
+    # A decimal that the author typed stays as it is.
+    return Sum([(frozenset(f for f in least if f[1]), number if number.numerator % 5 else 1)])
+
+
 def simplest(value: Sum, values: Mapping[Symbol, float]) -> Sum:
     """For short final answers: also over one denominator, factored by SymPy.
 
     The values only choose which way round to write a difference.
     """
-    return total(map(_with_tangents, _positive_brackets(_factored(compact(value)), values)))
+    plain = _factored(compact(value))
+    if (kept := _with_stretches_kept(value)) and size(kept) <= 1.5 * size(plain):
+        plain = kept
+    return total(map(_with_tangents, _positive_brackets(plain, values)))
+
+
+def _with_stretches_kept(value: Sum) -> Sum | None:
+    """Simplified with each bracket that holds a root, such as (ℓ − l), taken as one symbol."""
+    held = [
+        atom
+        for atom in sorted(value.atoms, key=sort_key)
+        if isinstance(atom, Bracket)
+        and any(is_root(a) and a.free_symbols for a in inside(atom).atoms)
+    ]
+    if not held:
+        return None
+    marks = {atom: symbol(f"_held{index}") for index, atom in enumerate(held)}
+    masked = value.rewrite(lambda a, p: power_of(marks[a], p) if a in marks else None)
+    return _factored(compact(masked)).subs({mark: power_of(a) for a, mark in marks.items()})
 
 
 @lru_cache(CACHE)

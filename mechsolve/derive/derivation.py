@@ -8,7 +8,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.functions import Magnitude, Sign
 from mechsolve.algebra.linear import jacobian
-from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.rates import TIME, ddot, dot, rate
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import ZERO, Sum, exact, hold
 from mechsolve.algebra.syntax import to_syntax
@@ -19,7 +19,7 @@ from mechsolve.derive.lagrange.equations import Lagrange, lagrange
 from mechsolve.derive.newton_euler.elimination import NewtonEuler, newton_euler
 from mechsolve.derive.statics import static_preloads, with_definitions, without_preloads
 from mechsolve.model import dimensions as dim
-from mechsolve.model.joints import Slider
+from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import Names, assign_names
 from mechsolve.model.quantities import Namer, Parameter
@@ -49,11 +49,12 @@ class Row(NamedTuple):
 
 
 class Rub(NamedTuple):
-    """Coulomb friction on a slider: f = μ|N| sgn(speed) while it slides."""
+    """Coulomb friction at a joint: f = μ|N| sgn(speed) while it slides."""
 
     body: str
     force: Symbol
     coefficient: Sum
+    holding: Sum  # the coefficient at rest
     normal_name: Symbol
     normal: Sum
     speed: Sum
@@ -189,8 +190,9 @@ def _rub(methods: Methods, body: str) -> Rub:
     method = methods.newton_euler
     free = method.free_bodies[body]
     joint = free.body.joint
-    assert isinstance(joint, Slider) and joint.friction is not None
+    assert isinstance(joint, Rough) and joint.friction is not None
     (name,) = (name for name, reaction in free.reactions.items() if reaction.stem == "N")
-    wanted = (name, dot(joint.coordinate), ddot(joint.coordinate))
-    closed = (tidy(method.closed(Sum.of(quantity))) for quantity in wanted)
-    return Rub(body, methods.names.frictions[body], joint.friction, name, *closed)
+    slip = joint.slip(free.body.shape)
+    wanted = Sum.of(name), slip, rate(slip, methods.names.mechanism.coordinates)
+    closed = (tidy(method.closed(quantity)) for quantity in wanted)
+    return Rub(body, methods.names.frictions[body], joint.friction, joint.holding, name, *closed)

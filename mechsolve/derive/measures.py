@@ -15,7 +15,7 @@ from mechsolve.model.faces import resultant
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Connector, Torsion
-from mechsolve.model.joints import Pin, Roller
+from mechsolve.model.joints import Pin, Roller, Rough
 from mechsolve.model.shapes import Link
 
 
@@ -109,7 +109,8 @@ def _of_joint(derivation: Derivation, quantity: str, body: str) -> Measure:
         return Measure((force.x, force.y), dim.FORCE)
     normal, friction = (contact_force(derivation, body, stem) for stem in "Nf")
     if quantity == "least_mu":
-        rolls = isinstance(derivation.mechanism.bodies[body].joint, Roller)
+        joint = derivation.mechanism.bodies[body].joint
+        rolls = isinstance(joint, Roller) and not isinstance(joint, Rough)
         if not rolls or friction is None or normal is None:
             raise Fault(f'"{body}" does not roll', "`least_mu` is for a body on a rolling joint")
         return Measure((Sum.of(Magnitude(friction / normal)),), dim.NUMBER)

@@ -11,12 +11,14 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Closure, LinkConstraint, PinConstraint
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Slider, TrackRolling
+from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Rough, TrackRolling
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import Namer
 from mechsolve.model.questions import Question
 
 Spot = tuple[str, tuple[Sum, Sum]]
+# The name of a cord that can be its tension's subscript: "A", "BC", "T_1".
+LETTERED = re.compile(r"(?:[TF]_?)?(?P<mark>[A-Z]{1,2}|\d)")
 _LETTERS = "OABCDEPQSJKUWXYZ"
 
 
@@ -26,7 +28,7 @@ class Names:
     namer: Namer  # copy it before taking more names
     letters: dict[Spot, Symbol]
     drives: dict[Symbol, Symbol]  # by prescribed coordinate
-    frictions: dict[str, Symbol]  # by body on a rough slider
+    frictions: dict[str, Symbol]  # by body on a rough joint
     tensions: tuple[Symbol, ...]  # by tie
 
     def letter(self, place: Place) -> Symbol | None:
@@ -57,13 +59,13 @@ def body_number(mechanism: Mechanism, body: Body) -> str:
         mass.name.partition("_")[2] if (mass := b.shape.mass.lone_symbol) is not None else ""
         for b in bodies
     ]
-    digits = [mark for mark in marks if mark.isdigit()]
+    digits = [mark for mark in marks if re.fullmatch(r"\d+|[A-Z]", mark)]
     if body not in bodies:
         return body.name[0] if body.name[0].isascii() and body.name[0].isalpha() else "0"
     if len(set(digits)) < len(digits) or not digits:
         return str(bodies.index(body) + 1)
     spare = (str(n) for n in range(2 * len(bodies) + 1) if str(n) not in digits)
-    return [mark if mark.isdigit() else next(spare) for mark in marks][bodies.index(body)]
+    return [mark if mark in digits else next(spare) for mark in marks][bodies.index(body)]
 
 
 def assign_names(mechanism: Mechanism) -> Names:
@@ -72,7 +74,7 @@ def assign_names(mechanism: Mechanism) -> Names:
     rough = [
         body
         for body in mechanism.bodies.values()
-        if isinstance(body.joint, Slider) and body.joint.friction
+        if isinstance(body.joint, Rough) and body.joint.friction
     ]
     frictions = {
         body.name: namer.fresh(*["f"] * (len(rough) == 1), f"f_{body_number(mechanism, body)}")
@@ -105,6 +107,8 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
         else:
             stem = constraint.ties[0].stem
             mark = "1" if stems[stem] > 1 else {"T": "c", "F": "t"}[stem]
+            if lettered := LETTERED.fullmatch(constraint.name or ""):
+                mark = lettered["mark"]
         yield from (namer.fresh(f"{tie.stem}_{mark}") for tie in constraint.ties)
 
 

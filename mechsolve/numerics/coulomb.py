@@ -28,8 +28,10 @@ class Friction:
     force, then each slider's acceleration.
     """
 
-    def __init__(self, rows: Array, grips: Array) -> None:
+    def __init__(self, rows: Array, grips: Array, holds: Array | None = None) -> None:
+        """`grips` are the coefficients while sliding, and `holds` those at rest, if larger."""
         self.grips, self.size = grips, len(rows) - 2 * len(grips)
+        self.holds = grips if holds is None else holds
         self.motion, self.normals, self.gains = np.split(rows, [self.size, self.size + len(grips)])
 
     def solve(self, modes: Modes) -> Array:
@@ -37,7 +39,7 @@ class Friction:
 
     def margins(self, unknowns: Array) -> Array:
         """How much more friction each slider could supply, relative to the forces at play."""
-        limits, forces = self._limits(unknowns), abs(unknowns[self.size :])
+        limits, forces = self.limits(unknowns), abs(unknowns[self.size :])
         return (limits - forces) / np.maximum(limits + forces, 1e-300)
 
     def modes(self, speeds: Sequence[float]) -> Modes:
@@ -52,7 +54,10 @@ class Friction:
             for unknowns in self._solutions(modes)
             if next(self._misfits(moving, modes, unknowns), None) is None
         ]
-        self._only([unknowns for _, unknowns in found])
+        # Between its two limits a slider could stick or slide, and from rest it sticks.
+        firm = [k for k, hold in enumerate(self.holds) if hold > self.grips[k]]
+        stuck = [k for k in firm if found and not found[0][0][k]]
+        self._only([unknowns for modes, unknowns in found if not any(modes[k] for k in stuck)])
         return found[0][0]
 
     def _released(self, moving: Modes) -> Modes:
@@ -74,8 +79,9 @@ class Friction:
             if (not moving[k] and gains[k] * mode <= -slack) if mode else margins[k] < -SLIGHT:
                 yield k
 
-    def _limits(self, unknowns: Array) -> Array:
-        return self.grips * abs(self.normals @ np.append(unknowns, 1))
+    def limits(self, unknowns: Array) -> Array:
+        """The most friction that each slider can supply at rest."""
+        return self.holds * abs(self.normals @ np.append(unknowns, 1))
 
     def _solutions(self, modes: Modes) -> list[Array]:
         """|N| makes the equations piecewise linear, so each sign of each N is tried."""
@@ -109,7 +115,7 @@ class Friction:
         matrix, rest = system[:, :-1], -system[:, -1]
         unknowns, _, rank, _ = np.linalg.lstsq(matrix, rest, rcond=1e-13)
         if rank < len(rest):
-            limits = self._limits(unknowns)
+            limits = self.limits(unknowns)
             scale = np.append(np.ones(self.size), np.sqrt(limits / max(limits.max(), 1e-300)))
             unknowns = scale * np.linalg.lstsq(matrix * scale, rest, rcond=1e-13)[0]
         consistent = abs(matrix @ unknowns - rest).max() <= 1e-8 * (1 + abs(rest).max())

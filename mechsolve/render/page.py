@@ -6,7 +6,8 @@ from functools import cached_property
 from sympy import Expr
 
 from mechsolve.algebra.sums import Sum, is_root
-from mechsolve.model.fields import Place
+from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.mechanism import Body
 from mechsolve.model.forces import Connector, Force
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.ties import constants
@@ -38,6 +39,19 @@ class Page(MechanismSheet):
     def angular_acceleration(self) -> str:
         return r"\alpha" if self.derivation.namer.is_free("alpha") else r"\dot{\omega}_b"
 
+    @cached_property
+    def unasked(self) -> list[Body]:
+        """The moving supports, if nothing is said of the forces that move them."""
+        if {"reactions", "lagrange"} & set(self.sections) or self.mechanism.has_loops:
+            return []
+        questions = [finding.question for finding in self.solution.findings]
+        return [
+            body
+            for body in self.mechanism.children(GROUND)
+            if body.table == "supports"
+            and not any(q.quantity == "drive" or q.subject == body.name for q in questions)
+        ]
+
     def _named_lengths(self) -> dict[Expr, tuple[str, Connector]]:
         """The length of a slanting spring recurs, so it gets a letter."""
         movement = self.derivation.newton_euler.movement
@@ -63,6 +77,3 @@ class Page(MechanismSheet):
 
     def turns(self, body: str) -> bool:
         return bool(self.derivation.newton_euler.movement.omega(body))
-
-    def constants(self, force: Force) -> str:
-        return constants(self.drawing, force)

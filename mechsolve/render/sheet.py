@@ -48,10 +48,13 @@ class Sheet:
         label = self.label(*key) if key else None
         return Line(self.math.whole(equation.lhs), self.math.whole(equation.rhs), label)
 
+    def has_shown(self, line: Line) -> bool:
+        return ("statement", line) in self._labels
+
     def once(self, *lines: Line) -> tuple[list[Line], str]:
         """The lines to display, or none if they stand on an earlier page; and their numbers."""
         keys = [("statement", line) for line in lines]
-        shown = all(key in self._labels for key in keys)
+        shown = all(map(self.has_shown, lines))
         numbered = [
             line._replace(label=None if key in self._labels else self.label(*key))
             for line, key in zip(lines, keys, strict=True)

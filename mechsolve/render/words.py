@@ -68,6 +68,13 @@ class MechanismSheet(Sheet, ABC):
         noun = self.noun(body)
         return noun if re.search(r" (\d+|[A-Z]|\$[^$]*\$)$", noun) else f"the {noun}"
 
+    def a(self, body: str | Body, adjective: str = "") -> str:
+        """For the first mention: "a light rod", or "block $A$"."""
+        words = f"{adjective} {self.noun(body)}".strip()
+        if not self.the(body).startswith("the "):
+            return words
+        return f"{'an' if re.match('[aeiou](?!ni)', words.lower()) else 'a'} {words}"
+
     def all_the(self, bodies: Iterable[Body]) -> list[str]:
         return [self.the(body) for body in bodies]
 

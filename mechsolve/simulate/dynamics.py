@@ -48,6 +48,7 @@ class Dynamics:
         self._observers: dict[tuple[Sum, ...], Callable[..., list[float]]] = {}
         self.speeds = self._of_state([rub.speed for rub in self.rubs])
         self.grips = np.array([evaluate(rub.coefficient, mechanism.values) for rub in self.rubs])
+        self.holds = np.array([evaluate(rub.holding, mechanism.values) for rub in self.rubs])
 
     @cached_property
     def _rows(self) -> Callable[..., list[float]]:
@@ -138,17 +139,17 @@ class Dynamics:
             except np.linalg.LinAlgError:
                 raise Singular from None
         with self._unique(time):
-            return Instant(time, state, Friction(rows, self.grips).solve(modes))
+            return Instant(time, state, Friction(rows, self.grips, self.holds).solve(modes))
 
     def margins(self, instant: Instant) -> Array:
-        friction = Friction(self.rows(instant.time, instant.state), self.grips)
+        friction = Friction(self.rows(instant.time, instant.state), self.grips, self.holds)
         return friction.margins(instant.unknowns)
 
     def modes_at(self, time: float, state: Array) -> Modes:
         if not self.rubs:
             return ()
         with self._unique(time):
-            friction = Friction(self.rows(time, state), self.grips)
+            friction = Friction(self.rows(time, state), self.grips, self.holds)
             return friction.modes(self.speeds(time, *state.tolist()))
 
     @contextmanager

@@ -41,7 +41,11 @@ def coordinate_names(data: dict[str, Any]) -> list[str]:
             joint = body.get("joint", body) if isinstance(body, dict) else None
             if isinstance(joint, dict):
                 several = joint.get("coordinates")
-                found += [joint.get("coordinate"), *(several if isinstance(several, list) else ())]
+                found += [
+                    joint.get("coordinate"),
+                    joint.get("spin"),
+                    *(several if isinstance(several, list) else ()),
+                ]
     return [name for name in found if isinstance(name, str)]
 
 
@@ -131,8 +135,11 @@ def _joint(
         kind = choose(_required(fields, "type", 'type = "pin"'), JOINTS)
         if kind is Rolling and "track" in fields:
             kind = TrackRolling
+        if kind is Rolling and "friction" in fields:
+            hint = 'to let it slip, use type = "skidding" and name its turn, as in spin = "theta"'
+            raise Fault("a rolling joint never slips, so it takes no `friction`", hint)
         update: dict[str, Any] = {}
-        if kind is Rolling and "on" in fields and "to" not in fields:
+        if issubclass(kind, Rolling) and "on" in fields and "to" not in fields:
             fields["to"], update["from_surface"] = fields.pop("on"), True
         joint = reader.element(kind, fields, path)
         if joint is None or shape is None:

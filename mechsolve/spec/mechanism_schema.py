@@ -24,6 +24,7 @@ from mechsolve.spec.schema import (
 def mechanism_keys() -> dict[str, Schema]:
     joints = {word: element_keys(kind) for word, kind in JOINTS.items()}
     joints["rolling"] |= element_keys(TrackRolling) | {"on": TEXT}
+    joints["skidding"] |= {"on": TEXT}
     more = {"joint": {"$ref": "#/definitions/joint"}, "weight": VALUE}
     bodies = tagged("shape", {word: element_keys(kind) | more for word, kind in SHAPES.items()})
     marks = {key: element_keys(Particle)[key] for key in ("points", "label", "labels")}

@@ -126,7 +126,10 @@ def _moment(
         subject = _moving_body(reader, value) if key == "lift_off" else _named(reader, value)
         return LetsGo(_EVENTS[key], subject)
     allowed = [*with_speeds(coordinates), TIME]
-    found = read_settings(reader, raw, (*path, "when"), allowed, "a coordinate, a rate or t")
+    varies = Varies.NEVER if key == "t" else Varies.WITH_STATE
+    found = read_settings(
+        reader, raw, (*path, "when"), allowed, "a coordinate, a rate or t", varies
+    )
     if not found:
         raise AlreadyReported("", "")
     return Reaches(*found.popitem())

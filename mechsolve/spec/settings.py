@@ -87,7 +87,12 @@ def _named_coordinates(reader: FileReader, raw: object, free: list[Symbol]) -> l
 
 
 def read_settings(
-    reader: FileReader, raw: object, path: KeyPath, allowed: list[Symbol], what: str
+    reader: FileReader,
+    raw: object,
+    path: KeyPath,
+    allowed: list[Symbol],
+    what: str,
+    varies: Varies = Varies.NEVER,
 ) -> dict[Symbol, Setting]:
     settings: dict[Symbol, Setting] = {}
     for key, value in reader.table(raw, path).items():
@@ -97,7 +102,7 @@ def read_settings(
                 raise Fault(f'"{name}" is given twice', "θ and theta are one name; remove one")
             dimension = reader.scope.dimension(name.name)
             meaning = "angle" if dimension == dim.ANGLE else ""
-            settings[name] = reader.setting(value, Slot(dimension, meaning))
+            settings[name] = reader.setting(value, Slot(dimension, meaning, varies=varies))
     return settings
 
 

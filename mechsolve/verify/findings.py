@@ -1,7 +1,9 @@
 """Works out each question of `find`, and confirms it by a second route."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from sympy import Symbol
@@ -10,7 +12,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.derive.conservation import EnergyRoute, energy_route
-from mechsolve.derive.derivation import Derivation, Row
+from mechsolve.derive.derivation import Derivation, Row, Rub
 from mechsolve.derive.instants import Moment, exact_value, start_state
 from mechsolve.derive.measures import Measure, measure
 from mechsolve.derive.uniform import UniformRoute, uniform_route
@@ -18,7 +20,7 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
 from mechsolve.model.quantities import Unit, typical_values
 from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
-from mechsolve.numerics.coulomb import Modes
+from mechsolve.numerics.coulomb import SLIGHT, Friction, Modes, Paradox
 from mechsolve.simulate.dynamics import Dynamics, Instant
 from mechsolve.simulate.events import first_zero, greatest
 from mechsolve.simulate.trajectory import Trajectory, integrate
@@ -27,6 +29,14 @@ from mechsolve.verify.checks import Check, close
 # Without [simulation], how long to wait for a moment to come, in seconds.
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
 AMPLE = 6
+
+
+class Trial(NamedTuple):
+    """The friction that a contact needs to stick at the start, and the most that it has."""
+
+    rub: Rub
+    needed: float
+    limit: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +52,7 @@ class Finding:
     numbers: tuple[float, ...]
     trigger: Measure | None  # the force that vanishes at the moment
     check: Check
+    trials: tuple[Trial, ...]  # of the rough joints that start at rest
 
 
 class Examiner:
@@ -75,6 +86,25 @@ class Examiner:
         rows = {q: self.derivation.lagrange.rows[q].equation for q in self.derivation.rows}
         theirs = {q: Row(row.lhs, ZERO, row.rhs) for q, row in rows.items()}
         return Dynamics(replace(self._numeric, general_rows=theirs))
+
+    @cached_property
+    def _trials(self) -> tuple[Trial, ...]:
+        """Each contact that starts at rest is supposed to stick, with the others as they are."""
+        dynamics = self.dynamics
+        if not dynamics.rubs or not self.derivation.mechanism.has_numbers:
+            return ()
+        state = dynamics.initial_state()
+        modes, found = dynamics.modes_at(0.0, state), []
+        law = Friction(dynamics.rows(0.0, state), dynamics.grips, dynamics.holds)
+        for k, speed in enumerate(dynamics.speeds(0.0, *state.tolist())):
+            with suppress(Paradox):  # prescribed motion may leave it no way to stick
+                if abs(speed) < SLIGHT:
+                    unknowns = law.solve((*modes[:k], 0, *modes[k + 1 :]))
+                    needed, limit = abs(unknowns[law.size + k]), law.limits(unknowns)[k]
+                    # With several contacts, sticking here alone may prove nothing.
+                    if (needed > limit) == bool(modes[k]):
+                        found.append(Trial(dynamics.rubs[k], needed, limit))
+        return tuple(found)
 
     def _run(self, rival: bool, duration: float) -> Trajectory:
         if (rival, duration) not in self._runs:
@@ -116,11 +146,12 @@ class Examiner:
                 d.instant(0.0, d.initial_state()) for d in (self.dynamics, self.rival)
             )
             moment = self._moment(instant, start_state(derivation))
-        solved = uniform.constants if uniform else moment.solved() if route or not later else {}
+        if uniform:
+            solved, short = map(uniform.at_moment, (uniform.constants, uniform.short))
+        else:
+            solved = short = moment.solved() if route or not later else {}
         parts = (asked.size,) if question.extreme else asked.components
-        formulae = tuple(
-            moment.formula(part, uniform.short if uniform else solved) for part in parts
-        )
+        formulae = tuple(moment.formula(part, short) for part in parts)
         scale = max(1e-3, *(abs(evaluate(term, moment.values)) for part in parts for term in part))
         numbers = tuple(
             0.0 if abs(number) < 1e-9 * scale else number
@@ -138,9 +169,8 @@ class Examiner:
             label, abs(np.subtract(numbers, again)).max(), allowed, "the two routes differ"
         )
         unit = asked_unit(question, asked.dimension)
-        return Finding(
-            question, asked, unit, moment, route, uniform, solved, formulae, numbers, trigger, check
-        )
+        working = moment, route, uniform, solved, formulae, numbers, trigger
+        return Finding(question, asked, unit, *working, check, self._trials)
 
     def _moment(self, instant: Instant, known: dict[Symbol, Sum]) -> Moment:
         values = self.dynamics.values_at(instant) | self._start_marks()
@@ -165,8 +195,8 @@ class Examiner:
         if route and isinstance(when, Reaches) and not self._suffices(route, when, asked):
             route = None
         if isinstance(when, Reaches) and not (route and variable in mechanism.coordinates):
-            steady = {s: f for s, f in mechanism.time_functions.items() if not f.has([TIME])}
-            if uniform := uniform_route(replace(moment, known=steady, modes=modes), when):
+            anywhere = replace(moment, known=dict(mechanism.time_functions), modes=modes)
+            if uniform := uniform_route(anywhere, when):
                 state = known | uniform.state(when)
                 return replace(moment, known=state, modes=modes), None, uniform
         if route is None:
@@ -183,7 +213,8 @@ class Examiner:
         reached = not any(
             self.derivation.newton_euler.closed(v).has({TIME, *others}) for v in wanted
         )
-        return reached and when.variable not in route.rates
+        moves = when.setting.value.has(self.derivation.mechanism.variables)
+        return reached and not moves and when.variable not in route.rates
 
     def _locate(
         self, question: Question, asked: Measure, trigger: Measure | None
@@ -204,8 +235,8 @@ class Examiner:
         if trigger:
             return first_zero(run, trigger.size, falling=True)
         if isinstance(when := question.when, Reaches):
-            target = evaluate(when.setting.value, self._numeric.mechanism.values)
             if when.variable == TIME:
+                target = evaluate(when.setting.value, self._numeric.mechanism.values)
                 return target if 0 <= target <= run.duration else None
             return first_zero(run, Sum.of(when.variable) - when.setting.value)
         return greatest(run, asked.size * (1 if question.extreme == "max" else -1))

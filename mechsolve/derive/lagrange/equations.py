@@ -14,6 +14,7 @@ from mechsolve.derive.lagrange.configuration import Configuration
 from mechsolve.derive.relations import solve_relations
 from mechsolve.model.faces import Work
 from mechsolve.model.forces import Force
+from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.naming import Names
 
@@ -123,10 +124,10 @@ def all_efforts(system: Configuration, names: Names) -> tuple[Effort, ...]:
         for force in mechanism.forces
         for work in force.works(system)
     ]
-    for name, friction in names.frictions.items():
-        body = mechanism.bodies[name]
-        sliding = Sum.of(dot(body.joint.freedoms()[0].coordinate))
-        efforts.append(Effort(Work(-Sum.of(friction), sliding), "friction", body))
+    for name, body in mechanism.bodies.items():
+        if isinstance(body.joint, Rough) and name in names.frictions:
+            work = Work(-Sum.of(names.frictions[name]), body.joint.slip(body.shape))
+            efforts.append(Effort(work, "friction", body))
     for q, drive in names.drives.items():
         efforts.append(Effort(Work(Sum.of(drive), Sum.of(dot(q))), "drive", mechanism.owners[q]))
     return tuple(effort for effort in efforts if ZERO not in effort.work)

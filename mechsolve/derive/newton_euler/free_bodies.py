@@ -13,7 +13,7 @@ from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.model.faces import Load, Reaction
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Fixed, Pin, Roller, Slider
+from mechsolve.model.joints import Fixed, Pin, Roller, Rough
 from mechsolve.model.mechanism import Body
 from mechsolve.model.naming import Names
 
@@ -116,8 +116,9 @@ def _given_loads(movement: Movement, names: Names) -> dict[str, list[Load]]:
         parent = movement.turns[body.parent]
         drives = zip(body.joint.freedoms(), body.joint.drives(parent, body.shape), strict=True)
         extra = [(names.drives[q], drive, "drive") for (q, _), drive in drives if q in names.drives]
-        if isinstance(body.joint, Slider) and body.name in names.frictions:
-            extra.append((names.frictions[body.name], body.joint.rubbing(parent), "friction"))
+        if isinstance(body.joint, Rough) and body.name in names.frictions:
+            rubbing = body.joint.rubbing(parent, body.shape)
+            extra.append((names.frictions[body.name], rubbing, "friction"))
         for name, reaction, role in extra:
             load = replace(_joint_load(movement, body, name, reaction), role=role)
             reacts = reaction.direction or body.joint.couples_parent()

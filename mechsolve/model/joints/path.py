@@ -1,21 +1,24 @@
-"""A bead on a smooth wire."""
+"""A bead on a wire."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Annotated, Self
 
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import Sum, hold, root
 from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Coordinate, read, worked_out
-from mechsolve.model.joints.base import COUPLE, Freedom, Joint
+from mechsolve.model.joints.base import COUPLE, Freedom
+from mechsolve.model.joints.rough import Rough
 from mechsolve.model.shapes import Shape
 
 
-class Path(Joint):
+class Path(Rough):
     kind = "path"
     coordinate: Coordinate
     curve: Annotated[tuple[Sum, Sum], read(lambda reader, raw: reader.curve(raw))]
@@ -28,19 +31,25 @@ class Path(Joint):
         if not any(self._derivative(1)):
             hint = f"write the curve's x and y as functions of {self.coordinate}"
             raise Fault(f"the curve does not depend on {self.coordinate}", hint, ("curve",))
-        return self
+        return super().settled(body, number)
 
     def pose(self, parent_angle: Sum, body: Shape) -> Pose:
         return Pose(Vec.in_frame(self.curve, parent_angle), parent_angle)
 
+    def slip(self, body: Shape) -> Sum:
+        return self.arc_rate() * dot(self.coordinate)
+
     def travel(self, parent: Turn, body: Shape) -> Travel:
-        place, slope, bend = (Vec.in_frame(self._derivative(n), parent.angle) for n in range(3))
+        place, slope, bend = (self._vector(order, parent.angle) for order in range(3))
         speed, gain = Sum.of(dot(self.coordinate)), Sum.of(ddot(self.coordinate))
         return Travel(parent, parent, place, slope * speed, slope * gain + bend * speed**2)
 
     def support(self, parent: Turn, body: Shape) -> Support:
-        tangent = Vec.in_frame(self._derivative(1), parent.angle) * self.arc_rate() ** -1
+        tangent = self._vector(1, parent.angle) * self.arc_rate() ** -1
         return Support((tangent, tangent.left()), (Reaction("N", tangent.left()), COUPLE))
+
+    def rubbing(self, parent: Turn, body: Shape) -> Reaction:
+        return Reaction("f", -self.support(parent, body).axes[0])
 
     def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:
         return (Reaction("P", self.support(parent, body).axes[0] * self.arc_rate() ** -1),)
@@ -56,8 +65,29 @@ class Path(Joint):
                 return root(Sum.of(coefficient)) * Sum([(halved, 1)])
         return hold(root(squared))
 
+    def radial_angle(self) -> Sum | None:
+        """Of the radius to the bead, if the wire is a circle and the coordinate is its angle."""
+        outward = -Vec.in_frame(self._derivative(2))
+        for sense, quarters in product((1, -1), range(4)):
+            angle = Sum.of(self.coordinate) * sense + QUARTER * quarters
+            radius = outward.dot(Vec.unit(angle))
+            steady = radius and not radius.negative and not radius.has([self.coordinate])
+            if steady and not outward.cross(Vec.unit(angle)):
+                return angle
+        return None
+
+    def _vector(self, order: int, frame: Sum) -> Vec:
+        """A derivative of the curve. On a circle, what turns is written along and across it."""
+        x, y = self._derivative(order)
+        if (angle := self.radial_angle()) is None:
+            return Vec.in_frame((x, y), frame)
+        turning = Vec.in_frame((x.part_with([self.coordinate]), y.part_with([self.coordinate])))
+        radial = turning.dot(Vec.unit(angle)), turning.dot(Vec.unit(angle + QUARTER))
+        centre = Vec.in_frame((tidy(x - turning.x), tidy(y - turning.y)), frame)
+        return centre + Vec.in_frame(radial, frame + angle)
+
     def _derivative(self, order: int) -> tuple[Sum, Sum]:
-        x, y = self.curve
+        x, y = (part.opened([self.coordinate]) for part in self.curve)
         for _ in range(order):
             x, y = x.diff(self.coordinate), y.diff(self.coordinate)
         return x, y

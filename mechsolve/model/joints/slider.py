@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable
-from typing import Annotated, Self
+from typing import Self
 
+from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import QUARTER, quarter_turns
 from mechsolve.algebra.vectors import Vec
-from mechsolve.model.dimensions import LENGTH, NUMBER
+from mechsolve.model.dimensions import LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
-from mechsolve.model.fields import Coordinate, Direction, value, worked_out
+from mechsolve.model.fields import Coordinate, Direction, worked_out
 from mechsolve.model.joints.base import COUPLE, Flag, Freedom, Joint, three_orders
+from mechsolve.model.joints.rough import Rough
 from mechsolve.model.shapes import Shape
 
 
@@ -21,7 +23,8 @@ class Guided(Joint):
     leftward: bool = worked_out(False)
 
     def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
-        return self.model_copy(update={"leftward": math.cos(number(self.axis)) < 0})
+        leftward = math.cos(number(self.axis)) < 0
+        return super().settled(body, number).model_copy(update={"leftward": leftward})
 
     def normal(self) -> Sum:
         """The angle of the guide's upper side, or of its right side if it is vertical."""
@@ -30,12 +33,9 @@ class Guided(Joint):
         return self.axis + (-QUARTER if clockwise else QUARTER)
 
 
-class Slider(Guided):
+class Slider(Guided, Rough):
     kind = "slider"
     coordinate: Coordinate
-    friction: (
-        Annotated[Sum, value(NUMBER, "coefficient of friction", "mu", non_negative=True)] | None
-    ) = None
     flat: Flag = False
 
     def freedoms(self) -> tuple[Freedom, ...]:
@@ -47,6 +47,9 @@ class Slider(Guided):
     def pose(self, parent_angle: Sum, body: Shape) -> Pose:
         offset = Vec.unit(parent_angle + self.axis) * self.coordinate
         return Pose(offset, parent_angle + self.tilt())
+
+    def slip(self, body: Shape) -> Sum:
+        return Sum.of(dot(self.coordinate))
 
     def travel(self, parent: Turn, body: Shape) -> Travel:
         along = Vec.unit(parent.angle + self.axis)
@@ -61,6 +64,5 @@ class Slider(Guided):
     def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:
         return (Reaction("P", Vec.unit(parent.angle + self.axis)),)
 
-    def rubbing(self, parent: Turn) -> Reaction:
-        """Friction, positive where it resists a growing coordinate."""
+    def rubbing(self, parent: Turn, body: Shape) -> Reaction:
         return Reaction("f", -Vec.unit(parent.angle + self.axis))

@@ -49,14 +49,17 @@ def steps(page: Page) -> list[dict[str, Any]]:
                     }
                 )
 
+    unasked = [b for body in page.unasked for b in method.free_bodies[body.name].balances]
     for step in method.reduced:
-        if step.removed:
+        if step.removed and step.balance not in unasked:
             for name in step.removed:
                 solve(name)
             found.append(_substitution(page, step))
     reduced = [step.equation for step in method.reduced]
     return found + [
-        _combination(page, q, row) for q, row in method.rows.items() if row not in reduced
+        _combination(page, q, row)
+        for q, row in method.rows.items()
+        if row not in reduced and page.mechanism.owners[q] not in page.unasked
     ]
 
 

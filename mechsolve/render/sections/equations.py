@@ -100,7 +100,7 @@ def _rub(page: Page, rub: Rub) -> dict[str, Any]:
         "force": page.tex(rub.force),
         "speed": page.tex(rub.speed),
         "acceleration": page.tex(rub.acceleration),
-        "limit": f"{page.inline.factor(rub.coefficient)}\\,|{page.tex(rub.normal_name)}|",
+        "limit": f"{page.inline.factor(rub.holding)}\\,|{page.tex(rub.normal_name)}|",
         "lines": [
             Line(page.math(rub.force), page.math(law), page.label(SECTION, rub.force)),
             Line(

@@ -11,7 +11,7 @@ from mechsolve.algebra.vectors import Vec, vector_sum
 from mechsolve.derive.newton_euler.movement import Term
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Roller
+from mechsolve.model.joints import Path, Roller, Rough
 from mechsolve.model.mechanism import Body
 from mechsolve.render.figures import plane
 from mechsolve.render.figures.kinematic import (
@@ -62,6 +62,13 @@ def view(page: Page) -> dict[str, Any]:
             Line(page.math(q), page.math(method.relations[q]), page.label(SECTION, q))
             for q in mechanism.dependent
         ],
+        "solved_already": all(
+            any(
+                slip in (Sum.of(q) - method.relations[q], method.relations[q] - q)
+                for slip in method.slips
+            )
+            for q in mechanism.dependent
+        ),
         "linear_relations": all(
             not method.relations[ddot(q)].has(mechanism.rates) for q in mechanism.dependent
         ),
@@ -87,6 +94,11 @@ def coordinate(page: Page, q: Symbol) -> dict[str, Any]:
     joint, travel = body.joint, movement.travels[body.name]
     facts: dict[str, Any] = {"symbol": page.tex(q), "body": body, "joint": joint}
     facts["is_angle"] = page.mechanism.coordinates[q] == dim.ANGLE
+    if isinstance(joint, Path):
+        if (radial := joint.radial_angle()) is None:
+            return facts
+        datum = quarter_turns(radial)[1]
+        return facts | {"clockwise": radial.diff(q).negative, "datum": datum}
     if facts["is_angle"]:
         swing = (travel.frame if joint.kind == "track" else travel.body).omega
         rest, quarters = quarter_turns(getattr(joint, "datum", Sum()))
@@ -101,6 +113,10 @@ def coordinate(page: Page, q: Symbol) -> dict[str, Any]:
     rises = heading.at(page.drawing.sketch.values).imag > 0
     way = None if rest else (quarters + 2 * size.negative) % 4
     return facts | {"way": way, "rises": rises, "turning": rest.has(page.mechanism.coordinates)}
+
+
+def _on_circle(body: Body) -> bool:
+    return isinstance(body.joint, Path) and body.joint.radial_angle() is not None
 
 
 def _is_rich(page: Page, body: Body) -> bool:
@@ -124,6 +140,7 @@ def _rolling(page: Page, body: Body) -> dict[str, Any]:
     return {
         "body": body,
         "clockwise": omega.negative,
+        "slip": page.tex(body.joint.slip(body.shape)) if isinstance(body.joint, Rough) else None,
         "omega": page.inline.whole(size),
         "on_cord": page.drawing.sketch.placed[body.name].guide == "cord",
         "travel": page.tex(-travel if travel.negative else travel),
@@ -140,6 +157,7 @@ def _new_frames(
         {
             "body": page.mechanism.bodies[frame.body],
             "names": frame.names,
+            "radial": _on_circle(page.mechanism.bodies[frame.body]),
             "definitions": [
                 f"{name}={frames.cartesian(Vec.unit(angle))}"
                 for name, angle in zip(frame.names, frame.angles, strict=True)
@@ -224,6 +242,8 @@ def _note(page: Page, body: Body, term: Term) -> str:
     if term.body != body.name:
         noun = page.noun(term.body)
         return noun if len(noun) < 9 and "$" not in noun else "carried"
+    if term.kind == "relative" and body.parent == GROUND and _on_circle(body):
+        return "tangential" if term.magnitude.has(page.mechanism.accelerations) else "centripetal"
     if term.kind == "relative" and body.parent == GROUND and body.joint.kind != "polar":
         return ""
     return term.kind

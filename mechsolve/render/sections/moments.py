@@ -1,5 +1,6 @@
 """The moment that a question is about: how it is found, and the state there."""
 
+import math
 from typing import Any
 
 from sympy import Symbol
@@ -105,10 +106,13 @@ def uniform(page: Page, finding: Finding) -> dict[str, Any]:
     time = page.seconds(finding.moment.values[TIME]) if page.mechanism.has_numbers else None
     return {
         "marks": _marks(page, finding),
+        "steady": route.steady,
         "constants": _once_each(page, accelerations(page, finding, page.mechanism.accelerations)),
         "laws": page.once(
             *(Line(page.math(s), page.math.whole(law)) for s, law in route.laws.items())
-        ),
+        )
+        if route.laws
+        else ([], "the given motion"),
         "time": [Line("t", worked(page, finding, route.time, time))] if timed else None,
     }
 
@@ -187,15 +191,41 @@ def state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]:
 
 def accelerations(page: Page, finding: Finding, needed: frozenset[Symbol]) -> list[Line]:
     derivation, lines = page.derivation, []
+    solved = finding.uniform.constants if finding.uniform else finding.solved
     for name in (*derivation.accelerations, *derivation.names.frictions.values()):
         if name in needed:
             dimension = page.mechanism.dimension_of(name) or dim.FORCE
             value = round(finding.moment.values[name], 10)
+            fixed = not (finding.uniform and solved[name].has([TIME]))
             number = page.quantity(value, dimension) if page.mechanism.has_numbers else None
-            text = (
-                worked(page, finding, finding.solved[name], number)
-                if name in finding.solved
-                else number
-            )
-            lines += [Line(page.math(name), text)] * bool(text)
+            text = number
+            if name in solved:
+                text = worked(page, finding, solved[name], number if fixed else None)
+            if text and not page.has_shown(Line(page.math(name), text)):
+                text = (fixed and _answered(page, finding, name) and number) or text
+            lines += [Line(page.math(name), text)] if text else []
     return lines
+
+
+def _answered(page: Page, finding: Finding, name: Symbol) -> bool:
+    """Whether an earlier question has worked this acceleration out, perhaps under another name."""
+    earlier = page.solution.findings[: page.solution.findings.index(finding)]
+    return any(
+        [part for part in other.measure.components if part] in ([Sum.of(name)], [-Sum.of(name)])
+        and math.isclose(other.moment.values[name], finding.moment.values[name], rel_tol=1e-9)
+        for other in earlier
+    )
+
+
+def trials(page: Page, finding: Finding) -> list[dict[str, Any]]:
+    """Before the first answer: whether each contact that starts at rest can stay so."""
+    return [
+        {
+            "body": rub.body,
+            "needed": f"{page.tex(rub.force)}={page.quantity(needed, dim.FORCE)}",
+            "limit": rf"{page.inline.factor(rub.holding)}\,{page.tex(rub.normal_name)}"
+            f"={page.quantity(limit, dim.FORCE)}",
+            "holds": needed <= limit,
+        }
+        for rub, needed, limit in (finding.trials if finding is page.solution.findings[0] else ())
+    ]

@@ -30,10 +30,11 @@ MARK = 26.0  # the width of a sign mark, in points
 def view(page: Page) -> dict[str, Any]:
     mechanism, derivation = page.mechanism, page.derivation
     method, names = derivation.newton_euler, derivation.names
-    free_bodies = [free for free in method.free_bodies.values() if free.balances]
+    free_bodies = [free for free in _shown(page) if free.balances]
     unknown = [ddot(q) for q in mechanism.coordinates if q not in mechanism.motion]
     unknown += [name for free in free_bodies for name in free.reactions]
-    unknown += [*names.tensions, *names.frictions.values(), *names.drives.values()]
+    unknown += [*names.tensions, *names.frictions.values()]
+    unknown += [p for q, p in names.drives.items() if mechanism.owners[q] not in page.unasked]
     return {
         **diagrams(page),
         "unknowns": page.symbols(unknown),
@@ -43,9 +44,14 @@ def view(page: Page) -> dict[str, Any]:
     }
 
 
+def _shown(page: Page) -> list[FreeBody]:
+    free_bodies = page.derivation.newton_euler.free_bodies.values()
+    return [free for free in free_bodies if free.body not in page.unasked]
+
+
 def diagrams(page: Page, drawing_of: Callable[[Body], Drawing] | None = None) -> dict[str, Any]:
     """What the macros of free-bodies.tex.j2 take."""
-    frames, free_bodies = Frames(page), page.derivation.newton_euler.free_bodies.values()
+    frames, free_bodies = Frames(page), _shown(page)
     return {
         "joints": [
             {

@@ -4,6 +4,7 @@ import cmath
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from mechsolve.algebra.rates import TIME, ddot, dot
@@ -13,6 +14,7 @@ from mechsolve.algebra.trig import quarter_turns
 from mechsolve.derive.measures import Measure
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import Place
+from mechsolve.model.naming import LETTERED
 from mechsolve.model.questions import LetsGo, Question
 from mechsolve.render.figures.kinematic import vector_name
 from mechsolve.render.page import Page
@@ -48,12 +50,26 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
     lines = [] if bare or finding.uniform else moments.accelerations(page, finding, needed)
     earlier = page.solution.findings[: page.solution.findings.index(finding)]
     again = bool(when and earlier) and _approach(earlier[-1]) == _approach(finding)
+    result = _result(page, _through_accelerations(page, finding, parts) if lines else finding, name)
+    first = _general(page, name, parts, general)
+    # A formula that the box begins with need not stand above it too.
+    repeated = len(first) == len(result) == 1 and not (finding.route or finding.uniform or lines)
+    repeated = repeated and f"{result[0].right}{EQUALS}".startswith(f"{first[0].right}{EQUALS}")
+    trials = moments.trials(page, finding)
+    friction = [
+        (rub.body, mode)
+        for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
+        if (not earlier or earlier[-1].moment.modes != moment.modes)
+        and (rub.body, not mode) not in [(trial["body"], trial["holds"]) for trial in trials]
+    ]
     return {
         "again": again,
+        "trials": trials,
+        "repeated": repeated and not (when or question.extreme or friction),
         **(facts := asked(page, finding)),
         "asked": facts,
         "motion": _point_motion(page, finding),
-        "general": _general(page, name, parts, general),
+        "general": first,
         "trigger": None if again else moments.vanishing_force(page, finding),
         "solved": None if again else moments.position(page, finding),
         "time": page.seconds(moment.values[TIME]) if numeric else None,
@@ -61,18 +77,23 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         "state": moments.state(
             page, finding, stated | frozenset(page.mechanism.independent if when else ())
         ),
-        "friction": [
-            (rub.body, mode)
-            for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
-            if not earlier or earlier[-1].moment.modes != moment.modes
-        ],
+        "friction": friction,
         "uniform": moments.uniform(page, finding) if finding.uniform else None,
         "accelerations": page.once(*lines) if lines else None,
         "solves": bool(needed & page.mechanism.accelerations) and not lines,
         "way": _way(finding),
-        "result": _citable(page, finding, _result(page, finding, name)),
+        "result": _citable(page, finding, result),
         "sign": math.copysign(1, finding.numbers[0]) if finding.numbers[0] and numeric else 0,
     }
+
+
+def _through_accelerations(page: Page, finding: Finding, parts: Sequence[Sum]) -> Finding:
+    """With the accelerations put in as numbers, if their formulae would only add length."""
+    formulae = tuple(finding.moment.formula(part, {}) for part in parts)
+    shorter = sum(map(size, formulae)) + 3 < sum(map(size, finding.formulae))
+    alike = list(map(bool, formulae)) == list(map(bool, finding.formulae))
+    plain = shorter and alike and page.mechanism.has_numbers
+    return replace(finding, formulae=formulae) if plain else finding
 
 
 def _approach(finding: Finding) -> tuple[object, ...]:
@@ -120,6 +141,11 @@ def _element_kind(page: MechanismSheet, question: Question) -> str | None:
     return next((e.kind for e in elements if e.name == question.subject), None)
 
 
+def _cord_mark(question: Question) -> str | None:
+    lettered = isinstance(question.subject, str) and LETTERED.fullmatch(question.subject)
+    return lettered["mark"] if lettered else None
+
+
 def asked(page: Page, finding: Finding) -> dict[str, Any]:
     return heading(page, finding.question, finding.measure, len(finding.formulae) == 2)
 
@@ -135,6 +161,7 @@ def wording(page: MechanismSheet, question: Question, name: str) -> dict[str, An
         "question": question,
         "name": name,
         "element": _element_kind(page, question),
+        "mark": _cord_mark(question),
         "what": _what(page, question),
         "reaches": moments.condition(page, when),
         "lets_go": when if isinstance(when, LetsGo) else None,

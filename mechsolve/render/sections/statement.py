@@ -15,7 +15,7 @@ from mechsolve.render.figures.scene import CM_PER_POINT
 from mechsolve.render.figures.schematic import schematic
 from mechsolve.render.figures.tikz import Figure
 from mechsolve.render.page import Page
-from mechsolve.render.sections import questions
+from mechsolve.render.sections import description, questions
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH, Line
 from mechsolve.render.tex.metrics import width
@@ -78,6 +78,7 @@ def view(page: Page, figure: Figure | None = None) -> dict[str, Any]:
     half = (len(rows) + 1) // 2
     return {
         "statement": mechanism.statement and prose(mechanism.statement),
+        "description": None if mechanism.statement else description.view(page),
         "asked": [questions.asked(page, finding) for finding in page.solution.findings],
         "figure": figure.tikz,
         "tables": [rows[:half], rows[half:]] if halves else [rows] * bool(rows),
@@ -143,7 +144,7 @@ def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> G
             whose = whose if "pendulum" in whose else "pendulum"
         alone = (
             shared
-            or what in ("natural length", "damping", "track radius", "friction")
+            or what in ("natural length", "damping", "track radius", "friction", "static friction")
             or whose == what
         )
         meaning = what if alone else f"{whose} {what}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import ONE, Sum, hold, root, symbol
-from mechsolve.algebra.tidy import compact
+from mechsolve.algebra.tidy import clearing_factor, compact
 from mechsolve.derive.closed_forms import dynamic_stiffness
 from mechsolve.derive.harmonic import SWEEP
 from mechsolve.derive.linearization import LinearModel
@@ -170,15 +170,18 @@ def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, A
     """X = |f|/sqrt((k − mω²)² + (cω)²), and the lag."""
     model, omega = response.model, hold(response.excitation.frequency)
     printer = equilibrium_printer(page, model)
-    real = hold(model.stiffness[0][0] - hold(model.mass[0][0]) * omega**2)
+    real = model.stiffness[0][0] - hold(model.mass[0][0]) * omega**2
     imaginary = hold(model.damping[0][0]) * omega
+    scale = clearing_factor(real, imaginary)
+    scale *= -1 if evaluate(scale, response.vibration.values) < 0 else 1
+    real, imaginary = hold(real * scale), imaginary * scale
 
     def length(x: Sum, y: Sum) -> Sum:
         if x and y:
             return root(hold(x) ** 2 + hold(y) ** 2)
         return hold(x or y) * (-1 if evaluate(x or y, response.vibration.values) < 0 else 1)
 
-    amplitude = length(*force) / length(real, imaginary)
+    amplitude = length(*force) * scale / length(real, imaginary)
     parts = [printer.whole(amplitude)]
     (q,) = page.mechanism.independent
     lag = _argument(page, real, imaginary)

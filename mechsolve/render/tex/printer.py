@@ -291,7 +291,7 @@ def _has_bare_slash(formula: str) -> bool:
 def _number_parts(number: Fraction) -> tuple[str, int]:
     """A decimal where the author must have typed one; otherwise the exact fraction."""
     below = number.denominator
-    typed = below >= 20 or (below in (5, 10) and number.numerator > 7)
+    typed = below % 5 == 0 and (below >= 20 or number.numerator > 7)
     if below > 10_000 or (typed and 10**6 % below == 0):
         return numbers.number(float(number), 6, trim=True), 1
     return str(number.numerator), below

@@ -1,0 +1,52 @@
+"""What a joint with Coulomb friction adds."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Annotated, Self
+
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.model.dimensions import NUMBER
+from mechsolve.model.faces import Reaction, Turn
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import value
+from mechsolve.model.joints.base import Joint
+from mechsolve.model.shapes import Shape
+
+Kinetic = Annotated[Sum, value(NUMBER, "coefficient of friction", "mu", non_negative=True)]
+Static = Annotated[Sum, value(NUMBER, "static friction", "mu_s", non_negative=True)]
+
+
+class Rough(Joint):
+    """The force is μ|N| against the slip. At rest, the contact sticks while μ_s|N| suffices."""
+
+    friction: Kinetic | None = None
+    static_friction: Static | None = None
+
+    @property
+    def holding(self) -> Sum:
+        """The coefficient at rest."""
+        return self.static_friction or self.friction or ZERO
+
+    def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
+        if self.static_friction is not None:
+            if not self.friction:
+                hint = (
+                    "add `friction`, the coefficient while it slides; alone, that serves for both"
+                )
+                raise Fault("`static_friction` needs `friction`", hint, ("static_friction",))
+            if number(self.static_friction) < number(self.friction):
+                message = "the static coefficient of friction is less than the kinetic one"
+                raise Fault(message, "`friction` is the kinetic one", ("static_friction",))
+        return super().settled(body, number)
+
+    # Lagrange's face
+
+    @abstractmethod
+    def slip(self, body: Shape) -> Sum:
+        """The speed at which the two surfaces rub."""
+
+    # Newton and Euler's face
+
+    @abstractmethod
+    def rubbing(self, parent: Turn, body: Shape) -> Reaction:
+        """Friction, positive where it resists a positive slip."""
