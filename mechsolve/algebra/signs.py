@@ -7,7 +7,7 @@ from sympy import Expr, Symbol, sqrt
 
 from mechsolve.algebra.functions import Bracket, Magnitude
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.sums import Sum, hold, inside, is_root, root
+from mechsolve.algebra.sums import HALF, Sum, hold, inside, is_root, root
 from mechsolve.algebra.tidy import simplest
 
 
@@ -62,3 +62,18 @@ def without_signs(value: Sum, values: Mapping[Symbol, float]) -> Sum:
         return (content * (-1 if evaluate(content, values) < 0 else 1)) ** power
 
     return value.rewrite(resolve)
+
+
+def roots(polynomial: Sum, unknown: Symbol, values: Mapping[Symbol, float]) -> list[Sum]:
+    """Of a polynomial of the first or second degree. A root at 0 is left out where it has two."""
+    c, b = polynomial.at_zero([unknown]), polynomial.diff(unknown).at_zero([unknown])
+    a = polynomial.diff(unknown).diff(unknown) * HALF
+    if a.has([unknown]) or not (a or b):
+        return []
+    if not a or not c:
+        return [-b / a if a else -c / b]
+    if not b:
+        return [tidy_root(-c / a, values) * sign for sign in (1, -1)]
+    middle = hold(simplest(-b / a / 2, values))
+    spread = root(middle**2 + simplest(-c / a, values))
+    return [middle + spread * sign for sign in (1, -1)]

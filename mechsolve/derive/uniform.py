@@ -7,9 +7,9 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
-from mechsolve.algebra.signs import tidy_root
+from mechsolve.algebra.signs import has_value, roots
 from mechsolve.algebra.sums import HALF, Sum, hold, inside, total
-from mechsolve.algebra.tidy import simplest, size, tidy
+from mechsolve.algebra.tidy import shortest, simplest, size, tidy
 from mechsolve.algebra.trig import QUARTER, cos, is_wave, sin
 from mechsolve.derive.instants import Moment, exact_value, start_state
 from mechsolve.model.questions import Reaches
@@ -68,11 +68,13 @@ def uniform_route(anywhere: Moment, when: Reaches) -> UniformRoute | None:
         return value.subs(derivation.newton_euler.relations).subs(anywhere.known | laws)
 
     gap = in_time(Sum.of(when.variable)) - (target if exact is None else in_time(target))
-    times = [time for time in _roots(gap, values) if _holds(time, values[TIME], values)]
-    return route._replace(time=simplest(times[0], values)) if times else None
+    times = [time for time in roots(gap, TIME, values) if _holds(time, values[TIME], values)]
+    return route._replace(time=shortest(simplest(times[0], values), times[0])) if times else None
 
 
 def _holds(formula: Sum, number: float, values: dict[Symbol, float]) -> bool:
+    if not has_value(formula, values):
+        return False
     scale = max((abs(evaluate(term, values)) for term in formula), default=0)
     return math.isclose(evaluate(formula, values), number, abs_tol=1e-6 * scale + 1e-9)
 
@@ -95,15 +97,3 @@ def _integrated(value: Sum) -> Sum | None:
             case _:
                 return None
     return tidy(total(parts))
-
-
-def _roots(polynomial: Sum, values: dict[Symbol, float]) -> list[Sum]:
-    """In time, if it is of the first or the second degree."""
-    c, b = polynomial.at_zero([TIME]), polynomial.diff(TIME).at_zero([TIME])
-    a = polynomial.diff(TIME).diff(TIME) * HALF
-    if a.has([TIME]) or not (a or b):
-        return []
-    if not a or not c:
-        return [-b / a if a else -c / b]
-    spread = tidy_root(b**2 - a * c * 4 if b else -c / a, values)
-    return [(spread * sign - b) / a / 2 for sign in (1, -1)] if b else [spread]

@@ -45,6 +45,14 @@ class Trajectory:
         segment = self._segment(time)
         return self.dynamics.solve(time, segment.solution(time)[:-2], segment.modes)
 
+    def modes_at(self, time: float) -> Modes:
+        return self._segment(time).modes
+
+    def arriving(self, time: float) -> tuple[Instant, Modes]:
+        """As the motion gets there: a body that friction is just stopping still slides."""
+        modes = self.modes_at(time * (1 - 1e-7))
+        return self.dynamics.solve(time, self.at(time).state, modes), modes
+
     @cached_property
     def times(self) -> Array:
         steps = sum(len(segment.solution.ts) for segment in self.segments)
@@ -53,7 +61,7 @@ class Trajectory:
     @cached_property
     def instants(self) -> list[Instant]:
         return [
-            self.dynamics.solve(time, values[:-2], self._segment(time).modes)
+            self.dynamics.solve(time, values[:-2], self.modes_at(time))
             for time, values in zip(self.times.tolist(), self._samples, strict=True)
         ]
 

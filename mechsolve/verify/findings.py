@@ -137,15 +137,16 @@ class Examiner:
         if later:
             run, time = self._locate(question, asked, trigger)
             rival = self._run(True, run.duration)
-            other = rival.at(self._time(rival, question, asked, trigger) or time)
-            moment = self._moment(run.at(time), {})
+            other, _ = _reached(rival, self._time(rival, question, asked, trigger) or time, when)
+            moment = self._moment(*_reached(run, time, when), {})
             if when:
                 moment, route, uniform = self._by_hand(moment, run, when, asked)
         else:
             instant, other = (
                 d.instant(0.0, d.initial_state()) for d in (self.dynamics, self.rival)
             )
-            moment = self._moment(instant, start_state(derivation))
+            modes = self.dynamics.modes_at(0.0, instant.state)
+            moment = self._moment(instant, modes, start_state(derivation))
         if uniform:
             solved, short = map(uniform.at_moment, (uniform.constants, uniform.short))
         else:
@@ -165,16 +166,17 @@ class Examiner:
         # Two integrations agree less well than their tolerance, the more so as errors grow.
         allowed = scale * (1e-5 if later else 1e-9)
         label = f"question {question.name or int(question.path[-1]) + 1}"
-        check = close(
-            label, abs(np.subtract(numbers, again)).max(), allowed, "the two routes differ"
-        )
+        # The accelerations are printed on the way, so their formulae must hold there too.
+        steps = [(evaluate(v, moment.values), moment.values[name]) for name, v in solved.items()]
+        reach = max([1e-3, *(abs(number) for _, number in steps)])
+        errors = [*np.subtract(numbers, again), *((a - b) * scale / reach for a, b in steps)]
+        check = close(label, max(map(abs, errors)), allowed, "the two routes differ")
         unit = asked_unit(question, asked.dimension)
         working = moment, route, uniform, solved, formulae, numbers, trigger
         return Finding(question, asked, unit, *working, check, self._trials)
 
-    def _moment(self, instant: Instant, known: dict[Symbol, Sum]) -> Moment:
+    def _moment(self, instant: Instant, modes: Modes, known: dict[Symbol, Sum]) -> Moment:
         values = self.dynamics.values_at(instant) | self._start_marks()
-        modes = self.dynamics.modes_at(instant.time, instant.state)
         return Moment(self.derivation, known, values, modes, {})
 
     def _by_hand(
@@ -185,7 +187,7 @@ class Examiner:
         exact = exact_value(when.setting) if isinstance(when, Reaches) else None
         known = {} if exact is None else {variable: exact}
         plain = replace(moment, known=known)
-        before = moment.values[TIME] * (1 - 1e-9)
+        before = moment.values[TIME] * (1 - 1e-7)
         histories = {segment.modes for segment in run.segments if segment.start < before}
         if len(histories) != 1:
             return plain, None, None
@@ -259,6 +261,12 @@ class Examiner:
         exact = start_state(self.derivation)
         state = zip(self.dynamics.states, self.dynamics.initial_state().tolist(), strict=True)
         return {marks[name].expr: value for name, value in state if name not in exact}
+
+
+def _reached(run: Trajectory, time: float, when: Reaches | LetsGo | None) -> tuple[Instant, Modes]:
+    if isinstance(when, Reaches) and when.variable != TIME:
+        return run.arriving(time)
+    return run.at(time), run.modes_at(time)
 
 
 def asked_unit(question: Question, dimension: Dimension | None) -> Unit | None:

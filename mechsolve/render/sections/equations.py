@@ -94,15 +94,17 @@ def _statics(page: Page) -> dict[str, Any] | None:
 
 def _rub(page: Page, rub: Rub) -> dict[str, Any]:
     normal = page.derivation.finished(rub.normal)
-    law = rub._replace(normal=Sum.of(rub.normal_name)).sliding
+    limit, slip = f"|{page.tex(rub.normal_name)}|", page.math.whole(rub.speed)
+    slip = slip if rub.speed.lone_symbol is not None else bracketed(slip)
+    law = rf"{page.math.factor(rub.coefficient)}\,{limit}\operatorname{{sgn}}{slip}"
     return {
         "body": rub.body,
         "force": page.tex(rub.force),
         "speed": page.tex(rub.speed),
         "acceleration": page.tex(rub.acceleration),
-        "limit": f"{page.inline.factor(rub.holding)}\\,|{page.tex(rub.normal_name)}|",
+        "limit": f"{page.inline.factor(rub.holding)}\\,{limit}",
         "lines": [
-            Line(page.math(rub.force), page.math(law), page.label(SECTION, rub.force)),
+            Line(page.math(rub.force), law, page.label(SECTION, rub.force)),
             Line(
                 page.math(rub.normal_name), page.math(normal), page.label(SECTION, rub.normal_name)
             ),

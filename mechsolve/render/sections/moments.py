@@ -8,8 +8,9 @@ from sympy import Symbol
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.signs import has_value, roots
 from mechsolve.algebra.steps import Equation
-from mechsolve.algebra.sums import Sum, symbol
+from mechsolve.algebra.sums import Sum, is_root, symbol
 from mechsolve.algebra.tidy import simplest, size
 from mechsolve.derive.instants import start_state
 from mechsolve.model import dimensions as dim
@@ -145,15 +146,21 @@ def position(page: Page, finding: Finding) -> list[Line] | None:
     else:
         return None
     moving = [atom for atom in zero.atoms if route.coordinate in atom.free_symbols]
-    if len(moving) != 1:
+    if len(moving) != 1 or any(p < 0 for m in zero.terms for a, p in m if a in moving):
         return None
     unknown = symbol("_unknown")
-    linear = zero.rewrite(lambda atom, power: Sum.of(unknown) ** power if atom in moving else None)
-    solved, _ = solve_in_turn([linear], [unknown])
-    if not solved:
+    plain = zero.rewrite(lambda atom, power: Sum.of(unknown) ** power if atom in moving else None)
+    value = evaluate(Sum.of(moving[0]), moment.values)
+    fitting = [
+        formula
+        for formula in roots(plain, unknown, moment.values)
+        if has_value(formula, moment.values)
+        and math.isclose(evaluate(formula, moment.values), value, rel_tol=1e-6, abs_tol=1e-8)
+    ]
+    if not fitting:
         return None
-    formula = simplest(solved[unknown], finding.moment.values)
-    value = evaluate(formula, finding.moment.values)
+    quadratic = any(map(is_root, fitting[0].atoms))
+    formula = fitting[0] if quadratic else simplest(fitting[0], moment.values)
     number = page.quantity(value, page.mechanism.dimension_of(moving[0]))
     return [
         Line(

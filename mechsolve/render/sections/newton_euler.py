@@ -134,7 +134,8 @@ def _force_law(page: Page, frames: Frames, free: FreeBody, balance: Balance) -> 
     ((size, angle), *others) = balance.axis.parts
     named = None if others else frames.unit(angle + (PI if size.negative else Sum()))
     along = balance is free.balances[0] and len([b for b in free.balances if b.axis]) > 1
-    axis = named[2] if named and free.body.joint.kind != "track" else "t" if along else "n"
+    curved = free.body.joint.kind in ("track", "path")
+    axis = named[2] if named and not curved else "t" if along else "n"
     inertia = (
         _if_short(page, balance) or rf"{page.inline.factor(free.body.shape.mass)}\,a_{{{axis}}}"
     )

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.vectors import Vec
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import size
@@ -19,7 +21,7 @@ from mechsolve.model.questions import LetsGo, Question
 from mechsolve.render.figures.kinematic import vector_name
 from mechsolve.render.page import Page
 from mechsolve.render.sections import moments
-from mechsolve.render.sections.frames import Frames, I
+from mechsolve.render.sections.frames import Frame, Frames, I
 from mechsolve.render.sections.kinematics import point_motion
 from mechsolve.render.sections.moments import EQUALS
 from mechsolve.render.sections.reactions import force_dimensions, in_motion
@@ -27,7 +29,7 @@ from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.notation import symbol_tex
-from mechsolve.render.tex.printer import unmarked
+from mechsolve.render.tex.printer import signed_sum, unmarked
 from mechsolve.render.words import MechanismSheet
 from mechsolve.verify.findings import Finding
 
@@ -45,13 +47,22 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         if needed & page.mechanism.accelerations
     }
     when = question.when
+    unknowns = page.mechanism.accelerations | {rub.force for rub in page.derivation.rubs}
     # A result that is a bare acceleration is worked once, in its box.
     bare = all(len(p) < 2 and size(p) <= 2 for p in general) and len(needed) == 1
     lines = [] if bare or finding.uniform else moments.accelerations(page, finding, needed)
     earlier = page.solution.findings[: page.solution.findings.index(finding)]
     again = bool(when and earlier) and _approach(earlier[-1]) == _approach(finding)
-    result = _result(page, _through_accelerations(page, finding, parts) if lines else finding, name)
+    frame = _own_frame(page, finding)
+    shown = _resolved(page, finding, frame) if frame else finding
+    if lines:
+        shown = _through_accelerations(page, shown)
+    result = _result(page, shown, name, frame)
     first = _general(page, name, parts, general)
+    if frame:
+        terms = zip(shown.measure.components, frame.angles, strict=True)
+        along = (Frames(page).term(in_motion(page, part), angle) for part, angle in terms if part)
+        first = [Line(name, signed_sum(along))]
     # A formula that the box begins with need not stand above it too.
     repeated = len(first) == len(result) == 1 and not (finding.route or finding.uniform or lines)
     repeated = repeated and f"{result[0].right}{EQUALS}".startswith(f"{first[0].right}{EQUALS}")
@@ -80,15 +91,51 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         "friction": friction,
         "uniform": moments.uniform(page, finding) if finding.uniform else None,
         "accelerations": page.once(*lines) if lines else None,
-        "solves": bool(needed & page.mechanism.accelerations) and not lines,
+        "solves": bool(needed & unknowns) and not lines,
         "way": _way(finding),
         "result": _citable(page, finding, result),
         "sign": math.copysign(1, finding.numbers[0]) if finding.numbers[0] and numeric else 0,
     }
 
 
-def _through_accelerations(page: Page, finding: Finding, parts: Sequence[Sum]) -> Finding:
+def _own_frame(page: Page, finding: Finding) -> Frame | None:
+    """The slanting or turning unit vectors, if every term of the vector lies along one pair."""
+    place = finding.question.subject
+    if len(finding.formulae) != 2 or not isinstance(place, Place):
+        return None
+    frames, movement = Frames(page), page.derivation.newton_euler.movement
+    used = {frames.frames[quarter_turns(t.angle)[0]] for t in movement.acceleration_terms(place)}
+    defined = "kinematics" in page.sections and any(
+        frames.frames[quarter_turns(term.angle)[0]] in used
+        for body in page.mechanism.bodies.values()
+        for term in movement.acceleration_terms(body.com) * bool(body.shape.mass)
+    )
+    frame = used.pop() if len(used) == 1 else None
+    return frame if frame and frame.body and (defined or _point_motion(page, finding)) else None
+
+
+def _resolved(page: Page, finding: Finding, frame: Frame) -> Finding:
+    """The same vector by its components in that frame."""
+    question, moment = finding.question, finding.moment
+    vector = getattr(page.derivation.newton_euler.movement, question.quantity)(question.subject)
+    parts = tuple(vector.dot(Vec.unit(angle)) for angle in frame.angles)
+    solved = finding.uniform.at_moment(finding.uniform.short) if finding.uniform else finding.solved
+    turn = cmath.rect(1, -evaluate(frame.angle, moment.values))
+    along = complex(*finding.numbers) * turn
+    return replace(
+        finding,
+        measure=replace(finding.measure, components=parts),
+        formulae=tuple(moment.formula(part, solved) for part in parts),
+        numbers=tuple(
+            part if abs(part) > 1e-9 * abs(along) else 0.0
+            for part in (along.real, along.imag * frame.sense)
+        ),
+    )
+
+
+def _through_accelerations(page: Page, finding: Finding) -> Finding:
     """With the accelerations put in as numbers, if their formulae would only add length."""
+    parts = [finding.measure.size] if finding.question.extreme else finding.measure.components
     formulae = tuple(finding.moment.formula(part, {}) for part in parts)
     shorter = sum(map(size, formulae)) + 3 < sum(map(size, finding.formulae))
     alike = list(map(bool, formulae)) == list(map(bool, finding.formulae))
@@ -252,7 +299,7 @@ def _general(page: Page, name: str, parts: Sequence[Sum], general: list[Sum]) ->
     return [Line(name, EQUALS.join(forms))] if forms else []
 
 
-def _result(page: Page, finding: Finding, name: str) -> list[Line]:
+def _result(page: Page, finding: Finding, name: str, frame: Frame | None = None) -> list[Line]:
     dimension, numeric = finding.measure.dimension, page.mechanism.has_numbers
     plain = finding.question.quantity == "least_mu" or (
         dimension == dim.NUMBER and not _is_angle(page, finding)
@@ -271,19 +318,20 @@ def _result(page: Page, finding: Finding, name: str) -> list[Line]:
         ]
     stem = name.replace(r"\mathbf", "")
     stem, _, subscript = stem.partition("_")
+    if not any(finding.formulae):
+        return [Line(name, r"\mathbf{0}")]
+    axes = frame.subscripts if frame else "xy"
     lines = [
-        Line(f"{stem}_{{{subscript}{axis}}}", moments.worked(page, finding, formula, result))
-        for axis, formula, result in zip("xy", finding.formulae, results, strict=True)
+        Line(f"{stem}_{{{subscript} {axis}}}", moments.worked(page, finding, formula, result))
+        for axis, formula, result in zip(axes, finding.formulae, results, strict=True)
     ]
-    if _way(finding):
+    if not all(finding.formulae):
         return [line for line, formula in zip(lines, finding.formulae, strict=True) if formula]
     vector = complex(*finding.numbers)
     if numeric and vector:
         heading = page.quantity(cmath.phase(vector), dim.ANGLE)
-        length = numbers.quantity(abs(vector), unit)
-        lines.append(
-            Line(f"|{name}|", rf"{length}\quad\text{{at }}{{{heading}}}\text{{ from }}{I}")
-        )
+        where = "" if frame else rf"\quad\text{{at }}{{{heading}}}\text{{ from }}{I}"
+        lines.append(Line(f"|{name}|", numbers.quantity(abs(vector), unit) + where))
     return lines
 
 

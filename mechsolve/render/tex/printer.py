@@ -16,6 +16,7 @@ from sympy import Expr
 
 from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket, Magnitude
 from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum, common_factor, hold, inside, is_root, root
 from mechsolve.algebra.tidy import size
 from mechsolve.render.tex import numbers
@@ -127,7 +128,7 @@ class Printer:
         factors = sorted(monomial, key=lambda factor: self.notation.factor_key(factor[0]))
         above = [(atom, power) for atom, power in factors if power > 0]
         below = [(atom, -power) for atom, power in factors if power < 0]
-        top, bottom = _number_parts(abs(Fraction(signed)))
+        top, bottom = _number_parts(abs(Fraction(signed)), term.atoms <= {TIME})
         if not below and bottom == 1:
             return self._factors(top, above)
         calls = [factor for factor in above if _takes_argument(factor[0])]
@@ -288,10 +289,10 @@ def _has_bare_slash(formula: str) -> bool:
     return any(c == "/" and not depth for c, depth in zip(formula, depths, strict=True))
 
 
-def _number_parts(number: Fraction) -> tuple[str, int]:
+def _number_parts(number: Fraction, literal: bool) -> tuple[str, int]:
     """A decimal where the author must have typed one; otherwise the exact fraction."""
     below = number.denominator
-    typed = below % 5 == 0 and (below >= 20 or number.numerator > 7)
+    typed = below % 5 == 0 and (literal or below >= 20 or number.numerator > 7)
     if below > 10_000 or (typed and 10**6 % below == 0):
         return numbers.number(float(number), 6, trim=True), 1
     return str(number.numerator), below
