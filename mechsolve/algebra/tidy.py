@@ -147,7 +147,10 @@ def _with_stretches_kept(value: Sum) -> Sum | None:
         atom
         for atom in sorted(value.atoms, key=sort_key)
         if isinstance(atom, Bracket)
-        and any(is_root(a) and a.free_symbols for a in inside(atom).atoms)
+        and any(
+            power.exp.is_Rational and power.exp.q == 2 and power.free_symbols
+            for power in atom.atoms(sympy.Pow)
+        )
     ]
     if not held:
         return None

@@ -8,7 +8,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.signs import has_value, roots
-from mechsolve.algebra.sums import HALF, Sum, hold, inside, total
+from mechsolve.algebra.sums import Sum, hold, inside, total
 from mechsolve.algebra.tidy import shortest, simplest, size, tidy
 from mechsolve.algebra.trig import QUARTER, cos, is_wave, sin
 from mechsolve.derive.instants import Moment, exact_value, start_state
@@ -21,7 +21,7 @@ class UniformRoute(NamedTuple):
     constants: dict[Symbol, Sum]  # the accelerations and the friction forces
     short: dict[Symbol, Sum]  # those that are written out; a long constant goes on as its number
     laws: dict[Symbol, Sum]  # each free coordinate and rate, as a function of time
-    given: dict[Symbol, Sum]  # likewise the inputs and the prescribed motion
+    given: dict[Symbol, Sum]  # likewise the inputs and prescribed motion that are written out
     time: Sum  # of the moment; it holds the symbol of a value that was given as a number
 
     @property
@@ -33,7 +33,8 @@ class UniformRoute(NamedTuple):
 
     def state(self, when: Reaches) -> dict[Symbol, Sum]:
         state = self.at_moment(self.given | self.laws | {TIME: Sum.of(TIME)})
-        return {name: value for name, value in state.items() if name != when.variable}
+        given = None if when.setting.value.has(state) else when.variable
+        return {name: value for name, value in state.items() if name != given}
 
 
 def uniform_route(anywhere: Moment, when: Reaches) -> UniformRoute | None:
@@ -60,7 +61,13 @@ def uniform_route(anywhere: Moment, when: Reaches) -> UniformRoute | None:
         return None  # a sign that was read off at the moment has changed on the way there
     exact = exact_value(when.setting)
     target = Sum.of(when.variable) if exact is None else exact
-    route = UniformRoute(constants, short, laws, anywhere.known, target)
+    # Products of polynomials in t say less than the values of their factors.
+    given = {
+        name: law
+        for name, law in anywhere.known.items()
+        if not (mechanism.has_numbers and law.has([TIME]))
+    }
+    route = UniformRoute(constants, short, laws, given, target)
     if when.variable == TIME:
         return route
 

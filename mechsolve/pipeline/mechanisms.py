@@ -3,10 +3,10 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from mechsolve.model.size import is_numeric
 from mechsolve.model.faults import Fault
 from mechsolve.model.joints import Rough, Slider
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.size import is_numeric
 from mechsolve.pipeline import tree_extras
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.results import mechanism_results
@@ -48,11 +48,11 @@ def _require_plain_friction(mechanism: Mechanism) -> None:
         joint = body.joint
         rough = isinstance(joint, Rough) and (joint.friction or joint.kind == "skidding")
         if rough and (not isinstance(joint, Slider) or joint.static_friction):
-                raise Fault(
-                    "in closed loops and in very large mechanisms, only sliders can be rough",
-                    "use a slider with one coefficient of `friction`, or a smooth or rolling joint",
-                    (*body.path, "joint"),
-                )
+            raise Fault(
+                "in closed loops and in very large mechanisms, only sliders can be rough",
+                "use a slider with one coefficient of `friction`, or a smooth or rolling joint",
+                (*body.path, "joint"),
+            )
 
 
 def judged(

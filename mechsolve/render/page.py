@@ -7,10 +7,9 @@ from sympy import Expr
 
 from mechsolve.algebra.sums import Sum, is_root
 from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.forces import Connector
 from mechsolve.model.mechanism import Body
-from mechsolve.model.forces import Connector, Force
 from mechsolve.render.figures.drawing import Drawing
-from mechsolve.render.figures.ties import constants
 from mechsolve.render.tex.notation import Notation, symbol_tex
 from mechsolve.render.words import MechanismSheet
 from mechsolve.verify.checks import Check

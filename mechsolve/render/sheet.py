@@ -85,7 +85,7 @@ class Sheet:
         """The formula with numbers in place of its symbols, in coherent units."""
 
         def number(atom: Expr) -> str | None:
-            if not atom.is_Symbol:
+            if not atom.is_Symbol and atom not in dimensions:
                 return None
             dimension = dimensions.get(atom) or self.system.dimension_of(atom)
             size = self.system.units.coherent(dimension).in_si if dimension else 1

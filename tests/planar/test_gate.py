@@ -44,6 +44,7 @@ def each_drive(drives):
 TURNS = [("pose", field("angle")), *(("travel", turn(n)) for n in ("angle", "omega", "alpha"))]
 OFFSET = [("pose", field("offset")), ("travel", field("offset"))]
 SLIDES = [*OFFSET, ("travel", field("velocity")), ("travel", field("acceleration"))]
+RUBS = [("slip", negated), ("rubbing", field("direction"))]
 STORES = [("potential", negated), ("loads", each_load)]
 WORKS = [("works", each_work), ("loads", each_load)]
 HOLDS = [("violation", negated), ("loads", each_load)]
@@ -52,7 +53,9 @@ ELEMENTS = [
     (joints.Pin, "rotating-unbalance", [("drives", each_drive)]),
     (joints.Slider, "cart-inverted-rod", SLIDES),
     (joints.Slider, "kapitza-pendulum", [("drives", each_drive)]),
-    (joints.Slider, "block-on-rough-incline", [("rubbing", field("direction"))]),
+    (joints.Slider, "block-on-rough-incline", RUBS),
+    (joints.Skidding, "hoop-rolls-or-slips", [*SLIDES, *TURNS, *RUBS]),
+    (joints.Path, "bead-on-rough-ring", SLIDES + RUBS),
     (joints.PinSlider, "bounce-and-pitch", SLIDES + TURNS),
     (joints.Rolling, "cart-rolling-disk", [*SLIDES, *TURNS, ("support", contact_side)]),
     (joints.TrackRolling, "ball-leaves-dome", [*OFFSET, *TURNS, ("support", contact_side)]),

@@ -16,11 +16,11 @@ SOLVED_CASES = {
     for folder in ("first-five", "planar")
     for case in (CASES / folder).glob("*.toml")
 }
-BY_HAND = {}
+CLOSED_FORMS = {}
 
 
-def by_hand(check):
-    BY_HAND[check.__name__.replace("_", "-")] = check
+def closed_form(check):
+    CLOSED_FORMS[check.__name__.replace("_", "-")] = check
 
 
 def asked(results):
@@ -31,8 +31,8 @@ def asked(results):
 def test_against_a_known_answer(file):
     results = results_of(file)
 
-    if file.stem in BY_HAND:
-        BY_HAND[file.stem](results)
+    if file.stem in CLOSED_FORMS:
+        CLOSED_FORMS[file.stem](results)
     elif file.stem in SOLVED_CASES:
         assert_results(file, results, expected_for(SOLVED_CASES[file.stem]))
     else:
@@ -65,13 +65,13 @@ def test_a_wrong_answer_of_each_kind_is_caught(name, key, wrong):
     assert outcome.render is None
 
 
-@by_hand
+@closed_form
 def pendulum_on_rolling_disk(results):
     cart = 1.5 * 3  # a rolling disk is a cart of 3M/2
     assert results["natural_frequencies"] == approx([sqrt(G / 0.6 * (cart + 1) / cart)])
 
 
-@by_hand
+@closed_form
 def collar_on_turning_arm(results):
     r, u, omega, alpha = 0.5, 0.4, 3, 2
     across = r * alpha + 2 * u * omega
@@ -80,19 +80,19 @@ def collar_on_turning_arm(results):
     assert asked(results)["N_side"] == approx(0.5 * across)
 
 
-@by_hand
+@closed_form
 def cord_goes_slack(results):
     assert asked(results)["v_slack"] == approx(sqrt((5.2**2 - 2 * G * 0.8) / 3))
 
 
-@by_hand
+@closed_form
 def falling_with_drag(results):
     terminal = sqrt(70 * G / 0.24)
     assert asked(results)["v_5"] == approx(terminal * tanh(G * 5 / terminal))
     assert asked(results)["v_300"] == approx(terminal * sqrt(1 - exp(-600 * G / terminal**2)))
 
 
-@by_hand
+@closed_form
 def projectile(results):
     per_mass = 1.2 * 0.35 * pi * 0.074**2 / 8 / 0.145
 
@@ -105,7 +105,7 @@ def projectile(results):
     assert asked(results)["height"] == approx(run.y_events[0][0, 0])
 
 
-@by_hand
+@closed_form
 def satellite(results):
     # Kepler's third law; and a nearly circular orbit swings in and out once in each turn.
     assert results["equilibrium"]["r"] == approx((3.986e14 / 0.001**2) ** (1 / 3))
@@ -113,24 +113,24 @@ def satellite(results):
     assert results["final"]["r"] ** 2 * results["final"]["theta_dot"] == approx(7e6**2 * 0.0012)
 
 
-@by_hand
+@closed_form
 def ball_leaves_dome(results):
     assert asked(results)["theta_off"] == approx(acos(10 * cos(radians(5)) / 17))
 
 
-@by_hand
+@closed_form
 def ball_on_beam(results):
     assert results["mass_matrix"][1][1] == "7*m/5"
     assert results["stiffness_matrix"] == [["-g*m*R", "g*m"], ["g*m", "0"]]
 
 
-@by_hand
+@closed_form
 def block_slips_on_cart(results):
     breakaway = 0.3 * G * 10 / 20
     assert results["final"]["s"] == approx(20 / 8 * (2.2 - breakaway) ** 3 / 6)
 
 
-@by_hand
+@closed_form
 def coulomb_oscillator(results):
     # Each half cycle loses 2 μ m g/k; the block stops once the spring cannot overcome friction.
     dead, x = 0.1 * 2 * G / 200, 0.105
@@ -140,7 +140,7 @@ def coulomb_oscillator(results):
     assert (results["final"]["x"], results["final"]["x_dot"]) == approx((x, 0), abs=1e-9)
 
 
-@by_hand
+@closed_form
 def crate_and_counterweight(results):
     slope, foot, pound = radians(25), 0.3048, 4.4482216152605
     gain = 32.2 * (50 - 60 * (sin(slope) + 0.2 * cos(slope))) / 110
@@ -148,14 +148,14 @@ def crate_and_counterweight(results):
     assert asked(results) == approx(expected)
 
 
-@by_hand
+@closed_form
 def planet_gear(results):
     alpha = 3 / ((1.5 / 3 + 1.5 * 2) * 0.18**2)
     assert asked(results)["alpha"] == approx(alpha)
     assert abs(asked(results)["F"]) == approx(2 * 0.18 * alpha / 2)
 
 
-@by_hand
+@closed_form
 def bounce_and_pitch(results):
     m, a, b, front, rear = 1400, 1.2, 1.6, 44e3, 50e3
     bounce, pitch = (front + rear) / m, (front * a**2 + rear * b**2) / (m * 1.2**2)
@@ -164,16 +164,24 @@ def bounce_and_pitch(results):
     assert results["natural_frequencies"] == approx([sqrt(middle - spread), sqrt(middle + spread)])
 
 
-@by_hand
+@closed_form
 def coupled_pendulums(results):
     assert results["natural_frequencies"] == approx([sqrt(G), sqrt(G + 2 * 4 * 0.5**2)])
     assert np.ravel(results["mode_shapes"]) == approx([1, 1, 1, -1])
 
 
-@by_hand
+@closed_form
 def quarter_car_on_road(results):
     s = 2j * pi * 15 / 8
     strut, tyre = 20e3 + 1500 * s, 180e3
     ratio = tyre * strut / ((40 * s**2 + strut + tyre) * (300 * s**2 + strut) - strut**2)
     assert results["transmissibility"] == approx(abs(ratio))
     assert results["amplitude"]["z_s"] == approx(0.02 * abs(ratio))
+
+
+@closed_form
+def slider_in_driven_arm(results):
+    r, r_dot, r_ddot, theta, omega, alpha = 0.5, 0.2, 0.1, 0.6, 0.7, 0.6
+    v = complex(r_dot, r * omega) * np.exp(1j * theta)
+    a = complex(r_ddot - r * omega**2, r * alpha + 2 * r_dot * omega) * np.exp(1j * theta)
+    assert asked(results) == {"v": approx([v.real, v.imag]), "a": approx([a.real, a.imag])}

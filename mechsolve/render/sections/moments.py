@@ -5,7 +5,6 @@ from typing import Any
 
 from sympy import Symbol
 
-from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.signs import has_value, roots
@@ -52,7 +51,7 @@ def _dimensions(page: Page) -> dict[Symbol, Dimension]:
         for s, v in marks.items()
         if v.lone_symbol is not None and (d := page.mechanism.dimension_of(s))
     }
-    return found | force_dimensions(page)
+    return found | force_dimensions(page) | dict.fromkeys(page.lengths, dim.LENGTH)
 
 
 def worked(page: Page, finding: Finding, formula: Sum, result: str | None) -> str:
@@ -175,7 +174,7 @@ def state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]:
     names = [s for q in (*mechanism.independent, *mechanism.motion) for s in (q, dot(q))]
     names += [*map(ddot, mechanism.motion), *mechanism.inputs]
     if finding.uniform:
-        return []
+        names = [s for s in names if s in mechanism.time_functions and s not in moment.known]
     if finding.route:
         names = [finding.route.coordinate, dot(finding.route.coordinate)]
         wanted |= set(names)
@@ -193,7 +192,11 @@ def state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]:
                 number = moment.values[name] if abs(moment.values[name]) > 1e-7 else 0
                 text = page.quantity(number, mechanism.dimension_of(name), trim=not when)
                 found.append(f"{page.tex(name)}={text}")
-    return found
+    lengths = [a for a in page.lengths if any(f.expr.has(a) for f in finding.formulae)]
+    return found + [
+        f"{page.tex(atom)}={page.quantity(evaluate(Sum.of(atom), moment.values), dim.LENGTH)}"
+        for atom in lengths * mechanism.has_numbers
+    ]
 
 
 def accelerations(page: Page, finding: Finding, needed: frozenset[Symbol]) -> list[Line]:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import Any
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.vectors import Vec
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import size
 from mechsolve.algebra.trig import quarter_turns
+from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.measures import Measure
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import Place
