@@ -117,7 +117,7 @@ def _mark(letter: Symbol | None) -> str:
 
 
 def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
-    letters = _authors_letters(mechanism)
+    letters = authors_letters(mechanism)
     for letter in letters.values():
         namer.fresh(letter.name)
 
@@ -150,7 +150,7 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     return letters
 
 
-def _authors_letters(mechanism: Mechanism) -> dict[Spot, Symbol]:
+def authors_letters(mechanism: Mechanism) -> dict[Spot, Symbol]:
     """Labels, and points with names such as B or O2."""
     letters = {}
     for body in (GROUND, *mechanism.bodies):

@@ -10,6 +10,7 @@ from mechsolve.derive.measures import joint_force
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.partitioned import motion
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.loops.transmission import grashof, transmission_angle
 from mechsolve.spec.diagnostics import Diagnostic
@@ -39,6 +40,7 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         return unverified(source, diagnostics, checks)
     known = truths(solution) if mechanism.answers else {}
     marks = mark_answers(Solution(solution.analysis.tree), known)
+    passage = solution.simulation or solution.cycle
     render = partial(_render, solution, checks, source.file.stem)
     return verified(
         source,
@@ -49,6 +51,7 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         marks,
         render=render,
         brief=partial(render, brief=True),
+        motion=passage and partial(motion, passage.run),
     )
 
 

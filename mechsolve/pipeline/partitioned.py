@@ -1,19 +1,35 @@
 """Takes a mechanism that is too large for algebra through the numeric gate. Numbers are SI."""
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from mechsolve.algebra.rates import dot, with_rates
+from mechsolve.algebra.rates import TIME, dot, with_rates
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.products import Column, Motion
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.tree_extras import _ENERGIES as ENERGIES
 from mechsolve.pipeline.verdict import unverified, verified
+from mechsolve.simulate.partitioned.run import Run
 from mechsolve.simulate.partitioned.statics import Balance
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.source import Source
+from mechsolve.verify.checks import Check
 from mechsolve.verify.partitioned.solution import NumericSolution, solve
 from mechsolve.verify.partitioned.truths import marks
 
-_NUMERIC_SECTIONS = ("reactions", "linearization", "modes", "simulation", "partitioning")
+if TYPE_CHECKING:
+    from mechsolve.render.document import Rendered
+
+_NUMERIC_SECTIONS = (
+    "reactions",
+    "linearization",
+    "modes",
+    "simulation",
+    "partitioning",
+    "mobility",
+    "equations",
+)
 
 
 def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> Outcome:
@@ -21,14 +37,31 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
     solution, checks = solve(mechanism)
     if solution is None:
         return unverified(source, diagnostics, checks)
+    render = partial(_render, solution, checks, source.file.stem)
+    offers: dict[str, Any] = {
+        "render": render,
+        "brief": partial(render, brief=True),
+        "motion": solution.run and partial(motion, solution.run),
+    }
     results = numeric_results(solution)
-    return verified(source, diagnostics, checks, results, solution.cautions, marks(solution))
+    return verified(
+        source, diagnostics, checks, results, solution.cautions, marks(solution), **offers
+    )
 
 
 def _left_out(mechanism: Mechanism) -> list[Fault]:
     asked = [e for e in mechanism.find or () if isinstance(e, str) and e not in _NUMERIC_SECTIONS]
     message = f"this mechanism is solved numerically, so its solution leaves out {', '.join(asked)}"
     return [Fault(message, "remove that from `find`", ("find",))] * bool(asked)
+
+
+def _render(
+    solution: NumericSolution, checks: list[Check], name: str, number: int, brief: bool = False
+) -> "Rendered":
+    # Imported here, so that `check` never pays for matplotlib.
+    from mechsolve.render.partitioned.solution import render_numeric
+
+    return render_numeric(solution, checks, name, number, brief)
 
 
 def _plain(value: float | complex | None) -> float | list[float] | None:
@@ -77,3 +110,15 @@ def _linear(balance: Balance) -> dict[str, Any]:
         "damping_ratios": linear.damping_ratios,
         "mode_shapes": [shape.tolist() for shape in linear.shapes],
     }
+
+
+def motion(run: Run) -> Motion:
+    from mechsolve.render.partitioned.animation import Animation
+
+    columns = [Column(TIME.name, "s", run.times.tolist())]
+    for q, dimension in run.mechanism.coordinates.items():
+        unit = "m" if dimension.length else "rad"
+        for name, per in zip(with_rates([q]), ("", "/s", "/s^2"), strict=True):
+            columns.append(Column(name.name, unit + per, [s.values[name] for s in run.snapshots]))
+    columns += map(Column, ENERGIES, "JJJJ", run.energies.tolist())
+    return Motion(columns, Animation(run))

@@ -16,6 +16,11 @@ _STYLE = r"\small\renewcommand\arraystretch{1.15}\setlength\tabcolsep{5pt}"
 Row = Sequence[str]
 
 
+def loosened(tex: str) -> str:
+    """A table that no sentence leads into, so that a page may break before it."""
+    return tex.replace("{fig}", "{loosefig}")
+
+
 def cell_width(cell: str) -> float:
     pieces = cell.split("$")
     words = sum(len(re.sub(r"\\[a-z]+|[{}]", "", piece)) for piece in pieces[::2])

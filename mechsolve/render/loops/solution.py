@@ -14,6 +14,7 @@ from mechsolve.render.loops import (
     motion,
     multipliers,
     oscillation,
+    partitioning,
     position,
     questions,
     rates,
@@ -39,6 +40,7 @@ VIEWS: dict[str, tuple[str, Callable[[LinkagePage], dict[str, Any]]]] = {
     "linearization": ("oscillation", oscillation.view),
     "cycle": ("cycle", motion.cycle_view),
     "simulation": ("simulation", motion.simulation_view),
+    "partitioning": ("partitioning", partitioning.view),
 }
 _KINEMATICS = ["position", "velocity", "acceleration"]
 # What each word of `find` stands for, with the working that it rests on.
@@ -57,6 +59,7 @@ _MEANS = {
     "modes": ["position", "lagrange", "linearization"],
     "cycle": [*_KINEMATICS, "cycle"],
     "simulation": ["position", "simulation"],
+    "partitioning": ["simulation", "partitioning"],
 }
 
 
@@ -118,6 +121,8 @@ def contents(solution: LinkageSolution) -> list[str]:
         "lagrange": loaded,
         "linearization": solution.oscillation,
         "cycle": solution.cycle,
+        "partitioning": solution.stated
+        and (linkage.find or (solution.simulation and linkage.independent)),
         "simulation": solution.simulation and (linkage.find or not _cycle_says_all(solution)),
     }
     wanted = set(VIEWS)

@@ -46,8 +46,7 @@ class Examiner:
         if question.when or question.extreme:
             run, time = self._locate(question, asked)
             snapshot = run.at(time)
-            tolerance = run.tolerance * 10 if run.tolerance <= 1e-6 else run.tolerance / 100
-            rival = self._run(run.duration, tolerance)
+            rival = self.rival(run)
             # An extreme is flat in time, so the same moment serves.
             again = None if question.extreme else self._time(rival, question, asked)
             error = abs(read(snapshot) - read(rival.at(time if again is None else again)))
@@ -60,6 +59,11 @@ class Examiner:
         return Finding(
             question, asked, asked_unit(question, asked.dimension), snapshot, value, check
         )
+
+    def rival(self, run: Run) -> Run:
+        """The same motion at another tolerance: a cruder one, unless this is crude already."""
+        tolerance = run.tolerance * 10 if run.tolerance <= 1e-6 else run.tolerance / 100
+        return self._run(run.duration, tolerance)
 
     def _run(self, duration: float, tolerance: float) -> Run:
         if (duration, tolerance) not in self._runs:

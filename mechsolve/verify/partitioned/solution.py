@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from sympy import Symbol
 
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import ZERO
@@ -33,6 +34,7 @@ class NumericSolution:
     findings: list[Finding]
     cautions: list[Caution]
     compared: int  # the number of states that the second route took
+    doubt: float  # by what share of their peaks two integrations' final states differ
 
     @property
     def mechanism(self) -> Mechanism:
@@ -74,9 +76,25 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
         checks.append(_check_linear(balance))
     if not all(check.passed for check in checks):
         return None, checks
-    return NumericSolution(
-        engine, run, balance, findings, _cautions(engine, run), len(states)
-    ), checks
+    doubt = _doubt(engine, run, examiner.rival(run)) if run else 0.0
+    cautions = _cautions(engine, run)
+    return NumericSolution(engine, run, balance, findings, cautions, len(states), doubt), checks
+
+
+def peaks(engine: Engine, run: Run) -> dict[Symbol, float]:
+    """The greatest size of each coordinate and rate; but of one that is at rest, a small one."""
+    found: dict[Symbol, float] = {}
+    for order in (lambda q: q, dot):
+        sizes = {order(q): engine.size_of(q) for q in engine.joints}
+        own = {n: max(abs(s.values[n]) for s in run.snapshots[::5]) / sizes[n] for n in sizes}
+        least = 0.01 * max(*own.values(), 1e-3)
+        found |= {name: max(own[name], min(least, 0.1)) * sizes[name] for name in sizes}
+    return found
+
+
+def _doubt(engine: Engine, run: Run, rival: Run) -> float:
+    ours, theirs = (own.at(run.duration).values for own in (run, rival))
+    return max(abs(ours[name] - theirs[name]) / peak for name, peak in peaks(engine, run).items())
 
 
 def _require_independent(engine: Engine) -> None:
