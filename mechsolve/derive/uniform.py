@@ -65,7 +65,7 @@ def uniform_route(anywhere: Moment, when: Reaches) -> UniformRoute | None:
     given = {
         name: law
         for name, law in anywhere.known.items()
-        if not (mechanism.has_numbers and law.has([TIME]))
+        if not (mechanism.has_numbers and (law.has([TIME]) or law.number))
     }
     route = UniformRoute(constants, short, laws, given, target)
     if when.variable == TIME:

@@ -54,16 +54,35 @@ def _dimensions(page: Page) -> dict[Symbol, Dimension]:
     return found | force_dimensions(page) | dict.fromkeys(page.lengths, dim.LENGTH)
 
 
-def worked(page: Page, finding: Finding, formula: Sum, result: str | None) -> str:
+def worked(
+    page: Page, finding: Finding, formula: Sum, result: str | None, dimension: Dimension | None
+) -> str:
     """Formula = numbers put in = result, leaving out any part that repeats the one before."""
     parts = [page.math.whole(formula)]
     if result is not None:
         put_in = page.substituted(formula, finding.moment.values, _dimensions(page))
-        parts += [put_in] * (
-            size(formula) > 2 and bool(formula.symbols) and width(put_in) < 2 * LINE
-        )
+        useful = size(formula) > 2 and formula.symbols and width(put_in) < 2 * LINE
+        parts += [put_in] * bool(useful and _holds_in_any_units(page, finding, formula, dimension))
         parts += [result] * (result != parts[0])
     return EQUALS.join(parts)
+
+
+def _holds_in_any_units(
+    page: Page, finding: Finding, formula: Sum, dimension: Dimension | None
+) -> bool:
+    """A bare number in a law of time is SI, so it cannot stand beside feet and pounds."""
+    values, dimensions = finding.moment.values, _dimensions(page)
+
+    def unit(of: Dimension | None) -> float:
+        return page.mechanism.units.coherent(of).in_si if of else 1
+
+    scaled = {
+        name: values[name] / unit(dimensions.get(name) or page.mechanism.dimension_of(name))
+        for name in formula.symbols
+    }
+    return has_value(formula, scaled) and math.isclose(
+        evaluate(formula, scaled) * unit(dimension), evaluate(formula, values), abs_tol=1e-9
+    )
 
 
 def _marks(page: Page, finding: Finding) -> list[str]:
@@ -113,7 +132,9 @@ def uniform(page: Page, finding: Finding) -> dict[str, Any]:
         )
         if route.laws
         else ([], "the given motion"),
-        "time": [Line("t", worked(page, finding, route.time, time))] if timed else None,
+        "time": [Line("t", worked(page, finding, route.time, time, dim.DURATION))]
+        if timed
+        else None,
     }
 
 
@@ -160,13 +181,9 @@ def position(page: Page, finding: Finding) -> list[Line] | None:
         return None
     quadratic = any(map(is_root, fitting[0].atoms))
     formula = fitting[0] if quadratic else simplest(fitting[0], moment.values)
-    number = page.quantity(value, page.mechanism.dimension_of(moving[0]))
-    return [
-        Line(
-            page.math(moving[0]),
-            worked(page, finding, formula, number if page.mechanism.has_numbers else None),
-        )
-    ]
+    dimension = page.mechanism.dimension_of(moving[0])
+    number = page.quantity(value, dimension) if page.mechanism.has_numbers else None
+    return [Line(page.math(moving[0]), worked(page, finding, formula, number, dimension))]
 
 
 def state(page: Page, finding: Finding, wanted: frozenset[Symbol]) -> list[str]:
@@ -210,7 +227,7 @@ def accelerations(page: Page, finding: Finding, needed: frozenset[Symbol]) -> li
             number = page.quantity(value, dimension) if page.mechanism.has_numbers else None
             text = number
             if name in solved:
-                text = worked(page, finding, solved[name], number if fixed else None)
+                text = worked(page, finding, solved[name], number if fixed else None, dimension)
             if text and not page.has_shown(Line(page.math(name), text)):
                 text = (fixed and _answered(page, finding, name) and number) or text
             lines += [Line(page.math(name), text)] if text else []

@@ -313,7 +313,7 @@ def _result(page: Page, finding: Finding, name: str, frame: Frame | None = None)
         return [
             Line(
                 at_extreme(name, finding.question),
-                moments.worked(page, finding, formula, results[0]),
+                moments.worked(page, finding, formula, results[0], dimension),
             )
         ]
     stem = name.replace(r"\mathbf", "")
@@ -322,7 +322,10 @@ def _result(page: Page, finding: Finding, name: str, frame: Frame | None = None)
         return [Line(name, r"\mathbf{0}")]
     axes = frame.subscripts if frame else "xy"
     lines = [
-        Line(f"{stem}_{{{subscript} {axis}}}", moments.worked(page, finding, formula, result))
+        Line(
+            f"{stem}_{{{subscript} {axis}}}",
+            moments.worked(page, finding, formula, result, dimension),
+        )
         for axis, formula, result in zip(axes, finding.formulae, results, strict=True)
     ]
     if not all(finding.formulae):
