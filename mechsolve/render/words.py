@@ -47,13 +47,16 @@ class MechanismSheet(Sheet, ABC):
         """The names of the coordinates that are lengths."""
         return [q.name for q, dimension in self.mechanism.coordinates.items() if dimension.length]
 
-    def noun(self, body: str | Body) -> str:
+    def noun(self, body: str | Body, as_named: bool = False) -> str:
         """What the body is called, without an article: "cart", "upper pendulum", "block 2"."""
         name = body if isinstance(body, str) else body.name
         shape = self.mechanism.shape(name)
         if shape.label:
             return prose(shape.label)
         words = re.sub(r"(?<=[a-z]{3})(?=\d)|[_-]", " ", name)
+        if shape.kind == "pendulum" and not as_named:
+            # The body has a rod as well as its bob.
+            words = re.sub(r"\b(bob|ball|mass|weight)\b", "pendulum", words)
         if re.fullmatch(r"[A-Za-z]?\d*", name) or re.fullmatch(r"[A-Za-z] \w", words):
             return (
                 f"{shape.kind} ${symbol_tex(name)}$"
@@ -62,10 +65,10 @@ class MechanismSheet(Sheet, ABC):
             )
         return escape(f"{words} {shape.kind}" if words.lower() in _ADJECTIVES.split() else words)
 
-    def the(self, body: str | Body) -> str:
+    def the(self, body: str | Body, as_named: bool = False) -> str:
         if body == GROUND:
             return "the ground"
-        noun = self.noun(body)
+        noun = self.noun(body, as_named)
         return noun if re.search(r" (\d+|[A-Z]|\$[^$]*\$)$", noun) else f"the {noun}"
 
     def a(self, body: str | Body, adjective: str = "") -> str:
@@ -96,7 +99,7 @@ class MechanismSheet(Sheet, ABC):
         if named or not centre:
             return self.point(place)
         whole = not self.turns(place.body) or not shape.inertia
-        return self.the(place.body) if whole else f"the centre of {self.the(place.body)}"
+        return self.the(place.body, True) if whole else f"the centre of {self.the(place.body)}"
 
     def element(self, force: Force) -> str:
         """Such as "spring $k_2$"; or with no coefficient to go by, "second force"."""

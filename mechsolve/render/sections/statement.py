@@ -132,7 +132,7 @@ def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> G
     if centres and what == "offset":
         meaning = f"offset of {page.point(centres[0].com)}"
     elif owner and what not in ("offset", "angle", "", "law", "motion"):
-        whose = page.noun(owner) if owner in mechanism.bodies else owner.replace("torsion ", "")
+        whose = page.noun(owner, what == "mass") if owner in mechanism.bodies else owner.replace("torsion ", "")
         shared = (
             sum(getattr(b.shape, what, None) == Sum.of(name) for b in mechanism.bodies.values()) > 1
         )
