@@ -15,7 +15,7 @@ from typing import TypeAlias
 import sympy
 from sympy import Expr, Symbol
 
-from mechsolve.algebra.functions import Bracket
+from mechsolve.algebra.functions import Bracket, Magnitude
 
 Number: TypeAlias = int | Fraction
 Monomial: TypeAlias = frozenset[tuple[Expr, int]]
@@ -310,6 +310,8 @@ def _from_sympy(expression: Expr) -> Sum:
     if expression.is_Pow and expression.exp.is_Rational and expression.exp.q == 2:
         radicand = _from_sympy(expression.base).expr
         return power_of(sympy.Pow(radicand, sympy.S.Half, evaluate=False), expression.exp.p)
+    if isinstance(expression, sympy.Abs):  # SymPy's reading of the root of a square
+        return _from_sympy(Magnitude(expression.args[0]))
     if isinstance(expression, Bracket):
         return bracket(inside(expression))
     if expression in (sympy.zoo, sympy.nan, sympy.oo, -sympy.oo, sympy.I):

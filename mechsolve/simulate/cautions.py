@@ -33,7 +33,7 @@ def cautions(
         for index, (cable, tension) in enumerate(
             zip(mechanism.constraints, derivation.names.tensions, strict=True)
         )
-        if isinstance(cable, Cable)
+        if cable.kind == "cable"
     ]
     for name, body in mechanism.bodies.items():
         normal = contact_force(derivation, name, "N")

@@ -153,7 +153,7 @@ class Examiner:
             solved = short = moment.solved() if route or not later else {}
         parts = (asked.size,) if question.extreme else asked.components
         formulae = tuple(moment.formula(part, short) for part in parts)
-        scale = max(1e-3, *(abs(evaluate(term, moment.values)) for part in parts for term in part))
+        scale = max([1e-3, *(abs(evaluate(t, moment.values)) for part in parts for t in part)])
         numbers = tuple(
             0.0 if abs(number) < 1e-9 * scale else number
             for number in (evaluate(formula, moment.values) for formula in formulae)

@@ -75,6 +75,7 @@ ELEMENTS = [
     (forces.AppliedForce, "cart-inverted-rod", WORKS),
     (forces.AppliedTorque, "planet-gear", WORKS),
     (constraints.Cable, "atwood-machine", HOLDS),
+    (constraints.Rack, "rack-and-pinion", HOLDS),
     (constraints.Gear, "planet-gear", HOLDS),
 ]
 

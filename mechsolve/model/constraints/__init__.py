@@ -1,7 +1,7 @@
 """The constraints, by their `type` in a problem file."""
 
 from mechsolve.model.constraints.base import Closure, Constraint, Coupling, Tie
-from mechsolve.model.constraints.cable import Cable
+from mechsolve.model.constraints.cable import Cable, Rack
 from mechsolve.model.constraints.gear import Gear
 from mechsolve.model.constraints.link import LinkConstraint
 from mechsolve.model.constraints.pin import PinConstraint
@@ -12,6 +12,7 @@ CONSTRAINTS: dict[str, type[Constraint]] = {
     "slot": SlotConstraint,
     "link": LinkConstraint,
     "cable": Cable,
+    "rack": Rack,
     "gear": Gear,
 }
 
@@ -24,6 +25,7 @@ __all__ = [
     "Gear",
     "LinkConstraint",
     "PinConstraint",
+    "Rack",
     "SlotConstraint",
     "Tie",
 ]

@@ -30,3 +30,10 @@ class Cable(Coupling):
     def loads(self, system: Movement, force: Sum) -> list[Load]:
         toward_second = Vec.unit(self.along) * system.order(self.between, self.along)
         return pulling(system, self.between, toward_second, self.along, force, "cable")
+
+
+class Rack(Cable):
+    """A straight row of teeth on a wheel's rim. Unlike a cord, it can push."""
+
+    kind = "rack"
+    stem = "F"

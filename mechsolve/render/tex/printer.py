@@ -258,6 +258,8 @@ class Printer:
             left, right = (rf"\{tall}l|", rf"\{tall}r|") if tall else (r"\lvert ", r"\rvert ")
             return f"{left}{deeper(content)}{right}{raised}"
         name = FUNCTION_NAMES[type(atom)]
+        if raised and name in ("min", "max"):
+            return bracketed(self._function(atom, "")) + raised
         head = _OPERATORS.get(name, rf"\operatorname{{{name}}}") + raised
         if self.degrees and name in ("sin", "cos", "tan"):
             angle = numbers.given(math.degrees(evaluate(arguments[0], self.degrees)))

@@ -17,7 +17,7 @@ def cautions(analysis: Analysis, start: Instant, passage: Passage | None) -> lis
         Caution("slack", cable.name or "", Sum.of(tension), 0, ("constraints", index))
         for index, cable in enumerate(linkage.constraints)
         for tension in analysis.forces_of(index)
-        if isinstance(cable, Cable)
+        if cable.kind == "cable"
     ]
     watched += [
         Caution("lift-off", name, Sum.of(normal), 0, (*body.path, "joint"))

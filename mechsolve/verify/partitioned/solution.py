@@ -139,7 +139,7 @@ def _cautions(engine: Engine, run: Run | None) -> list[Caution]:
     watched = [
         (Caution("slack", c.name or "", ZERO, 0, ("constraints", i)), readings.constraint_force(i))
         for i, c in enumerate(mechanism.constraints)
-        if isinstance(c, Cable)
+        if c.kind == "cable"
     ]
     watched += [
         (
