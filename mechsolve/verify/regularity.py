@@ -1,4 +1,4 @@
-"""Refuses a system in which some motion meets no inertia."""
+"""Refuses a system in which some motion meets no inertia, or some friction no pressure."""
 
 import mpmath
 import numpy as np
@@ -43,3 +43,13 @@ def require_inertia(derivation: Derivation) -> None:
             'springs in series are one spring, with stiffness = "k_1*k_2/(k_1 + k_2)"',
             mechanism.owners[moved[-1]].path,
         )
+
+
+def require_pressure(derivation: Derivation) -> None:
+    for rub in derivation.rubs:
+        if not rub.normal:
+            raise Fault(
+                f'nothing presses "{rub.body}" on its guide, so its friction is always 0',
+                'add gravity = "g" at the top of the file, or remove `friction`',
+                (*derivation.mechanism.bodies[rub.body].path, "joint", "friction"),
+            )

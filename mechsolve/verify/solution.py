@@ -25,7 +25,7 @@ from mechsolve.verify.checks import Check, vanishes
 from mechsolve.verify.findings import Examiner, Finding
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
 from mechsolve.verify.numeric import check_energy, check_linear, check_response
-from mechsolve.verify.regularity import require_inertia
+from mechsolve.verify.regularity import require_inertia, require_pressure
 from mechsolve.verify.vibration_formulae import VibrationFormulae, vibration_formulae
 
 MOST_EQUILIBRIA = 4  # more than this are a continuum, or too many to list
@@ -64,6 +64,7 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     mechanism, checks = methods.names.mechanism, list(agreed)
     derivation = finish(methods)
     require_inertia(derivation)
+    require_pressure(derivation)
     checks.append(check_forms(derivation))
     start, trajectory = _motion(derivation)
     if mechanism.lengths_keep_sign and trajectory and _length_changes_sign(trajectory):

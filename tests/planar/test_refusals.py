@@ -36,6 +36,7 @@ def edited(name, old, new):
     [
         (edited("satellite", 'mass = "m"', "mass = 0"), "no inertia"),
         (edited("pendulum-held-aside", "m*g*L*sin(beta)", "2*m*g*L"), "no equilibrium"),
+        (edited("coulomb-oscillator", 'gravity = "g"', ""), "nothing presses"),
         (PAINLEVE, "no unique solution"),
         (edited("pendulum-tension", "theta = 0 }", "theta = 2 }"), "does not come"),
         (edited("cylinder-in-circular-track", "500 mm", "50 mm"), "does not fit"),
