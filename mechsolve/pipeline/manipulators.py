@@ -3,63 +3,103 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from mechsolve.model.faults import Fault
 from mechsolve.pipeline.arms.topic import Topic
 from mechsolve.pipeline.arms.topics import TOPICS
-from mechsolve.pipeline.outcome import Outcome, Status
+from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.spec.arms.manipulator import read_manipulator
-from mechsolve.spec.kinds import FORMAT
 from mechsolve.spec.source import Source
+from mechsolve.verify.arms.answers import mark_answers
 from mechsolve.verify.arms.solution import ArmSolution, solve
 from mechsolve.verify.checks import Check
+from mechsolve.verify.truths import Right
 
 if TYPE_CHECKING:
     from mechsolve.render.document import Rendered
+
+Solved = dict[Topic, Any]
 
 
 def run(source: Source) -> Outcome:
     arm, diagnostics = read_manipulator(source, TOPICS)
     solution, checks = solve(arm)
-    solved: dict[Topic, Any] = {}
+    solved = _solve_topics(solution, checks)
+    if not all(check.passed for check in checks):
+        return unverified(source, diagnostics, checks)
+
+    results: dict[str, Any] = {}
+    extras: dict[str, Any] = {}
+    truths: dict[str, Right] = {}
+    for topic, found in solved.items():
+        own = topic.results(solution, found)
+        symbolic = results.pop("symbolic", {}) | own.pop("symbolic", {})
+        results |= own | ({"symbolic": symbolic} if symbolic else {})
+        diagnostics += [source.diagnose(fault, "warning") for fault in topic.warnings(found)]
+        extras |= topic.extras(solution, found)
+        truths |= topic.truths(solution, found) if arm.answers else {}
+    render = partial(_render, solution, solved, checks, source.file.stem)
+    extras |= {"render": render, "brief": partial(render, brief=True)}
+    return verified(source, diagnostics, checks, results, [], mark_answers(arm, truths), **extras)
+
+
+def _solve_topics(solution: ArmSolution, checks: list[Check]) -> Solved:
+    """Adds each topic's checks to the list, and stops at the first that fails."""
+    arm, solved = solution.arm, {}
     for topic in TOPICS:
-        wanted = topic.name in arm.topics or set(topic.words) & set(arm.find or ())
-        if wanted and all(check.passed for check in checks):
+        named = topic.name in arm.topics or set(topic.words) & set(arm.find or ())
+        if (named or (topic.always and arm.links)) and all(check.passed for check in checks):
             solved[topic], more = topic.solve(solution, arm.topics.get(topic.name))
             checks += more
-    failed = [check for check in checks if not check.passed]
-    results: dict[str, Any] = {
-        "format": FORMAT,
-        "verified": not failed,
-        "checks": [{"name": c.name, "level": c.level, "passed": c.passed} for c in checks],
-        "answers": {},
+    return solved
+
+
+def contents(solution: ArmSolution, solved: Solved) -> list[tuple[Topic, str]]:
+    """What is asked, with the working that it rests on, in the order of the topics."""
+    arm = solution.arm
+    wishes = [topic.defaults(arm.topics.get(topic.name)) for topic in solved]
+    narrowed = arm.find is None and any(wish is not None for wish in wishes)
+    chosen = [word for wish in wishes for word in wish or () if narrowed]
+    own = {
+        topic: topic.sections(solution, found)
+        for topic, found in solved.items()
+        if not (narrowed and topic.always and topic.name not in arm.topics)
     }
-    if failed:
-        diagnostics += [source.diagnose(_failure(check)) for check in failed]
-        return Outcome(source.file, Status.CHECK_FAILED, diagnostics, results)
-    for topic, found in solved.items():
-        results |= topic.results(solution, found)
-        diagnostics += [source.diagnose(fault, "warning") for fault in topic.warnings(found)]
-    render = partial(_render, solution, solved, checks, source.file.stem)
-    return Outcome(source.file, Status.PUBLISHED, diagnostics, results, render)
-
-
-def _failure(check: Check) -> Fault:
-    message = f'the check "{check.name}" failed, so the problem is not published\n  {check.detail}'
-    return Fault(message, "this is a fault in mechsolve; please report it with the file")
+    chosen += [word for words in own.values() for word in words]
+    for word in chosen:
+        chosen += [w for t in solved for w in t.rests_on.get(word, ()) if w not in chosen]
+    if not arm.has_mass:
+        chosen = [word for word in chosen if word not in ("newton-euler", "lagrange", "equations")]
+    return [
+        (topic, word)
+        for topic in solved
+        for word in dict.fromkeys([*topic.words, *own.get(topic, ())])
+        if word in chosen
+    ]
 
 
 def _render(
-    solution: ArmSolution, solved: dict[Topic, Any], checks: list[Check], name: str, number: int
+    solution: ArmSolution,
+    solved: Solved,
+    checks: list[Check],
+    name: str,
+    number: int,
+    brief: bool = False,
 ) -> "Rendered":
+    # Imported here, so that `check` never pays for them.
     from mechsolve.render.arms.page import ArmPage
+    from mechsolve.render.arms.statement import statement
     from mechsolve.render.document import Rendered, Section, headings
-    from mechsolve.render.tex.text import prose
 
-    order = [(t, word) for t, found in solved.items() for word in t.sections(solution, found)]
-    page = ArmPage(solution, checks, number, [word for _, word in order])
+    order = contents(solution, solved)
+    page = ArmPage(solution, checks, number, ["statement", *(word for _, word in order)])
+    page.solved = {topic.name: found for topic, found in solved.items()}
+    opening = statement(page, [topic.asks(page, found) for topic, found in solved.items()])
+    page.brief = brief
+    page.abbreviate()
     parts = {word: topic.render(page, solved[topic], word) for topic, word in order}
     sections = [Section(word, part.tex) for word, part in parts.items()]
-    statement = Section("statement", prose(solution.arm.statement or ""))
-    key = "\n".join(part.key for part in parts.values() if part.key)
+    key = "\n".join(part.key for part in parts.values() if part.key.strip())
     title, bookmark = headings(solution.arm.title, name, number)
-    return Rendered(number, title, bookmark, [statement, *sections], key, page.plots)
+    return Rendered(
+        number, title, bookmark, [Section("statement", opening), *sections], key, page.plots
+    )

@@ -1,6 +1,6 @@
 """The Jacobian and the equations of motion from the poses, by differentiation alone.
 
-It takes each transform from the closed form of its Denavit-Hartenberg row, and knows no axes.
+It takes each transform from the closed form of its Denavit-Hartenberg row, where there is one.
 """
 
 from dataclasses import dataclass
@@ -14,13 +14,15 @@ from sympy import Symbol
 from mechsolve.algebra.polynomials import Poly, Ring
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.spatial import Matrix, Placement, Vector
-from mechsolve.algebra.sums import ZERO
+from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import cos, sin
+from mechsolve.derive.arms.chain import local_placement
 from mechsolve.model.manipulator import Link, Manipulator
 
 
 def row_transform(link: Link, convention: str | None) -> Placement:
-    assert link.row
+    if link.row is None:
+        return local_placement(link, convention, Sum.of)
     alpha, a, d, theta = link.row
     theta, d = (theta + link.coordinate, d) if link.revolute else (theta, d + link.coordinate)
     c, s, ca, sa = cos(theta), sin(theta), cos(alpha), sin(alpha)

@@ -101,7 +101,7 @@ def resultants(
 def joint_loads(
     chain: Chain, needed: Mapping[int, Wrench], tool: Wrench | None = None, keep: Keep = as_it_is
 ) -> dict[int, Wrench]:
-    """What each link gets from its parent, about its joint. The tool exerts `tool`, in its frame."""
+    """What each link gets from its parent, about its joint. `tool` is exerted, in its frame."""
     found: dict[int, Wrench] = {}
     for i in reversed(chain.arm.outward):
         link = chain.members[i]

@@ -52,6 +52,14 @@ class Topic:
         """With no `find`, the sections on the arm itself that it wants, in place of them all."""
         return None
 
+    def extras(self, solution: ArmSolution, solved: Any) -> dict[str, Any]:
+        """Optional fields of the outcome. A later topic's replace an earlier one's."""
+        return {}
+
+    def asks(self, page: "ArmPage", solved: Any) -> str:
+        """Its sentences for a statement that is written from the model."""
+        return ""
+
     def render(self, page: "ArmPage", solved: Any, word: str) -> "Part":
         """Import the renderer here, so that `check` never pays for it."""
         raise NotImplementedError

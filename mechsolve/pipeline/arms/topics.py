@@ -1,10 +1,12 @@
 """Every topic, in the order in which a solution prints them."""
 
+from mechsolve.pipeline.arms.armless import Euler, Solids, Transfers
+from mechsolve.pipeline.arms.chain import CartesianForm, Dynamics, Geometry, Tasks
 from mechsolve.pipeline.arms.topic import Topic
 
-_OF_GEOMETRY: list[Topic] = []
+_OF_GEOMETRY: list[Topic] = [Geometry(), Tasks(), Transfers(), Euler()]
 
 # These rest on the equations of motion, so they follow them.
 _OF_MOTION: list[Topic] = []
 
-TOPICS = [*_OF_GEOMETRY, *_OF_MOTION]
+TOPICS = [*_OF_GEOMETRY, Solids(), Dynamics(), CartesianForm(), *_OF_MOTION]

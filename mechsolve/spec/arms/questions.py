@@ -78,13 +78,13 @@ def _transfer(table: Table, arm: Manipulator) -> Transfer:
         first, second = (vector(*item) for item in keys.items())
         return (first, second) if any(key in table for key in keys) else None
 
-    turns = table.get("turns", lambda raw: _turns(reader, raw), ())
+    turns: tuple[tuple[int, Sum], ...] = table.get("turns", lambda raw: _turns(reader, raw), ())
     position = vector("position", dim.LENGTH)
     return Transfer(source, target, turns, position, pair(_TWIST), pair(_WRENCH))
 
 
 def _turns(reader: FileReader, raw: object) -> tuple[tuple[int, Sum], ...]:
-    given = raw if isinstance(raw, list) else [raw]
+    given: list[Any] = raw if isinstance(raw, list) else [raw]
     if len(given) > 3 or not all(isinstance(turn, dict) and len(turn) == 1 for turn in given):
         hint = 'write [{ z = "30 deg" }, { x = "alpha" }], with up to three turns'
         raise Fault("each turn has one axis and its angle", hint)
@@ -106,7 +106,7 @@ def read_euler(reader: FileReader, raw: object) -> EulerAngles | None:
             reader.scope.entries[name.name].inferred = dim.ANGLE
         return names
 
-    axes, names = table.get("axes", _axes, ()), table.get("angles", angles, ())
+    axes, names = table.get("axes", _axes, None), table.get("angles", angles, None)
     if not axes or not names:
         return None
     state = None

@@ -1,0 +1,228 @@
+"""The topics that every arm has: its geometry, its task and its dynamics."""
+
+from dataclasses import replace
+from functools import partial
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+from mechsolve.algebra.steps import Equation
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.arms.task import ALL, LINEAR, live_rows
+from mechsolve.model.arm_questions import ROWS, Task
+from mechsolve.model.faults import Fault
+from mechsolve.model.manipulator import Manipulator
+from mechsolve.model.products import Equations
+from mechsolve.pipeline.arms.topic import Topic
+from mechsolve.spec.arms.questions import read_task
+from mechsolve.spec.reader import FileReader
+from mechsolve.verify.arms import findings
+from mechsolve.verify.arms.facts import Fact, evaluated, reported, texts
+from mechsolve.verify.arms.solution import ArmSolution
+from mechsolve.verify.arms.task import TaskSolution, solve_task
+from mechsolve.verify.checks import Check
+from mechsolve.verify.truths import Right, Truth
+
+if TYPE_CHECKING:
+    from mechsolve.render.arms.page import ArmPage, Part
+
+_THREE_WAYS = ("velocities", "forces", "differentiation")
+
+
+class Own(Topic):
+    """A topic whose sections are all in one table."""
+
+    def render(self, page: "ArmPage", solved: Any, word: str) -> "Part":
+        from mechsolve.render.arms.sections import render_section
+
+        return render_section(page, solved, word)
+
+
+def _by_joint(arm: Manipulator, name: str, column: Fact) -> dict[str, Right]:
+    each = {f"{name}.{q}": column[i].truth(arm) for i, q in enumerate(arm.coordinates)}
+    return {name: column.truth(arm), **each}
+
+
+def _answer_length(arm: Manipulator, key: str) -> int:
+    given = (answer for own, answer in arm.answers.values() if own == key)
+    return next((len(answer) for answer in given if isinstance(answer, list)), 0)
+
+
+def _rows_meant(arm: Manipulator, frame: str, count: int) -> tuple[int, ...]:
+    """By an answer that gives only so many rows of a Jacobian."""
+    task, live = arm.topics.get("task", Task()), live_rows(arm, frame)
+    asked = task.rows or ()
+    forms = [asked] * ((task.frame or "base") == frame)
+    forms += [tuple(row for row in live if row in LINEAR), LINEAR, live, asked]
+    return next((form for form in forms if form and len(form) == count), ALL)
+
+
+class Geometry(Own):
+    name, always = "geometry", True
+    words = ("kinematics", *_THREE_WAYS, "axes", "jacobian")
+    rests_on = MappingProxyType(dict.fromkeys(words[1:], ("kinematics",)))
+
+    def solve(self, solution: ArmSolution, asked: None) -> tuple[dict[str, Fact], list[Check]]:
+        return findings.geometry(solution), []
+
+    def results(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
+        return reported(solution.arm, solved)
+
+    def truths(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Right]:
+        arm, position = solution.arm, solved["tool_position"]
+        flat = _answer_length(arm, "tool_position") == 2 and 2 not in live_rows(arm, "base")
+        found = {"tool_position": position.rows(range(3 - flat)).truth(arm)}
+        found["tool_rotation"] = solved["tool_rotation"].truth(arm)
+        for frame in ("base", "tool"):
+            key = f"jacobian_{frame}"
+            found[key] = (
+                solved[key].rows(_rows_meant(arm, frame, _answer_length(arm, key))).truth(arm)
+            )
+        return found | _by_joint(arm, "static_torques", solved["static_torques"])
+
+    def sections(self, solution: ArmSolution, solved: dict[str, Fact]) -> list[str]:
+        find = solution.arm.find
+        if find is None:
+            return ["kinematics", *_THREE_WAYS * (len(solution.arm.links) > 1)]
+        return [
+            w for w in self.words[:-1] if w in find or (w in _THREE_WAYS and "jacobian" in find)
+        ]
+
+
+class Tasks(Own):
+    name, tables, always = "task", ("task",), True
+    words = ("singularities", "isotropy", "manipulability", "statics", "load")
+    rests_on = MappingProxyType(dict.fromkeys(words, ("differentiation",)))
+
+    def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Task | None:
+        if "task" in data:
+            return read_task(reader, data["task"], arm)
+        return Task() if arm.tool.force or arm.tool.moment else None
+
+    def solve(self, solution: ArmSolution, asked: Task | None) -> tuple[TaskSolution, list[Check]]:
+        found, find = solve_task(solution, asked or Task()), solution.arm.find or ()
+        if "manipulability" in find and (solution.arm.state is None or not found.ellipse):
+            hint = "give the coordinates in [state], and a value to every symbol"
+            raise Fault("the manipulability ellipse needs a configuration", hint, ("find",))
+        return found, found.checks
+
+    def results(self, solution: ArmSolution, solved: TaskSolution) -> dict[str, Any]:
+        arm, task = solution.arm, solved.task
+        found = reported(arm, solved.facts)
+        found["task"] = {"rows": [ROWS[row] for row in task.rows], "frame": task.frame}
+        if task.factored_minors:
+            found["singularities"] = [texts(arm, s.conditions) for s in solved.singularities]
+        if isotropic := solved.isotropy:
+            known = {
+                texts(arm, Sum.of(k)): texts(arm, Sum.of(v)) for k, v in isotropic.solved.items()
+            }
+            both = {"solution": known, "conditions": texts(arm, isotropic.left)}
+            found["isotropic"] = None if isotropic.impossible else both
+        return found
+
+    def truths(self, solution: ArmSolution, solved: TaskSolution) -> dict[str, Right]:
+        arm = solution.arm
+        found = {name: fact.truth(arm) for name, fact in solved.facts.items()}
+        for singularity in solved.singularities:
+            if singularity.variable:
+                _add_roots(arm, found, "singular", singularity.variable, singularity.roots)
+        if solved.isotropy and not solved.isotropy.impossible:
+            for name, value in solved.isotropy.solved.items():
+                if name.is_Symbol:
+                    own = evaluated(arm.dimension_of(name), Sum.of(value), arm)
+                    found[f"isotropic.{name}"] = own.truth(arm)
+            for angle, roots in solved.isotropy.angles.items():
+                _add_roots(arm, found, "isotropic", angle, roots)
+        return found
+
+    def sections(self, solution: ArmSolution, solved: TaskSolution) -> list[str]:
+        arm, task = solution.arm, solved.task
+        if arm.find is not None:
+            return [
+                w for w in self.words if w in arm.find or (w == "load" and solved.asked.torques)
+            ]
+        several = len(task.joints) > 1
+        fits = {
+            "singularities": several and (task.square or solved.asked.rows),
+            "manipulability": several
+            and arm.state
+            and solved.ellipse
+            and solved.ellipse.sizes[1:].size,
+            "statics": arm.tool.force or arm.tool.moment,
+            "load": solved.asked.torques,
+        }
+        return [word for word, wanted in fits.items() if wanted]
+
+
+def _add_roots(
+    arm: Manipulator, found: dict[str, Right], stem: str, variable: Sum, roots: tuple[Sum, ...]
+) -> None:
+    """As values of the coordinate, if the variable holds only one."""
+    if len(names := variable.symbols & arm.coordinates.keys()) == 1:
+        (q,) = names
+        values = [(root - variable.at_zero([q])) / variable.diff(q) for root in roots]
+        truths = (evaluated(arm.coordinates[q], value, arm).truth(arm) for value in values)
+        earlier = found.setdefault(f"{stem}.{q}", [])
+        assert isinstance(earlier, list)
+        earlier += [replace(t, up_to_turns=len(roots) > 1) for t in truths if isinstance(t, Truth)]
+
+
+class Dynamics(Own):
+    name, always = "dynamics", True
+    words = ("newton-euler", "lagrange", "equations")
+    rests_on = MappingProxyType(dict.fromkeys(words, ("kinematics",)))
+
+    def solve(self, solution: ArmSolution, asked: None) -> tuple[dict[str, Fact], list[Check]]:
+        arm = solution.arm
+        if not arm.has_mass and {*self.words, "cartesian"} & set(arm.find or ()):
+            hint = "give the links their `mass`, `com` and `inertia`"
+            raise Fault("the dynamics are asked for, but no link has mass", hint, ("find",))
+        return findings.dynamics(solution), []
+
+    def results(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
+        return reported(solution.arm, solved)
+
+    def truths(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Right]:
+        arm = solution.arm
+        found: dict[str, Right] = {}
+        if solution.symbolic and solution.exact_dynamics and not solution.equations:
+            # Too long to print, but an answer can still be compared with them.
+            both = zip(solved.items(), solution.symbolic.equations, strict=False)
+            asked = {key.partition(".")[0] for key, _ in arm.answers.values()} & solved.keys()
+            solved = {n: replace(f, formula=e) for (n, f), e in both} if asked else solved
+        for name, column in solved.items():
+            found |= _by_joint(arm, name, column)
+        for i, inertia in findings.motor_inertias(solution, solved["mass_matrix"]).items():
+            found[f"motor_inertias.{arm.links[i].coordinate}"] = inertia.truth(arm)
+        return found
+
+    def sections(self, solution: ArmSolution, solved: dict[str, Fact]) -> list[str]:
+        find = solution.arm.find
+        if find is None:
+            return list(self.words) if solution.arm.has_mass else []
+        found = [word for word in self.words if word in find]
+        # A method ends in the equations, and the equations rest on a method.
+        if found or "cartesian" in find:
+            found = [*([w for w in found if w != "equations"] or ["newton-euler"]), "equations"]
+        return found
+
+    def extras(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
+        usable = solution.arm.has_mass and solution.equations
+        return {"equations": partial(_equations, solution)} if usable else {}
+
+
+def _equations(solution: ArmSolution) -> Equations:
+    arm = solution.arm
+    assert solution.equations
+    rows = zip(arm.coordinates, solution.equations.torques, arm.efforts, strict=True)
+    named = {q.name: Equation(torque, Sum.of(effort)) for q, torque, effort in rows}
+    return Equations(arm, named, list(arm.coordinates))
+
+
+class CartesianForm(Own):
+    """Worked out with the task, and printed after the dynamics."""
+
+    name, words = "cartesian", ("cartesian",)
+    rests_on = MappingProxyType({"cartesian": ("differentiation",)})
+
+    def solve(self, solution: ArmSolution, asked: None) -> tuple[None, list[Check]]:
+        return None, []

@@ -1,0 +1,135 @@
+"""Draws the links, the joints and the base."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from mechsolve.numerics.trees.tree import Array
+from mechsolve.render.arms.figures import space
+from mechsolve.render.arms.figures.skeleton import Skeleton
+from mechsolve.render.arms.figures.space import Camera, unit
+from mechsolve.render.figures import plane
+from mechsolve.render.figures.plane import Geometry
+from mechsolve.render.figures.scene import Layer, Scene
+
+BAR = 0.085  # half its width
+BARREL, BARREL_HALF = 0.2, 0.27  # a revolute joint's radius, and half its length
+SLEEVE, SLEEVE_HALF = 0.18, 0.34
+BOB = 0.2
+
+
+@dataclass
+class Painter:
+    scene: Scene
+    skeleton: Skeleton
+    camera: Camera
+    tone: str = "solid"  # or pale
+    with_masses: bool = False
+
+    def whole(self) -> Geometry:
+        links = range(len(self.skeleton.build.arm.links))
+        self._base()
+        return self.links(links, links)
+
+    def links(self, links: Sequence[int], joints: Sequence[int]) -> Geometry:
+        """Returns their outline."""
+        skeleton, camera, start = self.skeleton, self.camera, len(self.scene.strokes)
+        paths = {i: skeleton.paths(i, self.with_masses) for i in links}
+        for i in sorted(links, key=lambda i: camera.depth(np.mean(paths[i][0], axis=0))):
+            self._bars(paths[i], "link")
+        for i in links if self.with_masses else ():
+            self._mass(i)
+        for j in sorted(joints, key=lambda j: camera.depth(skeleton.seats[j])):
+            self._joint(j, [path for own in paths.values() for path in own])
+        return shapely.union_all([stroke.ink for stroke in self.scene.strokes[start:]])
+
+    def _bars(self, paths: list[list[Array]], material: str) -> None:
+        lines = [plane.path(*map(self.camera, path)) for path in paths if len(path) > 1]
+        shape = shapely.union_all(lines).buffer(BAR * self.scene.cm, quad_segs=4)
+        for part in shapely.get_parts(shape) if lines else ():
+            space.filled(self.scene, plane.corners(part.exterior)[:-1], f"{self.tone} {material}")
+
+    def _mass(self, i: int) -> None:
+        link, centre = self.skeleton.build.arm.links[i], self.camera(self.skeleton.centre(i))
+        if link.mass and not link.inertia:
+            crowded = any(abs(centre - self.camera(s)) < 0.3 for s in self.skeleton.seats.values())
+            radius = (BOB + (0.06 if self.camera.flat else 0.22) * crowded) * self.scene.cm
+            points = plane.arc_points(centre, radius, 0, math.tau)[:-1:2]
+            space.filled(self.scene, points, f"{self.tone} bob")
+        elif link.mass:
+            self.scene.add([centre], "centre of mass", Layer.JOINT, radius=0.085, solid=True)
+
+    def _joint(self, j: int, paths: list[list[Array]]) -> None:
+        scene, camera, skeleton, cm = self.scene, self.camera, self.skeleton, self.scene.cm
+        seat, axis, style = skeleton.seats[j], skeleton.axes[j], f"{self.tone} block"
+        if not skeleton.build.arm.links[j].revolute:
+            halves = np.array([axis * SLEEVE_HALF, *(v * SLEEVE for v in self._sides(j))])
+            space.box(scene, camera, seat, halves * cm, style)
+            near = axis if camera.depth(axis) > 0 else -axis
+            if not camera.flat and any(len(path) > 1 for path in paths):
+                self._stub(seat + near * SLEEVE_HALF * cm, near)
+        elif camera.flat:
+            scene.add([camera(seat)], "pin", Layer.JOINT, radius=0.075, solid=True)
+        else:
+            space.cylinder(scene, camera, seat, axis * BARREL_HALF * cm, BARREL * cm, style)
+            for path in (path for path in paths if len(path) > 1):
+                for end, neighbour in ((path[0], path[1]), (path[-1], path[-2])):
+                    out = unit(neighbour - end)
+                    clear = (BARREL_HALF if abs(out @ axis) > 0.7 else BARREL) * cm
+                    long = np.linalg.norm(neighbour - end) > clear + 0.3
+                    if np.allclose(end, seat) and camera.depth(out) > 0 and long:
+                        self._stub(seat + out * clear, out)
+
+    def _sides(self, j: int) -> tuple[Array, Array]:
+        axis = self.skeleton.axes[j]
+        wanted = self.camera.toward if self.camera.flat else self.skeleton.frames[j][0][:, 0]
+        first = space.across(axis)[0] if abs(wanted @ axis) > 0.1 else wanted
+        return first, np.cross(axis, first)
+
+    def _stub(self, start: Array, out: Array) -> None:
+        """The end of a bar that leaves a joint on the reader's side, drawn over the joint."""
+        at, heading = self.camera(start), plane.direction(self.camera(out))
+        half, squash = BAR * self.scene.cm, abs(self.camera.depth(out))
+        turns = np.linspace(-math.pi / 2, math.pi / 2, 7)
+        cap = [at + heading * half * complex(-squash * math.cos(t), math.sin(t)) for t in turns]
+        run = heading * 0.24 * self.scene.cm
+        self.scene.add([cap[0] + run, *cap, cap[-1] + run], f"{self.tone} link", Layer.BODY)
+
+    def _base(self) -> None:
+        skeleton, camera, cm = self.skeleton, self.camera, self.scene.cm
+        paths = skeleton.paths(None)
+        lowest = min(
+            (p for path in paths for p in path), key=lambda p: round(float(p @ camera.vertical), 6)
+        )
+        if getattr(skeleton.build.arm.topics.get("motion"), "free_base", None):
+            self._bars(paths, "block")
+            return space.box(self.scene, camera, np.zeros(3), np.eye(3) * 0.35, f"{self.tone} bob")
+        if camera.flat:
+            self._bars(paths, "block")
+            return self._bracket(camera(paths[0][0]))
+        foot = lowest - camera.vertical * 0.75 * cm
+        sides = [vector * 0.55 for vector in space.across(camera.vertical)]
+        plate = np.array([camera.vertical * 0.05, *sides]) * cm
+        space.box(self.scene, camera, foot - plate[0], plate, f"{self.tone} bob")
+        starts = [path if np.allclose(path[0], lowest) else path[::-1] for path in paths]
+        return self._bars([*starts, [foot, lowest]], "block")
+
+    def _bracket(self, at: complex) -> None:
+        """On the side away from the first link."""
+        scene, cm = self.scene, self.scene.cm
+        rest = [self.camera(p) - at for i in self.skeleton.frames for p in self._points(i)]
+        first = next((point for point in rest if abs(point) > 0.5), 1j)
+        down = (1j if plane.direction(first).imag < -0.4 else -1j) * cm
+        corners = [at + down * c for c in (-0.13 - 0.1j, -0.13 + 0.1j, 0.5 + 0.33j, 0.5 - 0.33j)]
+        space.filled(scene, corners, f"{self.tone} block", Layer.GROUND)
+        ends = [at + down * complex(0.5, side) for side in (-0.6, 0.6)]
+        scene.line(*ends, style="ground" if self.tone == "solid" else "hatch", layer=Layer.GROUND)
+        roots = [at + down * complex(0.5, side) for side in np.linspace(-0.48, 0.6, 9)]
+        ticks = [point for root in roots for point in (root, root + down * (0.13 - 0.13j))]
+        scene.add(ticks, "hatch", Layer.GROUND, broken=True)
+
+    def _points(self, link: int | None) -> list[Array]:
+        return [point for path in self.skeleton.paths(link, True) for point in path]
