@@ -2,7 +2,7 @@
 
 from mechsolve.model.constraints import Closure
 from mechsolve.model.forces import NumericForce
-from mechsolve.model.joints import Fixed, Rolling, Slider
+from mechsolve.model.joints import Fixed, Joint, Rolling, Rough, Skidding, Slider
 from mechsolve.model.mechanism import Body, Mechanism
 
 MOST_BODIES_IN_LOOPS = 6
@@ -16,10 +16,18 @@ def is_numeric(mechanism: Mechanism) -> bool:
         return True
     if mechanism.has_loops:
         loops = sum(isinstance(constraint, Closure) for constraint in mechanism.constraints)
-        return len(mechanism.bodies) > MOST_BODIES_IN_LOOPS or loops > MOST_LOOPS
+        large = len(mechanism.bodies) > MOST_BODIES_IN_LOOPS or loops > MOST_LOOPS
+        return large or any(_rubs_intricately(body.joint) for body in mechanism.bodies.values())
     swings = any(_swings(mechanism, body) for body in mechanism.bodies.values())
     most = MOST_SWINGING_FREEDOMS if swings else MOST_FREEDOMS
     return mechanism.has_numbers and len(mechanism.independent) > most
+
+
+def _rubs_intricately(joint: Joint) -> bool:
+    """The algebra of a loop has friction only at a slider, and with one coefficient."""
+    if not isinstance(joint, Rough) or not (joint.friction or isinstance(joint, Skidding)):
+        return False
+    return not isinstance(joint, Slider) or joint.static_friction is not None
 
 
 def _swings(mechanism: Mechanism, body: Body) -> bool:

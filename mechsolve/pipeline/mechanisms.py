@@ -3,9 +3,6 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from mechsolve.model.faults import Fault
-from mechsolve.model.joints import Rough, Slider
-from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.size import is_numeric
 from mechsolve.pipeline import tree_extras
 from mechsolve.pipeline.outcome import Outcome
@@ -27,8 +24,6 @@ if TYPE_CHECKING:
 def run(source: Source, earlier: Solution | None = None) -> Outcome:
     """`earlier` solves the same file with other values of its parameters."""
     mechanism, diagnostics = read_mechanism(source)
-    if mechanism.has_loops or is_numeric(mechanism):
-        _require_plain_friction(mechanism)
     # Imported here, so that a small tree never pays for the numeric engine.
     if is_numeric(mechanism):
         from mechsolve.pipeline import partitioned
@@ -41,18 +36,6 @@ def run(source: Source, earlier: Solution | None = None) -> Outcome:
     return judged(
         source, diagnostics, *(solve_again(mechanism, earlier) if earlier else solve(mechanism))
     )
-
-
-def _require_plain_friction(mechanism: Mechanism) -> None:
-    for body in mechanism.bodies.values():
-        joint = body.joint
-        rough = isinstance(joint, Rough) and (joint.friction or joint.kind == "skidding")
-        if rough and (not isinstance(joint, Slider) or joint.static_friction):
-            raise Fault(
-                "in closed loops and in very large mechanisms, only sliders can be rough",
-                "use a slider with one coefficient of `friction`, or a smooth or rolling joint",
-                (*body.path, "joint"),
-            )
 
 
 def judged(

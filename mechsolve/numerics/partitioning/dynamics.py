@@ -74,7 +74,7 @@ def friction(kinematics: Kinematics, pose: Pose) -> Friction:
     sliding[:, -1] += travel[:, -1]
     normals = multipliers(kinematics, pose, needed)[system.sliders.normals]
     rows = np.vstack([pose.tangent[:, :k].T @ needed, normals, sliding])
-    return Friction(rows.reshape(k + 2 * count, -1), system.sliders.grips)
+    return Friction(rows.reshape(k + 2 * count, -1), system.sliders.grips, system.sliders.holds)
 
 
 def halted(kinematics: Kinematics, pose: Pose, stuck: Modes) -> Array:

@@ -17,9 +17,10 @@ OfState = Callable[[float, list[float], list[float]], list[float]]  # of t, q an
 class Sliders:
     """The contacts with Coulomb friction."""
 
-    grips: Array  # their coefficients
+    grips: Array  # their coefficients while they slide
+    holds: Array  # and at rest
     normals: Indices  # the constraints whose multipliers are their normal forces
-    # For each: the gradient of its travel, and its acceleration where q'' = 0.
+    # For each: the gradient of its slip in the speeds, and the rate of that slip where q'' = 0.
     travel: OfState
 
 

@@ -67,7 +67,7 @@ def contents(solution: NumericSolution) -> list[str]:
     """The method is always shown. Of the results, those that `find` lists, or else all."""
     find = solution.mechanism.find
     fits = {
-        "reactions": find is None or "reactions" in find or not (solution.run or solution.balance),
+        "reactions": (solution.run or not solution.balance) if find is None else "reactions" in find,
         "simulation": solution.run,
         "linearization": solution.balance,
     }

@@ -37,7 +37,7 @@ def view(page: NumericPage) -> dict[str, Any]:
         ],
         "length_unit": numbers.unit(mechanism.units.coherent(dim.LENGTH).text),
         "rough": [
-            (name, page.formula(joint.friction or ZERO))
+            (name, *(mu and page.formula(mu) for mu in (joint.friction, joint.static_friction)))
             for name, joint in page.start.model.rough.items()
         ],
         "elements": _elements(page),
@@ -83,7 +83,7 @@ def _joint(page: NumericPage, body: Body) -> str:
     number = rf"\textsf{{{page.cartesian.numbers.get(to.body, 0)}}}"
     there = " of ".join(filter(None, (page.point_name(to), number)))
     own = page.point_name(body.anchor) if any(body.shape.point(body.joint.at)) else ""
-    kind = {"track": "rolling"}.get(body.joint.kind, body.joint.kind)
+    kind = {"track": "rolling", "skidding": "rolls or slips"}.get(body.joint.kind, body.joint.kind)
     return f"{kind}, {own + ' to ' if own else ''}{there}"
 
 

@@ -10,11 +10,14 @@ from mechsolve.simulate.partitioned.frames import Frames, Vector, unit
 
 
 class Coupling(NamedTuple):
-    lengths: list[Scalar]  # that vanish; a slider's first is along its normal
+    lengths: list[Scalar]  # that vanish; a rough joint's first is along its normal
     angles: list[Scalar]  # that vanish
     coordinates: list[Scalar]  # in the order of the joint's freedoms
     # The force of a unit drive, where the multipliers of the joint's own equations include it.
     push: Vector = Vector()
+    slip: Scalar = 0.0  # the speed at which its surfaces rub
+    # The way of that slip, where the multipliers leave the friction out.
+    rubs: Vector = Vector()
 
 
 def coupling(frames: Frames, body: Body) -> Coupling:
@@ -48,7 +51,8 @@ def _slider(
     joint: joints.Slider, frames: Frames, body: Body, gap: Vector, turn: Scalar
 ) -> Coupling:
     axis = frames.direction(body.parent, frames.number(joint.axis))
-    return Coupling([axis.cross(gap)], [turn - frames.number(joint.tilt())], [axis.dot(gap)])
+    travel, tilt = axis.dot(gap), turn - frames.number(joint.tilt())
+    return Coupling([axis.cross(gap)], [tilt], [travel], slip=frames.tape.rate(travel), rubs=axis)
 
 
 @_couple.register
@@ -82,7 +86,10 @@ def _path(joint: joints.Path, frames: Frames, body: Body, gap: Vector, turn: Sca
     slopes = (frames.tape.gradient(part).get(along, 0.0) for part in curve)
     off = gap - Vector(*curve).turned(frames.angle(body.parent))
     tangent = Vector(*slopes).turned(frames.angle(body.parent))
-    return Coupling([off.x, off.y], [turn], [along], tangent * (1 / tangent.dot(tangent)))
+    way = tangent * (1 / tangent.length)
+    lengths = [way.cross(off), way.dot(off)] if joint.friction else [off.x, off.y]
+    slip = tangent.length * frames.tape.rate(along)
+    return Coupling(lengths, [turn], [along], tangent * (1 / tangent.dot(tangent)), slip)
 
 
 @_couple.register
@@ -93,6 +100,9 @@ def _rolling(
     axis = frames.direction(body.parent, frames.number(joint.axis))
     height = axis.cross(gap) + joint.side * radius * joint.from_surface
     spin, travel = turn * joint.side, axis.dot(gap)
+    if isinstance(joint, joints.Skidding):
+        slip = frames.tape.rate(travel - radius * spin)
+        return Coupling([height], [], [travel, spin], slip=slip, rubs=axis)
     return Coupling([height, travel - radius * spin], [], [spin if joint.by_spin else travel])
 
 

@@ -9,11 +9,11 @@ from sympy import Symbol
 
 from mechsolve.algebra.rates import dot
 from mechsolve.model.dimensions import ANGLE
-from mechsolve.model.joints import Slider
+from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.numerics.partitioning.system import Array, Multibody, OfState, Recording, Sliders
 from mechsolve.numerics.tape import Node, Scalar, ancestry
-from mechsolve.simulate.partitioned.frames import Frames, Vector, constant
+from mechsolve.simulate.partitioned.frames import Frames, constant
 from mechsolve.simulate.partitioned.joints import coupling
 from mechsolve.simulate.partitioned.loads import Loads
 from mechsolve.simulate.partitioned.loops import closure
@@ -34,13 +34,13 @@ class Model:
         self.tape = frames.tape
         self.rows: list[Row] = []
         self.measures: dict[Symbol, Scalar] = {}  # the joints' coordinates
-        self.pushes: dict[Symbol, Vector] = {}
+        self.couplings = {name: coupling(frames, body) for name, body in mechanism.bodies.items()}
         for name, body in mechanism.bodies.items():
-            lengths, angles, measures, push = coupling(frames, body)
+            lengths, angles, measures, *_ = self.couplings[name]
             self.rows += [Row(value, name) for value in lengths]
             self.rows += [Row(value, name, True) for value in angles]
             for (q, _), measure in zip(body.joint.freedoms(), measures, strict=True):
-                self.measures[q], self.pushes[q] = measure, push
+                self.measures[q] = measure
                 frames.meanings |= {q: measure, dot(q): self.tape.rate(measure)}
         for index in range(len(mechanism.constraints)):
             self.rows += [Row(value, index) for value in closure(frames, index)]
@@ -53,7 +53,7 @@ class Model:
         self.rough = {
             name: body.joint
             for name, body in mechanism.bodies.items()
-            if isinstance(body.joint, Slider)
+            if isinstance(body.joint, Rough)
             and body.joint.friction
             and frames.number(body.joint.friction)
         }
@@ -168,15 +168,13 @@ class Model:
         if not self.rough:
             return None
         travel: list[Scalar] = []
-        for joint in self.rough.values():
-            measure = self.measures[joint.coordinate]
-            travel += [
-                *self.slopes(measure, self.variables),
-                self.tape.rate(self.tape.rate(measure)),
-            ]
+        for name in self.rough:
+            slip = self.couplings[name].slip
+            travel += [*self.slopes(slip, self.frames.speeds), self.tape.rate(slip)]
         grips = [self.frames.number(j.friction) for j in self.rough.values() if j.friction]
+        holds = [self.frames.number(joint.holding) for joint in self.rough.values()]
         normals = np.array([self.rows_of(name)[0] for name in self.rough])
-        return Sliders(np.array(grips), normals, self.of_state(travel))
+        return Sliders(np.array(grips), np.array(holds), normals, self.of_state(travel))
 
     def _jumps(self, outputs: list[Scalar]) -> tuple[float, ...]:
         """The times at which a step or sign of a linear function of time switches."""

@@ -12,8 +12,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.numerics.partitioning.dynamics import Response, multipliers, self_stresses
 from mechsolve.numerics.partitioning.kinematics import Kinematics
-from mechsolve.numerics.partitioning.system import Array, OfState
-from mechsolve.numerics.tape import Scalar
+from mechsolve.numerics.partitioning.system import Array, Indices, OfState
 from mechsolve.simulate.partitioned.frames import constant
 from mechsolve.simulate.partitioned.model import Model
 
@@ -33,6 +32,14 @@ class Gauges:
             arm = self.model.frames.arm(place)
             self._arms[place] = complex(constant(arm.x), constant(arm.y))
         return self._arms[place]
+
+    @cached_property
+    def joint_rows(self) -> tuple[Indices, Indices, Array]:
+        """The joints' equations; their bodies' first columns; and which body each belongs to."""
+        rows = [row for name in self.first_column for row in self.model.rows_of(name)]
+        columns = np.array([self.first_column[str(self.model.rows[r].owner)] for r in rows], np.intp)
+        shares = np.equal.outer(list(self.first_column.values()), columns).astype(float)
+        return np.array(rows, np.intp), columns, shares
 
     @cached_property
     def names(self) -> list[Symbol]:
@@ -57,9 +64,11 @@ class Gauges:
 
     @cached_property
     def pushes(self) -> OfState:
-        pushes = [self.model.pushes[q] for q in self.mechanism.motion]
-        parts: list[Scalar] = [part for push in pushes for part in (push.x, push.y)]
-        return self.model.of_state(parts)
+        """The force of a unit drive on each prescribed coordinate; then of each unit friction."""
+        couplings, owners = self.model.couplings, self.mechanism.owners
+        ways = [couplings[owners[q].name].push for q in self.mechanism.motion]
+        ways += [couplings[name].rubs for name in self.model.rough]
+        return self.model.of_state([part for way in ways for part in (way.x, way.y)])
 
 
 class Snapshot:
@@ -173,30 +182,27 @@ class Snapshot:
 
     @cached_property
     def frictions(self) -> dict[str, float]:
-        """Positive where it resists a growing coordinate."""
+        """Positive where it resists a positive slip."""
         return dict(zip(self.model.rough, self.response.frictions.tolist(), strict=True))
 
     @cached_property
     def reactions(self) -> dict[str, complex | None]:
         """What each body gets through its own joint, with friction and without the drive."""
         jacobian = self.kinematics.system.table(self.time, self.pose.q)
-        found: dict[str, complex | None] = {}
-        for name, column in self.gauges.first_column.items():
-            rows = self.model.rows_of(name)
-            directions = -jacobian[rows, column : column + 2] @ [1, 1j]
-            loose = abs(directions @ self.self_stresses[rows]).max(initial=0) >= _FREE_OF_STRESS
-            found[name] = None if loose else complex(directions @ self._multipliers[rows]) + 0
-        extra: list[tuple[str, complex | None]] = []
-        for name, joint in self.model.rough.items():
-            axis = self.angle(joint.to.body) + self.model.frames.number(joint.axis)
-            extra.append((name, cmath.rect(-self.frictions[name], axis)))
-        pushes = np.reshape(self._read(self.gauges.pushes), (-1, 2)) @ [1, 1j]
-        for (q, drive), push in zip(self.drives.items(), pushes.tolist(), strict=True):
-            if push:
-                extra.append((self.model.mechanism.owners[q].name, drive and -drive * push))
-        for name, force in extra:
-            before = found[name]
-            found[name] = None if before is None or force is None else before + force
+        rows, columns, shares = self.gauges.joint_rows
+        directions = shares * -(jacobian[rows, columns] + 1j * jacobian[rows, columns + 1])
+        forces = (directions @ self._multipliers[rows] + 0).tolist()
+        loose = (abs(directions @ self.self_stresses[rows]) >= _FREE_OF_STRESS).any(axis=1)
+        found: dict[str, complex | None] = {
+            name: None if loose[index] else forces[index]
+            for index, name in enumerate(self.gauges.first_column)
+        }
+        owners = self.model.mechanism.owners
+        efforts = [*((owners[q].name, d) for q, d in self.drives.items()), *self.frictions.items()]
+        ways = np.reshape(self._read(self.gauges.pushes), (-1, 2)) @ [1, 1j]
+        for (name, effort), way in zip(efforts, ways.tolist(), strict=True):
+            if way and (before := found[name]) is not None:
+                found[name] = None if effort is None else before - effort * way
         return found
 
     @cached_property

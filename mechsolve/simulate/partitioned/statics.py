@@ -35,7 +35,9 @@ def held(mechanism: Mechanism, request: Linearization) -> Mechanism:
         return request.hold[name].value if name in request.hold else ZERO
 
     smooth = {
-        name: replace(body, joint=body.joint.model_copy(update={"friction": None}))
+        name: replace(
+            body, joint=body.joint.model_copy(update={"friction": None, "static_friction": None})
+        )
         for name, body in mechanism.bodies.items()
     }
     return replace(

@@ -2,7 +2,9 @@
 
 import cmath
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +18,7 @@ from mechsolve.model.fields import Place
 from mechsolve.model.forces import Contact, Track
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.numerics.partitioning.system import Array
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 Frame = Array  # x and y of a wheel's centre, and its angle; or their rates
 
@@ -113,23 +115,23 @@ def _gradient(function: Callable[[Array], float], point: Array, size: float) -> 
     return np.subtract(list(ahead), list(behind)) / (2 * steps)
 
 
-def require_single_contacts(run: Run) -> None:
+def require_single_contacts(snapshots: Sequence[Snapshot]) -> None:
     """The engine follows one point of contact for each wheel, so the terrain must offer no more."""
-    wheels = Wheels(run.mechanism, run.gauges.model.values)
-    for index, contact in enumerate(run.mechanism.forces):
-        for wheel in contact.wheels if isinstance(contact, Contact) else ():
-            assert isinstance(contact, Contact)
-            radius, height = wheels.radius(wheel), wheels.height(contact)
-            offsets = np.linspace(-radius, radius, 33)
-            for snapshot in run.snapshots[::2]:
-                centre = snapshot.position(Place(wheel))
-                heights = np.array([height(x) for x in (centre.real + offsets).tolist()])
-                away = np.hypot(offsets, heights - centre.imag)
-                middle = away[1:-1]
-                if ((middle < radius) & (middle < away[:-2]) & (middle <= away[2:])).sum() > 1:
-                    raise Fault(
-                        f'at t = {snapshot.time:.3g} s "{wheel}" touches the terrain in two '
-                        f"places, near x = {centre.real:.3g} m",
-                        "round the hollows of the `profile` to more than the wheel's radius",
-                        ("forces", index, "profile"),
-                    )
+    model = snapshots[0].model
+    wheels = Wheels(model.mechanism, model.values)
+    contacts = [(i, f) for i, f in enumerate(model.mechanism.forces) if isinstance(f, Contact)]
+    for index, contact in contacts:
+        height = cache(wheels.height(contact))
+        for wheel, snapshot in product(contact.wheels, snapshots):
+            centre, radius = snapshot.position(Place(wheel)), wheels.radius(wheel)
+            # On a fixed grid, so that the heights serve again and again.
+            places = (round(16 * centre.real / radius) + np.arange(-16, 17)) * (radius / 16)
+            away = abs(places + 1j * np.array(list(map(height, places.tolist()))) - centre)
+            middle = away[1:-1]
+            if ((middle < radius) & (middle < away[:-2]) & (middle <= away[2:])).sum() > 1:
+                raise Fault(
+                    f'at t = {snapshot.time:.3g} s "{wheel}" touches the terrain in two places, '
+                    f"near x = {centre.real:.3g} m",
+                    "round the hollows of the `profile` to more than the wheel's radius",
+                    ("forces", index, "profile"),
+                )

@@ -9,6 +9,7 @@ from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import ZERO
 from mechsolve.model.constraints import Cable
 from mechsolve.model.faults import Fault
+from mechsolve.model.forces import Contact
 from mechsolve.model.joints import Roller
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization, Question
@@ -54,12 +55,16 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
     find, settings = mechanism.find or (), mechanism.simulation
     if "simulation" in find and not settings:
         raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
+    on_terrain = any(isinstance(force, Contact) for force in mechanism.forces)
+    if on_terrain and mechanism.linearization and not (mechanism.initial or settings):
+        # With every coordinate 0 the wheels would be buried.
+        mechanism = replace(mechanism, initial=mechanism.linearization.about)
     engine = Engine(with_preloads(mechanism))
     _require_independent(engine)
     run = engine.run(settings.duration, settings.tolerance) if settings else None
     states = [engine.start]
+    require_single_contacts(run.snapshots[::2] if run else states)
     if run:
-        require_single_contacts(run)
         # Unevenly spaced, so that a periodic motion is not always met in one pose.
         shares = np.arange(1, INSTANTS + 1) * 0.6180339887 % 1
         states += [run.at(float(share) * run.duration) for share in shares]
@@ -73,6 +78,7 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
         request = Linearization({}, {})
     balance = linearise(engine.mechanism, request) if request else None
     if balance:
+        require_single_contacts([balance.snapshot])
         checks.append(_check_linear(balance))
     if not all(check.passed for check in checks):
         return None, checks

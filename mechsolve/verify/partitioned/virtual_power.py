@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
+from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
@@ -149,12 +150,21 @@ class Referee:
             drives = body.joint.drives(Turn(Sum.of(PARENT_ANGLE)), body.shape)
             for (q, _), drive in zip(body.joint.freedoms(), drives, strict=True):
                 effort = snapshot.drives.get(q) or 0.0
-                efforts.append(effort - snapshot.frictions.get(name, 0.0))
+                efforts.append(effort - self._rubbing(snapshot, name, q))
                 if effort and drive.direction:
                     values = snapshot.values | {PARENT_ANGLE: snapshot.angle(body.parent)}
                     force += effort * drive.direction.at(values)
             forces += [force.real, force.imag]
         return np.array([efforts + forces])
+
+    def _rubbing(self, snapshot: Snapshot, name: str, q: Symbol) -> float:
+        if name not in snapshot.frictions:
+            return 0.0
+        lever = self._slip(name).opened().diff(dot(q))
+        return snapshot.frictions[name] * evaluate(lever, snapshot.values)
+
+    def _slip(self, name: str) -> Sum:
+        return self.engine.model.rough[name].slip(self.mechanism.shape(name))
 
     def _kinematics(self, snapshot: Snapshot, actual: dict[str, Array]) -> Iterator[float]:
         orders = snapshot.pose.q, snapshot.pose.speeds, snapshot.response.accelerations
@@ -189,10 +199,10 @@ class Referee:
         for name, force in snapshot.frictions.items():
             joint = self.engine.model.rough[name]
             normal = reading(self.mechanism, "normal", name, None).size(snapshot)
-            limit = self.wheels.number(joint.friction) * abs(normal)
-            speed = snapshot.values[dot(joint.coordinate)]
+            speed = evaluate(self._slip(name), snapshot.values)
             # A stuck slider creeps by as much as the integration errs.
             sliding = abs(speed) > 1e-3 * pace + 1e-6
+            limit = self.wheels.number(joint.friction if sliding else joint.holding) * abs(normal)
             excess = abs(force - math.copysign(limit, speed)) if sliding else abs(force) - limit
             errors.append(excess / (limit + abs(force) + 1e-6))
         return max(0.0, *errors)
