@@ -67,7 +67,9 @@ def contents(solution: NumericSolution) -> list[str]:
     """The method is always shown. Of the results, those that `find` lists, or else all."""
     find = solution.mechanism.find
     fits = {
-        "reactions": (solution.run or not solution.balance) if find is None else "reactions" in find,
+        "reactions": (solution.run or not solution.balance)
+        if find is None
+        else "reactions" in find,
         "simulation": solution.run,
         "linearization": solution.balance,
     }

@@ -37,7 +37,9 @@ class Gauges:
     def joint_rows(self) -> tuple[Indices, Indices, Array]:
         """The joints' equations; their bodies' first columns; and which body each belongs to."""
         rows = [row for name in self.first_column for row in self.model.rows_of(name)]
-        columns = np.array([self.first_column[str(self.model.rows[r].owner)] for r in rows], np.intp)
+        columns = np.array(
+            [self.first_column[str(self.model.rows[r].owner)] for r in rows], np.intp
+        )
         shares = np.equal.outer(list(self.first_column.values()), columns).astype(float)
         return np.array(rows, np.intp), columns, shares
 
@@ -192,9 +194,9 @@ class Snapshot:
         rows, columns, shares = self.gauges.joint_rows
         directions = shares * -(jacobian[rows, columns] + 1j * jacobian[rows, columns + 1])
         forces = (directions @ self._multipliers[rows] + 0).tolist()
-        loose = (abs(directions @ self.self_stresses[rows]) >= _FREE_OF_STRESS).any(axis=1)
+        loose = abs(directions @ self.self_stresses[rows]) >= _FREE_OF_STRESS
         found: dict[str, complex | None] = {
-            name: None if loose[index] else forces[index]
+            name: None if loose[index].any() else forces[index]
             for index, name in enumerate(self.gauges.first_column)
         }
         owners = self.model.mechanism.owners

@@ -7,7 +7,6 @@ from sympy import Symbol
 
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import ZERO
-from mechsolve.model.constraints import Cable
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Contact
 from mechsolve.model.joints import Roller
