@@ -54,7 +54,7 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
     if not reader.faults:
         check_dimensions(reader)
     stop_if_unreadable(
-        reader, source, complete=len(in_tree) == len(body_tables.coordinate_names(data))
+        reader, source, complete=len(declared) == len(body_tables.coordinate_names(data))
     )
     motion = settings.read_motion(reader, data, bodies, coordinates)
     free = [q for q in coordinates if q not in motion]

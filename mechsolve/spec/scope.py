@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count, product
 
 from sympy import Symbol
@@ -134,7 +135,8 @@ class Scope:
         if entry.kind == "coordinate":
             return entry.inferred and entry.inferred * dim.RATE**order
         if entry.node:
-            return dimension_of(entry.node, self.dimension, entry.kind == "input")
+            # Once for each name, or a chain of squares would take exponential time.
+            return dimension_of(entry.node, cache(self.dimension), entry.kind == "input")
         return entry.reading
 
     def fit(self, node: Node, wanted: Dimension | None, loose: bool) -> Dimension | None:

@@ -61,7 +61,7 @@ def test_a_slip_is_named_on_its_line_with_the_way_out(old, new, line, hint):
 
 
 def test_all_of_a_files_errors_come_at_once():
-    text = BROKEN.replace("50 N/m", "50 N").replace("0.3 m", "0.3 s").replace("$m$", "$m")
+    text = BROKEN.replace("50 N/m", "50 N").replace('x = "0', 'y = "0').replace("$m$", "$m")
 
     found = outcome_of(text + '[notes]\nafter = 1\n[variants]\nn = ["1 kg"]').diagnostics
 

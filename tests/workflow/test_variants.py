@@ -81,7 +81,9 @@ def changed(source, values):
     return replace(source, data=data | {"parameters": data["parameters"] | values})
 
 
-@pytest.mark.parametrize("name", ["pendulum-with-spring", "block-on-rough-incline", "pendulum-tension"])
+@pytest.mark.parametrize(
+    "name", ["pendulum-with-spring", "block-on-rough-incline", "pendulum-tension"]
+)
 def test_a_variant_has_the_results_of_a_fresh_derivation(name):
     source = read_source(library_file(name))
     variant = changed(source, {"m": "1.7 kg", "g": "9 m/s^2"})
