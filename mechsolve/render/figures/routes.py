@@ -1,7 +1,7 @@
 """Decides where each spring, damper and cord runs, and where it meets its bodies."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mechsolve.model.constraints import Cable
 from mechsolve.model.fields import GROUND, Place, Rim
@@ -21,6 +21,9 @@ class Terminal:
     point: complex  # where the tie is fastened
     clear: complex  # where it has left the body
     flat: bool  # a face wide enough for several ties side by side
+
+    def shifted(self, by: complex) -> "Terminal":
+        return replace(self, point=self.point + by, clear=self.clear + by)
 
 
 @dataclass

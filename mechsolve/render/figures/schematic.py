@@ -11,12 +11,21 @@ from mechsolve.render.figures.bodies import draw_body
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.shafts import annotate_shafts, draw_shafts, shaft_line
 from mechsolve.render.figures.supports import draw_pivots, draw_supports
 from mechsolve.render.figures.ties import draw_ties, draw_torsion
 from mechsolve.render.figures.tikz import TEXT_WIDTH, Figure, Panel, fitted
 
 
 def schematic(drawing: Drawing) -> Figure:
+    if disks := shaft_line(drawing.sketch):
+
+        def draw(zoom: float) -> Scene:
+            draw_shafts(scene := drawing.scene(zoom), drawing, disks)
+            annotate_shafts(scene, drawing, disks)
+            return scene
+
+        return Figure([Panel(fitted(draw, TEXT_WIDTH), "Turns are as seen from the right")])
     return Figure([Panel(fitted(lambda zoom: _draw(drawing, zoom), TEXT_WIDTH))])
 
 

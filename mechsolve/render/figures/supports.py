@@ -201,7 +201,7 @@ def _pivot(scene: Scene, drawing: Drawing, placed: Placed) -> None:
             + 0.3 * abs(heading.real)
         )
 
-    heading = min((-1j, 1j, -1, 1), key=cost)
+    heading = plane.direction(placed.stand, 0) or min((-1j, 1j, -1, 1), key=cost)
     placed.stand = foot(heading) - placed.base
     if is_round:
         symbols.bar(

@@ -52,27 +52,38 @@ _PREFIXED = re.compile(r"([nµmkMGT]?)(m|J|N|W|N\*m)")
 def plot_style() -> Iterator[None]:
     """Whatever the user's matplotlibrc says."""
     with matplotlib.rc_context():
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_STYLE)
+        changed = {
+            key: default
+            for key, default in dict.items(matplotlib.rcParamsDefault)
+            if key != "backend" and dict.get(matplotlib.rcParams, key) != default
+        }
+        matplotlib.rcParams.update(changed | _STYLE)
         yield
 
 
-def stacked(heights: Sequence[float]) -> tuple[Figure, list[Axes]]:
-    """Axes over one x axis, with their heights in inches and room for labels on the right."""
-    gap, foot = 0.16, 0.3
-    whole = sum(heights) + gap * len(heights) + foot
-    figure = Figure((WIDTH, whole))
+def stacked(
+    heights: Sequence[float], width: float = WIDTH, right: float = 0.88
+) -> tuple[Figure, list[Axes]]:
+    """Axes over one x axis, in inches, with room for labels on the right."""
+    gap, foot, left = 0.14, 0.3, 0.62
+    whole, wide = sum(heights) + gap * len(heights) + foot, width - left - right
+    figure = Figure((width, whole))
     axes, top = [], whole - gap / 2
     for index, height in enumerate(heights, 1):
         top -= height
-        own = figure.add_axes((0.125, top / whole, 0.735, height / whole))
+        own = figure.add_axes((left / width, top / whole, wide / width, height / whole))
         own.tick_params(labelbottom=index == len(heights), gridOn=True)
         own.locator_params(axis="y", nbins=4, min_n_ticks=3)
-        own.yaxis.set_label_coords(-0.095, 0.5)
+        own.yaxis.set_label_coords(-0.44 / wide, 0.5)
         own.xaxis.set_label_coords(0.5, -0.22 / height)
         axes.append(own)
         top -= gap
     return figure, axes
+
+
+def look(index: int) -> tuple[str, str]:
+    """The dashes and the colour of one of a panel's curves."""
+    return ("-", "--", "-.", ":")[index % 4], (INK, BLUE, RED)[index % 3]
 
 
 def axis_title(formula: str, unit: str, words: str = "") -> str:
@@ -135,7 +146,14 @@ def label_ends(axes: Axes, ends: Sequence[tuple[float, str, str]]) -> None:
     ordered = sorted((to_axes.transform((1, y))[1], text, colour) for y, text, colour in ends)
     places = _spread([min(max(place, 0.0), 1.0) for place, _, _ in ordered], least)
     for place, (_, text, colour) in zip(places, ordered, strict=True):
-        axes.text(1.012, place, text, color=colour, va="center", transform=axes.transAxes)
+        axes.text(
+            1 + 0.055 * axes.figure.dpi / axes.bbox.width,
+            place,
+            text,
+            color=colour,
+            va="center",
+            transform=axes.transAxes,
+        )
 
 
 def _spread(wishes: list[float], least: float) -> list[float]:

@@ -9,13 +9,12 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
 from mechsolve.render.plots import canvas
+from mechsolve.render.tex.metrics import measure
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.simulate.dynamics import Array
 from mechsolve.simulate.trajectory import Trajectory
 
 MOST_PANELS = 3  # with more coordinates, those of one unit share a panel
-_DASHES = ("-", "--", "-.", ":")
-_COLOURS = (canvas.INK, canvas.BLUE, canvas.RED)
 
 
 class Panel(NamedTuple):
@@ -30,7 +29,7 @@ class Energies(NamedTuple):
     unit: Unit
 
 
-def history_plot(run: Trajectory, names: dict[str, str]) -> bytes:
+def history_plot(run: Trajectory, names: dict[str, str], width: float | None = None) -> bytes:
     """`names` has the symbols for T, U and W."""
     derivation = run.dynamics.derivation
     mechanism = derivation.mechanism
@@ -45,19 +44,25 @@ def history_plot(run: Trajectory, names: dict[str, str]) -> bytes:
         panel = panels.setdefault(key, Panel(mechanism.units.preferred(dimension), {}))
         panel.curves[symbol_tex(q.name)] = values
     energies = Energies(run.energies, names, mechanism.units.energy)
-    return time_plot(run.times, list(panels.values()), energies)
+    return time_plot(run.times, list(panels.values()), energies, width or canvas.WIDTH)
 
 
-def time_plot(times: Array, panels: list[Panel], energy: Energies | None = None) -> bytes:
-    single = 0.8 if len(panels) == 1 else 0.62
+def time_plot(
+    times: Array, panels: list[Panel], energy: Energies | None = None, width: float = canvas.WIDTH
+) -> bytes:
+    single = 0.72 if len(panels) == 1 else 0.6
     heights = [max(single, 0.45 + 0.17 * len(panel.curves)) for panel in panels]
+    names = [name for panel in panels if len(panel.curves) > 1 for name in panel.curves]
+    # The balance may gain a delta.
+    names += [rf"\Delta {energy.names['balance']}"] if energy else []
+    right = 0.1 + max((measure(name).width for name in names), default=0) / 72
     with canvas.plot_style():
-        figure, axes = canvas.stacked(heights + [1.05] * (energy is not None))
+        figure, axes = canvas.stacked(heights + [0.95] * (energy is not None), width, right)
         for own, panel in zip(axes, panels, strict=False):
             _panel(own, times, panel)
         if energy is not None:
             _energies(axes[-1], times, energy)
-        ticks = canvas.round_ticks(times[0], times[-1], 7)
+        ticks = canvas.round_ticks(times[0], times[-1], 7 if width > 5 else 5)
         for own in axes:
             own.set_xlim(times[0], times[-1])
             canvas.set_ticks(own.xaxis, ticks)
@@ -70,8 +75,8 @@ def _panel(axes: Axes, times: Array, panel: Panel) -> None:
     unit = canvas.handy_unit(panel.unit, max(abs(values).max() for values in curves.values()))
     ends = []
     for index, (name, values) in enumerate(curves.items()):
-        colour = _COLOURS[index % 3]
-        axes.plot(times, values / unit.in_si, _DASHES[index % 4], color=colour)
+        dashes, colour = canvas.look(index)
+        axes.plot(times, values / unit.in_si, dashes, color=colour)
         ends.append((values[-1] / unit.in_si, f"${name}$", colour))
     _scale(axes, 3 if len(ends) == 1 else 4, unit.text == "deg")
     if len(ends) == 1:

@@ -1,76 +1,101 @@
 """Amplitude, phase and transmissibility against the forcing frequency."""
 
+import math
+
 import numpy as np
-from matplotlib.ticker import LogLocator
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 
 from mechsolve.render.plots import canvas
-from mechsolve.render.tex import numbers
 from mechsolve.render.tex.notation import symbol_tex
+from mechsolve.simulate.dynamics import Array
 from mechsolve.simulate.response import Response
 
-_DASHES = ("-", "--", "-.", ":")
-_COLOURS = (canvas.INK, canvas.BLUE, canvas.RED)
+Curves = dict[str, tuple[Array, int]]  # by their names, with the index of their look
 
 
 def response_plot(response: Response) -> bytes:
+    """Scales are logarithmic. The curves are drawn as logarithms, which is far quicker."""
     mechanism, given = response.derivation.mechanism, abs(response.frequency)
     naturals = response.vibration.frequencies or [given]
     low, high = min(*naturals, given) / 6, max(*naturals, given) * 4
     # An even count of steps in an odd ratio never lands on an undamped resonance.
-    frequencies = np.geomspace(low * 1.0001, high, 500)
-    ratios = (frequencies / given).tolist()
-    phasors = np.array([response.phasors(ratio) for ratio in ratios]).T
+    ratios = [*(np.geomspace(low * 1.0001, high, 400) / given).tolist(), 1.0]
+    places = np.log10(np.array(ratios) * given)
+    sizes = abs(np.array([response.phasors(ratio) for ratio in ratios]).T)
     lags = np.degrees(np.array([response.lags(ratio) for ratio in ratios]).T)
-    units = [mechanism.units.preferred(mechanism.coordinates[q]) for q in mechanism.independent]
-    kinds = list(dict.fromkeys(units))
+    amplitudes: dict[str, Curves] = {}
+    phases: Curves = {}
+    for index, q in enumerate(mechanism.independent):
+        if sizes[index].max():
+            unit, name = mechanism.units.preferred(mechanism.coordinates[q]), symbol_tex(q.name)
+            title = canvas.axis_title("", unit.text, "amplitude")
+            amplitudes.setdefault(title, {})[name] = sizes[index] / unit.in_si, index
+            phases[name] = lags[index], index
+    heights = [1.05] * len(amplitudes) + [0.7] + [1.0] * bool(response.transmission)
     with canvas.plot_style():
-        figure, panels = canvas.stacked(
-            [1.3] * len(kinds) + [0.95] + [1.15] * bool(response.transmission)
-        )
-        phase, ends = panels[len(kinds)], {id(axes): [] for axes in panels}  # type: ignore[var-annotated]
-        for index, (q, unit) in enumerate(zip(mechanism.independent, units, strict=True)):
-            if not abs(phasors[index]).max():
-                continue
-            colour, amplitude = _COLOURS[index % 3], panels[kinds.index(unit)]
-            sizes, lag = abs(phasors[index]) / unit.in_si, lags[index].copy()
-            lag[1:][abs(np.diff(lag)) > 200] = np.nan
-            amplitude.loglog(frequencies, sizes, _DASHES[index % 4], color=colour)
-            amplitude.plot(
-                given,
-                abs(response.phasors()[index]) / unit.in_si,
-                "o",
-                color=colour,
-                markersize=3.5,
-            )
-            amplitude.set_ylabel(canvas.axis_title("", unit.text, "amplitude"))
-            phase.semilogx(frequencies, lag, _DASHES[index % 4], color=colour)
-            ends[id(amplitude)].append((sizes[-1], f"${symbol_tex(q.name)}$", colour))
-            ends[id(phase)].append((lag[-1], f"${symbol_tex(q.name)}$", colour))
-        phase.set_yticks(
-            [
-                a
-                for a in range(-90, 271, 90)
-                if np.nanmin(lags) - 60 < a < max(np.nanmax(lags), 130) + 60
-            ]
-        )
-        phase.set_ylabel(canvas.axis_title("", "deg", "lag"))
+        figure, panels = canvas.stacked(heights, right=0.5)
+        for axes, (title, curves) in zip(panels, amplitudes.items(), strict=False):
+            _magnitudes(axes, places, curves, title)
+        _phases(panels[len(amplitudes)], places, phases)
         if response.transmission:
-            panels[-1].loglog(
-                frequencies, [response.transmissibility(r) for r in ratios], color=canvas.INK
-            )
-            panels[-1].plot(
-                given, response.transmissibility(), "o", color=canvas.INK, markersize=3.5
-            )
-            panels[-1].axhline(1, color=canvas.GREY, linewidth=0.5)
-            panels[-1].set_ylabel("transmissibility")
+            passed = np.array([response.transmissibility(ratio) for ratio in ratios])
+            _magnitudes(panels[-1], places, {"": (passed, 0)}, "transmissibility")
+            panels[-1].axhline(0, color=canvas.GREY, linewidth=0.5)
         for axes in panels:
-            axes.set(xscale="log", xlim=(low, high))
-            axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-            axes.xaxis.set_major_formatter(lambda x, _: f"${numbers.number(x, trim=True)}$")
-            axes.minorticks_off()
+            axes.set_xlim(math.log10(low), math.log10(high))
+            _decades(axes.xaxis, 11)
             for natural in response.vibration.frequencies:
-                axes.axvline(natural, color=canvas.GREY, linewidth=0.5, linestyle="--")
-            if ends[id(axes)]:
-                canvas.label_ends(axes, ends[id(axes)])
+                axes.axvline(math.log10(natural), color=canvas.GREY, lw=0.5, linestyle="--")
         panels[-1].set_xlabel(canvas.axis_title("", "rad/s", "forcing frequency"))
         return canvas.as_pdf(figure)
+
+
+def _magnitudes(axes: Axes, places: Array, curves: Curves, title: str) -> None:
+    """The last place is the given frequency, and gets a dot."""
+    ends = []
+    for name, (sizes, look) in curves.items():
+        logarithms = np.log10(np.maximum(sizes, 1e-9 * sizes.max() or 1e-30))
+        dashes, colour = canvas.look(look)
+        axes.plot(places[:-1], logarithms[:-1], dashes, color=colour)
+        axes.plot(places[-1], logarithms[-1], "o", color=colour, markersize=3.5)
+        ends += [(logarithms[-2], f"${name}$", colour)] * bool(name)
+    low, high = axes.get_ylim()
+    spare = max(0.0, 1.1 - (high - low)) / 2
+    axes.set_ylim(low - spare, high + spare)
+    _decades(axes.yaxis, 6)
+    axes.set_ylabel(title)
+    canvas.label_ends(axes, ends)
+
+
+def _phases(axes: Axes, places: Array, curves: Curves) -> None:
+    ends = []
+    for name, (lags, look) in curves.items():
+        lag, (dashes, colour) = lags[:-1].copy(), canvas.look(look)
+        lag[1:][abs(np.diff(lag)) > 200] = np.nan
+        axes.plot(places[:-1], lag, dashes, color=colour)
+        ends += [(lags[-2], f"${name}$", colour)] * (len(curves) > 1)
+    low, high = axes.get_ylim()
+    ticks = [angle for angle in range(-90, 271, 90) if low - 45 < angle < max(high, 140) + 45]
+    axes.set_ylim(min(low, ticks[0]), max(high, ticks[-1]))
+    canvas.set_ticks(axes.yaxis, ticks)
+    axes.set_ylabel(canvas.axis_title("", "deg", "lag"))
+    canvas.label_ends(axes, ends)
+
+
+def _decades(axis: Axis, most: int) -> None:
+    """Ticks for an axis of logarithms: at 1, 2 and 5 if they fit, and else at powers of ten."""
+    low, high = axis.get_view_interval()
+    for digits, step in (((1, 2, 5), 1), ((1, 3), 1), ((1,), 1), ((1,), 2), ((1,), 4)):
+        powers = range(math.floor(low / step) * step, math.ceil(high) + 1, step)
+        ticks = [(d, p) for p in powers for d in digits if low <= p + math.log10(d) <= high]
+        if len(ticks) <= most:
+            break
+    plain = all(-3 <= power <= 4 for _, power in ticks)
+    texts = [
+        canvas.plain_number(digit * 10.0**power, max(0, -power))
+        if plain
+        else "$" + rf"{digit}{{\cdot}}" * (digit > 1) + f"10^{{{power}}}$"
+        for digit, power in ticks
+    ]
+    axis.set_ticks([power + math.log10(digit) for digit, power in ticks], texts)

@@ -1,18 +1,16 @@
-"""The mechanism at equal steps of time: in one place, or frame by frame if it keeps to a line."""
+"""The mechanism at equal steps of time: in one place, or else frame by frame."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
-from mechsolve.model.fields import GROUND
-from mechsolve.model.joints import Rolling
+from mechsolve.model.joints import Free, Path, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Particle, Round
-from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.sketch import Sketch
+from mechsolve.render.figures.displaced import is_rotor
+from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.plots import canvas
 from mechsolve.render.plots.film import film
 from mechsolve.render.plots.overlay import overlay
@@ -20,65 +18,60 @@ from mechsolve.render.plots.tracks import Track, tracks_at
 from mechsolve.simulate.trajectory import Trajectory
 
 FRAMES = 8
+ROW = 6.5  # inches, for two plots side by side
+WIDE_SWING = 0.35  # radians; overlaid pictures of a smaller one would blur
 
 
 class Strobe(NamedTuple):
     pdf: bytes
+    width: float  # in inches
     step: float
     until: float
     filmed: bool  # frame by frame
     traced: str  # the body whose path is dashed
 
+    @property
+    def room_beside(self) -> float | None:
+        """The width that is left for a plot against time, if that is enough."""
+        return round(room, 2) if (room := ROW - self.width) > 3.6 else None
 
-def strobe_plot(run: Trajectory, sketch: Sketch) -> Strobe:
+
+def strobe_plot(run: Trajectory, drawing: Drawing) -> Strobe:
     tracks = tracks_at(run, run.times.tolist())
-    line = _common_line(sketch, tracks)
-    until = _first_sweep(run, whole_cycle=line is not None)
-    step = _round_step(until / FRAMES)
-    times = [step * k for k in range(min(int(until / step + 1e-9), FRAMES + 3) + 1)]
-    frames = tracks_at(run, times)
+    filmed = not _spreads_out(drawing, tracks)
+    until = _first_sweep(run, whole_cycle=filmed)
+    if filmed:
+        step = _round_step(until / (FRAMES - 1), most=run.duration / (FRAMES - 1))
+        count = FRAMES
+    else:
+        step = _round_step(until / FRAMES)
+        count = min(int(until / step + 1e-9), FRAMES + 3) + 1
+    times = [min(step * k, run.duration) for k in range(count)]
     traced = max(tracks, key=lambda name: round(float(abs(np.diff(tracks[name].com)).sum()), 9))
     with canvas.plot_style():
-        if line is None:
-            figure = Figure((5.6, 2.9))
-            axes = figure.add_axes((0.1, 0.1, 0.9, 0.9))
-            overlay(axes, sketch, frames, times, traced, tracks[traced].com[run.times <= times[-1]])
+        if filmed:
+            figure = film(run, drawing, times)
         else:
-            figure = film(sketch, frames, times, line)
-        return Strobe(canvas.as_pdf(figure, tight=True), step, times[-1], line is not None, traced)
+            path = tracks[traced].com[run.times <= times[-1]]
+            figure = overlay(drawing.sketch, tracks_at(run, times), times, traced, path)
+        return Strobe(canvas.as_pdf(figure), figure.get_figwidth(), step, times[-1], filmed, traced)
 
 
-def _common_line(sketch: Sketch, tracks: dict[str, Track]) -> complex | None:
-    """1 or 1j if all travel is level or all upright, so that overlaid pictures would blur; 0 if
-    nothing travels."""
-    for name, placed in sketch.placed.items():
-        swings = np.ptp(np.unwrap(np.angle(tracks[name].turn)))
-        if (
-            not isinstance(placed.body.shape, Round | Particle)
-            and swings > 0.35
-            and not _is_tiny(sketch, placed)
-        ):
-            return None
-    travels = [(np.ptp(t.origin.real), np.ptp(t.origin.imag)) for t in tracks.values()]
-    wide, tall = np.max(travels, axis=0)
-    levers = any(p.turns and not isinstance(p.body.shape, Round) for p in sketch.placed.values())
-    if max(wide, tall) < 1e-9:
-        return 1j if levers else 0
-    return (
-        1
-        if tall < 0.02 * wide
-        else 1j
-        if wide < 0.2 * tall and (levers or wide < 0.02 * tall)
-        else None
-    )
-
-
-def _is_tiny(sketch: Sketch, placed: Placed) -> bool:
-    """A rotor that is driven round does not spread the picture out."""
-    return (
-        all(q in sketch.mechanism.motion for q, _ in placed.body.joint.freedoms())
-        and placed.body.parent != GROUND
-    )
+def _spreads_out(drawing: Drawing, tracks: dict[str, Track]) -> bool:
+    """Whether something swings wide, follows a curve, or travels on and on by itself."""
+    for name, placed in drawing.sketch.placed.items():
+        track, shape = tracks[name], placed.body.shape
+        if isinstance(placed.body.joint, Free | Path | Polar | TrackRolling):
+            return True
+        symmetric = isinstance(shape, Round | Particle) and abs(placed.com - placed.anchor) < 0.1
+        symmetric |= isinstance(placed.body.joint, Rolling)
+        swing = np.ptp(np.unwrap(np.angle(track.turn)))
+        if swing > WIDE_SWING and not symmetric and not is_rotor(drawing, placed):
+            return True
+    if len(tracks) > 1 or drawing.sketch.ties:
+        return False
+    (track,) = tracks.values()
+    return bool(abs(track.origin[-1] - track.origin[0]) > 0.5 * abs(np.diff(track.origin)).sum())
 
 
 def _first_sweep(run: Trajectory, whole_cycle: bool) -> float:
@@ -110,8 +103,7 @@ def _first_sweep(run: Trajectory, whole_cycle: bool) -> float:
     return float(run.times[max(min(ends), 1)])
 
 
-def _round_step(rough: float) -> float:
-    decade = 10.0 ** math.floor(math.log10(rough))
-    return min(
-        (k * decade for k in (1, 1.5, 2, 2.5, 4, 5, 8, 10)), key=lambda s: abs(math.log(s / rough))
-    )
+def _round_step(rough: float, most: float = math.inf) -> float:
+    decade = 10.0 ** math.floor(math.log10(min(rough, most)))
+    steps = (k * decade for k in (0.8, 1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10))
+    return min((s for s in steps if s <= most * (1 + 1e-9)), key=lambda s: abs(math.log(s / rough)))

@@ -1,16 +1,15 @@
 """Where the bodies are at given times, for the strobe pictures."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from numpy.typing import NDArray
 
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.fields import Place
 from mechsolve.render.plots import canvas
+from mechsolve.render.tex import numbers
 from mechsolve.simulate.trajectory import Trajectory
 
 Points = NDArray[np.complex128]
@@ -51,5 +50,9 @@ def shade(index: int, count: int) -> tuple[float, float, float]:
     return red, green, blue
 
 
-def draw_line(axes: Axes, points: Sequence[complex] | Points, **style: Any) -> None:
-    axes.plot(np.real(points), np.imag(points), solid_capstyle="round", **style)
+def time_text(time: float) -> str:
+    """In plain text where it can be, since mathematics is slow to set."""
+    if not time:
+        return "$t = 0$"
+    number = numbers.number(time, trim=True)
+    return f"${number}$ s" if "times" in number else f"{number} s"

@@ -66,8 +66,8 @@ def simulation_view(page: Page) -> dict[str, Any]:
     names["balance"] = "+".join(filter(None, (names["T"], names["U"]))) + f"-{work}" * (
         supplied or lost
     )
-    page.plots["history.pdf"] = history_plot(run, names)
-    strobe = strobe_plot(run, page.drawing.sketch)
+    strobe = strobe_plot(run, page.drawing)
+    page.plots["history.pdf"] = history_plot(run, names, strobe.room_beside)
     page.plots["strobe.pdf"] = strobe.pdf
     energy, energies = mechanism.units.energy, run.energies
     scale = float(abs(energies).max())
@@ -93,6 +93,7 @@ def simulation_view(page: Page) -> dict[str, Any]:
             "step": page.seconds(strobe.step),
             "until": page.seconds(strobe.until),
             "filmed": strobe.filmed,
+            "beside": strobe.room_beside is not None,
             "traced": mechanism.bodies[strobe.traced],
         },
     }

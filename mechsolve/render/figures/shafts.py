@@ -1,0 +1,210 @@
+"""Disks and gears on elastic shafts, seen from the side as textbooks draw them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.model.constraints import Gear
+from mechsolve.model.fields import GROUND
+from mechsolve.model.forces import AppliedTorque, Torsion, TorsionSpring
+from mechsolve.model.joints import Pin
+from mechsolve.model.mechanism import Body
+from mechsolve.model.shapes import Round
+from mechsolve.render.figures import plane, symbols
+from mechsolve.render.figures.drawing import Drawing
+from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.sketch import Sketch
+from mechsolve.render.figures.ties import constants
+
+PITCH = 3.3  # from one disk to the next
+SQUASH = 0.27  # of a face, seen nearly edge-on
+THICK = 0.16  # half a disk's thickness
+SHAFT = 0.085
+STUB = 1.55  # from a disk to the end of a shaft that goes no further
+
+
+@dataclass
+class Disk:
+    body: Body
+    centre: complex
+    radius: float
+    toothed: bool
+    # What the shaft reaches on each side, and the spring that it stands for.
+    sides: dict[int, tuple["Disk | None", Torsion]]
+
+    def rim(self, angle: float, side: int = 1) -> complex:
+        """A point of the right-hand face's edge, or of the left-hand one's."""
+        return _oval(self.centre + side * THICK, self.radius, angle)
+
+
+def _oval(centre: complex, radius: float, angle: float, squash: float = SQUASH) -> complex:
+    return centre + radius * complex(squash * math.cos(angle), math.sin(angle))
+
+
+def shaft_line(sketch: Sketch) -> dict[str, Disk] | None:
+    """Where each disk is drawn; None unless the whole mechanism is disks on shafts."""
+    mechanism = sketch.mechanism
+    springs = [force for force in mechanism.forces if isinstance(force, TorsionSpring)]
+    gears = [c for c in mechanism.constraints if isinstance(c, Gear) and not c.internal]
+    if not (
+        springs
+        and len(gears) == len(mechanism.constraints)
+        and all(isinstance(force, Torsion | AppliedTorque) for force in mechanism.forces)
+        and all(map(_is_plain_disk, mechanism.bodies.values()))
+    ):
+        return None
+    disks = _arranged(sketch, gears)
+    return disks if disks and all(_connect(disks, spring) for spring in springs) else None
+
+
+def _is_plain_disk(body: Body) -> bool:
+    centred = not any((*body.shape.point("com"), *body.shape.point(body.joint.at)))
+    pinned = body.parent == GROUND and isinstance(body.joint, Pin)
+    return pinned and centred and isinstance(body.shape, Round)
+
+
+def _arranged(sketch: Sketch, gears: list[Gear]) -> dict[str, Disk] | None:
+    """The axes lie one under another, as far apart as their gears make them."""
+    bodies = sketch.mechanism.bodies
+    axes = {name: sketch.at(body.joint.to) / sketch.scale for name, body in bodies.items()}
+    radii = {name: sketch.placed[name].radius / sketch.placed[name].scale for name in bodies}
+    meshed = {name for gear in gears for name in gear.between}
+    first = next(iter(axes.values()))
+    line = plane.direction(max((axis - first for axis in axes.values()), key=abs))
+    apart = any(abs(axis - first) > 1e-9 for axis in axes.values())
+    if apart != bool(gears) or not all(plane.parallel(a - first, line) for a in axes.values()):
+        return None
+    scale = 1.35 / max(radii[name] for name in meshed or bodies)
+    return {
+        name: Disk(
+            body,
+            complex(PITCH * sketch.depths[name], -plane.along(axes[name] - first, line) * scale),
+            radii[name] * scale if name in meshed else min(max(radii[name] * scale, 0.8), 1.1),
+            name in meshed,
+            {},
+        )
+        for name, body in bodies.items()
+    }
+
+
+def _connect(disks: dict[str, Disk], spring: Torsion) -> bool:
+    """Give the spring a length of shaft that no other has. Returns whether there is one."""
+    disk, *others = sorted(
+        (disks[name] for name in spring.between if name != GROUND), key=lambda d: d.centre.real
+    )
+    for side in (1,) if others else (-1, 1):
+        ahead = [
+            other
+            for other in disks.values()
+            if abs((gap := (other.centre - disk.centre) * side).imag) < 1e-6 and gap.real > 1e-6
+        ]
+        nearest = min(ahead, key=lambda other: abs(other.centre - disk.centre), default=None)
+        if side not in disk.sides and nearest is next(iter(others), None):
+            disk.sides[side] = nearest, spring
+            if nearest:
+                nearest.sides[-side] = disk, spring
+            return True
+    return False
+
+
+def draw_shafts(
+    scene: Scene,
+    drawing: Drawing,
+    disks: dict[str, Disk],
+    turns: Mapping[str, float] | None = None,
+) -> None:
+    """With `turns`, each face has a line that shows how far it has turned."""
+    # From left to right, which is also from back to front.
+    for disk in sorted(disks.values(), key=lambda disk: disk.centre.real):
+        if disk.sides.get(-1, (None,))[0] is None:
+            _shaft(scene, drawing, disk, -1)
+        _disk(scene, disk)
+        if turns is not None:
+            hub = disk.centre + THICK
+            scene.guide(hub, disk.rim(math.pi / 2))
+            scene.line(hub, disk.rim(math.pi / 2 + 2 * turns[disk.body.name]), style="piston")
+        _shaft(scene, drawing, disk, 1)
+    for force in drawing.mechanism.forces:
+        if isinstance(force, Torsion) and not isinstance(force, TorsionSpring):
+            ends = [disks[name] for name in force.between if name != GROUND]
+            _damper(scene, disks, ends, constants(drawing, force))
+
+
+def _disk(scene: Scene, disk: Disk) -> None:
+    half = [math.pi * k / 24 for k in range(12, 37)]
+    band = [*(disk.rim(angle, -1) for angle in half), *map(disk.rim, half[::-1])]
+    face = [disk.rim(math.tau * k / 48) for k in range(48)]
+    for outline in (band, face):
+        scene.add(outline, "solid link", Layer.BODY, closed=True, solid=True)
+    if disk.toothed:
+        count = max(6, round(disk.radius * 14))
+        angles = (math.pi * (0.5 + k / count) for k in range(1, count))
+        teeth = [disk.rim(angle, side) for angle in angles for side in (-1, 1)]
+        scene.add(teeth, "hatch", Layer.BODY, broken=True)
+
+
+def _shaft(scene: Scene, drawing: Drawing, disk: Disk, side: int) -> None:
+    """To the next disk, to a wall, or through a bearing."""
+    other, spring = disk.sides.get(side, (None, None))
+    start = disk.centre + side * THICK
+    end = other.centre if other else disk.centre + side * (PITCH - 0.5 if spring else STUB)
+    symbols.bar(scene, start, end, SHAFT, "solid block", Layer.BODY)
+    if spring is None:
+        for facing in (1j, -1j):
+            symbols.wall(scene, end - side * 0.3 - facing * (SHAFT + 0.05), facing, 0.22)
+        return
+    if other is None:
+        symbols.wall(scene, end, -side, 0.8)
+    middle = (start + end) / 2
+    anchors = [(middle + out * SHAFT, out) for out in (1j, -1j)]
+    scene.label(constants(drawing, spring), anchors, priority=1)
+
+
+def _has_gear(disks: dict[str, Disk], disk: Disk, way: complex) -> bool:
+    gaps = ((other.centre - disk.centre) / way for other in disks.values())
+    return any(abs(gap.imag) < 1e-6 and gap.real > 1e-6 for gap in gaps)
+
+
+def _damper(scene: Scene, disks: dict[str, Disk], ends: list[Disk], tex: str) -> None:
+    """From a rim to the ground, or under the shaft from one rim to the other."""
+    down = 1j if _has_gear(disks, ends[0], -1j) else -1j
+    feet = [disk.centre + down * disk.radius for disk in ends]
+    if len(ends) == 1:
+        start, end, out = feet[0], feet[0] + down * 1.2, 1 + 0j
+        symbols.wall(scene, end, -down, 0.4)
+    else:
+        level = max(plane.along(foot, down) for foot in feet) + 0.35
+        start, end = (foot.real + down * level for foot in feet)
+        out = down
+        scene.line(feet[0], start)
+        scene.line(feet[1], end)
+    symbols.dashpot(scene, start, end)
+    scene.label(tex, [((start + end) / 2 + way * 0.16, way) for way in (out, -out)], priority=1)
+
+
+def annotate_shafts(scene: Scene, drawing: Drawing, disks: dict[str, Disk]) -> None:
+    """Each disk's angle on its left and its torques on its right, as rings round the shaft."""
+    for name, disk in disks.items():
+        joint, shape = disk.body.joint, disk.body.shape
+        assert isinstance(joint, Pin) and isinstance(shape, Round)
+        gap = THICK + SQUASH * disk.radius + 0.3
+        tex = drawing.tex(Sum.of(joint.coordinate))
+        _ring(scene, disk.centre - gap + 0.08, joint.sense, "coordinate", tex, "geometry ink")
+        torques = (f for f in drawing.mechanism.forces if isinstance(f, AppliedTorque))
+        for index, torque in enumerate(f for f in torques if f.on == name):
+            centre, tex = disk.centre + gap + 0.2 + 0.5 * index, drawing.tex(torque.value)
+            _ring(scene, centre, torque.sense, "force", tex, "force ink")
+        named = [shape.given_inertia or shape.mass]
+        named += [shape.radius] * (disk.toothed or not shape.given_inertia)
+        ways = sorted((1j, -1j), key=lambda way: _has_gear(disks, disk, way))
+        anchors = [(disk.centre + way * disk.radius, way) for way in ways]
+        anchors += [(disk.rim(angle), plane.unit(angle / 3)) for angle in (0.9, -0.9)]
+        scene.label(r",\ ".join(drawing.tex(value) for value in named if value), anchors)
+
+
+def _ring(scene: Scene, centre: complex, sense: int, style: str, tex: str, colour: str) -> None:
+    """It passes in front of the shaft, and is open behind it."""
+    points = [_oval(centre, 0.55, math.pi + sense * k * 0.1, 0.42) for k in range(-17, 18)]
+    scene.add(points, style, Layer.ARROW if style == "force" else Layer.CONSTRUCTION)
+    scene.label(tex, [(centre + way * 0.55, way) for way in (1j, -1j)], colour, priority=0)

@@ -1,0 +1,110 @@
+"""The strobe pictures, the response plots and the displaced drawings."""
+
+import numpy as np
+import pytest
+from figure_sets import figures_of
+from matplotlib.figure import Figure
+from support import library_file, solution_of
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.render.figures.displaced import Rest
+from mechsolve.render.page import Page
+from mechsolve.render.plots import canvas
+from mechsolve.render.plots.history import history_plot
+from mechsolve.render.plots.response import response_plot
+from mechsolve.render.plots.strobe import strobe_plot
+
+NAMES = {"T": "T", "U": "U", "supplied": "", "lost": "", "balance": "T+U"}
+
+
+@pytest.fixture
+def plotted(monkeypatch):
+    """The figures that are turned into PDF."""
+    figures: list[Figure] = []
+    as_pdf = canvas.as_pdf
+    monkeypatch.setattr(canvas, "as_pdf", lambda figure: figures.append(figure) or as_pdf(figure))
+    return figures
+
+
+def _strobe(name):
+    solution = solution_of(library_file(name))
+    return solution, strobe_plot(solution.trajectory, Page(solution, [], 1, []).drawing)
+
+
+def _text_faults(figure):
+    """Texts that leave the figure or lie on each other."""
+    with canvas.plot_style():
+        figure.draw_without_rendering()
+        texts = [*figure.texts]
+        for axes in figure.axes:
+            texts += [*axes.texts, *axes.get_xticklabels(), *axes.get_yticklabels()]
+            texts += [axes.xaxis.label, axes.yaxis.label]
+        boxes = [(t.get_text(), t.get_window_extent().padded(-1)) for t in texts if t.get_text()]
+    page = figure.bbox
+    faults = [text for text, box in boxes if not all(page.contains(*c) for c in box.corners())]
+    for index, (text, box) in enumerate(boxes):
+        faults += [f"{text} on {other}" for other, place in boxes[:index] if box.overlaps(place)]
+    return faults
+
+
+@pytest.mark.parametrize(
+    ("name", "filmed"),
+    [
+        ("double-pendulum", False),
+        ("satellite", False),
+        ("block-on-rough-incline", False),
+        ("atwood-machine", True),
+        ("three-sprung-blocks", True),
+        ("rotating-unbalance", True),
+    ],
+)
+def test_a_strobe_overlays_only_what_spreads_out_and_its_texts_are_clear(name, filmed, plotted):
+    solution, strobe = _strobe(name)
+    history_plot(solution.trajectory, NAMES, strobe.room_beside)
+
+    assert strobe.filmed == filmed
+    assert strobe.until <= solution.trajectory.duration
+    assert strobe.width + (strobe.room_beside or 0) < 17 / 2.54
+    assert [_text_faults(figure) for figure in plotted] == [[], []]
+
+
+def test_the_bobs_of_a_strobe_lie_where_the_motion_puts_them(plotted):
+    solution, strobe = _strobe("satellite")
+
+    run = solution.trajectory
+    observe = run.dynamics.observer(list(map(Sum.of, solution.mechanism.coordinates)))
+    bobs = plotted[0].axes[0].collections[-1].get_offsets()
+    r, theta = np.array([observe(run.at(k * strobe.step)) for k in range(len(bobs))]).T
+    assert len(bobs) > 5
+    assert bobs.data == pytest.approx(np.column_stack([r * np.cos(theta), r * np.sin(theta)]))
+
+
+def test_the_dot_of_a_response_plot_reads_as_the_amplitude(plotted):
+    solution = solution_of(library_file("rotating-unbalance"))
+    response_plot(solution.response)
+
+    amplitudes, *_, lowest = plotted[0].axes
+    ((x, y),) = next(line for line in amplitudes.lines if line.get_marker() == "o").get_xydata()
+
+    def read(place, axis):
+        values = [float(label.get_text()) for label in axis.get_ticklabels()]
+        return np.exp(np.interp(place, axis.get_ticklocs(), np.log(values)))
+
+    assert read(x, lowest.xaxis) == pytest.approx(solution.response.frequency)
+    assert read(y, amplitudes.yaxis) == pytest.approx(1000 * abs(solution.response.phasors()[0]))
+    assert _text_faults(plotted[0]) == []
+
+
+def test_a_displaced_drawing_keeps_its_cord_taut():
+    drawing = figures_of(library_file("atwood-machine")).drawing
+    rest = Rest(drawing, {})
+
+    ((turns, shifts),) = rest.magnified([dict.fromkeys(drawing.mechanism.independent, 0.01)])
+
+    left, right = sorted(
+        (name for name, shift in shifts.items() if shift),
+        key=lambda name: rest.sketch.placed[name].origin.real,
+    )
+    rise = turns["pulley"] * rest.sketch.placed["pulley"].radius
+    assert (shifts[left], shifts[right]) == pytest.approx((-1j * rise, 1j * rise))
+    assert abs(rise) > 0.5
