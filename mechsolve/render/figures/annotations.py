@@ -3,7 +3,6 @@
 import cmath
 import math
 
-import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
@@ -11,15 +10,17 @@ from mechsolve.algebra.trig import quarter_turns
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
-from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
+from mechsolve.model.joints import Free, Guided, Path, Pin, PinSlider, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Block, Link, Plate, Round
 from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.bodies import hub_radii
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, unit
+from mechsolve.render.figures.pose import slanting_anchors
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.supports import floor_of
+from mechsolve.render.figures.wires import draw_wire_marks
 
 TRAVEL = 0.95  # how far from its datum a body is drawn, where the drawing is free to choose
 
@@ -28,39 +29,49 @@ def draw_angle(scene: Scene, drawing: Drawing, placed: Placed, q: Symbol) -> Non
     sketch, joint, shape = drawing.sketch, placed.body.joint, placed.body.shape
     if isinstance(joint, Path):
         return
-    centre, radius, now = placed.anchor, 1.15, placed.heading
+    centre, cm = placed.anchor, scene.cm
     turn = sketch.number(sketch.movement.angle(placed.body.name).diff(q)) * sketch.values[q]
     if isinstance(joint, Polar | TrackRolling):
         centre, now = placed.base, cmath.phase(placed.origin - placed.base)
-        turn = sketch.values[q] * joint.sense
-        if not any(abs(end.point - centre) < 0.01 for r in drawing.routes for end in r.ends):
+        turn, radii = sketch.values[q] * joint.sense, [1.15]
+        tied = any(abs(end.point - centre) < 0.01 for r in drawing.routes for end in r.ends)
+        if not tied and not sketch.has_arm(placed.body):
             scene.guide(centre, placed.origin, style="thin line")
     elif isinstance(shape, Link):
         # The angle is shown on the longer arm.
-        ends = [placed.origin - centre, placed.at("end") - centre]
-        arm = max(ends, key=abs)
-        now, radius = (
-            cmath.phase(arm),
-            min(abs(arm) * 0.55 / scene.cm, 1.25 if abs(turn) > 0.4 else 2.2),
-        )
+        arm = max([placed.origin - centre, placed.at("end") - centre], key=abs)
+        now, length = cmath.phase(arm), abs(arm) / cm
+        usual = min(length * 0.55, 1.25 if abs(turn) > 0.4 else 2.2)
+        radii = [usual, *(r for r in (0.75 * usual, 1.3 * usual, 1.6 * usual) if r < 0.85 * length)]
     else:
-        # Any line of the body shows its turn: take the one through G, or else the clearest.
-        if abs(placed.com - centre) > 0.15:
-            now = cmath.phase(placed.com - centre)
-        elif isinstance(shape, Round):
-            headings = [now + math.pi / 2 * k for k in range(4)]
-            now = min(
-                headings,
-                key=lambda h: _crowding(scene, centre, placed.radius + 0.3, h - turn, turn),
-            )
-        edge = abs(plane.leaving(placed.outline, centre, unit(now)) - centre)
-        radius = edge / scene.cm + 0.3 if edge < 1.7 else 1.3
-        scene.guide(centre, centre + unit(now) * (radius + 0.15) * scene.cm, style="thin line")
-    scene.guide(centre, centre + unit(now - turn) * (radius + 0.35) * scene.cm)
+        now, radii = _line_of_body(scene, placed, turn)
+    radius = marks.clear_radius(scene, centre, now - turn, turn, radii)
+    if not isinstance(shape, Link) and not isinstance(joint, Polar | TrackRolling):
+        scene.guide(centre, centre + unit(now) * (radius + 0.15) * cm, style="thin line")
+    scene.guide(centre, centre + unit(now - turn) * (radius + 0.35) * cm)
     shy = math.copysign(0.115 / radius, turn) * (shape.kind == "rod")
-    marks.angle_mark(
-        scene, centre, now - turn, turn - shy, radius, drawing.tex(Sum.of(q)), "coordinate"
-    )
+    tex = drawing.tex(Sum.of(q))
+    marks.angle_mark(scene, centre, now - turn, turn - shy, radius, tex, "coordinate")
+
+
+def _line_of_body(scene: Scene, placed: Placed, turn: float) -> tuple[float, list[float]]:
+    """Any line of a body shows its turn. Returns one's heading, and radii that suit its arc."""
+    centre, outline = placed.anchor, placed.outline.buffer(0.01)
+    headings = [placed.heading + math.pi / 2 * k for k in range(4)]
+    edges = plane.depths(outline, [(centre, unit(heading)) for heading in headings])
+    if not placed.half and abs(placed.com - centre) > 0.15:
+        now = cmath.phase(placed.com - centre)
+        edge = abs(plane.leaving(outline, centre, unit(now)) - centre)
+    elif isinstance(placed.body.shape, Round):
+        edge = placed.radius
+        arc = edge + 0.3 if edge < 1.7 * scene.cm else 1.1
+        now = min(headings, key=lambda h: _crowding(scene, centre, arc, h - turn, turn))
+    else:
+        edge, now = max(zip(edges, headings, strict=True), key=lambda pair: round(pair[0], 1))
+    edge /= scene.cm
+    if abs(turn) < 0.4:
+        return now, [max(edge + 0.45, 1.7), max(0.7 * edge, 1.3)] if edge < 3.2 else [2.2, 1.7]
+    return now, [edge + 0.3, *[0.6 * edge] * (edge > 0.95)] if edge < 1.7 else [1.3, 0.9]
 
 
 def _crowding(scene: Scene, centre: complex, radius: float, start: float, turn: float) -> float:
@@ -81,51 +92,42 @@ def draw_coordinates(scene: Scene, drawing: Drawing, placed: Placed, angles: boo
 def _travel(scene: Scene, drawing: Drawing, placed: Placed, q: Symbol) -> None:
     sketch, joint, tex = drawing.sketch, placed.body.joint, drawing.tex(Sum.of(q))
     parent = sketch.placed.get(placed.body.parent)
-    frame = parent.turn if parent else 1
     if isinstance(joint, Polar):
         marks.dimension(scene, placed.base, placed.anchor, tex, 0.55)
+    elif isinstance(joint, Path):
+        draw_wire_marks(scene, drawing, placed, joint)
     elif isinstance(joint, Free):
-        axis = frame * (1, 1j)[joint.coordinates.index(q)]
+        axis = (parent.turn if parent else 1) * (1, 1j)[joint.coordinates.index(q)]
+        if sketch.is_suspended(placed.body):
+            _from_datum(scene, placed, axis, tex, None)
+            return
         foot = placed.base + axis * along(placed.anchor - placed.base, axis)
-        scene.guide(foot, plane.nearest(placed.outline, foot))
+        scene.guide(foot, placed.anchor if placed.turns else plane.nearest(placed.outline, foot))
         scene.guide(placed.base, foot, style="coordinate")
         out = plane.direction(foot - placed.anchor)
         scene.label(tex, [((placed.base + foot) / 2, out)], "geometry ink", priority=1)
-    elif isinstance(joint, Path):
-        own = [axis for axis, part in zip((1, 1j), joint.curve, strict=True) if part == Sum.of(q)]
-        if own:
-            scene.guide(
-                placed.base,
-                placed.base
-                + frame * own[0] * 1j * along(placed.anchor - placed.base, frame * own[0] * 1j),
-            )
-            axis = frame * own[0]
-            marks.travel_mark(
-                scene,
-                [placed.anchor],
-                along(placed.anchor - placed.base, axis),
-                axis,
-                tex,
-                placed.outline,
-            )
-        else:
-            tangent = plane.direction(
-                frame * complex(*(sketch.number(part.diff(q)) for part in joint.curve))
-            )
-            marks.travel_mark(scene, [placed.anchor], TRAVEL, tangent, tex, placed.outline)
     else:
         axis = sketch.axis(placed.body)
-        true_datum = parent and (
-            parent.turns or isinstance(parent.body.shape, Plate | Link) or placed.guide == "cord"
-        )
-        back = along(placed.anchor - placed.base, axis) if true_datum else TRAVEL
-        points = [placed.anchor]
-        if not true_datum and not placed.turns:
-            points += [
-                plane.leaving(placed.outline, placed.anchor, way) - way * 0.02
-                for way in (-axis, axis)
-            ]
-        marks.travel_mark(scene, points, back, axis, tex, placed.outline)
+        true_datum = bool(slanting_anchors(drawing.mechanism, placed.body, sketch.values))
+        if parent:
+            shaped = isinstance(parent.body.shape, Plate | Link)
+            true_datum = parent.turns or shaped or placed.guide == "cord"
+        back = along(placed.anchor - placed.base, axis) if true_datum else None
+        if len(sketch.placed) == 1 and not (placed.guide or sketch.ties):
+            back = 2.4  # in free fall
+        _from_datum(scene, placed, axis, tex, back)
+
+
+def _from_datum(scene: Scene, placed: Placed, axis: complex, tex: str, back: float | None) -> None:
+    """Unless the datum lies a true distance `back`, any point of a body that keeps level serves."""
+    points = [placed.anchor]
+    if back is None and not placed.turns:
+        middle = placed.origin if placed.half else placed.anchor
+        edges = (plane.leaving(placed.outline, middle, way) - way * 0.02 for way in (-axis, axis))
+        points = [middle, *edges]
+    pitches = placed.turns and isinstance(placed.body.joint, PinSlider)
+    back = TRAVEL if back is None else back
+    marks.travel_mark(scene, points, back, axis, tex, placed.outline, from_point=pitches)
 
 
 def draw_slopes(scene: Scene, drawing: Drawing, placed: Placed) -> None:
@@ -135,7 +137,7 @@ def draw_slopes(scene: Scene, drawing: Drawing, placed: Placed) -> None:
         return
     parent, axis = sketch.placed.get(placed.body.parent), sketch.axis(placed.body)
     uphill = axis if axis.imag > 0 else -axis
-    if placed.guide == "floor":
+    if placed.guide in ("floor", "rail"):
         floor = floor_of(placed)
         foot = min((floor.at(floor.start), floor.at(floor.end)), key=lambda point: point.imag)
     elif placed.guide == "parent" and parent:
@@ -172,8 +174,8 @@ def draw_dimensions(
         draw_radii(scene, drawing, placed, used if len(drawing.mechanism.bodies) > 1 else None)
     if isinstance(joint, TrackRolling):
         here = cmath.phase(placed.origin - placed.base)
-        headings = [here - joint.sense * turn for turn in (1.2, 1.4, 1.0)]
-        _radius(
+        headings = [here - joint.sense * turn for turn in (1.2, 1.4, 1.0, 0.85)]
+        marks.radius_mark(
             scene,
             placed.base,
             abs(placed.contact - placed.base),
@@ -196,7 +198,8 @@ def draw_dimensions(
                 (o for o in options if o[0]), key=lambda o: len(o[0]), default=(Sum(), "")
             )
             midpoint = name == "center" or (name == "com" and shape.given_com is None)
-            if size and size.symbols <= used and not midpoint:
+            on_rim = isinstance(shape, Round) and shape.radius in (size, -size)
+            if size and size.symbols <= used and not midpoint and not on_rim:
                 ends = placed.at(origin), placed.at(name)
                 spans.setdefault((-size if size.negative else size, axis), ends)
     if isinstance(shape, Link) and (shape.length.symbols <= used or not spans):
@@ -209,10 +212,12 @@ def draw_dimensions(
             if side is not None and side.symbols <= used:
                 arm = placed.tilt * axis
                 spans[side, arm] = placed.origin - arm * half, placed.origin + arm * half
+    children = drawing.mechanism.children(placed.body.name)
+    threaded = any(drawing.sketch.placed[child.name].guide == "wire" for child in children)
     for (size, axis), (start, end) in sorted(
         spans.items(), key=lambda item: abs(item[1][0] - item[1][1])
     ):
-        least = 0.42 + (placed.half.imag if placed.half else 0)
+        least = 0.42 + placed.half.imag + 0.25 * threaded
         marks.dimension(scene, start, end, drawing.tex(size), least, axis)
 
 
@@ -232,8 +237,7 @@ def draw_radii(
     for radius in (*hub_radii(drawing.sketch, placed), placed.body.shape.radius):
         if used is None or radius.symbols <= used:
             drawn = placed.inner_radius(drawing.sketch.number(radius))
-            headings = [k * math.pi / 12 + 0.13 for k in range(24)]
-            _radius(scene, placed.origin, drawn, drawing.tex(radius), headings)
+            marks.radius_mark(scene, placed.origin, drawn, drawing.tex(radius))
 
 
 def draw_eccentricity(scene: Scene, drawing: Drawing, placed: Placed) -> None:
@@ -246,22 +250,14 @@ def draw_eccentricity(scene: Scene, drawing: Drawing, placed: Placed) -> None:
         marks.label_span(scene, placed.origin, placed.com, tex)
 
 
-def _radius(scene: Scene, centre: complex, radius: float, tex: str, headings: list[float]) -> None:
-    ways, cm = np.exp(1j * np.array(headings)), scene.cm
-    lines = plane.paths(centre + np.outer(ways, [min(0.5 * cm, 0.8 * radius), radius + 0.3 * cm]))
-    costs = sum(scene.touches(lines, within * cm) for within in (0.12, 0.25, 0.4))
-    costs = costs + 0.2 * abs(np.angle(ways * unit(0.8)))
-    out = complex(ways[costs.round(6).argmin()])
-    scene.guide(centre, centre + out * radius, style="coordinate")
-    beside = [(centre + out * radius * 0.58, out * side) for side in (1j, -1j)]
-    beyond = [(centre + out * radius, out)]
-    scene.label(tex, beside + beyond if radius > 0.75 * cm else beyond, "geometry ink", priority=1)
-
-
 def draw_ground_offsets(scene: Scene, drawing: Drawing, used: frozenset[Symbol]) -> None:
     """From the first fixed pivot to each fixed point whose position matters."""
     mechanism, sketch = drawing.mechanism, drawing.sketch
-    pivots = [b.joint.to for b in mechanism.children(GROUND) if isinstance(b.joint, Pin | Polar)]
+    pivots = [
+        body.joint.to
+        for body in mechanism.children(GROUND)
+        if isinstance(body.joint, Pin | Polar) or slanting_anchors(mechanism, body, sketch.values)
+    ]
     anchors = [
         Place(*end)
         for force in mechanism.forces

@@ -5,6 +5,7 @@ import math
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.constraints import Gear
+from mechsolve.model.fields import GROUND
 from mechsolve.model.joints import Fixed, Path, Pin, Polar
 from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round, Sphere
 from mechsolve.render.figures import plane, symbols
@@ -13,6 +14,9 @@ from mechsolve.render.figures.pose import curve_points
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.sketch import Sketch
 
+TOOTH = 0.26  # the pitch of a gear's teeth
+_PROFILE = (-0.05, -0.05, 0.05, 0.05)
+
 
 def draw_body(scene: Scene, sketch: Sketch, placed: Placed, pale: bool = False) -> None:
     shape = placed.body.shape
@@ -20,6 +24,9 @@ def draw_body(scene: Scene, sketch: Sketch, placed: Placed, pale: bool = False) 
         "link" if isinstance(shape, Link | Round) and not isinstance(shape, Pendulum) else "block"
     )
     fill = "bob" if isinstance(shape, Pendulum | Particle) and not placed.half else fill
+    fill = (
+        "block" if isinstance(placed.body.joint, Fixed) and placed.body.parent == GROUND else fill
+    )
     style = f"{'pale' if pale else 'solid'} {fill}"
     _fittings(scene, sketch, placed, style)
     if isinstance(shape, Pendulum):
@@ -29,8 +36,15 @@ def draw_body(scene: Scene, sketch: Sketch, placed: Placed, pale: bool = False) 
             style=f"{'pale' if pale else 'solid'} wire",
             layer=Layer.BODY,
         )
-    if teeth := _teeth(sketch, placed):
-        scene.add(teeth, style, Layer.BODY, closed=True)
+    if _is_ring(sketch, placed):
+        scene.circle(placed.origin, placed.radius + 0.3, style, Layer.BODY)
+        scene.add(
+            _teeth(placed.origin, placed.radius), f"{style},fill=white", Layer.BODY, closed=True
+        )
+    elif sketch.is_meshed(placed.body):
+        scene.add(_teeth(placed.origin, placed.radius), style, Layer.BODY, closed=True)
+    elif sketch.pinion(placed.body):
+        scene.add(_rack(placed), style, Layer.BODY, closed=True)
     elif isinstance(shape, Pendulum | Round | Particle) and not placed.half:
         centre = placed.com if isinstance(shape, Pendulum) else placed.origin
         scene.circle(centre, placed.radius, style, Layer.BODY)
@@ -38,8 +52,9 @@ def draw_body(scene: Scene, sketch: Sketch, placed: Placed, pale: bool = False) 
         outline = plane.corners(placed.outline)[:-1]
         rounded = ",rounded corners=1pt" * bool(placed.half)
         scene.add(outline, style + rounded, Layer.BODY, closed=True, solid=isinstance(shape, Link))
-    if isinstance(shape, Round):
+    if isinstance(shape, Round) and not _is_ring(sketch, placed):
         _round_details(scene, sketch, placed, style)
+    _slots(scene, sketch, placed, style)
     for centre in placed.wheel_centres:
         scene.circle(centre, WHEEL, f"{style},fill=white", Layer.BODY)
         scene.circle(centre, 0.05, style, Layer.BODY)
@@ -53,6 +68,8 @@ def draw_guide_hint(scene: Scene, sketch: Sketch, placed: Placed) -> None:
             scene.line(
                 *sorted(near, key=lambda p: plane.along(p, _tangent(near, placed))), style="rest"
             )
+    elif sketch.has_arm(placed.body):
+        scene.line(placed.base, placed.anchor + placed.turn * 0.8 * scene.cm, style="rest")
     elif placed.guide == "wire" and not placed.turns:
         reach = sketch.axis(placed.body) * 0.8 * scene.cm
         scene.line(placed.anchor - reach, placed.anchor + reach, style="rest")
@@ -81,7 +98,9 @@ def _fittings(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
     for pivot in pivots:
         foot = plane.nearest(outline, pivot)
         if abs(foot - pivot) > 0.9:
-            symbols.bar(scene, foot, pivot, 0.06, style, Layer.GROUND)
+            # A hanger passes in front of its pulley.
+            hangs = any(c.base == pivot and isinstance(c.body.shape, Round) for c in children)
+            symbols.bar(scene, foot, pivot, 0.06, style, Layer.PART if hangs else Layer.GROUND)
         elif abs(foot - pivot) > 0.1:
             symbols.lug(scene, pivot, foot, style)
     for child in children:
@@ -101,11 +120,28 @@ def _fittings(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
             isinstance(placed.body.shape, Link) and plane.parallel(axis, placed.turn)
         ):
             start = child.base if placed.turns else child.anchor - axis * 1.3
-            symbols.bar(
-                scene, start, child.anchor + axis * 0.8, 0.05, f"{style},fill=white", Layer.BODY
-            )
+            end = child.anchor + axis * 0.8
+            if outline.contains(plane.dot_at(child.anchor)) and not isinstance(
+                placed.body.shape, Link
+            ):
+                continue  # a slot, which is cut in the body's face
+            symbols.bar(scene, start, end, 0.05, f"{style},fill=white", Layer.BODY)
             if outline.distance(plane.dot_at(start)) > 0.06:
                 symbols.bar(scene, plane.nearest(outline, start), start, 0.05, style, Layer.GROUND)
+
+
+def _slots(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
+    """Those in which sliders run across the face of a disk or a plate."""
+    if isinstance(placed.body.shape, Link):
+        return
+    for body in sketch.mechanism.children(placed.body.name):
+        child, axis = sketch.placed[body.name], sketch.axis(body)
+        if child.guide == "wire" and placed.outline.contains(plane.dot_at(child.anchor)):
+            start = child.base - axis * 0.15 if placed.turns else child.anchor - axis * 1.3
+            end = plane.leaving(placed.outline.buffer(-0.25), child.anchor, axis)
+            half = (child.half.imag or child.radius) + 0.02
+            corners = plane.rectangle((start + end) / 2, complex(abs(end - start) / 2, half), axis)
+            scene.add(corners, f"{style},fill=white", Layer.BODY, closed=True)
 
 
 def hub_radii(sketch: Sketch, placed: Placed) -> list[Sum]:
@@ -123,15 +159,27 @@ def _round_details(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> 
     if isinstance(shape, Sphere):
         scene.add([centre], "thin line", Layer.BODY, radius=0.82 * radius, arc=(1.9, 2.7))
     for hub in hub_radii(sketch, placed):
-        scene.circle(centre, placed.inner_radius(evaluate(hub, placed.values)), style, Layer.BODY)
+        inner = placed.inner_radius(evaluate(hub, placed.values))
+        scene.circle(centre, inner, style, Layer.BODY)
 
 
-def _teeth(sketch: Sketch, placed: Placed) -> list[complex]:
-    gears = [c for c in sketch.mechanism.constraints if isinstance(c, Gear)]
-    if not any(placed.body.name in gear.between for gear in gears):
-        return []
-    corners, heights = 4 * max(10, round(placed.radius * 24)), (-0.05, -0.05, 0.05, 0.05)
+def _is_ring(sketch: Sketch, placed: Placed) -> bool:
+    rings = (c for c in sketch.mechanism.constraints if isinstance(c, Gear) and c.internal)
+    return any(gear.between[not gear.first_is_ring] == placed.body.name for gear in rings)
+
+
+def _teeth(centre: complex, radius: float) -> list[complex]:
+    corners = 4 * max(10, round(radius * math.tau / TOOTH))
     return [
-        placed.origin + (placed.radius + heights[k % 4]) * plane.unit(math.tau * k / corners)
+        centre + (radius + _PROFILE[k % 4]) * plane.unit(math.tau * k / corners)
         for k in range(corners)
     ]
+
+
+def _rack(placed: Placed) -> list[complex]:
+    half, steps = placed.half, 4 * round(2 * placed.half.real / TOOTH) + 1
+    top = [
+        complex(half.real * (1 - 2 * k / steps), half.imag + _PROFILE[k % 4])
+        for k in range(steps + 1)
+    ]
+    return [placed.origin + placed.tilt * corner for corner in (-half, half.conjugate(), *top)]

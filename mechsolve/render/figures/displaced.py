@@ -85,8 +85,7 @@ class Rest:
         if isinstance(placed.body.shape, Round):
             rolls = placed.guide == "cord" or isinstance(placed.body.joint, TrackRolling)
             return LARGEST_SPIN * (8 if rolls else 1 if self._sprung else 4)
-        ends = (end for tie in self.sketch.ties if tie.along is not None for end in tie.between)
-        return LARGEST_ROCK if any(e.body == placed.body.name for e in ends) else LARGEST_SWING
+        return LARGEST_ROCK if self.sketch.is_suspended(placed.body) else LARGEST_SWING
 
     def _linear(self, changes: Sequence[Values]) -> list[Displacement]:
         """In radians and metres."""

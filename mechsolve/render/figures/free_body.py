@@ -9,9 +9,9 @@ from mechsolve.model.constraints import Gear
 from mechsolve.model.faces import Load
 from mechsolve.model.fields import Rim
 from mechsolve.model.forces import AppliedForce, Torsion
-from mechsolve.model.joints import Fixed, Pin, Polar
+from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar
 from mechsolve.model.mechanism import Body
-from mechsolve.model.shapes import Link, Particle, Pendulum, Round
+from mechsolve.model.shapes import Particle, Pendulum, Round
 from mechsolve.render.figures import marks, plane, symbols
 from mechsolve.render.figures.annotations import draw_angle
 from mechsolve.render.figures.arrows import Wish, draw_together
@@ -76,8 +76,8 @@ def _forces(drawing: Drawing, free: FreeBody, zoom: float) -> Scene:
         if load.direction is None:
             centre, tex = _couple_centre(drawing, placed, load), drawing.tex(load.magnitude)
             _couple(scene, placed, centre, load.sense, tex, "force", load)
-    if isinstance(free.body.joint, Pin) and isinstance(free.body.shape, Link):
-        draw_angle(scene, drawing, placed, free.body.joint.coordinate)
+    if isinstance(free.body.joint, Pin | PinSlider) and not isinstance(free.body.shape, Round):
+        draw_angle(scene, drawing, placed, free.body.joint.freedoms()[-1].coordinate)
     sites = {load: wish.point for load, wish in zip(forces, wishes, strict=True)}
     draw_arms(scene, drawing, free, placed, sites)
     done: set[Sum] = set()
@@ -124,6 +124,8 @@ def _wish(drawing: Drawing, placed: Placed, load: Load) -> Wish:
     if isinstance(source, AppliedForce) and isinstance(source.at, Rim):
         point = sketch.at(source.at, source.direction)
         return wish._replace(point=point, firmness=3.0, shuns_brackets=False)
+    if id(source) in placed.handles:
+        return wish._replace(point=placed.handles[id(source)], shuns_brackets=False)
     point = sketch.at(load.site or placed.body.com)
     return wish._replace(point=point, slides=slides and placed.outline.covers(plane.dot_at(point)))
 

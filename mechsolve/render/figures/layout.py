@@ -9,7 +9,7 @@ from mechsolve.derive.measures import contact_force
 from mechsolve.model.constraints import Cable, Gear
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce, Connector
-from mechsolve.model.joints import Guided, Rolling
+from mechsolve.model.joints import Guided, Polar, Rolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Particle
 from mechsolve.render.figures import plane
@@ -69,9 +69,30 @@ class Layout:
         normal = contact_force(self.derivation, body.name, "N")
         return normal is not None and bool(self.derivation.newton_euler.unknowns[normal])
 
+    def has_arm(self, body: Body) -> bool:
+        """Whether it is driven round in polar coordinates, which takes an arm to push it."""
+        return isinstance(body.joint, Polar) and body.joint.coordinates[1] in self.mechanism.motion
+
     def is_meshed(self, body: Body) -> bool:
         gears = (c for c in self.mechanism.constraints if isinstance(c, Gear))
-        return any(body.name in gear.between for gear in gears)
+        racks = filter(None, map(self.pinion, self.mechanism.bodies.values()))
+        return any(body.name in gear.between for gear in gears) or any(
+            rim.body == body.name for _, rim in racks
+        )
+
+    def pinion(self, body: Body) -> tuple[Tie, Rim] | None:
+        """Where a block that serves as a rack meets its pinion."""
+        for tie in self.ties:
+            for own, other in (tie.between, tie.between[::-1]):
+                fits = own.body == body.name and isinstance(body.shape, Block)
+                if tie.kind == "rack" and fits and isinstance(other, Rim):
+                    return tie, other
+        return None
+
+    def is_suspended(self, body: Body) -> bool:
+        """Whether a tie that keeps its direction acts on the body."""
+        ends = (end for tie in self.ties if tie.along is not None for end in tie.between)
+        return any(end.body == body.name for end in ends)
 
     def ties_along(self, body: Body) -> Iterator[tuple[Tie, int]]:
         """The ties that pull the body or a descendant along its axis, and which end is theirs."""

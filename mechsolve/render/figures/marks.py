@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -19,12 +20,15 @@ __all__ = [
     "angle_mark",
     "around",
     "arrow_at",
+    "clear_radius",
     "couple_at",
     "dimension",
     "label_span",
+    "radius_mark",
     "travel_mark",
 ]
 _GAPS = 0.3 * np.arange(9)  # between the lanes that a dimension may take
+_HEADINGS = [k * math.pi / 12 + 0.13 for k in range(24)]
 
 
 def arrow_at(
@@ -102,6 +106,33 @@ def angle_mark(
     scene.label(tex, anchors, "geometry ink", priority=1)
 
 
+def clear_radius(
+    scene: Scene, centre: complex, start: float, turn: float, radii: Sequence[float]
+) -> float:
+    """For an angle's mark: the first at which its arc and its label are clear of other ink."""
+    sizes, cm = np.array(radii)[:, None] * scene.cm, scene.cm
+    arcs = centre + sizes * np.exp(1j * (start + turn * np.linspace(0.3, 0.7, 4)))
+    spots = centre + (sizes + np.array([0.2, 0.42]) * cm) * unit(start + turn / 2)
+    costs = np.minimum(scene.touches(plane.paths(arcs), 0.03 * cm), 2) + 0.3 * np.arange(len(radii))
+    costs += 0.7 * np.minimum(scene.touches(plane.paths(spots), 0.15 * cm), 3)
+    return radii[costs.round(6).argmin()]
+
+
+def radius_mark(
+    scene: Scene, centre: complex, radius: float, tex: str, headings: Sequence[float] = _HEADINGS
+) -> None:
+    """An arrow from the centre to the rim, along the clearest of the headings."""
+    ways, cm = np.exp(1j * np.array(headings)), scene.cm
+    lines = plane.paths(centre + np.outer(ways, [min(0.5 * cm, 0.8 * radius), radius + 0.3 * cm]))
+    costs = sum(scene.touches(lines, within * cm) for within in (0.12, 0.25, 0.4))
+    costs = costs + 0.2 * abs(np.angle(ways * unit(0.8)))
+    out = complex(ways[costs.round(6).argmin()])
+    scene.guide(centre, centre + out * radius, style="coordinate")
+    beside = [(centre + out * radius * 0.58, out * side) for side in (1j, -1j)]
+    beyond = [(centre + out * radius, out)]
+    scene.label(tex, beside + beyond if radius > 0.75 * cm else beyond, "geometry ink", priority=1)
+
+
 def dimension(
     scene: Scene, start: complex, end: complex, tex: str, least: float = 0.42, axis: complex = 0
 ) -> None:
@@ -134,10 +165,18 @@ def label_span(scene: Scene, start: complex, end: complex, tex: str, half: float
 
 
 def travel_mark(
-    scene: Scene, points: list[complex], back: float, axis: complex, tex: str, outline: Geometry
+    scene: Scene,
+    points: list[complex],
+    back: float,
+    axis: complex,
+    tex: str,
+    outline: Geometry,
+    from_point: bool = False,
 ) -> None:
-    """A dashed datum, and a one-headed arrow from it to the level of one of the body's points."""
+    """A dashed datum, and a one-headed arrow from it to the level of one of the body's points.
 
+    The line to that level starts at the outline, or else `from_point`, across a body that tilts.
+    """
     choices = [(point, axis * side) for point in points for side in (1j, -1j)]
     feet = [
         (point + out * depth, out, 0.4 * (point != points[0]) - 0.1 * (out.imag + 0.5 * out.real))
@@ -154,7 +193,9 @@ def travel_mark(
     foot, head, out, _ = lanes[costs.round(6).argmin()]
     tail = head - axis * back
     scene.guide(tail - out * min(abs(head - foot) - 0.08, 0.9), tail + out * 0.25)
-    scene.guide(foot + out * 0.06, head + out * 0.25, style="thin line")
+    scene.guide(
+        (points[0] if from_point else foot) + out * 0.06, head + out * 0.25, style="thin line"
+    )
     scene.guide(tail, head, style="coordinate")
     middle = (tail + head) / 2
     anchors = [(middle, out), (middle, -out), (head, axis), (tail, -axis)]

@@ -19,8 +19,9 @@ def modes_figure(drawing: Drawing, about: Equilibrium, titles: list[str]) -> Fig
     def draw(displacement: Displacement, zoom: float) -> Scene:
         return rest.scene(displacement, zoom * ZOOM)
 
-    draws = [
-        partial(draw, *rest.magnified([dict(zip(mechanism.independent, shape, strict=True))]))
-        for shape in (shape.tolist() for shape in about.vibration.shapes[:MOST_SKETCHES])
+    modes = [
+        dict(zip(mechanism.independent, shape.tolist(), strict=True))
+        for shape in about.vibration.shapes[:MOST_SKETCHES]
     ]
+    draws = [partial(draw, rest.magnified([mode])[0]) for mode in modes]
     return side_by_side(list(zip(draws, titles, strict=False)), tallest=5.0)

@@ -7,7 +7,7 @@ from mechsolve.derive.newton_euler.free_bodies import FreeBody
 from mechsolve.model.faces import Load
 from mechsolve.model.fields import Place
 from mechsolve.model.joints import Fixed, Pin
-from mechsolve.model.shapes import Round
+from mechsolve.model.shapes import Link, Round
 from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.annotations import draw_eccentricity, draw_radii
 from mechsolve.render.figures.drawing import Drawing
@@ -59,13 +59,12 @@ def draw_arms(
     if arms and len({size for size, _, _ in lengths}) < 2:
         place, arm = max(arms, key=lambda pair: abs(pair[1].at(placed.values)))
         run = placed.at(place.point) - centre
-        if min(abs(run.real), abs(run.imag)) > max(0.55 * scene.cm, 0.3 * abs(run)):
+        if min(abs(run.real), abs(run.imag)) > max(0.55 * scene.cm, 0.36 * abs(run)):
             _triangle(scene, drawing, centre, centre + run, arm)
             return
     least = 0.42 * scene.cm + placed.half.imag
     for size, axis, site in lengths[-MOST_LENGTHS:]:
-        end = centre + axis * plane.along(site - centre, axis) if placed.half else site
-        marks.dimension(scene, centre, end, drawing.tex(size), least, axis)
+        marks.dimension(scene, centre, site, drawing.tex(size), least, axis)
 
 
 def _lengths(
@@ -80,9 +79,11 @@ def _lengths(
             (tidy(arm.dot(along)), placed.turn),
             (tidy(arm.dot(along.left())), placed.turn * 1j),
         ]
-        size, axis = max(parts, key=lambda part: abs(drawing.sketch.number(part[0])))
-        if size and len(size) < 3:
-            found[size, axis] = -size if drawing.sketch.number(size) < 0 else size, axis, site
+        parts.sort(key=lambda part: -abs(drawing.sketch.number(part[0])))
+        # On a link, what lies off its axis is a rider's thickness, which is not drawn true.
+        for size, axis in parts[: 1 if isinstance(free.body.shape, Link) else 2]:
+            if size and len(size) < 3:
+                found[size, axis] = -size if drawing.sketch.number(size) < 0 else size, axis, site
     return sorted(found.values(), key=lambda length: drawing.sketch.number(length[0]))
 
 

@@ -1,6 +1,7 @@
 """One body as it is drawn: its size in centimetres, its place and its outline."""
 
 import cmath
+import math
 from dataclasses import dataclass, field, replace
 
 import shapely
@@ -16,6 +17,7 @@ ROD = 0.115  # half a rod's thickness
 BOB = 0.23
 WHEEL = 0.2
 WHEELS_DROP = 0.28  # how far a cart's wheels reach below its body
+BOWL = 1.02  # half the angle of a bowl's arc
 FARTHEST_POINT = 3.2  # from the centre of a body that has no size
 
 
@@ -35,7 +37,10 @@ class Placed:
     guide: str = ""  # what it runs on: floor, rail, wire, parent, shelf or cord
     stand: complex = 0  # from a fixed pivot to the wall that carries it
     posts: list[tuple[complex, complex]] = field(default_factory=list)  # that hold springs
+    handles: dict[int, complex] = field(default_factory=dict)  # by the id of an applied force
+    track: float = 0.0  # the radius of a dome on a block; or, negative, of a bowl in it
     cm: float = 1.0  # a centimetre of paper: a bob and a rod's thickness ignore the zoom
+    _outlines: dict[object, Geometry] = field(default_factory=dict, init=False)
 
     def at(self, point: str = "") -> complex:
         offset = local_point(self.body.shape, point, self.values) * self.scale
@@ -71,7 +76,31 @@ class Placed:
 
     @property
     def outline(self) -> Geometry:
+        key = self.origin, self.turn, self.tilt, self.half, self.track
+        if key not in self._outlines:
+            self._outlines = {key: self._outline()}
+        return self._outlines[key]
+
+    @property
+    def track_centre(self) -> complex:
+        return self.origin + self.tilt * 1j * (self.half.imag - min(self.track, 0))
+
+    def _with_track(self) -> Geometry:
+        """The corners of the block, and its top as an arc."""
+        half, radius = self.half, abs(self.track)
+        if self.track > 0:
+            top = plane.arc_points(1j * half.imag, radius, 0, math.pi)
+        else:
+            low = -math.pi / 2
+            top = plane.arc_points(1j * (half.imag + radius), radius, low + BOWL, low - BOWL)
+        shoulder = complex(half.real, top[0].imag)
+        corners = [-half, half.conjugate(), shoulder, *top, -shoulder.conjugate()]
+        return plane.polygon(self.origin + self.tilt * corner for corner in corners)
+
+    def _outline(self) -> Geometry:
         shape = self.body.shape
+        if self.track:
+            return self._with_track()
         if self.half:
             return plane.polygon(plane.rectangle(self.origin, self.half, self.tilt))
         points = [
@@ -100,8 +129,8 @@ class Placed:
 
     @property
     def hull(self) -> Geometry:
-        wheels = (plane.disc(centre, WHEEL) for centre in self.wheel_centres)
-        return shapely.union_all([self.outline, *wheels])
+        wheels = [plane.disc(centre, WHEEL) for centre in self.wheel_centres]
+        return shapely.union_all([self.outline, *wheels]) if wheels else self.outline
 
     @property
     def contact(self) -> complex:
@@ -117,11 +146,17 @@ class Placed:
         )
 
     @property
+    def floor_level(self) -> float:
+        """How far along `down` the surface lies on which it runs."""
+        on_hub = getattr(self.body.joint, "radius", None) is not None
+        return plane.along(self.contact, self.down) if on_hub else plane.reach(self.hull, self.down)
+
+    @property
     def magnification(self) -> float:
         """For a figure of this body alone, whose labels need room between its pin and centre."""
         shape = self.body.shape
         if isinstance(shape, Round):
-            least = 1.5 if shape.given_com or shape.points else 1.1
+            least = 1.5 if shape.given_com or shape.points or self.radius > 1.45 else 1.15
             return min(max(self.radius, least), 1.5) / self.radius
         if not isinstance(shape, Link):
             return 1.0

@@ -9,15 +9,17 @@ from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.model import dimensions as dim
-from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import Connector
-from mechsolve.model.joints import Free, Guided, Path, Polar, Rolling, TrackRolling
+from mechsolve.model.joints import Free, Guided, Path, Pin, PinSlider, Polar, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.shapes import Block, Link, Plate, Round, Shape
+from mechsolve.render.figures import plane
 
 Values = dict[Symbol, float]
 _TURNS = (35, 60, 25, 68, 48, 20, 115, 150)  # degrees, in order of preference
 _SMALL_TURN = 14  # for a lever on springs, which is drawn near its rest
+_PITCH = 10  # for a body that stands on springs
 CLEAR_OF_AXES = math.radians(20)
 
 
@@ -55,9 +57,13 @@ def _turn(
         for end in getattr(force, "between", ())
         if isinstance(end, Place)
     )
-    if not isinstance(body.shape, Round) and (sprung or isinstance(body.shape, Block)):
-        return math.radians(_SMALL_TURN)
-    if isinstance(body.joint, Path | TrackRolling) or isinstance(body.shape, Round):
+    if not isinstance(body.shape, Round) and sprung:
+        return math.radians(_SMALL_TURN if isinstance(body.joint, Pin) else _PITCH)
+    if isinstance(body.shape, Block):
+        return math.radians(_TURNS[5])
+    if isinstance(body.joint, Path):
+        return math.radians(_TURNS[4])
+    if isinstance(body.joint, TrackRolling) or isinstance(body.shape, Round):
         return math.radians(_TURNS[0])
 
     def crowding(degrees: float) -> float:
@@ -78,6 +84,8 @@ def _travel(mechanism: Mechanism, body: Body, q: Symbol, values: Values) -> floa
         ends = outline_points(parent, values) or [axis * extent(parent, values) / 2]
         ahead = max(((end - start) * axis.conjugate()).real for end in ends)
         return ahead * (0.45 if isinstance(parent, Plate) else 0.62) or 0.3 * usual
+    if anchors := slanting_anchors(mechanism, body, values):
+        return 0.8 * abs(anchors[0])
     if isinstance(joint, Rolling):
         return 0.6 * evaluate(joint.rolling_radius(body.shape), values)
     if isinstance(joint, Polar | Path | Free):
@@ -88,6 +96,24 @@ def _travel(mechanism: Mechanism, body: Body, q: Symbol, values: Values) -> floa
         own = abs(mechanism.reference[q]) if not isinstance(joint, Free) else 0
         return own or 0.8 * max(lengths, default=usual) or 1.0
     return 0.1 * usual
+
+
+def slanting_anchors(mechanism: Mechanism, body: Body, values: Values) -> list[complex]:
+    """From a slider's datum to the fixed ends of those of its springs that lie off its line."""
+    joint = body.joint
+    if body.parent != GROUND or not isinstance(joint, Guided | Rolling):
+        return []
+    datum = local_point(mechanism.ground, joint.to.point, values)
+    offsets = [
+        local_point(mechanism.ground, Place(*end).point, values) - datum
+        for force in mechanism.forces
+        if isinstance(force, Connector) and force.along is None
+        if {end.body for end in force.between} == {GROUND, body.name}
+        for end in force.between
+        if end.body == GROUND
+    ]
+    axis = plane.unit(evaluate(joint.axis, values))
+    return [offset for offset in offsets if not plane.parallel(plane.direction(offset, axis), axis)]
 
 
 def local_point(shape: Shape, name: str, values: Values) -> complex:
@@ -129,6 +155,23 @@ def curve_points(joint: Path, values: Values) -> list[complex]:
     return points
 
 
+def _diameter(mechanism: Mechanism, body: Body, carries: bool) -> float:
+    """The usual size of a round body. A plain pulley is small beside its loads."""
+    if any(body.shape.point("com")) and isinstance(body.joint, Rolling):
+        return 3.5
+    if carries or any(isinstance(child.joint, Path) for child in mechanism.children(body.name)):
+        return 4.8
+    if any(constraint.kind == "gear" for constraint in mechanism.constraints):
+        return 5.2 if any(getattr(c, "internal", False) for c in mechanism.constraints) else 4.0
+    elements = (*mechanism.forces, *mechanism.constraints)
+    ends = (end for e in elements for end in getattr(e, "between", [getattr(e, "at", None)]))
+    radii = {end.radius for end in ends if isinstance(end, Rim) and end.body == body.name}
+    radii |= {getattr(body.joint, "radius", None)} if isinstance(body.joint, Rolling) else set()
+    if radii - {getattr(body.shape, "radius", None), None} or any(body.shape.point(body.joint.at)):
+        return 3.0
+    return 2.0 if radii and isinstance(body.joint, Pin) else 2.5
+
+
 def drawing_scale(mechanism: Mechanism, values: Values) -> float:
     """Centimetres to the metre: the largest at which nothing outgrows its usual size."""
     links = max(
@@ -136,12 +179,11 @@ def drawing_scale(mechanism: Mechanism, values: Values) -> float:
         for body in mechanism.bodies
     )
     longest_link = 4.0 if links < 2 else max(1.8, 6.2 / links)
-    geared = any(constraint.kind == "gear" for constraint in mechanism.constraints)
     wishes = []
     for body in mechanism.bodies.values():
         shape, joint = body.shape, body.joint
         carries = any(isinstance(c.joint, Guided | Rolling) for c in mechanism.children(body.name))
-        busy = carries or len(shape.points) > 1
+        busy = carries or len(shape.points) > 1 or (isinstance(joint, PinSlider) and bool(joint.at))
         if isinstance(shape, Link):
             rotor = body.parent != GROUND and all(
                 q in mechanism.motion for q, _ in joint.freedoms()
@@ -150,20 +192,21 @@ def drawing_scale(mechanism: Mechanism, values: Values) -> float:
                 (2.0 if rotor and not busy else longest_link + 1.5 * busy, extent(shape, values))
             )
         elif isinstance(shape, Round):
-            wishes.append((4.4 if carries or geared else 2.5, extent(shape, values)))
+            wishes.append((_diameter(mechanism, body, carries), extent(shape, values)))
         else:
             wishes.append(
                 (5.6 if busy else 3.4 if isinstance(shape, Plate) else 2.4, extent(shape, values))
             )
         if isinstance(joint, TrackRolling):
-            wishes.append(
-                (3.8 if joint.track.side < 0 else 2.4, evaluate(joint.track.radius, values))
-            )
+            radius = (3.8 if joint.track.side < 0 else 2.4) * (1 if body.parent == GROUND else 0.8)
+            wishes.append((radius, evaluate(joint.track.radius, values)))
         elif isinstance(joint, Polar):
             wishes.append((3.3, values[joint.coordinates[0]]))
         elif isinstance(joint, Path):
             wire = curve_points(joint, values)
-            wishes.append((6.0, max(abs(point - other) for point in wire for other in wire[::6])))
+            across = max(abs(point - other) for point in wire for other in wire[::6])
+            wishes.append((4.6 if abs(wire[0] - wire[-1]) < 1e-6 * across else 6.0, across))
+        wishes += [(2.6, abs(offset)) for offset in slanting_anchors(mechanism, body, values)]
     # The ground's points count only where something is fixed to them as they lie.
     places = [
         b.joint.to for b in mechanism.bodies.values() if not isinstance(b.joint, Guided | Rolling)

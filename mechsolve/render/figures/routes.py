@@ -1,14 +1,16 @@
 """Decides where each spring, damper and cord runs, and where it meets its bodies."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from mechsolve.model.constraints import Cable
 from mechsolve.model.fields import GROUND, Place, Rim
+from mechsolve.model.forces import AppliedForce
 from mechsolve.model.joints import Polar
 from mechsolve.render.figures import plane
 from mechsolve.render.figures.layout import Tie
-from mechsolve.render.figures.plane import along, leaving, reach
+from mechsolve.render.figures.plane import Geometry, along, leaving, reach
 from mechsolve.render.figures.sketch import Sketch
 
 LANE = 0.62  # between a spring and the damper beside it
@@ -51,19 +53,66 @@ class Route:
 def route_ties(sketch: Sketch) -> list[Route]:
     bundles = defaultdict(list)
     for tie in sketch.ties:
-        ends = frozenset((end.body, _rounded(sketch.at(end, tie.along))) for end in tie.between)
+        # The fixed end of a tie that keeps its direction is drawn wherever it suits.
+        ends = frozenset(
+            (end.body, _rounded(sketch.at(end, tie.along)))
+            for end in tie.between
+            if end.body != GROUND or tie.along is None
+        )
         line = None if tie.along is None else _rounded(sketch.toward_second(tie) ** 2)
         # A spring on each side of a block, both from the same ground point, are two bundles.
         side = None if tie.along is None else _side(sketch, tie)
         bundles[ends, line, side].append(tie)
     routes = [Route(ties) for ties in bundles.values()]
+    overhead: list[Geometry] = []  # the room taken by ties that pass over other bodies
     for route in routes:
         tie = route.ties[0]
-        route.ends = (
-            _direct(sketch, tie) if tie.along is None else _directed(sketch, tie, len(route.ties))
-        )
+        if tie.kind == "rack" and (rim := _pitch_point(sketch, tie)) is not None:
+            route.ends = [Terminal(end.body, rim, rim, False) for end in tie.between]
+        elif tie.along is None:
+            route.ends = _direct(sketch, tie)
+        else:
+            route.ends = _directed(sketch, tie, len(route.ties), overhead)
     _align_walls(routes)
+    for force in sketch.mechanism.forces:
+        if isinstance(force, AppliedForce):
+            _fit_handle(sketch, routes, force)
     return routes
+
+
+def _pitch_point(sketch: Sketch, tie: Tie) -> complex | None:
+    meshes = (sketch.pinion(body) for body in sketch.mechanism.bodies.values())
+    return next((sketch.at(m[1], tie.along) for m in meshes if m and m[0] is tie), None)
+
+
+def _fit_handle(sketch: Sketch, routes: list[Route], force: AppliedForce) -> None:
+    """A force on a sliding block acts on an end that is free of ties, or else on a post."""
+    placed = sketch.placed[force.at.body]
+    if not placed.half or placed.turns or not placed.down or isinstance(force.at, Rim):
+        return
+    heading, axis = plane.unit(sketch.number(force.direction)), placed.down * 1j
+    point = sketch.at(force.at)
+    if abs(along(heading, axis)) < 0.5 or abs(point - placed.origin) > 1e-6:
+        return
+    ahead = axis * (1 if along(heading, axis) > 0 else -1)
+    taken = [
+        route.heading * (-1 if index else 1)
+        for route in routes
+        for index, end in enumerate(route.ends)
+        if end.body == placed.body.name and end.point != route.ends[1 - index].point
+        if placed.outline.distance(plane.dot_at(end.point)) < 0.01
+    ]
+    children = (sketch.placed[child.name] for child in sketch.mechanism.children(force.at.body))
+    taken += [plane.direction(child.base - point, 0) for child in children if not child.down]
+    # A force that slants down pushes from behind, and so keeps off the floor.
+    ways = (-ahead, ahead) if along(heading, placed.down) > 1e-6 else (ahead, -ahead)
+    free = [way for way in ways if all(along(way, other) < 0.9 for other in taken)]
+    if free:
+        placed.handles[id(force)] = leaving(placed.outline, point, free[0])
+    else:
+        foot = leaving(placed.outline, point, -placed.down)
+        placed.posts.append((foot, foot - placed.down * 0.5))
+        placed.handles[id(force)] = foot - placed.down * 0.4
 
 
 def _rounded(point: complex) -> tuple[float, float]:
@@ -116,7 +165,7 @@ def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
     return terminals
 
 
-def _directed(sketch: Sketch, tie: Tie, lanes: int) -> list[Terminal]:
+def _directed(sketch: Sketch, tie: Tie, lanes: int, overhead: list[Geometry]) -> list[Terminal]:
     """The line runs through the point of the `lead` end; the other end comes to meet it."""
 
     def claim(end: Place | Rim) -> tuple[bool, bool, int, float]:
@@ -137,46 +186,80 @@ def _directed(sketch: Sketch, tie: Tie, lanes: int) -> list[Terminal]:
         p.outline for name, p in sketch.placed.items() if name not in (mine.body, theirs.body)
     ]
 
-    def blocked(start: complex, end: complex) -> bool:
-        return any(
-            o.intersects(plane.path(start, end))
-            and not o.buffer(0.05).contains(plane.dot_at(start))
-            for o in obstacles
-        )
+    def in_way(start: complex, end: complex) -> list[Geometry]:
+        line, foot = plane.path(start, end), plane.dot_at(start)
+        return [o for o in obstacles if o.intersects(line) and o.distance(foot) > 0.05]
 
     if other is None:
-        if blocked(point, point + heading * 6) and not blocked(point, point - heading * 6):
+        if in_way(point, point + heading * 6) and not in_way(point, point - heading * 6):
             heading = -heading
+        length = sketch.span
+        if passed := in_way(point, point + heading * plane.FAR) * bool(
+            in_way(point, point + heading * 4)
+        ):
+            length += max(reach(o, heading) for o in passed) - along(point, heading)
+            point = _raised(
+                point,
+                heading * length,
+                [sketch.placed[mine.body].outline, *passed],
+                lanes,
+                overhead,
+            )
         near = _terminal(sketch, mine, point, heading, lanes)
-        wall = near.clear + heading * sketch.span
+        wall = near.clear + heading * length
         terminals = [near, Terminal(GROUND, wall, wall, True)]
         return terminals[:: -1 if lead else 1]
 
     target = sketch.at(theirs, tie.along)
-    riding = sketch.placed[mine.body].body.parent == theirs.body and sketch.placed[
-        mine.body
-    ].guide in ("parent", "wire")
+    if isinstance(mine, Rim) and isinstance(theirs, Rim):
+        return _belt(sketch, (mine, theirs), (point, target))[:: -1 if lead else 1]
+    own = sketch.placed[mine.body]
+    riding = own.body.parent == theirs.body and own.guide in ("parent", "wire")
     if not riding and along(target - point, heading) < -0.3:
         heading = -heading
-    if blocked(point, point + heading * along(target - point, heading)):
-        # Pass over whatever lies between, on posts.
-        up = (
-            heading * 1j
-            if (heading * 1j).imag > 0.1 or (heading * 1j).real > 0.9
-            else heading * -1j
-        )
-        lift = up * (max(reach(o, up) for o in obstacles) + 0.55 - along(point, up))
-        point = point + lift
+    run = heading * along(target - point, heading)
+    if passed := in_way(point, point + run):
+        point = _raised(point, run, passed, lanes, overhead)
     near = _terminal(sketch, mine, point, heading, lanes)
     meeting = point + heading * along(target - point, heading)
     if riding and other.half:
         meeting = point + heading * (reach(other.outline, heading) - 0.08 - along(point, heading))
     if along(meeting - near.clear, heading) < SHORTEST:
         meeting = near.clear + heading * SHORTEST
-    if isinstance(theirs, Rim):
-        meeting = target
     far = _terminal(sketch, theirs, meeting, -heading, lanes, riding)
     return [near, far][:: -1 if lead else 1]
+
+
+def _raised(
+    point: complex, run: complex, passed: list[Geometry], lanes: int, overhead: list[Geometry]
+) -> complex:
+    """Where a tie starts that passes, on posts, over what lies in its way."""
+    left = plane.direction(run) * 1j
+    up = left if left.imag > 0.1 or left.real > 0.9 else -left
+    half = LANE / 2 * (lanes - 1)
+    point += up * (max(reach(o, up) for o in passed) + 0.55 + half - along(point, up))
+    while any(taken.intersects(plane.path(point, point + run)) for taken in overhead):
+        point += up * 0.3
+    overhead.append(plane.path(point, point + run).buffer(0.75 + half, cap_style="flat"))
+    return point
+
+
+def _belt(sketch: Sketch, rims: tuple[Rim, Rim], points: tuple[complex, complex]) -> list[Terminal]:
+    """A span between two rims lies on their common tangent."""
+    wheels = [sketch.placed[rim.body] for rim in rims]
+    arms = [point - wheel.origin for point, wheel in zip(points, wheels, strict=True)]
+    centres, out = wheels[1].origin - wheels[0].origin, plane.direction(arms[0])
+    step = abs(arms[0]) - along(arms[1], out)
+    if abs(step) < abs(centres):
+        side = 1 if along(out, centres * 1j) > 0 else -1
+        normal = plane.direction(centres) * plane.unit(side * math.acos(step / abs(centres)))
+        arms = [arm * normal / out for arm in arms]
+    ends = [wheel.origin + arm for wheel, arm in zip(wheels, arms, strict=True)]
+    heading = plane.direction(ends[1] - ends[0])
+    return [
+        _terminal(sketch, rim, end, heading * sign, 1)
+        for rim, end, sign in zip(rims, ends, (1, -1), strict=True)
+    ]
 
 
 def _terminal(

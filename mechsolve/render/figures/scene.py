@@ -49,6 +49,10 @@ class Scene:
     def arrow(self, tail: complex, head: complex, style: str, meaning: object = None) -> None:
         self.add([tail, head], style, Layer.ARROW, meaning=meaning)
 
+    def lift(self, first: int, layer: Layer) -> None:
+        """Move the strokes from the `first` on to another layer."""
+        self.strokes[first:] = [replace(stroke, layer=layer) for stroke in self.strokes[first:]]
+
     def label(
         self,
         tex: str,

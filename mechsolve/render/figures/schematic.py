@@ -5,12 +5,12 @@ from mechsolve.algebra.trig import PI
 from mechsolve.model.faces import Load
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce, AppliedTorque
-from mechsolve.model.shapes import Link, Particle, Pendulum, Round
+from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round
 from mechsolve.render.figures import annotations, marks, plane, symbols
 from mechsolve.render.figures.bodies import draw_body
 from mechsolve.render.figures.drawing import Drawing
-from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.placed import ROD, Placed
+from mechsolve.render.figures.scene import Anchor, Layer, Scene
 from mechsolve.render.figures.shafts import annotate_shafts, draw_shafts, shaft_line
 from mechsolve.render.figures.supports import draw_pivots, draw_supports
 from mechsolve.render.figures.ties import draw_ties, draw_torsion
@@ -62,8 +62,11 @@ def _draw(drawing: Drawing, zoom: float) -> Scene:
     annotations.draw_ground_offsets(scene, drawing, used)
     for placed in bodies:
         annotations.draw_coordinates(scene, drawing, placed, angles=False)
+    _name_fixed_points(scene, drawing)
     for placed in bodies:
-        _name(scene, drawing, placed)
+        _name_points(scene, drawing, placed)
+        _name_mass(scene, drawing, placed)
+        _name_friction(scene, drawing, placed)
     draw_axes(scene, drawing)
     return scene
 
@@ -93,95 +96,93 @@ def _applied_force(
         scene.arrow(tail, head, "force")
         scene.label_arrow(tex, tail, head, "force ink")
     else:
-        slides = bool(placed.half) and not placed.turns
-        if slides and _is_hemmed_in(scene, placed, point, heading):
-            foot = plane.leaving(placed.outline, point, -placed.down)
-            point, slides = foot - placed.down * 0.4, False
-            symbols.bar(scene, foot, point - placed.down * 0.1, 0.05, "solid block", Layer.GROUND)
-        tail = marks.arrow_at(
-            scene, point, heading, placed.outline, tex, "force", slides=slides
-        ).tail
+        point = placed.handles.get(id(force), point)
+        slides = bool(placed.half) and not placed.turns and id(force) not in placed.handles
+        shaft = marks.arrow_at(scene, point, heading, placed.outline, tex, "force", slides=slides)
+        tail = shaft.tail
     if not force.follows:
         size, angle = load.direction.parts[0]
         drawing.slant(scene, tail, angle + PI * size.negative, Sum(), set())
 
 
-def _is_hemmed_in(scene: Scene, placed: Placed, point: complex, heading: complex) -> bool:
-    """Whether springs take both ends of a block, so that a force along it needs a post."""
-    edges = ((plane.leaving(placed.outline, point, way), way) for way in (heading, -heading))
-    lanes = (plane.path(edge + way * 0.4, edge + way * 1.2).buffer(0.3) for edge, way in edges)
-    along_guide = placed.down and plane.parallel(heading, placed.down * 1j)
-    return bool(along_guide) and all(scene.crossings(lane, Layer.PART) for lane in lanes)
-
-
-def _name(scene: Scene, drawing: Drawing, placed: Placed) -> None:
+def _name_points(scene: Scene, drawing: Drawing, placed: Placed) -> None:
     body, shape = placed.body, placed.body.shape
-    off_centre = shape.given_com is not None
-    if (
-        shape.mass
-        and not isinstance(shape, Particle | Pendulum)
-        and (off_centre or isinstance(shape, Link) or (placed.half and placed.turns))
-    ):
+    tilts = placed.half.real > 0.6 and placed.turns
+    shown = shape.given_com is not None or isinstance(shape, Link) or tilts
+    if shape.mass and shown and not isinstance(shape, Particle | Pendulum):
         symbols.centre_of_mass(scene, placed.com)
         drawing.name_point(scene, body.com, placed.com)
     elif isinstance(shape, Round) and abs(placed.base - placed.origin) > 0.01:
         scene.circle(placed.origin, 0.035, "solid bob", Layer.JOINT)
-    drawing.name_point(scene, body.joint.to, placed.base) if body.joint.kind in (
-        "pin",
-        "polar",
-        "track",
-        "fixed",
-    ) else None
     for name in (*shape.points, *shape.labels, *_asked(drawing, body.name)):
-        place = Place(body.name, name)
-        if drawing.letter(place) and all(
-            label.tex != drawing.letter(place) for label in scene.labels
-        ):
-            scene.circle(placed.at(name), 0.035, "solid bob", Layer.JOINT)
-            drawing.name_point(scene, place, placed.at(name))
+        place, point = Place(body.name, name), placed.at(name)
+        tex = drawing.letter(place)
+        # All of a sliding block moves alike, and its middle is wanted for its mass.
+        whole = placed.half and not placed.turns and name not in (*shape.points, *shape.labels)
+        if tex and not whole and all(label.tex != tex for label in scene.labels):
+            if not isinstance(shape, Particle | Pendulum) or abs(point - placed.com) > 1e-6:
+                scene.circle(point, 0.035, "solid bob", Layer.JOINT)
+            drawing.name_point(scene, place, point)
+
+
+def _name_fixed_points(scene: Scene, drawing: Drawing) -> None:
+    """Pivots, as they are drawn, and the points at which springs are anchored."""
+    for placed in drawing.sketch.placed.values():
+        if placed.body.joint.kind in ("pin", "polar", "track", "fixed"):
+            drawing.name_point(scene, placed.body.joint.to, placed.base)
+    anchors = [end.point for route in drawing.routes for end in route.ends if not end.flat]
     for name in drawing.mechanism.ground.points:
         point = drawing.sketch.at(Place(GROUND, name))
-        if any(
-            abs(end.point - point) < 1e-6 and not end.flat for r in drawing.routes for end in r.ends
-        ):
+        if any(abs(anchor - point) < 1e-6 for anchor in anchors):
             drawing.name_point(scene, Place(GROUND, name), point)
+
+
+def _name_mass(scene: Scene, drawing: Drawing, placed: Placed) -> None:
+    """Its mass or its weight, whichever is given, and its moment of inertia."""
+    shape = placed.body.shape
     weighed = shape.mass * drawing.mechanism.gravity
     mass = weighed if weighed and len(weighed.symbols) < len(shape.mass.symbols) else shape.mass
-    properties = [value for value in (mass, shape.given_inertia) if value]
-    if not properties:
-        return
-    inside = (
-        [(placed.origin + placed.tilt * dx, 0j) for dx in (0, -0.55, 0.55, -1.1, 1.1)]
-        if placed.half
-        else []
-    )
-    if isinstance(shape, Round) or shape.kind == "plate":
-        middle = placed.origin if isinstance(shape, Round) else placed.com
-        inside = [
-            (middle + out * placed.radius * 0.55, 0j) for _, out in marks.around(middle, -1 + 1j)
-        ]
-    start = (
-        placed.origin + (placed.at("end") - placed.origin) * 0.85
-        if shape.kind == "rod"
-        else placed.com
-    )
-    first = (
-        placed.turn * -1j
-        if shape.kind == "rod"
-        else placed.turn
-        if isinstance(shape, Pendulum)
-        else 1 + 0.6j
-    )
-    outside = [
-        (plane.leaving(placed.outline, start, out), out) for _, out in marks.around(start, first)
-    ]
+    if properties := [value for value in (mass, shape.given_inertia) if value]:
+        scene.label(r",\ ".join(map(drawing.tex, properties)), _mass_anchors(placed), priority=2)
+
+
+def _mass_anchors(placed: Placed) -> list[Anchor]:
+    """Inside the body if it has room, and else against its outline."""
+    shape = placed.body.shape
     if shape.kind == "rod":
-        outside = [
-            (spot + placed.turn * side * 0.12, placed.turn * side)
-            for spot in (start, (start + placed.com) / 2)
-            for side in (-1j, 1j)
-        ] + [(placed.at("end"), placed.turn)]
-    scene.label(r",\ ".join(map(drawing.tex, properties)), inside + outside, priority=2)
+        end = placed.at("end")
+        spots = [placed.origin + (end - placed.origin) * share for share in (0.85, 0.68, 0.3)]
+        sides = (placed.turn * -1j, placed.turn * 1j)
+        return [*((at + out * ROD, out) for at in spots for out in sides), (end, placed.turn)]
+    inside = []
+    if placed.half:
+        inside = [placed.origin + placed.tilt * dx for dx in (0, -0.55, 0.55, -1.1, 1.1)]
+        inside = [point for point in inside if placed.outline.contains(plane.dot_at(point))]
+    elif isinstance(shape, Round):
+        ways = [out for _, out in marks.around(0, -1 + 1j)]
+        inside = [placed.origin + out * placed.radius * k for k in (0.58, 0.72) for out in ways]
+        inside *= not isinstance(shape, Hoop)
+    elif shape.kind == "plate":
+        middle = plane.corners(placed.outline.centroid)[0]
+        inside = [middle, *(middle + out * 0.7 for _, out in marks.around(0, -1j))]
+    first = placed.turn if isinstance(shape, Pendulum) else 1 + 0.6j
+    rays = marks.around(placed.origin if isinstance(shape, Round) else placed.com, first)
+    depths = plane.depths(placed.outline, rays)
+    outside = [(at + out * depth, out) for (at, out), depth in zip(rays, depths, strict=True)]
+    return [*((point, 0j) for point in inside), *outside]
+
+
+def _name_friction(scene: Scene, drawing: Drawing, placed: Placed) -> None:
+    """On the rough surface, beside the body."""
+    if (friction := getattr(placed.body.joint, "friction", None)) and placed.down:
+        axis = placed.down * 1j
+        anchors = [
+            (placed.contact + way * (placed.half.real + gap), -placed.down)
+            for gap in (0.35, 0.65)
+            for way in (axis, -axis)
+        ]
+        anchors.append((placed.contact + placed.down * symbols.HATCH, placed.down))
+        scene.label(drawing.tex(friction), anchors, priority=3)
 
 
 def _asked(drawing: Drawing, body: str) -> list[str]:

@@ -1,13 +1,17 @@
 """Puts sliders and rollers on their guides, and spaces them out along those guides."""
 
+from itertools import combinations
+
 import shapely
 
+from mechsolve.model.fields import Rim
 from mechsolve.model.joints import Guided, PinSlider, Rolling, Slider
 from mechsolve.model.shapes import Block, Link, Particle, Plate, Round
 from mechsolve.render.figures import plane
-from mechsolve.render.figures.layout import Layout
+from mechsolve.render.figures.layout import Layout, Tie
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, parallel, reach, unit
+from mechsolve.render.figures.pose import slanting_anchors
 
 
 def seat(layout: Layout, placed: Placed) -> bool:
@@ -43,7 +47,9 @@ def _choose_guide(layout: Layout, placed: Placed, axis: complex) -> None:
     upright, slotted = parallel(axis, 1j), isinstance(body.joint, PinSlider)
     point = isinstance(shape, Particle)
     light_point = point and not shape.mass
-    falls = point and upright and not pressed
+    driven = all(q in layout.mechanism.motion for q, _ in body.joint.freedoms())
+    slanting = bool(slanting_anchors(layout.mechanism, body, layout.values))
+    falls = not pressed and not slanting and ((point and (upright or held)) or (driven and upright))
     hangs = held and (upright or slotted or not shape.mass) and not (pressed and shape.mass)
     if body.table == "supports" or (
         light_point and held and not layout.mechanism.children(body.name)
@@ -53,12 +59,14 @@ def _choose_guide(layout: Layout, placed: Placed, axis: complex) -> None:
         placed.half = 0.3 + 0.2j
     elif falls or hangs:
         return
-    elif point or slotted or isinstance(shape, Link):
+    elif (point and not held) or slotted or isinstance(shape, Link):
         placed.guide = "wire"
     else:
+        placed.half = placed.half or (0.4 + 0.35j) * point
         placed.guide = "shelf" if body.parent in layout.placed and (pressed or upright) else "floor"
         smooth = not getattr(body.joint, "friction", None)
         placed.wheels = smooth and parallel(axis, 1) and placed.half.real > 0.6
+        placed.wheels &= not layout.pinion(body)
 
 
 def _rest_on(layout: Layout, placed: Placed, parent: Placed, axis: complex) -> None:
@@ -100,6 +108,9 @@ def _find_room(layout: Layout, placed: Placed, parent: Placed, axis: complex) ->
 def line_up(layout: Layout, placed: Placed) -> None:
     """Slide a body and its descendants until their ties have room and nothing overlaps."""
     family, heading = layout.family(placed.body.name), layout.axis(placed.body)
+    if (mesh := layout.pinion(placed.body)) and mesh[1].body in layout.placed:
+        _engage(layout, placed, *mesh)
+        return
     moves: list[tuple[float, complex]] = []
     for tie, own in layout.ties_along(placed.body):
         mine, theirs = tie.between[own], tie.between[1 - own]
@@ -113,11 +124,57 @@ def line_up(layout: Layout, placed: Placed) -> None:
         moves.append((layout.span - along(entry - exit_, heading), sideways))
     if moves:
         move(family, heading * max(length for length, _ in moves) + moves[0][1])
+    _share_floor(layout, placed, family)
     others = [other.hull for other in layout.placed.values() if other not in family]
     for _ in range(80 if others else 0):
         if min(shapely.distance(others, member.hull).min() for member in family) > 0.25:
             break
         move(family, heading * 0.35)
+
+
+def _engage(layout: Layout, rack: Placed, tie: Tie, rim: Rim) -> None:
+    """A rack lies against its pinion, with its guide on the far side."""
+    pitch = layout.at(rim, tie.along)
+    rack.down = plane.direction(pitch - layout.placed[rim.body].origin)
+    rack.tilt, rack.guide = rack.down * 1j, "floor"
+    move(layout.family(rack.body.name), pitch + rack.down * rack.half.imag - rack.origin)
+
+
+def _share_floor(layout: Layout, placed: Placed, family: list[Placed]) -> None:
+    """Bodies of different heights stand on one floor, unless a cord from a rim sets the level."""
+    ties = [tie for tie, _ in layout.ties_along(placed.body)]
+    for other in layout.placed.values():
+        alike = other.guide == placed.guide == "floor" and abs(other.down - placed.down) < 1e-6
+        if other in family or not alike:
+            continue
+        shared = [tie for tie in ties if any(end.body == other.body.name for end in tie.between)]
+        rims = any(isinstance(end, Rim) for tie in shared for end in tie.between)
+        rollers = all(isinstance(p.body.joint, Rolling) for p in (placed, other))
+        datums = layout.at(other.body.joint.to) - layout.at(placed.body.joint.to)
+        unrelated = not ties and abs(along(datums, placed.down)) < 1e-6
+        if unrelated or (shared and (rollers or not rims)):
+            move(family, placed.down * (other.floor_level - placed.floor_level))
+            return
+
+
+def level_pairs(layout: Layout) -> None:
+    """Two blocks that hang side by side from one body, as wheels or weights do, hang level."""
+    tied = {frozenset(end.body for end in tie.between) for tie in layout.ties}
+    hanging = [
+        placed
+        for name, placed in layout.placed.items()
+        if placed.half and not (placed.turns or placed.guide) and len(layout.family(name)) == 1
+    ]
+    for pair in combinations(hanging, 2):
+        apart = pair[0].origin - pair[1].origin
+        if abs(apart.real) < pair[0].half.real + pair[1].half.real + 0.3 or abs(apart.imag) > 1.6:
+            continue
+        for name, holder in layout.placed.items():
+            high = max(pair, key=lambda placed: placed.origin.imag)
+            holds = all(frozenset((name, placed.body.name)) in tied for placed in pair)
+            if holds and holder.origin.imag > high.origin.imag:
+                high.shift(-1j * abs(apart.imag))
+                break
 
 
 def move(family: list[Placed], by: complex) -> None:

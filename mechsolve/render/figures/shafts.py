@@ -49,6 +49,7 @@ def shaft_line(sketch: Sketch) -> dict[str, Disk] | None:
     gears = [c for c in mechanism.constraints if isinstance(c, Gear) and not c.internal]
     if not (
         springs
+        and not all(map(sketch.is_meshed, mechanism.bodies.values()))
         and len(gears) == len(mechanism.constraints)
         and all(isinstance(force, Torsion | AppliedTorque) for force in mechanism.forces)
         and all(map(_is_plain_disk, mechanism.bodies.values()))

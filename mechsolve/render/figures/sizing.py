@@ -1,11 +1,13 @@
 """How large each body is drawn."""
 
+import math
+
 from mechsolve.model.constraints import Cable
-from mechsolve.model.joints import Guided
+from mechsolve.model.joints import Guided, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Link, Plate, Round
 from mechsolve.render.figures.layout import Layout
-from mechsolve.render.figures.placed import Placed
+from mechsolve.render.figures.placed import BOWL, Placed
 from mechsolve.render.figures.plane import parallel, unit
 from mechsolve.render.figures.pose import extent
 
@@ -17,12 +19,15 @@ PLATFORM, CART, BLOCK, WEIGHT, COLLAR = (
     0.55 + 0.4j,
     0.4 + 0.27j,
 )
+RACK = 2.0 + 0.24j
 
 
 def sized(layout: Layout, body: Body) -> Placed:
     """The body at the origin, turned as in the pose, and no smaller than is legible."""
     shape, size = body.shape, extent(body.shape, layout.values)
     least = 1.7 if isinstance(shape, Link | Plate) else 1.0
+    if isinstance(body.joint, Rolling) and len(layout.ties_to_parent(body)) > 1:
+        least = 2.1  # room for a label between its ties and the surface
     scale = max(layout.scale, least / size) if size and not layout.is_meshed(body) else layout.scale
     turn = unit(layout.number(layout.movement.angle(body.name)))
     turns = bool(layout.movement.omega(body.name))
@@ -34,7 +39,19 @@ def sized(layout: Layout, body: Body) -> Placed:
             for side, default in ((shape.width, usual.real), (shape.height, usual.imag))
         )
         placed.half = complex(wide, high)
+        _hollow(layout, placed)
     return placed
+
+
+def _hollow(layout: Layout, placed: Placed) -> None:
+    """A block that carries a circular track takes the shape of it."""
+    joints = (child.joint for child in layout.mechanism.children(placed.body.name))
+    tracks = [joint.track for joint in joints if isinstance(joint, TrackRolling)]
+    if len(tracks) == 1 and not placed.turns:
+        radius = layout.number(tracks[0].radius) * placed.scale
+        placed.track = radius * tracks[0].side
+        wide = radius * (1 if placed.track > 0 else math.sin(BOWL)) + 0.25
+        placed.half = complex(wide, min(placed.half.imag, 0.62))
 
 
 def _usual_half(layout: Layout, placed: Placed) -> complex:
@@ -42,9 +59,11 @@ def _usual_half(layout: Layout, placed: Placed) -> complex:
     children = mechanism.children(body.name)
     ties = [tie for tie in layout.ties if any(end.body == body.name for end in tie.between)]
     upright = isinstance(body.joint, Guided) and parallel(layout.axis(body), 1j)
+    if layout.pinion(body):
+        return RACK
     if any(map(layout.rides, children)):
         half = PLATFORM
-    elif children:
+    elif children and not (upright and all(isinstance(c.shape, Round) for c in children)):
         half = CART
     elif isinstance(mechanism.shape(body.parent), Link | Round):
         half = COLLAR
@@ -52,7 +71,8 @@ def _usual_half(layout: Layout, placed: Placed) -> complex:
         half = WEIGHT
     else:
         half = BLOCK
-    if half in (CART, BLOCK) and not upright and {"spring", "damper"} <= {t.kind for t in ties}:
+    kinds = {tie.kind for tie in layout.ties}
+    if half in (CART, BLOCK) and ties and not upright and {"spring", "damper"} <= kinds:
         half += 0.12j
     if placed.turns:
         points = [placed.at(name) / placed.turn for name in body.shape.points]

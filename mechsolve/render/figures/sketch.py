@@ -16,7 +16,7 @@ from mechsolve.render.figures.layout import Layout
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along
 from mechsolve.render.figures.pose import Values, extent
-from mechsolve.render.figures.seating import line_up, seat
+from mechsolve.render.figures.seating import level_pairs, line_up, seat
 from mechsolve.render.figures.sizing import sized
 
 
@@ -25,6 +25,7 @@ class Sketch(Layout):
         super().__init__(derivation, pose)
         self.depths = disk_depths(self)
         self._place_children(GROUND)
+        level_pairs(self)
         separate_depths(self)
 
     def _place_children(self, parent: str) -> None:
@@ -60,6 +61,8 @@ class Sketch(Layout):
         """A pivot inside a cart moves out to the side on which its body lies."""
         body = placed.body
         point, parent = self.at(body.joint.to), self.placed.get(body.parent)
+        if parent and parent.track and isinstance(body.joint, TrackRolling):
+            return parent.track_centre
         hidden = (
             parent
             and parent.half
@@ -82,7 +85,7 @@ class Sketch(Layout):
         body, parent = placed.body, self.placed.get(placed.body.parent)
         true = self.movement.travels[body.name].offset.at(self.values)
         if isinstance(body.joint, Free):
-            return (parent.turn if parent else 1) * (3.0 + 2.0j)
+            return (parent.turn if parent else 1) * (3.4 + 2.2j)
         if isinstance(body.joint, Polar):
             return placed.turn * max(abs(true) * self.scale, 2.4)
         if isinstance(body.joint, TrackRolling):

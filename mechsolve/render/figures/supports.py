@@ -6,9 +6,10 @@ from collections import defaultdict
 
 import shapely
 
+from mechsolve.algebra.rates import dot
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import TorsionSpring
-from mechsolve.model.joints import Fixed, Free, Path, Pin, Polar, TrackRolling
+from mechsolve.model.joints import Fixed, Free, Path, Pin, PinSlider, Polar, TrackRolling
 from mechsolve.model.shapes import Round
 from mechsolve.render.figures import plane, symbols
 from mechsolve.render.figures.bodies import wire_points
@@ -34,6 +35,11 @@ def draw_supports(scene: Scene, drawing: Drawing) -> None:
             _track(scene, drawing, placed, joint)
         elif isinstance(joint, Path):
             scene.line(*wire_points(sketch, placed), style="ground", layer=Layer.GROUND)
+        elif sketch.has_arm(placed.body):
+            tip = placed.anchor + placed.turn * 0.9
+            symbols.bar(scene, placed.base, tip, 0.06, "solid link", Layer.GROUND)
+        elif isinstance(joint, Free) and placed.body.parent == GROUND:
+            _flight(scene, drawing, placed, joint)
         elif placed.guide == "cord":
             _cord(scene, drawing, placed, axis)
         elif placed.guide == "wire" and placed.body.parent == GROUND:
@@ -52,17 +58,20 @@ def draw_pivots(scene: Scene, drawing: Drawing) -> None:
             for end in route.ends
         )
         hinged = isinstance(joint, Pin) or (
-            isinstance(joint, Polar) and (sprung or sketch.has_normal(placed.body))
+            isinstance(joint, Polar)
+            and (sprung or sketch.has_normal(placed.body) or sketch.has_arm(placed.body))
         )
         if hinged:
             symbols.pin(scene, placed.base)
+        elif isinstance(joint, PinSlider) and placed.guide == "wire":
+            symbols.pin(scene, placed.anchor)
         if placed.body.parent != GROUND or any(abs(placed.base - p) < 1e-6 for p in done):
             continue
         if isinstance(joint, Fixed) and not isinstance(placed.body.shape, Round):
             symbols.wall(scene, placed.base, plane.direction(placed.com - placed.base, 1j), 0.7)
         elif hinged and not max(sketch.depths.values(), default=0):
             _pivot(scene, drawing, placed)
-        elif isinstance(joint, Free | Polar) and not hinged:
+        elif isinstance(joint, Free | Polar) and not (hinged or sketch.is_suspended(placed.body)):
             scene.circle(placed.base, 0.03, "solid bob", Layer.JOINT)
         done.append(placed.base)
 
@@ -91,8 +100,7 @@ class Floor:
 
 def floor_of(placed: Placed) -> Floor:
     rolls_on_hub = getattr(placed.body.joint, "radius", None) is not None
-    level = along(placed.contact, placed.down) if rolls_on_hub else reach(placed.hull, placed.down)
-    floor = Floor(placed.down, level)
+    floor = Floor(placed.down, placed.floor_level)
     floor.thin = placed.guide == "rail" or rolls_on_hub
     slanted = not (plane.parallel(floor.axis, 1) or plane.parallel(floor.axis, 1j))
     margin = 2.1 if slanted else 0.9
@@ -177,9 +185,22 @@ def _wall_to_floor(
     symbols.wall(scene, point, facing, half)
 
 
+def _stands_on_face(drawing: Drawing, placed: Placed) -> bool:
+    """A long bracket would cross a gear's neighbours, or what rides on a turntable."""
+    sketch, body = drawing.sketch, placed.body
+    busy = sketch.is_meshed(body) or bool(drawing.mechanism.children(body.name))
+    return busy and abs(placed.base - placed.origin) < 0.01
+
+
 def _pivot(scene: Scene, drawing: Drawing, placed: Placed) -> None:
     bodies = shapely.union_all([p.hull for p in drawing.sketch.placed.values()])
     is_round = isinstance(placed.body.shape, Round)
+    if is_round and _stands_on_face(drawing, placed):
+        placed.stand, first = -0.34j, len(scene.strokes)
+        symbols.lug(scene, placed.base, placed.base + placed.stand, "solid block")
+        symbols.wall(scene, placed.base + placed.stand, 1j, 0.42)
+        scene.lift(first, Layer.PART)
+        return
     lean = plane.direction(placed.com - placed.base, -1j if is_round else 1j)
 
     wound = any(
@@ -189,7 +210,7 @@ def _pivot(scene: Scene, drawing: Drawing, placed: Placed) -> None:
 
     def foot(heading: complex) -> complex:
         edge = plane.leaving(placed.outline, placed.base, heading) if is_round else placed.base
-        return edge + heading * (0.78 if wound and not is_round else 0.42)
+        return edge + heading * (0.6 if is_round else 0.78 if wound else 0.42)
 
     def cost(heading: complex) -> float:
         stand = plane.polygon(plane.rectangle(foot(heading), 0.25 + 0.55j, heading))
@@ -222,9 +243,27 @@ def _track(scene: Scene, drawing: Drawing, placed: Placed, joint: TrackRolling) 
     points = plane.arc_points(placed.base, radius, datum - half, datum + half)
     if parent is None:
         symbols.ground(scene, points, joint.track.side)
-    elif not (isinstance(parent.body.shape, Round) and abs(parent.radius - radius) < 0.15):
+    elif not parent.track and not (
+        isinstance(parent.body.shape, Round) and abs(parent.radius - radius) < 0.15
+    ):
         scene.line(*points, style="ground")
     scene.circle(placed.base, 0.03, "solid bob", Layer.JOINT)
+
+
+def _flight(scene: Scene, drawing: Drawing, placed: Placed, joint: Free) -> None:
+    """The path of a body that is thrown to the right from the y axis."""
+    mechanism, (x, y, *_) = drawing.mechanism, joint.coordinates
+    start = defaultdict(float, mechanism.reference)
+    if drawing.sketch.ties or not mechanism.gravity or start[x] or start[dot(x)] <= 0:
+        return
+    there, rises = placed.anchor - placed.base, start[dot(y)] > 0
+    if start[y] < 0 or not (rises or start[y]):
+        return
+    height, apex = (0.9 * bool(start[y]), 1.25 * there.real) if rises else (there.imag + 0.9, 0)
+    bend = (there.imag - height) / (there.real * (2 * apex - there.real))
+    runs = (k * there.real / 24 for k in range(43 if rises else 37))
+    path = (complex(run, height + bend * run * (2 * apex - run)) for run in runs)
+    scene.line(*(placed.base + point for point in path), style="rest", layer=Layer.GROUND)
 
 
 def _cord(scene: Scene, drawing: Drawing, placed: Placed, axis: complex) -> None:
@@ -238,7 +277,12 @@ def _cord(scene: Scene, drawing: Drawing, placed: Placed, axis: complex) -> None
 
 
 def _wire(scene: Scene, placed: Placed, axis: complex) -> None:
-    ends = [placed.anchor + axis * 1.3 * side for side in (-1, 1)]
+    behind = along(placed.anchor - placed.base, axis)
+    behind = behind + 0.9 if 1 < behind < 4 else 1.3
+    ends = [placed.anchor - axis * behind, placed.anchor + axis * 1.3]
     symbols.bar(scene, ends[0], ends[1], 0.03, "solid block", Layer.GROUND)
+    if placed.turns and not placed.half:
+        collar = placed.anchor - axis * 0.32, placed.anchor + axis * 0.32
+        symbols.bar(scene, *collar, 0.19, "solid block", Layer.GROUND)
     symbols.wall(scene, ends[0], axis, 0.3)
     symbols.wall(scene, ends[1], -axis, 0.3)

@@ -18,7 +18,9 @@ from mechsolve.render.figures.scene import Layer, Scene
 
 def draw_ties(scene: Scene, drawing: Drawing) -> None:
     for route in drawing.routes:
-        _route(scene, drawing, route)
+        first, second = route.ends
+        if route.ties[0].kind != "rack" or abs(first.point - second.point) > 1.5:
+            _route(scene, drawing, route)
 
 
 def draw_torsion(scene: Scene, drawing: Drawing) -> None:
@@ -56,7 +58,7 @@ def _route(scene: Scene, drawing: Drawing, route: Route) -> None:
     pivots = [p.base for p in drawing.sketch.placed.values()]
     for end in fixed:
         if route.ties[0].kind == "attraction":
-            scene.circle(end.point, 0.1, "solid bob", Layer.JOINT)
+            scene.circle(end.point, 0.45, "solid block", Layer.BODY)
         elif not any(other.flat for other in route.ends) and all(
             abs(end.point - p) > 0.05 for p in pivots
         ):

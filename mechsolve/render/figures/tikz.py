@@ -115,9 +115,8 @@ def _row(row: Sequence[Panel]) -> str:
     for index, (panel, (low, high)) in enumerate(zip(row, bounds, strict=True)):
         gap = (EQUALS_GAP if panel.after_equals else GAP * bool(index)) + spare * bool(index)
         if panel.after_equals:
-            lines.append(
-                rf"\node[equals] at {_point(complex(x + gap / 2, (top + bottom) / 2))} {{$=$}};"
-            )
+            between = complex(x + gap / 2, (low + high).imag / 2)
+            lines.append(rf"\node[equals] at {_point(between)} {{$=$}};")
         middle = x + gap + panel.width / 2
         shift = middle - (low + high).real / 2
         for stroke in sorted(panel.scene.strokes, key=lambda stroke: stroke.layer):

@@ -1,6 +1,7 @@
 """A strobe picture frame by frame, for a system whose overlaid pictures would blur."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.collections import PathCollection
@@ -79,7 +80,7 @@ def _path(stroke: Stroke, low: complex, scale: float, corner: complex) -> Path:
     return Path(np.column_stack([points.real, points.imag]), codes)
 
 
-def _look(stroke: Stroke) -> dict[str, object]:
+def _look(stroke: Stroke) -> dict[str, Any]:
     style = stroke.style.split(",")[0]
     fill = "white" if "fill=white" in stroke.style else _FILLS.get(style.split()[-1], "none")
     faint = style in ("hatch", "rest", "datum")

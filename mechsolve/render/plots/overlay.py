@@ -1,7 +1,7 @@
 """A strobe picture with every position in one place."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -113,7 +113,7 @@ def _axes(frame: Frame, unit: float) -> Axes:
     low, high = frame.middle - frame.half, frame.middle + frame.half
     axes.set(xlim=(low.real, high.real), ylim=(low.imag, high.imag))
     for axis, inches in ((axes.xaxis, size.real), (axes.yaxis, size.imag)):
-        start, end = axis.get_view_interval() / unit
+        start, end = np.divide(axis.get_view_interval(), unit)
         ticks = canvas.round_ticks(start, end, max(3, round(inches / 0.6)))
         canvas.set_ticks(axis, [tick * unit for tick in ticks], ticks)
     axes.xaxis.set_label_coords(0.5, -0.22 / size.imag)
@@ -125,7 +125,7 @@ def _paint(
     axes: Axes, lines: list[Line], bobs: list[tuple[complex, tuple[float, float, float]]]
 ) -> None:
     points, colours, widths, dashes = zip(*lines, strict=True)
-    style = {"colors": colours, "linewidths": widths, "linestyles": list(dashes)}
+    style: dict[str, Any] = {"colors": colours, "linewidths": widths, "linestyles": list(dashes)}
     axes.add_collection(LineCollection(list(map(plane.xy, points)), capstyle="round", **style))
     if bobs:
         centres, shades = zip(*bobs, strict=True)
@@ -185,7 +185,7 @@ def time_labels(
     """Beside each position, on the side away from the middle; left out where it would collide."""
     middle = sum(tips) / len(tips)
     # A label may pass the open sides of the axes a little.
-    inside = shapely.box(*(axes.viewLim.extents + 0.04 * inch))
+    inside = shapely.box(*np.add(axes.viewLim.extents, 0.04 * inch))
     taken = list(ink)
     for index in (0, len(times) - 1, *range(1, len(times) - 1)):
         text, centre = time_text(times[index]), tips[index]
