@@ -51,6 +51,8 @@ _TYPICAL = {
     "radius": 0.16,
     "hub radius": 0.08,
     "height": 0.3,
+    "coefficient of friction": 0.1,  # so small that the body slides
+    "static friction": 0.15,
 }
 
 
