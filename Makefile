@@ -8,6 +8,7 @@ manual: .venv/ready tex
 	$(BIN)/mechsolve build problems --out build
 
 test: .venv/ready tex
+	$(BIN)/python -m compileall -q mechsolve
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: .venv/ready

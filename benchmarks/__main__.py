@@ -1,5 +1,6 @@
 """`python -m benchmarks [NAME...]` runs the modules, each in a process of its own."""
 
+import compileall
 import json
 import os
 import pkgutil
@@ -32,6 +33,8 @@ def cells(row: Row) -> list[str]:
 def main(names: list[str]) -> int:
     modules = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
     measured = [m for m in modules if "\ndef rows(" in Path(__file__).with_stem(m).read_text()]
+    # pip compiles what it installs, and so it has the peers.
+    compileall.compile_dir(Path(__file__).parents[1] / "mechsolve", quiet=1)
     print(f"| {' | '.join(HEADS)} |\n|{' --- |' * len(HEADS)}", flush=True)
     failed = 0
     for name in names or measured:

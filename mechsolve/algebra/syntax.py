@@ -1,12 +1,13 @@
 """Writes a sum in the expression syntax of problem files."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 import sympy
 from sympy import Expr
 
 from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket
-from mechsolve.algebra.sums import Monomial, Number, Sum, inside, is_root
+from mechsolve.algebra.sums import CACHE, Monomial, Number, Sum, inside, is_root
 
 
 def to_syntax(value: Sum) -> str:
@@ -32,6 +33,7 @@ def _term(monomial: Monomial, coefficient: Number) -> str:
     return ("*".join(above) or "1") + (f"/({divisor})" if below[1:] else f"/{divisor}" * len(below))
 
 
+@lru_cache(CACHE)
 def _atom(atom: Expr) -> str:
     if isinstance(atom, Bracket):
         return f"({to_syntax(inside(atom))})"

@@ -1,5 +1,7 @@
 """The `mechsolve` command. The stages are imported late, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 from enum import StrEnum
 from pathlib import Path
@@ -33,6 +35,9 @@ def _commands() -> ModuleType:
     # Each core has a process of its own, and the matrices are small: more threads only spin.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # Imports and algebra make millions of objects and few cycles, so look for cycles rarely.
+    gc.set_threshold(200_000, 20)
+    atexit.register(gc.freeze)
     from mechsolve.cli import commands
 
     return commands

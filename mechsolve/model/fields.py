@@ -74,7 +74,10 @@ class Reader(Protocol):
 
 
 class Element(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", arbitrary_types_allowed=True)
+    # A validator is built only when a file uses its element.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", arbitrary_types_allowed=True, defer_build=True
+    )
 
 
 def worked_out(default: Any) -> Any:

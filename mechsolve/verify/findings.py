@@ -164,7 +164,9 @@ class Examiner:
             evaluate(p, theirs) for p in ((second.size,) if question.extreme else second.components)
         ]
         # Two integrations agree less well than their tolerance, the more so as errors grow.
-        allowed = scale * (1e-5 if later else 1e-9)
+        # An answer that is 0 has no size of its own, so the way to it gives one.
+        swing = abs(run.history(parts)).max() / 100 if later else 0
+        allowed = max(scale, swing) * (1e-5 if later else 1e-9)
         label = f"question {question.name or int(question.path[-1]) + 1}"
         # The accelerations are printed on the way, so their formulae must hold there too.
         steps = [(evaluate(v, moment.values), moment.values[name]) for name, v in solved.items()]

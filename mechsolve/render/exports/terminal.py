@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import cache
 
 from sympy import Expr, Symbol
 
@@ -80,6 +81,7 @@ def _power(atom: Expr, power: int, notation: Notation) -> str:
     return text + str(power).translate(_RAISED) * (power != 1)
 
 
+@cache
 def _pretty(text: str) -> str:
     primed = re.sub(r"_(d?dot)\b", lambda m: "'" * (len(m[1]) - 2), text).replace("*", " ")
     spelt = re.sub("[A-Za-z]+", lambda m: _LETTERS.get(m[0], m[0]), primed)
