@@ -1,6 +1,6 @@
 """A mechanism with closed loops, made ready for the vector-loop method."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 
@@ -8,6 +8,7 @@ from sympy import Symbol
 
 from mechsolve.model.constraints import Closure, Constraint
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.fields import Place
 from mechsolve.model.mechanism import Mechanism
 
 
@@ -45,7 +46,10 @@ class Linkage(Mechanism):
         return [*self.inputs_of_motion, *self.dependent]
 
 
-def as_linkage(mechanism: Mechanism, assembled: Mapping[Symbol, float]) -> Linkage:
+def as_linkage(
+    mechanism: Mechanism, assembled: Mapping[Symbol, float], position: Callable[[Place], complex]
+) -> Linkage:
+    """`position` finds a point in the assembled pose."""
     namer = mechanism.namer.copy()
     kinds = [constraint.kind for constraint in mechanism.constraints]
 
@@ -53,7 +57,8 @@ def as_linkage(mechanism: Mechanism, assembled: Mapping[Symbol, float]) -> Linka
         if not isinstance(constraint, Closure) or constraint.extra_kind is None:
             return constraint
         letter = constraint.extra_kind[0] + "_1" * (kinds.count(constraint.kind) > 1)
-        return constraint.model_copy(update={"extra": namer.fresh(letter)})
+        start, end = map(position, constraint.ends)
+        return constraint.oriented(end - start).model_copy(update={"extra": namer.fresh(letter)})
 
     parts = {part.name: getattr(mechanism, part.name) for part in fields(Mechanism)}
     parts |= {"constraints": tuple(map(named, mechanism.constraints)), "namer": namer}

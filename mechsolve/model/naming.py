@@ -15,6 +15,7 @@ from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Rough, TrackRol
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import Namer
 from mechsolve.model.questions import Question
+from mechsolve.model.shapes import Link
 
 Spot = tuple[str, tuple[Sum, Sum]]
 # The name of a cord that can be its tension's subscript: "A", "BC", "T_1".
@@ -60,6 +61,8 @@ def body_number(mechanism: Mechanism, body: Body) -> str:
         for b in bodies
     ]
     digits = [mark for mark in marks if re.fullmatch(r"\d+|[A-Z]", mark)]
+    if mechanism.has_loops and (len(set(digits)) < len(digits) or not digits):
+        return str(list(mechanism.bodies).index(body.name) + 2)  # the frame is link 1
     if body not in bodies:
         return body.name[0] if body.name[0].isascii() and body.name[0].isalpha() else "0"
     if len(set(digits)) < len(digits) or not digits:
@@ -80,11 +83,12 @@ def assign_names(mechanism: Mechanism) -> Names:
         body.name: namer.fresh(*["f"] * (len(rough) == 1), f"f_{body_number(mechanism, body)}")
         for body in rough
     }
+    stems = {q: "tau" if mechanism.coordinates[q] == dim.ANGLE else "P" for q in mechanism.motion}
     drives = {
-        q: namer.fresh("tau", "tau_d")
-        if mechanism.coordinates[q] == dim.ANGLE
-        else namer.fresh("P", "P_d")
-        for q in mechanism.motion
+        q: namer.fresh(f"{stem}_{q.name[-1] if q.name[-1].isdigit() else 1}")
+        if list(stems.values()).count(stem) > 1
+        else namer.fresh(stem, f"{stem}_d")
+        for q, stem in stems.items()
     }
     tensions = tuple(_tensions(mechanism, letters, namer))
     return Names(mechanism, namer, letters, drives, frictions, tensions)
@@ -102,8 +106,9 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
         if isinstance(constraint, Closure):
             start, end = (letters.get(spot(mechanism, place)) for place in constraint.ends)
             mark = _mark(start) * isinstance(constraint, LinkConstraint) + _mark(end)
-            marks[mark] += 1
-            mark += f"_{marks[mark]}" * (marks[mark] > 1)
+            key = mark if isinstance(constraint, PinConstraint) else f"{constraint.kind} {mark}"
+            marks[key] += 1
+            mark += f"_{marks[key]}" * (marks[key] > 1)
         else:
             stem = constraint.ties[0].stem
             mark = "1" if stems[stem] > 1 else {"T": "c", "F": "t"}[stem]
@@ -129,10 +134,20 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
         letter = known[0] if known else namer.fresh(*_LETTERS[moves:])
         letters.update({s: letter for s in spots if s not in letters})
 
-    # A letter that the author gave to one side of a closing pin serves both.
-    for pin in mechanism.constraints:
-        if isinstance(pin, PinConstraint) and any(spot(mechanism, p) in letters for p in pin.ends):
-            give(pin.ends)
+    # A letter that the author gave to one side of a pin serves both.
+    pins = [c.ends for c in mechanism.constraints if isinstance(c, PinConstraint)]
+    pins += [(b.joint.to, b.anchor) for b in mechanism.bodies.values() if isinstance(b.joint, Pin)]
+
+    def share() -> None:
+        for pin in pins:
+            if any(spot(mechanism, end) in letters for end in pin):
+                give(pin)
+
+    share()
+    for place, name in _spelt_out(mechanism, pins):
+        if spot(mechanism, place) not in letters and namer.is_free(name):
+            letters[spot(mechanism, place)] = namer.fresh(name)
+            share()
     for body in mechanism.bodies.values():
         for places in (*_joint_points(mechanism, body), *_closing_points(mechanism, body)):
             give(places)
@@ -161,6 +176,26 @@ def authors_letters(mechanism: Mechanism) -> dict[Spot, Symbol]:
     return letters
 
 
+def _spelt_out(
+    mechanism: Mechanism, pins: list[tuple[Place, Place]]
+) -> Iterator[tuple[Place, str]]:
+    """Rods called AB and BC meet at B, and their other ends are A and C."""
+    rods = {
+        name
+        for name, body in mechanism.bodies.items()
+        if isinstance(body.shape, Link) and re.fullmatch("[A-Z]{2}", name)
+    }
+    for pin in (pin for pin in pins if all(place.body in rods for place in pin)):
+        if len(common := set(pin[0].body) & set(pin[1].body)) == 1:
+            (letter,) = common
+            yield pin[0], letter
+            for place in pin:
+                ends = [Place(place.body, end) for end in ("start", "end")]
+                far = [end for end in ends if spot(mechanism, end) != spot(mechanism, place)]
+                if len(far) == 1:
+                    yield far[0], place.body.replace(letter, "", 1)
+
+
 def _joint_points(mechanism: Mechanism, body: Body) -> list[Sequence[Place]]:
     """The points that need a letter. Those in one entry coincide, and share it."""
     joint = body.joint
@@ -176,6 +211,7 @@ def _joint_points(mechanism: Mechanism, body: Body) -> list[Sequence[Place]]:
             if isinstance(c, PinConstraint)
             and spot(mechanism, body.anchor) in (spot(mechanism, end) for end in c.ends)
         ]
+        found += [(joint.to,)] * mechanism.has_loops
         found += pinned or [(body.anchor,)]
     return found
 

@@ -1,5 +1,6 @@
 """Takes a mechanism with closed loops through the gate, and gathers its results. Numbers are SI."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.partitioned import motion
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.loops.transmission import grashof, transmission_angle
+from mechsolve.simulate.partitioned.faults import loop_words, pose_words
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.source import Source
 from mechsolve.verify.answers import mark_answers
@@ -30,14 +32,11 @@ if TYPE_CHECKING:
 def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> Outcome:
     try:
         solution, checks = solve(mechanism)
-    except NotByHand:
-        raise Fault(
-            "at this pose the coordinates that are kept or driven do not fix the others",
-            "name another coordinate in `independent`, or start away from this dead centre",
-            ("initial",),
-        ) from None
+    except NotByHand as stop:
+        raise _dead_centre(mechanism, stop) from None
     if solution is None:
         return unverified(source, diagnostics, checks)
+    diagnostics = diagnostics + [source.diagnose(f, "warning") for f in _unguessed(solution)]
     known = truths(solution) if mechanism.answers else {}
     marks = mark_answers(Solution(solution.analysis.tree), known)
     passage = solution.simulation or solution.cycle
@@ -55,6 +54,34 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
     )
 
 
+def _dead_centre(mechanism: Mechanism, stop: NotByHand) -> Fault:
+    names = ", ".join(f'"{q}"' for q in stop.keepable)
+    other = set(stop.keepable) != set(mechanism.independent)
+    return Fault(
+        "at this pose the coordinates that are kept or driven do not fix the others",
+        f"write independent = [{names}], or " * other + "start away from this dead centre",
+        ("independent",) if other else ("initial",),
+    )
+
+
+def _unguessed(solution: LinkageSolution) -> Iterator[Fault]:
+    linkage, values = solution.analysis.linkage, solution.start.values
+    about = linkage.linearization.about if linkage.linearization else {}
+    for stage in solution.analysis.stages if solution.stated else ():
+        joints = [q for q in stage.unknowns if q in linkage.owners]
+        guessed = any(q in linkage.initial or q in about for q in joints)
+        # An absent guess is 0, which serves for an angle that is nearly that.
+        guessed |= any(abs(values[q]) < 0.5 and not linkage.coordinates[q].length for q in joints)
+        if joints and stage.eliminant and not guessed:
+            index = stage.conditions[0].index
+            yield Fault(
+                f"no guess picks the assembly of {loop_words(linkage, index)}; "
+                f"it is taken with {pose_words(linkage, {q: values[q] for q in joints})}",
+                f"to choose, give {joints[-1]} a rough value in [initial]",
+                ("constraints", index),
+            )
+
+
 def _render(
     solution: LinkageSolution, checks: list[Check], name: str, number: int, brief: bool = False
 ) -> "Rendered":
@@ -70,8 +97,13 @@ def linkage_results(solution: LinkageSolution) -> dict[str, Any]:
         "mobility": engine.freedoms + len(linkage.motion),
         "redundant_constraints": engine.redundancy,
     }
+    if solution.reduction and (solved := solution.reduction.accelerations):
+        text = solution.analysis.tree.text
+        results["accelerations"] = {q.name: text(value) for q, value in solved.items()}
     if solution.stated:
         results |= _at_start(solution)
+    if solution.limits:
+        results["input_limits"] = list(solution.limits)
     if passage := solution.simulation:
         end = passage.run.at(passage.duration).values
         results["final"] = {s.name: end[s] for q in linkage.owners for s in (q, dot(q))}

@@ -53,6 +53,8 @@ class MechanismSheet(Sheet, ABC):
         shape = self.mechanism.shape(name)
         if shape.label:
             return prose(shape.label)
+        if re.fullmatch(r"[A-Z]{2,3}", name):
+            return f"{shape.kind} ${name}$"
         words = re.sub(r"(?<=[a-z]{3})(?=\d)|[_-]", " ", name)
         if shape.kind == "pendulum" and not as_named:
             # The body has a rod as well as its bob.

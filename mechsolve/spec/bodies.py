@@ -65,7 +65,7 @@ def read_bodies(reader: FileReader, data: dict[str, Any], gravity: Sum) -> dict[
         return {}
     bodies, light = {}, {"mass": 0} if _is_kinematic(data) else {}
     for table, entries in tables.items():
-        for number, (name, raw) in enumerate(entries.items(), 1):
+        for number, (name, raw) in enumerate(entries.items(), _first_number(data)):
             reader.owner, reader.subscript = name, str(number) * (len(entries) > 1)
             fields = (light if table == "bodies" else {}) | reader.table(raw, (table, name))
             if name in reader.points and name != GROUND and isinstance(raw, dict):
@@ -73,6 +73,13 @@ def read_bodies(reader: FileReader, data: dict[str, Any], gravity: Sum) -> dict[
                 if body := read(reader, name, fields, gravity):
                     bodies[name] = body
     return _in_tree_order(reader, bodies)
+
+
+def _first_number(data: dict[str, Any]) -> int:
+    """In a linkage the frame is link 1."""
+    entries = raw if isinstance(raw := data.get("constraints"), list) else []
+    kinds = (str(entry.get("type")).lower() for entry in entries if isinstance(entry, dict))
+    return 1 + any(kind in ("pin", "slot", "link") for kind in kinds)
 
 
 def _is_kinematic(data: dict[str, Any]) -> bool:

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 
 from sympy import Symbol
 
+from mechsolve.algebra.linear import jacobian
 from mechsolve.algebra.rates import ddot, define_with_rates, dot, rate
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, total
 from mechsolve.algebra.tidy import compact, size, tidy
+from mechsolve.derive.decoupling import decouple
 from mechsolve.derive.loops.derivation import Analysis
 
 LONGEST_RATIO = 14  # symbols; longer velocity ratios make equations that nobody would read
 LONGEST_EQUATION = 110
+LONGEST_MIXED = 50  # for one that still holds dependent coordinates
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Reduction:
     motion: dict[Symbol, Sum]  # the dependent rates and accelerations, in those of the inputs
     ratios: dict[Symbol, dict[Symbol, Sum]]  # for each input p, ∂q'/∂p' of each joint's q
     equations: dict[Symbol, Equation]  # for each input
+    accelerations: dict[Symbol, Sum]  # of the independent coordinates, in those alone
 
 
 def reduction(analysis: Analysis, followers: dict[Symbol, Sum]) -> Reduction | None:
@@ -34,9 +38,28 @@ def reduction(analysis: Analysis, followers: dict[Symbol, Sum]) -> Reduction | N
     if any(size(ratio) > LONGEST_RATIO for own in ratios.values() for ratio in own.values()):
         return None
     equations = {p: _equation(analysis, own, motion) for p, own in ratios.items()}
-    if any(size(equation.residual) > LONGEST_EQUATION for equation in equations.values()):
+    mixed = any(equation.residual.has(linkage.dependent) for equation in equations.values())
+    if mixed and len(linkage.independent) == 1 and not linkage.motion:
+        return None  # its equivalent inertia says it better
+    longest = LONGEST_MIXED if mixed else LONGEST_EQUATION
+    if any(size(equation.residual) > longest for equation in equations.values()):
         return None
-    return Reduction(followers, motion, ratios, equations)
+    solved = {} if mixed else _decoupled(analysis, equations)
+    return Reduction(followers, motion, ratios, equations, solved)
+
+
+def _decoupled(analysis: Analysis, equations: dict[Symbol, Equation]) -> dict[Symbol, Sum]:
+    kept = analysis.linkage.independent
+    rows, unknowns = [equations[q].residual for q in kept], [ddot(q) for q in kept]
+    if any(row.has(analysis.forces) for row in rows):
+        return {}
+    blocks = decouple(jacobian(rows, unknowns), [-row.at_zero(unknowns) for row in rows])
+    solved = {
+        kept[member]: ratio.value
+        for block in blocks
+        for member, ratio in zip(block.members, block.accelerations, strict=False)
+    }
+    return {q: solved[q] for q in kept} if len(solved) == len(kept) else {}
 
 
 def _dependent_motion(analysis: Analysis, followers: dict[Symbol, Sum]) -> dict[Symbol, Sum] | None:

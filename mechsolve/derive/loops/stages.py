@@ -96,7 +96,7 @@ def conditions_of(
 
 def _scalar_sides(linkage: Linkage, slip: Sum) -> dict[str, tuple[Vec, Vec]]:
     positive = total(term for term in slip if not term.negative)
-    first, second, sides = positive, positive - slip, {}
+    first, second, sides = positive or -slip, positive and positive - slip, {}
     for order in ORDERS:
         sides[order] = RIGHT * first, RIGHT * second
         first, second = (tidy(rate(side, linkage.coordinates)) for side in (first, second))

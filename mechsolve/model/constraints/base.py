@@ -68,6 +68,10 @@ class Closure(Constraint):
     def ends(self) -> tuple[Place, Place]:
         """Where the bridge starts, and where it ends."""
 
+    def oriented(self, gap: complex) -> Closure:
+        """With `extra` measured as suits the assembled pose, in which the bridge is `gap`."""
+        return self
+
     def bridge(self, frame: Turn) -> Travel:
         """`frame` is that of the body on which it starts."""
         return Travel(frame, frame)

@@ -29,6 +29,11 @@ class Gear(Coupling):
         first, second = (system.position(Place(body)) for body in self.between)
         return second - first
 
+    def misfit(self, system: Movement) -> Sum:
+        """Zero if the pitch circles touch: the difference of two squared distances of centres."""
+        centres, (first, second) = self.centres(system), self._arms(system)
+        return centres.dot(centres) - (first - second) ** 2
+
     def pitch_side(self) -> int:
         """1 if the first gear's teeth meet on the side that faces the second centre."""
         return 1 if self.first_is_ring or not self.internal else -1

@@ -1,11 +1,13 @@
 """Draws what closes a linkage's loops: pins, slots and light links, and the guides of sliders."""
 
+import re
 from copy import copy
 
+from mechsolve.algebra.trig import quarter_turns
 from mechsolve.derive.derivation import Derivation
 from mechsolve.model.constraints import LinkConstraint, SlotConstraint
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Guided, Pin, Slider
+from mechsolve.model.joints import Guided, Pin, Polar, Slider
 from mechsolve.model.linkage import Linkage
 from mechsolve.model.shapes import Block, Link, Particle
 from mechsolve.render.figures import plane, symbols
@@ -21,6 +23,18 @@ from mechsolve.render.loops.sketch import TrueSketch, body_scale
 from mechsolve.render.tex.printer import Printer
 
 GROOVE = 0.085  # half the width of a slot
+
+
+def surface_of(linkage: Linkage, slot: SlotConstraint) -> str | None:
+    """The author's word for a fixed slot that stands for a plain surface, as a ladder's wall."""
+    rest, quarters = quarter_turns(slot.axis)
+    words = ("incline", "slope") if rest else ("wall",) if quarters % 2 else ("floor",)
+    said = set(
+        re.findall("[a-z]+", f"{slot.name or ''} {linkage.title} {linkage.statement}".lower())
+    )
+    if slot.through.body != GROUND or said & {"slot", "slots", "groove", "grooves"}:
+        return None
+    return next((word for word in words if word in said), None)
 
 
 class LinkageDrawing(Drawing):
@@ -39,6 +53,7 @@ class LinkageDrawing(Drawing):
     def _pose(self, pose: Values, scale: float) -> None:
         self.sketch = TrueSketch(self.derivation, pose, scale)
         self.routes = route_ties(self.sketch)
+        self.__dict__.pop("terms", None)  # those of the derivation that was copied
 
     def posed(self, pose: Values, scale: float) -> "LinkageDrawing":
         other = copy(self)
@@ -76,26 +91,65 @@ class LinkageDrawing(Drawing):
                 style = f"{tone} block"
                 scene.add(plane.corners(bar)[:-1], style, Layer.BODY, closed=True, solid=True)
         for placed in sorted(sketch.placed.values(), key=self._depth):
+            self._ram(scene, placed, tone)
             draw_body(scene, sketch, placed, pale)
             for slot in sketch.slots_in(placed.body.name):
                 self._slot(scene, slot, tone)
         for slot in sketch.slots_in(GROUND):
-            first, last = self._span(slot, 0.7)
-            _channel(scene, first, last, GROOVE + 0.06)
+            self._fixed_slot(scene, slot)
         for placed in sketch.placed.values():
             if isinstance(placed.body.joint, Guided) and not placed.guide:
                 self._bearing(scene, placed, tone)
-        draw_supports(scene, self)
+        shown = copy(self)
+        shown.routes = [] if pale else self.routes
+        draw_supports(scene, shown)
         if not pale:
-            draw_ties(scene, self)
-        draw_pivots(scene, self)
+            draw_ties(scene, shown)
+        draw_pivots(scene, shown)
         pivots = [p.base for p in sketch.placed.values() if isinstance(p.body.joint, Pin)]
-        for place in self._pins():
+        rams = [p.body.joint.to for p in sketch.placed.values() if self._is_ram(p)]
+        for place in (*self._pins(), *rams):
             point = sketch.at(place)
             symbols.pin(scene, point)
             if place.body == GROUND and all(abs(point - other) > 1e-6 for other in pivots):
                 _stand(scene, point)
                 pivots.append(point)
+
+    def _is_ram(self, placed: Placed) -> bool:
+        """A light point in polar coordinates that is pinned to a link is the end of a ram."""
+        body = placed.body
+        pinned = any(place.body == body.name for place in self._pins())
+        light = isinstance(body.shape, Particle) and not body.shape.mass
+        return isinstance(body.joint, Polar) and light and pinned
+
+    def _ram(self, scene: Scene, placed: Placed, tone: str) -> None:
+        """A cylinder and its rod; or the rod alone, of a piston that has left its cylinder."""
+        body, holder = placed.body, self.sketch.placed.get(placed.body.parent)
+        if self._is_ram(placed):
+            mouth = placed.base + (placed.anchor - placed.base) * 0.6
+            symbols.bar(scene, mouth, placed.anchor, 0.055, f"{tone} block", Layer.BODY)
+            barrel = plane.path(placed.base, mouth).buffer(0.15, cap_style="square")
+            scene.add(
+                plane.corners(barrel)[:-1], f"{tone} link", Layer.BODY, closed=True, solid=True
+            )
+        elif isinstance(body.joint, Slider) and holder and isinstance(holder.body.shape, Link):
+            mouth = min(map(holder.at, ("start", "end")), key=lambda end: abs(end - placed.anchor))
+            if holder.outline.distance(plane.dot_at(placed.anchor)) > 0.1:
+                symbols.bar(scene, mouth, placed.anchor, 0.055, f"{tone} block", Layer.GROUND)
+
+    def _fixed_slot(self, scene: Scene, slot: SlotConstraint) -> None:
+        """A wall or a floor is drawn as one surface, if the linkage keeps to one side of it."""
+        first, last = self._span(slot, 0.7)
+        along, point = plane.direction(last - first), self.sketch.at(slot.point)
+        across = [plane.along(p.com - point, along * 1j) for p in self.sketch.placed.values()]
+        if not surface_of(self.mechanism, slot) or min(across) < -0.05 < 0.05 < max(across):
+            _channel(scene, first, last, GROOVE + 0.06)
+            return
+        side = -1 if sum(across) > 0 else 1
+        reach = [plane.along(p.anchor - point, along) for p in self.sketch.placed.values()]
+        low, high = min(0, *reach), max(0, *reach)
+        ends = (low - (0.7 if low > -0.7 else 0.2), high + (0.7 if high < 0.7 else 0.2))
+        symbols.ground(scene, [point + along * (x + 0.13j * side) for x in ends], side)
 
     def _depth(self, placed: Placed) -> tuple[int, float]:
         """Plates and wheels lie behind, then blocks, then rods; a block on a rod hides it."""

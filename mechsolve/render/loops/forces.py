@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 from sympy import Symbol
@@ -10,36 +11,35 @@ from mechsolve.algebra.functions import Magnitude
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import Sum
+from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import LinkConstraint
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.fields import Place
 from mechsolve.model.mechanism import Body
-from mechsolve.render.figures.free_body import free_body_figure
 from mechsolve.render.loops.page import LinkagePage
 from mechsolve.render.loops.position import linear_line
+from mechsolve.render.loops.settled import settled
 from mechsolve.render.sections import newton_euler
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
-from mechsolve.simulate.loops.rows import Rows
 
 SECTION = "newton-euler"
 
 
 def view(page: LinkagePage) -> dict[str, Any]:
-    linkage, analysis, method = page.linkage, page.analysis, page.derivation.newton_euler
-    diagrams = newton_euler.diagrams(page)
-    for entry in diagrams["bodies"]:
-        name = entry["body"].name
-        if len(method.movement.acceleration_terms(entry["body"].com)) > 1:
-            entry["kinematics"] = "the relative-motion equations"
-        if entry["figure"]:
-            entry["figure"] = free_body_figure(
-                page.drawing.of_body(name), method.free_bodies[name]
-            ).tikz
+    linkage, analysis = page.linkage, page.analysis
+    diagrams = _diagrams(page)
     free = [ddot(q) for q in linkage.independent]
     return diagrams | {
         "closures": [
             (constraint, page.symbols(analysis.forces_of(index)))
             for index, constraint in enumerate(linkage.constraints)
+        ],
+        "constant": [
+            f"{page.tex(q)}={page.tex(value)}"
+            for q, value in page.worked.constant.items()
+            if q in linkage.owners
         ],
         "unknowns": page.symbols([*free, *analysis.forces]),
         "free": page.symbols(free),
@@ -52,6 +52,28 @@ def view(page: LinkagePage) -> dict[str, Any]:
     }
 
 
+def _diagrams(page: LinkagePage) -> dict[str, Any]:
+    own = copy(page)
+    own.derivation = settled(page.derivation, page.worked.constant)
+    own.drawing = copy(page.drawing)
+    own.drawing.derivation = own.derivation
+    diagrams = newton_euler.diagrams(own, lambda body: own.drawing.of_body(body.name))
+    movement = own.derivation.newton_euler.movement
+    for entry in diagrams["bodies"]:
+        body = entry["body"]
+        terms = movement.acceleration_terms(body.com)
+        curves = any(term.kind != "relative" for term in terms) or len(terms) > 1
+        entry["carrier"] = _carrier(page, movement, body) if curves else None
+    return diagrams
+
+
+def _carrier(page: LinkagePage, movement: Movement, body: Body) -> dict[str, Any]:
+    """The point from whose acceleration that of the body's centre of mass follows."""
+    centre, joint = (page.drawing.letter(place) for place in (body.com, body.anchor))
+    fixed, turns = not movement.velocity(body.anchor), bool(movement.omega(body.name))
+    return {"centre": centre, "joint": joint, "fixed": fixed, "turns": turns}
+
+
 def _in_si(page: LinkagePage, dimension: Dimension | None) -> float:
     return page.linkage.units.coherent(dimension or dim.NUMBER).in_si
 
@@ -61,11 +83,10 @@ def _rows(page: LinkagePage) -> list[Line]:
     linkage, names, method = page.linkage, page.derivation.names, page.derivation.newton_euler
     unknowns = [*map(ddot, linkage.independent), *names.drives.values(), *names.tensions]
     unknowns += names.frictions.values()
-    loops = Rows(page.analysis.residuals("acceleration"), [ddot(q) for q in linkage.dependent])
     states = []
     for one in (None, *unknowns):
         values = page.values | {name: float(name == one) for name in unknowns}
-        states.append(values | loops.solved(values))
+        states.append(values | page.worked.solver.accelerations.solved(values))
     lines = []
     for q, row in method.rows.items():
         rest, *others = (evaluate(row.residual, values) for values in states)
@@ -106,6 +127,12 @@ def results(page: LinkagePage, also: Sequence[Symbol] = ()) -> list[str]:
     return [page.stated(name) for name in names if page.value(name) is not None]
 
 
+def _letters(page: LinkagePage, source: object, place: Place | None) -> str | None:
+    if isinstance(source, LinkConstraint):
+        return "".join(page.drawing.letter(end) or "" for end in source.ends)
+    return place and page.drawing.letter(place)
+
+
 def table(page: LinkagePage) -> list[dict[str, Any]]:
     """For each joint and each constraint: its forces, and the resultant of a pin's."""
     linkage, names = page.linkage, page.derivation.names
@@ -123,7 +150,8 @@ def table(page: LinkagePage) -> list[dict[str, Any]]:
         rows.append(
             {
                 "kind": kind,
-                "letter": place and page.drawing.letter(place),
+                "letter": _letters(page, source, place),
+                "surface": page.surface(source),
                 "body": source.name if isinstance(source, Body) else None,
                 "forces": [(page.tex(name), page.value(name)) for name in forces],
                 "resultant": page.quantity(resultant, dim.FORCE)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from mechsolve.algebra.rates import dot
-from mechsolve.algebra.sums import Sum
 from mechsolve.derive.loops.pairs import Link, Pair
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
@@ -29,6 +27,7 @@ def view(page: LinkagePage) -> dict[str, Any]:
         "unit": numbers.unit(page.unit(dim.LENGTH).text),
         "beyond": [f"${centre_name(centre.key)}$" for centre in beyond],
         "figure": figure.tikz,
+        "ratio": _ratio(page, centres),
         "uses": list(filter(None, (_use(page, centres, link) for link in centres.numbers))),
     }
 
@@ -91,7 +90,7 @@ def _use(page: LinkagePage, centres: Centres, link: Link) -> dict[str, Any] | No
                 rf"\frac{{{page.quantity(speed, dim.SPEED)}}}{{{_length(page, radius)}}}",
                 page.quantity(speed / radius, dim.RATE),
             ]
-            omega = _omega(page, link)
+            omega = page.turn(link).omega
             size = rf"\lvert {page.tex(-omega if omega.negative else omega)}\rvert"
             return {
                 "link": page.link(link),
@@ -103,10 +102,33 @@ def _use(page: LinkagePage, centres: Centres, link: Link) -> dict[str, Any] | No
 
 
 def _length(page: LinkagePage, length: float) -> str:
-    return numbers.quantity(length, page.linkage.units.coherent(dim.LENGTH))
+    return numbers.quantity(length, page.kinematic_unit(dim.LENGTH))
 
 
-def _omega(page: LinkagePage, link: Link) -> Sum:
-    if isinstance(link, str):
-        return page.derivation.newton_euler.movement.omega(link)
-    return Sum.of(dot(page.linkage.closures[link].extra))
+def _ratio(page: LinkagePage, centres: Centres) -> dict[str, Any] | None:
+    """The input and the output have one velocity at their centre, which relates their speeds."""
+    common = centres.found.get(centres.across or (0, 0))
+    if common is None or not common.lines or not common.is_finite:
+        return None
+    circuits = page.analysis.circuits
+    links = circuits[0].links[1], circuits[-1].links[-1]
+    own = [centres.found.get((1, centres.numbers[link])) for link in links]
+    held = [centre for centre in own if centre and centre.pair]
+    if len(held) < 2 or not any(centre.is_finite for centre in held):
+        return None
+    arms = [abs(centre.place - common.place) if centre.is_finite else None for centre in held]
+    if any(arm is not None and arm < 1e-6 * common.size for arm in arms):
+        return None
+    name = centre_name(common.key)
+    speeds = [rf"\omega_{{{c.key[1]}}}" if c.is_finite else f"v_{{{c.key[1]}}}" for c in held]
+    spans = [rf"\overline{{{centre_name(c.key)}{name}}}" if c.is_finite else "1" for c in held]
+    lengths = ["1" if arm is None else _length(page, arm) for arm in arms]
+    ratio, turns = (arms[0] or 1) / (arms[1] or 1), all(arms)
+    forms = [a if b == "1" else rf"\frac{{{a}}}{{{b}}}" for a, b in (spans, lengths)]
+    forms += [numbers.number(ratio)] * turns
+    return {
+        "name": name,
+        "links": [page.link(link) for link in links],
+        "line": Line(rf"\left|\frac{{{speeds[1]}}}{{{speeds[0]}}}\right|", "=".join(forms)),
+        "advantage": numbers.number(1 / ratio) if turns else None,
+    }

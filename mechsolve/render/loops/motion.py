@@ -7,7 +7,7 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import ddot, dot, with_rates
+from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
@@ -17,7 +17,7 @@ from mechsolve.render.loops.plots import Curve, cycle_plot, path_figure
 from mechsolve.render.plots.history import Energies, Panel, time_plot
 from mechsolve.render.tex import numbers
 from mechsolve.simulate.loops.passage import WELL_POSED, Passage
-from mechsolve.simulate.loops.rows import Array
+from mechsolve.simulate.loops.rows import Array, Values
 from mechsolve.simulate.loops.transmission import transmission_angle
 
 POOREST = math.radians(40)  # designers keep the transmission angle within 50° of square
@@ -25,7 +25,8 @@ POOREST = math.radians(40)  # designers keep the transmission angle within 50° 
 
 def output_of(page: LinkagePage) -> Symbol:
     """The coordinate of the last link of the last loop."""
-    linkage = page.linkage
+    linkage, stages = page.linkage, page.analysis.stages
+    looped = [q for s in stages if any(c.loop for c in s.conditions) for q in s.unknowns]
     for circuit in reversed(page.analysis.circuits):
         source = circuit.pairs[-1].source
         own = [q for q, _ in source.joint.freedoms()] if isinstance(source, Body) else []
@@ -33,9 +34,9 @@ def output_of(page: LinkagePage) -> Symbol:
             *own,
             getattr(source, "extra", None) if circuit.pairs[-1].kind == "slot" else None,
         ):
-            if q in linkage.dependent:
+            if q in looped:
                 return q
-    joints = [q for q in linkage.owners if q in linkage.dependent] or list(linkage.owners)
+    joints = [q for q in linkage.owners if q in looped] or list(linkage.owners)
     return joints[-1]
 
 
@@ -78,7 +79,7 @@ def _transmissions(page: LinkagePage, passage: Passage) -> list[dict[str, Any]]:
 
 
 def _traced(page: LinkagePage) -> list[Place]:
-    """The named points; or else the centre of a link that floats."""
+    """The named points; or else a pin between links that float, or the centre of one."""
     linkage, movement = page.linkage, page.derivation.newton_euler.movement
     held = {
         link
@@ -93,7 +94,12 @@ def _traced(page: LinkagePage) -> list[Place]:
         and movement.omega(name)
         and (page.drawing.letter(body.com) or "").startswith("G")
     ]
-    return page.named_points[:3] or floating[:1]
+    pins = [
+        pair.place
+        for pair in page.analysis.chain.pairs
+        if pair.place and pair.kind == "pin" and held.isdisjoint(pair.links)
+    ]
+    return page.named_points[:3] or pins[:1] or floating[:1]
 
 
 def _paths(page: LinkagePage, passage: Passage) -> dict[str, Any] | None:
@@ -110,6 +116,8 @@ def cycle_view(page: LinkagePage) -> dict[str, Any]:
     angles, *motion = passage.history([Sum.of(name) for name in (crank, *with_rates([output]))])
     if not linkage.coordinates[output].length:
         motion[0] = np.unwrap(motion[0])
+    for order, history in enumerate(motion[1:], 1):
+        history[abs(history) < 1e-10 * abs(motion[0]).max() / passage.duration**order] = 0
     curves = [
         Curve(page.tex(name), page.unit(page.dimension(name)), values)
         for name, values in zip(with_rates([output]), motion, strict=True)
@@ -127,37 +135,47 @@ def cycle_view(page: LinkagePage) -> dict[str, Any]:
     return {
         "crank": page.tex(crank),
         "body": linkage.owners[crank],
+        "turns": _turns(page),
         "period": page.seconds(passage.duration),
         "output": _output(page, passage, output, motion[0]),
         "drive": drive,
         "transmissions": transmissions,
         "singular": [
-            page.turned(passage.run.at(t).values[crank]) for t in passage.run.singular_times
+            _crank_angle(page, passage.run.at(t).values) for t in passage.run.singular_times
         ],
         "paths": _paths(page, passage),
     }
 
 
+def _turns(page: LinkagePage) -> int:
+    (crank,), passage = page.linkage.motion, page.worked.cycle
+    assert passage is not None
+    return round(abs(page.values[dot(crank)]) * passage.duration / math.tau)
+
+
+def _crank_angle(page: LinkagePage, state: Values) -> str:
+    (crank,) = page.linkage.motion
+    return page.turned(state[crank], _turns(page))
+
+
 def _output(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> dict[str, Any]:
     dimension, (crank,) = page.linkage.coordinates[q], page.linkage.motion
     facts: dict[str, Any] = {"symbol": page.tex(q), "is_angle": not dimension.length, "swing": None}
-    span = float(np.ptp(history))
-    facts["turns"] = not dimension.length and abs(abs(history[-1] - history[0]) - math.tau) < 1e-6
+    span, whole = float(np.ptp(history)), math.tau * _turns(page)
+    facts["turns"] = not dimension.length and abs(history[-1] - history[0]) > math.tau - 1e-6
     if span < 1e-9 or abs(history[-1] - history[0]) > 1e-6 * span:
         return facts
     least, greatest = _extremes(passage, Sum.of(q))
-    share = abs(greatest[crank] - least[crank]) / math.tau
+    share = abs(greatest[crank] - least[crank]) / whole
     steps = np.sign(np.diff(history))
     once = int((steps != np.roll(steps, 1)).sum()) == 2
     ratio = max(share, 1 - share) / min(share, 1 - share)
     return facts | {
         "least": page.quantity(least[q] * (abs(least[q]) > 1e-9 * span), dimension),
         "greatest": page.quantity(greatest[q] * (abs(greatest[q]) > 1e-9 * span), dimension),
-        "at": [page.turned(state[crank]) for state in (least, greatest)],
+        "at": [_crank_angle(page, state) for state in (least, greatest)],
         "swing": page.quantity(greatest[q] - least[q], dimension),
-        "arcs": [
-            page.degrees(math.tau * part) for part in sorted((share, 1 - share), reverse=True)
-        ],
+        "arcs": [page.degrees(whole * part) for part in sorted((share, 1 - share), reverse=True)],
         "ratio": numbers.number(ratio) if once and ratio > 1.005 else None,
     }
 
@@ -172,7 +190,7 @@ def _drive(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> di
     else:
         states = _extremes(passage, Sum.of(drive))
         least, greatest = (state[drive] for state in states)
-        at = [page.turned(state[q]) for state in states]
+        at = [_crank_angle(page, state) for state in states]
     least_, greatest_, mean_ = (
         page.quantity(x * (abs(x) > 1e-6 * size), dim.TORQUE) for x in (least, greatest, mean)
     )
@@ -182,7 +200,8 @@ def _drive(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> di
 def simulation_view(page: LinkagePage) -> dict[str, Any]:
     passage, linkage = page.worked.simulation, page.linkage
     assert passage is not None
-    run, plotted = passage.run, "cycle" not in page.sections
+    run, timed = passage.run, [TIME, *linkage.inputs]
+    plotted = "cycle" not in page.sections or any(row.has(timed) for row in page.analysis.balances)
     end, energy = run.at(run.duration).values, linkage.units.energy
     shown = list(dict.fromkeys([*linkage.independent[:3], output_of(page)]))
     transmissions = _transmissions(page, passage) if plotted and linkage.motion else []
@@ -240,13 +259,20 @@ def _energy_names(page: LinkagePage, energies: Array) -> dict[str, str]:
     }
 
 
-def _reversals(page: LinkagePage, passage: Passage) -> list[dict[str, str]]:
-    """Where a fixed slot of a free linkage changes sides, as a mere wall or floor could not."""
+def _reversals(page: LinkagePage, passage: Passage) -> list[dict[str, Any]]:
+    """Where a slot that stands for a wall or a floor changes sides, as those could not."""
     found = []
     for index, closure in page.linkage.closures.items():
-        if closure.kind == "slot" and closure.ends[0].body == GROUND and not page.linkage.motion:
+        if page.surface(closure):
             (force,) = page.analysis.forces_of(index)
             if page.value(force) is not None and (time := passage.first_zero(Sum.of(force))):
                 point = page.point(closure.ends[1])
-                found.append({"force": page.tex(force), "time": page.seconds(time), "point": point})
+                found.append(
+                    {
+                        "force": page.tex(force),
+                        "time": page.seconds(time),
+                        "point": point,
+                        "surface": page.surface(closure),
+                    }
+                )
     return found

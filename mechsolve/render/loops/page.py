@@ -11,10 +11,12 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.derive.loops.pairs import Link
 from mechsolve.derive.loops.stages import Condition
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faces import Turn
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.quantities import Unit
-from mechsolve.render.loops.drawing import LinkageDrawing
+from mechsolve.render.loops.drawing import LinkageDrawing, surface_of
 from mechsolve.render.loops.sketch import all_points, fitting_scale, general_pose, wrapped
 from mechsolve.render.page import Page
 from mechsolve.render.sections.reactions import force_dimensions
@@ -24,7 +26,9 @@ from mechsolve.verify.loops.solution import LinkageSolution
 from mechsolve.verify.solution import Solution
 
 DEGREE = Unit("deg", math.pi / 180)
+INCH = 0.0254
 ROOM = 7.4 + 5.8j  # centimetres, for the schematic without its labels
+LARGE_ROOM = 11.5 + 7j  # for several loops
 
 
 class LinkagePage(Page):
@@ -39,7 +43,9 @@ class LinkagePage(Page):
     @cached_property
     def drawing(self) -> LinkageDrawing:
         pose = wrapped(self.linkage, general_pose(self.worked))
-        scale = fitting_scale(all_points(self.derivation, pose), ROOM)
+        scale = fitting_scale(
+            all_points(self.derivation, pose), LARGE_ROOM if self.loops[1:] else ROOM
+        )
         drawing = LinkageDrawing(self.derivation, self.inline, pose, scale)
         if (passage := self.worked.cycle or self.worked.simulation) and self.linkage.extras:
             poses = [self.worked.solver.posed(s.values) for s in passage.run.snapshots[::10]]
@@ -79,9 +85,15 @@ class LinkagePage(Page):
     @cached_property
     def transmission_names(self) -> list[str]:
         count = len(self.analysis.transmissions)
-        wishes = ("mu", "gamma", "mu_t") if count == 1 else ("mu_1", "gamma_1")
         rough = bool(self.derivation.names.frictions)
-        return [self.fresh(*wishes[rough:]) for _ in range(count)]
+        stems = [s for s in ("mu", "gamma")[rough:] if self.namer.is_free(s + "_1" * (count > 1))]
+        wish = f"{(stems or ['mu'])[0]}_1" if count > 1 else (stems or ["mu_t"])[0]
+        return [self.fresh(wish) for _ in range(count)]
+
+    def turn(self, link: Link) -> Turn:
+        if isinstance(link, str):
+            return self.derivation.newton_euler.movement.turns[link]
+        return self.linkage.closures[link].bridge(Turn()).frame
 
     # Words.
 
@@ -90,6 +102,9 @@ class LinkagePage(Page):
             return "the frame" if link == GROUND else self.the(link)
         start, end = (self.drawing.letter(place) for place in self.linkage.closures[link].ends)
         return f"the light link ${start}{end}$"
+
+    def surface(self, source: object) -> str | None:
+        return surface_of(self.linkage, source) if isinstance(source, SlotConstraint) else None
 
     def loop(self, condition: Condition) -> str:
         if condition.loop is None:
@@ -105,15 +120,40 @@ class LinkagePage(Page):
     def dimension(self, name: Symbol) -> Dimension | None:
         return force_dimensions(self).get(name) or self.linkage.dimension_of(name)
 
+    @cached_property
+    def in_inches(self) -> bool:
+        """Kinematics has no masses, so data in inches need not be turned into feet."""
+        units = self.linkage.units
+        speed = units.favourites.get(dim.SPEED, Unit("in/s", INCH))
+        return units.preferred(dim.LENGTH).text == "in" and speed.text == "in/s"
+
+    def kinematic_unit(self, dimension: Dimension) -> Unit:
+        unit = self.linkage.units.coherent(dimension)
+        if not self.in_inches or dimension.length != 1:
+            return unit
+        return Unit(unit.text.replace("ft", "in"), INCH)
+
     def unit(self, dimension: Dimension | None) -> Unit:
         """Angles are in degrees, and rates never in rpm."""
         if dimension == dim.ANGLE:
             return DEGREE
-        return (
-            self.linkage.units.coherent(dimension)
-            if dimension and dimension.time and not dimension.mass
-            else super().unit(dimension)
-        )
+        rate = dimension and dimension.time and not dimension.mass
+        return self.kinematic_unit(dimension) if dimension and rate else super().unit(dimension)
+
+    def quantity(self, value: float, dimension: Dimension | None, trim: bool = False) -> str:
+        """An angle keeps its tenths of a degree."""
+        if dimension == dim.ANGLE and not trim and 99.9 < abs(math.degrees(value)) < 1e4:
+            return self.degrees(value)
+        return super().quantity(value, dimension, trim)
+
+    def in_numbers(self, formula: Sum) -> str:
+        """A formula of the kinematics, with the numbers at t = 0 in place of its symbols."""
+        values = dict(self.rounded)
+        for name in formula.symbols:
+            if dimension := self.linkage.dimension_of(name):
+                coherent = self.linkage.units.coherent(dimension)
+                values[name] *= coherent.in_si / self.kinematic_unit(dimension).in_si
+        return self.substituted(formula, values, {})
 
     def coherent(self, value: float, dimension: Dimension | None) -> str:
         """A number without its unit, fit to be put into a formula."""
@@ -127,7 +167,20 @@ class LinkagePage(Page):
         groups = (linkage.coordinates, linkage.rates, linkage.accelerations, self.analysis.forces)
         peers = next((group for group in groups if name in group), [name])
         scale = max(abs(values[peer]) for peer in peers)
+        if name in linkage.accelerations or name in self.analysis.forces:
+            # Each is solved for beside the others, and beside the centripetal terms.
+            squares = (values[rate] ** 2 for rate in linkage.rates)
+            others = (
+                abs(values[x]) * 1e-3 for x in (*linkage.accelerations, *self.analysis.forces)
+            )
+            scale = max(scale, *others, *(square * 1e-3 for square in squares))
         return 0.0 if abs(values[name]) < 1e-9 * scale + 1e-13 else values[name]
+
+    @cached_property
+    def rounded(self) -> dict[Symbol, float]:
+        """The values at t = 0, with true zeros."""
+        variables = self.linkage.variables & self.values.keys()
+        return self.values | {name: self.cleaned(name) for name in variables}
 
     def value(self, name: Symbol) -> str | None:
         """At t = 0; None where it is statically indeterminate."""
@@ -142,9 +195,9 @@ class LinkagePage(Page):
     def degrees(self, angle: float) -> str:
         return numbers.with_unit(f"{round(math.degrees(angle), 1) + 0:.1f}", "deg")
 
-    def turned(self, angle: float) -> str:
-        """Without its whole turns."""
-        return self.degrees((angle + 8e-4) % math.tau - 8e-4)
+    def turned(self, angle: float, turns: int = 1) -> str:
+        """Within so many turns from 0."""
+        return self.degrees((angle + 8e-4) % (turns * math.tau) - 8e-4)
 
     def bearing(self, vector: complex) -> str:
         return self.turned(cmath.phase(vector))

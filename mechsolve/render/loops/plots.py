@@ -26,20 +26,22 @@ class Curve(NamedTuple):
 
 
 def cycle_plot(angles: Array, name: str, curves: list[Curve]) -> bytes:
-    """Against the crank's angle, in radians. What repeats each turn is shown from 0 to 360°."""
+    """Against the crank's angle, in radians. What repeats each cycle is shown from 0°."""
     degrees = np.degrees(angles)
+    whole = 360 * round(np.ptp(degrees) / 360)
     repeats = all(
         abs(c.values[-1] - c.values[0]) <= 1e-6 * np.nanmax(abs(c.values)) for c in curves
     )
     if repeats:
-        order = np.argsort(degrees[:-1] % 360)
+        order = np.argsort(degrees[:-1] % whole)
         order = np.concatenate([order[-1:], order, order[:1]])
-        degrees = degrees[order] % 360 + np.pad(
-            np.zeros(len(order) - 2), 1, constant_values=(-360, 360)
-        )
+        degrees = degrees[order] % whole
+        degrees[[0, -1]] += -whole, whole
         curves = [curve._replace(values=curve.values[order]) for curve in curves]
-    low, high = (0.0, 360.0) if repeats else sorted(degrees[[0, -1]])
-    ticks = [45.0 * k for k in range(math.ceil(low / 45 - 1e-9), math.floor(high / 45 + 1e-9) + 1)]
+    low, high = (0.0, whole) if repeats else sorted(degrees[[0, -1]])
+    step = whole / 8
+    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    ticks = [step * k for k in range(first, last + 1)]
     with canvas.plot_style():
         figure, panels = canvas.stacked([0.66] * len(curves))
         for axes, curve in zip(panels, curves, strict=True):

@@ -1,21 +1,23 @@
 """Velocity and acceleration polygons, drawn to scale."""
 
 import math
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import shapely
 
 from mechsolve.model.quantities import Unit
 from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.pose import Values
 from mechsolve.render.figures.scene import Layer, Scene
-from mechsolve.render.loops.schematic import side_label
 from mechsolve.render.loops.sketch import fitting_scale
 from mechsolve.render.loops.terms import Side
 from mechsolve.render.tex import numbers
 
-ROOM = 7.5 + 6.5j  # centimetres
-SHORTEST_ARROW = 0.28
-_ROUND = (1, 2, 2.5, 4, 5, 10)
+SHORTEST_ARROW = 0.28  # centimetres
+ONE_SPOT = 0.03
+MOST_WITH_RESULTANTS = 8  # sides; among more, further arrows only crowd the figure
+_ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 
 
 class Drawn(NamedTuple):
@@ -25,9 +27,10 @@ class Drawn(NamedTuple):
 
 
 class Polygon(NamedTuple):
-    sides: list[Drawn]  # in SI units, from the pole at 0
     per_centimetre: float  # in SI units
     scene: Scene
+    shaded: list[str]  # the links whose images it shows
+    title: str = ""
 
 
 def laid_out(chains: list[list[Side]], values: Values) -> list[Drawn]:
@@ -42,57 +45,82 @@ def laid_out(chains: list[list[Side]], values: Values) -> list[Drawn]:
     return list(drawn.values())
 
 
-def polygon(chains: list[list[Side]], values: Values, order: str, unit: Unit) -> Polygon | None:
-    """None if every side is zero."""
-    sides = laid_out(chains, values)
+def polygon(
+    sides: list[Drawn], order: str, unit: Unit, room: complex, links: dict[str, list[str]]
+) -> Polygon:
+    """`links` has the letters of each link whose image is wanted; "" stands for a fixed point."""
     corners = [0j, *(drawn.head for drawn in sides)]
-    if max(map(abs, corners)) < 1e-12:
-        return None
-    least = 1 / fitting_scale(corners, ROOM) / unit.in_si
+    least = 1 / fitting_scale(corners, room) / unit.in_si
     power = 10.0 ** math.floor(math.log10(least))
     step = next(k * power for k in _ROUND if k * power >= least * (1 - 1e-9))
     scale, scene = 1 / (step * unit.in_si), Scene()
     middle = sum(corners) * scale / len(corners)
-    for side, tail, head in sides:
-        _arrow(scene, tail * scale, head * scale, order, side.name, middle, side)
-    _points(scene, sides, scale, order, middle)
+    sides = [Drawn(side, tail * scale, head * scale) for side, tail, head in sides]
+    images = {"": 0j} | {d.side.arrives: d.head for d in sides if d.side.arrives}
+    shaded = [link for link, letters in links.items() if _shade(scene, images, letters, order)]
+    for drawn in sides:
+        same = [d for d in sides if abs(d.tail - drawn.tail) + abs(d.head - drawn.head) < 1e-6]
+        if drawn is same[0]:
+            names = "=".join(dict.fromkeys(d.side.name for d in same))
+            _arrow(scene, drawn.tail, drawn.head, order, names, middle)
+    for letter, point in images.items():
+        wanted = len(sides) <= MOST_WITH_RESULTANTS or any(letter in x for x in links.values())
+        if wanted and "'" not in letter and not _is_shown(scene, point):
+            name = rf"\mathbf{{{order[0]}}}_{{{letter}}}"
+            _arrow(scene, 0j, point, f"{order},resultant", name, middle)
+    _letter(scene, {letter or f"O_{order[0]}": at for letter, at in images.items()}, middle)
     _scale_bar(scene, numbers.with_unit(numbers.number(step, trim=True), unit.text))
-    return Polygon(sides, 1 / scale, scene.finished())
+    return Polygon(1 / scale, scene.finished(), shaded)
+
+
+def _is_shown(scene: Scene, point: complex) -> bool:
+    """Whether an arrow joins the pole to the point already, either way."""
+    arrows = (s.points for s in scene.strokes if s.layer == Layer.ARROW)
+    ends = [(a, b) for tail, head in arrows for a, b in ((tail, head), (head, tail))]
+    return any(abs(a) + abs(b - point) < 2 * SHORTEST_ARROW for a, b in [(0j, 0j), *ends])
 
 
 def _arrow(
-    scene: Scene,
-    tail: complex,
-    head: complex,
-    style: str,
-    tex: str,
-    middle: complex,
-    meaning: object,
+    scene: Scene, tail: complex, head: complex, style: str, tex: str, middle: complex
 ) -> None:
-    length = abs(head - tail)
-    if length > 0.02:
-        scene.arrow(tail, head, style + ",-" * (length < SHORTEST_ARROW), meaning)
+    if (length := abs(head - tail)) > ONE_SPOT:
+        scene.arrow(tail, head, style + ",-" * (length < SHORTEST_ARROW), tex)
         side_label(scene, tail, head, middle, tex, f"{style.split(',')[0]} ink")
 
 
-def _points(scene: Scene, sides: list[Drawn], scale: float, order: str, middle: complex) -> None:
-    """Each point's image, and its absolute vector where no single side is that already."""
-    images = [(f"O_{order[0]}", 0j)]
-    images += {d.side.arrives: d.head * scale for d in sides if d.side.arrives}.items()
-    names: dict[complex, list[str]] = {}
-    for letter, point in images:
-        names.setdefault(next((p for p in names if abs(p - point) < 0.03), point), []).append(
-            letter
-        )
-    direct = [d.head * scale for d in sides if abs(d.tail) * scale < 0.03]
-    for point, letters in names.items():
-        if point and "'" not in letters[0] and all(abs(point - head) > 0.03 for head in direct):
-            name = rf"\mathbf{{{order[0]}}}_{{{letters[0]}}}"
-            _arrow(scene, 0j, point, f"{order},resultant", name, middle, None)
+def side_label(
+    scene: Scene,
+    tail: complex,
+    head: complex,
+    middle: complex,
+    tex: str,
+    colour: str,
+    gap: float = 0,
+) -> None:
+    """Beside a side of a polygon, on its outside if there is room."""
+    out = plane.direction(head - tail) * 1j
+    out = out if plane.along((tail + head) / 2 - middle, out) >= 0 else -out
+    spots = [tail + (head - tail) * share for share in (0.5, 0.65, 0.35, 0.8, 0.2)]
+    anchors = [(spot + out * side * gap, out * side) for side in (1, -1) for spot in spots]
+    scene.label(tex, anchors, colour, priority=0)
+
+
+def _shade(scene: Scene, images: dict[str, complex], letters: Sequence[str], order: str) -> bool:
+    hull = shapely.MultiPoint(plane.xy([images[x] for x in letters if x in images])).convex_hull
+    if hull.area > 0.1:
+        scene.add(plane.corners(hull)[:-1], f"{order} image", Layer.GROUND, closed=True)
+    return hull.area > 0.1
+
+
+def _letter(scene: Scene, images: dict[str, complex], middle: complex) -> None:
+    spots: dict[complex, list[str]] = {}
+    for letter, point in images.items():
+        spot = next((p for p in spots if abs(p - point) < ONE_SPOT), point)
+        spots.setdefault(spot, []).append(letter)
+    for point, letters in spots.items():
         scene.circle(point, 0.03, "solid bob", Layer.JOINT)
-        scene.label(
-            ",".join(letters), marks.around(point, plane.direction(point - middle, -1)), priority=1
-        )
+        around = marks.around(point, plane.direction(point - middle, -1))
+        scene.label(",".join(letters), around, priority=-1)
 
 
 def _scale_bar(scene: Scene, tex: str) -> None:
@@ -104,11 +132,6 @@ def _scale_bar(scene: Scene, tex: str) -> None:
 
 def centred(scene: Scene) -> Scene:
     """A finished scene with its middle at the origin, so that panels side by side are level."""
-    low, high = scene.bounds()
-    shift, moved = -(low + high) / 2, Scene()
-    for stroke in scene.strokes:
-        keys = ("closed", "radius", "arc", "solid", "meaning")
-        options = {key: getattr(stroke, key) for key in keys}
-        moved.add([point + shift for point in stroke.points], stroke.style, stroke.layer, **options)
-    moved.labels = [replace(label, centre=label.centre + shift) for label in scene.labels]
+    moved = Scene()
+    moved.adopt(scene, -sum(scene.bounds()) / 2)
     return moved

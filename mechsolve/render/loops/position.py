@@ -1,5 +1,6 @@
 """The vector loops, and the assembly that the guesses pick."""
 
+import math
 from typing import Any
 
 from sympy import Symbol
@@ -23,7 +24,7 @@ SECTION = "position"
 
 
 def view(page: LinkagePage) -> dict[str, Any]:
-    room = 6.5 + 3.8j if len(page.loops) == 1 else 5.6 + 4j
+    room = 6.5 + 3.8j if len(page.loops) == 1 else 6.4 + 4.6j
     loops = [condition.loop for condition in page.loops if condition.loop]
     drawing = page.drawing.posed(page.drawing.sketch.values, page.fitted(room))
     return {
@@ -32,7 +33,17 @@ def view(page: LinkagePage) -> dict[str, Any]:
         "inputs": [page.stated(q) for q in page.linkage.inputs_of_motion],
         "stages": [_stage(page, stage) for stage in page.analysis.stages],
         "transmissions": transmissions(page) if page.numeric else [],
+        "limits": limits(page),
     }
+
+
+def limits(page: LinkagePage) -> dict[str, Any] | None:
+    if page.worked.limits is None:
+        return None
+    (q,) = page.linkage.inputs_of_motion
+    dimension, (low, high) = page.linkage.coordinates[q], page.worked.limits
+    ends = [x * (abs(x) > 1e-7 * (high - low)) for x in (low, high)]
+    return {"symbol": page.tex(q), "ends": [page.quantity(x, dimension) for x in ends]}
 
 
 def component_lines(page: LinkagePage, condition: Condition, order: str) -> list[Line]:
@@ -87,15 +98,13 @@ def _stage(page: LinkagePage, stage: Stage) -> dict[str, Any]:
         for q, value in stage.explicit.items()
     ]
     eliminant = _eliminant(page, stage.eliminant) if stage.eliminant else None
-    by_newton = (
-        page.numeric and stage.unknowns and not (explicit or (eliminant and eliminant["roots"]))
-    )
+    closed_form = explicit or (eliminant and eliminant["roots"]) or len(stage.unknowns) < 2
     return {
         "conditions": [
             {
                 "name": page.loop(c),
                 "closure": page.linkage.constraints[c.index],
-                "vectors": "=".join(_sum_of(page, way) for way in c.loop.ways) if c.loop else None,
+                "vectors": [_sum_of(page, way) for way in c.loop.ways] if c.loop else None,
                 "lines": component_lines(page, c, SECTION),
             }
             for c in stage.conditions
@@ -105,7 +114,7 @@ def _stage(page: LinkagePage, stage: Stage) -> dict[str, Any]:
         "spare": stage.spare,
         "explicit": explicit,
         "eliminant": eliminant,
-        "newton": _newton(page, stage) if by_newton else None,
+        "newton": _newton(page, stage) if page.numeric and not closed_form else None,
         "results": [page.stated(q) for q in stage.unknowns] if page.numeric else [],
     }
 
@@ -126,7 +135,7 @@ def _eliminant(page: LinkagePage, eliminant: Eliminant) -> dict[str, Any]:
     if not page.numeric or not (roots := roots_of(eliminant, linkage, page.values)):
         return facts
     dimension, tex = linkage.coordinates[u], page.math(u)
-    length = linkage.units.coherent(dim.LENGTH).in_si
+    length = page.kinematic_unit(dim.LENGTH).in_si
     a, b, c = (x / length ** (1 + eliminant.squared) for x in roots.coefficients)
     if dimension.length:
         terms = [(a * length**2, page.math(Sum.of(u) ** 2)), (b * length, tex)]
@@ -135,6 +144,7 @@ def _eliminant(page: LinkagePage, eliminant: Eliminant) -> dict[str, Any]:
     guessed = [q for q in (u, eliminant.removed) if q in linkage.initial]
     return facts | {
         "numbers": linear_line(terms, c),
+        "shifted": _shifted(page, tex, a, b, c) if a and b and c and not dimension.length else None,
         "roots": [page.quantity(x, dimension) for x in (page.cleaned(u), roots.other)],
         "guesses": [
             rf"{page.tex(q)}\approx {page.quantity(_guess(page, q), linkage.coordinates[q], True)}"
@@ -143,12 +153,19 @@ def _eliminant(page: LinkagePage, eliminant: Eliminant) -> dict[str, Any]:
     }
 
 
+def _shifted(page: LinkagePage, tex: str, a: float, b: float, c: float) -> str:
+    """A cos u + B sin u = C as one cosine."""
+    phase = math.atan2(b, a)
+    shift = ("-" if phase > 0 else "+") + page.degrees(abs(phase))
+    return rf"\cos({tex}{shift})={numbers.number(c / math.hypot(a, b), 4)}"
+
+
 def _newton(page: LinkagePage, stage: Stage) -> dict[str, Any]:
     linkage, solver = page.linkage, page.worked.solver
     joints = [q for q in stage.unknowns if q in linkage.owners]
     guesses = solver.posed(page.values | {q: _guess(page, q) for q in joints})
     units = [page.unit(linkage.coordinates[q]) for q in stage.unknowns]
-    length = page.unit(dim.LENGTH)
+    length, iterates = page.unit(dim.LENGTH), newton_iterates(stage, page.values, guesses)
     return {
         "heads": [
             (page.tex(q), numbers.unit(u.text)) for q, u in zip(stage.unknowns, units, strict=True)
@@ -160,7 +177,7 @@ def _newton(page: LinkagePage, stage: Stage) -> dict[str, Any]:
                 for x, u in zip(now.values(), units, strict=True)
             ]
             + [numbers.number(gap / length.in_si, 2) if gap > 1e-12 else "0"]
-            for now, gap in newton_iterates(stage, page.values, guesses)
+            for now, gap in (iterates if iterates[1:] else [])
         ],
     }
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from mechsolve.algebra.rates import dot
 from mechsolve.model import dimensions as dim
+from mechsolve.model.questions import Reaches
 from mechsolve.render.loops.page import LinkagePage
 from mechsolve.render.sections import questions
 from mechsolve.render.sections.frames import Frames, I, J
@@ -32,15 +33,25 @@ def view(page: LinkagePage, finding: Finding) -> dict[str, Any]:
         for s in (*linkage.coordinates, *map(dot, linkage.inputs_of_motion), *order)
         if s in needed
     ]
+    said = [name, page.tex(question.when.variable) if isinstance(question.when, Reaches) else ""]
     return heading | {
         "general": [Line(name, formula)] * shown,
         "later": later,
-        "slot": bool(finding.trigger and finding.trigger.has(page.analysis.slot_forces)),
+        "slot": _slot(page, finding),
         "time": page.seconds(finding.instant.time),
         "trigger": finding.trigger and page.tex(finding.trigger),
-        "state": [page.stated(s, values) for s in dict.fromkeys(state) if page.tex(s) != name],
+        "state": [page.stated(s, values) for s in dict.fromkeys(state) if page.tex(s) not in said],
         "result": [Line(name, _result(page, finding, name))] * page.numeric,
     }
+
+
+def _slot(page: LinkagePage, finding: Finding) -> str | None:
+    """What to call the slot that lets go, if one does."""
+    for index, closure in page.linkage.closures.items():
+        pressed = finding.trigger and finding.trigger.has(page.analysis.forces_of(index))
+        if pressed and closure.kind == "slot":
+            return page.surface(closure) or "slot"
+    return None
 
 
 def _result(page: LinkagePage, finding: Finding, name: str) -> str:
@@ -59,6 +70,9 @@ def _result(page: LinkagePage, finding: Finding, name: str) -> str:
     if not terms:
         return r"\mathbf{0}"
     vector = complex(*finding.numbers)
-    components = numbers.with_unit(f"({unmarked(signed_sum(terms))})", unit.text)
+    written = unmarked(signed_sum(terms))
+    if not terms[1:]:
+        return numbers.with_unit(written, unit.text)
+    components = numbers.with_unit(f"({written})", unit.text)
     size = numbers.quantity(abs(vector), unit)
     return rf"{components}{BREAK}={size}\text{{ at }}{page.bearing(vector)}"

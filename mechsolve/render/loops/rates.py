@@ -6,100 +6,59 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot, dot
-from mechsolve.algebra.sums import ONE
+from mechsolve.algebra.sums import ONE, Sum
 from mechsolve.derive.loops.stages import Condition, Solved, Stage
-from mechsolve.derive.newton_euler.loops import Way, way_to
 from mechsolve.model import dimensions as dim
-from mechsolve.render.figures.scene import Scene
-from mechsolve.render.figures.tikz import Figure, Panel
+from mechsolve.model.shapes import Particle
+from mechsolve.render.loops import diagrams
 from mechsolve.render.loops.page import LinkagePage
-from mechsolve.render.loops.polygons import Drawn, Polygon, centred, polygon
 from mechsolve.render.loops.position import component_lines, linear_line, references
-from mechsolve.render.loops.terms import Side, letter_of, sides_of
-from mechsolve.render.tex import numbers
+from mechsolve.render.loops.terms import loop_sides
 from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.printer import BREAK
 
 _RATES = {"velocity": dot, "acceleration": ddot}
-_DIMENSIONS = {"velocity": dim.SPEED, "acceleration": dim.ACCELERATION}
 
 
 def view(page: LinkagePage, order: str) -> dict[str, Any]:
     linkage, rate = page.linkage, _RATES[order]
-    drawn = polygon_of(page, order) if page.numeric else None
+    sides = [drawn.side for drawn in diagrams.all_sides(page, order)]
+    unsteady = [q for q in linkage.motion if rate(q) not in page.analysis.unaccelerated]
     return {
         "order": order,
-        "coriolis": any(s.kind == "Coriolis" for chain in _chains(page, order) for s in chain),
-        "slides": any("'" in s.name for chain in _chains(page, order) for s in chain),
+        "coriolis": any(side.kind == "Coriolis" for side in sides),
+        "slides": any("'" in side.name for side in sides),
         "steady": page.symbols(list(page.analysis.unaccelerated)),
-        "given": [page.stated(rate(q)) for q in linkage.motion],
+        "given": [page.stated(rate(q)) for q in unsteady],
         "free": [page.stated(rate(q)) for q in linkage.independent],
         "stages": [_stage(page, stage, order) for stage in page.analysis.stages if stage.unknowns],
-        "figure": drawn and _figure(page, drawn, order).tikz,
-        "scale": drawn and page.quantity(drawn.per_centimetre, _DIMENSIONS[order], trim=True),
-        "sides": [_row(page, side, drawn, order) for side in drawn.sides] if drawn else [],
-        "unit": numbers.unit(page.unit(_DIMENSIONS[order]).text),
-        "points": _points(page, order) if page.numeric else [],
+        "turning": turning(page, order) if page.numeric else [],
+        "diagram": diagrams.view(page, order) if page.numeric else None,
     }
 
 
-def _sides(page: LinkagePage, way: Way, order: str) -> list[Side]:
-    return sides_of(page.drawing, way, order, page.analysis.unaccelerated)
-
-
-def _chains(page: LinkagePage, order: str) -> list[list[Side]]:
-    loops = [condition.loop for condition in page.loops if condition.loop]
-    ways = [(*loop.shared, *way) for loop in loops for way in loop.ways]
-    ways += [way_to(page.derivation.newton_euler.movement, place) for place in page.named_points]
-    return [_sides(page, way, order) for way in ways]
-
-
-def polygon_of(page: LinkagePage, order: str) -> Polygon | None:
-    return polygon(_chains(page, order), page.values, order, page.unit(_DIMENSIONS[order]))
-
-
-def _figure(page: LinkagePage, drawn: Polygon, order: str) -> Figure:
-    drawing, scene = page.at_start(4.8 + 4.2j), Scene()
-    drawing.draw(scene, pale=True)
-    drawing.letter_points(scene)
-    pose = Panel(centred(scene.finished()), "(a) The linkage at $t=0$")
-    return Figure([pose, Panel(centred(drawn.scene), f"(b) The {order} polygon")])
-
-
-def _row(page: LinkagePage, drawn: Drawn, whole: Polygon, order: str) -> dict[str, Any]:
-    side, vector = drawn.side, drawn.head - drawn.tail
-    zero = abs(vector) < 1e-8 * whole.per_centimetre
-    start, end = (letter_of(page.drawing, p) for p in (side.stretch.start, side.stretch.end))
-    size = side.size
-    if size is None and side.kind in ("centripetal", "tangential") and start and end:
-        frame = side.stretch.leg.frame
-        turning = (
-            frame.omega**2
-            if side.kind == "centripetal"
-            else frame.omega
-            if order == "velocity"
-            else frame.alpha
+def turning(page: LinkagePage, order: str) -> list[dict[str, Any]]:
+    """The size and the sense of the turning of each link that the loops move."""
+    linkage, found = page.linkage, []
+    values, dimension = page.rounded, dim.RATE if order == "velocity" else dim.RATE**2
+    for link in list(page.analysis.chain.numbers)[1:]:
+        spin = page.turn(link).omega if order == "velocity" else page.turn(link).alpha
+        own = isinstance(link, int) or not (
+            isinstance(linkage.shape(link), Particle) or linkage.bodies[link].joint.kind == "slider"
         )
-        spin = page.inline.factor(-turning if turning.negative else turning)
-        formula = rf"\overline{{{start}{end}}}\,{spin}"
-    else:
-        formula = page.tex(size) if size is not None else ""
-    return {
-        "name": side.name,
-        "kind": side.kind,
-        "line": f"{start}{end}" if start and end else "",
-        "formula": formula,
-        "size": "0" if zero else numbers.number(abs(vector) / page.unit(_DIMENSIONS[order]).in_si),
-        "bearing": "" if zero else page.bearing(vector),
-    }
+        follows = spin.has([_RATES[order](q) for q in linkage.dependent])
+        if own and follows and (value := evaluate(spin, values)):
+            size = page.quantity(abs(value), dimension)
+            found.append({"link": page.link(link), "size": size, "clockwise": value < 0})
+    return found
 
 
 def _vector_equation(page: LinkagePage, condition: Condition, order: str) -> str | None:
     if condition.loop is None:
         return None
-    sums = ("+".join(s.name for s in _sides(page, way, order)) for way in condition.loop.ways)
-    return f"{BREAK}=".join(text.replace("+", f"{BREAK}+") or r"\mathbf{0}" for text in sums)
+    ways = loop_sides(page.drawing, condition.loop, order, page.analysis.unaccelerated)
+    return "=".join("+".join(side.name for side in way) or r"\mathbf{0}" for way in ways)
 
 
 def _stage(page: LinkagePage, stage: Stage, order: str) -> dict[str, Any]:
@@ -116,6 +75,7 @@ def _stage(page: LinkagePage, stage: Stage, order: str) -> dict[str, Any]:
         ],
         "refs": references(page, stage, order),
         "unknowns": page.symbols(unknowns),
+        "direct": bool(stage.explicit),
         "formulae": [_solved(page, solved, order) for solved in formulae],
         "numbers": _numeric(page, stage, order, unknowns) if page.numeric and not formulae else [],
         "results": [page.stated(name) for name in unknowns] if page.numeric else [],
@@ -126,21 +86,24 @@ def _solved(page: LinkagePage, solved: Solved, order: str) -> Line:
     """The formula, then with its numbers if they fit on a line, then its value."""
     forms = [page.math.ratio(solved.numerator, solved.denominator)]
     if page.numeric and solved.numerator:
-        values = page.values | {
-            name: page.cleaned(name) for name in page.linkage.variables & page.values.keys()
-        }
-        top, bottom = (page.substituted(x, values, {}) for x in solved[1:])
-        numbers_ = top if solved.denominator == ONE else rf"\frac{{{top}}}{{{bottom}}}"
-        simple = len(solved.value.symbols) < 2
-        forms += [numbers_] * (max(width(top), width(bottom)) < LINE - 50 and not simple)
+        top, bottom = (page.in_numbers(_without_zeros(page, part)) for part in solved[1:])
+        fraction = top if solved.denominator == ONE else rf"\frac{{{top}}}{{{bottom}}}"
+        plain = top == "0" or len(solved.value.symbols) < 2
+        forms += [fraction] * (max(width(top), width(bottom)) < LINE - 50 and not plain)
         forms.append(page.value(solved.unknown) or "")
     label = page.label(order, solved.unknown)
     return Line(page.math(solved.unknown), f"{BREAK}=".join(forms), label)
 
 
+def _without_zeros(page: LinkagePage, value: Sum) -> Sum:
+    """A person drops the terms of rates that are zero before putting in numbers."""
+    rates = page.linkage.rates | page.linkage.accelerations
+    return value.at_zero([name for name in rates if not page.rounded[name]])
+
+
 def _numeric(page: LinkagePage, stage: Stage, order: str, unknowns: list[Symbol]) -> list[Line]:
     def in_si(dimension: dim.Dimension | None) -> float:
-        return page.linkage.units.coherent(dimension or dim.NUMBER).in_si
+        return page.kinematic_unit(dimension or dim.NUMBER).in_si
 
     size, lines = in_si(dim.LENGTH), []
     for equation in (e for c in stage.conditions for e in c.equations(order) if e.residual):
@@ -155,27 +118,6 @@ def _numeric(page: LinkagePage, stage: Stage, order: str, unknowns: list[Symbol]
             linear_line(terms, -evaluate(equation.residual.at_zero(unknowns), page.values) / size)
         )
     return lines
-
-
-def _points(page: LinkagePage, order: str) -> list[dict[str, str]]:
-    """The motion of the points that close loops, of named points and of centres of mass."""
-    linkage, movement = page.linkage, page.derivation.newton_euler.movement
-    places = [closure.ends[1] for closure in linkage.closures.values()] + page.named_points
-    places += [body.com for body in linkage.bodies.values() if body.shape.mass]
-    vectors = {
-        letter: getattr(movement, order)(place).at(page.values)
-        for place in places
-        if (letter := page.drawing.letter(place)) and movement.velocity(place)
-    }
-    noise, unit = 1e-9 * max(map(abs, vectors.values()), default=0), page.unit(_DIMENSIONS[order])
-    return [
-        {"name": rf"\mathbf{{{order[0]}}}_{{{letter}}}"}
-        | {
-            key: numbers.number(part / unit.in_si * (abs(part) > noise))
-            for key, part in (("x", vector.real), ("y", vector.imag), ("size", abs(vector)))
-        }
-        for letter, vector in vectors.items()
-    ]
 
 
 def formulae(page: LinkagePage) -> list[Line]:

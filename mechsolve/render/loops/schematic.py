@@ -18,6 +18,7 @@ from mechsolve.render.figures.schematic import draw_applied, draw_axes
 from mechsolve.render.figures.ties import draw_torsion
 from mechsolve.render.figures.tikz import TEXT_WIDTH, Figure, Panel, fitted
 from mechsolve.render.loops.drawing import LinkageDrawing
+from mechsolve.render.loops.polygons import side_label
 from mechsolve.render.loops.terms import position_name
 
 LEAST_ARC = 0.1  # rad; a smaller angle is named without one
@@ -37,8 +38,9 @@ def _draw(drawing: LinkageDrawing, zoom: float) -> Scene:
     for closure in drawing.mechanism.closures.values():
         if isinstance(closure, LinkConstraint):
             start, end = map(drawing.sketch.at, closure.ends)
-            turn = drawing.sketch.values[closure.extra]
-            _angle(scene, drawing, start, turn, turn, closure.extra, abs(end - start))
+            now = drawing.sketch.number(closure.turn.angle)
+            turn = drawing.sketch.values[closure.extra] * closure.sense
+            _angle(scene, drawing, start, now, turn, closure.extra, abs(end - start))
             _beside(scene, start, end, drawing.tex(closure.length))
     _fixed_points(scene, drawing)
     for placed in bodies:
@@ -189,32 +191,14 @@ def loop_figure(drawing: LinkageDrawing, loops: list[Loop]) -> Figure:
             stretches = [stretch for way in loop.ways for stretch in way]
             ends = [(drawing.sketch.true(s.start), drawing.sketch.true(s.end)) for s in stretches]
             middle = sum(tail + head for tail, head in ends) / (2 * len(ends) or 1)
-            for stretch, (tail, head) in zip(stretches, ends, strict=True):
+            named = {position_name(drawing, s): end for s, end in zip(stretches, ends, strict=True)}
+            for name, (tail, head) in named.items():
                 if abs(head - tail) > 0.25:
                     scene.arrow(tail, head - plane.direction(head - tail) * 0.07, "loop vector")
-                    side_label(
-                        scene, tail, head, middle, position_name(drawing, stretch), "black", 0.1
-                    )
+                    side_label(scene, tail, head, middle, name, "black", 0.1)
         drawing.letter_points(scene)
         return scene
 
     titles = [f"Loop {k + 1}" * (len(loops) > 1) for k in range(len(loops))]
     scenes = [fitted(lambda zoom, loop=loop: draw([loop], zoom)) for loop in loops]  # type: ignore[misc]
     return Figure([Panel(scene, title) for scene, title in zip(scenes, titles, strict=True)])
-
-
-def side_label(
-    scene: Scene,
-    tail: complex,
-    head: complex,
-    middle: complex,
-    tex: str,
-    colour: str,
-    gap: float = 0,
-) -> None:
-    """Beside a side of a polygon, on its outside if there is room."""
-    out = plane.direction(head - tail) * 1j
-    out = out if plane.along((tail + head) / 2 - middle, out) >= 0 else -out
-    spots = [tail + (head - tail) * share for share in (0.5, 0.65, 0.35, 0.8, 0.2)]
-    anchors = [(spot + out * side * gap, out * side) for side in (1, -1) for spot in spots]
-    scene.label(tex, anchors, colour, priority=0)

@@ -4,15 +4,18 @@ import math
 from itertools import combinations
 
 import shapely
+from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import Sum
 from mechsolve.derive.derivation import Derivation
 from mechsolve.model.constraints import SlotConstraint
+from mechsolve.model.faces import Turn
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Guided, Pin, Polar, Rolling, Slider, TrackRolling
 from mechsolve.model.linkage import Linkage
 from mechsolve.model.mechanism import Body
-from mechsolve.model.shapes import Block, Link, Particle, Round
+from mechsolve.model.shapes import Block, Particle, Round
 from mechsolve.render.figures import plane
 from mechsolve.render.figures.layout import Layout
 from mechsolve.render.figures.placed import Placed
@@ -43,10 +46,12 @@ class TrueSketch(Sketch):
     def _placed(self, body: Body) -> Placed:
         joint, shape = body.joint, body.shape
         turn = plane.unit(self.number(self.movement.angle(body.name)))
-        turns = bool(self.movement.omega(body.name))
+        turns = self.movement.angle(body.name).has(self.mechanism.coordinates)
         placed = _Exact(body, self.values, self.scale, turn, turns, tilt=turn)
         placed.origin, placed.base = self.true(Place(body.name)), self.true(joint.to)
-        if isinstance(shape, Block) or (isinstance(shape, Particle) and isinstance(joint, Slider)):
+        piston = not shape.mass and self.mechanism.motion.keys() & {q for q, _ in joint.freedoms()}
+        collar = isinstance(joint, Slider) and not (piston and body.parent != GROUND)
+        if isinstance(shape, Block) or (isinstance(shape, Particle) and collar):
             placed.half = self._half(placed)
         if isinstance(joint, TrackRolling):
             placed.down = plane.direction(placed.base - placed.origin) * joint.track.side
@@ -138,11 +143,14 @@ def body_scale(derivation: Derivation, pose: Values, name: str, whole: float) ->
     return wanted / size if size * whole >= 0.3 else whole
 
 
+def _turning(linkage: Linkage) -> list[Symbol]:
+    pinned = [q for q, body in linkage.owners.items() if isinstance(body.joint, Pin | Polar)]
+    return [q for q in (*pinned, *linkage.extras) if not linkage.coordinates[q].length]
+
+
 def wrapped(linkage: Linkage, values: Values) -> Values:
     """With every angle of a pin positive, so that its arc shows its sense."""
-    turning = [q for q, body in linkage.owners.items() if isinstance(body.joint, Pin | Polar)]
-    angles = [q for q in (*turning, *linkage.extras) if not linkage.coordinates[q].length]
-    return values | {q: (values[q] + 1e-9) % math.tau - 1e-9 for q in angles}
+    return values | {q: (values[q] + 1e-9) % math.tau - 1e-9 for q in _turning(linkage)}
 
 
 def general_pose(solution: LinkageSolution) -> Values:
@@ -154,16 +162,22 @@ def general_pose(solution: LinkageSolution) -> Values:
         for name, body in linkage.bodies.items()
         if not isinstance(body.shape, Round | Particle) and movement.omega(name)
     ]
+    headings += [
+        closure.bridge(Turn()).frame.angle
+        for closure in linkage.closures.values()
+        if closure.kind == "link"
+    ]
+    headings += [Sum.of(q) for q in _turning(linkage) if q in linkage.inputs_of_motion]
 
     def merit(values: Values) -> float:
         turns = [evaluate(heading, values) for heading in headings]
         clear = sum(min(abs(math.remainder(turn, math.pi / 2)), CLEAR) for turn in turns)
         pose = wrapped(linkage, values)
-        reflex = sum(
-            pose[q] > 3.5 for q, body in linkage.owners.items() if isinstance(body.shape, Link)
-        )
-        return clear / CLEAR - 0.7 * reflex
+        reflex = sum(pose[q] > 3.5 for q in _turning(linkage))
+        return clear / CLEAR - 0.5 * reflex
 
+    # A driven linkage is worked at one pose, so its figure should stay near that.
+    reluctance = 0.12 if solution.stated and not linkage.independent else 0.01
     best = (merit(start) + 0.25, start)
     for q in linkage.inputs_of_motion:
         origin, step = best[1], solution.manifold.unit(q) * 0.07
@@ -174,6 +188,9 @@ def general_pose(solution: LinkageSolution) -> Values:
             best = (math.inf, posed)
             continue
         for way in (step, -step):
-            for index, values in enumerate(solver.swept(origin, q, way, 40)):
-                best = max(best, (merit(values) - 0.01 * index, values), key=lambda pair: pair[0])
+            count = round(min(40, max(0, len(headings) - best[0]) / reluctance))
+            for index, values in enumerate(solver.swept(origin, q, way, count)):
+                best = max(
+                    best, (merit(values) - reluctance * index, values), key=lambda pair: pair[0]
+                )
     return best[1]

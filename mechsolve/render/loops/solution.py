@@ -85,6 +85,7 @@ def render_linkage(
             )
             for view in answers
         ]
+        parts[-1] = parts[-1]._replace(tex=parts[-1].tex + "\\placefloats\n")
     key = template("loops/key", page=page, views=views, answers=answers, **_key(page))
     title, bookmark = headings(page.linkage.title, name, number)
     return Rendered(number, title, bookmark, parts, key, page.plots)
@@ -104,6 +105,8 @@ def _key(page: LinkagePage) -> dict[str, Any]:
         "formulae": [] if page.numeric else rates.formulae(page),
         "results": forces.results(page) if loaded else [],
         "forces": forces.table(page) if loaded and "newton-euler" in page.sections else [],
+        "limits": position.limits(page),
+        "single": multipliers.as_one_body(page) if "lagrange" in page.sections else None,
         "reduced": multipliers.reduced(page) if "lagrange" in page.sections else None,
     }
 
@@ -114,11 +117,14 @@ def contents(solution: LinkageSolution) -> list[str]:
     loaded = bool(linkage.forces) or any(
         b.shape.mass or b.shape.inertia for b in linkage.bodies.values()
     )
+    moves = bool(linkage.inputs_of_motion)
     fits = {
+        "velocity": moves,
         "instant-centres": solution.stated and solution.centres,
+        "acceleration": moves,
         "newton-euler": loaded,
         "virtual-work": loaded and solution.stated and solution.works,
-        "lagrange": loaded,
+        "lagrange": loaded and moves,
         "linearization": solution.oscillation,
         "cycle": solution.cycle,
         "partitioning": solution.stated
@@ -137,7 +143,10 @@ def contents(solution: LinkageSolution) -> list[str]:
 def _cycle_says_all(solution: LinkageSolution) -> bool:
     """With no load that depends on time, every turn of a driven crank is like the first."""
     timed = [TIME, *solution.analysis.linkage.inputs]
-    return bool(solution.cycle) and not any(row.has(timed) for row in solution.analysis.balances)
+    if not (solution.cycle and solution.simulation):
+        return False
+    steady = not any(row.has(timed) for row in solution.analysis.balances)
+    return steady and solution.simulation.duration >= solution.cycle.duration
 
 
 def _word(solution: LinkageSolution, question: Question) -> str:

@@ -1,13 +1,17 @@
 """The terms of the relative-motion equations by name: each is one side of a polygon."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
+
+from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec, vector_sum
-from mechsolve.derive.newton_euler.loops import Stretch, Way
+from mechsolve.derive.newton_euler.loops import Loop, Stretch, Way
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.render.figures.drawing import Drawing
 
+Zeros = Mapping[Symbol, Sum]
 _KINDS = {
     "velocity": ("tangential", "relative"),
     "acceleration": ("centripetal", "tangential", "Coriolis", "relative"),
@@ -39,12 +43,26 @@ def position_name(drawing: Drawing, stretch: Stretch) -> str:
     return rf"\mathbf{{r}}_{{{marks}}}"
 
 
-def sides_of(drawing: Drawing, way: Way, order: str, zeros: dict) -> list[Side]:
+def loop_sides(drawing: Drawing, loop: Loop, order: str, zeros: Zeros) -> list[list[Side]]:
+    """Where both ways are one swing about a fixed pivot, only the pivots tell their terms apart."""
+    alike = all(len([s for s in way if s.terms("velocity")]) == 1 for way in loop.ways)
+    swings = all(
+        not stretch.leg.velocity or not stretch.leg.frame.omega
+        for way in loop.ways
+        for stretch in way
+    )
+    return [sides_of(drawing, way, order, zeros, alike and swings) for way in loop.ways]
+
+
+def sides_of(
+    drawing: Drawing, way: Way, order: str, zeros: Zeros, with_pivots: bool = False
+) -> list[Side]:
     """A point that slides in a turning frame passes a point of that frame, named with a prime."""
     movement, sides = drawing.sketch.movement, []
     for stretch in way:
         end = letter_of(drawing, stretch.end)
         fixed = stretch.start.body == GROUND or not movement.velocity(stretch.start)
+        fixed &= not (with_pivots and bool(stretch.leg.frame.omega))
         start = "" if fixed else "/" + (letter_of(drawing, stretch.start) or r"\mathrm{guide}")
         passes = bool(stretch.leg.velocity and stretch.leg.frame.omega)
         passed = f"{{{end}}}'" if "_" in end else f"{end}'"

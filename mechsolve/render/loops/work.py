@@ -1,5 +1,6 @@
 """Each drive again, by virtual work."""
 
+import math
 from typing import Any
 
 from sympy import Symbol
@@ -8,6 +9,7 @@ from mechsolve.derive.lagrange.equations import Effort
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.mechanism import Body
+from mechsolve.model.quantities import Unit
 from mechsolve.render.loops.page import LinkagePage
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.printer import signed_sum
@@ -42,8 +44,17 @@ def _work(page: LinkagePage, q: Symbol) -> dict[str, Any]:
             if abs(share.value) > noise
         ],
         "total": numbers.number(page.cleaned(drive) and work.drive / unit.in_si, 4),
-        "result": page.stated(drive),
+        "result": _result(page, drive, unit),
+        "terms": {share.term.kind for share in work.shares if abs(share.value) > noise},
     }
+
+
+def _result(page: LinkagePage, drive: Symbol, unit: Unit) -> str:
+    """In the unit of the table, and again in the author's if that differs."""
+    value = page.cleaned(drive)
+    differs = value and not math.isclose(unit.in_si, page.unit(page.dimension(drive)).in_si)
+    forms = [page.tex(drive), *[numbers.quantity(value, unit)] * bool(differs), page.value(drive)]
+    return "=".join(filter(None, forms))
 
 
 def _share(page: LinkagePage, share: Share, per: Dimension) -> dict[str, Any]:

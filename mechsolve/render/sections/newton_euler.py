@@ -101,6 +101,7 @@ def _free_body(page: Page, frames: Frames, free: FreeBody, drawing: Drawing) -> 
         "pivot": free.moment_point
         if free.moment_point not in (None, body.com) and moment_arms(page.drawing, free)
         else None,
+        "swings": bool(moment and moment.equation.rhs),
         "clockwise": moment.sense < 0 if moment else None,
         "springs": [_spring(page, load) for load in free.loads if isinstance(load.source, Spring)],
     }

@@ -262,7 +262,7 @@ class Printer:
             return bracketed(self._function(atom, "")) + raised
         head = _OPERATORS.get(name, rf"\operatorname{{{name}}}") + raised
         if self.degrees and name in ("sin", "cos", "tan"):
-            angle = numbers.given(math.degrees(evaluate(arguments[0], self.degrees)))
+            angle = numbers.given(round(math.degrees(evaluate(arguments[0], self.degrees)), 8))
             text = numbers.with_unit(angle, "deg")
             return joined([head, f"({text})" if "-" in text else text])
         text = unmarked(",".join(inner.angle(argument) for argument in arguments))

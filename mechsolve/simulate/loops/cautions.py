@@ -3,7 +3,6 @@
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.loops.derivation import Analysis
 from mechsolve.derive.measures import contact_force
-from mechsolve.model.constraints import Cable
 from mechsolve.model.joints import Roller
 from mechsolve.simulate.cautions import Caution
 from mechsolve.simulate.loops.instants import Instant

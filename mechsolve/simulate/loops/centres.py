@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.loops.derivation import Analysis
 from mechsolve.derive.loops.pairs import Link, Pair
 from mechsolve.derive.newton_euler.free_bodies import FreeBody
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.fields import Place
+from mechsolve.model.joints import PinSlider, Polar
 from mechsolve.model.mechanism import Body
 from mechsolve.simulate.loops.rows import Array, Values
 
@@ -55,9 +57,20 @@ class Centres:
         while new := self._by_kennedy():
             self.found |= new
 
+    @property
+    def across(self) -> Key | None:
+        """That of the input link and the output link, which gives their velocity ratio."""
+        if not (circuits := self.analysis.circuits):
+            return None
+        first, second = sorted(
+            self.numbers[k] for k in (circuits[0].links[1], circuits[-1].links[-1])
+        )
+        return first, second
+
     def wanted(self) -> list[Centre]:
         """All of a four-link chain's; of a longer one, those with the frame and what they need."""
         keys = [key for key in self.found if len(self.numbers) <= 4 or key[0] == 1]
+        keys += [key for key in self.found if key == self.across and key not in keys]
         for key in keys:
             lines = (line for line in self.found[key].lines if not isinstance(line, Pair))
             keys += [end for line in lines for end in line if end not in keys]
@@ -110,13 +123,24 @@ class Centres:
             return None if contact is None else self._point(contact.at(self.values))
         return None
 
+    def _slot(self, pair: Pair) -> tuple[Place, Sum] | None:
+        """The pin and the heading of its slot. A polar joint slides through its pivot."""
+        source, angle = pair.source, self.movement.angle
+        if isinstance(source, SlotConstraint):
+            return source.point, angle(source.through.body) + source.axis
+        if isinstance(source, Body) and isinstance(source.joint, PinSlider):
+            return source.anchor, angle(source.parent) + source.joint.axis
+        if isinstance(source, Body) and isinstance(source.joint, Polar):
+            return source.joint.to, angle(source.name)
+        return None
+
     def _lines(self, key: Key) -> list[tuple[tuple[Key, Key] | Pair, Array]]:
         lines: list[tuple[tuple[Key, Key] | Pair, Array]] = []
         for pair in self.analysis.chain.pairs:
-            if isinstance(slot := pair.source, SlotConstraint) and self._key(pair) == key:
-                along = Vec.unit(self.movement.angle(slot.through.body) + slot.axis)
-                across = self._point(1j * along.at(self.values), finite=False)
-                lines.append((pair, np.cross(self._point(self._at(slot.point)), across)))
+            if self._key(pair) == key and (slot := self._slot(pair)):
+                across = self._point(1j * Vec.unit(slot[1]).at(self.values), finite=False)
+                normal = np.cross(self._point(self._at(slot[0])), across)
+                lines.append((pair._replace(place=slot[0]), normal))
         for third in self.numbers.values():
             first, second = ((min(n, third), max(n, third)) for n in key)
             if first in self.found and second in self.found:

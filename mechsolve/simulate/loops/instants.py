@@ -17,6 +17,7 @@ from mechsolve.model.faults import Fault
 from mechsolve.simulate.loops.rows import Array, Fit, Rows, Values, least_squares
 
 AT_REST = 1e-10  # of the greatest speed
+MOST_CORRECTIONS = 8
 
 
 class Rough(NamedTuple):
@@ -59,6 +60,10 @@ class Solver:
         linkage, tree = analysis.linkage, analysis.tree
         velocities = analysis.residuals("velocity")
         self.rates = Rows(velocities, [dot(q) for q in linkage.dependent])
+        self._gaps = Rows(analysis.residuals("position"), [])
+        self.accelerations = Rows(
+            analysis.residuals("acceleration"), [ddot(q) for q in linkage.dependent]
+        )
         self._extra_rates = Rows(velocities, [dot(q) for q in linkage.extras])
         self.unknowns = [
             *(ddot(q) for q in linkage.coordinates if q not in linkage.motion),
@@ -115,20 +120,25 @@ class Solver:
         values = dict(state) | {dot(p): float(p == q) for p in inputs}
         return values | self.rates.solved(values)
 
-    def swept(self, start: Values, q: Symbol, step: float, count: int) -> Iterator[Values]:
+    def stepped(self, start: Values, q: Symbol, step: float) -> tuple[Values, float] | None:
+        """The pose after a step of one input, with its conditioning; None if the loops open."""
+        linkage, ratios = self.analysis.linkage, self.virtual(start, q)
+        values = start | {p: start[p] + step * ratios[dot(p)] for p in linkage.coordinates}
+        for _ in range(MOST_CORRECTIONS):
+            rows = self.rates.at(values)
+            rows[:, -1:] = self._gaps.at(values)
+            fit = least_squares(rows)
+            for p, change in zip(linkage.dependent, fit.unknowns.tolist(), strict=True):
+                values[p] += change
+            if abs(fit.unknowns).max(initial=0) < 1e-9:
+                return values, fit.conditioning
+        return None
+
+    def swept(self, values: Values, q: Symbol, step: float, count: int) -> Iterator[Values]:
         """Poses along the branch as one input moves, until its loops come near a singular pose."""
-        linkage, gaps = self.analysis.linkage, self.analysis.residuals("position")
-        values = dict(start)
         for _ in range(count):
-            ratios = self.virtual(values, q)
-            values = values | {p: values[p] + step * ratios[dot(p)] for p in linkage.coordinates}
-            for _ in range(6):
-                rows = self.rates.at(values)
-                rows[:, -1] = [evaluate(gap, values) for gap in gaps]
-                fit = least_squares(rows)
-                for p, change in zip(linkage.dependent, fit.unknowns.tolist(), strict=True):
-                    values[p] += change
-            if fit.conditioning < 0.08 or abs(fit.unknowns).max(initial=0) > 1e-9:
+            values, conditioning = self.stepped(values, q, step) or (values, 0.0)
+            if conditioning < 0.08:
                 return
             yield values
 

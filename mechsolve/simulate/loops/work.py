@@ -61,5 +61,6 @@ def virtual_work(analysis: Analysis, values: Values, q: Symbol) -> VirtualWork:
     for effort in method.efforts:
         if effort.kind != "drive":
             size, way = evaluate(effort.work.effort, values), moved(effort.work.speed)
-            shares.append(Share(effort, size, way, -size * way))
+            sign = -1 if effort.work.effort.negative else 1
+            shares.append(Share(effort, size * sign, way * sign, -size * way))
     return VirtualWork({p: virtual[dot(p)] for p in linkage.owners}, shares)

@@ -1,9 +1,9 @@
 """The gate for a linkage: what is printed must hold wherever the loops are closed."""
 
-from collections.abc import Iterator
-
-from mechsolve.algebra.sums import Sum, total
+from mechsolve.algebra.rates import ddot, dot
+from mechsolve.algebra.sums import HALF, Sum, total
 from mechsolve.derive.loops.derivation import Analysis
+from mechsolve.derive.loops.equivalent import Equivalent
 from mechsolve.derive.loops.reduction import Reduction
 from mechsolve.verify.checks import Check, vanishes
 from mechsolve.verify.gate import Differences, compare_methods
@@ -47,7 +47,7 @@ def check_reduction(reduction: Reduction, manifold: Manifold) -> Check:
     return vanishes("equations without multipliers", _reduced(reduction, manifold), manifold)
 
 
-def _reduced(reduction: Reduction, manifold: Manifold) -> Iterator[tuple[str, Sum]]:
+def _reduced(reduction: Reduction, manifold: Manifold) -> Differences:
     tree = manifold.analysis.tree
     for name, value in reduction.motion.items():
         yield f"the error in the formula for {name}", value - name
@@ -57,3 +57,24 @@ def _reduced(reduction: Reduction, manifold: Manifold) -> Iterator[tuple[str, Su
         )
         balances = rows.subs(reduction.motion).subs(tree.steady)
         yield f"in the equation of {p}, Newton-Euler less Lagrange", -balances - equation.residual
+    solved = {ddot(q): value for q, value in reduction.accelerations.items()}
+    for q in reduction.accelerations:
+        residual = reduction.equations[q].residual
+        yield f"with the decoupled accelerations, the equation of {q}", residual.subs(solved)
+
+
+def check_equivalent(single: Equivalent, manifold: Manifold) -> Check:
+    return vanishes("equivalent inertia", _as_one_body(single, manifold.analysis), manifold)
+
+
+def _as_one_body(single: Equivalent, analysis: Analysis) -> Differences:
+    """Its power must be what the free bodies' balances add up to."""
+    tree, p = analysis.tree, single.coordinate
+    for name, formula in single.formulae.items():
+        yield f"the error in the formula for {name}", single.in_rates(formula - name)
+    inertia, speed = single.in_rates(single.inertia), Sum.of(dot(p))
+    force = single.in_rates(single.force) + tree.names.drives.get(p, 0)
+    change = tree.lagrange.configuration.rate(inertia)
+    own = (inertia * ddot(p) + HALF * change * speed - force) * speed
+    power = total(row.residual * dot(q) for q, row in tree.newton_euler.rows.items())
+    yield "in the power of all the forces, Newton-Euler less Lagrange", -power - own

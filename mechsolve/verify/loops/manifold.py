@@ -13,8 +13,9 @@ from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import QUARTER
-from mechsolve.algebra.zero import DIGITS, NEGLIGIBLE, SAMPLES
-from mechsolve.derive.loops.derivation import Analysis
+from mechsolve.algebra.zero import DIGITS, NEGLIGIBLE, SAMPLES, exactly_zero
+from mechsolve.model.constraints import Gear
+from mechsolve.simulate.loops.instants import Solver
 from mechsolve.simulate.loops.rows import Values, least_squares
 from mechsolve.verify.sampling import SamplePoint
 
@@ -48,18 +49,23 @@ class NearbyPoint(SamplePoint):
 class Manifold:
     """The loops are closed by the relative-motion equations; Lagrange's must then hold too."""
 
-    def __init__(self, analysis: Analysis, start: Values) -> None:
-        self.analysis, self.start = analysis, start
+    def __init__(self, solver: Solver, start: Values) -> None:
+        analysis = self.analysis = solver.analysis
+        self.start, self._solver = start, solver
         self._dependent = analysis.linkage.dependent
         self._gaps = analysis.residuals("position")
-        self._slopes = [[gap.diff(q) for q in self._dependent] for gap in self._gaps]
-        jacobian = np.array([[evaluate(s, start) for s in row] + [0] for row in self._slopes])
-        fit = least_squares(jacobian)
+        fit = least_squares(np.pad(self._jacobian(start), ((0, 0), (0, 1))))
         self.conditioning = 0.0 if len(fit.slack) else fit.conditioning
         self.reach = 0.05 * self.conditioning**2
         lengths = [abs(x) for gap in self._gaps for x in (evaluate(term, start) for term in gap)]
         self._length = max(lengths, default=1.0) or 1.0
         self._points: list[NearbyPoint] = []
+
+    def _jacobian(self, point: Mapping[Symbol, Any]) -> np.ndarray:
+        """In floats, which steer the corrections but do not limit their precision."""
+        linkage = self.analysis.linkage
+        pose = {name: float(point[name]) for name in (*linkage.parameters, *linkage.coordinates)}
+        return self._solver.rates.at(dict.fromkeys(linkage.rates, 0.0) | pose)[:, :-1]
 
     def unit(self, q: Symbol) -> float:
         return self._length if self.analysis.linkage.coordinates[q].length else 1.0
@@ -79,8 +85,12 @@ class Manifold:
 
     def closed(self, definitions: Mapping[Symbol, Sum]) -> Iterator[NearbyPoint]:
         """With positions and rates. Lengths vary, unless only the given ones close the loops."""
-        linkage, as_given = self.analysis.linkage, False
-        positive = self.analysis.tree.newton_euler.movement.assumed_positive
+        linkage, movement = self.analysis.linkage, self.analysis.tree.newton_euler.movement
+        positive, gears = (
+            movement.assumed_positive,
+            [t for t in linkage.ties if isinstance(t, Gear)],
+        )
+        as_given = not all(exactly_zero(linkage.expanded(gear.misfit(movement))) for gear in gears)
         for seed in range(3 * SAMPLES):
             point = NearbyPoint(linkage, definitions, seed, as_given)
             point.manifold = self
@@ -102,25 +112,27 @@ class Manifold:
             gaps = [evaluate(gap, point, mpmath) for gap in self._gaps]
             if max(map(abs, gaps)) < 1e-46 * self._length:
                 return True
-            jacobian = np.array(
-                [[float(evaluate(s, point, mpmath)) for s in r] for r in self._slopes]
-            )
-            for q, step in zip(self._dependent, _corrected(jacobian, gaps), strict=True):
+            steps = _corrected(self._jacobian(point), gaps)
+            for q, step in zip(self._dependent, steps, strict=True):
                 point[q] += step
         return False
 
     def solve(
         self, point: NearbyPoint, residuals: Sequence[Sum], unknowns: Sequence[Symbol]
     ) -> None:
-        """For unknowns that enter linearly. Each pass gains the digits of a float."""
+        """For the dependent rates or accelerations. Each pass gains the digits of a float."""
         point.update(dict.fromkeys(unknowns, mpmath.mpf(0)))
-        matrix = np.array(
-            [[float(evaluate(r.diff(u), point, mpmath)) for u in unknowns] for r in residuals]
-        )
+        matrix = self._jacobian(point)
         for _ in range(4):
             gaps = [evaluate(residual, point, mpmath) for residual in residuals]
             for name, step in zip(unknowns, _corrected(matrix, gaps), strict=True):
                 point[name] += step
+
+    def at_rest(self) -> list[Symbol]:
+        """The coordinates that no motion of the linkage changes."""
+        points = list(self())
+        with mpmath.workdps(DIGITS):
+            return [q for q in self._dependent if all(abs(p[dot(q)]) < NEGLIGIBLE for p in points)]
 
     def followers(self) -> dict[Symbol, Sum]:
         """Angles that stay fixed, or turn with or against an input, a whole right angle apart."""

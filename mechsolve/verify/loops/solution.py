@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import dot
-from mechsolve.algebra.sums import Sum, exact
+from mechsolve.algebra.rates import ddot, dot
+from mechsolve.algebra.sums import ZERO, Sum, exact
 from mechsolve.derive.loops.derivation import Analysis, analyse, with_preloads
+from mechsolve.derive.loops.equivalent import Equivalent, equivalent
 from mechsolve.derive.loops.reduction import Reduction, reduction
+from mechsolve.model.constraints import Gear
 from mechsolve.model.faults import Fault
-from mechsolve.model.linkage import as_linkage
+from mechsolve.model.linkage import Linkage, as_linkage
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.quantities import typical_values
 from mechsolve.model.questions import Question, Setting
@@ -20,13 +22,15 @@ from mechsolve.simulate.cautions import Caution
 from mechsolve.simulate.loops.cautions import cautions
 from mechsolve.simulate.loops.centres import Centres
 from mechsolve.simulate.loops.instants import Instant, Solver
+from mechsolve.simulate.loops.limits import input_limits
 from mechsolve.simulate.loops.passage import Passage
+from mechsolve.simulate.loops.rows import Values
 from mechsolve.simulate.loops.work import VirtualWork, virtual_work
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check
 from mechsolve.verify.loops import numeric
 from mechsolve.verify.loops.findings import Examiner, Finding
-from mechsolve.verify.loops.gate import check_reduction, compare_on
+from mechsolve.verify.loops.gate import check_equivalent, check_reduction, compare_on
 from mechsolve.verify.loops.linear import Oscillation, small_oscillations
 from mechsolve.verify.loops.manifold import Manifold
 from mechsolve.verify.partitioned.checks import run_checks
@@ -34,10 +38,14 @@ from mechsolve.verify.partitioned.checks import run_checks
 MADE_UP_TRIES = 25
 REGULAR = 1e-5  # the conditioning of the loop equations below which the start is a dead centre
 CYCLE_TOLERANCE = 1e-10
+MOST_TURNS = 6
 
 
 class NotByHand(Exception):
     """The vector-loop method cannot start from this pose, though the numeric engine can."""
+
+    def __init__(self, keepable: list[Symbol]) -> None:
+        self.keepable = keepable  # the independent coordinates with which it could
 
 
 @dataclass(frozen=True)
@@ -49,10 +57,13 @@ class LinkageSolution:
     start: Instant
     stated: bool  # the start is the file's, not made up for the drawing and the gate
     reduction: Reduction | None
+    equivalent: Equivalent | None  # only where there is no reduction
+    constant: dict[Symbol, Sum]  # what never changes on this assembly, and the rates that are 0
     works: dict[Symbol, VirtualWork]
     centres: Centres | None
     simulation: Passage | None = None
     cycle: Passage | None = None  # one turn of a crank that is driven steadily
+    limits: tuple[float, float] | None = None  # of a single input that is not a crank
     oscillation: Oscillation | None = None
     findings: list[Finding] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
@@ -62,11 +73,12 @@ def solve(mechanism: Mechanism) -> tuple[LinkageSolution | None, list[Check]]:
     """There is a solution only if every check has passed."""
     engine, stated = _assembled(with_preloads(mechanism))
     _require_independent(engine)
-    analysis = analyse(as_linkage(engine.mechanism, engine.start.values))
+    analysis = analyse(as_linkage(engine.mechanism, engine.start.values, engine.start.position))
+    _require_mesh(analysis, engine.start.values)
     solver = Solver(analysis, engine.redundancy)
-    manifold = Manifold(analysis, solver.posed(engine.start.values))
+    manifold = Manifold(solver, solver.posed(engine.start.values))
     if manifold.conditioning < REGULAR or not next(manifold(), None):
-        raise NotByHand
+        raise NotByHand(engine.keepable(engine.start.pose))
     checks = compare_on(manifold)
     if not all(check.passed for check in checks):
         return None, checks
@@ -130,6 +142,20 @@ def _require_independent(engine: Engine) -> None:
         )
 
 
+def _require_mesh(analysis: Analysis, values: Values) -> None:
+    movement = analysis.tree.newton_euler.movement
+    for index, gear in enumerate(analysis.linkage.constraints):
+        if isinstance(gear, Gear):
+            apart = abs(gear.centres(movement).at(values))
+            if abs(misfit := evaluate(gear.misfit(movement), values)) > 1e-12 * apart**2:
+                raise Fault(
+                    f"the gears' centres are {apart:.6g} m apart, but their radii need "
+                    f"{math.sqrt(abs(apart**2 - misfit)):.6g} m",
+                    "write the distance between the centres in terms of the radii",
+                    ("constraints", index),
+                )
+
+
 def _at_start(
     engine: Engine, solver: Solver, manifold: Manifold, stated: bool, checks: list[Check]
 ) -> LinkageSolution:
@@ -145,11 +171,21 @@ def _at_start(
     if len(linkage.inputs_of_motion) == 1:
         centres = Centres(analysis, solver.virtual(start.values, linkage.inputs_of_motion[0]))
         checks.append(numeric.check_centres(centres))
-    if reduced := reduction(analysis, manifold.followers()):
+    followers, single = manifold.followers(), None
+    if reduced := reduction(analysis, followers):
         checks.append(check_reduction(reduced, manifold))
+    elif _wants_one_equation(linkage) and (single := equivalent(analysis, followers)):
+        checks.append(check_equivalent(single, manifold))
+    constant = analysis.unaccelerated | {q: at for q, at in followers.items() if not at.symbols}
+    constant |= {rate(q): ZERO for q in manifold.at_rest() for rate in (dot, ddot)}
     return LinkageSolution(
-        analysis, engine, solver, manifold, start, stated, reduced, works, centres
+        analysis, engine, solver, manifold, start, stated, reduced, single, constant, works, centres
     )
+
+
+def _wants_one_equation(linkage: Linkage) -> bool:
+    """A driven linkage has its drive from two other methods already."""
+    return bool(linkage.independent) or "equations" in (linkage.find or ())
 
 
 def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
@@ -173,7 +209,10 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
         hint = 'turn one crank steadily in [motion], as theta = "omega*t"; or ask for "simulation"'
         raise Fault("a cycle is asked for, but the linkage has none", hint, ("find",))
     notes = cautions(solution.analysis, solution.start, simulation or cycle)
-    return replace(solution, simulation=simulation, cycle=cycle, cautions=notes)
+    units = {q: solution.manifold.unit(q) for q in linkage.coordinates}
+    rocks = linkage.motion and not cycle
+    limits = input_limits(solution.solver, solution.start.values, units) if rocks else None
+    return replace(solution, simulation=simulation, cycle=cycle, limits=limits, cautions=notes)
 
 
 def _period(solution: LinkageSolution) -> float | None:
@@ -182,7 +221,18 @@ def _period(solution: LinkageSolution) -> float | None:
     if others or q is None or dot(q) not in steady or linkage.coordinates[q].length:
         return None
     speed = abs(evaluate(steady[dot(q)], linkage.values))
-    return math.tau / speed if speed else None
+    return math.tau * _turns(solution, q) / speed if speed else None
+
+
+def _turns(solution: LinkageSolution, crank: Symbol) -> int:
+    """After how many of the crank's the gears that it drives are all back, if that is soon."""
+    analysis, rates = solution.analysis, solution.solver.virtual(solution.start.values, crank)
+    geared = (s for s in analysis.stages if not any(c.loop for c in s.conditions))
+    angles = [q for s in geared for q in s.unknowns if not analysis.linkage.coordinates[q].length]
+    for turns in range(1, MOST_TURNS + 1):
+        if all(abs(math.remainder(turns * rates[dot(q)], 1)) < 1e-9 for q in angles):
+            return turns
+    return 1
 
 
 def _length_changes_sign(passage: Passage) -> bool:

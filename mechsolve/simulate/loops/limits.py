@@ -1,0 +1,46 @@
+"""How far an input can move on its assembly, before a loop comes to a dead centre."""
+
+import math
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.rates import dot
+from mechsolve.simulate.loops.instants import Solver
+from mechsolve.simulate.loops.rows import Values
+
+STEP = 0.1  # rad, or that share of the linkage's size
+RESOLUTION = 1e-9
+RUNAWAY = 100  # times the input's rate; a change point, unlike a dead centre, stays below it
+
+
+def input_limits(solver: Solver, start: Values, units: Values) -> tuple[float, float] | None:
+    """Of a single input. None if it meets no dead centre in some direction, as a crank does."""
+    linkage = solver.analysis.linkage
+    if len(linkage.inputs_of_motion) != 1 or solver.redundancy:
+        return None
+    (q,) = linkage.inputs_of_motion
+    if (low := _limit(solver, start, q, -1, units)) is None:
+        return None
+    return None if (high := _limit(solver, start, q, 1, units)) is None else (low, high)
+
+
+def _limit(solver: Solver, start: Values, q: Symbol, way: int, units: Values) -> float | None:
+    """The determinant of the loop equations keeps its sign on an assembly, and ends at zero."""
+
+    def hand(values: Values) -> float:
+        return float(np.sign(np.linalg.det(solver.rates.at(values)[:, :-1])))
+
+    here, step, own = start, STEP, hand(start)
+    while step > RESOLUTION:
+        if abs(here[q] - start[q]) > math.tau * units[q]:
+            return None
+        moved = solver.stepped(here, q, way * step * units[q])
+        near = moved and all(abs(moved[0][p] - here[p]) < 0.5 * units[p] for p in units)
+        if moved and near and hand(moved[0]) == own:
+            here = moved[0]
+        else:
+            step /= 2
+    ratios = solver.virtual(here, q)
+    fastest = max(abs(ratios[dot(p)]) * units[q] / units[p] for p in units)
+    return here[q] if fastest > RUNAWAY else None
