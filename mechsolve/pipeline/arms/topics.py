@@ -3,8 +3,9 @@
 from mechsolve.pipeline.arms.armless import Euler, Solids, Transfers
 from mechsolve.pipeline.arms.chain import CartesianForm, Dynamics, Geometry, Tasks
 from mechsolve.pipeline.arms.topic import Topic
+from mechsolve.pipeline.arms.workspace import WorkspaceTopic
 
-_OF_GEOMETRY: list[Topic] = [Geometry(), Tasks(), Transfers(), Euler()]
+_OF_GEOMETRY: list[Topic] = [Geometry(), Tasks(), Transfers(), Euler(), WorkspaceTopic()]
 
 # These rest on the equations of motion, so they follow them.
 _OF_MOTION: list[Topic] = []

@@ -1,0 +1,1 @@
+"""The curves on which an arm is singular, as arrays: the criterion, and how they are found."""

@@ -1,0 +1,150 @@
+"""What the sections on a workspace share: symbols, numbers, and the names of points and curves."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property
+from string import ascii_uppercase
+
+import numpy as np
+
+from mechsolve.model import dimensions as dim
+from mechsolve.model.quantities import Unit
+from mechsolve.render.arms.page import ArmPage
+from mechsolve.render.tex import numbers
+from mechsolve.render.tex.notation import symbol_tex
+from mechsolve.simulate.workspaces import outline
+from mechsolve.simulate.workspaces.curves import KINDS
+from mechsolve.simulate.workspaces.outline import NEAR, Stretch
+from mechsolve.simulate.workspaces.reach import Junction, Reach
+
+LETTERS = ascii_uppercase.replace("I", "").replace("O", "")
+MOST_BARRIERS = 18  # that are numbered and listed
+
+
+class ReachPage:
+    def __init__(self, sheet: ArmPage, reach: Reach) -> None:
+        self.sheet, self.reach = sheet, reach
+        self.linkage, self.criterion = reach.linkage, reach.linkage.criterion
+        self.unit = sheet.unit(dim.LENGTH)
+        self.scale = self.linkage.size / self.unit.in_si  # from the arm's size to that unit
+        self.joints = [sheet.tex(link.coordinate) for link in self.linkage.moving]
+        self.indices = [sheet.arm.links.index(link) + 1 for link in self.linkage.moving]
+        plane = self.linkage.plane
+        self.axes = ["xyz"[axis] for axis in (*plane.axes, plane.normal)]
+        taken = not all(map(sheet.namer.is_free, self.axes))
+        self.outputs = [f"{axis}_P" if taken else axis for axis in self.axes]
+        self.v, self.a = self._stem("v", "w", "nu"), self._stem("s", "w", "e", "sigma")
+        self.xi = self._stem("xi", "eta", "zeta")
+        self.unit_tex = numbers.unit(self.unit.text)
+        self.area = self._stem("A", "S", "W")
+
+    def _stem(self, *wishes: str) -> str:
+        """A letter that the author has used neither alone nor with a joint's number."""
+        suffixes = ["", *(f"_{index}" for index in self.indices)]
+        free = (w for w in wishes if all(self.sheet.namer.is_free(w + end) for end in suffixes))
+        return symbol_tex(next(free, wishes[-1]))
+
+    # Numbers. Those of one kind have one number of decimals, less their trailing zeros.
+
+    def length(self, value: float) -> str:
+        return decimal(value * self.scale, 3 - math.floor(math.log10(1.5 * self.scale)))
+
+    def with_unit(self, digits: str, power: int = 1) -> str:
+        return numbers.with_unit(digits, self.unit.text + f"^{power}" * (power > 1))
+
+    @property
+    def level(self) -> str | None:
+        """Of the cutting plane."""
+        level = self.linkage.plane.level
+        return (
+            None
+            if level is None
+            else self.sheet.quantity(self.linkage.number(level), dim.LENGTH, trim=True)
+        )
+
+    def place(self, point: np.ndarray) -> str:
+        return vector(map(self.length, point))
+
+    def pose(self, point: np.ndarray, units: bool = False) -> list[str]:
+        """Each coordinate; an angle always with its degree sign."""
+        angle, found = self.angle_unit, []
+        for link, value in zip(self.linkage.moving, self.linkage.pose(point), strict=True):
+            if link.revolute:
+                found.append(numbers.with_unit(decimal(value / angle.in_si, 1), angle.text))
+            else:
+                digits = self.length(value / self.linkage.size)
+                found.append(self.with_unit(digits) if units else digits)
+        return found
+
+    angle_unit = Unit("deg", math.pi / 180)
+
+    def settings(self, point: np.ndarray, which: Iterable[object] | None = None) -> list[str]:
+        pairs = zip(self.joints, self.pose(point, units=True), strict=True)
+        shown = [True] * len(self.joints) if which is None else which
+        return [f"${q}={value}$" for (q, value), show in zip(pairs, shown, strict=True) if show]
+
+    # Names.
+
+    @cached_property
+    def rings(self) -> list[list[Stretch]]:
+        return outline.rings(self.reach)
+
+    @cached_property
+    def barriers(self) -> list[Stretch]:
+        return outline.barriers(self.reach)
+
+    @cached_property
+    def numbered(self) -> dict[Stretch, int]:
+        listed = sorted(
+            self.barriers[:MOST_BARRIERS], key=lambda s: self._bearing(s.line.mean(axis=0))
+        )
+        stretches = [*(stretch for ring in self.rings for stretch in ring), *listed]
+        return {stretch: number for number, stretch in enumerate(stretches, 1)}
+
+    def _bearing(self, point: np.ndarray) -> tuple[float, float]:
+        x, y = np.round(point, 5) + 0.0
+        return round(math.atan2(y, x), 4), -math.hypot(x, y)
+
+    def output(self, point: np.ndarray) -> np.ndarray:
+        return self.criterion.output(point[None])[0]
+
+    @cached_property
+    def lettered(self) -> dict[Junction, str]:
+        """The bifurcation points that the table lists: those on the boundary first."""
+        ranks = {
+            curve.arc: KINDS.index(curve.kind)
+            for curve in sorted(self.reach.curves, key=lambda c: -KINDS.index(c.kind))
+        }
+
+        def order(junction: Junction) -> tuple[int, tuple[float, float]]:
+            place = junction.place
+            inner = self.reach.edge_distance(place) > NEAR
+            return inner * max(2, min(ranks[arc] for arc in junction.arcs)), self._bearing(place)
+
+        return dict(zip(sorted(self.reach.junctions, key=order), LETTERS, strict=False))
+
+    def named(self, place: np.ndarray, stretch: Stretch) -> str:
+        """The letter of a stretch's end, or else its coordinates."""
+        arcs = {curve.arc for curve in stretch.curves}
+        there = [j for j in self.lettered if np.linalg.norm(j.place - place) < 5 * NEAR]
+        there.sort(key=lambda junction: arcs.isdisjoint(junction.arcs))
+        return letter(self.lettered[there[0]]) if there else f"${self.place(place)}$"
+
+
+def letter(name: str) -> str:
+    return rf"\textsf{{{name}}}"
+
+
+def decimal(value: float, places: int) -> str:
+    if not round(value, places):
+        return "0"
+    text = f"{round(value, places):.{max(places, 0)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def vector(entries: Iterable[str]) -> str:
+    return "(" + r",\,".join(f"{{{entry}}}" for entry in entries) + ")"
+
+
+def direction(parts: np.ndarray) -> str:
+    return vector(decimal(part, 3) for part in parts)
