@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from itertools import combinations
+from math import lcm
 
 from sympy import Expr
 
@@ -80,8 +81,8 @@ class Collector:
             return value
         outside = common_factor(value)
         rest = value / outside
-        if all(c.denominator % 2 == 0 for c in rest.terms.values()):
-            outside, rest = outside / 2, rest * 2
+        if min(below := [c.denominator for c in rest.terms.values()]) > 1 and lcm(*below) <= 48:
+            outside, rest = outside / lcm(*below), rest * lcm(*below)
         if rest.negative:
             outside, rest = -outside, -rest
         forms = [bracket(self._by_masses(rest, depth - 1)), self._product(rest)]

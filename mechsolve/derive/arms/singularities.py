@@ -181,6 +181,9 @@ def _statements(task: TaskJacobian, values: Values) -> Iterator[Meaning]:
     for i, j in combinations(turning, 2) if placed else ():
         if parallel(i, j) and _small(np.cross(radius(i, point), radius(j, point))):
             yield Meaning("stretched", (i, j), wrist)
+    for i, j in pairwise(turning) if placed else ():
+        if not parallel(i, j) and _small(radius(i, point) @ lines[j][1][:, None]):
+            yield Meaning("in plane", (i, j), wrist)
     for i, j, k in combinations(turning, 3):
         level = _small(np.cross(radius(i, lines[k][0]), radius(j, lines[k][0])))
         if parallel(i, j) and parallel(j, k) and level:

@@ -8,17 +8,19 @@ from typing import TYPE_CHECKING, Any
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms.task import ALL, LINEAR, live_rows
+from mechsolve.model import dimensions as dim
 from mechsolve.model.arm_questions import ROWS, Task
 from mechsolve.model.faults import Fault
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.products import Equations
 from mechsolve.pipeline.arms.topic import Topic
-from mechsolve.spec.arms.questions import read_task
+from mechsolve.spec.arms.questions import read_claims, read_task
 from mechsolve.spec.reader import FileReader
 from mechsolve.verify.arms import findings
 from mechsolve.verify.arms.facts import Fact, evaluated, reported, texts
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.arms.task import TaskSolution, solve_task
+from mechsolve.verify.arms.terms import Remark, remarks
 from mechsolve.verify.checks import Check
 from mechsolve.verify.truths import Right, Truth
 
@@ -201,7 +203,7 @@ class Dynamics(Own):
             return list(self.words) if solution.arm.has_mass else []
         found = [word for word in self.words if word in find]
         # A method ends in the equations, and the equations rest on a method.
-        if found or "cartesian" in find:
+        if found or "cartesian" in find or "claims" in solution.arm.topics:
             found = [*([w for w in found if w != "equations"] or ["newton-euler"]), "equations"]
         return found
 
@@ -226,3 +228,38 @@ class CartesianForm(Own):
 
     def solve(self, solution: ArmSolution, asked: None) -> tuple[None, list[Check]]:
         return None, []
+
+
+class Claims(Own):
+    """Equations that may be wrong, and that the solution marks term by term."""
+
+    name, tables, words = "claims", ("claims",), ("claims",)
+
+    def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Any:
+        return read_claims(reader, data["claims"], arm) or None if "claims" in data else None
+
+    def solve(self, solution: ArmSolution, asked: Any) -> tuple[Any, list[Check]]:
+        arm, equations = solution.arm, solution.equations
+        if not asked:
+            hint = 'add [claims], with a formula for a joint, as in theta_1 = "..."'
+            raise Fault('"claims" is asked for, but the file has none', hint, ("find",))
+        if not equations or not arm.has_mass:
+            message = "claims are marked against equations of motion in closed form"
+            raise Fault(message, "they need an arm of up to four [[links]] with mass", ("claims",))
+        rights = {
+            q: Truth(dim.ENERGY / dimension, None, torque)
+            for (q, dimension), torque in zip(
+                arm.coordinates.items(), equations.torques, strict=True
+            )
+        }
+        return {q: (claim, list(remarks(arm, claim, rights[q]))) for q, claim in asked.items()}, []
+
+    def results(self, solution: ArmSolution, solved: Any) -> dict[str, Any]:
+        def entry(remark: Remark) -> dict[str, str]:
+            given, wanted = texts(solution.arm, [remark.given, remark.wanted])
+            return {"verdict": remark.kind, "claimed": given, "right": wanted}
+
+        return {"claims": {q.name: list(map(entry, own)) for q, (_, own) in solved.items()}}
+
+    def sections(self, solution: ArmSolution, solved: Any) -> list[str]:
+        return ["claims"]

@@ -1,7 +1,7 @@
 """Every topic, in the order in which a solution prints them."""
 
 from mechsolve.pipeline.arms.armless import Euler, Solids, Transfers
-from mechsolve.pipeline.arms.chain import CartesianForm, Dynamics, Geometry, Tasks
+from mechsolve.pipeline.arms.chain import CartesianForm, Claims, Dynamics, Geometry, Tasks
 from mechsolve.pipeline.arms.topic import Topic
 from mechsolve.pipeline.arms.workspace import WorkspaceTopic
 
@@ -10,4 +10,4 @@ _OF_GEOMETRY: list[Topic] = [Geometry(), Tasks(), Transfers(), Euler(), Workspac
 # These rest on the equations of motion, so they follow them.
 _OF_MOTION: list[Topic] = []
 
-TOPICS = [*_OF_GEOMETRY, Solids(), Dynamics(), CartesianForm(), *_OF_MOTION]
+TOPICS = [*_OF_GEOMETRY, Solids(), Dynamics(), CartesianForm(), Claims(), *_OF_MOTION]

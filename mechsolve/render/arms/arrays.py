@@ -108,7 +108,7 @@ def displayed(items: Sequence[Item], boxed: bool = False) -> str:
             displays[-1] += [_aligned(own)] if is_line else _rows(own)
         else:
             displays.append([_aligned(own)] if is_line else _rows(own))
-    text = "\\vspace{-\\baselineskip}\n".join(
+    text = ("\\vspace{5pt}\n" if boxed else "\\vspace{-6pt}\n").join(
         d if isinstance(d, str) else _gathered(d) for d in displays
     )
     fits = text.count("\\\\") <= MOST_BOXED

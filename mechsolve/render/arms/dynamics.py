@@ -9,7 +9,7 @@ from mechsolve.derive.arms.numbers import friction
 from mechsolve.derive.arms.poses import poses, transposed
 from mechsolve.model import dimensions as dim
 from mechsolve.render import tables
-from mechsolve.render.arms import values
+from mechsolve.render.arms import arrays, values
 from mechsolve.render.arms.arrays import Item
 from mechsolve.render.arms.figures import diagrams
 from mechsolve.render.arms.notation import bold, link_vector, position
@@ -183,17 +183,17 @@ def _split(page: ArmPage) -> dict[str, Any]:
     return found
 
 
-def _motors(page: ArmPage, mass: Fact) -> list[Line]:
+def _motors(page: ArmPage, mass: Fact) -> list[Item]:
     """The inertia that each geared motor feels."""
-    lines = []
+    lines: list[Item] = []
     for i, own in findings.motor_inertias(page.solution, mass).items():
         gear = page.math.as_it_is(page.arm.links[i].gear ** 2)
-        sides = [page.formula(own.formula)] if page.is_short(own.formula, 8) else []
+        sides = [page.formula(own.formula)] if page.closed and page.is_short(own.formula, 8) else []
         constant = own.formula is not None and not own.formula.has(page.arm.coordinates)
         if own.numbers is not None and (page.at_state or constant):
             sides.append(values.quantity(page, own.numbers, dim.INERTIA))
         name = rf"\frac{{{page.letter('M')}_{{{i + 1}{i + 1}}}}}{{{gear}}}"
-        lines += [Line(name, "=".join(sides))] * bool(sides)
+        lines += [arrays.equal(name, *sides)] * bool(sides)
     return lines
 
 
@@ -203,9 +203,12 @@ def _terms(page: ArmPage, columns: dict[str, Fact], solved: dict[str, Fact], cap
     inertial = [t - sum(rest) for t, *rest in zip(total.numbers, *parts.values(), strict=True)]
     both = fact(None, None, [inertial, total.numbers]).numbers
     parts = {bold("M") + r"\ddot{\mathbf q}": both[0], **parts, bold(r"\tau"): both[1]}
-    rows = []
+    rows, largest = [], max(map(abs, total.numbers))
     for i, dimension in enumerate(total.dimensions):
         unit = page.unit(dimension)
-        cells = (f"${values.digits(own[i] / unit.in_si)}$" for own in parts.values())
+        cells = (
+            f"${values.digits(own[i] / unit.in_si, largest / unit.in_si)}$"
+            for own in parts.values()
+        )
         rows.append([str(i + 1), values.unit_cell(unit), *cells])
     return tables.table([["Joint", "Unit", *(f"${name}$" for name in parts)]], rows, caption, 2)

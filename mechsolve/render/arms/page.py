@@ -26,7 +26,7 @@ from mechsolve.verify.checks import Check
 if TYPE_CHECKING:
     from mechsolve.render.arms.figures.sketch import Sketch
 
-MOST_TERMS = 100  # of one printed matrix, where numbers could stand in its place
+MOST_TERMS = 70  # of one printed matrix, where numbers could stand in its place
 MOST_DRAWN = 4  # links that get diagrams of their own
 
 
@@ -97,7 +97,7 @@ class ArmPage(Sheet):
 
     def prints(self, formula: Any) -> bool:
         """Whether a result is given as a formula: a longer one is, if there are no numbers."""
-        return self.is_short(formula, MOST_TERMS * (1 if self.at_state else 4))
+        return self.is_short(formula, MOST_TERMS * (1 if self.at_state else 6))
 
     # Names.
 

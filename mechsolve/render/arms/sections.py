@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from mechsolve.render.arms import armless, dynamics, jacobians, kinematics, task
+from mechsolve.render.arms import armless, claims, dynamics, jacobians, kinematics, task
 from mechsolve.render.arms.page import ArmPage, Part
 from mechsolve.render.arms.rules import branches
 from mechsolve.render.document import template
@@ -27,6 +27,7 @@ VIEWS: dict[str, Callable[[ArmPage, Any], dict[str, Any]]] = {
     "lagrange": dynamics.lagrange_view,
     "equations": dynamics.equations_view,
     "cartesian": task.cartesian_view,
+    "claims": claims.view,
 }
 
 

@@ -14,7 +14,7 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.manipulator import Link
 from mechsolve.model.quantities import Parameter, Written
 from mechsolve.render import tables
-from mechsolve.render.arms import armless
+from mechsolve.render.arms import armless, claims
 from mechsolve.render.arms.figures.schematic import schematic
 from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.rules import branches
@@ -65,6 +65,7 @@ def statement(page: ArmPage, asks: Sequence[str]) -> str:
             + stated(page, value, dim.ENERGY / arm.coordinates[arm.links[j].coordinate])
             for j, value in torques
         ],
+        claimed=claims.claimed(page),
         **armless.statement_facts(page),
     )
 
@@ -103,7 +104,7 @@ def _folded(rows: Rows) -> Rows:
 
 
 def _shelf(shelf: list[tuple[Rows, Rows, str, float]]) -> str:
-    if len(shelf) == 1 and (shelf[0][0] or len(shelf[0][1]) > tables.LONGEST_UNBROKEN):
+    if (shelf[0][3] >= TEXT_WIDTH and shelf[0][0]) or len(shelf[0][1]) > tables.LONGEST_UNBROKEN:
         return tables.table(*shelf[0][:3])
     spare = (TEXT_WIDTH - sum(own[3] for own in shelf)) / len(shelf)
     boxes = [

@@ -42,8 +42,11 @@ def quantity(page: ArmPage, value: float, dimension: Dimension | None) -> str:
     return numbers.with_unit(digits(value / unit.in_si), unit.text)
 
 
-def digits(value: float) -> str:
-    """A value that three figures give exactly needs no zeros to fill them."""
+def digits(value: float, largest: float = 0.0) -> str:
+    """Among larger numbers, a small one is rounded so as to need no power of ten."""
+    if 0.1 <= largest < 1e5 and abs(value) < 1e-3 and round(value, 5):
+        return f"{value:.5f}"
+    # A value that three figures give exactly needs no zeros to fill them.
     return numbers.number(value, trim=float(f"{value:.3g}") == float(f"{value:.10g}"))
 
 
@@ -61,7 +64,8 @@ def block(page: ArmPage, known: Fact) -> Block:
         system = "slug, ft, s" if page.arm.units.customary else "SI"
         return arrays.product(arrays.matrix(cells, True), rf"\ \text{{({system})}}")
     unit = unit_of(page, used.pop() if used else None)
-    cells = [[digits(value / unit.in_si) for value in row] for row in rows]
+    largest = np.abs(rows).max() / unit.in_si
+    cells = [[digits(value / unit.in_si, largest) for value in row] for row in rows]
     return arrays.product(arrays.matrix(cells, True), numbers.unit(unit.text))
 
 
@@ -109,9 +113,10 @@ def link_table(
     """Each column is its name, its unit and a value for every link."""
     head = [["Link", *(f"${name}$" for name, _, _ in columns)]]
     head += [["", *(unit_cell(unit) for _, unit, _ in columns)]]
+    scaled = np.array([np.array(values) / unit.in_si for _, unit, values in columns])
     rows = [
-        [str(i + 1), *(f"${digits(values[i] / unit.in_si)}$" for _, unit, values in columns)]
-        for i in range(len(page.arm.links))
+        [str(n), *(f"${digits(value, abs(scaled).max())}$" for value in row)]
+        for n, row in enumerate(scaled.T, 1)
     ]
     return tables.table(head, rows, caption)
 

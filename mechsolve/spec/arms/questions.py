@@ -1,4 +1,4 @@
-"""Reads [task], [transfers] and [euler]."""
+"""Reads [task], [transfers], [euler] and [claims]."""
 
 from typing import Any
 
@@ -10,12 +10,14 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.arm_questions import ROWS, EulerAngles, Task, Transfer
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Slot, choose
+from mechsolve.model.fields import Slot, Varies, choose
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.spec.arms.table import Table
 from mechsolve.spec.arms.values import constant, entries
+from mechsolve.spec.expressions import parse
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.settings import read_settings, with_speeds
+from mechsolve.spec.translate import to_sum
 
 _AXES = {"x": 0, "y": 1, "z": 2}
 _TWIST = {"velocity": dim.SPEED, "angular_velocity": dim.RATE}
@@ -123,3 +125,17 @@ def _axes(raw: object) -> tuple[int, ...]:
         hint = 'write three of x, y and z, with no two alike in a row, as in "zyz"'
         raise Fault(f'"{raw}" is no sequence of Euler axes', hint)
     return tuple(_AXES[letter] for letter in letters)
+
+
+def read_claims(reader: FileReader, raw: object, arm: Manipulator) -> dict[Symbol, Sum]:
+    """Someone's formula for a joint's effort. Its dimensions are for the solution to judge."""
+    table = Table(reader, raw, ("claims",), [q.name for q in arm.coordinates])
+
+    def formula(given: object) -> Sum:
+        if not isinstance(given, str):
+            raise Fault("a claim is a formula in quotes", "write the joint's torque or force")
+        node = parse(given)
+        reader.scope.check_names(node, Varies.WITH_STATE, orders=2)
+        return to_sum(node)
+
+    return {q: table.get(q.name, formula, Sum()) for q in arm.coordinates if q.name in table}

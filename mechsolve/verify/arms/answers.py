@@ -1,40 +1,21 @@
 """Checks the author's answers about an arm, and says which terms of a wrong one are wrong."""
 
 import math
-import random
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 
-from sympy import Expr, Symbol
-
-from mechsolve.algebra.functions import Bracket, Sign
-from mechsolve.algebra.numeric import UNDEFINED, evaluate, term_values
-from mechsolve.algebra.sums import ZERO, Sum, exact, inside, total
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.syntax import to_syntax
-from mechsolve.algebra.trig import is_wave
-from mechsolve.model import dimensions as dim
-from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.questions import Answer
 from mechsolve.verify.answers import Mark, _scaled_like, judge_number
+from mechsolve.verify.arms.terms import Remark, agrees, in_authors_names, remarks
 from mechsolve.verify.truths import Right, Truth, Vector
 
-SAMPLES = 8
-AGREEMENT = 1e-10  # of the largest term; typed numbers reach the formulae in double precision
 MOST_TERMS_SHOWN = 20
 _UNORDERED = ("singular.", "isotropic.")
-
-
-def in_authors_names(arm: Manipulator, value: Sum) -> Sum:
-    """With each number that was typed in place back in the place of its made-up name."""
-    typed = {
-        name: exact(parameter.value)
-        for name, parameter in arm.parameters.items()
-        if parameter.made_up and parameter.value is not None
-    }
-    return arm.expanded(value, made_up_only=True).subs(typed)
 
 
 def mark_answers(arm: Manipulator, known: Mapping[str, Right]) -> list[Mark]:
@@ -88,13 +69,11 @@ def _formula(arm: Manipulator, claim: Sum, right: Truth, key: str) -> Iterator[s
     if right.refute is not None:
         yield from (f"{key}: {why}" for why in filter(None, [right.refute(claim)]))
     elif right.formula is not None:
-        state = right.state or {}
-        theirs, ours = (_opened(arm, value.subs(state)) for value in (claim, right.formula))
-        if not _equal(arm, theirs, ours, right.up_to_turns):
+        if not agrees(arm, claim, right):
             yield f"{key} = {to_syntax(in_authors_names(arm, right.formula))}"
-            remarks = list(_term_by_term(arm, claim, theirs, ours, right))
-            yield from remarks[:MOST_TERMS_SHOWN]
-            if more := len(remarks[MOST_TERMS_SHOWN:]):
+            faults = [_said(r, right) for r in remarks(arm, claim, right) if r.kind != "right"]
+            yield from faults[:MOST_TERMS_SHOWN]
+            if more := len(faults[MOST_TERMS_SHOWN:]):
                 yield f"and {more} more"
     elif right.number is None:
         raise Fault(f"{key} has no formula to compare with", "give every symbol a value")
@@ -107,86 +86,10 @@ def _formula(arm: Manipulator, claim: Sum, right: Truth, key: str) -> Iterator[s
             yield f"{key} is {right.number:.6g} with the given values, and yours is {value:.6g}"
 
 
-def _opened(arm: Manipulator, value: Sum) -> Sum:
-    return arm.expanded(in_authors_names(arm, value)).opened()
-
-
-def _equal(arm: Manipulator, first: Sum, second: Sum, up_to_turns: bool = False) -> bool:
-    """At random states, and with the parameters varied about their values."""
-    compared, names = 0, sorted(first.symbols | second.symbols, key=str)
-    for seed in range(4 * SAMPLES):
-        chance = random.Random(seed)
-        point = {
-            name: (arm.typical[name] or 1) * chance.uniform(0.6, 1.6)
-            if name in arm.typical
-            else chance.uniform(0.3, 3) * chance.choice((1, -1))
-            for name in names
-        }
-        try:
-            theirs, ours = (term_values(value, point) for value in (first, second))
-        except UNDEFINED:
-            continue
-        error = sum(theirs) - sum(ours)
-        error = math.remainder(error, math.tau) if up_to_turns else error
-        if abs(error) > AGREEMENT * max(map(abs, [1e-30, *theirs, *ours])):
-            return False
-        compared += 1
-        if compared == SAMPLES:
-            break
-    return compared > 0
-
-
-def _term_by_term(
-    arm: Manipulator, claim: Sum, theirs: Sum, ours: Sum, right: Truth
-) -> Iterator[str]:
-    # Where the file has typed numbers, a number in the answer may carry their units.
-    assert right.formula is not None
-    used = arm.expanded(right.formula).symbols & arm.parameters.keys()
-    literal = any(arm.parameters[name].made_up for name in used)
-    for term in () if literal or right.dimension is None else sorted(claim.opened(), key=to_syntax):
-        found = _dimension(arm, term)
-        if found not in (None, right.dimension) and term.symbols:
-            yield f"impossible: {to_syntax(term)} is {found}, not {right.dimension}"
-            theirs -= _opened(arm, term.subs(right.state or {}))
-    mine, yours = _like_terms(ours), _like_terms(theirs)
-    for like in sorted(mine.keys() | yours.keys(), key=to_syntax):
-        wanted, given = mine.get(like, ZERO), yours.get(like, ZERO)
-        if _equal(arm, wanted, given):
-            continue
-        if not wanted or not given:
-            yield f"{'missing' if wanted else 'extra'}: {to_syntax(wanted + given)}"
-        else:
-            fault = "wrong sign" if _equal(arm, wanted, -given) else "wrong"
-            yield f"{fault}: {to_syntax(given)} should be {to_syntax(wanted)}"
-
-
-def _like_terms(value: Sum) -> dict[Sum, Sum]:
-    """Terms are alike if they differ only in a number, and in their sines and cosines."""
-    groups = defaultdict(list)
-    for term in value:
-        (monomial,) = term.terms
-        groups[Sum([(frozenset(f for f in monomial if not is_wave(f[0])), 1)])].append(term)
-    return {like: total(terms) for like, terms in groups.items()}
-
-
-def _dimension(arm: Manipulator, term: Sum) -> Dimension | None:
-    """None if any factor's is unknown."""
-    found = dim.NUMBER
-    for atom, power in next(iter(term.terms)):
-        own = _of_atom(arm, atom)
-        if own is None:
-            return None
-        found *= own**power
-    return found
-
-
-def _of_atom(arm: Manipulator, atom: Expr) -> Dimension | None:
-    if isinstance(atom, Symbol):
-        efforts = dict(zip(arm.efforts, arm.coordinates.values(), strict=True))
-        return dim.ENERGY / efforts[atom] if atom in efforts else arm.dimension_of(atom)
-    if is_wave(atom) or not atom.free_symbols or isinstance(atom, Sign):
-        return dim.NUMBER
-    if isinstance(atom, Bracket):
-        found = {_dimension(arm, term) for term in inside(atom)}
-        return found.pop() if len(found) == 1 else None
-    return None
+def _said(remark: Remark, right: Truth) -> str:
+    given, wanted = to_syntax(remark.given), to_syntax(remark.wanted)
+    if remark.kind == "impossible":
+        return f"impossible: {given} is {remark.dimension}, not {right.dimension}"
+    if remark.kind in ("missing", "extra"):
+        return f"{remark.kind}: {given if remark.given else wanted}"
+    return f"{remark.kind}: {given} should be {wanted}"

@@ -11,7 +11,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.syntax import to_syntax
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.manipulator import Manipulator
-from mechsolve.verify.arms.answers import in_authors_names
+from mechsolve.verify.arms.terms import in_authors_names
 from mechsolve.verify.truths import Right, Truth
 
 ROUNDING = 1e-12  # of the largest entry; what is smaller is a zero

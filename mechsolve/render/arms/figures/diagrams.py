@@ -26,7 +26,7 @@ from mechsolve.render.tex.metrics import width
 
 Steps = Mapping[Any, Vector]
 WIDEST_LABEL = 78.0  # points; a longer component is labelled by its name
-SHRINK = 0.7  # against the schematic
+LINK_LENGTH = 2.7  # centimetres
 
 
 class Arrow(NamedTuple):
@@ -80,7 +80,10 @@ def _components(
 def _link(
     page: ArmPage, link: int, arrows: Sequence[Arrow], style: str, masses: bool, zoom: float
 ) -> Scene:
-    scene, sketch = Scene(zoom * SHRINK), page.sketch
+    sketch = page.sketch
+    points = [sketch.camera(p) for path in sketch.skeleton.paths(link, masses) for p in path]
+    extent = max(abs(a - b) for a in points for b in points)
+    scene = Scene(zoom * min(LINK_LENGTH / (extent or 1), 1.5))
     tone = "solid" if style == "force" else "pale"
     painter = Painter(scene, sketch.skeleton, sketch.camera, tone, masses)
     outline = painter.links([link], [link, *page.arm.children(link)])

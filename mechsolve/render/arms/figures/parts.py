@@ -110,8 +110,8 @@ class Painter:
         if camera.flat:
             self._bars(paths, "block")
             return self._bracket(camera(paths[0][0]))
-        foot = lowest - camera.vertical * 0.75 * cm
-        sides = [vector * 0.55 for vector in space.across(camera.vertical)]
+        foot = lowest - camera.vertical * 1.15 * cm
+        sides = [vector * 0.45 for vector in space.across(camera.vertical)]
         plate = np.array([camera.vertical * 0.05, *sides]) * cm
         space.box(self.scene, camera, foot - plate[0], plate, f"{self.tone} bob")
         starts = [path if np.allclose(path[0], lowest) else path[::-1] for path in paths]

@@ -28,7 +28,7 @@ def schematic(page: ArmPage, with_masses: bool) -> Figure:
     panels = [(partial(_dimensioned, page, with_masses), "")]
     if has_frames(page):
         panels.append((partial(_frames, page, with_masses), ""))
-    return side_by_side(panels, tallest=8.0)
+    return side_by_side(panels, tallest=8.0 if len(arm.links) <= MOST_DRAWN else 10.0)
 
 
 def has_frames(page: ArmPage) -> bool:

@@ -14,7 +14,7 @@ from mechsolve.model.manipulator import Manipulator
 from mechsolve.numerics.trees.tree import Array
 from mechsolve.render.arms.figures.space import turn, unit
 
-LONGEST_BAR, LONGEST_ARM = 3.6, 9.5
+LONGEST_BAR, LONGEST_ARM = 4.0, 11.0
 APART = 1.0  # between the symbols of joints whose axes meet
 Frame = tuple[Array, Array]  # its rotation and its origin
 

@@ -87,7 +87,7 @@ class Sketch:
         bars = [(a, b) for a, b in bars if np.linalg.norm(b - a) > 0.5]
         lines = [(camera(a), camera(b)) for a, b in bars]
         cost = sum(4 * max(0, 0.8 - abs(camera(unit(b - a)))) for a, b in bars)
-        post = [(foot, foot - self.vertical)] * (not camera.flat)
+        post = [(foot, foot - 1.4 * self.vertical)] * (not camera.flat)
         for first, second in combinations([*bars, *post], 2):
             cost += _overlap(camera, first, second)
         for i, j in combinations(links, 2):
