@@ -153,7 +153,11 @@ class Examiner:
             solved = short = moment.solved() if route or not later else {}
         parts = (asked.size,) if question.extreme else asked.components
         formulae = tuple(moment.formula(part, short) for part in parts)
-        scale = max([1e-3, *(abs(evaluate(t, moment.values)) for part in parts for t in part)])
+        # What is far below its terms, or below its size on the way, is rounding.
+        closed = map(derivation.newton_euler.closed, parts)
+        sizes = [abs(evaluate(term, moment.values)) for v in (*closed, *formulae) for term in v]
+        sizes += [abs(run.history(parts)).max() / 100] if later else []
+        scale = max([self._least_scale(asked.dimension), *sizes])
         numbers = tuple(
             0.0 if abs(number) < 1e-9 * scale else number
             for number in (evaluate(formula, moment.values) for formula in formulae)
@@ -164,9 +168,7 @@ class Examiner:
             evaluate(p, theirs) for p in ((second.size,) if question.extreme else second.components)
         ]
         # Two integrations agree less well than their tolerance, the more so as errors grow.
-        # An answer that is 0 has no size of its own, so the way to it gives one.
-        swing = abs(run.history(parts)).max() / 100 if later else 0
-        allowed = max(scale, swing) * (1e-5 if later else 1e-9)
+        allowed = scale * (1e-5 if later else 1e-9)
         label = f"question {question.name or int(question.path[-1]) + 1}"
         # The accelerations are printed on the way, so their formulae must hold there too.
         steps = [(evaluate(v, moment.values), moment.values[name]) for name, v in solved.items()]
@@ -176,6 +178,11 @@ class Examiner:
         unit = asked_unit(question, asked.dimension)
         working = moment, route, uniform, solved, formulae, numbers, trigger
         return Finding(question, asked, unit, *working, check, self._trials)
+
+    def _least_scale(self, dimension: Dimension | None) -> float:
+        mechanism = self._numeric.mechanism
+        mass = sum(evaluate(b.shape.mass, mechanism.values) for b in mechanism.bodies.values())
+        return 1e-3 * (min(1, mass or 1) if dimension and dimension.mass else 1)
 
     def _moment(self, instant: Instant, modes: Modes, known: dict[Symbol, Sum]) -> Moment:
         values = self.dynamics.values_at(instant) | self._start_marks()
