@@ -34,7 +34,7 @@ FACTOR_LIMIT = 120  # SymPy can take minutes to factor anything much larger
 @lru_cache(CACHE)
 def tidy(value: Sum) -> Sum:
     """Use the trigonometric identities, and cancel sums that stand above and below the line."""
-    value = shortest_trig(value)
+    value = shortest_trig(_opposites_merged(value))
     divisors = {a for m in value.terms for a, p in m if p < 0 and _is_compound(a)}
     for atom in sorted(divisors, key=sort_key):
         value = _cancelled(value, atom)
@@ -209,6 +209,16 @@ def _positive_brackets(value: Sum, values: Mapping[Symbol, float]) -> Sum:
             atom = min(mixed, key=sort_key)
             return -turned * power_of(atom, -1) * bracket(-inside(atom))
     return turned
+
+
+def _opposites_merged(value: Sum) -> Sum:
+    """k(a − b) − k(b − a) is 2k(a − b). A bracket is turned round only where terms then merge."""
+    brackets = {inside(atom): atom for atom in value.atoms if isinstance(atom, Bracket)}
+    for content in sorted((c for c in brackets if -c in brackets), key=repr):
+        old, new = brackets[content], -power_of(brackets[-content])
+        turned = value.rewrite(lambda a, p: new**p if a == old else None)  # noqa: B023
+        value = turned if len(turned) < len(value) else value
+    return value
 
 
 def _is_compound(atom: Expr) -> bool:

@@ -15,7 +15,8 @@ from mechsolve.render.tex.text import escape, prose
 _ADJECTIVES = """
     upper lower left right top bottom front rear inner outer middle first second third fourth fifth
     heavy light big small large long short main primary secondary hanging sliding rolling moving
-    sprung unsprung driven
+    sprung unsprung driven driving fixed movable floating idle loose smooth rough inclined rotating
+    spinning suspended stepped free near far
 """
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -75,9 +76,9 @@ class MechanismSheet(Sheet, ABC):
 
     def a(self, body: str | Body, adjective: str = "") -> str:
         """For the first mention: "a light rod", or "block $A$"."""
-        words = f"{adjective} {self.noun(body)}".strip()
         if not self.the(body).startswith("the "):
-            return words
+            return self.noun(body) + f" ({adjective})" * bool(adjective)
+        words = f"{adjective} {self.noun(body)}".strip()
         return f"{'an' if re.match('[aeiou](?!ni)', words.lower()) else 'a'} {words}"
 
     def all_the(self, bodies: Iterable[Body]) -> list[str]:

@@ -8,7 +8,6 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.measures import contact_force
-from mechsolve.model.constraints import Cable
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.joints import Roller, Slider
 from mechsolve.model.shapes import Block, Plate

@@ -156,7 +156,7 @@ class Examiner:
         # What is far below its terms, or below its size on the way, is rounding.
         closed = map(derivation.newton_euler.closed, parts)
         sizes = [abs(evaluate(term, moment.values)) for v in (*closed, *formulae) for term in v]
-        sizes += [abs(run.history(parts)).max() / 100] if later else []
+        sizes += [abs(run.history(list(parts))).max() / 100] if later else []
         scale = max([self._least_scale(asked.dimension), *sizes])
         numbers = tuple(
             0.0 if abs(number) < 1e-9 * scale else number

@@ -8,13 +8,13 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import HALF, ZERO, Sum, hold, total
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.tidy import shortest, tidy
 from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.derive.lagrange.configuration import Configuration
 from mechsolve.derive.relations import solve_relations
 from mechsolve.model.faces import Work
 from mechsolve.model.forces import Force
-from mechsolve.model.joints import Rough
+from mechsolve.model.joints import Path, Rough
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.naming import Names
 
@@ -60,6 +60,9 @@ def lagrange(mechanism: Mechanism, names: Names) -> Lagrange:
     kinetic_terms, potential_terms = kinetic_energies(system), potential_energies(system)
     efforts = all_efforts(system, names)
     kinetic = tidy(summed(kinetic_terms, mechanism).subs(relations).opened(mechanism.rates))
+    if any(isinstance(body.joint, Path) for body in mechanism.bodies.values()):
+        # The squares of a curve's two slopes often add up to something short.
+        kinetic = shortest(kinetic, tidy(kinetic.opened(mechanism.coordinates)))
     potential = tidy(summed(potential_terms, mechanism).subs(relations))
     works = [Work(*(part.subs(relations) for part in effort.work)) for effort in efforts]
     if mechanism.has_loops:

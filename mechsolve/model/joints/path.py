@@ -5,7 +5,7 @@ from itertools import product
 from typing import Annotated, Self
 
 from mechsolve.algebra.rates import ddot, dot
-from mechsolve.algebra.sums import Sum, hold, root
+from mechsolve.algebra.sums import Sum, common_factor, root
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
@@ -58,12 +58,10 @@ class Path(Rough):
         """The length of wire for each unit of the coordinate."""
         dx, dy = self._derivative(1)
         squared = tidy((dx**2 + dy**2).opened())
-        if len(squared) == 1 and not squared.has([self.coordinate]):
-            ((monomial, coefficient),) = squared.terms.items()
-            if all(power % 2 == 0 for _, power in monomial):
-                halved = frozenset((atom, power // 2) for atom, power in monomial)
-                return root(Sum.of(coefficient)) * Sum([(halved, 1)])
-        return hold(root(squared))
+        ((shared, _),) = common_factor(squared).terms.items()
+        halved = ((a, p // 2) for a, p in shared if p > 1 and self.coordinate not in a.free_symbols)
+        outside = Sum([(frozenset(halved), 1)])
+        return outside * root(squared / outside**2)
 
     def radial_angle(self) -> Sum | None:
         """Of the radius to the bead, if the wire is a circle and the coordinate is its angle."""

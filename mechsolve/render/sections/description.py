@@ -1,6 +1,6 @@
 """The facts from which a statement is written, where the author has given none."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
 from mechsolve.algebra.rates import dot
@@ -13,6 +13,7 @@ from mechsolve.model.shapes import Rod, Round
 from mechsolve.render.page import Page
 from mechsolve.render.sections.moments import condition
 
+Constants = tuple[tuple[str, str], ...]  # what each is, and its symbol
 _CONSTANTS = {"stiffness": "stiffness", "length": "natural length", "damping": ""}
 
 
@@ -27,13 +28,22 @@ def view(page: Page) -> dict[str, Any]:
     )
     return {
         "bodies": [_body(page, body) for body in mechanism.bodies.values()],
-        "connectors": list(connectors.values()),
+        "connectors": _alike_together(list(connectors.values())),
         "released": [
             condition(page, Reaches(q, mechanism.initial.get(q, Setting(ZERO))))
             for q in mechanism.independent
         ]
         * at_rest,
     }
+
+
+def _alike_together(groups: list[list[tuple[Any, Constants]]]) -> list[dict[str, Any]]:
+    """Each set of elements, counted, with every pair of bodies that such a set joins."""
+    joined = defaultdict(list)
+    for group in groups:
+        counts = Counter((force.kind, constants) for force, constants in group)
+        joined[tuple(counts.items())].append(group[0][0].between)
+    return [{"elements": elements, "pairs": pairs} for elements, pairs in joined.items()]
 
 
 def _body(page: Page, body: Body) -> dict[str, Any]:
@@ -52,6 +62,6 @@ def _body(page: Page, body: Body) -> dict[str, Any]:
     }
 
 
-def _constants(page: Page, force: Force) -> list[tuple[str, str]]:
+def _constants(page: Page, force: Force) -> Constants:
     given = ((words, getattr(force, key, None)) for key, words in _CONSTANTS.items())
-    return [] if getattr(force, "law", None) else [(w, page.tex(v)) for w, v in given if v]
+    return () if getattr(force, "law", None) else tuple((w, page.tex(v)) for w, v in given if v)

@@ -26,6 +26,7 @@ from mechsolve.simulate.equilibrium import Equilibrium
 
 SECTION = "linearization"
 LONGEST_FORMULA = 190.0  # points
+MOST_IN_POLYNOMIAL = 4  # modes
 SHORT = 40  # the size up to which a frequency is worth its formula
 
 
@@ -138,7 +139,7 @@ def frequency_equation(
     if about.vibration.gyroscopic or not (len(model.mass) == 2 or squares):
         return None
     polynomial = compact(determinant(dynamic_stiffness(model, Sum.of(SQUARE))))
-    if size(polynomial) > 4 * SHORT:
+    if size(polynomial) > (2 if page.system.has_numbers else 4) * SHORT:
         return None
     shared = common_factor(polynomial).subs({SQUARE: Sum.of(1)})
     polynomial /= shared * (-1) ** (len(model.mass) + shared.negative)
@@ -161,6 +162,21 @@ def frequency_equation(
     }
 
 
+def numeric_frequency_equation(page: Sheet, about: Equilibrium) -> list[Line] | None:
+    found = about.vibration
+    if found.gyroscopic or len(found.mass) > MOST_IN_POLYNOMIAL or not page.system.has_numbers:
+        return None
+    squares = np.linalg.eigvals(np.linalg.solve(found.mass, found.stiffness))
+    squares[abs(squares) < 1e-10 * abs(squares).max()] = 0
+    sizes, terms = np.poly(-abs(squares)), []
+    for index, factor in enumerate(np.poly(squares).real):
+        power = 2 * (len(squares) - index)
+        parts = [numbers.number(abs(factor), 4, trim=True)] * bool(index)
+        text = r"\,".join(parts + [f"{frequency_symbol(page)}_n^{power}"] * bool(power))
+        terms += [(bool(factor < 0), text)] * bool(abs(factor) > 1e-10 * sizes[index])
+    return [Line(signed_sum(terms), "0")]
+
+
 def _is_positive(page: Sheet, value: Sum) -> bool:
     """For all positive values of the parameters."""
     positive = {name: Symbol(name.name, positive=True) for name in page.system.parameters}
@@ -177,6 +193,7 @@ def stability(page: Sheet, equilibria: Sequence[Equilibrium]) -> dict[str, Any]:
         "damped": bool(about.vibration.damping.any()),
         "s": page.fresh("s", "lambda", "p"),
         "omega": frequency_symbol(page),
+        "polynomial": numeric_frequency_equation(page, about),
         "frequencies": frequencies(page, about) if numeric else None,
         "table": table if numeric else None,
         "short_table": sum(widths) < 260,

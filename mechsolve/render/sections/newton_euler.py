@@ -9,6 +9,7 @@ from mechsolve.algebra.rates import ddot
 from mechsolve.algebra.sums import Sum, hold, inside
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.trig import PI, is_wave
+from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody
 from mechsolve.model.faces import Load
 from mechsolve.model.forces import Connector, Spring
@@ -112,11 +113,26 @@ def _spring(page: Page, load: Load) -> dict[str, Any]:
     assert isinstance(spring, Spring)
     extension = spring.extension(movement)
     if spring.along is not None:
-        extension *= movement.order(spring.between, spring.along)
+        # The file leaves open which side of a block a spring is on, so the figure decides.
+        route = next(r for r in page.drawing.routes if any(tie is spring for tie in r.ties))
+        forward = Vec.unit(spring.along).at(page.drawing.sketch.values) / route.heading
+        reversed_ = route.ends[0].body != spring.between[0].body
+        extension *= -1 if (forward.real < 0) != reversed_ else 1
     extension = hold(tidy(extension))
     size = -extension if extension.negative else extension
     content = inside(size.expr) if size.expr.is_Function and not is_wave(size.expr) else size
-    return {"force": spring, "stretched": not extension.negative, "amount": page.tex(content)}
+    other = next(end.body for end in spring.between if end.body != load.body)
+    ends = {end.body for end in spring.between}
+    parallel = [f for f in page.mechanism.forces if isinstance(f, Spring) and f is not spring]
+    alone = not any({end.body for end in f.between} == ends for f in parallel)
+    name = page.element(spring)
+    return {
+        "name": f"spring to {page.the(other)}"
+        if alone and name.endswith(" spring") and not spring.name
+        else name,
+        "stretched": not extension.negative,
+        "amount": page.tex(content),
+    }
 
 
 def _moment_law(page: Page, free: FreeBody, balance: Balance) -> str:

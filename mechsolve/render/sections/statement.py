@@ -1,12 +1,13 @@
 """The statement, the schematic and the table of given values."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, dot
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, inside
 from mechsolve.algebra.trig import is_wave
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
@@ -120,7 +121,22 @@ def _written(
     return numbers.number(value / unit.in_si, 4, trim=True), numbers.unit(unit.text)
 
 
+def _in_waves(page: MechanismSheet, name: Symbol) -> Dimension | None:
+    """The dimension of a bare number that is a frequency or an amplitude."""
+    mechanism = page.mechanism
+    for quantity in (*mechanism.inputs, *mechanism.motion):
+        for term in mechanism.time_functions[quantity].opened():
+            for wave in filter(is_wave, term.atoms):
+                if inside(wave).diff(TIME) == Sum.of(name):
+                    return dim.RATE
+                if term == Sum.of(wave) * name:
+                    return mechanism.dimension_of(quantity)
+    return None
+
+
 def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> Given:
+    if parameter.dimension is None:
+        parameter = replace(parameter, dimension=_in_waves(page, name))
     owner, what = parameter.meaning or ("", "")
     what = _SHORT.get(what, what)
     mechanism = page.mechanism
@@ -132,7 +148,11 @@ def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> G
     if centres and what == "offset":
         meaning = f"offset of {page.point(centres[0].com)}"
     elif owner and what not in ("offset", "angle", "", "law", "motion"):
-        whose = page.noun(owner, what == "mass") if owner in mechanism.bodies else owner.replace("torsion ", "")
+        whose = (
+            page.noun(owner, what == "mass")
+            if owner in mechanism.bodies
+            else owner.replace("torsion ", "")
+        )
         shared = (
             sum(getattr(b.shape, what, None) == Sum.of(name) for b in mechanism.bodies.values()) > 1
         )

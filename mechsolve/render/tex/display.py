@@ -32,7 +32,12 @@ def broken(formula: str, first: float, rest: float) -> list[str]:
         if lines[-1] and width(lines[-1] + piece) > room:
             lines.append("")
             room = rest
-        lines[-1] += piece
+        lines[-1] += BREAK * bool(lines[-1]) + piece
+    if len(lines) > 1 and width(lines[-1]) < 30:
+        # "= 0" takes the last term with it, so as not to stand alone.
+        head, _, term = lines[-2].rpartition(BREAK)
+        if head and width(term + lines[-1]) <= rest:
+            lines[-2:] = head, term + lines[-1]
     return list(map(unmarked, lines))
 
 
@@ -65,9 +70,9 @@ def rows(lines: Sequence[Line], room: float = LINE, flush: bool = False) -> list
         else:
             whole = line.left + (f"{BREAK}{line.relation} {line.right}" if line.right else "")
             # Keep each side whole if that is possible.
-            sides = line.right and max(width(line.left), width(line.right) + 40) <= room < width(
-                whole
-            )
+            sides = width(line.right or "") >= 30 and max(
+                width(line.left), width(line.right or "") + 40
+            ) <= room < width(whole)
             whole = (
                 f"{unmarked(line.left)}{BREAK}{line.relation} {unmarked(line.right or '')}"
                 if sides
