@@ -21,6 +21,7 @@ class Form(NamedTuple):
 
     pulls: np.ndarray  # the rise for a unit motion of each held joint off its stop
     bends: np.ndarray  # the eigenvalues for the free joints, among zeros
+    modes: np.ndarray  # their eigenvectors, as rows
     escapes: np.ndarray  # a motion that raises the tool, and one that lowers it; 0 where none does
 
     @property
@@ -50,7 +51,7 @@ def form_at(criterion: Criterion, x: np.ndarray) -> Form:
     pulls *= (abs(pulls) > FLAT) & ~(trapped := _trapped(rates, stops))
     weak = (stops != 0) & (pulls == 0) & ~trapped
     escapes = np.zeros((len(x), 2, criterion.joints))
-    bends = np.zeros_like(pulls)
+    bends, modes = np.zeros_like(pulls), np.zeros_like(hessian)
     # On a cone, a quadratic form is extreme along an eigenvector of one of the cone's faces.
     for size in range(weak.sum(axis=1).max() + 1):
         for chosen in map(list, combinations(np.flatnonzero(weak.any(axis=0)), size)):
@@ -59,10 +60,11 @@ def form_at(criterion: Criterion, x: np.ndarray) -> Form:
             moving[:, chosen] = True
             bends[rows], motions = _bends(rates[rows], hessian[rows], moving)
             motions *= np.where((motions @ stops[rows, :, None]) > 0, -1, 1)
+            modes[rows] = motions
             inward = (motions * stops[rows, None]).max(axis=2) < FLAT
             _record(escapes, rows, bends[rows] * inward, motions)
     _record(escapes, np.arange(len(x)), pulls, -stops[:, None] * np.eye(criterion.joints))
-    return Form(pulls, bends, escapes)
+    return Form(pulls, bends, modes, escapes)
 
 
 def _trapped(rates: np.ndarray, stops: np.ndarray) -> np.ndarray:

@@ -10,7 +10,6 @@ from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.printer import BREAK
 from mechsolve.render.workspaces.page import ReachPage, decimal, direction
-from mechsolve.simulate.workspaces.curves import Curve
 from mechsolve.simulate.workspaces.outline import Stretch
 from mechsolve.simulate.workspaces.region import swept
 
@@ -22,59 +21,55 @@ def posed(page: ReachPage) -> list[Stretch]:
     chosen: list[Stretch] = []
 
     def merit(stretch: Stretch) -> float:
-        own = _middle(stretch.longest)
-        room = min((np.linalg.norm(own - _middle(other.longest)) for other in chosen), default=1.0)
-        return round(float(room * min(stretch.longest.distances[-1], 0.6)), 5)
+        own = page.output(stretch.sample)
+        gaps = (np.linalg.norm(own - page.output(other.sample)) for other in chosen)
+        return round(float(min(gaps, default=1.0) * min(stretch.length, 0.6)), 5)
 
     for kind in ("barrier", "hole", "outer", "barrier", "outer"):
-        left = [s for s in page.numbered if s.longest.kind == kind and s not in chosen]
-        if left and len(chosen) < 3 and merit(best := max(left, key=merit)) > 0.03 * bool(chosen):
+        left = [s for s in page.numbered if s.kind == kind and s not in chosen]
+        if left and len(chosen) < 3 and merit(best := max(left, key=merit)) >= 0.03 * bool(chosen):
             chosen.append(best)
     return sorted(chosen, key=page.numbered.__getitem__)
 
 
-def _middle(curve: Curve) -> np.ndarray:
-    return curve.outputs[curve.middle]
-
-
 def kinds_view(page: ReachPage) -> dict[str, Any]:
-    by_kind = {stretch.longest.kind: stretch for stretch in posed(page)}
-    worked = [(stretch.longest, page.numbered[stretch]) for stretch in by_kind.values()]
-    crossable = [curve for curve in page.reach.curves if curve.kind == "crossable"]
-    worked += [(max(crossable, key=lambda c: round(c.distances[-1], 5)), 0)] if crossable else []
-    return {
-        "examples": [found for curve, number in worked if (found := _example(page, curve, number))],
-        "flat": any(curve.kind == "flat" for curve in page.reach.curves),
-    }
+    worked = list({stretch.kind: stretch for stretch in posed(page)}.values())
+    crossable = [
+        Stretch(c.kind, [c], c.outputs) for c in page.reach.curves if c.kind == "crossable"
+    ]
+    worked += sorted(crossable, key=lambda stretch: round(stretch.length, 5))[-1:]
+    examples = [found for stretch in worked if (found := _example(page, stretch))]
+    return {"examples": examples, "flat": any(c.kind == "flat" for c in page.reach.curves)}
 
 
-def _example(page: ReachPage, curve: Curve, number: int) -> dict[str, Any] | None:
-    criterion, point = page.criterion, curve.points[curve.middle].copy()
-    point[criterion.joints :] *= curve.side or 1
+def _example(page: ReachPage, stretch: Stretch) -> dict[str, Any] | None:
+    """None where the terms' signs alone do not decide, since some motions are one-sided."""
+    criterion, point = page.criterion, stretch.sample
     form = form_at(criterion, point[None])
     # At a stop, δq = ∓ r δv²/2.
     held = zip(form.pulls[0] * criterion.radius, page.indices, strict=True)
-    terms = [(size, rf"\delta {page.v}_{{{index}}}^2") for size, index in held if size]
-    bends = form.bends[0][form.bends[0] != 0]
-    terms += [
-        (size, f"{page.a}_{k}^2" if bends[1:].size else f"{page.a}^2")
-        for k, size in enumerate(bends, 1)
-    ]
-    signs = {np.sign(size) for size, _ in terms}
-    if signs != ({-1} if curve.side else {-1, 1}):
+    terms = [(size, rf"\delta {page.v}_{{{index}}}") for size, index in held if size]
+    pressing, motions = bool(terms), []
+    for k, place in enumerate(np.flatnonzero(form.bends[0]), 1):
+        name = f"{page.a}_{k}" if np.count_nonzero(form.bends) > 1 else page.a
+        mode = page.motion(form.modes[0, place])
+        largest = mode[abs(mode).round(9).argmax()]
+        terms.append((form.bends[0, place] / largest**2, name))
+        motions.append(rf"{name}\,{direction(mode / largest)}")
+    if {np.sign(size) for size, _ in terms} != ({-1, 1} if stretch.kind == "crossable" else {-1}):
         return None
-    parts = (
-        "+" * bool(size > 0) + numbers.number(size * page.scale / 2, trim=True) + rf"\,{square}"
-        for size, square in terms
-    )
+    sizes = [numbers.number(size * page.scale / 2, trim=True) for size, _ in terms]
+    parts = [rf"{size}\,{name}^2" for size, (_, name) in zip(sizes, terms, strict=True)]
     return {
-        "kind": curve.kind,
-        "number": number,
+        "kind": stretch.kind,
+        "number": page.numbered.get(stretch),
         "pose": page.settings(point),
-        "place": page.with_unit(page.place(_middle(curve))),
+        "place": page.with_unit(page.place(page.output(point))),
         "normal": direction(point[criterion.joints :]),
-        "rise": BREAK.join(parts).removeprefix("+"),
+        "rise": f"{BREAK}+".join(parts).replace("+-", "-"),
         "single": len(terms) == 1,
+        "pressing": pressing,
+        "motion": r"+\allowbreak ".join(motions),
     }
 
 
@@ -102,38 +97,32 @@ def region_view(page: ReachPage) -> dict[str, Any]:
         for ring in page.rings
         for stretch in ring
     ]
-    inner = [[*_cells(page, s), _blocked(s)] for s in page.numbered if s.longest.kind == "barrier"]
-    head, unit = ["No.", "Ends", "At a stop", "Shape"], numbers.unit(page.unit.text)
+    inner = [[*_cells(page, s), _blocked(page, s)] for s in page.numbered if s.kind == "barrier"]
+    head = ["No.", "Ends", *["At a stop"] * bool(page.criterion.limited.any()), "Shape"]
     share = f"Share (${numbers.unit(page.unit.text + '^2')}$)"
+    caption = f"The boundary, with lengths in ${page.unit_tex}$."
     return size_view(page) | {
-        "edges": table([[*head, share]], edges, f"The boundary, with lengths in ${unit}$.", 4),
+        "edges": table([[*head, share]], edges, caption, len(head)),
         "inner": inner and table([[*head, "Blocked"]], inner, "The barriers inside the region.", 5),
         "listed": len(inner),
         "posed": [page.numbered[stretch] for stretch in posed(page)],
-        "hole_edges": [n for s, n in page.numbered.items() if s.longest.kind == "hole"],
+        "hole_edges": [number for s, number in page.numbered.items() if s.kind == "hole"],
     }
 
 
 def _cells(page: ReachPage, stretch: Stretch) -> list[str]:
-    curve, shape = stretch.longest, stretch.shape
-    ends = (
-        "closed"
-        if stretch.closed
-        else " to ".join(page.named(end, stretch) for end in stretch.line[[0, -1]])
-    )
-    stops = [
-        f"{q}^{{{'-' if stop < 0 else '+'}}}"
-        for q, stop in zip(map(_bare, page.joints), curve.arc.face.stops, strict=True)
-        if stop
+    shape, ends = stretch.shape, (page.named(end, stretch) for end in stretch.line[[0, -1]])
+    marks = {-1: "^-", 1: "^+"}
+    held = [
+        _bare(q) + marks[stop] for q, stop in zip(page.joints, stretch.stops, strict=True) if stop
     ]
-    words = {"line": "straight", "curve": "curved"}.get(shape.kind) or (
-        f"radius ${page.length(shape.radius)}$ about ${page.place(shape.centre)}$"
-    )
+    stops = "$" + r"\ ".join(held) + "$" if held else "none"
+    arc = f"radius ${page.length(shape.radius)}$ about ${page.place(shape.centre)}$"
     return [
         str(page.numbered[stretch]),
-        ends,
-        "$" + r"\ ".join(stops) + "$" if stops else "none",
-        words,
+        "closed" if stretch.closed else " to ".join(ends),
+        *[stops] * bool(page.criterion.limited.any()),
+        {"line": "straight", "arc": arc, "curve": "curved"}[shape.kind],
     ]
 
 
@@ -142,9 +131,9 @@ def _bare(symbol: str) -> str:
     return f"{{{symbol}}}" if "^" in symbol or "'" in symbol else symbol
 
 
-def _blocked(stretch: Stretch) -> str:
-    curve = stretch.longest
-    normal = curve.normals[curve.middle]
+def _blocked(page: ReachPage, stretch: Stretch) -> str:
+    normal = stretch.sample[page.criterion.joints :][:2]
     if stretch.shape.kind == "arc":
-        return "outward" if normal @ (_middle(curve) - stretch.shape.centre) > 0 else "inward"
-    return f"${direction(np.round(normal, 2))}$"
+        radial = page.output(stretch.sample) - stretch.shape.centre
+        return "outward" if normal @ radial > 0 else "inward"
+    return f"toward ${direction(np.round(normal / np.linalg.norm(normal), 2))}$"

@@ -11,8 +11,8 @@ from mechsolve.render.plots import canvas
 
 # In points.
 SIZE = 8.0
-CLEARANCE = 1.2
-GAPS = (2.5, 5, 9, 14, 20, 28, 38, 50, 65)
+CLEARANCE = 1.6
+GAPS = (3, 5, 9, 14, 20, 28, 38, 50, 65)
 LEADER_FROM = 6
 _WAYS = np.exp(1j * np.pi / 12 * np.arange(24))
 
@@ -69,7 +69,7 @@ class Labeller:
         covered = count(self.ink, boxes, CLEARANCE) + 3 * count(others, boxes, 2 * CLEARANCE)
         crossed = count(self.ink, leaders, 0.1)
         outside = ~shapely.contains(self.frame, boxes)
-        crowded = 0.1 * count(self.ink, boxes, 3)
+        crowded = 1.5 * (count(self.ink, boxes, 5) - 1).clip(0, 3)
         return (
             1000 * (covered + outside)
             + 40 * count(others, leaders, 0.5)

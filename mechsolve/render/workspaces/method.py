@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from mechsolve.algebra.sums import Sum
+from mechsolve.derive.arms.task import TaskJacobian
 from mechsolve.model.manipulator import Link
 from mechsolve.numerics.workspaces.branching import undecided
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
-from mechsolve.render.tex.display import LINE, Line, matrix
-from mechsolve.render.workspaces.page import ReachPage, decimal, direction, letter
+from mechsolve.render.tex.display import LINE, Line, column, matrix
+from mechsolve.render.workspaces.page import ReachPage, decimal, degrees, direction, letter
 from mechsolve.simulate.workspaces.reach import Junction
 
 MOST_TERMS = 30  # of the tool's position, for it to be printed
@@ -33,7 +33,7 @@ def criterion_view(page: ReachPage) -> dict[str, Any]:
 def _change(page: ReachPage, place: int, link: Link) -> str:
     def amount(value: float) -> str:
         if link.revolute:
-            return rf"{decimal(np.degrees(value), 2)}^\circ"
+            return degrees(value, 2)
         return page.with_unit(page.length(value))
 
     centre, radius = page.criterion.centre[place], amount(page.criterion.radius[place])
@@ -43,29 +43,26 @@ def _change(page: ReachPage, place: int, link: Link) -> str:
 
 def _formulae(page: ReachPage) -> dict[str, Any]:
     """The tool's position and its Jacobian, where they are short enough to read."""
-    symbolic, plane, math = page.sheet.solution.symbolic, page.linkage.plane, page.sheet.math
+    sheet, symbolic, plane = page.sheet, page.sheet.symbolic, page.linkage.plane
     rows = (*plane.axes, plane.normal)[: page.criterion.outputs]
-    position: list[Sum] = (
-        [symbolic.written(symbolic.energies.tool.origin[row]) for row in rows] if symbolic else []
+    position = (
+        [symbolic.written(symbolic.energies.tool.origin[r]) for r in rows] if symbolic else []
     )
     if not symbolic or sum(map(len, position)) > MOST_TERMS:
-        return {"position": None, "jacobian": None, "columns": None}
-    whole = symbolic.jacobians["base"]
-    entries = [
-        [math.whole(symbolic.written(whole[row][j - 1])) for j in page.indices] for row in rows
-    ]
-    block, columns = (
-        matrix(entries),
-        [matrix([[e] for e in own]) for own in zip(*entries, strict=True)],
+        return dict.fromkeys(["position", "jacobian", "columns", "determinant"])
+    cells = sheet.cells(
+        [[symbolic.jacobians["base"][r][j - 1] for j in page.indices] for r in rows]
     )
+    block, columns = matrix(cells), [column(own) for own in zip(*cells, strict=True)]
+    named = [(index, own.tex) for index, own in zip(page.indices, columns, strict=True)]
+    square = len(rows) == len(page.joints) == len(page.linkage.links)
+    determinant = TaskJacobian(sheet.arm, symbolic, rows, "base").determinant if square else None
+    short = determinant and len(determinant.opened()) <= MOST_TERMS // 3
     return {
-        "position": [
-            Line(name, math.whole(value))
-            for name, value in zip(page.outputs, position, strict=False)
-        ],
-        "jacobian": block.tex if block.width < LINE else None,
-        "columns": all(c.width < LINE - 30 for c in columns)
-        and [(j, c.tex) for j, c in zip(page.indices, columns, strict=True)],
+        "position": list(map(Line, page.outputs, map(sheet.formula, position))),
+        "jacobian": block.width < LINE and block.tex,
+        "columns": all(own.width < LINE - 30 for own in columns) and named,
+        "determinant": short and determinant and sheet.math.whole(determinant),
     }
 
 
@@ -125,10 +122,8 @@ def branches_view(page: ReachPage) -> dict[str, Any]:
         rows.append(
             [letter(name), kinds[junction], str(len(junction.arcs)), *(f"${c}$" for c in cells)]
         )
-    plain = [
-        j for j, kind in kinds.items() if kind != "corner" and not any(a.face.pins for a in j.arcs)
-    ]
-    worked = {kinds[j]: j for j in sorted(plain, key=lambda j: len(j.arcs))}
+    plain = [j for j, kind in kinds.items() if kind != "corner" and _is_plain(page, j)]
+    worked = {kinds[j]: j for j in sorted(plain, key=lambda j: -len(j.arcs))[::-1]}
     arcs = {curve.arc for curve in reach.curves}
     caption = "The bifurcation points, and how many curves leave each."
     return {
@@ -137,12 +132,21 @@ def branches_view(page: ReachPage) -> dict[str, Any]:
         "points": len(reach.junctions),
         "listed": len(rows),
         "kinds": set(kinds.values()),
+        "crossing": any(curve.kind not in ("outer", "hole") for curve in reach.curves),
         "pinned": any(arc.face.pins for arc in arcs),
         "table": rows and table([head], rows, caption, 2),
         "examples": [
             _example(page, worked[kind], kind) for kind in ("simple", "multiple") if kind in worked
         ],
     }
+
+
+def _is_plain(page: ReachPage, junction: Junction) -> bool:
+    """Whether each of its tangents is that of one curve."""
+    tangents = len(junction.nodes[0].branches)
+    if page.reach.atlas.barriers_only:
+        return junction.multiplicity == len(undecided(page.criterion, junction.point)) > 0
+    return tangents == len(junction.arcs) and not any(arc.face.pins for arc in junction.arcs)
 
 
 def _kind(junction: Junction) -> str:
@@ -152,10 +156,9 @@ def _kind(junction: Junction) -> str:
 def _example(page: ReachPage, junction: Junction, kind: str) -> dict[str, Any]:
     criterion, (node, *_) = page.criterion, junction.nodes
     both, name = undecided(criterion, node.point), letter(page.lettered[junction])
-    units = np.where(criterion.chain.revolute, 1, page.scale)
     rows: list[list[str]] = []
     for face, tangent in node.branches:
-        motion = tangent[: criterion.joints] * units
+        motion = page.motion(tangent)
         if abs(motion).max() > 1e-6:
             held = ", ".join(f"${q}$" for q in compress(page.joints, face.held)) or "none"
             rows.append([held, *(f"${decimal(part, 3)}$" for part in motion / abs(motion).max())])

@@ -6,9 +6,9 @@ from functools import cached_property
 from string import ascii_uppercase
 
 import numpy as np
+import shapely
 
 from mechsolve.model import dimensions as dim
-from mechsolve.model.quantities import Unit
 from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.notation import symbol_tex
@@ -33,8 +33,8 @@ class ReachPage:
         self.axes = ["xyz"[axis] for axis in (*plane.axes, plane.normal)]
         taken = not all(map(sheet.namer.is_free, self.axes))
         self.outputs = [f"{axis}_P" if taken else axis for axis in self.axes]
-        self.v, self.a = self._stem("v", "w", "nu"), self._stem("s", "w", "e", "sigma")
-        self.xi = self._stem("xi", "eta", "zeta")
+        self.v, self.a = self._stem("v", "nu", "eta"), self._stem("epsilon", "sigma", "mu")
+        self.xi = self._stem("xi", "zeta", "chi")
         self.unit_tex = numbers.unit(self.unit.text)
         self.area = self._stem("A", "S", "W")
 
@@ -67,21 +67,23 @@ class ReachPage:
 
     def pose(self, point: np.ndarray, units: bool = False) -> list[str]:
         """Each coordinate; an angle always with its degree sign."""
-        angle, found = self.angle_unit, []
+        found = []
         for link, value in zip(self.linkage.moving, self.linkage.pose(point), strict=True):
             if link.revolute:
-                found.append(numbers.with_unit(decimal(value / angle.in_si, 1), angle.text))
+                found.append(degrees(value, 1))
             else:
                 digits = self.length(value / self.linkage.size)
                 found.append(self.with_unit(digits) if units else digits)
         return found
 
-    angle_unit = Unit("deg", math.pi / 180)
+    def settings(self, point: np.ndarray) -> list[str]:
+        return [
+            f"${q}={value}$" for q, value in zip(self.joints, self.pose(point, True), strict=True)
+        ]
 
-    def settings(self, point: np.ndarray, which: Iterable[object] | None = None) -> list[str]:
-        pairs = zip(self.joints, self.pose(point, units=True), strict=True)
-        shown = [True] * len(self.joints) if which is None else which
-        return [f"${q}={value}$" for (q, value), show in zip(pairs, shown, strict=True) if show]
+    def motion(self, step: np.ndarray) -> np.ndarray:
+        """A step of the joints, in radians and the page's unit."""
+        return step[: len(self.joints)] * np.where(self.criterion.chain.revolute, 1, self.scale)
 
     # Names.
 
@@ -116,10 +118,16 @@ class ReachPage:
             for curve in sorted(self.reach.curves, key=lambda c: -KINDS.index(c.kind))
         }
 
-        def order(junction: Junction) -> tuple[int, tuple[float, float]]:
-            place = junction.place
-            inner = self.reach.edge_distance(place) > NEAR
-            return inner * max(2, min(ranks[arc] for arc in junction.arcs)), self._bearing(place)
+        edge = shapely.LineString(np.vstack([s.line for ring in self.rings for s in ring]))
+        boundary = self.reach.region.boundary
+
+        def order(junction: Junction) -> tuple[float, ...]:
+            place = shapely.Point(junction.place)
+            if boundary.distance(place) < NEAR:
+                return 0, round(
+                    edge.project(place) * (place.distance(shapely.Point(edge.coords[0])) > NEAR), 4
+                )
+            return max(2, min(ranks[arc] for arc in junction.arcs)), *self._bearing(junction.place)
 
         return dict(zip(sorted(self.reach.junctions, key=order), LETTERS, strict=False))
 
@@ -140,6 +148,10 @@ def decimal(value: float, places: int) -> str:
         return "0"
     text = f"{round(value, places):.{max(places, 0)}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def degrees(angle: float, places: int) -> str:
+    return numbers.with_unit(decimal(math.degrees(angle), places), "deg")
 
 
 def vector(entries: Iterable[str]) -> str:

@@ -31,12 +31,14 @@ LOOKS: dict[str, dict[str, Any]] = {
 class _Map:
     """Equal axes round everything given. Its methods take lengths in units of the arm's size."""
 
-    def __init__(self, page: ReachPage, shown: Sequence[np.ndarray], tallest: float) -> None:
+    def __init__(
+        self, page: ReachPage, shown: Sequence[np.ndarray], tallest: float, widest: float = 4.3
+    ) -> None:
         self.page, self.ink, self.legend = page, list[Any](), dict[str, Any]()
         corners = np.reshape(page.reach.region.bounds, (2, 2))
         points = np.vstack([corners, *shown]) * page.scale
         spans = np.ptp(points, axis=0)
-        inch = max(spans / [4.3, tallest])
+        inch = max(spans / [widest, tallest])
         # There is room for labels round it, and neither side is a sliver.
         sizes = np.maximum(spans / inch + 0.5, 1.3)
         low = (points.min(axis=0) + points.max(axis=0) - sizes * inch) / 2
@@ -119,7 +121,7 @@ class _Map:
 
 def _tallest(page: ReachPage) -> float:
     """In inches: a plain region needs less."""
-    return float(np.clip(1.9 + 0.09 * len(page.reach.curves), 2.1, 4.3))
+    return float(np.clip(1.9 + 0.09 * len(page.reach.curves), 2.1, 4.0))
 
 
 def curves_plot(page: ReachPage) -> bytes:
@@ -148,11 +150,11 @@ def curves_plot(page: ReachPage) -> bytes:
 
 
 def region_plot(page: ReachPage, posed: Sequence[Stretch]) -> bytes:
-    poses = [stretch.longest.points[stretch.longest.middle] for stretch in posed]
+    poses = [stretch.sample for stretch in posed]
     with canvas.plot_style():
         view = _Map(page, [page.linkage.skeleton(pose).line for pose in poses], _tallest(page))
         view.region()
-        barriers = [stretch.longest for stretch in page.barriers]
+        barriers = [stretch.curves[0] for stretch in page.barriers]
         view.lines((curve.outputs for curve in barriers), "barrier", **LOOKS["barrier"])
         ticks = [tick for curve in barriers for tick in view.ticks(curve)]
         view.lines(ticks, color=canvas.RED, linewidth=0.4, zorder=3)
@@ -172,15 +174,18 @@ def region_plot(page: ReachPage, posed: Sequence[Stretch]) -> bytes:
         shares = [0.5, 0.42, 0.58, 0.33, 0.67, 0.25, 0.75, 0.15, 0.85]
         for stretch, number in page.numbered.items():
             line = shapely.LineString(stretch.line * page.scale)
-            anchors = shapely.get_coordinates(line.interpolate(shares, normalized=True))
-            colour = canvas.RED if stretch.longest.kind == "barrier" else canvas.INK
+            # The arm is drawn at the middle.
+            anchors = shapely.get_coordinates(
+                line.interpolate(shares[3 * (stretch in posed) :], normalized=True)
+            )
+            colour = canvas.RED if stretch.kind == "barrier" else canvas.INK
             labeller.put(str(number), anchors, colour)
         return view.pdf()
 
 
 def sweep_plot(page: ReachPage, tools: np.ndarray) -> bytes:
     with canvas.plot_style():
-        view = _Map(page, [], 1.9)
+        view = _Map(page, [], 1.7, 1.9)
         points = tools[:SWEEP_SHOWN] * page.scale
         view.axes.plot(*points.T, "o", color=canvas.BLUE, markersize=0.8, markeredgewidth=0)
         view.region("none")

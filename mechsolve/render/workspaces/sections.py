@@ -31,9 +31,12 @@ def render_workspace(sheet: ArmPage, workspace: Workspace) -> Part:
     parts = [
         template(f"workspaces/{name}", page=page, **view(page)) for name, view in VIEWS.items()
     ]
-    margin = page.with_unit(page.length(MARGIN))
-    shown = min(plots.SWEEP_SHOWN, len(workspace.tools))
-    parts.append(
-        template("workspaces/sweep", page=page, sweep=workspace, margin=margin, shown=shown)
+    sweep = template(
+        "workspaces/sweep",
+        page=page,
+        sweep=workspace,
+        margin=page.with_unit(page.length(MARGIN)),
+        shown=min(plots.SWEEP_SHOWN, len(workspace.tools)),
+        whiskers=workspace.reach.has_whiskers,
     )
-    return Part("\n".join(parts), key)
+    return Part("\n".join([*parts, sweep]), key)

@@ -1,8 +1,7 @@
 """Cuts the traced arcs into curves, each all of one kind."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -52,34 +51,48 @@ class Curve:
         return bool(np.sum(dx * ny - dy * nx) > 0)
 
 
-def _runs(labels: np.ndarray, lengths: np.ndarray, brief: float) -> Iterator[tuple[int, slice]]:
+def _runs(labels: np.ndarray, lengths: np.ndarray, brief: float) -> list[tuple[int, slice]]:
     """The label of each run of steps, and its points. A brief run joins a long one."""
-    runs = [
-        (label, [i for i, _ in run])
-        for label, run in groupby(enumerate(labels.tolist()), lambda p: p[1])
-    ]
-    sizes = [lengths[steps].sum() for _, steps in runs]
-    long = [run for run, size in zip(runs, sizes, strict=True) if size >= min(brief, max(sizes))]
-    kept = [next(group) for _, group in groupby(long, lambda run: run[0])]
-    starts = [0, *(steps[0] for _, steps in kept[1:]), len(labels)]
-    for index, (label, _) in enumerate(kept):
-        yield label, slice(starts[index], starts[index + 1] + 1)
+    edges = np.r_[0, np.flatnonzero(np.diff(labels)) + 1, len(labels)]
+    sizes = np.add.reduceat(lengths, edges[:-1])
+    starts = edges[:-1][sizes >= min(brief, sizes.max())]
+    starts = starts[np.r_[True, np.diff(labels[starts]) != 0]]
+    spans = pairwise([0, *starts[1:], len(labels)])
+    return [(int(labels[s]), slice(a, b + 1)) for s, (a, b) in zip(starts, spans, strict=True)]
 
 
-def by_form(arc: Arc) -> Iterator[Curve]:
+def _seamless(curves: list[Curve]) -> list[Curve]:
+    """The tracing of a closed curve begins anywhere, so its last part may run on into its first."""
+    first, last = curves[0], curves[-1]
+    criterion = first.arc.face.criterion
+    gap = criterion.offset(last.points[-1], first.points[0])
+    if first is last or first.kind != last.kind or abs(gap).max() > 1e-9:
+        return curves
+    flip = np.r_[np.ones(criterion.joints), [first.side * last.side or 1] * criterion.outputs]
+    onward = first.points * flip
+    points = np.vstack([last.points, onward[1:] - onward[0] + last.points[-1]])
+    if abs(onward[0] - last.points[-1])[criterion.joints :].max() > 1e-9:
+        return curves
+    return [*curves[1:-1], replace(last, points=points, outputs=criterion.output(points))]
+
+
+def by_form(arc: Arc) -> list[Curve]:
     """The form can change its sign at a cusp. At an arc's ends it tells nothing."""
     form = form_at(arc.face.criterion, arc.points)
-    labels = np.where(form.crossable, 2, form.blocked)
+    verdicts = [(-1, "barrier"), (0, "flat"), (1, "barrier"), (0, "crossable")]
+    labels = np.where(form.crossable, 3, form.blocked + 1)
     labels[[0, -1]] = labels[[1, -2]]
-    steps = np.where(abs(labels[1:]) == 1, labels[1:], labels[:-1])
+    steps = np.where(labels[1:] % 2, labels[:-1], labels[1:])
     if arc.face.pins:
         # Such a curve may turn back along its own line, and each pass is then a curve of its own.
         chords = np.diff(arc.outputs, axis=0)
-        steps = steps + 10 * np.r_[0, np.cumsum(np.sum(chords[1:] * chords[:-1], axis=1) < 0)]
-    for number, part in _runs(steps, np.ones(len(steps)), 1 if arc.face.pins else 2):
-        label = (number + 1) % 10 - 1
-        side, kind = {0: (0, "flat"), 2: (0, "crossable")}.get(label, (label, "barrier"))
-        yield Curve(arc, arc.points[part], arc.outputs[part], side, kind)
+        turns = np.r_[0, np.cumsum(np.sum(chords[1:] * chords[:-1], axis=1) < 0)]
+        steps = steps + len(verdicts) * turns
+    curves = [
+        Curve(arc, arc.points[part], arc.outputs[part], *verdicts[label % len(verdicts)])
+        for label, part in _runs(steps, np.ones(len(steps)), 1 if arc.face.pins else 2)
+    ]
+    return curves if arc.face.pins else _seamless(curves)
 
 
 def refined(curve: Curve) -> Curve:
@@ -96,17 +109,25 @@ def refined(curve: Curve) -> Curve:
     return replace(curve, points=points, outputs=face.criterion.output(points))
 
 
-def by_place(curve: Curve, region: Geometry, filled: Geometry) -> Iterator[Curve]:
+def by_place(curve: Curve, region: Geometry, filled: Geometry) -> list[Curve]:
     """A barrier is a boundary where no other pose reaches what lies beyond it."""
-    steps = np.diff(curve.outputs, axis=0)
-    lengths = np.linalg.norm(steps, axis=1)
-    across = PROBE * steps[:, ::-1] * [1, -1] / np.maximum(lengths, 1e-300)[:, None]
-    middles = curve.outputs[1:] - steps / 2
 
-    def within(shape: Geometry) -> np.ndarray:
-        return np.array([shapely.contains_xy(shape, *(middles + s * across).T) for s in (1, -1)])
+    def kinds(outputs: np.ndarray) -> np.ndarray:
+        steps = np.diff(outputs, axis=0)
+        across = steps[:, ::-1] * [1, -1] / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-300)
+        sides = outputs[1:] - steps / 2 + PROBE * np.array([across, -across])
+        inside, covered = (shapely.contains_xy(shape, *sides.T) for shape in (region, filled))
+        return np.where(inside[:, 0] == inside[:, 1], KINDS.index(curve.kind), covered.all(axis=1))
 
-    inside, covered = within(region), within(filled).all(axis=0)
-    kinds = np.where(inside[0] == inside[1], KINDS.index(curve.kind), covered)
-    for kind, part in _runs(kinds, lengths, BRIEF):
-        yield Curve(curve.arc, curve.points[part], curve.outputs[part], curve.side, KINDS[kind])
+    # The steps round each change are cut finer, to find just where the curve leaves the boundary.
+    face, changes = curve.arc.face, np.diff(kinds(curve.outputs)) != 0
+    near = np.r_[changes, False] | np.r_[False, changes]
+    counts = np.where(near, np.ceil(np.diff(curve.distances) / PROBE).clip(1, 200), 1)
+    points = subdivided(face, curve.points, counts) if 0 < near.sum() < 40 else curve.points
+    whole = replace(curve, points=points, outputs=face.criterion.output(points))
+    return _seamless(
+        [
+            Curve(curve.arc, points[part], whole.outputs[part], curve.side, KINDS[kind])
+            for kind, part in _runs(kinds(whole.outputs), np.diff(whole.distances), BRIEF)
+        ]
+    )

@@ -1,13 +1,15 @@
 """The boundary and the barriers as a person would list them: each stretch once, with its shape."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from mechsolve.numerics.continuation import correct
+from mechsolve.numerics.workspaces.form import form_at
 from mechsolve.simulate.workspaces.curves import BRIEF, Curve
 from mechsolve.simulate.workspaces.reach import Reach
 
@@ -36,12 +38,29 @@ def shape_of(points: np.ndarray) -> Shape:
 class Stretch:
     """Curves that continue one another with the same joints at their stops."""
 
+    kind: str  # outer, hole or barrier
     curves: list[Curve]
     line: np.ndarray  # along a boundary, the region is on its left
 
     @property
-    def longest(self) -> Curve:
-        return max(self.curves, key=lambda curve: curve.distances[-1])
+    def stops(self) -> tuple[int, ...]:
+        return self.curves[0].arc.face.stops
+
+    @cached_property
+    def length(self) -> float:
+        return float(shapely.LineString(self.line).length)
+
+    @cached_property
+    def sample(self) -> np.ndarray:
+        """A point (q, ξ) near the middle, at a round angle, with ξ toward the blocked side."""
+        middle = np.array(shapely.LineString(self.line).interpolate(0.5, normalized=True).coords[0])
+        gaps = {curve: np.linalg.norm(curve.outputs - middle, axis=1) for curve in self.curves}
+        curve = min(gaps, key=lambda curve: gaps[curve].min())
+        index = int(gaps[curve].argmin())
+        distances = abs(curve.distances - curve.distances[index])
+        point = _at_round_angle(curve, index, np.flatnonzero(distances <= self.length / 4))
+        point[len(self.stops) :] *= curve.side or 1
+        return point
 
     @cached_property
     def shape(self) -> Shape:
@@ -52,13 +71,42 @@ class Stretch:
         return bool(np.linalg.norm(self.line[0] - self.line[-1]) < NEAR)
 
 
+def _at_round_angle(curve: Curve, index: int, window: np.ndarray) -> np.ndarray:
+    face, points = curve.arc.face, curve.points[window[1:-1]]
+    if len(points) > 1:
+        joint = int(
+            (np.ptp(points, axis=0)[: len(face.stops)] * face.criterion.chain.revolute).argmax()
+        )
+        angles = points[:, joint]
+        for step in np.radians([30, 15, 5, 1]) if face.criterion.chain.revolute[joint] else ():
+            angle = np.round(curve.points[index, joint] / step) * step
+            if angles.min() + 1e-4 < angle < angles.max() - 1e-4:
+                guess = points[[abs(angles - angle).argmin()]]
+                guess[0, joint] = angle
+                found, solved = correct(replace(face, pins=(*face.pins, joint)), guess, 10)
+                if solved[0] and form_at(face.criterion, found).margins[0] > 1e-3:
+                    return found[0]
+    return curve.points[index].copy()
+
+
 def rings(reach: Reach) -> list[list[Stretch]]:
     """Each part's outer boundary, then its holes."""
-    groups = _grouped([curve for curve in reach.curves if curve.kind in ("outer", "hole")])
+    edge = reach.region.boundary
+    shapely.prepare(edge)
+    # A barrier may be the boundary over a length too brief to be a curve of its own.
+    groups = _grouped(
+        [
+            curve
+            for curve in reach.curves
+            if curve.kind != "crossable"
+            and shapely.dwithin(edge, shapely.points(curve.outputs), NEAR).sum() > 1
+        ]
+    )
     corners = np.reshape([junction.place for junction in reach.junctions], (-1, 2))
     return [
-        list(_along(shapely.get_coordinates(ring), groups, corners))
-        for ring in shapely.get_rings(reach.region.geoms)
+        [Stretch(kind, *found) for found in _along(np.array(ring.coords), groups, corners)]
+        for part in reach.region.geoms
+        for kind, ring in [("outer", part.exterior), *(("hole", hole) for hole in part.interiors)]
     ]
 
 
@@ -75,7 +123,9 @@ def _grouped(curves: list[Curve]) -> list[list[Curve]]:
     return groups
 
 
-def _along(ring: np.ndarray, groups: list[list[Curve]], corners: np.ndarray) -> Iterator[Stretch]:
+def _along(
+    ring: np.ndarray, groups: list[list[Curve]], corners: np.ndarray
+) -> Iterator[tuple[list[Curve], np.ndarray]]:
     """Goes round the ring, each time by the group that follows it furthest."""
     ring = ring[:-1]
     points = shapely.points(ring)
@@ -103,7 +153,7 @@ def _along(ring: np.ndarray, groups: list[list[Curve]], corners: np.ndarray) -> 
         end = _at_corner(ring[start + 1 :], leaves[best] - start - 1, corners) + start + 1
         end = len(lengths) if distances[-1] - distances[end] < 10 * NEAR else end
         if distances[end] - distances[start] > 10 * NEAR:
-            yield Stretch(groups[best], ring[start : end + 1])
+            yield groups[best], ring[start : end + 1]
         start = end
 
 
@@ -124,7 +174,7 @@ def barriers(reach: Reach) -> list[Stretch]:
     for curve in sorted(inner, key=lambda curve: -round(curve.distances[-1], 5)):
         if not any(_covers(other, curve) for other in kept):
             kept.append(curve)
-    return [Stretch([curve], curve.outputs) for curve in kept]
+    return [Stretch("barrier", [curve], curve.outputs) for curve in kept]
 
 
 def _covers(longer: Curve, curve: Curve) -> bool:

@@ -78,8 +78,11 @@ class Reach:
     def holes(self) -> list[Geometry]:
         return [ring for part in self.region.geoms for ring in part.interiors]
 
-    def edge_distance(self, place: np.ndarray) -> float:
-        return float(self.region.boundary.distance(shapely.Point(place)))
+    @property
+    def has_whiskers(self) -> bool:
+        """Whether a section also holds lines with no area, as the first joint's axis may be."""
+        places = [curve.outputs[curve.middle] for curve in self.curves if curve.kind == "flat"]
+        return any(self.region.distance(shapely.Point(place)) > PROBE for place in places)
 
     @cached_property
     def junctions(self) -> list[Junction]:
