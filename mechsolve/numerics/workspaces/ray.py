@@ -64,7 +64,7 @@ def _walk(
     reached = float((criterion.output(point[None])[0] - start[:2]) @ heading[:2])
     if not solved[0] or abs(onward) < 0.05 or criterion.excess(point).max() > 0:
         return None
-    if length > STRIDE and abs(reached - length) < 0.01:
+    if length > 10 * CLOSE and abs(reached - length) < 0.01:
         stopped = form_at(criterion, point[None]).blocked[0] == 1
         return Ray(np.array(poses), start[:2], heading[:2], reached, point) if stopped else None
     return None

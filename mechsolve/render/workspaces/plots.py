@@ -185,7 +185,7 @@ def region_plot(page: ReachPage, posed: Sequence[Stretch]) -> bytes:
 
 def sweep_plot(page: ReachPage, tools: np.ndarray) -> bytes:
     with canvas.plot_style():
-        view = _Map(page, [], 1.7, 1.9)
+        view = _Map(page, [], 1.7, 1.7)
         points = tools[:SWEEP_SHOWN] * page.scale
         view.axes.plot(*points.T, "o", color=canvas.BLUE, markersize=0.8, markeredgewidth=0)
         view.region("none")
