@@ -93,7 +93,8 @@ def _render(
     order = contents(solution, solved)
     page = ArmPage(solution, checks, number, ["statement", *(word for _, word in order)])
     page.solved = {topic.name: found for topic, found in solved.items()}
-    opening = statement(page, [topic.asks(page, found) for topic, found in solved.items()])
+    givens = "".join(topic.givens(page, found) for topic, found in solved.items())
+    opening = statement(page, givens, [topic.asks(page, found) for topic, found in solved.items()])
     page.brief = brief
     page.abbreviate()
     parts = {word: topic.render(page, solved[topic], word) for topic, word in order}

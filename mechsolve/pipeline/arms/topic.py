@@ -56,6 +56,10 @@ class Topic:
         """Optional fields of the outcome. A later topic's replace an earlier one's."""
         return {}
 
+    def givens(self, page: "ArmPage", solved: Any) -> str:
+        """Its data in words. They follow any statement, since a handout needs them."""
+        return ""
+
     def asks(self, page: "ArmPage", solved: Any) -> str:
         """Its sentences for a statement that is written from the model."""
         return ""

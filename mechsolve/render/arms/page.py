@@ -67,8 +67,9 @@ class ArmPage(Sheet):
         self.use_notation(self.notation.renamed(names))
 
     def ref(self, *key: Any, otherwise: str = "") -> str:
-        """A large arm has no equation for each coordinate."""
-        absent = key[0] == "equations" and key[1] in self.arm.coordinates and not self.closed
+        """Each coordinate has its equation only where a method derives it in closed form."""
+        printed = self.closed and {"newton-euler", "lagrange"}.intersection(self.sections)
+        absent = key[0] == "equations" and key[1] in self.arm.coordinates and not printed
         return otherwise if absent else super().ref(*key, otherwise=otherwise)
 
     def level(self, check: str) -> str:

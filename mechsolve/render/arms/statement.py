@@ -33,7 +33,7 @@ WIDEST_ENTRY = 190.0  # points; a longer formula is displayed under the tables
 Rows = list[list[str]]
 
 
-def statement(page: ArmPage, asks: Sequence[str]) -> str:
+def statement(page: ArmPage, givens: str, asks: Sequence[str]) -> str:
     arm = page.arm
     massive = arm.has_mass and not set(page.sections) <= _KINEMATIC
     in_numbers = not page.symbolic or (page.at_state and not page.closed)
@@ -46,6 +46,7 @@ def statement(page: ArmPage, asks: Sequence[str]) -> str:
         page=page,
         arm=arm,
         statement=arm.statement and prose(arm.statement),
+        givens=givens.strip(),
         asks=[words.strip() for words in asks if words.strip()],
         figure=schematic(page, massive).tikz if arm.links else "",
         planar=bool(arm.links) and page.sketch.camera.flat,

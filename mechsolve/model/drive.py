@@ -1,0 +1,45 @@
+"""What moves an arm, and from which state."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sympy import Symbol
+
+from mechsolve.algebra.rates import define_with_rates
+from mechsolve.algebra.spatial import Matrix, Vector
+from mechsolve.algebra.sums import Sum
+from mechsolve.model.questions import Linearization, Setting, Simulation
+from mechsolve.model.system import System
+
+
+class FreeBase(NamedTuple):
+    """At t = 0 its frame is the ground's. The velocity is that of its centre of mass."""
+
+    mass: Sum
+    com: Vector
+    inertia: Matrix
+    velocity: Vector
+    angular_velocity: Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Drive:
+    """A joint follows a prescribed motion, or has a given effort, or has none."""
+
+    motion: Mapping[Symbol, Sum] = field(default_factory=dict)
+    efforts: Mapping[Symbol, Sum] = field(default_factory=dict)
+    initial: Mapping[Symbol, Setting] | None = None
+    simulation: Simulation | None = None
+    linearization: Linearization | None = None
+    free_base: FreeBase | None = None
+
+    def free(self, system: System) -> list[Symbol]:
+        return [q for q in system.coordinates if q not in self.motion]
+
+    def time_functions(self, system: System) -> dict[Symbol, Sum]:
+        """The inputs, and the prescribed coordinates with their rates."""
+        functions = {name: given.definition for name, given in system.inputs.items()}
+        for q, law in self.motion.items():
+            functions |= define_with_rates(q, law.subs(functions))
+        return functions

@@ -1,0 +1,79 @@
+"""An arm's motion for programs: its state equations, its table and its animation."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import dot
+from mechsolve.derive.arms.driven import Driven
+from mechsolve.model.products import Column, Equations, Motion
+from mechsolve.simulate.arms.balance import Balance
+from mechsolve.simulate.arms.run import Run
+from mechsolve.simulate.arms.sticks import skeleton, true_views
+from mechsolve.verify.arms.motion import ArmMotion
+
+_BASE_COLUMNS = (
+    *((f"base_{axis}", "m") for axis in "xyz"),
+    *((f"base_q{part}", "") for part in "wxyz"),
+    *((f"base_v{axis}", "m/s") for axis in "xyz"),
+    *((f"base_omega_{axis}", "rad/s") for axis in "xyz"),
+)
+
+
+def motion_extras(motion: ArmMotion) -> dict[str, Any]:
+    extras: dict[str, Any] = {}
+    if motion.driven and motion.driven.rows:
+        extras["equations"] = partial(_equations, motion.driven)
+    if motion.run and motion.balance:
+        extras["motion"] = partial(_motion, motion.run, motion.balance)
+    return extras
+
+
+def _equations(driven: Driven) -> Equations:
+    arm, given = driven.arm, driven.drive.initial or {}
+    known = {name: s.value for name, s in given.items() if s.value.symbols <= arm.values.keys()}
+    rubs = any(link.coulomb for link in arm.links if link.coordinate in driven.rows)
+    return Equations(
+        arm,
+        {q.name: row for q, row in driven.rows.items()},
+        list(driven.rows),
+        definitions=driven.drive.time_functions(arm),
+        initial={name: evaluate(value, arm.values) for name, value in known.items()},
+        remark="These hold while the joints slide; dry friction may hold one at rest." * rubs,
+    )
+
+
+def _motion(run: Run, balance: Balance) -> Motion:
+    arm, columns = run.dynamics.arm, [Column("t", "s", run.times.tolist())]
+    q, rates, efforts, base = (run.history(f).T.tolist() for f in ("q", "rates", "efforts", "base"))
+    for j, link in enumerate(arm.links):
+        travel, effort = ("rad", "N*m") if link.revolute else ("m", "N")
+        columns += [
+            Column(link.coordinate.name, travel, q[j]),
+            Column(dot(link.coordinate).name, f"{travel}/s", rates[j]),
+            Column(arm.efforts[j].name, effort, efforts[j]),
+        ]
+    columns += [Column(*head, values) for head, values in zip(_BASE_COLUMNS, base, strict=False)]
+    names = ("kinetic_energy", "potential_energy", "work_of_efforts", "work_of_friction")
+    columns += [
+        Column(n, "J", row) for n, row in zip(names, balance.energies.tolist(), strict=True)
+    ]
+    rig = run.dynamics.rig
+    whole = skeleton(rig, run.history("q"), run.history("base"))
+    across, up = true_views(whole.points, rig.tree.gravity)[0]
+    rise = -1j if rig.tree.gravity[up] > 0 else 1j
+    dot_outline = (
+        0.02 * np.ptp(whole.points, axis=0).max() * np.exp(2j * np.pi * (np.arange(13) % 12) / 12)
+    )
+
+    def outlines(time: float) -> list[list[complex]]:
+        now = run.at(time)
+        shape = skeleton(rig, np.array([now.q]), np.array([now.base]))
+        sticks, centres = (
+            p[0, ..., across] + rise * p[0, ..., up] for p in (shape.sticks, shape.centres)
+        )
+        return [*sticks.tolist(), *((centre + dot_outline).tolist() for centre in centres)]
+
+    return Motion(columns, outlines)

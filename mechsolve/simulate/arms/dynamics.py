@@ -1,0 +1,213 @@
+"""An arm's accelerations and drives at an instant, with dry friction that sticks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import compile_sums, evaluate
+from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.model.drive import Drive
+from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.model.manipulator import Manipulator
+from mechsolve.numerics.trees import lagrange
+from mechsolve.numerics.trees.forward import base_state, forward_dynamics
+from mechsolve.numerics.trees.recursion import Passes, recurse
+from mechsolve.numerics.trees.tree import Array, Tree
+from mechsolve.simulate.arms.rig import components, rig_of
+
+AT_REST = 1e-9  # a rate below this is none
+MOST_PIVOTS = 2000
+# For each free joint with dry friction: the sign of its sliding, or 0 while it sticks.
+Modes = Mapping[int, int]
+
+
+class Instant(NamedTuple):
+    """Each list but the last two has an entry for every joint."""
+
+    time: float
+    q: list[float]
+    rates: list[float]
+    accelerations: list[float]
+    efforts: list[float]  # given, or needed to drive the joint
+    friction: list[float]  # the part of the effort that friction takes
+    base: list[float]  # of a free base: position, quaternion, velocity and spin
+    base_rates: list[float]
+
+
+class Loading(NamedTuple):
+    """The state and what acts in it. An unknown effort or acceleration is 0 here."""
+
+    time: float
+    q: list[float]
+    rates: list[float]
+    accelerations: list[float]
+    efforts: list[float]
+    base: list[float]
+
+
+def _sense(rate: float) -> int:
+    return 1 if rate > AT_REST else -1 if rate < -AT_REST else 0
+
+
+class ArmDynamics:
+    """A state lists the free coordinates, their rates, and the numbers of a free base."""
+
+    def __init__(self, arm: Manipulator, drive: Drive, values: Mapping[Symbol, float]) -> None:
+        self.arm, self.drive, self.values = arm, drive, values
+        self.rig = rig_of(arm, drive.free_base, values)
+        names = list(arm.coordinates)
+        self.free = [j for j, q in enumerate(names) if q not in drive.motion]
+        self.driven = frozenset(range(len(names))) - set(self.free)
+        free = [names[j] for j in self.free]
+        outputs = [
+            *map(Sum.of, (*names, *map(dot, names))),
+            *(Sum.of(ddot(q)) if q in drive.motion else ZERO for q in names),
+            *(drive.efforts.get(q, ZERO) for q in names),
+        ]
+        arguments = [TIME, *free, *map(dot, free)]
+        self._given = compile_sums(outputs, arguments, values, drive.time_functions(arm))
+        self._generated: dict[frozenset[int], Callable[..., list[float]]] = {}
+
+    def state(self, given: Mapping[Symbol, float]) -> list[float]:
+        free, base = self.drive.free(self.arm), self.drive.free_base
+        joints = [given.get(name, 0.0) for name in (*free, *map(dot, free))]
+        if base is None:
+            return joints
+        vectors = (base.com, base.velocity, base.angular_velocity)
+        com, *rates = (components(vector, self.values) for vector in vectors)
+        return np.concatenate([joints, com, [1, 0, 0, 0], *rates]).tolist()
+
+    def initial_state(self) -> list[float]:
+        given = self.drive.initial or {}
+        return self.state({name: evaluate(s.value, self.values) for name, s in given.items()})
+
+    def loading(self, time: float, state: Sequence[float]) -> Loading:
+        n, split = len(self.arm.links), 2 * len(self.free)
+        found = self._given(time, *state[:split])
+        q, rates, accelerations, efforts = (found[k * n : (k + 1) * n] for k in range(4))
+        return Loading(time, q, rates, accelerations, efforts, list(state[split:]))
+
+    def values_at(self, now: Instant) -> dict[Symbol, float]:
+        """Every parameter and variable."""
+        values = {**self.values, TIME: now.time}
+        values |= {name: evaluate(f.definition, values) for name, f in self.arm.inputs.items()}
+        states = zip(now.q, now.rates, now.accelerations, strict=True)
+        return values | dict(zip(with_rates(self.arm.coordinates), chain(*states), strict=True))
+
+    def quick(self, at: Loading, modes: Modes) -> Instant:
+        """By the generated function, which is worth its making over many calls."""
+        held, given, friction = self._arguments(at, modes)
+        if held not in self._generated:
+            self._generated[held] = forward_dynamics(self.rig.tree, held)
+        found = self._generated[held](*at.q, *at.rates, *given, *at.base)
+        return self._instant(at, held, friction, found)
+
+    def worked(self, at: Loading, modes: Modes) -> tuple[Instant, Passes]:
+        """With every step of the recursion."""
+        held, given, friction = self._arguments(at, modes)
+        base = base_state(np.array(at.base)) if at.base else None
+        q, rates = np.array(at.q), np.array(at.rates)
+        with np.errstate(divide="raise", invalid="raise"):
+            passes = recurse(self.rig.tree, q, rates, np.array(given), held, base)
+        found = [
+            float((passes.efforts if j in held else passes.accelerations)[j])
+            for j in range(len(given))
+        ]
+        base_rates = [0.0] * 7 + passes.Y_dots[-1].tolist() if base else []
+        return self._instant(at, held, friction, found + base_rates), passes
+
+    def _arguments(
+        self, at: Loading, modes: Modes
+    ) -> tuple[frozenset[int], list[float], list[float]]:
+        held = self.driven.union(j for j, mode in modes.items() if not mode)
+        friction = [
+            b * rate + c * modes.get(j, _sense(rate))
+            for j, (b, c, rate) in enumerate(
+                zip(self.rig.viscous, self.rig.coulomb, at.rates, strict=True)
+            )
+        ]
+        given = [
+            at.accelerations[j] if j in held else at.efforts[j] - loss
+            for j, loss in enumerate(friction)
+        ]
+        return held, given, friction
+
+    def _instant(
+        self, at: Loading, held: frozenset[int], friction: list[float], found: list[float]
+    ) -> Instant:
+        n, efforts = len(friction), list(at.efforts)
+        accelerations = found[:n]
+        for j in held:
+            accelerations[j] = at.accelerations[j]
+            if j in self.driven:
+                efforts[j] = found[j] + friction[j]
+            else:
+                friction[j] = efforts[j] - found[j]
+        return Instant(
+            at.time, at.q, at.rates, accelerations, efforts, friction, at.base, found[n:]
+        )
+
+    def modes(self, at: Loading) -> Modes:
+        """A joint at rest sticks if its friction suffices, and else slides the way it accelerates.
+
+        The mass matrix is positive definite, so there is one answer, and mending the first wrong
+        guess each time reaches it (Murty's least-index rule).
+        """
+        grips = self.rig.coulomb
+        resting = [j for j in self.free if grips[j] and abs(at.rates[j]) < AT_REST]
+        modes = {j: int(np.sign(at.rates[j])) for j in self.free if grips[j]}
+        modes |= dict.fromkeys(resting, 0)
+        for _ in range(MOST_PIVOTS * bool(resting)):
+            found, _ = self.worked(at, modes)
+            for j in resting:
+                if modes[j] * found.accelerations[j] < 0:
+                    modes[j] = 0
+                    break
+                if not modes[j] and abs(found.friction[j]) > grips[j] * (1 + AT_REST):
+                    modes[j] = int(np.sign(found.friction[j]))
+                    break
+            else:
+                break
+        return modes
+
+    def fixed_form(self, at: Loading | Instant) -> tuple[Tree, Array, Array]:
+        """A tree on a fixed base, its q and its rates: a free base gets six joints of its own."""
+        if not at.base:
+            return self.rig.tree, np.array(at.q), np.array(at.rates)
+        base = base_state(np.array(at.base))
+        rates = np.concatenate([at.rates, base.velocity, base.spin])
+        return self.rig.tree.on_gimbals(base), np.append(at.q, np.zeros(6)), rates
+
+    def require_inertia(self, at: Loading, path: KeyPath) -> None:
+        """Every motion that the free joints and a free base allow must move some mass."""
+        tree, q, _ = self.fixed_form(at)
+        loose = [j for j in range(len(q)) if j not in self.driven]
+        if not loose:
+            return
+        block = np.ix_(loose, loose)
+        mass = lagrange.mass_matrix(tree, q)[block]
+        elsewhere = lagrange.mass_matrix(tree, q + np.random.default_rng(0).uniform(size=len(q)))
+        scale = np.maximum(mass.diagonal(), elsewhere[block].diagonal())
+        hint = "give a link that it moves a `mass` or an `inertia`, or prescribe it in [motion]"
+        if (idle := self._idle(elsewhere[block], scale, loose)) is not None:
+            where = self.arm.links[idle[-1]].path if idle[-1] < len(at.q) else ("free_base",)
+            raise Fault(f"{self._named(idle)} has no inertia", hint, where)
+        if (idle := self._idle(mass, scale, loose)) is not None:
+            message = f"in this position {self._named(idle)} has no inertia"
+            raise Fault(message, f"start from another position, or {hint}", path)
+
+    @staticmethod
+    def _idle(mass: Array, scale: Array, joints: list[int]) -> list[int] | None:
+        size = np.sqrt(np.where(scale > 1e-20 * scale.max(), scale, 1))
+        inertias, motions = np.linalg.eigh(mass / np.outer(size, size))
+        moved = [j for j, part in zip(joints, motions[:, 0], strict=True) if abs(part) > 1e-6]
+        return moved if inertias[0] < 1e-12 else None
+
+    def _named(self, joints: list[int]) -> str:
+        names = [*map(str, self.arm.coordinates), *["the base"] * 6]
+        first, *others = dict.fromkeys(names[j] for j in joints)
+        return f"a motion of {', '.join([first, *others])}" + " together" * bool(others)

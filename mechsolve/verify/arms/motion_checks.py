@@ -1,0 +1,136 @@
+"""Checks of the recursion, of what is solved from the equations of motion, and of a simulation."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import TIME, ddot, define_with_rates, rate
+from mechsolve.algebra.sums import Sum, total
+from mechsolve.algebra.zero import exactly_zero
+from mechsolve.derive.arms import numbers
+from mechsolve.derive.arms.driven import Driven
+from mechsolve.derive.arms.pieces import Piece
+from mechsolve.numerics.trees import lagrange
+from mechsolve.numerics.trees.recursion import Passes
+from mechsolve.numerics.trees.tree import BASE, Array
+from mechsolve.simulate.arms.balance import Balance
+from mechsolve.simulate.arms.dynamics import AT_REST, ArmDynamics, Instant
+from mechsolve.simulate.arms.run import Run
+from mechsolve.verify.arms.gate import AGREEMENT, agree
+from mechsolve.verify.checks import Check, close
+
+Sample = tuple[ArmDynamics, Instant, Passes]
+
+
+class Direct(NamedTuple):
+    """M q'' = τ − V − G − F, solved as it stands. A free base adds six rows at the end."""
+
+    mass: Array
+    load: Array
+    accelerations: Array
+    error: float  # of the recursion's accelerations and drives, relative to the largest
+    conditioning: float
+
+
+def direct(dynamics: ArmDynamics, now: Instant) -> Direct:
+    tree, q, rates = dynamics.fixed_form(now)
+    mass, n, values = lagrange.mass_matrix(tree, q), len(now.q), dynamics.values_at(now)
+    grips = dynamics.rig.coulomb
+    resting = [j for j in dynamics.free if grips[j] and abs(now.rates[j]) < AT_REST]
+    stuck = [j for j in resting if not now.accelerations[j]]
+    friction = np.array([evaluate(numbers.friction(link), values) for link in dynamics.arm.links])
+    for j, (speed, gain) in enumerate(zip(now.rates, now.accelerations, strict=True)):
+        if abs(speed) < AT_REST:
+            friction[j] = grips[j] * np.sign(gain) * (j in resting)
+    friction[stuck] = [np.clip(now.friction[j], -1.001 * grips[j], 1.001 * grips[j]) for j in stuck]
+    parts = [
+        np.pad(now.efforts - friction, (0, len(q) - n)),
+        -lagrange.velocity_terms(tree, q, rates),
+        -lagrange.gravity_terms(tree, q),
+    ]
+    load, found = np.sum(parts, axis=0), np.append(now.accelerations, now.base_rates[-6:])
+    if now.base:
+        # Gimbals that turn carry each other's axes round.
+        a, b, c = rates[-3:]
+        found[-3:] -= [b * c, -a * c, a * b]
+    held = sorted({*dynamics.driven, *stuck})
+    loose = [j for j in range(len(q)) if j not in held]
+    solved, block = found.copy(), mass[np.ix_(loose, loose)]
+    solved[loose] = np.linalg.solve(block, (load - mass[:, held] @ found[held])[loose])
+    size = abs(np.array([*parts, mass @ solved])).max() + 1e-9 * abs(mass).max() + 1e-300
+    gains = abs(solved).max() + size / (abs(mass).max() + 1e-300)
+    errors = [abs(solved - found).max() / gains, *abs(mass @ solved - load)[held] / size]
+    conditioning = float(np.linalg.cond(block)) if loose else 1.0
+    return Direct(mass, load, solved, float(np.max(errors)), conditioning)
+
+
+def check_recursion(cases: Iterable[Direct]) -> Check:
+    """Both sides lose digits in proportion to the mass matrix's condition number."""
+    worst = max(case.error / max(1, 1e-5 * case.conditioning) for case in cases)
+    return close(
+        "recursive dynamics", worst, AGREEMENT, "the recursion differs from M⁻¹(τ − V − G)"
+    )
+
+
+def check_formulae(driven: Driven, samples: list[Sample]) -> Check:
+    """The solved accelerations, the drives and each link's motion, against the recursion."""
+    pairs: list[tuple[ArrayLike, ArrayLike]] = []
+    for dynamics, now, passes in samples:
+        values = dynamics.values_at(now)
+        ratios = driven.accelerations
+        pairs.append(
+            (
+                [evaluate(r.value, values) for r in ratios.values()],
+                [values[ddot(q)] for q in ratios],
+            )
+        )
+        in_time = [evaluate(driven.in_time(effort), values) for effort in driven.efforts.values()]
+        scale = abs(np.array([[p.pivot, p.surplus] for p in passes.reduced[:BASE]])).max()
+        pairs.append(([*in_time, scale], [*now.efforts, scale]))
+        for j, own in enumerate(() if driven.rows else driven.link_motions):
+            turn = passes.motions[j].rotation @ numbers.arrays(driven.arm.links[j].after, values)[0]
+            vectors = [passes.motions[j].Y[3:], passes.Y_dots[j][3:], passes.Y_dots[j][:3]]
+            found = [[evaluate(driven.in_time(x), values) for x in vector] for vector in own]
+            pairs.append((found, np.array(vectors) @ turn))
+    return agree("solved equations", pairs, "the formulae and the recursion")
+
+
+def check_conserved(driven: Driven) -> Check:
+    """Each is found from T and U, and its rate must be a sum of the equations of motion."""
+
+    def defect(value: Sum, weights: dict) -> Sum:
+        rows = total(weight * driven.rows[q].residual for q, weight in weights.items())
+        return rate(value, driven.arm.coordinates).subs(driven.steady) - rows
+
+    wrong = [c.kind for c in driven.conserved if not exactly_zero(defect(c.value, c.weights))]
+    detail = "\n".join(f"the rate of the {kind} is not 0" for kind in wrong)
+    return Check("conserved quantities", "exact", not wrong, detail)
+
+
+def check_balance(run: Run, balance: Balance) -> list[Check]:
+    """Each step's error is held to the tolerance, and the steps' errors add up."""
+    share = 10 * run.steps * run.settings.tolerance
+    energy = max(float(abs(balance.energies).max()), 1e-3)
+    checks = [close("energy balance", balance.drift, share * energy, "T + U - W drifts")]
+    if balance.momenta is not None:
+        # No body's momentum can exceed sqrt(2 m T), which sets the scale where the total is 0.
+        tree, q, _ = run.dynamics.fixed_form(run.at(0.0))
+        inertias = lagrange.mass_matrix(tree, q).diagonal()[-6:].reshape(2, 3).max(axis=1)
+        errors = balance.momentum_drifts / np.sqrt(2 * inertias * energy)
+        checks.append(close("momentum balance", errors.max(), share, "the momentum drifts"))
+    return checks
+
+
+def check_pieces(pieces: list[Piece], dynamics: ArmDynamics) -> Check:
+    """Each piece's position, rate and acceleration against the motion as it was given."""
+    functions = dynamics.drive.time_functions(dynamics.arm)
+    pairs: list[tuple[ArrayLike, ArrayLike]] = []
+    for piece in pieces:
+        values = {**dynamics.values, TIME: piece.middle}
+        own = {s: f for q, law in piece.laws.items() for s, f in define_with_rates(q, law).items()}
+        part, whole = ([evaluate(laws[s], values) for s in own] for laws in (own, functions))
+        pairs.append((part, whole))
+    return agree("pieces of the motion", pairs, "the pieces and the whole")
