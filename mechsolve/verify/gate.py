@@ -13,6 +13,7 @@ from mechsolve.derive.newton_euler.elimination import NewtonEuler
 from mechsolve.model.faces import resultant
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.verify.checks import Check, vanishes
+from mechsolve.verify.meshing import always_mesh
 from mechsolve.verify.sampling import sample_points
 
 Differences = Iterator[tuple[str, Sum]]
@@ -20,7 +21,8 @@ LESS = "Newton-Euler less Lagrange"
 
 
 def sampler_for(mechanism: Mechanism, method: NewtonEuler) -> Sampler:
-    return partial(sample_points, mechanism, method.relations, method.movement.assumed_positive)
+    positive, as_given = method.movement.assumed_positive, not always_mesh(method.movement)
+    return partial(sample_points, mechanism, method.relations, positive, as_given)
 
 
 def compare_methods(methods: Methods, sampler: Sampler | None = None) -> list[Check]:

@@ -1,5 +1,6 @@
 """Everything that is worked out for a mechanism, with the checks on it."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from sympy import Symbol
@@ -24,6 +25,7 @@ from mechsolve.simulate.trajectory import Trajectory, integrate
 from mechsolve.verify.checks import Check, vanishes
 from mechsolve.verify.findings import Examiner, Finding
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
+from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.numeric import check_energy, check_linear, check_response
 from mechsolve.verify.regularity import require_inertia, require_pressure
 from mechsolve.verify.vibration_formulae import VibrationFormulae, vibration_formulae
@@ -53,6 +55,7 @@ class Solution:
 def solve(mechanism: Mechanism) -> tuple[Solution | None, list[Check]]:
     """There is a solution only if every check has passed."""
     methods = derive_both(mechanism)
+    require_mesh(methods.newton_euler.movement, defaultdict(float, mechanism.reference))
     checks = compare_methods(methods)
     if not all(check.passed for check in checks):
         return None, checks

@@ -37,6 +37,7 @@ def edited(name, old, new):
         (edited("satellite", 'mass = "m"', "mass = 0"), "no inertia"),
         (edited("pendulum-held-aside", "m*g*L*sin(beta)", "2*m*g*L"), "no equilibrium"),
         (edited("coulomb-oscillator", 'gravity = "g"', ""), "nothing presses"),
+        (edited("geared-shafts", '"r_1 + r_2"', '"0.2 m"'), "their radii need 0.21 m"),
         (PAINLEVE, "no unique solution"),
         (edited("pendulum-tension", "theta = 0 }", "theta = 2 }"), "does not come"),
         (edited("cylinder-in-circular-track", "500 mm", "50 mm"), "does not fit"),
@@ -72,3 +73,10 @@ def test_a_contact_that_would_let_go_draws_a_warning():
 
     assert outcome.status == 0
     assert '"ball" would lift off' in messages(outcome)
+
+
+def test_gears_may_be_placed_by_a_number():
+    found = results_of(edited("geared-shafts", '"r_1 + r_2"', '"210 mm"'))
+
+    expected = results_of(library_file("geared-shafts"))
+    assert found["natural_frequencies"] == pytest.approx(expected["natural_frequencies"])

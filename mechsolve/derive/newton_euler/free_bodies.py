@@ -151,9 +151,9 @@ def _takes_moments(movement: Movement, body: Body) -> bool:
 
 
 def _moment_point(movement: Movement, body: Body) -> Place:
-    """A fixed pin, about which its own reactions have no moment; else the centre of mass."""
-    fixed_pin = isinstance(body.joint, Pin) and not movement.velocity(body.anchor)
-    return body.anchor if fixed_pin else body.com
+    """Its pin, if that is at rest or the body is light; else the centre of mass."""
+    simple = not movement.velocity(body.anchor) or not body.shape.mass
+    return body.anchor if isinstance(body.joint, Pin) and simple else body.com
 
 
 def _balances(

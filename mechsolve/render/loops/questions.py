@@ -6,7 +6,7 @@ from mechsolve.algebra.rates import dot
 from mechsolve.model import dimensions as dim
 from mechsolve.model.questions import Reaches
 from mechsolve.render.loops.page import LinkagePage
-from mechsolve.render.sections import questions
+from mechsolve.render.sections import headings
 from mechsolve.render.sections.frames import Frames, I, J
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line
@@ -17,7 +17,7 @@ from mechsolve.verify.loops.findings import Finding
 
 def view(page: LinkagePage, finding: Finding) -> dict[str, Any]:
     question, linkage, values = finding.question, page.linkage, finding.instant.values
-    heading = questions.heading(page, question, finding.measure, len(finding.parts) > 1)
+    heading = headings.heading(page, question, finding.measure, len(finding.parts) > 1)
     name = heading["name"]
     parts = [part.subs(page.analysis.unaccelerated) for part in finding.parts]
     formula = Frames(page).components(*parts) if parts[1:] else page.math.whole(parts[0])

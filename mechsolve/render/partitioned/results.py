@@ -15,7 +15,7 @@ from mechsolve.model.forces import Contact
 from mechsolve.model.quantities import Unit
 from mechsolve.render.partitioned.page import NumericPage
 from mechsolve.render.plots.canvas import handy_unit
-from mechsolve.render.sections.questions import at_extreme, wording
+from mechsolve.render.sections.headings import at_extreme, wording
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.notation import symbol_tex

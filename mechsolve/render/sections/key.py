@@ -3,7 +3,7 @@
 from typing import Any
 
 from mechsolve.render.page import Page
-from mechsolve.render.sections import questions
+from mechsolve.render.sections import results
 from mechsolve.render.sections.frequencies import frequencies
 
 SECTIONS = ("reactions", "linearization", "modes", "harmonic", "conserved")
@@ -27,5 +27,5 @@ def view(page: Page, views: dict[str, dict[str, Any]]) -> dict[str, Any]:
             for quantity in views.get("conserved", {}).get("quantities", ())
             for line in quantity["lines"]
         ],
-        "answers": [questions.answer(page, finding) for finding in page.solution.findings],
+        "answers": [results.answer(page, finding) for finding in page.solution.findings],
     }

@@ -16,7 +16,7 @@ from mechsolve.render.figures.scene import CM_PER_POINT
 from mechsolve.render.figures.schematic import schematic
 from mechsolve.render.figures.tikz import Figure
 from mechsolve.render.page import Page
-from mechsolve.render.sections import description, questions
+from mechsolve.render.sections import description, headings
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH, Line
 from mechsolve.render.tex.metrics import width
@@ -80,7 +80,7 @@ def view(page: Page, figure: Figure | None = None) -> dict[str, Any]:
     return {
         "statement": mechanism.statement and prose(mechanism.statement),
         "description": None if mechanism.statement else description.view(page),
-        "asked": [questions.asked(page, finding) for finding in page.solution.findings],
+        "asked": [headings.asked(page, finding) for finding in page.solution.findings],
         "figure": figure.tikz,
         "tables": [rows[:half], rows[half:]] if halves else [rows] * bool(rows),
         "rule_before": next((row for row in rows if row not in constants), None),

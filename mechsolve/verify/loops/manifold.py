@@ -13,10 +13,10 @@ from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import QUARTER
-from mechsolve.algebra.zero import DIGITS, NEGLIGIBLE, SAMPLES, exactly_zero
-from mechsolve.model.constraints import Gear
+from mechsolve.algebra.zero import DIGITS, NEGLIGIBLE, SAMPLES
 from mechsolve.simulate.loops.instants import Solver
 from mechsolve.simulate.loops.rows import Values, least_squares
+from mechsolve.verify.meshing import always_mesh
 from mechsolve.verify.sampling import SamplePoint
 
 MOST_STEPS = 14
@@ -86,11 +86,7 @@ class Manifold:
     def closed(self, definitions: Mapping[Symbol, Sum]) -> Iterator[NearbyPoint]:
         """With positions and rates. Lengths vary, unless only the given ones close the loops."""
         linkage, movement = self.analysis.linkage, self.analysis.tree.newton_euler.movement
-        positive, gears = (
-            movement.assumed_positive,
-            [t for t in linkage.ties if isinstance(t, Gear)],
-        )
-        as_given = not all(exactly_zero(linkage.expanded(gear.misfit(movement))) for gear in gears)
+        positive, as_given = movement.assumed_positive, not always_mesh(movement)
         for seed in range(3 * SAMPLES):
             point = NearbyPoint(linkage, definitions, seed, as_given)
             point.manifold = self

@@ -12,7 +12,6 @@ from mechsolve.algebra.sums import ZERO, Sum, exact
 from mechsolve.derive.loops.derivation import Analysis, analyse, with_preloads
 from mechsolve.derive.loops.equivalent import Equivalent, equivalent
 from mechsolve.derive.loops.reduction import Reduction, reduction
-from mechsolve.model.constraints import Gear
 from mechsolve.model.faults import Fault
 from mechsolve.model.linkage import Linkage, as_linkage
 from mechsolve.model.mechanism import Mechanism
@@ -24,7 +23,6 @@ from mechsolve.simulate.loops.centres import Centres
 from mechsolve.simulate.loops.instants import Instant, Solver
 from mechsolve.simulate.loops.limits import input_limits
 from mechsolve.simulate.loops.passage import Passage
-from mechsolve.simulate.loops.rows import Values
 from mechsolve.simulate.loops.work import VirtualWork, virtual_work
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check
@@ -33,6 +31,7 @@ from mechsolve.verify.loops.findings import Examiner, Finding
 from mechsolve.verify.loops.gate import check_equivalent, check_reduction, compare_on
 from mechsolve.verify.loops.linear import Oscillation, small_oscillations
 from mechsolve.verify.loops.manifold import Manifold
+from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.partitioned.checks import run_checks
 
 MADE_UP_TRIES = 25
@@ -74,7 +73,7 @@ def solve(mechanism: Mechanism) -> tuple[LinkageSolution | None, list[Check]]:
     engine, stated = _assembled(with_preloads(mechanism))
     _require_independent(engine)
     analysis = analyse(as_linkage(engine.mechanism, engine.start.values, engine.start.position))
-    _require_mesh(analysis, engine.start.values)
+    require_mesh(analysis.tree.newton_euler.movement, engine.start.values)
     solver = Solver(analysis, engine.redundancy)
     manifold = Manifold(solver, solver.posed(engine.start.values))
     if manifold.conditioning < REGULAR or not next(manifold(), None):
@@ -140,20 +139,6 @@ def _require_independent(engine: Engine) -> None:
             f"at the top of the file write independent = [{names}], or drive more in [motion]",
             ("independent",),
         )
-
-
-def _require_mesh(analysis: Analysis, values: Values) -> None:
-    movement = analysis.tree.newton_euler.movement
-    for index, gear in enumerate(analysis.linkage.constraints):
-        if isinstance(gear, Gear):
-            apart = abs(gear.centres(movement).at(values))
-            if abs(misfit := evaluate(gear.misfit(movement), values)) > 1e-12 * apart**2:
-                raise Fault(
-                    f"the gears' centres are {apart:.6g} m apart, but their radii need "
-                    f"{math.sqrt(abs(apart**2 - misfit)):.6g} m",
-                    "write the distance between the centres in terms of the radii",
-                    ("constraints", index),
-                )
 
 
 def _at_start(
