@@ -139,7 +139,8 @@ class Watcher:
         forget_templates()
         with opened(self.out) as output:
             cache = Cache(output.state / "cache", course.manual)
-            product = cache.load(job) or rendered(job)
+            # Never from the cache, so that all is imported before the first save.
+            product = rendered(job)
             self._follow(product)
             self.screen.complain(product.diagnostics)
             cache.store(job, product)

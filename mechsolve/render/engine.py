@@ -20,6 +20,8 @@ _ENVIRONMENT = {
     "openout_any": "p",
 }
 _REFERS = re.compile(r"\\(?:tableofcontents|(?:eq|page)?ref\{|begin\{longtable\})")
+_LABELS_PAGE = re.compile(r"^(\\newlabel\{[^{}]*\}\{\{[^{}]*\})\{[^{}]*\}")
+_SHALLOW = r"\setcounter{tocdepth}{0}"  # the contents list no sections
 _PICTURE = re.compile(
     r"(\\begin\{tikzpicture\}\n\\useasboundingbox[^;]*;).*?(?=\\end\{tikzpicture\})", re.DOTALL
 )
@@ -60,22 +62,33 @@ def _version(engine: str) -> str:
 def typeset(document: Path) -> None:
     """Leaves the PDF, the log and TeX's own files beside the document."""
     source = document.read_text("utf-8")
-    if _REFERS.search(source) and not document.with_suffix(".aux").exists():
+    refers = _REFERS.search(source)
+    if refers and not document.with_suffix(".aux").exists():
         _find_references(document, source)
     for _ in range(MOST_PASSES):
-        contents = _read(document.with_suffix(".toc"))
-        log = _run(document, document)
-        settled = "\\tableofcontents" not in source or (
-            contents == _read(document.with_suffix(".toc"))
-        )
-        if settled and not (_REFERS.search(source) and re.search(r"Rerun (to get|LaTeX)", log)):
+        earlier = _printed_references(document, source)
+        _run(document, document)
+        if not refers or earlier == _printed_references(document, source):
             return
+
+
+def _printed_references(document: Path, source: str) -> list[str]:
+    """LaTeX asks for another pass when any label changes its page, though none may be printed."""
+    lines = _read(document.with_suffix(".aux")).splitlines()
+    if "\\pageref" not in source:
+        lines = [_LABELS_PAGE.sub(r"\1", line) for line in lines]
+    levels = ["topic", "problem"] if source.count("{tocdepth}") == 1 and _SHALLOW in source else []
+    listed = [rf"\@writefile{{toc}}{{\contentsline {{{level}" for level in levels or [""]]
+    printed = ("\\newlabel", "\\gdef \\LT@", *(listed if "\\tableofcontents" in source else ()))
+    return [line for line in lines if line.startswith(printed)]
 
 
 def _find_references(document: Path, source: str) -> None:
     """Drawing is most of TeX's work, and an empty box of the same size gives the same pages."""
     draft = document.with_name(f"{document.stem}-draft.tex")
-    draft.write_text(_PICTURE.sub(r"\1\n", source), "utf-8")
+    # A digit is nearer in width to the number than LaTeX's ?? is.
+    text = re.sub(r"\\eqref\{[^{}]*\}", "(0)", _PICTURE.sub(r"\1\n", source))
+    draft.write_text(text, "utf-8")
     try:
         _run(document, draft, "-draftmode")
     finally:
@@ -86,7 +99,7 @@ def _read(file: Path) -> str:
     return file.read_text("utf-8", "replace") if file.exists() else ""
 
 
-def _run(document: Path, source: Path, *options: str) -> str:
+def _run(document: Path, source: Path, *options: str) -> None:
     command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error"]
     try:
         done = subprocess.run(
@@ -99,10 +112,8 @@ def _run(document: Path, source: Path, *options: str) -> str:
         )
     except subprocess.TimeoutExpired:
         raise TexError(f"it did not finish in {SECONDS} s") from None
-    log = _read(document.with_suffix(".log"))
     if done.returncode:
-        raise _failure(log, done.stderr.decode(errors="replace"))
-    return log
+        raise _failure(_read(document.with_suffix(".log")), done.stderr.decode(errors="replace"))
 
 
 def _failure(log: str, stderr: str) -> TexError:

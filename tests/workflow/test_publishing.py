@@ -8,7 +8,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from courses import BLOCK, STIFFER, body, contents, read, run, write
+from courses import BLOCK, STIFFER, body, contents, read, run, stand_in_for_tex, write
+
+from mechsolve.render.engine import typeset
 
 MANUAL = """\
 title = "Week 3"
@@ -212,3 +214,17 @@ def test_a_faulty_template_is_named_with_its_line(course, slip):
     write("templates/title-page.tex.j2", f"Fine.\n{slip}")
 
     assert "title-page.tex.j2:2: error: the template fails" in run("build --no-pdf", status=2)
+
+
+@pytest.mark.parametrize(("reference", "passes"), [("eqref", 2), ("pageref", 3)])
+def test_tex_runs_again_only_if_a_printed_reference_has_changed(
+    empty, monkeypatch, reference, passes
+):
+    # The label is on page 1 in the draft, and on page 2 from then on.
+    script = r"""[ -e calls ] && page=2 || page=1; echo >> calls
+    printf '%s\n' "\\newlabel{a}{{7}{$page}{Kinematics}{equation.9}{}}" > paper.aux"""
+    stand_in_for_tex(monkeypatch, script)
+
+    typeset(write("paper.tex", f"\\{reference}{{a}}"))
+
+    assert len(read("calls")) == passes
