@@ -45,13 +45,23 @@ class Collector:
     def _collected(self, value: Sum) -> Sum:
         """It is read back before anything may print it."""
         flat = value.opened()
-        if len(flat) < 2 or any(power < 0 for term in flat.terms for _, power in term):
+        if len(flat) < 2 or denominator(flat) != ONE:
             return value
         forms = dict.fromkeys([flat, self._with_whole_rates(flat)])
         found = min(map(self._by_rates, forms), key=size)
         if found.opened() != flat and self.symbolic.read(found) != self.symbolic.read(flat):
             raise ArithmeticError(f"{found} is not {value}")
         return found
+
+    def fractions(self, value: Sum) -> list[tuple[Sum, Sum]]:
+        """For each body, a numerator that is one product, and its denominator."""
+        found = []
+        for mass, rest in sorted(_split(value, self._is_mass).items(), key=lambda item: str(item[0])):
+            below = denominator(mass * rest)
+            top = (mass * rest * below).opened()
+            outside = common_factor(top) if len(top) > 1 else top
+            found.append((outside * bracket(self.collected(top / outside)), below))
+        return sorted(found, key=lambda part: part[1] != ONE)
 
     def _is_rate(self, atom: Expr) -> bool:
         """A load counts as one, and so does a named step of a recursion."""
@@ -118,11 +128,20 @@ class Collector:
             return self._nested(value, depth)
         apart = total(mass * self._as_factor(rest, depth) for mass, rest in bodies.items())
         shared = _split(value, lambda atom: not self._is_mass(atom))
-        return min(apart, total(rest * hold(masses) for rest, masses in shared.items()), key=size)
+        added = total(both if rest == ONE else rest * hold(both) for rest, both in shared.items())
+        return min(added, apart, key=size)
 
     def _is_mass(self, atom: Expr) -> bool:
         dimension = atom.is_Symbol and self.symbolic.arm.dimension_of(atom)
         return bool(dimension and dimension.mass and not dimension.time)
+
+
+def denominator(value: Sum) -> Sum:
+    """The least product of atoms that clears it of fractions."""
+    lowest: dict[Expr, int] = {}
+    for atom, power in (factor for monomial in value.terms for factor in monomial if factor[1] < 0):
+        lowest[atom] = max(lowest.get(atom, 0), -power)
+    return Sum([(frozenset(lowest.items()), 1)])
 
 
 def _saving(group: Sum) -> int:

@@ -152,6 +152,10 @@ def _sense(task: TaskJacobian, samples: list[Values]) -> tuple[list[Meaning], Lo
     ordinary = list(_statements(task, any_state(task.arm, 0)))
     first, *others = (list(_statements(task, values)) for values in samples)
     true = [m for m in first if m not in ordinary and all(m in found for found in others)]
+    if true and true[0].kind == "stretched":
+        start = true[0].joints[0]
+        bends = (m.joints[1] for m in true if m.kind == "stretched" and m.joints[0] == start)
+        true = [true[0]._replace(joints=(start, *bends))]
     lost, *more = (list(_lost(task, values)) for values in samples)
     return true[:1], next((way for way in lost if all(way in found for found in more)), None)
 
@@ -179,7 +183,8 @@ def _statements(task: TaskJacobian, values: Values) -> Iterator[Meaning]:
         if _small(radius(j, point)):
             yield Meaning("on axis", (j,), wrist)
     for i, j in combinations(turning, 2) if placed else ():
-        if parallel(i, j) and _small(np.cross(radius(i, point), radius(j, point))):
+        off_axes = not _small(radius(i, point)) and not _small(radius(j, point))
+        if parallel(i, j) and off_axes and _small(np.cross(radius(i, point), radius(j, point))):
             yield Meaning("stretched", (i, j), wrist)
     for i, j in pairwise(turning) if placed else ():
         if not parallel(i, j) and _small(radius(i, point) @ lines[j][1][:, None]):

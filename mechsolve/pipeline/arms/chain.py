@@ -90,10 +90,17 @@ class Geometry(Own):
         ]
 
 
-class Tasks(Own):
+class OfJacobian(Own):
+    """Any way of finding the Jacobian will do for it."""
+
+    def needs(self, word: str, chosen: list[str]) -> tuple[str, ...]:
+        found = {*_THREE_WAYS, "axes"}.intersection(chosen)
+        return ("differentiation",) if word in self.words and not found else ()
+
+
+class Tasks(OfJacobian):
     name, tables, always = "task", ("task",), True
     words = ("singularities", "isotropy", "manipulability", "statics", "load")
-    rests_on = MappingProxyType(dict.fromkeys(words, ("differentiation",)))
 
     def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Task | None:
         if "task" in data:
@@ -220,11 +227,10 @@ def _equations(solution: ArmSolution) -> Equations:
     return Equations(arm, named, list(arm.coordinates))
 
 
-class CartesianForm(Own):
+class CartesianForm(OfJacobian):
     """Worked out with the task, and printed after the dynamics."""
 
     name, words = "cartesian", ("cartesian",)
-    rests_on = MappingProxyType({"cartesian": ("differentiation",)})
 
     def solve(self, solution: ArmSolution, asked: None) -> tuple[None, list[Check]]:
         return None, []

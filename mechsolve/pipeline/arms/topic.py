@@ -48,6 +48,10 @@ class Topic:
         find = solution.arm.find
         return [word for word in self.words if find is None or word in find]
 
+    def needs(self, word: str, chosen: list[str]) -> tuple[str, ...]:
+        """The sections that one rests on, given those that are printed anyway."""
+        return self.rests_on.get(word, ())
+
     def defaults(self, asked: Any) -> list[str] | None:
         """With no `find`, the sections on the arm itself that it wants, in place of them all."""
         return None

@@ -28,6 +28,7 @@ from mechsolve.render.tex.printer import Printer
 from mechsolve.render.tex.text import escape
 from mechsolve.verify.arms.armless import EulerRates, Integrated, transfer_facts
 from mechsolve.verify.arms.facts import Fact, evaluated
+from mechsolve.verify.arms.terms import in_authors_names
 
 _CARRIED = {
     "velocity": ("v", dim.SPEED),
@@ -98,7 +99,7 @@ def _posed(page: ArmPage, name: str, carried: Carried) -> dict[str, Any]:
         "source": source,
         "target": _frame(page, asked.target),
         "origin": _triple(page, asked.position, dim.LENGTH),
-        "turns": [("XYZ"[axis], page.angle(angle)) for axis, angle in asked.turns],
+        "turns": [("XYZ"[axis], page.angle(in_authors_names(page.arm, angle))) for axis, angle in asked.turns],
         "given": [
             f"{_carried_name(key, source)}={_triple(page, vector, _CARRIED[key][1])}"
             for key, vector in _given(carried).items()
@@ -119,6 +120,7 @@ def _transfer(page: ArmPage, name: str, carried: Carried) -> dict[str, Any]:
     typed |= any(p and not p.symbols for p in carried.asked.position) or not (
         found["loose"] or page.symbolic
     )
+    typed |= any(in_authors_names(page.arm, angle) != angle for _, angle in carried.asked.turns)
     in_symbols = not known or (not typed and page.is_short(facts["velocity_transform"].formula))
 
     def shown(title: str, own: Fact, stem: str) -> list[Item]:
@@ -186,8 +188,8 @@ def euler_view(page: ArmPage, solved: EulerRates) -> dict[str, Any]:
 
 
 def inertia_view(page: ArmPage, solved: dict[str, Integrated]) -> dict[str, Any]:
-    letters = {inertia.X: "x", inertia.Y: "y", inertia.Z: "z", inertia.RADIUS: r"\varrho"}
-    page.rename(letters | {inertia.ANGLE: r"\varphi"})
+    letters = {inertia.X: "x", inertia.Y: "y", inertia.Z: "z", inertia.ANGLE: r"\varphi"}
+    page.rename(letters | {inertia.RADIUS: "r" if page.namer.is_free("r") else r"\xi"})
     seen: set[tuple[str, int, bool]] = set()
     cases = []
     for name, own in solved.items():

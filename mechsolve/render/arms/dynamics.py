@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mechsolve.algebra.rates import dot
+from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.spatial import Vector
 from mechsolve.derive.arms import lagrange, propagation
 from mechsolve.derive.arms.numbers import friction
@@ -66,9 +66,20 @@ def newton_euler_view(page: ArmPage, solved: dict[str, Fact]) -> dict[str, Any]:
         if recursion.drawn
         else "",
         "free_body": lambda link: figure(diagrams.free_body, link),
-        "torques": _torques(page, "newton-euler"),
+        "torques": _torques(page, "newton-euler") or _recursive_torques(page, recursion),
         "numbers": values.by_joint(page, solved["torques"].numbers) if recursion.in_numbers else [],
     }
+
+
+def _recursive_torques(page: ArmPage, recursion: Recursion) -> list[Line]:
+    """In the names of the recursion's steps, where closed forms would be too long."""
+    lines = []
+    for i, link in enumerate(page.arm.links if recursion.in_symbols else ()):
+        axis = link.after.rotation.T(link.axis)
+        load = recursion.steps["moment" if link.revolute else "force", i]
+        drive = link.gear**2 * link.rotor * ddot(link.coordinate) + friction(link)
+        lines.append(Line(page.tex(page.arm.efforts[i]), page.formula(axis.dot(load) + drive)))
+    return lines
 
 
 def lagrange_view(page: ArmPage, solved: dict[str, Fact]) -> dict[str, Any]:
@@ -144,18 +155,20 @@ def equations_view(page: ArmPage, solved: dict[str, Fact]) -> dict[str, Any]:
     columns |= {"D": solved["friction_terms"]} if found["rubs"] else {}
     mass = solved["mass_matrix"]
     parts: list[Item] = []
-    name = bold("M") if count > 1 else page.letter("M") + "_{11}"
+    name = bold("M") if count > 1 else page.letter("M")
     if page.closed:
         parts = [Line(name, page.formula(mass.formula[0][0]))]
         if count > 1:
             parts = page.matrix(name, mass.formula, page.letter("M"))
         for letter, own in columns.items():
-            entries = [f"{page.letter(letter)}_{k + 1}" for k in range(count)]
+            entries = [page.letter(letter) + f"_{k + 1}" * (count > 1) for k in range(count)]
             parts += page.column(bold(letter), own.formula, entries) * bool(
                 count > 1 or any(own.formula)
             )
     return found | {
         "parts": parts,
+        "acceleration": page.tex(ddot(arm.links[0].coordinate)),
+        "weighed": any(columns["G"].formula or [arm.gravity]),
         "split": _split(page) if page.closed and count > 1 else {},
         "motors": _motors(page, mass),
         "mass": values.valued(page, name, mass),
@@ -192,7 +205,8 @@ def _motors(page: ArmPage, mass: Fact) -> list[Item]:
         constant = own.formula is not None and not own.formula.has(page.arm.coordinates)
         if own.numbers is not None and (page.at_state or constant):
             sides.append(values.quantity(page, own.numbers, dim.INERTIA))
-        name = rf"\frac{{{page.letter('M')}_{{{i + 1}{i + 1}}}}}{{{gear}}}"
+        entry = page.letter("M") + f"_{{{i + 1}{i + 1}}}" * (len(page.arm.links) > 1)
+        name = rf"\frac{{{entry}}}{{{gear}}}"
         lines += [arrays.equal(name, *sides)] * bool(sides)
     return lines
 

@@ -51,8 +51,16 @@ class Jacobian:
         self.home = next(way for way in order if way in page.sections)
 
     @property
+    def wanted(self) -> bool:
+        """Where the Jacobian only serves another question, so does only that question's frame."""
+        arm = self.page.arm
+        asked = arm.find is None or {*WAYS, "jacobian"}.intersection(arm.find)
+        frames = self.page.solved["task"].task.frame, arm.tool.frame
+        return bool(asked) or self.frame in ("base", *frames)
+
+    @property
     def ref(self) -> str:
-        return self.page.ref(self.home, self.frame) if self.has_formula else ""
+        return self.page.ref(self.home, self.frame) if self.has_formula and self.wanted else ""
 
     @property
     def formula(self) -> list[Item]:
@@ -129,7 +137,7 @@ def differentiation_view(page: ArmPage, solved: Any) -> dict[str, Any]:
     found = _common(page, "differentiation")
     base, rates = found["base"], [dot(q) for q in page.arm.coordinates]
     lines = [
-        Line(rf"\dot {'xyz'[row]}", page.formula(total(map(Sum.__mul__, entries, rates))))
+        Line(rf"\dot {page.tool_coordinates[row]}", page.formula(total(map(Sum.__mul__, entries, rates))))
         for row, entries in zip(base.rows, base.fact.formula or (), strict=False)
         if row in LINEAR and page.is_short(base.fact.formula, 40)
     ]

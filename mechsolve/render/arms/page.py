@@ -11,15 +11,16 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.polynomials import Poly
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.spatial import Placement
-from mechsolve.algebra.sums import Sum
-from mechsolve.derive.arms.collecting import Collector
+from mechsolve.algebra.sums import ONE, Sum
+from mechsolve.derive.arms.collecting import Collector, denominator
 from mechsolve.render.arms import arrays
 from mechsolve.render.arms.arrays import Item, Shown
 from mechsolve.render.arms.notation import ArmNotation, is_free, numbered_coordinates, shorthand
 from mechsolve.render.figures.tikz import Figure
 from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import numbers
-from mechsolve.render.tex.printer import unwrapped
+from mechsolve.render.tex.printer import WIDEST_FRACTION, signed_sum, unmarked, unwrapped
+from mechsolve.render.tex.metrics import width
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
 
@@ -114,12 +115,18 @@ class ArmPage(Sheet):
             return str(which + 1)
         return self.tool if which == "tool" else "0"
 
+    @cached_property
+    def tool_coordinates(self) -> list[str]:
+        free = all(map(self.namer.is_free, "xyz"))
+        return [c if free else f"P_{c}" for c in "xyz"]
+
     def rate(self, link: int) -> str:
         return self.tex(dot(self.arm.links[link].coordinate))
 
     def letter(self, wish: str) -> str:
-        """A capital that will carry a number, and must not look like one of the author's."""
-        return wish if is_free(self.arm, wish) else rf"\mathcal{{{wish}}}"
+        """A capital, numbered if there are several joints, that is not one of the author's."""
+        free = is_free(self.arm, wish) if self.arm.links[1:] else self.namer.is_free(wish)
+        return wish if free else rf"\mathcal{{{wish}}}"
 
     @cached_property
     def energy_names(self) -> dict[str, str]:
@@ -132,9 +139,22 @@ class ArmPage(Sheet):
         if isinstance(value, Poly):
             assert self.symbolic
             value = self.symbolic.written(value)
-        if not self._collector or any(p < 0 for term in value.terms for _, p in term):
+        if not self._collector:
             return self.math.whole(value)
-        return self.math.as_it_is(unwrapped(self._collector.collected(value)))
+        if denominator(value) == ONE:
+            return self.math.as_it_is(unwrapped(self._collector.collected(value)))
+        parts = self._collector.fractions(value)
+        terms = [(top.negative, self._fraction(top, below)) for top, below in parts]
+        if any(width(text) > WIDEST_FRACTION for _, text in terms):
+            return self.math.whole(value)
+        return signed_sum(sorted(terms, key=lambda term: term[0]))
+
+    def _fraction(self, top: Sum, below: Sum) -> str:
+        top = -top if top.negative else top
+        if below == ONE:
+            return self.math.as_it_is(top)
+        above, under = (unmarked(self.inline.as_it_is(unwrapped(side))) for side in (top, below))
+        return rf"\frac{{{above}}}{{{under}}}"
 
     def cells(self, rows: Any) -> list[list[str]]:
         return [[self.formula(entry) for entry in row] for row in rows]

@@ -141,8 +141,10 @@ def _given(page: ArmPage, with_masses: bool) -> Iterator[tuple[str, str]]:
     arm = page.arm
     dynamic = frozenset().union(*(v.symbols for link in arm.links for v in _properties(link)))
     geometric = frozenset().union(*(v.symbols for link in arm.links for v in link.row or ()))
+    transfers = arm.topics.get("transfers", {}).values() if arm.has_numbers else ()
+    worked_in_numbers = {s for own in transfers for _, angle in own.turns for s in angle.symbols}
     for name, parameter in arm.parameters.items():
-        unused = name in dynamic - geometric and not with_masses
+        unused = (name in dynamic - geometric and not with_masses) or name in worked_in_numbers
         if parameter.made_up and (unused or parameter.definition is not None):
             continue
         sides = [page.tex(parameter.definition)] if parameter.definition is not None else []

@@ -64,7 +64,7 @@ def block(page: ArmPage, known: Fact) -> Block:
         system = "slug, ft, s" if page.arm.units.customary else "SI"
         return arrays.product(arrays.matrix(cells, True), rf"\ \text{{({system})}}")
     unit = unit_of(page, used.pop() if used else None)
-    largest = np.abs(rows).max() / unit.in_si
+    largest = np.abs(rows).max() / unit.in_si * (len(rows[0]) > 3)
     cells = [[digits(value / unit.in_si, largest) for value in row] for row in rows]
     return arrays.product(arrays.matrix(cells, True), numbers.unit(unit.text))
 

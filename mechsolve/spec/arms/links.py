@@ -109,8 +109,8 @@ def _row(table: Table, n: int, coordinate: Symbol, moving: str, convention: str)
     slots = {
         "alpha": Slot(dim.ANGLE, "angle", f"alpha_{along_x}"),
         "a": Slot(dim.LENGTH, "length", f"a_{along_x}"),
-        "d": Slot(dim.LENGTH, "offset", f"d_{n}"),
-        "theta": Slot(dim.ANGLE, "angle", f"theta_{n}"),
+        "d": Slot(dim.LENGTH, "offset", f"e_{n}" if moving == "d" else f"d_{n}"),
+        "theta": Slot(dim.ANGLE, "angle", f"beta_{n}" if moving == "theta" else f"theta_{n}"),
     }
 
     def entry(key: str) -> Sum:

@@ -87,6 +87,11 @@ def _link(
     tone = "solid" if style == "force" else "pale"
     painter = Painter(scene, sketch.skeleton, sketch.camera, tone, masses)
     outline = painter.links([link], [link, *page.arm.children(link)])
+    # A sliding joint's load is referred to a frame's origin, which may lie off the link.
+    for point in dict.fromkeys(sketch.camera(arrow.point) for arrow in arrows):
+        if abs((foot := plane.nearest(outline, point)) - point) > 0.3:
+            scene.guide(foot, point)
+            space.point(scene, point)
     draw_arrows(scene, sketch.camera, arrows, outline, style)
     return scene
 

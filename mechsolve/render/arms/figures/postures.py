@@ -51,7 +51,7 @@ def _singular(page: ArmPage, found: Singularity, q: list[float], zoom: float) ->
     scene, skeleton, camera = Scene(0.7 * zoom), page.sketch.at(q), page.sketch.camera_for(q)
     Painter(scene, skeleton, camera).whole()
     tip = camera(skeleton.tool[1])
-    scene.add([tip], "pin joint,fill=ink", Layer.JOINT, radius=0.04, solid=True)
+    space.point(scene, tip)
     for meaning in found.meanings:
         for joint in meaning.joints if meaning.kind in ("on axis", "aligned") else ():
             seat, axis = skeleton.seats[joint], skeleton.axes[joint]

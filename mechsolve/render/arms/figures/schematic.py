@@ -39,9 +39,7 @@ def _dimensioned(page: ArmPage, with_masses: bool, zoom: float) -> Scene:
     arm, sketch, scene = page.arm, page.sketch, Scene(zoom)
     skeleton, camera = sketch.skeleton, sketch.camera
     outline = Painter(scene, skeleton, camera, "solid", with_masses).whole()
-    scene.add(
-        [camera(skeleton.tool[1])], "pin joint,fill=ink", Layer.JOINT, radius=0.04, solid=True
-    )
+    space.point(scene, camera(skeleton.tool[1]))
     draw_arrows(scene, camera, list(_tool_load(page)), outline, "force")
     for i, link in enumerate(arm.links if len(arm.links) <= MOST_LABELLED else ()):
         if not link.row:
@@ -154,11 +152,12 @@ def _frames(page: ArmPage, with_masses: bool, zoom: float) -> Scene:
     skeleton, camera = sketch.skeleton, sketch.camera
     Painter(scene, skeleton, camera, "pale", with_masses).whole()
     frames = {page.frame(i): own for i, own in skeleton.frames.items()} | {page.tool: skeleton.tool}
+    crowded = sum(np.linalg.norm(origin) < 1.5 for _, origin in frames.values()) > 2
     named = [
         (origin, rotation[:, k], unit_vector(k, name))
         for name, (rotation, origin) in frames.items()
         for k in range(3)
-        if k != 1 or camera.flat or (name == "0" and len(frames) < 6)
+        if k != 1 or camera.flat or (name == "0" and not crowded)
     ]
     space.axes(scene, camera, named, 1.15)
     return scene

@@ -32,8 +32,11 @@ class Build:
         ]
         tip = float(np.linalg.norm(arrays(arm.tool.placement, values)[1]))
         centres = [np.array([evaluate(part, values) for part in link.com]) for link in links]
-        longest = max(*sizes, tip, *(float(np.linalg.norm(c)) for c in centres)) or 1.0
-        self.slide = float(longest)  # a good travel for a prismatic joint
+        furthest = max(float(np.linalg.norm(centre)) for centre in centres)
+        longest = max(*sizes, tip, furthest) or 1.0
+        self.slide = longest  # a good travel for a prismatic joint
+        if any(link.row and not link.revolute for link in links):
+            self.slide = longest = max(longest, 2.2 * furthest)
         travels = [0.0 if link.revolute or not link.row else self.slide for link in links]
         reach = tip + max(
             sum(sizes[2 * j] + sizes[2 * j + 1] + travels[j] for j in arm.chain(i))
@@ -105,7 +108,12 @@ class Skeleton:
             parent = link.parent
             if not link.revolute:
                 near = parent is not None and _close(seats[parent], self.entries[i])
-                seats[i] = self.entries[i] + self.onward(i) * (0.95 if near else min(0.3, span))
+                along = 0.95 if near else min(0.3, span)
+                if parent is not None and link.row:
+                    # A sleeve reaches past its own centre of mass.
+                    centre = float((self.centre(parent) - self.entries[i]) @ self.onward(i))
+                    along = max(along, min(centre + 0.6, span - 1))
+                seats[i] = self.entries[i] + self.onward(i) * along
                 continue
             seats[i] = self.entries[i] if parent is None and span > APART else self.exits[i]
             turning = [j for j in arm.children(i) if arm.links[j].revolute]

@@ -13,7 +13,7 @@ from mechsolve.render.arms.figures.skeleton import Build, Skeleton
 from mechsolve.render.arms.figures.space import Camera, unit
 from mechsolve.render.figures import plane
 
-ANGLES = (35, 50, 25, 65, -35, -55)  # degrees, in order of preference
+ANGLES = (35, 50, 25, 65, -35, -55, -80, 110)  # degrees, in order of preference
 AZIMUTHS = (-35, -60, -20, 25, 55, -125, 125, -155, 155)
 MOST_SEARCHED = 7  # joints
 
@@ -33,7 +33,7 @@ class Sketch:
             for i in searched if len(arm.links) <= MOST_SEARCHED else ():
                 poses = [[*q[:i], math.radians(angle), *q[i + 1 :]] for angle in ANGLES]
                 costs = [self._cost(self.at(pose), self.camera) for pose in poses]
-                tastes = [0.06 * k + 0.7 * (angle < 0) for k, angle in enumerate(ANGLES)]
+                tastes = [0.06 * k + (angle < 0) * (0.7 if len(q) < 5 else 0) for k, angle in enumerate(ANGLES)]
                 q = poses[np.add(costs, tastes).round(6).argmin()]
         self.q, self.skeleton = q, self.at(q)
 
@@ -101,6 +101,9 @@ class Sketch:
             x, z = (camera(skeleton.frames[i][0][:, k]) for k in (0, 2))
             cost += 2 * max(0, 0.35 - abs((x * z.conjugate()).imag))
         heights = [point.imag for line in lines for point in line] or [0]
+        if len(links) > 4:
+            lowest = min(float((seat - foot) @ self.vertical) for seat in skeleton.seats.values())
+            cost -= 1.5 * lowest
         leftward = camera(skeleton.tool[1] - foot).real < 0
         return cost + 0.5 * max(0, float(np.ptp(heights)) - 4) + 0.8 * leftward
 

@@ -7,16 +7,19 @@ import numpy as np
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.model.solids import Solid
+from mechsolve.numerics.trees.tree import Array
 from mechsolve.render.arms.figures import space
 from mechsolve.render.arms.figures.frames import title
 from mechsolve.render.arms.figures.space import Camera
 from mechsolve.render.arms.page import ArmPage
-from mechsolve.render.figures import marks
+from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.tikz import Figure, side_by_side
 
 LONGEST, SHORTEST = 3.0, 0.7  # centimetres
+BOX, CYLINDER = (3.2, 1.6, 1.0), (2.4, 1.8, 1.8)  # the sizes drawn where none are given
 MOST_PANELS = 6
+CAMERA = Camera.oblique(np.eye(3)[2], -62)
 
 
 def solids(page: ArmPage, found: Mapping[str, Solid]) -> Figure:
@@ -25,54 +28,50 @@ def solids(page: ArmPage, found: Mapping[str, Solid]) -> Figure:
 
 
 def _solid(page: ArmPage, solid: Solid, zoom: float) -> Scene:
-    scene, camera, values = Scene(zoom), Camera.oblique(np.eye(3)[2], 35), page.arm.typical
-    edges, radius = (
-        np.array([evaluate(e, values) for e in solid.size]),
-        evaluate(solid.radius, values),
-    )
-    true = np.where(edges != 0, abs(edges), 2 * abs(radius))
-    drawn = np.where(true > 0, np.maximum(true * LONGEST / true.max(), SHORTEST), 0.12)
-    halves, centre = np.diag(drawn / 2), np.zeros(3)
-    if solid.shape == "box":
-        space.box(scene, camera, centre, halves, "pale link")
-        x, y, z = halves
-        spans = [(y - z + x, y - z - x), (x - z - y, x - z + y), (x - y - z, x - y + z)]
-        for (start, end), size in zip(spans, solid.size, strict=True):
-            marks.dimension(scene, camera(start), camera(end), page.tex(size), 0.35)
-    else:
-        half, across = halves[solid.axis], halves[(solid.axis + 1) % 3]
-        wide = float(np.linalg.norm(across))
-        space.cylinder(scene, camera, centre, half, wide, "pale link")
-        side = space.unit(np.cross(half, camera.toward)) * wide
-        length = page.tex(solid.size[solid.axis])
-        marks.dimension(scene, camera(side - half), camera(side + half), length, 0.35)
-        if solid.bore:
-            bore = wide * evaluate(solid.bore, values) / radius
-            scene.add(
-                space.rim(camera, half, space.unit(half), bore),
-                "pale block",
-                Layer.BODY,
-                closed=True,
-            )
-        for size, way in ((solid.radius, -side), (solid.bore, side)):
-            if size:
-                end = camera(half + way * evaluate(size, values) / radius)
-                scene.guide(camera(half), end, style="coordinate")
-                out = camera(way) / abs(camera(way))
-                scene.label(page.tex(size), [(camera(half + way), out)], "geometry ink", priority=1)
+    scene, values = Scene(zoom), page.arm.typical
+    radius = evaluate(solid.radius, values)
+    true = np.abs([evaluate(edge, values) or 2 * radius for edge in solid.size])
+    drawn = np.maximum(true * LONGEST / (true.max() or 1), SHORTEST)
+    if not page.arm.has_numbers:
+        drawn = np.array(BOX if solid.shape == "box" else np.roll(CYLINDER, solid.axis))
+    halves = np.diag(np.where(true > 0, drawn, 0.12) / 2)
+    (_box if solid.shape == "box" else _round)(page, scene, solid, halves)
     for k, axis in enumerate(np.eye(3)):
-        head = camera(halves[k] + axis * 0.9 * scene.cm / abs(camera(axis)))
-        scene.guide(0, camera(halves[k]))
-        scene.arrow(camera(halves[k]), head, "coordinate mark,ink,line width=.6pt")
-        scene.label_arrow("xyz"[k], camera(halves[k]), head, "ink")
+        start = CAMERA(halves[k])
+        head = start + plane.direction(CAMERA(axis)) * 1.1 * scene.cm
+        scene.guide(0, start)
+        scene.arrow(start, head, space.AXIS)
+        scene.label_arrow("xyz"[k], start, head, "ink")
     scene.add([0], "centre of mass", Layer.JOINT, radius=0.085, solid=True)
     if solid.about:
         offset = np.array([evaluate(part, values) for part in solid.about])
-        point = camera(
-            np.clip(
-                offset * np.where(true > 0, drawn / (true + 1e-30), LONGEST / true.max()), -3, 3
-            )
-        )
-        scene.add([point], "pin joint,fill=ink", Layer.JOINT, radius=0.05, solid=True)
+        scales = [d / t if t else LONGEST / (true.max() or 1) for d, t in zip(drawn, true, strict=True)]
+        point = CAMERA(np.clip(offset * scales, -3, 3))
+        space.point(scene, point)
         scene.label("A", marks.around(point, point or 1j))
     return scene
+
+
+def _box(page: ArmPage, scene: Scene, solid: Solid, halves: Array) -> None:
+    space.box(scene, CAMERA, np.zeros(3), halves, "pale link")
+    x, y, z = halves * np.sign(CAMERA.toward)
+    for middle, half, size in zip((y - z, x - z, y - x), (x, y, z), solid.size, strict=True):
+        marks.dimension(scene, CAMERA(middle - half), CAMERA(middle + half), page.tex(size), 0.35)
+
+
+def _round(page: ArmPage, scene: Scene, solid: Solid, halves: Array) -> None:
+    half = halves[solid.axis] * np.sign(CAMERA.toward[solid.axis])
+    wide, values = float(np.linalg.norm(halves[solid.axis - 1])), page.arm.typical
+    space.cylinder(scene, CAMERA, np.zeros(3), half, wide, "pale link")
+    side, length = space.unit(np.cross(half, CAMERA.toward)) * wide, solid.size[solid.axis]
+    marks.dimension(scene, CAMERA(side - half), CAMERA(side + half), page.tex(length), 0.35)
+    radii = [(solid.radius, -side, 1.0)] * bool(solid.radius)
+    if solid.bore:
+        share = evaluate(solid.bore / solid.radius, values) if page.arm.has_numbers else 0.6
+        rim = space.rim(CAMERA, half, space.unit(half), wide * share)
+        scene.add(rim, "pale block", Layer.BODY, closed=True)
+        radii.append((solid.bore, side, share))
+    for size, way, share in radii:
+        scene.guide(CAMERA(half), CAMERA(half + way * share), style="coordinate")
+        anchor = CAMERA(half + way), plane.direction(CAMERA(way))
+        scene.label(page.tex(size), [anchor], "geometry ink", priority=1)

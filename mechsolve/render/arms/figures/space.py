@@ -15,6 +15,7 @@ from mechsolve.render.figures.scene import Layer, Scene
 
 ELEVATION = math.radians(22)
 END_ON = 0.25  # a unit vector that is shorter than this on paper points at the reader
+AXIS = "coordinate mark,ink,line width=.6pt"
 _ROUND = np.linspace(0, math.tau, 28, endpoint=False)
 
 
@@ -67,6 +68,10 @@ def filled(scene: Scene, points: Iterable[complex], style: str, layer: Layer = L
     scene.add(points, style, layer, closed=True, solid=True)
 
 
+def point(scene: Scene, at: complex) -> None:
+    scene.add([at], "pin joint,fill=ink", Layer.JOINT, radius=0.04, solid=True)
+
+
 def cylinder(
     scene: Scene, camera: Camera, centre: Array, half: Array, radius: float, style: str
 ) -> None:
@@ -111,5 +116,5 @@ def axes(
     for origin, axis, names in merged:
         tail, run = camera(origin), camera(axis)
         head = tail + run / abs(run) ** 0.5 * size * scene.cm
-        scene.arrow(tail, head, "coordinate mark,ink,line width=.6pt")
+        scene.arrow(tail, head, AXIS)
         scene.label_arrow(",".join(names), tail, head, "ink")
