@@ -56,7 +56,9 @@ class Collector:
     def fractions(self, value: Sum) -> list[tuple[Sum, Sum]]:
         """For each body, a numerator that is one product, and its denominator."""
         found = []
-        for mass, rest in sorted(_split(value, self._is_mass).items(), key=lambda item: str(item[0])):
+        for mass, rest in sorted(
+            _split(value, self._is_mass).items(), key=lambda item: str(item[0])
+        ):
             below = denominator(mass * rest)
             top = (mass * rest * below).opened()
             outside = common_factor(top) if len(top) > 1 else top

@@ -17,6 +17,7 @@ from mechsolve.pipeline.arms.topic import Topic
 from mechsolve.spec.arms.questions import read_claims, read_task
 from mechsolve.spec.reader import FileReader
 from mechsolve.verify.arms import findings
+from mechsolve.verify.arms.answers import nearest
 from mechsolve.verify.arms.facts import Fact, evaluated, reported, texts
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.arms.task import TaskSolution, solve_task
@@ -49,13 +50,11 @@ def _answer_length(arm: Manipulator, key: str) -> int:
     return next((len(answer) for answer in given if isinstance(answer, list)), 0)
 
 
-def _rows_meant(arm: Manipulator, frame: str, count: int) -> tuple[int, ...]:
-    """By an answer that gives only so many rows of a Jacobian."""
-    task, live = arm.topics.get("task", Task()), live_rows(arm, frame)
-    asked = task.rows or ()
-    forms = [asked] * ((task.frame or "base") == frame)
-    forms += [tuple(row for row in live if row in LINEAR), LINEAR, live, asked]
-    return next((form for form in forms if form and len(form) == count), ALL)
+def _rows_meant(arm: Manipulator, frame: str, count: int) -> list[tuple[int, ...]]:
+    """What an answer may mean that gives only so many rows of a Jacobian."""
+    live, asked = live_rows(arm, frame), arm.topics.get("task", Task()).rows or ()
+    forms = [asked, tuple(row for row in live if row in LINEAR), LINEAR, live]
+    return [form for form in dict.fromkeys(forms) if form and len(form) == count] or [ALL]
 
 
 class Geometry(Own):
@@ -76,9 +75,8 @@ class Geometry(Own):
         found["tool_rotation"] = solved["tool_rotation"].truth(arm)
         for frame in ("base", "tool"):
             key = f"jacobian_{frame}"
-            found[key] = (
-                solved[key].rows(_rows_meant(arm, frame, _answer_length(arm, key))).truth(arm)
-            )
+            forms = _rows_meant(arm, frame, _answer_length(arm, key))
+            found[key] = nearest(arm, key, [solved[key].rows(rows).truth(arm) for rows in forms])
         return found | _by_joint(arm, "static_torques", solved["static_torques"])
 
     def sections(self, solution: ArmSolution, solved: dict[str, Fact]) -> list[str]:
@@ -188,7 +186,9 @@ class Dynamics(Own):
         return findings.dynamics(solution), []
 
     def results(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
-        return reported(solution.arm, solved)
+        arm, motors = solution.arm, findings.motor_inertias(solution, solved["mass_matrix"])
+        geared = reported(arm, {arm.links[i].coordinate.name: own for i, own in motors.items()})
+        return reported(arm, solved) | ({"motor_inertias": geared} if geared else {})
 
     def truths(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Right]:
         arm = solution.arm

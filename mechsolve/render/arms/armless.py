@@ -99,7 +99,10 @@ def _posed(page: ArmPage, name: str, carried: Carried) -> dict[str, Any]:
         "source": source,
         "target": _frame(page, asked.target),
         "origin": _triple(page, asked.position, dim.LENGTH),
-        "turns": [("XYZ"[axis], page.angle(in_authors_names(page.arm, angle))) for axis, angle in asked.turns],
+        "turns": [
+            ("XYZ"[axis], page.angle(in_authors_names(page.arm, angle)))
+            for axis, angle in asked.turns
+        ],
         "given": [
             f"{_carried_name(key, source)}={_triple(page, vector, _CARRIED[key][1])}"
             for key, vector in _given(carried).items()

@@ -137,7 +137,10 @@ def differentiation_view(page: ArmPage, solved: Any) -> dict[str, Any]:
     found = _common(page, "differentiation")
     base, rates = found["base"], [dot(q) for q in page.arm.coordinates]
     lines = [
-        Line(rf"\dot {page.tool_coordinates[row]}", page.formula(total(map(Sum.__mul__, entries, rates))))
+        Line(
+            rf"\dot {page.tool_coordinates[row]}",
+            page.formula(total(map(Sum.__mul__, entries, rates))),
+        )
         for row, entries in zip(base.rows, base.fact.formula or (), strict=False)
         if row in LINEAR and page.is_short(base.fact.formula, 40)
     ]

@@ -24,7 +24,11 @@ def view(page: ArmPage, solved: Any) -> dict[str, Any]:
     arm, facts, tool = page.arm, page.solved["geometry"], page.tool
     point, turn = position("0", tool), rotation("0", tool)
     where, heading = facts["tool_position"], facts["tool_rotation"]
-    pose = page.column(point, where.formula, page.tool_coordinates) if page.prints(where.formula) else []
+    pose = (
+        page.column(point, where.formula, page.tool_coordinates)
+        if page.prints(where.formula)
+        else []
+    )
     if page.prints(heading.formula):
         pose += page.matrix(turn, heading.formula, "r")
     carrier = page.frame(arm.tool.link)

@@ -19,8 +19,8 @@ from mechsolve.render.arms.notation import ArmNotation, is_free, numbered_coordi
 from mechsolve.render.figures.tikz import Figure
 from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import numbers
-from mechsolve.render.tex.printer import WIDEST_FRACTION, signed_sum, unmarked, unwrapped
 from mechsolve.render.tex.metrics import width
+from mechsolve.render.tex.printer import WIDEST_FRACTION, signed_sum, unmarked, unwrapped
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
 

@@ -31,6 +31,19 @@ def mark_answers(arm: Manipulator, known: Mapping[str, Right]) -> list[Mark]:
     return marks
 
 
+def nearest(arm: Manipulator, key: str, readings: list[Right]) -> Right:
+    """Of the things that an answer could mean, the one that it fits best."""
+    answers = [answer for own, answer in arm.answers.values() if own == key]
+
+    def faults(right: Right) -> float:
+        try:
+            return sum(len(_judge(arm, answer, right, key)) for answer in answers)
+        except Fault:
+            return math.inf
+
+    return min(readings, key=faults) if readings[1:] else readings[0]
+
+
 def _judge(arm: Manipulator, answer: Answer, right: Right, key: str) -> list[str]:
     if isinstance(right, Vector):
         right = right.components if isinstance(answer, list) else right.length

@@ -16,7 +16,7 @@ from mechsolve.render.arms.figures.sketch import MOST_SEARCHED
 from mechsolve.render.arms.notation import bold, unit_vector
 from mechsolve.render.arms.page import MOST_DRAWN, ArmPage
 from mechsolve.render.figures import marks, plane
-from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.scene import Scene
 from mechsolve.render.figures.tikz import Figure, side_by_side
 
 MOST_LABELLED = 14  # joints

@@ -33,7 +33,10 @@ class Sketch:
             for i in searched if len(arm.links) <= MOST_SEARCHED else ():
                 poses = [[*q[:i], math.radians(angle), *q[i + 1 :]] for angle in ANGLES]
                 costs = [self._cost(self.at(pose), self.camera) for pose in poses]
-                tastes = [0.06 * k + (angle < 0) * (0.7 if len(q) < 5 else 0) for k, angle in enumerate(ANGLES)]
+                tastes = [
+                    0.06 * k + (angle < 0) * (0.7 if len(q) < 5 else 0)
+                    for k, angle in enumerate(ANGLES)
+                ]
                 q = poses[np.add(costs, tastes).round(6).argmin()]
         self.q, self.skeleton = q, self.at(q)
 

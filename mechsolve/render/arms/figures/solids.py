@@ -45,7 +45,9 @@ def _solid(page: ArmPage, solid: Solid, zoom: float) -> Scene:
     scene.add([0], "centre of mass", Layer.JOINT, radius=0.085, solid=True)
     if solid.about:
         offset = np.array([evaluate(part, values) for part in solid.about])
-        scales = [d / t if t else LONGEST / (true.max() or 1) for d, t in zip(drawn, true, strict=True)]
+        scales = [
+            d / t if t else LONGEST / (true.max() or 1) for d, t in zip(drawn, true, strict=True)
+        ]
         point = CAMERA(np.clip(offset * scales, -3, 3))
         space.point(scene, point)
         scene.label("A", marks.around(point, point or 1j))
