@@ -31,10 +31,10 @@ def problem(count: int) -> str:
 
 
 def ours(count: int) -> float:
+    from mechsolve.derive.arms.symbolic import Symbolic
     from mechsolve.spec.arms.manipulator import read_manipulator
     from mechsolve.spec.source import read_source
     from mechsolve.verify.arms.gate import exact_dynamics
-    from mechsolve.derive.arms.symbolic import Symbolic
 
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder) / "arm.toml").write_text(problem(count))
@@ -58,7 +58,9 @@ def theirs(count: int) -> float:
         for n, (twist, a, d) in enumerate(ROWS[:count], 1):
             mass, x, y, z, *moments = sympy.symbols(_link_symbols(n))
             twisted = frame.orientnew(f"T{n}", "Axis", (twist * sympy.pi / 2, frame.x))
-            offset = (sympy.Symbol(a) if a else 0) * frame.x + (sympy.Symbol(d) if d else 0) * twisted.z
+            offset = (sympy.Symbol(a) if a else 0) * frame.x + (
+                sympy.Symbol(d) if d else 0
+            ) * twisted.z
             joint = point.locatenew(f"O{n}", offset)
             joint.v2pt_theory(point, base, frame)
             frame, point = twisted.orientnew(f"F{n}", "Axis", (q[n - 1], twisted.z)), joint

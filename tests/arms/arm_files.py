@@ -33,13 +33,16 @@ def random_arm(seed, count, convention="modified", branched=False):
         link = {
             "joint": chance.choice(["revolute", "revolute", "prismatic"]),
             "coordinate": f"q_{n}",
-            "alpha": chance.choice([0, 0, "90 deg", "-90 deg", "180 deg"] + ["25 deg"] * (count < 3)),
+            "alpha": chance.choice(
+                [0, 0, "90 deg", "-90 deg", "180 deg"] + ["25 deg"] * (count < 3)
+            ),
             "a": number(0.6),
             "d": number(0.4),
             "theta": chance.choice([0, 0, "90 deg"]),
             "mass": round(1 + number(), 2),
             "com": [number(0.4) for _ in range(3)],
-            "inertia": [round(2 + number(low=0), 2) for _ in range(3)] * (chance.random() < 0.6) or [0] * 3,
+            "inertia": [round(2 + number(low=0), 2) for _ in range(3)] * (chance.random() < 0.6)
+            or [0] * 3,
             "viscous": number(0.3, 0.1),
             "coulomb": number(0.2, 0.1),
         }

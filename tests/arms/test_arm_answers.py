@@ -11,8 +11,8 @@ TWO_LINKS = without_answers("two-link-jacobians")
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        ("M_2*d_2''", ["missing: -M_2*d_2*theta_1_dot^2"]),
-        ("M_2*(d_2'' + d_2*theta_1'^2)", ["wrong sign: M_2*d_2*theta_1_dot^2"]),
+        ("M_2*d_2''", ["missing: -d_2*M_2*theta_1_dot^2"]),
+        ("M_2*(d_2'' + d_2*theta_1'^2)", ["wrong sign: d_2*M_2*theta_1_dot^2"]),
         ("M_2*(2*d_2'' - d_2*theta_1'^2)", ["wrong: 2*M_2*d_2_ddot should be M_2*d_2_ddot"]),
         ("M_2*(d_2'' - d_2*theta_1'^2 + d_2'*theta_1')", ["extra: M_2*"]),
         ("M_2*(d_2'' - theta_1'^2)", ["impossible: -M_2*theta_1_dot^2", "not a force", "missing"]),
@@ -31,14 +31,20 @@ def test_a_wrong_torque_is_reported_term_by_term(answer, words):
 @pytest.mark.parametrize(
     ("line", "right"),
     [
-        ('determinant = "L_1*L_2*sin(theta_1 + theta_2)*cos(theta_1) - L_1*L_2*cos(theta_1 + theta_2)*sin(theta_1)"', True),
+        (
+            'determinant = "L_1*L_2*sin(theta_1 + theta_2)*cos(theta_1) - L_1*L_2*cos(theta_1 + theta_2)*sin(theta_1)"',
+            True,
+        ),
         ('determinant = "L_1*L_2*cos(theta_2)"', False),
         ('determinant = "0.193 m^2"', True),
         ('determinant = "0.193 m"', False),
         ('singular.theta_2 = ["-180 deg", "0 deg"]', True),
         ('singular.theta_2 = ["0 deg"]', False),
         ('jacobian_tool = [["L_1*sin(theta_2)", 0], ["L_1*cos(theta_2)", "L_2"]]', False),
-        ('jacobian_tool = [["L_1*sin(theta_2)", 0], ["L_1*cos(theta_2) + L_2", "L_2"], [1, 1]]', True),
+        (
+            'jacobian_tool = [["L_1*sin(theta_2)", 0], ["L_1*cos(theta_2) + L_2", "L_2"], [1, 1]]',
+            True,
+        ),
     ],
 )
 def test_jacobians_and_determinants_are_marked(line, right):

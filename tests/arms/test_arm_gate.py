@@ -63,7 +63,13 @@ def wrong_angle(original):
         ("two-link-jacobians", task, "factored", doubled, "determinant"),
         ("two-link-jacobians", singularities, "_roots", shifted_roots, "singularities"),
         ("two-link-isotropic-point", Isotropy, "angles", wrong_angle, "isotropy"),
-        ("two-link-force-from-torques", task.TaskJacobian, "over_determinant", doubled, "load from torques"),
+        (
+            "two-link-force-from-torques",
+            task.TaskJacobian,
+            "over_determinant",
+            doubled,
+            "load from torques",
+        ),
         ("turntable-with-a-slide", cartesian, "drift", no_drift, "Cartesian dynamics"),
         ("cylinder-inertia", inertia, "shift", doubled, "inertia of cylinder"),
         ("wrist-sensor-load", carrying, "skew", doubled, "transfer tip"),
@@ -97,7 +103,9 @@ def in_modified_rows(links, tool):
         turn = np.linalg.matrix_power([[1, 0, 0], [0, 0, -1], [0, 1, 0]], quarter)
         shift = np.array([link["a"], 0, 0])
         com, tensor = turn @ link["com"] + shift, turn @ np.diag(link["inertia"]) @ turn.T
-        found.append(link | {"alpha": alpha, "a": a, "com": com.tolist(), "inertia": tensor.tolist()})
+        found.append(
+            link | {"alpha": alpha, "a": a, "com": com.tolist(), "inertia": tensor.tolist()}
+        )
         alpha, a = link["alpha"], link["a"]
     return found, tool | {"position": (turn @ tool["position"] + shift).tolist()}
 
@@ -109,7 +117,9 @@ def test_both_conventions_give_the_same_torques(seed, count):
     rows, tool = in_modified_rows(links, tables["tool"])
 
     standard = results_of(file_text(head, links, **tables))
-    modified = results_of(file_text(head | {"convention": "modified"}, rows, **tables | {"tool": tool}))
+    modified = results_of(
+        file_text(head | {"convention": "modified"}, rows, **tables | {"tool": tool})
+    )
 
     for key in ("torques", "mass_matrix", "static_torques", "jacobian_base", "tool_position"):
         assert np.allclose(standard[key], modified[key], rtol=1e-10, atol=1e-12), key

@@ -151,7 +151,9 @@ def test_a_six_joint_arms_dynamics_are_numbers_link_by_link():
     outcome = outcome_of(CASES / "arms" / "puma560.toml")
     sections = {name: tex for name, tex in outcome.brief(1).sections}
 
-    assert {"name": "equations of motion", "level": "exact", "passed": True} in outcome.results["checks"]
+    assert {"name": "equations of motion", "level": "exact", "passed": True} in outcome.results[
+        "checks"
+    ]
     assert sections["newton-euler"].count(r"\begin{tabular}") == 4
     assert "torques" not in outcome.results["symbolic"]
     # A full page holds some 4000 characters of such TeX.

@@ -130,7 +130,9 @@ def test_the_puma_has_a_wrist_an_elbow_and_a_shoulder_singularity():
     s23 = sin(v.theta_2 + v.theta_3)
     wanted = [sin(v.theta_5), v.a_3 * s3 + v.d_4 * c3, v.a_2 * c2 + v.a_3 * c23 - v.d_4 * s23]
 
-    assert np.abs(at_values(outcome.results["singularities"])).ravel() == pytest.approx(np.abs(wanted))
+    assert np.abs(at_values(outcome.results["singularities"])).ravel() == pytest.approx(
+        np.abs(wanted)
+    )
     words = " ".join(outcome.brief(1).key.split())
     assert "joints~4 and 6 lie in one line" in words
     assert "stretched out or folded back at joint~3" in words
