@@ -11,7 +11,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
 from mechsolve.model.joints import Free, Guided, Path, Pin, PinSlider, Polar, Rolling, TrackRolling
-from mechsolve.model.shapes import Block, Link, Plate, Round
+from mechsolve.model.shapes import Block, Link, Plate, Round, Shape
 from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.bodies import hub_radii
 from mechsolve.render.figures.drawing import Drawing
@@ -62,6 +62,8 @@ def _line_of_body(scene: Scene, placed: Placed, turn: float) -> tuple[float, lis
     if not placed.half and abs(placed.com - centre) > 0.15:
         now = cmath.phase(placed.com - centre)
         edge = abs(plane.leaving(outline, centre, unit(now)) - centre)
+    elif isinstance(placed.body.shape, Round) and getattr(placed.body.joint, "relative", False):
+        now, edge = placed.heading, placed.radius  # its datum is in line with its parent
     elif isinstance(placed.body.shape, Round):
         edge = placed.radius
         arc = edge + 0.3 if edge < 1.7 * scene.cm else 1.1
@@ -76,9 +78,9 @@ def _line_of_body(scene: Scene, placed: Placed, turn: float) -> tuple[float, lis
 
 def _crowding(scene: Scene, centre: complex, radius: float, start: float, turn: float) -> float:
     arc = plane.path(*plane.arc_points(centre, radius + 0.15, start, start + turn))
-    return (
-        scene.crossings(arc.buffer(0.35)) - 0.4 * math.sin(start + turn / 2) - 0.2 * math.sin(start)
-    )
+    band = arc.buffer(0.35, quad_segs=2)
+    clutter = scene.crossings(band) + 4 * scene.crossings(band, Layer.ARROW)
+    return clutter - 0.4 * math.sin(start + turn / 2) - 0.2 * math.sin(start)
 
 
 def draw_coordinates(scene: Scene, drawing: Drawing, placed: Placed, angles: bool) -> None:
@@ -125,7 +127,7 @@ def _from_datum(scene: Scene, placed: Placed, axis: complex, tex: str, back: flo
         middle = placed.origin if placed.half else placed.anchor
         edges = (plane.leaving(placed.outline, middle, way) - way * 0.02 for way in (-axis, axis))
         points = [middle, *edges]
-    pitches = placed.turns and isinstance(placed.body.joint, PinSlider)
+    pitches = isinstance(placed.body.joint, PinSlider) and not isinstance(placed.body.shape, Round)
     back = TRAVEL if back is None else back
     marks.travel_mark(scene, points, back, axis, tex, placed.outline, from_point=pitches)
 
@@ -139,6 +141,9 @@ def draw_slopes(scene: Scene, drawing: Drawing, placed: Placed) -> None:
     uphill = axis if axis.imag > 0 else -axis
     if placed.guide in ("floor", "rail"):
         floor = floor_of(placed)
+        sharers = (p for p in sketch.placed.values() if p.guide == placed.guide and floor.bears(p))
+        if min(sharers, key=lambda other: other.origin.imag) is not placed:
+            return
         foot = min((floor.at(floor.start), floor.at(floor.end)), key=lambda point: point.imag)
     elif placed.guide == "parent" and parent:
         foot = max(
@@ -172,7 +177,8 @@ def draw_dimensions(
     shape, joint = placed.body.shape, placed.body.joint
     if isinstance(shape, Round):
         draw_radii(scene, drawing, placed, used if len(drawing.mechanism.bodies) > 1 else None)
-    if isinstance(joint, TrackRolling):
+    holder = drawing.mechanism.shape(placed.body.parent)
+    if isinstance(joint, TrackRolling) and joint.track.radius != getattr(holder, "radius", None):
         here = cmath.phase(placed.origin - placed.base)
         headings = [here - joint.sense * turn for turn in (1.2, 1.4, 1.0, 0.85)]
         marks.radius_mark(
@@ -198,8 +204,7 @@ def draw_dimensions(
                 (o for o in options if o[0]), key=lambda o: len(o[0]), default=(Sum(), "")
             )
             midpoint = name == "center" or (name == "com" and shape.given_com is None)
-            on_rim = isinstance(shape, Round) and shape.radius in (size, -size)
-            if size and size.symbols <= used and not midpoint and not on_rim:
+            if size and size.symbols <= used and not midpoint and not _is_evident(shape, size):
                 ends = placed.at(origin), placed.at(name)
                 spans.setdefault((-size if size.negative else size, axis), ends)
     if isinstance(shape, Link) and (shape.length.symbols <= used or not spans):
@@ -214,11 +219,18 @@ def draw_dimensions(
                 spans[side, arm] = placed.origin - arm * half, placed.origin + arm * half
     children = drawing.mechanism.children(placed.body.name)
     threaded = any(drawing.sketch.placed[child.name].guide == "wire" for child in children)
+    outside = None if isinstance(shape, Link | Round) else placed.outline
     for (size, axis), (start, end) in sorted(
         spans.items(), key=lambda item: abs(item[1][0] - item[1][1])
     ):
-        least = 0.42 + placed.half.imag + 0.25 * threaded
-        marks.dimension(scene, start, end, drawing.tex(size), least, axis)
+        marks.dimension(scene, start, end, drawing.tex(size), 0.42 + 0.25 * threaded, axis, outside)
+
+
+def _is_evident(shape: Shape, size: Sum) -> bool:
+    """Whether it only leads from the centre to the edge."""
+    if isinstance(shape, Block):
+        return any(side in (size * 2, size * -2) for side in (shape.width, shape.height) if side)
+    return isinstance(shape, Round) and shape.radius in (size, -size)
 
 
 def _is_used(drawing: Drawing, place: Place) -> bool:

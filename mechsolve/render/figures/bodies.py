@@ -68,8 +68,6 @@ def draw_guide_hint(scene: Scene, sketch: Sketch, placed: Placed) -> None:
             scene.line(
                 *sorted(near, key=lambda p: plane.along(p, _tangent(near, placed))), style="rest"
             )
-    elif sketch.has_arm(placed.body):
-        scene.line(placed.base, placed.anchor + placed.turn * 0.8 * scene.cm, style="rest")
     elif placed.guide == "wire" and not placed.turns:
         reach = sketch.axis(placed.body) * 0.8 * scene.cm
         scene.line(placed.anchor - reach, placed.anchor + reach, style="rest")
@@ -92,6 +90,9 @@ def _fittings(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
     outline = placed.outline
     for foot, tip in placed.posts:
         symbols.bar(scene, foot, tip, 0.07, style, Layer.GROUND)
+    if sketch.has_arm(placed.body):
+        tip = placed.anchor + placed.turn * 0.6
+        symbols.bar(scene, placed.base, tip, 0.06, f"{style.split()[0]} link", Layer.GROUND)
     children = [sketch.placed[child.name] for child in sketch.mechanism.children(placed.body.name)]
     pivots = [c.base for c in children if isinstance(c.body.joint, Pin | Polar | Fixed)]
     pivots += [placed.anchor] * isinstance(placed.body.joint, Pin)

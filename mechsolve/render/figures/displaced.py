@@ -16,7 +16,7 @@ from mechsolve.render.figures import plane
 from mechsolve.render.figures.bodies import draw_body
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.pose import Values, extent
+from mechsolve.render.figures.pose import Values, extent, is_rotor
 from mechsolve.render.figures.routes import Route
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.schematic import back_to_front
@@ -60,15 +60,16 @@ class Rest:
         sized = any(
             p.turns
             and (extent(p.body.shape, p.values) or isinstance(p.body.joint, Polar | Path))
-            and not is_rotor(self.drawing, p)
+            and not is_rotor(sketch.mechanism, p.body)
             for p in sketch.placed.values()
         )
         farthest = max(abs(shift) for one in true for shift in one.shifts.values())
         scale = sketch.scale if sized or not farthest else 1 / farthest
+        # A rotor keeps its true turn.
         limits = {
             name: self._largest_turn(placed)
             for name, placed in sketch.placed.items()
-            if not is_rotor(self.drawing, placed)
+            if not is_rotor(self.sketch.mechanism, placed.body)
         }
         turned = (abs(one.turns[name]) / limit for one in true for name, limit in limits.items())
         room = LARGEST_SHIFT if self._sprung else LARGEST_RUN
@@ -118,7 +119,7 @@ class Rest:
 
     def _draw(self, scene: Scene, moved: Drawing) -> None:
         for placed in self.sketch.placed.values():
-            if not is_rotor(self.drawing, placed):
+            if not is_rotor(self.sketch.mechanism, placed.body):
                 scene.add(plane.corners(placed.outline), "rest", Layer.GROUND, closed=True)
         draw_supports(scene, self.drawing)
         for placed in back_to_front(moved):
@@ -163,10 +164,3 @@ class Rest:
             for route in drawing.routes
         ]
         return drawing
-
-
-def is_rotor(drawing: Drawing, placed: Placed) -> bool:
-    """Whether it is driven round on another body, as an unbalance is. Its turn is drawn true."""
-    freedoms = placed.body.joint.freedoms()
-    driven = all(q in drawing.mechanism.motion and kind == dim.ANGLE for q, kind in freedoms)
-    return driven and bool(freedoms) and placed.body.parent != GROUND

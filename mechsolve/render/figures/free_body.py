@@ -8,7 +8,7 @@ from mechsolve.derive.newton_euler.free_bodies import FreeBody
 from mechsolve.model.constraints import Gear
 from mechsolve.model.faces import Load
 from mechsolve.model.fields import Rim
-from mechsolve.model.forces import AppliedForce, Torsion
+from mechsolve.model.forces import AppliedForce, Spring, Torsion
 from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Particle, Pendulum, Round
@@ -18,7 +18,7 @@ from mechsolve.render.figures.arrows import Wish, draw_together
 from mechsolve.render.figures.bodies import draw_body, draw_guide_hint
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.kinematic import draw_arrows, term_arrows
-from mechsolve.render.figures.moment_arms import draw_arms, moment_arms
+from mechsolve.render.figures.moment_arms import draw_arms, draw_slope, moment_arms
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.scene import Scene
 from mechsolve.render.figures.ties import torsion_centre
@@ -53,6 +53,7 @@ def _outline(scene: Scene, drawing: Drawing, placed: Placed, pale: bool) -> None
     draw_guide_hint(scene, drawing.sketch, placed)
     draw_body(scene, drawing.sketch, placed, pale)
     pins = [(body.anchor, placed.anchor)] * isinstance(body.joint, Pin | Fixed)
+    pins += [(body.joint.to, placed.base)] * drawing.sketch.has_arm(body)
     pins += [
         (child.joint.to, drawing.sketch.placed[child.name].base)
         for child in drawing.mechanism.children(body.name)
@@ -85,6 +86,8 @@ def _forces(drawing: Drawing, free: FreeBody, zoom: float) -> Scene:
         if load.direction and len(load.direction.parts) == 1:
             ((size, angle),) = load.direction.parts
             drawing.slant(scene, shaft.tail, angle + PI * size.negative, _frame(free), done)
+        elif isinstance(load.source, Spring) and not _frame(free):
+            draw_slope(scene, drawing, shaft, load.source.gap(drawing.sketch.movement))
     return scene
 
 
@@ -151,7 +154,8 @@ def _through_joint(wish: Wish, placed: Placed, child: Placed, role: str) -> Wish
 
 def _couple_centre(drawing: Drawing, placed: Placed, load: Load) -> complex:
     if isinstance(load.source, Body):
-        return drawing.sketch.placed[load.source.name].anchor
+        child = drawing.sketch.placed[load.source.name]
+        return child.base if isinstance(load.source.joint, Polar) else child.anchor
     if isinstance(load.source, Torsion):
         _, centre = torsion_centre(drawing, load.source)
         if placed.outline.distance(plane.dot_at(centre)) < 0.5:

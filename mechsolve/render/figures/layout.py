@@ -9,7 +9,7 @@ from mechsolve.derive.measures import contact_force
 from mechsolve.model.constraints import Cable, Gear
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce, Connector
-from mechsolve.model.joints import Guided, Polar, Rolling
+from mechsolve.model.joints import Guided, Polar, Rolling, Slider
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Particle
 from mechsolve.render.figures import plane
@@ -18,6 +18,11 @@ from mechsolve.render.figures.plane import parallel, unit
 from mechsolve.render.figures.pose import Values, drawing_scale, general_pose, local_point
 
 Tie = Connector | Cable
+
+
+def spread(lanes: int) -> float:
+    """From the first to the last of ties side by side. An inner one needs room for its label."""
+    return (lanes - 1) * (0.62 if lanes < 3 else 0.9)
 
 
 class Layout:
@@ -88,6 +93,27 @@ class Layout:
                 if tie.kind == "rack" and fits and isinstance(other, Rim):
                     return tie, other
         return None
+
+    def is_road_wheel(self, body: Body) -> bool:
+        """Whether a cable from the ground to its lowest point makes it roll under its vehicle."""
+        rims, vehicle = self.rims(body.name), self.mechanism.bodies.get(body.parent)
+        if len(rims) != 1 or not (vehicle and isinstance(vehicle.joint, Slider)):
+            return False
+        cables = [c for c in self.ties if isinstance(c, Cable) and rims[0] in c.between]
+        return any(
+            GROUND in (end.body for end in cable.between)
+            and parallel(self.toward_second(cable), self.axis(vehicle))
+            and self.movement.rim_offset(rims[0], cable.along).at(self.values).imag < 0
+            for cable in cables
+        )
+
+    def touching_rim(self, tie: Tie) -> Rim | None:
+        """Of a tie that is a contact and no cord: a pinion on its rack, or a wheel on the road."""
+        bodies = [self.mechanism.bodies[end.body] for end in tie.between if end.body != GROUND]
+        meshes = any((mesh := self.pinion(body)) and mesh[0] is tie for body in bodies)
+        rims = [end for end in tie.between if isinstance(end, Rim)]
+        rolls = rims and self.is_road_wheel(self.mechanism.bodies[rims[0].body])
+        return rims[0] if meshes or rolls else None
 
     def is_suspended(self, body: Body) -> bool:
         """Whether a tie that keeps its direction acts on the body."""

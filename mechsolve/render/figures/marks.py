@@ -134,13 +134,19 @@ def radius_mark(
 
 
 def dimension(
-    scene: Scene, start: complex, end: complex, tex: str, least: float = 0.42, axis: complex = 0
+    scene: Scene,
+    start: complex,
+    end: complex,
+    tex: str,
+    least: float = 0.42,
+    axis: complex = 0,
+    outside: Geometry = None,
 ) -> None:
-    """A two-headed line beside the span, or beside its projection on `axis`."""
+    """A two-headed line beside the span or its projection on `axis`, and `outside` a body."""
     heading = axis or direction(end - start)
     if abs(along(end - start, heading)) < 0.25:
         return
-    first, second, out = _clear_lane(scene, start, end, heading, least)
+    first, second, out = _clear_lane(scene, start, end, heading, least, outside)
     for foot, tip in ((start, first), (end, second)):
         if abs(tip - foot) > 0.25:
             scene.guide(
@@ -190,6 +196,14 @@ def travel_mark(
     legs = plane.paths([(foot + out * 0.12, head + out * 0.2) for foot, head, out, _ in lanes])
     costs = _lane_costs(scene, [(head - axis * back, head, out) for _, head, out, _ in lanes])
     costs += 1.2 * np.minimum(scene.touches(legs, 0.02), 4) + [cost for *_, cost in lanes]
+    datums = plane.paths(
+        [
+            (head - axis * back - out * min(abs(head - foot) - 0.08, 0.9), head - axis * back)
+            for foot, head, out, _ in lanes
+        ]
+    )
+    costs += 1.0 * np.minimum(scene.touches(datums, 0.04, Layer.BODY, Layer.PART), 2)
+    costs += 2.5 * (scene.touches(legs, 0.02, Layer.GROUND) > 0)
     foot, head, out, _ = lanes[costs.round(6).argmin()]
     tail = head - axis * back
     scene.guide(tail - out * min(abs(head - foot) - 0.08, 0.9), tail + out * 0.25)
@@ -203,13 +217,18 @@ def travel_mark(
 
 
 def _clear_lane(
-    scene: Scene, start: complex, end: complex, heading: complex, least: float
+    scene: Scene, start: complex, end: complex, heading: complex, least: float, outside: Geometry
 ) -> tuple[complex, complex, complex]:
     def lane(out: complex, offset: float) -> tuple[complex, complex, complex]:
         level = max(along(start, out), along(end, out)) + offset
         return start + out * (level - along(start, out)), end + out * (level - along(end, out)), out
 
-    choices = [(heading * side, least + gap) for side in (1j, -1j) for gap in _GAPS.tolist()]
+    def beyond(out: complex) -> float:
+        edge = plane.reach(outside, out) if outside else -math.inf
+        return max(0.0, edge - max(along(start, out), along(end, out)))
+
+    sides = [(heading * side, least + beyond(heading * side)) for side in (1j, -1j)]
+    choices = [(out, offset + gap) for out, offset in sides for gap in _GAPS.tolist()]
     lanes = [lane(*choice) for choice in choices]
     costs = _lane_costs(scene, lanes)
     costs += [1.5 * offset - 0.1 * (out.imag + 0.5 * out.real) for out, offset in choices]

@@ -10,9 +10,11 @@ from mechsolve.model.joints import Fixed, Pin
 from mechsolve.model.shapes import Link, Round
 from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.annotations import draw_eccentricity, draw_radii
+from mechsolve.render.figures.arrows import Shaft
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.scene import CM_PER_POINT, Layer, Scene
+from mechsolve.render.tex.metrics import measure
 
 MOST_LENGTHS = 3
 
@@ -59,12 +61,14 @@ def draw_arms(
     if arms and len({size for size, _, _ in lengths}) < 2:
         place, arm = max(arms, key=lambda pair: abs(pair[1].at(placed.values)))
         run = placed.at(place.point) - centre
-        if min(abs(run.real), abs(run.imag)) > max(0.55 * scene.cm, 0.36 * abs(run)):
+        legs = abs(run.real), abs(run.imag)
+        roomy = (_width(drawing, tidy(arm.x)) - 0.7) * scene.cm < legs[0]
+        if roomy and min(legs) > max(0.55 * scene.cm, 0.36 * abs(run)):
             _triangle(scene, drawing, centre, centre + run, arm)
             return
-    least = 0.42 * scene.cm + placed.half.imag
+    outside = None if isinstance(free.body.shape, Link) else placed.outline
     for size, axis, site in lengths[-MOST_LENGTHS:]:
-        marks.dimension(scene, centre, site, drawing.tex(size), least, axis)
+        marks.dimension(scene, centre, site, drawing.tex(size), 0.42 * scene.cm, axis, outside)
 
 
 def _lengths(
@@ -87,7 +91,23 @@ def _lengths(
     return sorted(found.values(), key=lambda length: drawing.sketch.number(length[0]))
 
 
-def _triangle(scene: Scene, drawing: Drawing, first: complex, second: complex, arm: Vec) -> None:
+def draw_slope(scene: Scene, drawing: Drawing, shaft: Shaft, gap: Vec) -> None:
+    """The slope of a slanting spring's force, as a small triangle with the sides of its `gap`."""
+    held, free = shaft.outer(0.15)
+    tip = held + (free - held) * 0.72
+    legs = abs((tip - held).real), abs((tip - held).imag)
+    short = all(_width(drawing, tidy(side)) < 1.9 for side in (gap.x, gap.y))
+    if short and min(legs) > 0.22 * scene.cm:
+        _triangle(scene, drawing, held, tip, gap, "thin line")
+
+
+def _width(drawing: Drawing, value: Sum) -> float:
+    return measure(drawing.tex(value), display=False).width * CM_PER_POINT
+
+
+def _triangle(
+    scene: Scene, drawing: Drawing, first: complex, second: complex, arm: Vec, style: str = "datum"
+) -> None:
     corners = [complex(first.real, second.imag), complex(second.real, first.imag)]
 
     def clutter(corner: complex) -> float:
@@ -97,7 +117,7 @@ def _triangle(scene: Scene, drawing: Drawing, first: complex, second: complex, a
         )
 
     corner = min(corners, key=clutter)
-    scene.guide(first, corner, second)
+    scene.guide(first, corner, second, style=style)
     for end, other in ((first, second), (second, first)):
         side = tidy(arm.x if abs((end - corner).real) > 1e-9 else arm.y)
         out = plane.direction(corner - other)

@@ -34,6 +34,7 @@ class Placed:
     base: complex = 0  # where its joint's point `to` is drawn
     down: complex = 0  # toward the surface that it slides or rolls on
     wheels: bool = False
+    clearance: float = 0.0  # above the floor, where its wheels are bodies of their own
     guide: str = ""  # what it runs on: floor, rail, wire, parent, shelf or cord
     stand: complex = 0  # from a fixed pivot to the wall that carries it
     posts: list[tuple[complex, complex]] = field(default_factory=list)  # that hold springs
@@ -149,7 +150,9 @@ class Placed:
     def floor_level(self) -> float:
         """How far along `down` the surface lies on which it runs."""
         on_hub = getattr(self.body.joint, "radius", None) is not None
-        return plane.along(self.contact, self.down) if on_hub else plane.reach(self.hull, self.down)
+        if on_hub:
+            return plane.along(self.contact, self.down)
+        return plane.reach(self.hull, self.down) + self.clearance
 
     @property
     def magnification(self) -> float:

@@ -11,7 +11,7 @@ from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import Connector
-from mechsolve.model.joints import Free, Guided, Path, Pin, PinSlider, Polar, Rolling, TrackRolling
+from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.shapes import Block, Link, Plate, Round, Shape
 from mechsolve.render.figures import plane
@@ -51,18 +51,14 @@ def _turn(
     values: Values,
     headings: list[float],
 ) -> float:
-    sprung = any(
-        isinstance(force, Connector) and force.along is not None and end.body == body.name
-        for force in mechanism.forces
-        for end in getattr(force, "between", ())
-        if isinstance(end, Place)
-    )
-    if not isinstance(body.shape, Round) and sprung:
+    if not isinstance(body.shape, Round) and _is_sprung(mechanism, body):
         return math.radians(_SMALL_TURN if isinstance(body.joint, Pin) else _PITCH)
     if isinstance(body.shape, Block):
         return math.radians(_TURNS[5])
     if isinstance(body.joint, Path):
         return math.radians(_TURNS[4])
+    if isinstance(body.joint, TrackRolling) and movement.omega(body.parent):
+        return math.radians(_TURNS[3])
     if isinstance(body.joint, TrackRolling) or isinstance(body.shape, Round):
         return math.radians(_TURNS[0])
 
@@ -155,12 +151,35 @@ def curve_points(joint: Path, values: Values) -> list[complex]:
     return points
 
 
+def is_rotor(mechanism: Mechanism, body: Body) -> bool:
+    """Whether it is driven round on another body, as an unbalance is."""
+    driven = isinstance(body.joint, Pin) and body.joint.coordinate in mechanism.motion
+    return driven and body.parent != GROUND
+
+
+def _is_sprung(mechanism: Mechanism, body: Body) -> bool:
+    """Whether a spring or a damper that keeps its direction acts at one of its points."""
+    return any(
+        isinstance(force, Connector) and force.along is not None and end.body == body.name
+        for force in mechanism.forces
+        for end in getattr(force, "between", ())
+        if isinstance(end, Place)
+    )
+
+
+def _is_squat(block: Block, values: Values) -> bool:
+    sides = [evaluate(side, values) for side in (block.width, block.height) if side]
+    return len(sides) == 2 and max(sides) < 2.5 * min(sides)
+
+
 def _diameter(mechanism: Mechanism, body: Body, carries: bool) -> float:
     """The usual size of a round body. A plain pulley is small beside its loads."""
     if any(body.shape.point("com")) and isinstance(body.joint, Rolling):
         return 3.5
-    if carries or any(isinstance(child.joint, Path) for child in mechanism.children(body.name)):
+    if carries:
         return 4.8
+    if is_rotor(mechanism, body):
+        return 2.1
     if any(constraint.kind == "gear" for constraint in mechanism.constraints):
         return 5.2 if any(getattr(c, "internal", False) for c in mechanism.constraints) else 4.0
     elements = (*mechanism.forces, *mechanism.constraints)
@@ -169,6 +188,8 @@ def _diameter(mechanism: Mechanism, body: Body, carries: bool) -> float:
     radii |= {getattr(body.joint, "radius", None)} if isinstance(body.joint, Rolling) else set()
     if radii - {getattr(body.shape, "radius", None), None} or any(body.shape.point(body.joint.at)):
         return 3.0
+    if radii and len(mechanism.children(body.parent)) > 1 and body.parent != GROUND:
+        return 1.6
     return 2.0 if radii and isinstance(body.joint, Pin) else 2.5
 
 
@@ -182,21 +203,22 @@ def drawing_scale(mechanism: Mechanism, values: Values) -> float:
     wishes = []
     for body in mechanism.bodies.values():
         shape, joint = body.shape, body.joint
-        carries = any(isinstance(c.joint, Guided | Rolling) for c in mechanism.children(body.name))
-        busy = carries or len(shape.points) > 1 or (isinstance(joint, PinSlider) and bool(joint.at))
+        riders = Guided | Rolling | Path | (TrackRolling if isinstance(shape, Round) else Guided)
+        carries = any(isinstance(child.joint, riders) for child in mechanism.children(body.name))
+        lever = shape.kind in ("rod", "plate") and _is_sprung(mechanism, body)
+        busy = carries or lever or len(shape.points) > 1
         if isinstance(shape, Link):
-            rotor = body.parent != GROUND and all(
-                q in mechanism.motion for q, _ in joint.freedoms()
-            )
+            rotor = is_rotor(mechanism, body)
             wishes.append(
                 (2.0 if rotor and not busy else longest_link + 1.5 * busy, extent(shape, values))
             )
         elif isinstance(shape, Round):
             wishes.append((_diameter(mechanism, body, carries), extent(shape, values)))
+        elif isinstance(shape, Block) and not carries and _is_squat(shape, values):
+            wishes.append((3.2 if joint.kind == "pin" else 2.4, extent(shape, values)))
         else:
-            wishes.append(
-                (5.6 if busy else 3.4 if isinstance(shape, Plate) else 2.4, extent(shape, values))
-            )
+            usual = 5.6 if busy else 3.4 if isinstance(shape, Plate) else 2.4
+            wishes.append((usual, extent(shape, values)))
         if isinstance(joint, TrackRolling):
             radius = (3.8 if joint.track.side < 0 else 2.4) * (1 if body.parent == GROUND else 0.8)
             wishes.append((radius, evaluate(joint.track.radius, values)))

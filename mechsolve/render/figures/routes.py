@@ -8,12 +8,12 @@ from mechsolve.model.constraints import Cable
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce
 from mechsolve.model.joints import Polar
+from mechsolve.model.shapes import Plate
 from mechsolve.render.figures import plane
-from mechsolve.render.figures.layout import Tie
+from mechsolve.render.figures.layout import Tie, spread
 from mechsolve.render.figures.plane import Geometry, along, leaving, reach
 from mechsolve.render.figures.sketch import Sketch
 
-LANE = 0.62  # between a spring and the damper beside it
 SHORTEST = 1.25
 
 
@@ -43,7 +43,7 @@ class Route:
         index = next(i for i, other in enumerate(self.ties) if other is tie)
         across = self.heading * 1j
         across = -across if across.imag < -0.5 or across.real > 0.5 else across
-        return across * LANE * ((len(self.ties) - 1) / 2 - index)
+        return across * spread(len(self.ties)) * (0.5 - index / max(len(self.ties) - 1, 1))
 
     def site(self, tie: object, body: str) -> complex:
         end = next(end for end in self.ends if end.body == body)
@@ -67,8 +67,9 @@ def route_ties(sketch: Sketch) -> list[Route]:
     overhead: list[Geometry] = []  # the room taken by ties that pass over other bodies
     for route in routes:
         tie = route.ties[0]
-        if tie.kind == "rack" and (rim := _pitch_point(sketch, tie)) is not None:
-            route.ends = [Terminal(end.body, rim, rim, False) for end in tie.between]
+        if rim := sketch.touching_rim(tie):
+            point = sketch.at(rim, tie.along)
+            route.ends = [Terminal(end.body, point, point, False) for end in tie.between]
         elif tie.along is None:
             route.ends = _direct(sketch, tie)
         else:
@@ -80,20 +81,17 @@ def route_ties(sketch: Sketch) -> list[Route]:
     return routes
 
 
-def _pitch_point(sketch: Sketch, tie: Tie) -> complex | None:
-    meshes = (sketch.pinion(body) for body in sketch.mechanism.bodies.values())
-    return next((sketch.at(m[1], tie.along) for m in meshes if m and m[0] is tie), None)
-
-
 def _fit_handle(sketch: Sketch, routes: list[Route], force: AppliedForce) -> None:
     """A force on a sliding block acts on an end that is free of ties, or else on a post."""
     placed = sketch.placed[force.at.body]
-    if not placed.half or placed.turns or not placed.down or isinstance(force.at, Rim):
+    wedge = isinstance(placed.body.shape, Plate)
+    if not (placed.half or wedge) or placed.turns or not placed.down or isinstance(force.at, Rim):
         return
     heading, axis = plane.unit(sketch.number(force.direction)), placed.down * 1j
     point = sketch.at(force.at)
     if abs(along(heading, axis)) < 0.5 or abs(point - placed.origin) > 1e-6:
         return
+    point = plane.corners(placed.outline.centroid)[0] if wedge else point
     ahead = axis * (1 if along(heading, axis) > 0 else -1)
     taken = [
         route.heading * (-1 if index else 1)
@@ -103,10 +101,15 @@ def _fit_handle(sketch: Sketch, routes: list[Route], force: AppliedForce) -> Non
         if placed.outline.distance(plane.dot_at(end.point)) < 0.01
     ]
     children = (sketch.placed[child.name] for child in sketch.mechanism.children(force.at.body))
-    taken += [plane.direction(child.base - point, 0) for child in children if not child.down]
+    pivots = (c.base for c in children if not (c.down or sketch.is_road_wheel(c.body)))
+    taken += [plane.direction(pivot - point, 0) for pivot in pivots]
     # A force that slants down pushes from behind, and so keeps off the floor.
     ways = (-ahead, ahead) if along(heading, placed.down) > 1e-6 else (ahead, -ahead)
     free = [way for way in ways if all(along(way, other) < 0.9 for other in taken)]
+    if wedge:
+        free.sort(key=lambda way: reach(placed.outline, way) - along(point, way))  # its back first
+    elif len(free) == 2 and plane.parallel(heading, axis):
+        return  # its arrow may choose either end
     if free:
         placed.handles[id(force)] = leaving(placed.outline, point, free[0])
     else:
@@ -137,6 +140,14 @@ def _direct(sketch: Sketch, tie: Tie) -> list[Terminal]:
             same = abs(sketch.at(child.body.joint.to) - points[own]) < 1e-6
             points[own] = child.base if same else points[own]
     straight = len(tie.gap(sketch.movement).parts) == 1 if not isinstance(tie, Cable) else False
+    for own in (0, 1) if straight else ():
+        # A spring along the surface under a rider is fastened to a post, level with the rider.
+        rider = sketch.placed.get(tie.between[own].body)
+        if rider and rider.guide == "parent" and rider.body.parent == tie.between[1 - own].body:
+            foot = points[1 - own]
+            points[1 - own] += rider.down * along(points[own] - foot, rider.down)
+            tip = points[1 - own] - rider.down * 0.15
+            sketch.placed[rider.body.parent].posts.append((foot, tip))
     heading = plane.direction(points[1] - points[0])
     terminals = []
     for index, (end, sign) in enumerate(zip(tie.between, (1, -1), strict=True)):
@@ -236,7 +247,7 @@ def _raised(
     """Where a tie starts that passes, on posts, over what lies in its way."""
     left = plane.direction(run) * 1j
     up = left if left.imag > 0.1 or left.real > 0.9 else -left
-    half = LANE / 2 * (lanes - 1)
+    half = spread(lanes) / 2
     point += up * (max(reach(o, up) for o in passed) + 0.55 + half - along(point, up))
     while any(taken.intersects(plane.path(point, point + run)) for taken in overhead):
         point += up * 0.3
@@ -277,14 +288,14 @@ def _terminal(
         return Terminal(end.body, point, leaving(outline.buffer(0.2), point, heading), False)
     if outline.distance(plane.dot_at(clear)) > 0.05:
         foot = plane.nearest(outline, point)
-        tip = point + plane.direction(point - foot) * (0.12 + LANE / 2 * (lanes - 1))
+        tip = point + plane.direction(point - foot) * (0.12 + spread(lanes) / 2)
         placed.posts.append((foot, tip))
         return Terminal(
             end.body, point, point, abs(along(plane.direction(point - foot), heading)) < 0.1
         )
     face = reach(outline, heading * 1j) + reach(outline, heading * -1j)
     if placed.half and not placed.turns:
-        return Terminal(end.body, clear, clear, face > LANE * (lanes - 1) + 0.2)
+        return Terminal(end.body, clear, clear, face > spread(lanes) + 0.2)
     return Terminal(end.body, point, clear, False)
 
 
@@ -294,7 +305,7 @@ def _align_walls(routes: list[Route]) -> None:
         (end, route.heading * (1 if index else -1))
         for route in routes
         for index, end in enumerate(route.ends)
-        if end.body == GROUND and route.ties[0].along is not None
+        if end.body == GROUND and end.flat and route.ties[0].along is not None
     ]
     for end, heading in fixed:
         gaps = [

@@ -11,7 +11,8 @@ from mechsolve.render.figures import plane
 from mechsolve.render.figures.layout import Layout, Tie
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, parallel, reach, unit
-from mechsolve.render.figures.pose import slanting_anchors
+from mechsolve.render.figures.pose import extent, slanting_anchors
+from mechsolve.render.figures.sizing import COLLAR, KNOB, PLATE, TRUCK, WEIGHT
 
 
 def seat(layout: Layout, placed: Placed) -> bool:
@@ -45,28 +46,37 @@ def _choose_guide(layout: Layout, placed: Placed, axis: complex) -> None:
     body, shape = placed.body, placed.body.shape
     held, pressed = any(layout.ties_along(body)), layout.has_normal(body)
     upright, slotted = parallel(axis, 1j), isinstance(body.joint, PinSlider)
-    point = isinstance(shape, Particle)
-    light_point = point and not shape.mass
+    point, carries = isinstance(shape, Particle), bool(layout.mechanism.children(body.name))
     driven = all(q in layout.mechanism.motion for q, _ in body.joint.freedoms())
-    slanting = bool(slanting_anchors(layout.mechanism, body, layout.values))
-    falls = not pressed and not slanting and ((point and (upright or held)) or (driven and upright))
-    hangs = held and (upright or slotted or not shape.mass) and not (pressed and shape.mass)
-    if body.table == "supports" or (
-        light_point and held and not layout.mechanism.children(body.name)
-    ):
-        placed.half, placed.tilt = 0.85 + 0.07j, axis * 1j
-    elif light_point and not held:
-        placed.half = 0.3 + 0.2j
+    anchors = slanting_anchors(layout.mechanism, body, layout.values)
+    # A floor or a wall would stand between the body and its spring.
+    collar = any(upright or along(anchor, placed.down) > 0 for anchor in anchors)
+    falls = not (pressed or anchors) and ((point and (upright or held)) or (driven and upright))
+    hangs = (
+        held
+        and (upright or slotted or not shape.mass)
+        and (slotted or not (pressed and shape.mass))
+    )
+    if point and not shape.mass:
+        if not carries and (held or body.table == "supports"):
+            placed.half, placed.tilt = PLATE, axis * 1j
+        elif body.table == "supports" and not upright:
+            placed.half, placed.tilt, placed.guide = TRUCK, placed.down * 1j, "floor"
+            placed.wheels = parallel(axis, 1)
+        elif not held:
+            placed.half = KNOB
     elif falls or hangs:
         return
-    elif (point and not held) or slotted or isinstance(shape, Link):
+    elif (point and not held) or slotted or collar or isinstance(shape, Link):
         placed.guide = "wire"
+        if collar and placed.half and not (carries or extent(shape, layout.values)):
+            placed.half, placed.tilt = COLLAR, axis
     else:
-        placed.half = placed.half or (0.4 + 0.35j) * point
+        if point:
+            placed.half, placed.tilt = WEIGHT, placed.down * 1j
         placed.guide = "shelf" if body.parent in layout.placed and (pressed or upright) else "floor"
-        smooth = not getattr(body.joint, "friction", None)
+        smooth = not getattr(body.joint, "friction", None) and not layout.pinion(body)
         placed.wheels = smooth and parallel(axis, 1) and placed.half.real > 0.6
-        placed.wheels &= not layout.pinion(body)
 
 
 def _rest_on(layout: Layout, placed: Placed, parent: Placed, axis: complex) -> None:

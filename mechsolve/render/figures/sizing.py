@@ -1,25 +1,23 @@
 """How large each body is drawn."""
 
 import math
+from collections import Counter
 
 from mechsolve.model.constraints import Cable
+from mechsolve.model.fields import Place
 from mechsolve.model.joints import Guided, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Link, Plate, Round
-from mechsolve.render.figures.layout import Layout
+from mechsolve.render.figures.layout import Layout, spread
 from mechsolve.render.figures.placed import BOWL, Placed
 from mechsolve.render.figures.plane import parallel, unit
 from mechsolve.render.figures.pose import extent
 
 # Half the width and height of a block that has no size of its own, in centimetres.
-PLATFORM, CART, BLOCK, WEIGHT, COLLAR = (
-    2.7 + 0.32j,
-    1.15 + 0.5j,
-    0.8 + 0.5j,
-    0.55 + 0.4j,
-    0.4 + 0.27j,
-)
-RACK = 2.0 + 0.24j
+PLATFORM, CART, BLOCK, WEIGHT = 2.7 + 0.32j, 1.15 + 0.5j, 0.8 + 0.5j, 0.55 + 0.4j
+COLLAR, RACK = 0.4 + 0.27j, 2.0 + 0.24j
+# And of what stands for a moving support: under springs, on wheels, or under a pivot.
+PLATE, TRUCK, KNOB = 0.85 + 0.07j, 0.9 + 0.32j, 0.3 + 0.2j
 
 
 def sized(layout: Layout, body: Body) -> Placed:
@@ -74,7 +72,16 @@ def _usual_half(layout: Layout, placed: Placed) -> complex:
     kinds = {tie.kind for tie in layout.ties}
     if half in (CART, BLOCK) and ties and not upright and {"spring", "damper"} <= kinds:
         half += 0.12j
-    if placed.turns:
-        points = [placed.at(name) / placed.turn for name in body.shape.points]
-        half = complex(max([half.real, *(abs(p.real) + 0.25 for p in points)]), half.imag)
-    return half
+    # It reaches the points at which it is held.
+    ends = [end for tie in ties for end in tie.between if end.body == body.name]
+    held = {end.point for end in ends if isinstance(end, Place)}
+    held |= {child.joint.to.point for child in children} if len(children) > 1 else set()
+    points = [
+        placed.at(name) / placed.turn for name in (body.shape.points if placed.turns else held)
+    ]
+    wide = max([half.real, *(abs(point.real) + 0.25 for point in points)])
+    bundles = Counter(tie.between for tie in ties)
+    face = spread(max(bundles.values(), default=1)) / 2 + 0.2
+    if placed.turns or len(held) > 1 or face < 0.6:
+        return complex(wide, half.imag)
+    return complex(max(wide, face), half.imag) if upright else complex(wide, max(half.imag, face))

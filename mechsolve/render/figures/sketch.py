@@ -54,6 +54,11 @@ class Sketch(Layout):
         if isinstance(body.joint, TrackRolling):
             placed.down = plane.direction(placed.base - placed.origin) * body.joint.track.side
         self._place_children(body.name)
+        wheels = [c.name for c in self.mechanism.children(body.name) if self.is_road_wheel(c)]
+        if wheels and placed.guide == "floor":
+            placed.wheels = False
+            lowest = max(plane.reach(self.placed[name].outline, placed.down) for name in wheels)
+            placed.clearance = max(0.0, lowest - placed.floor_level)
         if loose:
             line_up(self, placed)
 
@@ -66,11 +71,13 @@ class Sketch(Layout):
         hidden = (
             parent
             and parent.half
-            and parent.body.shape.mass
+            and (parent.body.shape.mass or parent.guide == "floor")
             and not parent.turns
             and parent.outline.contains(plane.dot_at(point))
         )
-        if not (parent and hidden and isinstance(body.joint, Pin | Polar)):
+        if not (parent and hidden and isinstance(body.joint, Pin | Polar)) or self.is_road_wheel(
+            body
+        ):
             return point
         lean = placed.turn if isinstance(body.joint, Polar) else placed.com - placed.anchor
         out = parent.tilt * 1j * (-1 if along(lean, parent.tilt * 1j) < -1e-9 else 1)

@@ -7,7 +7,7 @@ from collections import defaultdict
 import shapely
 
 from mechsolve.algebra.rates import dot
-from mechsolve.model.fields import GROUND
+from mechsolve.model.fields import GROUND, Rim
 from mechsolve.model.forces import TorsionSpring
 from mechsolve.model.joints import Fixed, Free, Path, Pin, PinSlider, Polar, TrackRolling
 from mechsolve.model.shapes import Round
@@ -35,9 +35,8 @@ def draw_supports(scene: Scene, drawing: Drawing) -> None:
             _track(scene, drawing, placed, joint)
         elif isinstance(joint, Path):
             scene.line(*wire_points(sketch, placed), style="ground", layer=Layer.GROUND)
-        elif sketch.has_arm(placed.body):
-            tip = placed.anchor + placed.turn * 0.9
-            symbols.bar(scene, placed.base, tip, 0.06, "solid link", Layer.GROUND)
+        elif _hangs_on_cord(drawing, placed):
+            scene.line(placed.base, placed.anchor, layer=Layer.GROUND)
         elif isinstance(joint, Free) and placed.body.parent == GROUND:
             _flight(scene, drawing, placed, joint)
         elif placed.guide == "cord":
@@ -86,6 +85,9 @@ class Floor:
     def at(self, distance: float) -> complex:
         return self.down * self.level + self.axis * distance
 
+    def bears(self, placed: Placed) -> bool:
+        return abs(self.down - placed.down) + abs(self.level - placed.floor_level) < 0.02
+
     def cover(self, start: float, end: float) -> None:
         self.start, self.end = min(self.start, start), max(self.end, end)
 
@@ -115,10 +117,9 @@ def _floors(drawing: Drawing) -> list[Floor]:
             own = floor_of(placed)
             family = drawing.sketch.family(placed.body.name)
             own.thin |= any(reach(member.outline, own.down) > own.level + 0.05 for member in family)
-            same = next(
-                (f for f in floors if abs(f.down - own.down) + abs(f.level - own.level) < 0.02),
-                None,
-            )
+            for pulley in _pulleys(drawing, placed):
+                own.cover(*[along(pulley.origin, own.axis)] * 2)
+            same = next((floor for floor in floors if floor.bears(placed)), None)
             if same:
                 same.cover(own.start, own.end)
                 same.thin |= own.thin
@@ -136,6 +137,14 @@ def _floors(drawing: Drawing) -> list[Floor]:
                 elif not hit.is_empty and -reach(hit, -floor.axis) < floor.start + 1.2:
                     floor.start = reach(hit, floor.axis)
     return floors
+
+
+def _pulleys(drawing: Drawing, placed: Placed) -> list[Placed]:
+    """The fixed ones to which its cords run, and so its floor too."""
+    sketch = drawing.sketch
+    ends = (tie.between[1 - own] for tie, own in sketch.ties_along(placed.body))
+    wheels = (sketch.placed[end.body] for end in ends if isinstance(end, Rim))
+    return [w for w in wheels if w.body.parent == GROUND and isinstance(w.body.joint, Pin)]
 
 
 def _walls(drawing: Drawing) -> list[Wall]:
@@ -248,6 +257,12 @@ def _track(scene: Scene, drawing: Drawing, placed: Placed, joint: TrackRolling) 
     ):
         scene.line(*points, style="ground")
     scene.circle(placed.base, 0.03, "solid bob", Layer.JOINT)
+
+
+def _hangs_on_cord(drawing: Drawing, placed: Placed) -> bool:
+    """Whether its distance from the pole is prescribed, while it swings freely."""
+    joint, motion = placed.body.joint, drawing.mechanism.motion
+    return isinstance(joint, Polar) and [q in motion for q in joint.coordinates] == [True, False]
 
 
 def _flight(scene: Scene, drawing: Drawing, placed: Placed, joint: Free) -> None:

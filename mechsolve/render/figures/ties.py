@@ -18,8 +18,7 @@ from mechsolve.render.figures.scene import Layer, Scene
 
 def draw_ties(scene: Scene, drawing: Drawing) -> None:
     for route in drawing.routes:
-        first, second = route.ends
-        if route.ties[0].kind != "rack" or abs(first.point - second.point) > 1.5:
+        if not drawing.sketch.touching_rim(route.ties[0]):
             _route(scene, drawing, route)
 
 

@@ -1,7 +1,6 @@
 """The coordinate and the shape of a bead's wire."""
 
 import cmath
-import math
 
 import numpy as np
 
@@ -21,39 +20,26 @@ WIDEST_FORMULA = 85.0  # points
 
 def draw_wire_marks(scene: Scene, drawing: Drawing, placed: Placed, joint: Path) -> None:
     """On a circle, the angle at its centre. On any other curve, the bead's two offsets."""
-    points = wire_points(drawing.sketch, placed)
-    centre = _centre(points) if joint.by_angle else None
-    if centre is None:
+    if (angle := joint.radial_angle()) is None:
         _offsets(scene, drawing, placed, joint)
     else:
-        _on_circle(scene, drawing, placed, joint, centre, points)
+        _on_circle(scene, drawing, placed, joint, angle)
+    if joint.friction:
+        points = wire_points(drawing.sketch, placed)
+        beside = min(points, key=lambda point: abs(abs(point - placed.anchor) - 1.3))
+        scene.label(drawing.tex(joint.friction), marks.around(beside, beside - placed.base))
 
 
-def _centre(points: list[complex]) -> complex | None:
-    """Of a circle that the points go round once, at an even pace."""
-    ring = np.array(points[:-1])
-    centre = complex(ring.mean())
-    steps = np.roll(ring - centre, -1) / (ring - centre + 1e-12)
-    turn = plane.unit(math.tau / len(ring))
-    return centre if any(np.allclose(steps, t) for t in (turn, turn.conjugate())) else None
-
-
-def _on_circle(
-    scene: Scene,
-    drawing: Drawing,
-    placed: Placed,
-    joint: Path,
-    centre: complex,
-    points: list[complex],
-) -> None:
-    sense = math.copysign(1, cmath.phase((points[1] - centre) / (points[0] - centre)))
-    turn, arm = sense * drawing.sketch.values[joint.coordinate], placed.anchor - centre
+def _on_circle(scene: Scene, drawing: Drawing, placed: Placed, joint: Path, angle: Sum) -> None:
+    sketch, q = drawing.sketch, joint.coordinate
+    centre = complex(np.mean(wire_points(sketch, placed)[:-1]))
+    turn, arm = sketch.number(angle.diff(q)) * sketch.values[q], placed.anchor - centre
     start = cmath.phase(arm) - turn
     scene.circle(centre, 0.03, "solid bob", Layer.JOINT)
     scene.guide(centre, centre + plane.unit(start) * abs(arm))
     scene.guide(centre, plane.nearest(placed.outline, centre), style="thin line")
     radius = min(1.0, 0.45 * abs(arm) / scene.cm)
-    tex = drawing.tex(Sum.of(joint.coordinate))
+    tex = drawing.tex(Sum.of(q))
     marks.angle_mark(scene, centre, start, turn, radius, tex, "coordinate")
     if not isinstance(drawing.mechanism.shape(placed.body.parent), Round):
         marks.radius_mark(scene, centre, abs(arm), drawing.tex(joint.arc_rate().opened()))

@@ -9,8 +9,8 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.joints import Free, Path, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Particle, Round
-from mechsolve.render.figures.displaced import is_rotor
 from mechsolve.render.figures.drawing import Drawing
+from mechsolve.render.figures.pose import is_rotor
 from mechsolve.render.plots import canvas
 from mechsolve.render.plots.film import film
 from mechsolve.render.plots.overlay import overlay
@@ -66,7 +66,7 @@ def _spreads_out(drawing: Drawing, tracks: dict[str, Track]) -> bool:
         symmetric = isinstance(shape, Round | Particle) and abs(placed.com - placed.anchor) < 0.1
         symmetric |= isinstance(placed.body.joint, Rolling)
         swing = np.ptp(np.unwrap(np.angle(track.turn)))
-        if swing > WIDE_SWING and not symmetric and not is_rotor(drawing, placed):
+        if swing > WIDE_SWING and not symmetric and not is_rotor(drawing.mechanism, placed.body):
             return True
     if len(tracks) > 1 or drawing.sketch.ties:
         return False
