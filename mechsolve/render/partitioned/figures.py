@@ -1,6 +1,7 @@
 """The figure of the whole system, and the frames of its motion."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -81,8 +82,10 @@ def _labelled(
     _applied(page, scene, picture, bodies)
     for name in bodies:
         _number(page, scene, picture, name)
+    repeats = Counter[str]()
     for element, middle, way in parts.marks:
-        if tex := _constants(page, element):
+        repeats[tex := _constants(page, element)] += 1
+        if tex and (repeats[tex] == 1 or zoom > 0.5):
             sides = sorted((way * 1j, way * -1j), key=lambda side: -side.imag - side.real / 9)
             anchors = [(middle + side * 0.12, side) for side in sides]
             scene.label(tex, anchors, optional=len(parts.marks) > 12)
@@ -176,7 +179,7 @@ def _size(snapshot: Snapshot, bodies: Sequence[str]) -> complex:
 
 
 def film(page: NumericPage, run: Run) -> Figure | None:
-    """At equal steps of time and at one scale; None where the drawing would not be to scale."""
+    """Frames at equal steps of time; None where they would not move, or not be true."""
     bodies = list(page.mechanism.bodies)
     snapshots = [run.at(run.duration * count / FRAMES) for count in range(1, FRAMES + 1)]
     sizes = [_size(snapshot, bodies) for snapshot in snapshots]
@@ -186,7 +189,9 @@ def film(page: NumericPage, run: Run) -> Figure | None:
     scale = fitting_scale(size, room)
     fine = min(Picture(page.start, scale).fine, 0.55)
     start = Picture(page.start, scale, fine=fine)
-    if not start.to_scale:
+    places = [Place(name, point) for name in bodies for point in ("", "com")]
+    moves = (s.position(place) - page.start.position(place) for s in snapshots for place in places)
+    if not start.to_scale or max(map(abs, moves)) * scale < 0.1:
         return None
     panels = []
     for snapshot in snapshots:

@@ -13,7 +13,7 @@ from mechsolve.render.tex.metrics import width
 _FONTS = (("small", 0.93, 4.0), ("footnotesize", 0.86, 2.5), ("scriptsize", 0.78, 1.6))
 _MOST_ROWS = 34
 _ROW_NAMES = 48.0  # points
-_PATTERN = 13.5 + 10.5j  # centimetres
+_PATTERN = 13.5 + 9j  # centimetres
 
 Cell = tuple[int, int]
 

@@ -15,7 +15,6 @@ from mechsolve.model.shapes import Round
 from mechsolve.numerics.partitioning.system import Array
 from mechsolve.render.partitioned.figures import film
 from mechsolve.render.partitioned.page import NumericPage
-from mechsolve.render.plots.canvas import handy_unit
 from mechsolve.render.plots.history import Energies, Panel, time_plot
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.notation import symbol_tex
@@ -44,8 +43,8 @@ def view(page: NumericPage) -> dict[str, Any]:
     if forces:
         page.plots["forces.pdf"] = time_plot(run.times, forces, energies)
     frames = film(page, run)
-    works = (float(work) for work in run.energies[2:, -1])
-    supplied, lost = (numbers.quantity(w, handy_unit(energies.unit, w)) for w in works)
+    works = (float(w[-1] * (abs(w[-1]) > 100 * run.drift)) for w in run.energies[2:])
+    supplied, lost = (numbers.quantity(w, page.handy(w, energies.unit)) for w in works)
     return facts | {
         "film": frames and frames.tikz,
         "all_shown": sum(len(p.curves) for p in coordinates) == len(page.mechanism.coordinates),
@@ -125,9 +124,8 @@ def _forces(page: NumericPage, run: Run) -> list[Panel]:
     for q in page.mechanism.motion if not run.singular_times else ():
         drives = [snapshot.drives[q] for snapshot in run.snapshots]
         if None not in drives:
-            name = rf"Q_{{{symbol_tex(q.name)}}}"
             own = page.unit(dim.ENERGY / page.mechanism.coordinates[q])
-            panels.append(Panel(own, {name: np.array(drives, float)}, "drive"))
+            panels.append(Panel(own, {page.drive(q): np.array(drives, float)}, "drive"))
     return panels[:MOST_PANELS]
 
 

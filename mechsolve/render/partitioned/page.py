@@ -1,6 +1,7 @@
 """The sheet of a mechanism that is solved in numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from mechsolve.model.forces import AppliedForce, AppliedTorque, Contact, Track
 from mechsolve.model.naming import authors_letters, spot
 from mechsolve.model.quantities import Unit
 from mechsolve.render.partitioned.cartesian import Cartesian
+from mechsolve.render.plots.canvas import handy_unit
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.render.tex.printer import Printer, unmarked
@@ -65,6 +67,9 @@ class NumericPage(MechanismSheet):
         mark = marks[self.wheels.index(wheel)] if distinct else self.cartesian.numbers[wheel]
         return f"N_{{{mark}}}"
 
+    def drive(self, q: Symbol) -> str:
+        return f"Q_{{{symbol_tex(q.name)}}}"
+
     @property
     def accelerations(self) -> list[str]:
         return [self.tex(ddot(q)) for q in self.mechanism.coordinates]
@@ -93,6 +98,10 @@ class NumericPage(MechanismSheet):
         name = self.point_name(place)
         if not name:
             return "the fixed origin" if place.body == GROUND else self.the(place.body)
+        letters = [letter.name for letter in self._letters.values()]
+        own = self._letters.get(spot(self.mechanism, place))
+        if own is not None and letters.count(own.name) == 1:
+            return name
         article = "" if re.search(r"[\d$]$", name) else "the "
         return f"{article}{name} of {self.the(place.body)}"
 
@@ -118,11 +127,27 @@ class NumericPage(MechanismSheet):
         return all(name in parameters and parameters[name].made_up for name in value.symbols)
 
     def datum(self, value: Sum, dimension: Dimension) -> str:
-        """A formula, or else a number in the coherent unit."""
+        """A formula, or else a number in the unit of the data."""
         if not self.is_number(value):
             return self.formula(value)
-        size = self.mechanism.units.coherent(dimension).in_si
-        return numbers.number(evaluate(value, self.start.values) / size, 6, trim=True)
+        number = evaluate(value, self.start.values) / self.data_unit(dimension).in_si
+        typed = value.lone_symbol is not None or (-value).lone_symbol is not None
+        return numbers.number(number, 6 if typed else 4, trim=True)
+
+    def data_unit(self, dimension: Dimension) -> Unit:
+        """The one in which the author most often typed such a number."""
+        typed = Counter(
+            parameter.written.unit
+            for parameter in self.mechanism.parameters.values()
+            if parameter.made_up and parameter.dimension == dimension and parameter.written
+        )
+        units = (unit for unit, _ in typed.most_common() if unit.text)
+        return next(units, self.mechanism.units.coherent(dimension))
+
+    def handy(self, value: float, unit: Unit) -> Unit:
+        """With a prefix where that saves zeros."""
+        multiple = handy_unit(unit, value)
+        return unit if multiple.text.startswith("10") else multiple
 
     def pair(self, point: tuple[Sum, Sum]) -> str:
         return "({},\\ {})".format(*(self.datum(part, dim.LENGTH) for part in point))

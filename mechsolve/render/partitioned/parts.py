@@ -69,8 +69,7 @@ class Parts:
     def _body(self, body: Body) -> None:
         picture, shape = self.picture, body.shape
         origin, outline = picture.at(Place(body.name)), picture.outlines[body.name]
-        slender = outline.area < 0.25 * outline.length
-        fill = "link" if isinstance(shape, Link) or (isinstance(shape, Plate) and slender) else ""
+        linked = isinstance(shape, Link) or (isinstance(shape, Plate) and not shape.outline)
         for point in (picture.at(place) for place in self.held if place.body == body.name):
             if abs((foot := plane.nearest(outline, point)) - point) > 0.02:
                 bracket = plane.path(foot, point).buffer(0.9 * BAR * self.fine, quad_segs=3)
@@ -86,7 +85,12 @@ class Parts:
             self._solid([picture.at(body.com)], "bob", radius=BOB * self.fine, solid=True)
         else:
             corners = plane.corners(outline.exterior if outline.geom_type == "Polygon" else outline)
-            self._solid(corners[:-1], fill or "block", closed=True, solid=isinstance(shape, Link))
+            self._solid(
+                corners[:-1],
+                "link" if linked else "block",
+                closed=True,
+                solid=isinstance(shape, Link),
+            )
 
     def _track(self, track: Track) -> None:
         picture, width = self.picture, 0.1 * self.fine

@@ -14,11 +14,16 @@ _ROUNDING = 1e-18  # stands for an error of exactly 0, which has no logarithm
 _BINS = 150
 
 
+def error_panels(run: Run) -> tuple[bool, bool]:
+    """Whether there are influence coefficients to show, and errors in the constraints."""
+    influences = (s.kinematics.influence(s.pose) for s in run.snapshots[::50])
+    return any(abs(own).max(initial=0) > 1e-9 for own in influences), run.constraint_error > 0
+
+
 def error_plot(run: Run, length: Unit, energy: Unit) -> bytes:
-    first = run.snapshots[0].kinematics
-    errors = [(run.violations[0] / length.in_si, "constraints", length)] * bool(first.rank)
+    partitioned, open_ = error_panels(run)
+    errors = [(run.violations[0] / length.in_si, "constraints", length)] * open_
     errors.append((abs(run.energy_errors) / energy.in_si, "energy", energy))
-    partitioned = bool(first.rank and first.freedoms)
     with canvas.plot_style():
         figure, axes = canvas.stacked([0.62] * (partitioned + len(errors)))
         if partitioned:

@@ -7,14 +7,12 @@ from typing import Any
 from sympy import Symbol
 
 from mechsolve.algebra.rates import with_rates
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.model import dimensions as dim
-from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Contact
 from mechsolve.model.quantities import Unit
 from mechsolve.render.partitioned.page import NumericPage
-from mechsolve.render.plots.canvas import handy_unit
 from mechsolve.render.sections.headings import at_extreme, wording
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
@@ -22,12 +20,7 @@ from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.verify.partitioned.findings import Finding
 
-_STEMS = {
-    "normal": "N",
-    "friction": "f",
-    "tension": "T_s",
-    "drive": "tau",
-}
+_STEMS = {"normal": "N", "friction": "f", "tension": "S"}
 
 
 def noise(page: NumericPage, snapshot: Snapshot, order: int) -> dict[Symbol, float]:
@@ -45,31 +38,33 @@ def unit_cell(unit: Unit) -> str:
 def state_view(page: NumericPage) -> dict[str, Any]:
     mechanism, start = page.mechanism, page.start
     floors = [noise(page, start, order) for order in range(3)]
-    rows = []
+    rows, at_zero = [], True
     for q, dimension in mechanism.coordinates.items():
         cells = [f"${page.tex(q)}$"]
         for order, name in enumerate(with_rates([q])):
             value = start.values[name] * (abs(start.values[name]) > floors[order][name])
+            at_zero &= not value
             cells.append(f"${page.quantity(value, dimension * dim.RATE**order)}$")
         rows.append(cells)
     return {
         "state": rows,
+        "at_zero": at_zero,
+        "unloaded": not any(abs(f) > 1e-10 for f in start.reactions.values() if f is not None),
         "assembled": page.symbols(mechanism.dependent),
         "preloads": [
             f"{page.tex(name)}={page.quantity(start.values[name], mechanism.dimension_of(name))}"
             for name in mechanism.static
         ],
         "drives": [
-            (page.tex(q), None if drive is None else _force(page, drive, dim.ENERGY / dimension))
-            for (q, dimension) in mechanism.coordinates.items()
-            if q in start.drives and ((drive := start.drives[q]), True)
+            (page.tex(q), None if drive is None else _drive(page, q, drive))
+            for q, drive in start.drives.items()
         ],
     } | _forces(page)
 
 
-def _force(page: NumericPage, value: float, dimension: Dimension) -> str:
-    unit = handy_unit(page.unit(dimension), value)
-    return numbers.quantity(round(value, 10), unit)
+def _drive(page: NumericPage, q: Symbol, effort: float) -> str:
+    effort, unit = round(effort, 10), page.unit(dim.ENERGY / page.mechanism.coordinates[q])
+    return numbers.quantity(effort, page.handy(effort, unit))
 
 
 def _forces(page: NumericPage) -> dict[str, Any]:
@@ -77,7 +72,7 @@ def _forces(page: NumericPage) -> dict[str, Any]:
     held = {name: force for name, force in start.reactions.items() if start.model.rows_of(name)}
     loops = [part for forces in start.constraint_forces for part in forces]
     largest = max((abs(f) for f in (*held.values(), *loops) if f is not None), default=0)
-    unit = handy_unit(page.unit(dim.FORCE), largest if largest > 1e-9 else 0)
+    unit = page.handy(largest if largest > 1e-9 else 0, page.unit(dim.FORCE))
 
     def cells(parts: Sequence[float | None]) -> list[str]:
         return [
@@ -123,7 +118,7 @@ def question_view(page: NumericPage, finding: Finding) -> dict[str, Any]:
     ratio = question.quantity == "least_mu" or (
         dimension == dim.NUMBER and not _is_angle(page, finding)
     )
-    unit = finding.unit or (Unit("", 1) if ratio else handy_unit(page.unit(dimension), abs(value)))
+    unit = finding.unit or (Unit("", 1) if ratio else page.handy(abs(value), page.unit(dimension)))
     if isinstance(value, complex):
         x, y = (part * (abs(part) > 1e-8 * abs(value)) for part in (value.real, value.imag))
         parts = ",\\ ".join(numbers.number(part / unit.in_si) for part in (x, y))
@@ -154,27 +149,26 @@ def _is_angle(page: NumericPage, finding: Finding) -> bool:
 
 
 def _name(page: NumericPage, finding: Finding) -> str:
-    question, subject = finding.question, finding.question.subject
-    vector = isinstance(finding.value, complex)
+    quantity, subject = finding.question.quantity, finding.question.subject
     if isinstance(subject, Sum):
         return page.tex(subject)
-    if question.quantity == "least_mu":
+    if isinstance(subject, Place) or quantity == "reaction":
+        stem = {"acceleration": "a", "reaction": "R"}.get(quantity, "v")
+        mark = (
+            page.letter(subject) if isinstance(subject, Place) else page.cartesian.numbers[subject]
+        )
+        bold = isinstance(finding.value, complex)
+        return (rf"\mathbf{{{stem}}}" if bold else stem) + f"_{{{mark}}}" * bool(mark)
+    if quantity == "least_mu":
         return r"\mu_{\min}"
-    if question.quantity == "normal" and subject in page.wheels:
-        return page.wheel_load(str(subject))
-    numbers_ = page.cartesian.numbers
-    if isinstance(subject, Place):
-        stem = "a" if question.quantity == "acceleration" else "v"
-        mark = page.letter(subject) or ""
-    elif question.quantity == "reaction":
-        stem, mark = "R", str(numbers_[subject])
-    else:
-        wish = "P" if subject in page.travelling else _STEMS[question.quantity]
-        wish += f"_{numbers_[subject]}" if subject in numbers_ and "_" not in wish else ""
-        if question.quantity.startswith("angular"):
-            accent = "dot" if question.quantity == "angular_velocity" else "ddot"
-            return symbol_tex(
-                f"{page.cartesian.stems['angle']}_{numbers_.get(subject, 0)}_{accent}"
-            )
-        return symbol_tex(page.namer.copy().fresh(wish, f"{wish}_a").name)
-    return (rf"\mathbf{{{stem}}}" if vector else stem) + f"_{{{mark}}}" * bool(mark)
+    if quantity == "normal" and subject in page.wheels:
+        return page.wheel_load(subject)
+    if quantity == "drive":
+        return page.drive(symbol(subject))
+    number = page.cartesian.numbers.get(subject, 0)
+    if quantity.startswith("angular"):
+        accent = "dot" if quantity == "angular_velocity" else "ddot"
+        return symbol_tex(f"{page.cartesian.stems['angle']}_{number}_{accent}")
+    stem = _STEMS[quantity]
+    wishes = [f"{stem}_{number}" if number else stem, f"{stem}_a"]
+    return symbol_tex(page.namer.copy().fresh(*wishes).name)

@@ -15,7 +15,7 @@ from mechsolve.numerics.partitioning.system import Array
 from mechsolve.render.document import template
 from mechsolve.render.partitioned.cartesian import Cartesian
 from mechsolve.render.partitioned.matrices import as_pattern, cleaned, in_numbers
-from mechsolve.render.partitioned.plots import error_plot
+from mechsolve.render.partitioned.plots import error_panels, error_plot
 from mechsolve.render.plots.canvas import handy_unit
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
@@ -194,6 +194,7 @@ def course_view(cartesian: Cartesian, run: Run) -> dict[str, Any]:
         "growth": GROWTH,
         "changes": changes[:MOST_LISTED],
         "count": len(changes),
+        "panels": error_panels(run),
         "free": bool(run.snapshots[0].kinematics.freedoms),
         "constrained": bool(run.snapshots[0].kinematics.rank),
         "singular": list(map(page.seconds, run.singular_times)),
@@ -201,7 +202,7 @@ def course_view(cartesian: Cartesian, run: Run) -> dict[str, Any]:
         "drift": bound(run.drift, units.energy),
         "exchanged": scale > 1e3 * run.drift
         and scale > 1e-9
-        and numbers.quantity(scale, handy_unit(units.energy, scale)),
+        and numbers.quantity(scale, units.energy),
     }
 
 

@@ -21,6 +21,7 @@ from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
 
 # The keys of a force or constraint that its sentence gives, in their order.
 _DATA = "stiffness damping tension length stretch twist dissipation friction slip"
+_JOINING = ("spring", "damper", "torsion-spring", "torsion-damper", "link", "cable")
 _QUARTERS = ("right", "up", "left", "down")
 
 
@@ -35,7 +36,10 @@ def view(page: NumericPage) -> dict[str, Any]:
             for name in (GROUND, *mechanism.bodies)
             if (points := mechanism.shape(name).points)
         ],
-        "length_unit": numbers.unit(mechanism.units.coherent(dim.LENGTH).text),
+        "length_unit": numbers.unit(page.data_unit(dim.LENGTH).text),
+        "sized": any(
+            p.made_up and p.dimension == dim.LENGTH for p in mechanism.parameters.values()
+        ),
         "rough": [
             (name, *(mu and page.formula(mu) for mu in (joint.friction, joint.static_friction)))
             for name, joint in page.start.model.rough.items()
@@ -50,13 +54,13 @@ def _bodies(page: NumericPage) -> dict[str, list[str]]:
     bodies = list(page.mechanism.bodies.values())
 
     def column(values: list[Sum], dimension: Dimension) -> list[str]:
-        unit = page.mechanism.units.coherent(dimension).text
+        unit = page.data_unit(dimension).text
         typed = any(value and page.is_number(value) for value in values)
         cells = [f"${page.datum(value, dimension)}$" for value in values]
         return [f"(${numbers.unit(unit)}$)" * typed, *cells] if any(values) else []
 
     poses = [_pose(page, body) for body in bodies]
-    offset_centres = any(body.shape.given_com for body in bodies)
+    centres = [f"${page.pair(at)}$" if (at := b.shape.given_com) else "" for b in bodies]
     return {
         "number": ["", *(rf"\textsf{{{page.cartesian.numbers[b.name]}}}" for b in bodies)],
         "name": ["", *(capital(page.noun(body)) for body in bodies)],
@@ -64,7 +68,7 @@ def _bodies(page: NumericPage) -> dict[str, list[str]]:
         * any(body.shape.kind != "plate" for body in bodies),
         "mass": column([body.shape.mass for body in bodies], dim.MASS),
         "inertia": column([body.shape.inertia for body in bodies], dim.INERTIA),
-        "centre": ["", *(f"${page.pair(b.shape.point('com'))}$" for b in bodies)] * offset_centres,
+        "centre": ["", *centres] * any(centres),
         "joint": ["", *(_joint(page, body) for body in bodies)],
         "offset": ["", *(offset for offset, _ in poses)]
         * (sum(bool(offset) for offset, _ in poses) > 0),
@@ -107,16 +111,17 @@ def _fixed_angle(page: NumericPage, name: str) -> Sum:
 
 
 def _elements(page: NumericPage) -> list[dict[str, Any]]:
-    """Elements that differ only in their second end share a sentence."""
+    """Elements that differ only in their ends share a sentence, and its first ends a clause."""
     mechanism = page.mechanism
     found: dict[str, dict[str, Any]] = {}
     loads = [None] * len(mechanism.constraints) + list(range(len(mechanism.forces)))
     for element, index in zip((*mechanism.constraints, *mechanism.forces), loads, strict=True):
         facts = _element(page, element, index)
         first, *others = facts.pop("ends")
-        shared = found.setdefault(repr((facts, first, others and 0)), facts | {"first": first})
-        shared.setdefault("others", []).extend(others)
-    return list(found.values())
+        apart = first if facts["kind"] not in _JOINING else None
+        ends = found.setdefault(repr((facts, apart)), facts | {"ends": {}})["ends"]
+        ends.setdefault(repr(first), (first, []))[1].extend(others)
+    return [facts | {"ends": list(facts["ends"].values())} for facts in found.values()]
 
 
 def _element(page: NumericPage, element: Any, index: int | None) -> dict[str, Any]:
@@ -138,6 +143,7 @@ def _element(page: NumericPage, element: Any, index: int | None) -> dict[str, An
         "data": [(k, page.formula(v)) for k, v in values.items() if not v.symbols & static],
         "preloaded": any(value.symbols & static for value in values.values()),
         "law": law and (page.tex(law.variable), page.law(law.value)),
+        "literal": law and law.value.symbols <= {law.variable},
         "way": None if way is None else _way(page, way),
         "size": size and "=".join(dict.fromkeys([size, page.formula(element.value)])),
         "sense": getattr(element, "sense", None),

@@ -39,6 +39,7 @@ def view(page: NumericPage) -> dict[str, Any]:
             f"{page.tex(q)}={page.quantity(value * (abs(value) > 1e-9), mechanism.coordinates[q])}"
             for q, value in balance.position.items()
         ],
+        "at_zero": not any(abs(value) > 1e-9 for value in balance.position.values()),
         "matrices": matrices if all(matrices.values()) else {},
         "damped": bool(linear.damping.any()),
         "omega": frequency_symbol(page),
