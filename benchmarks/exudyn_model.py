@@ -21,6 +21,7 @@ def exudyn_end(engine: Engine, method: str, steps: int) -> np.ndarray:
     integration.endTime, integration.numberOfSteps = engine.mechanism.simulation.duration, steps
     integration.verboseMode = 0
     integration.newton.useModifiedNewton = True
+    integration.newton.relativeTolerance = integration.newton.absoluteTolerance = 1e-11
     integration.generalizedAlpha.computeInitialAccelerations = True
     model.SolveDynamic(settings, solverType=getattr(exudyn.DynamicSolverType, method))
     return engine.start.pose.q + model.systemData.GetODE2Coordinates()

@@ -5,9 +5,10 @@ baseline shares the generated code for the constraints and forces, whose making 
 code that partitioning generates for its own linear solves is.
 """
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,14 +22,14 @@ from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import read_source
 
 LIBRARY = Path(__file__).parent.parent / "problems" / "8-multibody"
-# The error allowed in any final Cartesian coordinate, in radians or in typical lengths.
 PROBLEMS = {
-    "andrews-squeezer": ("Andrews' squeezer", 1e-6),
-    "tracked-vehicle": ("Tracked vehicle, 13 freedoms", 1e-4),
-    "two-unit-tracked-vehicle": ("Tracked vehicle, 24 freedoms", 1e-4),
+    "andrews-squeezer": "Andrews' squeezer",
+    "tracked-vehicle": "Tracked vehicle, 13 freedoms",
+    "two-unit-tracked-vehicle": "Tracked vehicle, 24 freedoms",
 }
-TOLERANCES = [10 ** (-k / 2) for k in range(3, 25)]
-GAINS = (10, 100, 1000)  # Baumgarte's, over the duration; the baseline takes its best
+ACCURACIES = (1e-4, 1e-6)  # of every final Cartesian coordinate, in radians or typical lengths
+TOLERANCES = [10 ** (-k / 2) for k in range(6, 25)]
+GAINS = (10, 100)  # Baumgarte's, over the duration; the baseline takes the better
 STEP_COUNTS = [round(1000 * 2 ** (k / 2)) for k in range(24)]
 
 
@@ -73,61 +74,50 @@ def baumgarte(engine: Engine, gain: float, tolerance: float) -> End:
     return End(done.y[:n, -1], count)
 
 
-def loosest(
-    simulate: Callable[[float], End],
-    settings: Iterable[float],
-    error_of: Callable[[End], float],
-    allowed: float,
-) -> Timing:
-    """The next setting must be accurate too, so that no lucky cancellation counts."""
-    candidate = None
-    for setting in settings:
-        try:
-            end = simulate(setting)
-        except (ArithmeticError, ValueError):
-            end = None
-        if end is None or not error_of(end) <= allowed:
-            candidate = None
-        elif candidate:
-            setting, end = candidate
-            return Timing(timed(partial(simulate, setting), 3), error_of(end), end.work)
-        else:
-            candidate = setting, end
-    raise AssertionError("the two sides do not simulate the same motion")
+class Side:
+    """One way to simulate, with its settings from the loosest to the tightest."""
+
+    def __init__(self, simulate: Callable[[float], End], settings: Sequence[float]) -> None:
+        self.simulate, self.settings, self.end = simulate, settings, cache(simulate)
+
+    def timing(self, error_of: Callable[[End], float], allowed: float) -> Timing:
+        """The next setting must be accurate too, so that no lucky cancellation counts."""
+        for setting, tighter in pairwise(self.settings):
+            if all(error_of(self.end(own)) <= allowed for own in (setting, tighter)):
+                end = self.end(setting)
+                return Timing(timed(partial(self.simulate, setting), 3), error_of(end), end.work)
+        raise AssertionError("the two sides do not simulate the same motion")
 
 
-def compare(name: str) -> list[Row]:
-    title, allowed = PROBLEMS[name]
+def compare(name: str) -> Iterator[Row]:
     engine = Engine(read_mechanism(read_source(LIBRARY / f"{name}.toml"))[0])
-    reference = partitioned(engine, allowed * 1e-5).q
+    reference = partitioned(engine, 1e-11).q
 
     def error_of(end: End) -> float:
         return float(abs((end.q - reference) * engine.system.weights).max())
 
-    def row(beside: str, theirs: Timing, target: str, unit: str) -> Row:
-        note = f"errors {ours.error:.0e} and {theirs.error:.0e}; "
-        note += f"{ours.work} evaluations and {theirs.work}{unit}"
-        return Row(title, beside, ours.seconds, theirs.seconds, target, note)
-
-    ours = loosest(partial(partitioned, engine), TOLERANCES, error_of, allowed)
-    baseline = min(
-        loosest(partial(baumgarte, engine, gain), TOLERANCES, error_of, allowed) for gain in GAINS
-    )
-    found = [row("Baumgarte with SciPy's BDF", baseline, "1/10", "")]
+    own = Side(partial(partitioned, engine), TOLERANCES)
+    baselines = [Side(partial(baumgarte, engine, gain), TOLERANCES) for gain in GAINS]
+    peers = [("Baumgarte with SciPy's BDF", baselines, "1/10", "evaluations")]
     if name == "andrews-squeezer" and find_spec("exudyn"):
-        from benchmarks.exudyn_model import METHODS, exudyn_end
+        peers.append(("Exudyn", _exudyn_sides(engine), "none", "steps"))
+    for allowed in ACCURACIES:
+        ours = own.timing(error_of, allowed)
+        for beside, sides, target, unit in peers:
+            theirs = min(side.timing(error_of, allowed) for side in sides)
+            note = f"errors {ours.error:.0e} and {theirs.error:.0e}; "
+            note += f"{ours.work} evaluations and {theirs.work} {unit}"
+            work = f"{PROBLEMS[name]}, to {allowed:.0e}"
+            yield Row(work, beside, ours.seconds, theirs.seconds, target, note)
 
-        peer = min(
-            loosest(
-                lambda steps, method=method: End(exudyn_end(engine, method, steps), steps),
-                STEP_COUNTS,
-                error_of,
-                allowed,
-            )
-            for method in METHODS
-        )
-        found.append(row("Exudyn", peer, "none", " steps"))
-    return found
+
+def _exudyn_sides(engine: Engine) -> list[Side]:
+    from benchmarks.exudyn_model import METHODS, exudyn_end
+
+    def simulate(method: str, steps: float) -> End:
+        return End(exudyn_end(engine, method, int(steps)), int(steps))
+
+    return [Side(partial(simulate, method), STEP_COUNTS) for method in METHODS]
 
 
 def rows() -> list[Row]:

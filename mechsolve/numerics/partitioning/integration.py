@@ -1,6 +1,9 @@
 """Integrates the independent coordinates, and chooses others when they no longer serve."""
 
+import gc
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from scipy.optimize import brentq
@@ -51,10 +54,22 @@ def integrate(kinematics: Kinematics, start: Pose, duration: float, tolerance: f
     integrator = _Integrator(kinematics, start, duration, tolerance)
     try:
         # A step that fails is tried again or reported, so SciPy need not warn of it.
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), _without_collection():
             return integrator.run()
     except _BREAKDOWNS as error:
         raise Breakdown(error, as_pose(integrator.kinematics, integrator.place)) from None
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """All that a run allocates stays in use, so the garbage collector would search in vain."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class _Equations:

@@ -12,6 +12,7 @@ from mechsolve.numerics.partitioning.system import Array
 Rates = Callable[[float, Array], Sequence[float] | Array]
 Step = Callable[[float], Array]
 _ONE_STEP_UP_TO_THE_END = 5  # VODE's ITASK
+_WIDEST_NEWTON = 100
 
 
 class Control(NamedTuple):
@@ -50,6 +51,8 @@ class Adams:
     ) -> None:
         self.time, self._end, self._width = time, end, len(start)
         options = limits._asdict() | {"first_step": limits.first_step or 0.0}
+        # Newton's method in the corrector allows longer steps, until its matrix costs too much.
+        options["with_jacobian"] = len(start) <= _WIDEST_NEWTON
         self._ode = ode(rates).set_integrator("vode", method="adams", **options)
         self._vode = self._ode.set_initial_value(start, time)._integrator
         self._vode.rwork[0], self._vode.call_args[2] = end, _ONE_STEP_UP_TO_THE_END
