@@ -8,7 +8,7 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.products import Column, Motion
 from mechsolve.pipeline.outcome import Outcome
-from mechsolve.pipeline.tree_extras import _ENERGIES as ENERGIES
+from mechsolve.pipeline.tree_extras import ENERGIES
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.partitioned.run import Run
 from mechsolve.simulate.partitioned.statics import Balance

@@ -9,7 +9,7 @@ from mechsolve.model.products import Column, Equations, Motion
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.solution import Solution
 
-_ENERGIES = ("kinetic energy", "potential energy", "work of inputs", "work of damping and friction")
+ENERGIES = ("kinetic energy", "potential energy", "work of inputs", "work of damping and friction")
 
 
 def equations(solution: Solution) -> Equations:
@@ -46,7 +46,7 @@ def motion(run: Trajectory) -> Motion:
         histories = run.history(list(map(Sum.of, names))).tolist()
         units = (unit, f"{unit}/s", f"{unit}/s^2")
         columns += map(Column, (name.name for name in names), units, histories)
-    columns += map(Column, _ENERGIES, "JJJJ", run.energies.tolist())
+    columns += map(Column, ENERGIES, "JJJJ", run.energies.tolist())
 
     def poses(time: float) -> dict[str, tuple[complex, complex]]:
         return {name: (t.origin[0], t.turn[0]) for name, t in tracks_at(run, [time]).items()}

@@ -88,7 +88,7 @@ def _labelled(
         if tex and (repeats[tex] == 1 or zoom > 0.5):
             sides = sorted((way * 1j, way * -1j), key=lambda side: -side.imag - side.real / 9)
             anchors = [(middle + side * 0.12, side) for side in sides]
-            scene.label(tex, anchors, optional=len(parts.marks) > 12)
+            scene.label(tex, anchors, optional=repeats[tex] > 1 or element.kind == "torsion-spring")
     lettered = {
         (page.letter(place), round(point.real, 2), round(point.imag, 2)): point
         for name in (GROUND, *bodies)
@@ -124,10 +124,15 @@ def _number(page: NumericPage, scene: Scene, picture: Picture, name: str) -> Non
     else:
         ways = [out for _, out in marks.around(centre, -0.5 - 1j if shape.kind == "disk" else 1j)]
         edges = [(plane.leaving(outline, centre, out), out) for out in ways]
-        depth = 0.55 * picture.radius(name) or 0.45
+        depth = 0.45 * picture.radius(name) or 0.45
         inside = [(centre + out * depth, 0j) for out in ways]
         anchors = [spot for spot in inside if outline.contains(plane.disc(spot[0], 0.25))] + edges
-    scene.label(rf"\mathsf{{{page.cartesian.numbers[name]}}}", anchors, "body number", priority=1)
+    scene.label(
+        rf"\mathsf{{{page.cartesian.numbers[name]}}}",
+        anchors,
+        "body number",
+        priority=int(isinstance(shape, Link)),
+    )
 
 
 def _applied(page: NumericPage, scene: Scene, picture: Picture, bodies: list[str]) -> None:

@@ -77,7 +77,7 @@ class Parts:
         if isinstance(shape, Round):
             radius = picture.radius(body.name)
             self._solid([origin], "block,fill=white", radius=radius)
-            inner = radius * (0.9 if isinstance(shape, Hoop) else 0.8)
+            inner = radius * 0.88
             tint = "block,fill=white" if isinstance(shape, Hoop) else "bob,fill=bobcolour!55"
             self._solid([origin], tint, radius=inner)
         elif isinstance(shape, Pendulum | Particle):

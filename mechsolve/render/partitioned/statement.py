@@ -36,9 +36,11 @@ def view(page: NumericPage) -> dict[str, Any]:
             for name in (GROUND, *mechanism.bodies)
             if (points := mechanism.shape(name).points)
         ],
-        "length_unit": numbers.unit(page.data_unit(dim.LENGTH).text),
+        "length_unit": page.data_unit(dim.LENGTH).text,
         "sized": any(
-            p.made_up and p.dimension == dim.LENGTH for p in mechanism.parameters.values()
+            page.is_number(size)
+            for body in mechanism.bodies.values()
+            for size in (*_sizes(body), *filter(None, body.shape.given_com or ()))
         ),
         "rough": [
             (name, *(mu and page.formula(mu) for mu in (joint.friction, joint.static_friction)))
@@ -76,9 +78,13 @@ def _bodies(page: NumericPage) -> dict[str, list[str]]:
     }
 
 
-def _shape(page: NumericPage, body: Body) -> str:
+def _sizes(body: Body) -> list[Sum]:
     sizes = (getattr(body.shape, key, None) for key in ("length", "radius", "width", "height"))
-    texts = r"\times".join(f" {page.datum(size, dim.LENGTH)}" for size in sizes if size)
+    return [size for size in sizes if size]
+
+
+def _shape(page: NumericPage, body: Body) -> str:
+    texts = r"\times ".join(page.datum(size, dim.LENGTH) for size in _sizes(body))
     return body.shape.kind + f", ${texts}$" * bool(texts)
 
 
