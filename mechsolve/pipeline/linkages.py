@@ -10,6 +10,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.derive.measures import joint_force
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.pipeline.linkage_equations import equations
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.partitioned import motion
 from mechsolve.pipeline.verdict import unverified, verified
@@ -50,6 +51,7 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         marks,
         render=render,
         brief=partial(render, brief=True),
+        equations=partial(equations, solution),
         motion=passage and partial(motion, passage.run),
     )
 

@@ -8,6 +8,7 @@ from mechsolve.pipeline.arms.topics import TOPICS
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.spec.arms.manipulator import read_manipulator
+from mechsolve.spec.arms.schema import manipulator_keys
 from mechsolve.spec.source import Source
 from mechsolve.verify.arms.answers import mark_answers
 from mechsolve.verify.arms.solution import ArmSolution, solve
@@ -40,6 +41,10 @@ def run(source: Source) -> Outcome:
     render = partial(_render, solution, solved, checks, source.file.stem)
     extras |= {"render": render, "brief": partial(render, brief=True)}
     return verified(source, diagnostics, checks, results, [], mark_answers(arm, truths), **extras)
+
+
+def schema() -> dict[str, Any]:
+    return manipulator_keys(TOPICS)
 
 
 def _solve_topics(solution: ArmSolution, checks: list[Check]) -> Solved:

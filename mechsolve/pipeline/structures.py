@@ -12,6 +12,7 @@ from mechsolve.simulate.trusses.sensitivity import Sensitivity, Solved
 from mechsolve.simulate.trusses.sizing import Bound, Sized
 from mechsolve.spec.kinds import FORMAT
 from mechsolve.spec.source import Source
+from mechsolve.spec.trusses.schema import structure_keys
 from mechsolve.spec.trusses.structure import read_structure
 from mechsolve.verify.checks import Check
 from mechsolve.verify.trusses.answers import mark_answers
@@ -50,6 +51,10 @@ def run(source: Source) -> Outcome:
     render = partial(_render, solution, checks, source.file.stem)
     brief = partial(render, brief=True)
     return Outcome(source.file, Status.PUBLISHED, diagnostics, results, render, brief=brief)
+
+
+def schema() -> dict[str, Any]:
+    return structure_keys()
 
 
 def _render(

@@ -152,6 +152,15 @@ def test_the_schema_marks_a_slip(validator, old, new):
     assert not validator.is_valid(tomlkit.parse(BLOCK.replace(old, new)).unwrap())
 
 
+@pytest.mark.parametrize(("name", "table"), [("tripod", "members"), ("two-link-pushing", "links")])
+def test_the_schema_knows_the_keys_of_the_other_kinds(validator, name, table):
+    data = read_source(library_file(name)).data
+    first = data[table][0] if table == "links" else next(iter(data[table].values()))
+    first["colour"] = "red"
+
+    assert not validator.is_valid(data)
+
+
 def test_the_schema_of_the_settings(empty):
     run("init")
     validator = jsonschema.Draft7Validator(json.loads(run("schema --manual")))

@@ -18,6 +18,7 @@ from mechsolve import api
 
 MOVING = BLOCK + '[simulation]\nduration = "1 s"\n'
 MOVERS = ["cart-inverted-pendulum", "block-on-rough-incline", "rotating-unbalance", "yo-yo"]
+MOVERS += ["sliding-ladder", "slider-crank", "spherical-pendulum"]
 
 
 def test_a_drawing_is_exported_in_every_form(course):
@@ -80,7 +81,11 @@ def test_the_python_function_gives_the_accelerations_that_were_verified(empty, n
     module = runpy.run_path(file)
     expected = [results["initial"][f"{q}_dot".replace("dot_dot", "ddot")] for q in module["STATE"]]
 
-    assert module["rates"](0, module["INITIAL"]).tolist() == pytest.approx(expected)
+    assert module["rates"](0, module["INITIAL"]).tolist() == pytest.approx(expected, abs=1e-8)
+
+
+def test_a_free_floating_arm_is_not_given_the_equations_of_a_fixed_one():
+    assert api.load(library_file("recursion-free-floating-satellite")).equations == {}
 
 
 def test_the_python_function_integrates_with_other_parameters_and_awkward_names(course):

@@ -26,6 +26,8 @@ def motion_extras(motion: ArmMotion) -> dict[str, Any]:
     extras: dict[str, Any] = {}
     if motion.driven and motion.driven.rows:
         extras["equations"] = partial(_equations, motion.driven)
+    if motion.drive.free_base:
+        extras["equations"] = None  # the arm's own are those of a fixed base
     if motion.run and motion.balance:
         extras["motion"] = partial(_motion, motion.run, motion.balance)
     return extras

@@ -19,8 +19,8 @@ from mechsolve.spec.arms.values import constant, entries, link_number, tensor
 from mechsolve.spec.reader import FileReader
 
 MAX_LINKS = 200
-_KEYS = ["joint", "coordinate", "alpha", "a", "d", "theta", "mass", "com", "inertia", "limits"]
-_KEYS += ["viscous", "coulomb", "gear", "rotor", "solid", "parent"]
+LINK_KEYS = ["joint", "coordinate", "alpha", "a", "d", "theta", "mass", "com", "inertia", "limits"]
+LINK_KEYS += ["viscous", "coulomb", "gear", "rotor", "solid", "parent"]
 
 
 def coordinate_names(data: dict[str, Any]) -> list[str]:
@@ -34,7 +34,7 @@ def read_links(reader: FileReader, raw: object, convention: str) -> tuple[Link, 
     if not isinstance(raw, list) or not 0 < len(raw) <= MAX_LINKS:
         hint = "begin each link's table with [[links]], in double brackets"
         raise Fault(f"`links` must be a list of 1 to {MAX_LINKS} tables", hint)
-    tables = [Table(reader, row, ("links", index), _KEYS) for index, row in enumerate(raw)]
+    tables = [Table(reader, row, ("links", index), LINK_KEYS) for index, row in enumerate(raw)]
     joints = [_joint(table) for table in tables]
     return tuple(
         _link(table, index, *joint, convention)
