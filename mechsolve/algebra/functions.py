@@ -34,7 +34,7 @@ class Step(sympy.Function):
 
     @classmethod
     def eval(cls, x: sympy.Expr) -> Any:
-        return sympy.Heaviside(x, 1) if x.is_number else None
+        return sympy.Heaviside(x, 1) if x.is_comparable else None
 
     def fdiff(self, argindex: int = 1) -> sympy.Expr:
         return sympy.S.Zero
@@ -56,6 +56,10 @@ class Magnitude(sympy.Function):
 class Larger(sympy.Function):
     """The larger of two values."""
 
+    @classmethod
+    def eval(cls, x: sympy.Expr, y: sympy.Expr) -> Any:
+        return max(x, y) if x.is_comparable and y.is_comparable else None
+
     def fdiff(self, argindex: int = 1) -> sympy.Expr:
         first_wins = Step(self.args[0] - self.args[1])
         return first_wins if argindex == 1 else 1 - first_wins
@@ -63,6 +67,10 @@ class Larger(sympy.Function):
 
 class Smaller(sympy.Function):
     """The smaller of two values."""
+
+    @classmethod
+    def eval(cls, x: sympy.Expr, y: sympy.Expr) -> Any:
+        return min(x, y) if x.is_comparable and y.is_comparable else None
 
     def fdiff(self, argindex: int = 1) -> sympy.Expr:
         first_wins = Step(self.args[1] - self.args[0])

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 import sympy
-from moving_arms import DOUBLE, HEAD, PENDULUM, SLIDE, TUMBLING, text_of, unsimulated
+from moving_arms import DOUBLE, HEAD, PENDULUM, SLIDE, TUMBLING, TURN, text_of, unsimulated
 from numpy.testing import assert_allclose
 from scipy.special import ellipk
 from support import library_file, messages, outcome_of, results_of
@@ -196,6 +196,18 @@ def test_a_steady_tilt_has_its_closed_form(name, cosine, square):
     assert list(found) == ["cos(theta_e)", "omega_n^2"]
     for ours, known in zip(found.values(), (cosine, square), strict=True):
         assert sympy.cancel(sympy.sympify(ours) - sympy.sympify(known)) == 0
+
+
+def test_a_wheel_whose_weight_has_no_moment_coasts():
+    wheel = 'alpha = "90 deg"\nmass = 1\ncom = [0, 0, 0.1]\ninertia = [0.02, 0.03, 0.04]\n'
+    asked = "[initial]\nq_dot = 2\n[simulation]\nduration = 1"
+    results = results_of(f"gravity = [0, 0, -9.81]\n{HEAD}{TURN.format('q')}{wheel}{asked}")
+    assert results["final"] == pytest.approx({"q": 2, "q_dot": 2})
+
+
+def test_a_saturating_servo_is_linear_near_its_goal(either_route):
+    results = results_of(SLIDE + '[efforts]\nx = "max(-3, min(3, -50*x))"\n[linearize]')
+    assert results["natural_frequencies"] == pytest.approx([5])
 
 
 def test_passing_a_limit_draws_a_warning():

@@ -15,7 +15,7 @@ from mechsolve.derive.arms.driven import Driven
 from mechsolve.derive.arms.pieces import Piece
 from mechsolve.numerics.trees import lagrange
 from mechsolve.numerics.trees.recursion import Passes
-from mechsolve.numerics.trees.tree import BASE, Array
+from mechsolve.numerics.trees.tree import BASE, Array, Tree
 from mechsolve.simulate.arms.balance import Balance
 from mechsolve.simulate.arms.dynamics import AT_REST, ArmDynamics, Instant
 from mechsolve.simulate.arms.run import Run
@@ -60,11 +60,20 @@ def direct(dynamics: ArmDynamics, now: Instant) -> Direct:
     loose = [j for j in range(len(q)) if j not in held]
     solved, block = found.copy(), mass[np.ix_(loose, loose)]
     solved[loose] = np.linalg.solve(block, (load - mass[:, held] @ found[held])[loose])
-    size = abs(np.array([*parts, mass @ solved])).max() + 1e-9 * abs(mass).max() + 1e-300
+    size = max(abs(np.array([*parts, mass @ solved])).max(), _rounded_from(tree, q, rates), 1e-300)
     gains = abs(solved).max() + size / (abs(mass).max() + 1e-300)
     errors = [abs(solved - found).max() / gains, *abs(mass @ solved - load)[held] / size]
     conditioning = float(np.linalg.cond(block)) if loose else 1.0
     return Direct(mass, load, solved, float(np.max(errors)), conditioning)
+
+
+def _rounded_from(tree: Tree, q: Array, rates: Array) -> float:
+    """A thousandth of the weights and centrifugal forces, which may cancel to mere rounding."""
+    reach = abs(lagrange.poses(tree, q).centres).max()
+    masses = sum(link.body.mass for link in tree.links)
+    inertia = masses * reach**2 + sum(np.trace(link.body.inertia) for link in tree.links)
+    lever = max(reach, *(link.prismatic for link in tree.links))
+    return 1e-3 * (masses * abs(tree.gravity).max() * lever + inertia * (rates @ rates))
 
 
 def check_recursion(cases: Iterable[Direct]) -> Check:
@@ -80,13 +89,9 @@ def check_formulae(driven: Driven, samples: list[Sample]) -> Check:
     pairs: list[tuple[ArrayLike, ArrayLike]] = []
     for dynamics, now, passes in samples:
         values = dynamics.values_at(now)
-        ratios = driven.accelerations
-        pairs.append(
-            (
-                [evaluate(r.value, values) for r in ratios.values()],
-                [values[ddot(q)] for q in ratios],
-            )
-        )
+        # The samples' rates are near 1, which so is the scale of an acceleration that is 0.
+        solved = [evaluate(ratio.value, values) for ratio in driven.accelerations.values()]
+        pairs.append(([*solved, 1], [*(values[ddot(q)] for q in driven.accelerations), 1]))
         in_time = [evaluate(driven.in_time(effort), values) for effort in driven.efforts.values()]
         scale = abs(np.array([[p.pivot, p.surplus] for p in passes.reduced[:BASE]])).max()
         pairs.append(([*in_time, scale], [*now.efforts, scale]))
