@@ -19,13 +19,13 @@ SHARED_ROOM = 6.2 + 6.2j
 MOST_TOGETHER = 8  # sides; with more, each loop gets a polygon of its own
 
 
-def view(page: LinkagePage, order: str) -> dict[str, Any] | None:
+def view(page: LinkagePage, order: str, sides: list[Drawn]) -> dict[str, Any] | None:
     """None if every side is zero."""
-    sides, noise = all_sides(page, order), _noise(page, order)
+    noise = _noise(sides)
     shown = [drawn for drawn in sides if abs(drawn.head - drawn.tail) > noise]
     if not shown:
         return None
-    drawn, unit = polygons(page, order), page.unit(DIMENSIONS[order])
+    drawn, unit = polygons(page, order, sides), page.unit(DIMENSIONS[order])
     return {
         "figure": _figure(page, drawn, order).tikz,
         "scales": [page.quantity(p.per_centimetre, DIMENSIONS[order], trim=True) for p in drawn],
@@ -57,8 +57,8 @@ def all_sides(page: LinkagePage, order: str) -> list[Drawn]:
     return laid_out(chains + [_to(page, p, order) for p in page.named_points], page.values)
 
 
-def _noise(page: LinkagePage, order: str) -> float:
-    return 1e-9 * max((abs(drawn.head) for drawn in all_sides(page, order)), default=0) + 1e-13
+def _noise(sides: list[Drawn]) -> float:
+    return 1e-9 * max((abs(drawn.head) for drawn in sides), default=0) + 1e-13
 
 
 def _in_one(chain: list[Side]) -> list[Side]:
@@ -72,9 +72,9 @@ def _in_one(chain: list[Side]) -> list[Side]:
     return [*before, last._replace(name=last.name.replace("^{t}", ""), vector=vector)]
 
 
-def polygons(page: LinkagePage, order: str) -> list[Polygon]:
-    noise, loops = _noise(page, order), _loops(page)
-    count = sum(abs(d.head - d.tail) > noise for d in all_sides(page, order))
+def polygons(page: LinkagePage, order: str, every: list[Drawn]) -> list[Polygon]:
+    noise, loops = _noise(every), _loops(page)
+    count = sum(abs(d.head - d.tail) > noise for d in every)
     groups = [[loop] for loop in loops] if count > MOST_TOGETHER else [loops]
     found, waiting = [], list(page.named_points)
     for group in groups:

@@ -23,7 +23,8 @@ _RATES = {"velocity": dot, "acceleration": ddot}
 
 def view(page: LinkagePage, order: str) -> dict[str, Any]:
     linkage, rate = page.linkage, _RATES[order]
-    sides = [drawn.side for drawn in diagrams.all_sides(page, order)]
+    drawn = diagrams.all_sides(page, order)
+    sides = [side for side, _, _ in drawn]
     unsteady = [q for q in linkage.motion if rate(q) not in page.analysis.unaccelerated]
     return {
         "order": order,
@@ -34,7 +35,7 @@ def view(page: LinkagePage, order: str) -> dict[str, Any]:
         "free": [page.stated(rate(q)) for q in linkage.independent],
         "stages": [_stage(page, stage, order) for stage in page.analysis.stages if stage.unknowns],
         "turning": turning(page, order) if page.numeric else [],
-        "diagram": diagrams.view(page, order) if page.numeric else None,
+        "diagram": diagrams.view(page, order, drawn) if page.numeric else None,
     }
 
 

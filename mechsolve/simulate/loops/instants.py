@@ -121,9 +121,13 @@ class Solver:
         return values | self.rates.solved(values)
 
     def stepped(self, start: Values, q: Symbol, step: float) -> tuple[Values, float] | None:
-        """The pose after a step of one input, with its conditioning; None if the loops open."""
-        linkage, ratios = self.analysis.linkage, self.virtual(start, q)
-        values = start | {p: start[p] + step * ratios[dot(p)] for p in linkage.coordinates}
+        """`closed`, after a step of one input."""
+        coordinates, ratios = self.analysis.linkage.coordinates, self.virtual(start, q)
+        return self.closed(start | {p: start[p] + step * ratios[dot(p)] for p in coordinates})
+
+    def closed(self, guess: Values) -> tuple[Values, float] | None:
+        """The nearby pose in which the loops close, with its conditioning; if there is one."""
+        linkage, values = self.analysis.linkage, dict(guess)
         for _ in range(MOST_CORRECTIONS):
             rows = self.rates.at(values)
             rows[:, -1:] = self._gaps.at(values)

@@ -11,6 +11,7 @@ from mechsolve.simulate.loops.rows import Values
 
 STEP = 0.1  # rad, or that share of the linkage's size
 RESOLUTION = 1e-9
+MOST_STEPS = 400
 RUNAWAY = 100  # times the input's rate; a change point, unlike a dead centre, stays below it
 
 
@@ -32,15 +33,15 @@ def _limit(solver: Solver, start: Values, q: Symbol, way: int, units: Values) ->
         return float(np.sign(np.linalg.det(solver.rates.at(values)[:, :-1])))
 
     here, step, own = start, STEP, hand(start)
-    while step > RESOLUTION:
+    for _ in range(MOST_STEPS):
+        moved, _ = solver.stepped(here, q, way * step * units[q]) or (None, 0)
+        near = moved and all(abs(moved[p] - here[p]) < 0.5 * units[p] for p in units)
+        if moved and near and hand(moved) == own:
+            here = moved
+        elif (step := step / 2) < RESOLUTION:
+            ratios = solver.virtual(here, q)
+            fastest = max(abs(ratios[dot(p)]) * units[q] / units[p] for p in units)
+            return here[q] if fastest > RUNAWAY else None
         if abs(here[q] - start[q]) > math.tau * units[q]:
-            return None
-        moved = solver.stepped(here, q, way * step * units[q])
-        near = moved and all(abs(moved[0][p] - here[p]) < 0.5 * units[p] for p in units)
-        if moved and near and hand(moved[0]) == own:
-            here = moved[0]
-        else:
-            step /= 2
-    ratios = solver.virtual(here, q)
-    fastest = max(abs(ratios[dot(p)]) * units[q] / units[p] for p in units)
-    return here[q] if fastest > RUNAWAY else None
+            break
+    return None

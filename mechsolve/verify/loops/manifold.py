@@ -19,7 +19,7 @@ from mechsolve.simulate.loops.rows import Values, least_squares
 from mechsolve.verify.meshing import always_mesh
 from mechsolve.verify.sampling import SamplePoint
 
-MOST_STEPS = 14
+MOST_STEPS = 6
 
 
 class NearbyPoint(SamplePoint):
@@ -53,6 +53,7 @@ class Manifold:
         analysis = self.analysis = solver.analysis
         self.start, self._solver = start, solver
         self._dependent = analysis.linkage.dependent
+        self._given = [*analysis.linkage.parameters, *analysis.linkage.inputs_of_motion]
         self._gaps = analysis.residuals("position")
         fit = least_squares(np.pad(self._jacobian(start), ((0, 0), (0, 1))))
         self.conditioning = 0.0 if len(fit.slack) else fit.conditioning
@@ -103,10 +104,13 @@ class Manifold:
                 continue
 
     def _close(self, point: NearbyPoint) -> bool:
-        point.update({q: mpmath.mpf(self.start[q]) for q in self._dependent})
+        given = {name: float(point[name]) for name in self._given}
+        if (rough := self._solver.closed(self.start | given)) is None:
+            return False
+        point.update({q: mpmath.mpf(rough[0][q]) for q in self._dependent})
         for _ in range(MOST_STEPS):
             gaps = [evaluate(gap, point, mpmath) for gap in self._gaps]
-            if max(map(abs, gaps)) < 1e-46 * self._length:
+            if max(map(abs, gaps)) < 1e4 * mpmath.mp.eps * self._length:
                 return True
             steps = _corrected(self._jacobian(point), gaps)
             for q, step in zip(self._dependent, steps, strict=True):
@@ -119,7 +123,7 @@ class Manifold:
         """For the dependent rates or accelerations. Each pass gains the digits of a float."""
         point.update(dict.fromkeys(unknowns, mpmath.mpf(0)))
         matrix = self._jacobian(point)
-        for _ in range(4):
+        for _ in range(1 + mpmath.mp.dps // 15):
             gaps = [evaluate(residual, point, mpmath) for residual in residuals]
             for name, step in zip(unknowns, _corrected(matrix, gaps), strict=True):
                 point[name] += step

@@ -181,7 +181,7 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
         checks += [*run_checks(simulation.run), numeric.check_passage("simulation", simulation)]
     elif "simulation" in (linkage.find or ()):
         raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
-    if period := _period(solution):
+    if _wants_cycle(linkage) and (period := _period(solution)):
         try:
             cycle = Passage(engine.run(period, CYCLE_TOLERANCE), solution.solver)
             checks += [replace(c, name=f"{c.name} over a cycle") for c in run_checks(cycle.run)]
@@ -198,6 +198,14 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
     rocks = linkage.motion and not cycle
     limits = input_limits(solution.solver, solution.start.values, units) if rocks else None
     return replace(solution, simulation=simulation, cycle=cycle, limits=limits, cautions=notes)
+
+
+def _wants_cycle(linkage: Linkage) -> bool:
+    later = (e.when or e.extreme for e in linkage.find or () if isinstance(e, Question))
+    asked = {"cycle", "partitioning"}.intersection(
+        e for e in linkage.find or () if isinstance(e, str)
+    )
+    return linkage.find is None or bool(asked) or (any(later) and not linkage.simulation)
 
 
 def _period(solution: LinkageSolution) -> float | None:

@@ -11,7 +11,7 @@ import mpmath
 from mechsolve.algebra.numeric import UNDEFINED, evaluate, term_values
 from mechsolve.algebra.rates import TIME, dot, with_rates
 from mechsolve.algebra.sums import Sum, root
-from mechsolve.algebra.zero import DIGITS, SAMPLES
+from mechsolve.algebra.zero import SAMPLES
 from mechsolve.derive.measures import joint_force
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
@@ -23,6 +23,7 @@ from mechsolve.verify.loops.solution import LinkageSolution
 from mechsolve.verify.truths import Right, Truth, Vector, vector_truth
 
 AGREEMENT = 1e-8
+FLOAT_DIGITS = 17
 
 
 class Referee:
@@ -36,7 +37,7 @@ class Referee:
         linkage, found = self.linkage, []
         names = [*linkage.parameters, TIME, *linkage.time_functions]
         names += [name for q in linkage.owners for name in (q, dot(q))]
-        with mpmath.workdps(DIGITS):
+        with mpmath.workdps(FLOAT_DIGITS):
             for point in islice(self.solution.manifold.closed(linkage.time_functions), SAMPLES):
                 try:
                     state = {name: float(point[name]) for name in names}
