@@ -1,0 +1,176 @@
+"""A linkage's figures must say what its equations say, and its pages what was asked."""
+
+import cmath
+import math
+import re
+from functools import cache
+from unittest import mock
+
+import pytest
+from figure_faults import force_faults, layout_faults
+from sample_linkages import CHAPTER, changed, four_bar, solved, solved_with_checks
+
+from mechsolve.algebra.sums import symbol
+from mechsolve.render.figures.scene import Layer
+from mechsolve.render.figures.tikz import Figure
+from mechsolve.render.loops import diagrams, motion, solution
+from mechsolve.render.loops.page import LinkagePage
+from mechsolve.render.sections import newton_euler
+
+ONE_ON_ANOTHER = "one arrow lies on another"
+
+
+@cache
+def drawn(name):
+    """The pages, every figure on them, and each free body with its own figure and drawing."""
+    figures, bodies, draw = [], [], newton_euler.free_body_figure
+
+    def free_body(drawing, free):
+        bodies.append((draw(drawing, free), free, drawing))
+        return bodies[-1][0]
+
+    with (
+        mock.patch.object(Figure, "tikz", property(lambda figure: figures.append(figure) or "")),
+        mock.patch.object(newton_euler, "free_body_figure", free_body),
+        mock.patch.object(motion, "cycle_plot"),
+        mock.patch.object(motion, "time_plot"),
+    ):
+        pages = solution.render_linkage(*solved_with_checks(name), "linkage", 1)
+    return pages, figures, bodies
+
+
+def section(name, wanted):
+    (tex,) = (part.tex for part in drawn(name)[0].sections if part.name == wanted)
+    return " ".join(tex.split())
+
+
+def polygon(name, order):
+    page = LinkagePage(solved(name), [], 1, [])
+    (only,) = diagrams.polygons(page, order, diagrams.all_sides(page, order))
+    arrows = (stroke for stroke in only.scene.strokes if stroke.layer == Layer.ARROW)
+    return only, {arrow.meaning: arrow.points for arrow in arrows}
+
+
+@pytest.mark.parametrize("name", CHAPTER)
+def test_no_label_is_on_other_ink_and_each_force_has_its_arrow(name):
+    pages, figures, bodies = drawn(name)
+    # The sides of a polygon, and the vectors of a loop, lie where the geometry puts them.
+    faults = [f for figure in figures for f in layout_faults(figure) if f != ONE_ON_ANOTHER]
+
+    assert faults + [fault for body in bodies for fault in force_faults(*body)] == []
+    assert (
+        re.findall(
+            r"\d\\times10\^\{-(?:9|1\d)\}",
+            "".join(s.tex for s in pages.sections if s.name != "partitioning"),
+        )
+        == []
+    )
+
+
+def test_the_acceleration_polygon_closes_and_has_its_coriolis_term_to_scale():
+    only, arrows = polygon("quick-return", "acceleration")
+    values = {name.name: value for name, value in solved("quick-return").start.values.items()}
+    sliding = values["s_dot"] * cmath.rect(1, math.pi / 2 - values["phi"])
+    tail, head = arrows[r"\mathbf{a}^{c}_{A/A'}"]
+
+    assert (head - tail) * only.per_centimetre == pytest.approx(2j * -values["phi_dot"] * sliding)
+    assert arrows[r"\mathbf{a}_{A/A'}"] == pytest.approx((head, arrows[r"\mathbf{a}^{n}_{A}"][1]))
+    assert rf"stands for ${only.per_centimetre:g}\ \mathrm{{m/s^{{2}}}}$" in section(
+        "quick-return", "acceleration"
+    )
+
+
+@pytest.mark.parametrize("order", ["velocity", "acceleration"])
+def test_the_image_of_a_coupler_is_similar_to_it(order):
+    only, arrows = polygon("coupler-point", order)
+    (a, p), (_, b) = (arrows[rf"\mathbf{{{order[0]}}}_{{{name}}}"] for name in ("P/A", "B"))
+    (shade,) = (stroke for stroke in only.scene.strokes if stroke.style == f"{order} image")
+
+    assert (p - a) / (b - a) == pytest.approx((3 + 4j) / 7)
+    assert sorted(shade.points, key=abs) == pytest.approx(sorted((a, b, p), key=abs))
+
+
+def test_the_instant_centres_of_a_four_bar_are_where_its_links_lines_cross():
+    worked = solved("crank-rocker")
+    crank, coupler, rocker = (worked.start.values[symbol(f"theta_{k}")] for k in (2, 3, 4))
+    reach = 0.3 * math.sin(rocker) / math.sin(rocker - crank)
+    on_frame = 0.1 * math.sin(coupler - crank) / math.sin(coupler)
+
+    assert worked.centres.found[1, 3].place == pytest.approx(cmath.rect(reach, crank))
+    assert worked.centres.found[2, 4].place == pytest.approx(on_frame)
+    assert f"={on_frame / (on_frame - 0.3):.3f}" in section("crank-rocker", "instant-centres")
+
+
+def test_the_cycle_gives_the_swing_and_the_time_ratio_of_a_slotted_lever():
+    """The lever is at an extreme where it touches the circle of the crank pin."""
+    half = math.degrees(math.asin(0.12 / 0.3))
+    said = section("quick-return", "cycle")
+
+    assert rf"{{swing}} of ${2 * half:.1f}^\circ$" in said
+    assert rf"{{time ratio}} is ${(90 + half) / (90 - half):.2f}$" in said
+
+
+def test_the_transmission_angle_is_extreme_where_the_crank_lies_along_the_frame():
+    least, greatest = (
+        math.degrees(math.acos((0.35**2 + 0.25**2 - span**2) / (2 * 0.35 * 0.25)))
+        for span in (0.3 - 0.1, 0.3 + 0.1)
+    )
+
+    assert rf"from ${least:.1f}^\circ$ to ${greatest:.1f}^\circ$" in section(
+        "crank-rocker", "cycle"
+    )
+
+
+def test_the_equivalent_inertia_on_the_page_gives_the_acceleration_on_the_page():
+    said = section("flywheel-and-piston", "lagrange").partition("At $t=0$")[2]
+    inertia, slope, torque, result = map(float, re.findall(r"=(-?[\d.]+)", said))
+
+    assert (torque - slope * 4**2 / 2) / inertia == pytest.approx(result, rel=5e-3)
+
+
+def test_a_driven_linkage_has_every_section_in_order():
+    assert [part.name for part in drawn("crank-rocker")[0].sections] == [
+        *("statement", "mobility", "position", "velocity", "instant-centres", "acceleration"),
+        *("newton-euler", "virtual-work", "lagrange", "cross-check", "cycle"),
+    ]
+
+
+def test_the_free_body_of_a_steady_crank_has_no_angular_acceleration():
+    said = section("crank-rocker", "newton-euler")
+
+    assert r"\ddot{\theta}_{3}" in said.replace("_3", "_{3}")
+    assert r"\ddot{\theta}_{2}" not in said.replace("_2", "_{2}")
+
+
+def test_the_statement_gives_no_answer_away_and_the_key_has_them():
+    pages = drawn("crank-rocker")[0]
+
+    for number in ("75.2", "2.94", "38.4", "1.77", "56.3"):
+        assert number in pages.key
+        assert number not in pages.sections[0].tex
+    assert "ref{" not in pages.key
+
+
+def test_a_linkage_without_numbers_has_its_formulae():
+    text = changed("sliding-ladder").partition("find = [")[0] + 'symbols = ["m", "L", "g"]\n'
+    text += (
+        "[ground]" + changed("sliding-ladder").partition("[ground]")[2].partition("[initial]")[0]
+    )
+
+    assert r"\frac{3g}{2L}" in drawn(text)[0].key.replace(" ", "")
+
+
+def test_rods_that_are_named_by_their_ends_letter_them():
+    text = four_bar((1, 3.5, 2.5, 3)).replace("O = ", "o = ").replace("Q = ", "q = ")
+    for old, new in {
+        "ground.O": "ground.o",
+        "ground.Q": "ground.q",
+        "crank": "EF",
+        "coupler": "FH",
+        "rocker": "HK",
+    }.items():
+        text = text.replace(old, new)
+
+    assert r"\mathbf{r}_{F/E}+\mathbf{r}_{H/F}=\mathbf{r}_{K/E}+\mathbf{r}_{H/K}" in section(
+        text, "position"
+    )
