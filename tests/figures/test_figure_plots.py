@@ -37,9 +37,9 @@ def _text_faults(figure):
         figure.draw_without_rendering()
         texts = [*figure.texts]
         for axes in figure.axes:
-            texts += [*axes.texts, *axes.get_xticklabels(), *axes.get_yticklabels()]
-            texts += [axes.xaxis.label, axes.yaxis.label]
+            texts += [*axes.texts, axes.xaxis.label, axes.yaxis.label]
         boxes = [(t.get_text(), t.get_window_extent().padded(-1)) for t in texts if t.get_text()]
+        boxes += [(t.text, t.box) for axes in figure.axes for t in axes.ticks() if t.text]
     page = figure.bbox
     faults = [text for text, box in boxes if not all(page.contains(*c) for c in box.corners())]
     for index, (text, box) in enumerate(boxes):
@@ -84,14 +84,16 @@ def test_the_dot_of_a_response_plot_reads_as_the_amplitude(plotted):
     response_plot(solution.response)
 
     amplitudes, *_, lowest = plotted[0].axes
-    ((x, y),) = next(line for line in amplitudes.lines if line.get_marker() == "o").get_xydata()
+    dot = next(line for line in amplitudes.lines if line.get_marker() == "o")
+    ((x, y),) = amplitudes.transData.transform(dot.get_xydata())
 
-    def read(place, axis):
-        values = [float(label.get_text()) for label in axis.get_ticklabels()]
-        return np.exp(np.interp(place, axis.get_ticklocs(), np.log(values)))
+    def read(place, axes, along):
+        ticks = [t for t in axes.ticks() if t.text and t.mark[0][along] == t.mark[1][along]]
+        places, values = zip(*((t.mark[0][along], float(t.text)) for t in ticks), strict=True)
+        return np.exp(np.interp(place, places, np.log(values)))
 
-    assert read(x, lowest.xaxis) == pytest.approx(solution.response.frequency)
-    assert read(y, amplitudes.yaxis) == pytest.approx(1000 * abs(solution.response.phasors()[0]))
+    assert read(x, lowest, 0) == pytest.approx(solution.response.frequency)
+    assert read(y, amplitudes, 1) == pytest.approx(1000 * abs(solution.response.phasors()[0]))
     assert _text_faults(plotted[0]) == []
 
 

@@ -4,6 +4,7 @@ import cmath
 from itertools import combinations
 from pathlib import Path
 
+import numpy as np
 import pytest
 from figure_sets import figures_of
 from support import library_file, solution_of
@@ -112,3 +113,18 @@ def test_shafts_join_the_disks_that_their_springs_join_and_gears_touch():
 
 def test_disks_that_are_not_only_on_shafts_are_drawn_face_on():
     assert shaft_line(_drawing(_textbook("belt-drive")).sketch) is None
+
+
+def test_points_that_are_only_symbols_lie_apart_on_their_rod():
+    bar = _drawing(_textbook("lever-in-symbols")).sketch.placed["bar"]
+
+    length = bar.at("end") - bar.origin
+    stations = sorted(((bar.at(name) - bar.origin) / length).real for name in ("O", "B", "com"))
+    assert min(np.diff([0, *stations, 1])) > 0.12
+
+
+def test_a_wedge_that_is_only_symbols_takes_the_slope_of_its_rider():
+    wedge, block = _drawing(_textbook("wedge-in-symbols")).sketch.placed.values()
+
+    assert block.guide == "parent"
+    assert block.outline.buffer(1e-6).intersection(wedge.outline).length > 2 * block.half.real

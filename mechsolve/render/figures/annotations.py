@@ -13,12 +13,12 @@ from mechsolve.model.forces import Connector
 from mechsolve.model.joints import Free, Guided, Path, Pin, PinSlider, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Block, Link, Plate, Round, Shape
 from mechsolve.render.figures import marks, plane
-from mechsolve.render.figures.bodies import hub_radii
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, unit
 from mechsolve.render.figures.pose import slanting_anchors
 from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.sizes import hub_radii
 from mechsolve.render.figures.supports import floor_of
 from mechsolve.render.figures.wires import draw_wire_marks
 
@@ -246,7 +246,7 @@ def draw_radii(
     scene: Scene, drawing: Drawing, placed: Placed, used: frozenset[Symbol] | None
 ) -> None:
     assert isinstance(placed.body.shape, Round)
-    for radius in (*hub_radii(drawing.sketch, placed), placed.body.shape.radius):
+    for radius in (*hub_radii(drawing.mechanism, placed.body), placed.body.shape.radius):
         if used is None or radius.symbols <= used:
             drawn = placed.inner_radius(drawing.sketch.number(radius))
             marks.radius_mark(scene, placed.origin, drawn, drawing.tex(radius))

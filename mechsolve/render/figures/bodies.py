@@ -1,17 +1,20 @@
 """Draws a body with its brackets and posts, solid or pale."""
 
+import cmath
 import math
 
+import shapely
+
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.sums import Sum
 from mechsolve.model.constraints import Gear
 from mechsolve.model.fields import GROUND
-from mechsolve.model.joints import Fixed, Path, Pin, Polar
+from mechsolve.model.joints import Fixed, Path, Pin, Polar, TrackRolling
 from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round, Sphere
 from mechsolve.render.figures import plane, symbols
 from mechsolve.render.figures.placed import WHEEL, Placed
 from mechsolve.render.figures.pose import curve_points
 from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.sizes import hub_radii
 from mechsolve.render.figures.sketch import Sketch
 
 TOOTH = 0.26  # the pitch of a gear's teeth
@@ -55,6 +58,8 @@ def draw_body(scene: Scene, sketch: Sketch, placed: Placed, pale: bool = False) 
     if isinstance(shape, Round) and not _is_ring(sketch, placed):
         _round_details(scene, sketch, placed, style)
     _slots(scene, sketch, placed, style)
+    for child in sketch.mechanism.children(placed.body.name):
+        _carried_curve(scene, sketch, placed, sketch.placed[child.name], style)
     for centre in placed.wheel_centres:
         scene.circle(centre, WHEEL, f"{style},fill=white", Layer.BODY)
         scene.circle(centre, 0.05, style, Layer.BODY)
@@ -84,6 +89,33 @@ def wire_points(sketch: Sketch, placed: Placed) -> list[complex]:
     parent = sketch.placed.get(placed.body.parent)
     factor = parent.turn * parent.scale if parent else sketch.scale
     return [placed.base + factor * p for p in curve_points(placed.body.joint, sketch.values)]
+
+
+def track_points(sketch: Sketch, placed: Placed) -> list[complex]:
+    """The circle on which a body rolls, as far as it is drawn."""
+    joint = placed.body.joint
+    assert isinstance(joint, TrackRolling)
+    turn = sketch.values[joint.coordinate] * joint.sense
+    datum = cmath.phase(placed.origin - placed.base) - turn
+    half = max(1.25 if joint.track.side < 0 else 1.57, abs(turn) + 0.4)
+    radius = abs(placed.contact - placed.base)
+    return plane.arc_points(placed.base, radius, datum - half, datum + half)
+
+
+def _carried_curve(scene: Scene, sketch: Sketch, placed: Placed, child: Placed, style: str) -> None:
+    """A child's wire or track is part of the body that carries it, unless it is its outline."""
+    if isinstance(child.body.joint, Path):
+        points = wire_points(sketch, child)
+    elif isinstance(child.body.joint, TrackRolling) and not placed.track:
+        points = track_points(sketch, child)
+    else:
+        return
+    gaps = shapely.distance(shapely.points(plane.xy(points)), placed.outline.boundary)
+    if gaps.max() > 0.15:
+        scene.line(*points, style=f"{style.split()[0]} wire", layer=Layer.BODY)
+        end = points[gaps.argmin()]
+        if placed.outline.distance(plane.dot_at(end)) > 0.05:
+            symbols.bar(scene, plane.nearest(placed.outline, end), end, 0.05, style, Layer.GROUND)
 
 
 def _fittings(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
@@ -145,21 +177,13 @@ def _slots(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
             scene.add(corners, f"{style},fill=white", Layer.BODY, closed=True)
 
 
-def hub_radii(sketch: Sketch, placed: Placed) -> list[Sum]:
-    """The other radii on which a round body rolls or winds a cord."""
-    radii = [rim.radius for rim in sketch.rims(placed.body.name)]
-    radii.append(getattr(placed.body.joint, "radius", None))
-    own = getattr(placed.body.shape, "radius", None)
-    return [radius for radius in dict.fromkeys(radii) if radius is not None and radius != own]
-
-
 def _round_details(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> None:
     shape, centre, radius = placed.body.shape, placed.origin, placed.radius
     if isinstance(shape, Hoop):
         scene.circle(centre, radius - 0.1, f"{style},fill=white", Layer.BODY)
     if isinstance(shape, Sphere):
         scene.add([centre], "thin line", Layer.BODY, radius=0.82 * radius, arc=(1.9, 2.7))
-    for hub in hub_radii(sketch, placed):
+    for hub in hub_radii(sketch.mechanism, placed.body):
         inner = placed.inner_radius(evaluate(hub, placed.values))
         scene.circle(centre, inner, style, Layer.BODY)
 

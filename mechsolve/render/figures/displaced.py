@@ -16,11 +16,12 @@ from mechsolve.render.figures import plane
 from mechsolve.render.figures.bodies import draw_body
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.pose import Values, extent, is_rotor
+from mechsolve.render.figures.pose import is_rotor
 from mechsolve.render.figures.routes import Route
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.schematic import back_to_front
 from mechsolve.render.figures.shafts import draw_shafts, shaft_line
+from mechsolve.render.figures.sizes import Values, extent
 from mechsolve.render.figures.supports import draw_pivots, draw_supports
 from mechsolve.render.figures.ties import draw_ties, draw_torsion
 

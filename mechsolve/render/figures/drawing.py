@@ -14,9 +14,9 @@ from mechsolve.model.fields import Place
 from mechsolve.model.shapes import Particle, Pendulum
 from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.placed import BOB
-from mechsolve.render.figures.pose import Values
 from mechsolve.render.figures.routes import route_ties
 from mechsolve.render.figures.scene import Layer, Scene
+from mechsolve.render.figures.sizes import Values
 from mechsolve.render.figures.sketch import Sketch
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.render.tex.printer import Printer, unmarked

@@ -3,7 +3,7 @@
 from functools import partial
 
 from mechsolve.algebra.sums import ZERO, Sum, hold
-from mechsolve.algebra.trig import PI
+from mechsolve.algebra.trig import PI, quarter_turns
 from mechsolve.derive.newton_euler.free_bodies import FreeBody
 from mechsolve.model.constraints import Gear
 from mechsolve.model.faces import Load
@@ -86,7 +86,7 @@ def _forces(drawing: Drawing, free: FreeBody, zoom: float) -> Scene:
         if load.direction and len(load.direction.parts) == 1:
             ((size, angle),) = load.direction.parts
             drawing.slant(scene, shaft.tail, angle + PI * size.negative, _frame(free), done)
-        elif isinstance(load.source, Spring) and not _frame(free):
+        elif isinstance(load.source, Spring) and not quarter_turns(_frame(free))[0]:
             draw_slope(scene, drawing, shaft, load.source.gap(drawing.sketch.movement))
     return scene
 
@@ -116,6 +116,10 @@ def _wish(drawing: Drawing, placed: Placed, load: Load) -> Wish:
     for route in drawing.routes:
         if any(tie is source for tie in route.ties):
             point = route.site(source, load.body)
+            if sketch.touching_rim(route.ties[0]):
+                # It is drawn just off the teeth, as friction is off a surface.
+                out = plane.direction(point - plane.nearest(placed.outline.buffer(-0.1), point))
+                return wish._replace(point=point + out * 0.16 * placed.cm)
             outward = route.heading * (1 if route.ends[0].body == load.body else -1)
             return wish._replace(
                 point=point,

@@ -8,14 +8,15 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.measures import contact_force
 from mechsolve.model.constraints import Cable, Gear
 from mechsolve.model.fields import GROUND, Place, Rim
-from mechsolve.model.forces import AppliedForce, Connector
+from mechsolve.model.forces import Connector
 from mechsolve.model.joints import Guided, Polar, Rolling, Slider
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Particle
 from mechsolve.render.figures import plane
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import parallel, unit
-from mechsolve.render.figures.pose import Values, drawing_scale, general_pose, local_point
+from mechsolve.render.figures.pose import drawing_scale, general_pose
+from mechsolve.render.figures.sizes import Values, local_point, rims
 
 Tie = Connector | Cable
 
@@ -50,12 +51,6 @@ class Layout:
         if end.body == GROUND:
             return local_point(self.mechanism.ground, point, self.values) * self.scale
         return self.placed[end.body].at(point)
-
-    def rims(self, body: str) -> list[Rim]:
-        """Where cords leave the body, be they tied or pulled."""
-        ends = [end for tie in self.ties for end in tie.between]
-        ends += [force.at for force in self.mechanism.forces if isinstance(force, AppliedForce)]
-        return [end for end in ends if isinstance(end, Rim) and end.body == body]
 
     def axis(self, body: Body) -> complex:
         parent = self.number(self.movement.angle(body.parent))
@@ -96,14 +91,14 @@ class Layout:
 
     def is_road_wheel(self, body: Body) -> bool:
         """Whether a cable from the ground to its lowest point makes it roll under its vehicle."""
-        rims, vehicle = self.rims(body.name), self.mechanism.bodies.get(body.parent)
-        if len(rims) != 1 or not (vehicle and isinstance(vehicle.joint, Slider)):
+        own, vehicle = rims(self.mechanism, body), self.mechanism.bodies.get(body.parent)
+        if len(own) != 1 or not (vehicle and isinstance(vehicle.joint, Slider)):
             return False
-        cables = [c for c in self.ties if isinstance(c, Cable) and rims[0] in c.between]
+        cables = [c for c in self.ties if isinstance(c, Cable) and own[0] in c.between]
         return any(
             GROUND in (end.body for end in cable.between)
             and parallel(self.toward_second(cable), self.axis(vehicle))
-            and self.movement.rim_offset(rims[0], cable.along).at(self.values).imag < 0
+            and self.movement.rim_offset(own[0], cable.along).at(self.values).imag < 0
             for cable in cables
         )
 
@@ -111,9 +106,9 @@ class Layout:
         """Of a tie that is a contact and no cord: a pinion on its rack, or a wheel on the road."""
         bodies = [self.mechanism.bodies[end.body] for end in tie.between if end.body != GROUND]
         meshes = any((mesh := self.pinion(body)) and mesh[0] is tie for body in bodies)
-        rims = [end for end in tie.between if isinstance(end, Rim)]
-        rolls = rims and self.is_road_wheel(self.mechanism.bodies[rims[0].body])
-        return rims[0] if meshes or rolls else None
+        rim = next((end for end in tie.between if isinstance(end, Rim)), None)
+        rolls = rim and self.is_road_wheel(self.mechanism.bodies[rim.body])
+        return rim if meshes or rolls else None
 
     def is_suspended(self, body: Body) -> bool:
         """Whether a tie that keeps its direction acts on the body."""

@@ -16,6 +16,7 @@ _GAPS = np.array([0.115, 0.18, 0.25, 0.33, 0.42])
 _FAN = np.exp(1j * math.tau * np.array(sorted(range(-7, 9), key=abs)) / 16)
 _FAN_GAPS = np.array([0.15, 0.25, 0.38, 0.5])
 _LEADER_GAPS = np.array([0.65, 0.9, 1.15, 1.4])
+_BATCHES = (slice(0, 6), slice(6, 24), slice(24, None))
 
 Points = NDArray[np.complex128]
 
@@ -47,28 +48,43 @@ class Lettering:
         self._arrows = np.array([stroke.layer == Layer.ARROW for stroke in self.strokes], bool)
 
     def place(self, label: Label) -> None:
-        spots = self._clear(label, _at_anchors(label))
-        costs = spots.costs + self._doubts(label, spots)
-        if not len(costs) or costs.min() > 0.9:
-            more = self._clear(label, _fanned(label, _FAN_GAPS))
-            costs = np.concatenate([costs, more.costs + self._doubts(label, more)])
-            spots = Spots._make(map(np.concatenate, zip(spots, more, strict=True)))
-        if len(costs):
-            label.centre = complex(spots.centres[costs.round(6).argmin()]) + 1e-9
+        cost, centre = self._best(label, _at_anchors(label))
+        if cost > 0.9:
+            cost, centre = self._best(label, _fanned(label, _FAN_GAPS), cost, centre)
+        if math.isfinite(cost):
+            label.centre = centre + 1e-9
         elif label.optional:
             return
         else:
             self._lead_away(label)
         self.placed.append(label)
 
-    def _clear(self, label: Label, spots: Spots) -> Spots:
-        for other in self.placed:
-            apart, room = spots.centres - other.centre, label.half + other.half
-            # Side by side, two labels need more room, or they read as one.
-            spots = spots.only(
-                (abs(apart.real) > room.real + 2 * CLEARANCE)
-                | (abs(apart.imag) > room.imag + CLEARANCE)
-            )
+    def _best(
+        self, label: Label, spots: Spots, cost: float = math.inf, centre: complex = 0
+    ) -> tuple[float, complex]:
+        """The cheapest clear spot, if it beats the one given. Most need never be looked at."""
+        spots = self._apart(label, spots.only(spots.costs.round(6).argsort(kind="stable")))
+        for batch in _BATCHES:
+            hopeful = np.flatnonzero(spots.costs[batch] < cost - 1e-6) + batch.start
+            if not len(hopeful):
+                break
+            clear = self._off_ink(label, spots.only(hopeful))
+            costs = (clear.costs + self._doubts(label, clear)).round(6)
+            if len(costs) and costs.min() < cost:
+                cost, centre = float(costs.min()), complex(clear.centres[costs.argmin()])
+        return cost, centre
+
+    def _apart(self, label: Label, spots: Spots) -> Spots:
+        """Those that are clear of the other labels."""
+        if not self.placed:
+            return spots
+        centres, halves = np.array([(other.centre, other.half) for other in self.placed]).T
+        apart, room = spots.centres[:, None] - centres, label.half + halves
+        # Side by side, two labels need more room, or they read as one.
+        beside = abs(apart.real) > room.real + 2 * CLEARANCE
+        return spots.only((beside | (abs(apart.imag) > room.imag + CLEARANCE)).all(axis=1))
+
+    def _off_ink(self, label: Label, spots: Spots) -> Spots:
         boxes = plane.boxes(spots.centres, label.half)
         keep = np.ones(len(boxes), bool)
         keep[self._tree.query(boxes, "dwithin", CLEARANCE)[0]] = False
@@ -98,13 +114,16 @@ class Lettering:
         """A leader may cross a line if it must, but never a label."""
         boxes = shapely.STRtree([other.box for other in self.placed])
         for farther in range(40):
-            spots = self._clear(label, _fanned(label, _LEADER_GAPS + farther))
+            spots = _fanned(label, _LEADER_GAPS + farther)
+            spots = self._off_ink(label, self._apart(label, spots))
             ends = spots.points + spots.outs * (spots.gaps - CLEARANCE - 0.01)
             lines = plane.paths(np.stack([spots.points + spots.outs * 0.05, ends], axis=1))
             costs = spots.costs.copy()
             outer = plane.paths(np.stack([spots.points + spots.outs * 0.2, ends], axis=1))
             np.add.at(costs, self._tree.query(outer, "intersects")[0], 1.0)
             costs[boxes.query(lines, "dwithin", 0.8 * CLEARANCE)[0]] += 1000
+            # At a slant, it would graze the side of a long label before it reached its end.
+            costs[shapely.dwithin(lines, plane.boxes(spots.centres, label.half), 0.03)] += 1000
             if len(costs) and (costs.min() < 1000 or farther > 2):
                 best = costs.argmin()
                 label.centre = complex(spots.centres[best]) + 1e-9

@@ -96,7 +96,7 @@ def draw_slope(scene: Scene, drawing: Drawing, shaft: Shaft, gap: Vec) -> None:
     held, free = shaft.outer(0.15)
     tip = held + (free - held) * 0.72
     legs = abs((tip - held).real), abs((tip - held).imag)
-    short = all(_width(drawing, tidy(side)) < 1.9 for side in (gap.x, gap.y))
+    short = all(_width(drawing, tidy(side)) < 0.9 for side in (gap.x, gap.y))
     if short and min(legs) > 0.22 * scene.cm:
         _triangle(scene, drawing, held, tip, gap, "thin line")
 

@@ -11,7 +11,7 @@ from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Link, Pendulum, Plate, Round
 from mechsolve.render.figures import plane
 from mechsolve.render.figures.plane import Geometry
-from mechsolve.render.figures.pose import Values, extent, local_point, outline_points
+from mechsolve.render.figures.sizes import Values, extent, local_point, outline_points
 
 ROD = 0.115  # half a rod's thickness
 BOB = 0.23

@@ -10,6 +10,7 @@ from mechsolve.render.figures.scene import Scene
 
 # The magnitudes are unknown, so lengths are free. They differ, so that no sum looks special.
 _LENGTHS = ((1.55, 1.3, 1.1, 1.4, 1.0), (1.1, 1.55, 1.3, 1.0, 1.4), (2.0, 1.0, 1.5, 1.0, 1.2))
+WIDEST = 16.0
 _BESIDE = 0.3  # between arrows that run along one line
 
 Side = tuple[complex, complex]
@@ -24,7 +25,7 @@ class Arrow(NamedTuple):
 def add_head_to_tail(
     scene: Scene, arrows: Sequence[Arrow], style: str, name: str, size: float
 ) -> None:
-    """To the right of a settled scene."""
+    """To the right of a settled scene, or under it if their labels are very long."""
     if all(plane.parallel(arrow.heading, arrows[0].heading) for arrow in arrows):
         order, sides = _in_line(arrows, size)
     else:
@@ -36,9 +37,11 @@ def add_head_to_tail(
     _side(own, sides[-1], middle, name, f"{style},sum", style)
     own.settle()
     (low, high), (own_low, own_high) = scene.bounds(), own.bounds()
-    scene.adopt(
-        own, complex(high.real + 0.4 - own_low.real, (low + high - own_low - own_high).imag / 2)
-    )
+    level = (low + high - own_low - own_high) / 2
+    if (high - low + own_high - own_low).real < WIDEST:
+        scene.adopt(own, complex(high.real + 0.4 - own_low.real, level.imag))
+    else:
+        scene.adopt(own, complex(level.real, low.imag - 0.4 - own_high.imag))
 
 
 def _in_line(arrows: Sequence[Arrow], size: float) -> tuple[list[Arrow], list[Side]]:

@@ -6,17 +6,24 @@ from itertools import combinations
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.sums import Sum
 from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.model import dimensions as dim
-from mechsolve.model.fields import GROUND, Place, Rim
+from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
 from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body, Mechanism
-from mechsolve.model.shapes import Block, Link, Plate, Round, Shape
+from mechsolve.model.shapes import Block, Link, Plate, Round
 from mechsolve.render.figures import plane
+from mechsolve.render.figures.proportions import well_proportioned
+from mechsolve.render.figures.sizes import (
+    Values,
+    extent,
+    hub_radii,
+    local_point,
+    outline_points,
+    rims,
+)
 
-Values = dict[Symbol, float]
 _TURNS = (35, 60, 25, 68, 48, 20, 115, 150)  # degrees, in order of preference
 _SMALL_TURN = 14  # for a lever on springs, which is drawn near its rest
 _PITCH = 10  # for a body that stands on springs
@@ -28,7 +35,7 @@ def general_pose(mechanism: Mechanism, movement: Movement) -> Values:
 
     Dependent coordinates are drawn as freely as the rest, since cords are drawn to suit.
     """
-    values = dict.fromkeys(mechanism.variables, 0.0) | mechanism.typical
+    values = dict.fromkeys(mechanism.variables, 0.0) | well_proportioned(mechanism)
     headings: list[float] = []
     for body in mechanism.bodies.values():
         for q, dimension in body.joint.freedoms():
@@ -62,10 +69,20 @@ def _turn(
     if isinstance(body.joint, TrackRolling) or isinstance(body.shape, Round):
         return math.radians(_TURNS[0])
 
+    size = extent(body.shape, values)
+    springs = [
+        force.gap(movement)
+        for force in mechanism.forces
+        if isinstance(force, Connector) and force.along is None
+        if {end.body for end in force.between} == {GROUND, body.name}
+    ]
+
     def crowding(degrees: float) -> float:
-        heading = evaluate(movement.angle(body.name), values | {q: math.radians(degrees)})
+        trial = values | {q: math.radians(degrees)}
+        heading = evaluate(movement.angle(body.name), trial)
         gaps = [abs(math.remainder(heading - other, math.pi / 2)) for other in (0, *headings[-2:])]
-        return round(sum(max(0, CLEAR_OF_AXES - gap) for gap in gaps), 3)
+        cramped = sum(max(0, 0.55 - abs(gap.at(trial)) / size) for gap in springs if size)
+        return round(sum(max(0, CLEAR_OF_AXES - gap) for gap in gaps) + 3 * cramped, 3)
 
     return math.radians(min(_TURNS, key=crowding))
 
@@ -110,31 +127,6 @@ def slanting_anchors(mechanism: Mechanism, body: Body, values: Values) -> list[c
     ]
     axis = plane.unit(evaluate(joint.axis, values))
     return [offset for offset in offsets if not plane.parallel(plane.direction(offset, axis), axis)]
-
-
-def local_point(shape: Shape, name: str, values: Values) -> complex:
-    return complex(*(evaluate(part, values) for part in shape.point(name)))
-
-
-def outline_points(shape: Shape, values: Values) -> list[complex]:
-    """In the body's frame and in metres: a link's ends, or a plate's corners."""
-    if isinstance(shape, Link):
-        return [0j, local_point(shape, "end", values)]
-    if isinstance(shape, Plate) and shape.outline:
-        return [complex(*(evaluate(part, values) for part in corner)) for corner in shape.outline]
-    if isinstance(shape, Plate):
-        return [local_point(shape, name, values) for name in ("", "com", *shape.points)]
-    return []
-
-
-def extent(shape: Shape, values: Values) -> float:
-    """The body's largest size, or 0 if it has none."""
-    if isinstance(shape, Round):
-        return 2 * evaluate(shape.radius, values)
-    if isinstance(shape, Block):
-        return max(evaluate(side or Sum(), values) for side in (shape.width, shape.height))
-    pairs = combinations(outline_points(shape, values), 2)
-    return max((abs(first - second) for first, second in pairs), default=0.0)
 
 
 def curve_points(joint: Path, values: Values) -> list[complex]:
@@ -182,15 +174,11 @@ def _diameter(mechanism: Mechanism, body: Body, carries: bool) -> float:
         return 2.1
     if any(constraint.kind == "gear" for constraint in mechanism.constraints):
         return 5.2 if any(getattr(c, "internal", False) for c in mechanism.constraints) else 4.0
-    elements = (*mechanism.forces, *mechanism.constraints)
-    ends = (end for e in elements for end in getattr(e, "between", [getattr(e, "at", None)]))
-    radii = {end.radius for end in ends if isinstance(end, Rim) and end.body == body.name}
-    radii |= {getattr(body.joint, "radius", None)} if isinstance(body.joint, Rolling) else set()
-    if radii - {getattr(body.shape, "radius", None), None} or any(body.shape.point(body.joint.at)):
+    if hub_radii(mechanism, body) or any(body.shape.point(body.joint.at)):
         return 3.0
-    if radii and len(mechanism.children(body.parent)) > 1 and body.parent != GROUND:
-        return 1.6
-    return 2.0 if radii and isinstance(body.joint, Pin) else 2.5
+    if not (rims(mechanism, body) and isinstance(body.joint, Pin)):
+        return 2.5
+    return 1.6 if body.parent != GROUND and len(mechanism.children(body.parent)) > 1 else 2.0
 
 
 def drawing_scale(mechanism: Mechanism, values: Values) -> float:

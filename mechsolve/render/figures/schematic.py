@@ -1,5 +1,8 @@
 """The figure of the whole system."""
 
+import numpy as np
+import shapely
+
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import PI
 from mechsolve.model.faces import Load
@@ -191,33 +194,26 @@ def _asked(drawing: Drawing, body: str) -> list[str]:
 
 
 def draw_axes(scene: Scene, drawing: Drawing) -> None:
-    """The unit vectors and gravity, in an empty corner or else beside the figure."""
-    placed = scene.finished()
-    low, high = (corner / scene.zoom for corner in placed.bounds())
-    boxes = [label.box for label in placed.labels]
-    size = complex(2.2 if drawing.mechanism.gravity else 1.3, 1.3) / scene.zoom
-    corners = [
-        high - size,
-        complex(low.real, high.imag - size.imag),
-        complex(high.real - size.real, low.imag),
-        low,
-    ]
+    """The unit vectors and gravity, in an empty corner or else beside the figure.
 
-    def empty(corner: complex) -> bool:
-        area = plane.polygon(
-            plane.rectangle((corner + size / 2) * scene.zoom, size / 2 * scene.zoom + 0.2 + 0.2j)
-        )
-        return not placed.crossings(area) and not any(area.intersects(box) for box in boxes)
-
-    beside = complex(high.real + 0.45, high.imag - size.imag)
-    origin = next((corner for corner in corners if empty(corner)), beside) + 0.1 + 0.1j
-    step = 0.7 / scene.zoom
+    This comes last, since it settles the scene to see where the labels are.
+    """
+    scene.settle()
+    low, high = scene.bounds()
+    size = complex(2.2 if drawing.mechanism.gravity else 1.3, 1.3)
+    top, right = high.imag - size.imag, high.real - size.real
+    corners = np.array([high - size, complex(low.real, top), complex(right, low.imag), low])
+    areas = plane.boxes(corners + size / 2, size / 2 + 0.2 + 0.2j)
+    labels = shapely.union_all([label.box for label in scene.labels])
+    empty = (scene.touches(areas, 0) == 0) & ~shapely.intersects(areas, labels)
+    origin = complex([*corners[empty], complex(high.real + 0.45, top)][0]) + 0.1 + 0.1j
+    step = 0.7
     for axis, tex in ((1, r"\mathbf{i}"), (1j, r"\mathbf{j}")):
         scene.guide(origin, origin + axis * step, style="coordinate")
         scene.label(tex, [(origin + axis * step, axis)], "geometry ink")
     if drawing.mechanism.gravity:
-        top = origin + (1.55 + 1.05j) / scene.zoom
-        scene.guide(top, top - 1.2j * step, style="coordinate")
+        tail = origin + 1.55 + 1.05j
+        scene.guide(tail, tail - 1.2j * step, style="coordinate")
         scene.label(
-            drawing.tex(drawing.mechanism.gravity), [(top - 0.6j * step, 1)], "geometry ink"
+            drawing.tex(drawing.mechanism.gravity), [(tail - 0.6j * step, 1)], "geometry ink"
         )

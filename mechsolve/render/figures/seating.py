@@ -11,7 +11,8 @@ from mechsolve.render.figures import plane
 from mechsolve.render.figures.layout import Layout, Tie
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, parallel, reach, unit
-from mechsolve.render.figures.pose import extent, slanting_anchors
+from mechsolve.render.figures.pose import slanting_anchors
+from mechsolve.render.figures.sizes import extent
 from mechsolve.render.figures.sizing import COLLAR, KNOB, PLATE, TRUCK, WEIGHT
 
 

@@ -11,7 +11,7 @@ from mechsolve.model.shapes import Block, Link, Plate, Round
 from mechsolve.render.figures.layout import Layout, spread
 from mechsolve.render.figures.placed import BOWL, Placed
 from mechsolve.render.figures.plane import parallel, unit
-from mechsolve.render.figures.pose import extent
+from mechsolve.render.figures.sizes import extent
 
 # Half the width and height of a block that has no size of its own, in centimetres.
 PLATFORM, CART, BLOCK, WEIGHT = 2.7 + 0.32j, 1.15 + 0.5j, 0.8 + 0.5j, 0.55 + 0.4j

@@ -7,7 +7,7 @@ file puts at one spot are drawn apart.
 
 from mechsolve.derive.derivation import Derivation
 from mechsolve.model.fields import GROUND
-from mechsolve.model.joints import Free, Guided, Pin, Polar, Rolling, TrackRolling
+from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Round
 from mechsolve.render.figures import plane
@@ -15,8 +15,9 @@ from mechsolve.render.figures.depths import disk_depths, separate_depths
 from mechsolve.render.figures.layout import Layout
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along
-from mechsolve.render.figures.pose import Values, extent
+from mechsolve.render.figures.pose import curve_points
 from mechsolve.render.figures.seating import level_pairs, line_up, seat
+from mechsolve.render.figures.sizes import Values, extent
 from mechsolve.render.figures.sizing import sized
 
 
@@ -68,6 +69,12 @@ class Sketch(Layout):
         point, parent = self.at(body.joint.to), self.placed.get(body.parent)
         if parent and parent.track and isinstance(body.joint, TrackRolling):
             return parent.track_centre
+        if parent and parent.half and not parent.turns and isinstance(body.joint, Path):
+            # The wire stands on the block, and does not run through it.
+            wire = [point + p * parent.scale for p in curve_points(body.joint, self.values)]
+            if parent.outline.intersects(plane.path(*wire)):
+                lowest = min(p.imag for p in wire)
+                return point + 1j * (plane.reach(parent.outline, 1j) + 0.3 - lowest)
         hidden = (
             parent
             and parent.half

@@ -1,6 +1,5 @@
 """Draws what holds the bodies: floors, rails, wires, tracks and fixed pivots."""
 
-import cmath
 import math
 from collections import defaultdict
 
@@ -12,7 +11,7 @@ from mechsolve.model.forces import TorsionSpring
 from mechsolve.model.joints import Fixed, Free, Path, Pin, PinSlider, Polar, TrackRolling
 from mechsolve.model.shapes import Round
 from mechsolve.render.figures import plane, symbols
-from mechsolve.render.figures.bodies import wire_points
+from mechsolve.render.figures.bodies import track_points, wire_points
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.plane import along, reach
@@ -33,7 +32,7 @@ def draw_supports(scene: Scene, drawing: Drawing) -> None:
         joint, axis = placed.body.joint, sketch.axis(placed.body)
         if isinstance(joint, TrackRolling):
             _track(scene, drawing, placed, joint)
-        elif isinstance(joint, Path):
+        elif isinstance(joint, Path) and placed.body.parent == GROUND:
             scene.line(*wire_points(sketch, placed), style="ground", layer=Layer.GROUND)
         elif _hangs_on_cord(drawing, placed):
             scene.line(placed.base, placed.anchor, layer=Layer.GROUND)
@@ -81,6 +80,7 @@ class Floor:
     def __init__(self, down: complex, level: float) -> None:
         self.down, self.level, self.axis = down, level, down * 1j
         self.start, self.end, self.thin = math.inf, -math.inf, False
+        self.layer = Layer.GROUND
 
     def at(self, distance: float) -> complex:
         return self.down * self.level + self.axis * distance
@@ -95,7 +95,7 @@ class Floor:
         first, last = self.at(self.start), self.at(self.end)
         if self.thin:
             drop = self.down * 0.045
-            symbols.bar(scene, first + drop, last + drop, 0.045, "solid block", Layer.GROUND)
+            symbols.bar(scene, first + drop, last + drop, 0.045, "solid block", self.layer)
         else:
             symbols.ground(scene, [first, last], -1)
 
@@ -104,6 +104,8 @@ def floor_of(placed: Placed) -> Floor:
     rolls_on_hub = getattr(placed.body.joint, "radius", None) is not None
     floor = Floor(placed.down, placed.floor_level)
     floor.thin = placed.guide == "rail" or rolls_on_hub
+    # The rail under a hub passes in front of the spool.
+    floor.layer = Layer.PART if rolls_on_hub else Layer.GROUND
     slanted = not (plane.parallel(floor.axis, 1) or plane.parallel(floor.axis, 1j))
     margin = 2.1 if slanted else 0.9
     floor.cover(-reach(placed.hull, -floor.axis) - margin, reach(placed.hull, floor.axis) + margin)
@@ -243,19 +245,8 @@ def _pivot(scene: Scene, drawing: Drawing, placed: Placed) -> None:
 
 
 def _track(scene: Scene, drawing: Drawing, placed: Placed, joint: TrackRolling) -> None:
-    parent = drawing.sketch.placed.get(placed.body.parent)
-    radius = abs(placed.contact - placed.base)
-    here = cmath.phase(placed.origin - placed.base)
-    datum = here - drawing.sketch.values[joint.coordinate] * joint.sense
-    half = 1.25 if joint.track.side < 0 else 1.57
-    half = max(half, abs(here - datum) + 0.4)
-    points = plane.arc_points(placed.base, radius, datum - half, datum + half)
-    if parent is None:
-        symbols.ground(scene, points, joint.track.side)
-    elif not parent.track and not (
-        isinstance(parent.body.shape, Round) and abs(parent.radius - radius) < 0.15
-    ):
-        scene.line(*points, style="ground")
+    if placed.body.parent == GROUND:
+        symbols.ground(scene, track_points(drawing.sketch, placed), joint.track.side)
     scene.circle(placed.base, 0.03, "solid bob", Layer.JOINT)
 
 

@@ -15,6 +15,7 @@ TALLEST = 13.0
 GAP = 0.6
 EQUALS_GAP = 1.4
 LEAST_ZOOM = 0.55  # below it, panels take another row
+LAST_ZOOM = 0.3  # below it, nothing is gained: the labels set the width
 
 Draw = Callable[[float], Scene]  # at a zoom
 
@@ -61,9 +62,9 @@ def fitted(draw: Draw, widest: float = TEXT_WIDTH - EQUALS_GAP, tallest: float =
         scene = draw(zoom).finished()
         low, high = scene.bounds()
         excess = max((high - low).real / widest, (high - low).imag / tallest)
-        if excess <= 1:
+        if excess <= 1 or zoom <= LAST_ZOOM / 2:
             break
-        zoom *= (0.97 - 0.03 * attempt) / excess
+        zoom = max(zoom * (0.97 - 0.03 * attempt) / excess, LAST_ZOOM / 2)
     return scene
 
 
@@ -91,7 +92,9 @@ def side_by_side(
             wanted = zoom * (0.98 - 0.03 * attempt) / max(wide**1.5, tall / tallest)
             if columns > 1 and (zoom <= LEAST_ZOOM or zoom / wide < LEAST_ZOOM):
                 break
-            zoom = wanted if columns == 1 and wide > 1 else max(wanted, LEAST_ZOOM)
+            if zoom <= LAST_ZOOM:
+                break
+            zoom = max(wanted, LAST_ZOOM if columns == 1 and wide > 1 else LEAST_ZOOM)
             trial = drawn(zoom)
     return Figure(trial, 1)
 
@@ -110,7 +113,7 @@ def _width(row: Sequence[Panel]) -> float:
 def _row(row: Sequence[Panel]) -> str:
     bounds = [panel.scene.bounds() for panel in row]
     bottom, top = min(low.imag for low, _ in bounds), max(high.imag for _, high in bounds)
-    spare = min(1.2, (TEXT_WIDTH - _width(row)) / len(row))
+    spare = min(1.2, max(0, TEXT_WIDTH - _width(row)) / len(row))
     lines, x = [], 0.0
     for index, (panel, (low, high)) in enumerate(zip(row, bounds, strict=True)):
         gap = (EQUALS_GAP if panel.after_equals else GAP * bool(index)) + spare * bool(index)
@@ -133,7 +136,9 @@ def _row(row: Sequence[Panel]) -> str:
         x += gap + panel.width
     foot = bottom - (0.62 if any(panel.title for panel in row) else 0.1)
     box = rf"\useasboundingbox {_point(foot * 1j)} rectangle {_point(complex(x, top + 0.1))};"
-    return "\n".join([r"\begin{tikzpicture}", box, *lines, r"\end{tikzpicture}"])
+    # Text is shrunk only as the last resort, where a formula alone is too long for the page.
+    shrunk = f"[scale={TEXT_WIDTH / x:.3f},transform shape]" * (x > TEXT_WIDTH + 0.1)
+    return "\n".join([rf"\begin{{tikzpicture}}{shrunk}", box, *lines, r"\end{tikzpicture}"])
 
 
 def _point(point: complex) -> str:
@@ -144,7 +149,10 @@ def _stroke(stroke: Stroke, shift: float) -> str:
     first = stroke.points[0] + shift
     if stroke.style == "centre of mass":
         return rf"\pic at {_point(first)} {{centre of mass}};"
-    if stroke.arc:
+    if stroke.arc and stroke.radius * abs(stroke.arc[1] - stroke.arc[0]) < 0.2:
+        # TeX overflows when it bends an arrowhead round so short an arc.
+        shape = "--".join(_point(stroke.trace[k] + shift) for k in (0, -1))
+    elif stroke.arc:
         start, end = map(math.degrees, stroke.arc)
         shape = f"{_point(stroke.trace[0] + shift)} arc ({start:.1f}:{end:.1f}:{stroke.radius:.3f})"
     elif stroke.radius:

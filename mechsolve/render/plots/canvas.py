@@ -11,12 +11,14 @@ from statistics import fmean
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
 
 from mechsolve.model.quantities import Unit
+from mechsolve.render.plots.ruled import Ruled
 from mechsolve.render.tex import numbers
 
 INK, GREY, RED, BLUE, PALE = "#1F3347", "#6B727A", "#B3261E", "#1A56A8", "#DDE2E7"
@@ -65,20 +67,27 @@ def stacked(
     heights: Sequence[float], width: float = WIDTH, right: float = 0.88
 ) -> tuple[Figure, list[Axes]]:
     """Axes over one x axis, in inches, with room for labels on the right."""
-    gap, foot, left = 0.14, 0.3, 0.62
+    gap, foot, left = 0.14, 0.31, 0.64
     whole, wide = sum(heights) + gap * len(heights) + foot, width - left - right
     figure = Figure((width, whole))
     axes, top = [], whole - gap / 2
     for index, height in enumerate(heights, 1):
         top -= height
-        own = figure.add_axes((left / width, top / whole, wide / width, height / whole))
-        own.tick_params(labelbottom=index == len(heights), gridOn=True)
+        own = ruled(figure, (left, top, wide, height), True, index == len(heights))
         own.locator_params(axis="y", nbins=4, min_n_ticks=3)
         own.yaxis.set_label_coords(-0.44 / wide, 0.5)
         own.xaxis.set_label_coords(0.5, -0.22 / height)
         axes.append(own)
         top -= gap
     return figure, axes
+
+
+def ruled(
+    figure: Figure, inches: Sequence[float], gridded: bool = False, numbered_below: bool = True
+) -> Axes:
+    """Axes with their left, bottom, width and height."""
+    place = tuple(np.divide(inches, np.tile(figure.get_size_inches(), 2)))
+    return figure.add_axes(Ruled(figure, place, gridded=gridded, numbered_below=numbered_below))
 
 
 def look(index: int) -> tuple[str, str]:
@@ -114,8 +123,15 @@ def set_ticks(axis: Axis, places: Sequence[float], values: Sequence[float] | Non
     least = min((abs(b - a) for a, b in pairwise(values)), default=1.0) or 1.0
     exact = (d for d in range(12) if all(abs(round(v, d) - v) < 1e-6 * least for v in values))
     decimals = next(exact, 12)
-    axis.set_major_locator(FixedLocator(list(places)))
-    axis.set_major_formatter(FixedFormatter([plain_number(v, decimals) for v in values]))
+    label_ticks(axis, places, [plain_number(value, decimals) for value in values])
+
+
+def label_ticks(axis: Axis, places: Sequence[float], texts: Sequence[str]) -> None:
+    if isinstance(axis.axes, Ruled):
+        axis.axes.rule(axis, places, texts)
+    else:
+        axis.set_major_locator(FixedLocator(list(places)))
+        axis.set_major_formatter(FixedFormatter(list(texts)))
 
 
 def plain_number(value: float, decimals: int) -> str:

@@ -16,7 +16,8 @@ from mechsolve.model.joints import Guided, Path, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Link, Particle, Pendulum, Round
 from mechsolve.render.figures import marks, plane
 from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.pose import curve_points, extent, local_point, outline_points
+from mechsolve.render.figures.pose import curve_points
+from mechsolve.render.figures.sizes import extent, local_point, outline_points
 from mechsolve.render.figures.sketch import Sketch
 from mechsolve.render.plots import canvas
 from mechsolve.render.plots.tracks import Points, Track, shade, time_text
@@ -107,9 +108,7 @@ def _axes(frame: Frame, unit: float) -> Axes:
     size = 2 * frame.half / frame.inch
     whole = size + SCALES + 0.15 + 0.05j
     box = SCALES.real, SCALES.imag, size.real, size.imag
-    axes = Figure((whole.real, whole.imag)).add_axes(
-        tuple(np.divide(box, [whole.real, whole.imag] * 2))
-    )
+    axes = canvas.ruled(Figure((whole.real, whole.imag)), box)
     low, high = frame.middle - frame.half, frame.middle + frame.half
     axes.set(xlim=(low.real, high.real), ylim=(low.imag, high.imag))
     for axis, inches in ((axes.xaxis, size.real), (axes.yaxis, size.imag)):

@@ -98,4 +98,4 @@ def _decades(axis: Axis, most: int) -> None:
         else "$" + rf"{digit}{{\cdot}}" * (digit > 1) + f"10^{{{power}}}$"
         for digit, power in ticks
     ]
-    axis.set_ticks([power + math.log10(digit) for digit, power in ticks], texts)
+    canvas.label_ticks(axis, [power + math.log10(digit) for digit, power in ticks], texts)
