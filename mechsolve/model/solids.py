@@ -1,11 +1,11 @@
-"""Uniform boxes, cylinders and rods, with the moments of inertia that tables give for them."""
+"""Uniform boxes, cylinders, rods and hoops, with the moments of inertia that tables give for them."""
 
 from dataclasses import dataclass
 
 from mechsolve.algebra.spatial import NULL, Vector
 from mechsolve.algebra.sums import ZERO, Sum, hold
 
-SHAPES = ("box", "cylinder", "rod")
+SHAPES = ("box", "cylinder", "rod", "hoop")
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Solid:
     size: Vector = NULL  # a box's edges; the length of a cylinder or a rod, along its axis
     axis: int = 2
     radius: Sum = ZERO
-    bore: Sum = ZERO  # a tube's inner radius
+    bore: Sum = ZERO  # a tube's inner radius, or a hoop's only one
     about: Vector = NULL  # a second point for which the tensor is wanted
 
     @property

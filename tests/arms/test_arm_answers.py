@@ -32,7 +32,7 @@ def test_a_wrong_torque_is_reported_term_by_term(answer, words):
     ("line", "right"),
     [
         (
-            'determinant = "L_1*L_2*sin(theta_1 + theta_2)*cos(theta_1) - L_1*L_2*cos(theta_1 + theta_2)*sin(theta_1)"',
+            'determinant = "2*L_1*L_2*sin(theta_2/2)*cos(theta_2/2)"',
             True,
         ),
         ('determinant = "L_1*L_2*cos(theta_2)"', False),

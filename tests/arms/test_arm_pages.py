@@ -147,9 +147,17 @@ def test_find_picks_the_sections_and_what_they_rest_on():
     assert sections("cylinder-inertia") == ["inertia"]
 
 
+def test_the_key_has_what_is_asked_and_the_statement_has_none_of_it():
+    rendered = library_outcome("two-link-pushing").brief(1)
+
+    assert r"-5.15\ \mathrm{N\,m}" in rendered.key
+    assert "Jacobian" not in rendered.key
+    assert "5.15" not in rendered.sections[0].tex
+
+
 def test_a_six_joint_arms_dynamics_are_numbers_link_by_link():
     outcome = outcome_of(CASES / "arms" / "puma560.toml")
-    sections = {name: tex for name, tex in outcome.brief(1).sections}
+    sections = dict(outcome.brief(1).sections)
 
     assert {"name": "equations of motion", "level": "exact", "passed": True} in outcome.results[
         "checks"

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from arm_files import library_outcome
+from support import results_of
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.spec.expressions import parse
@@ -150,3 +151,12 @@ def test_bogus_terms_are_ruled_out_by_their_dimensions():
         bogus = [at_values(term["claimed"]) for term in terms if term["verdict"] != "right"]
         assert sorted(bogus) == pytest.approx(sorted(wanted[q]))
         assert {term["verdict"] for term in terms} == {"right", "impossible"}
+
+
+def test_a_hoop_has_twice_the_moment_about_its_axis_as_about_a_diameter():
+    solid = 'shape = "hoop"\nmass = 3\nradius = 2\naxis = "y"\nabout = [2, 0, 0]'
+
+    found = results_of(f'kind = "manipulator"\n[solids.ring]\n{solid}')["solids"]["ring"]
+
+    assert np.allclose(found["inertia"], np.diag([6, 12, 6]))
+    assert np.allclose(found["inertia_about"], np.diag([6, 24, 18]))

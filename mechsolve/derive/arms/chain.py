@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from sympy import Symbol
@@ -12,9 +12,11 @@ from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.spatial import IDENTITY, NULL, Matrix, Placement, Vector, turn
 from mechsolve.algebra.sums import ONE, ZERO, Sum
 from mechsolve.algebra.trig import cos, sin
-from mechsolve.model.manipulator import Link, Manipulator
+from mechsolve.model.manipulator import DhRow, Link, Manipulator
 
 Convert = Callable[[Sum], Any]
+# An arm is put in numbers at many states, and its rows are the same in all.
+_placements = lru_cache(256)(DhRow.placements)
 
 
 class Member(NamedTuple):
@@ -81,7 +83,7 @@ def local_placement(link: Link, convention: str | None, convert: Convert) -> Pla
     q, before, after = Sum.of(link.coordinate), link.before, link.after
     if link.row and convention and link.revolute:
         # With its offset in it, the angle stays whole.
-        before, after = link.row._replace(theta=link.row.theta + q).placements(convention)
+        before, after = _placements(link.row._replace(theta=link.row.theta + q), convention)
         return before.map(convert) @ after.map(convert)
     axis = link.axis.map(convert)
     motion = Placement(IDENTITY.map(convert), axis * convert(q))

@@ -1,5 +1,6 @@
 """Inertia tensors of uniform solids, by integration over them."""
 
+from functools import cache
 from math import lcm, prod
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from sympy import Expr, Symbol
 from mechsolve.algebra.functions import plain_sympy
 from mechsolve.algebra.spatial import IDENTITY, NULL, Matrix, Vector
 from mechsolve.algebra.sums import ZERO, Sum, hold, symbol
+from mechsolve.algebra.trig import sum_angle_form
 from mechsolve.model.solids import Solid
 
 # The trailing mark keeps them apart from the author's names.
@@ -34,13 +36,18 @@ class Region(NamedTuple):
 
     @property
     def extent(self) -> Sum:
-        """The volume, or a rod's length."""
+        """The volume, or the length of a rod or a hoop."""
         return self.integral(Sum.of(1))
 
 
+@cache
 def _integral(integrand: Expr, variable: Symbol, low: Sum, high: Sum) -> Expr:
     if variable == ANGLE:
-        return sympy.integrate(integrand, (variable, low.expr, high.expr))
+        # Over a whole turn, only the mean of a product of sines and cosines is left.
+        return (
+            sum_angle_form(Sum.of(integrand)).expr.as_independent(variable, as_Add=True)[0]
+            * high.expr
+        )
     primitive = sympy.Poly(integrand, variable).integrate().as_expr()
     upper, lower = (primitive.subs(variable, plain_sympy(end.expr)) for end in (high, low))
     return upper - lower
@@ -54,10 +61,13 @@ def region(solid: Solid) -> Region:
     along = IDENTITY[solid.axis] * names[solid.axis]
     if solid.shape == "rod":
         return Region(along, Sum.of(1), [spans[solid.axis]])
-    first, second = (IDENTITY[(solid.axis + k) % 3] * RADIUS for k in (1, 2))
-    point = along + first * sympy.cos(ANGLE) + second * sympy.sin(ANGLE)
-    around = [(RADIUS, solid.bore, solid.radius), (ANGLE, ZERO, Sum.of(2 * sympy.pi))]
-    return Region(point, Sum.of(RADIUS), [*around, spans[solid.axis]])
+    first, second = (IDENTITY[(solid.axis + k) % 3] for k in (1, 2))
+    outward = first * sympy.cos(ANGLE) + second * sympy.sin(ANGLE)
+    around = ANGLE, ZERO, Sum.of(2 * sympy.pi)
+    if solid.shape == "hoop":
+        return Region(outward * solid.radius, solid.radius, [around])
+    limits = [(RADIUS, solid.bore, solid.radius), around, spans[solid.axis]]
+    return Region(along + outward * RADIUS, Sum.of(RADIUS), limits)
 
 
 def second_moments(solid: Solid, about: Vector = NULL) -> Matrix:

@@ -231,7 +231,7 @@ def _integrated(page: ArmPage, name: str, found: Integrated) -> dict[str, Any]:
         "polar": [
             f"{c}={page.tex(part)}"
             for k, (c, part) in enumerate(zip("xyz", region.point, strict=True))
-            if k != solid.axis and solid.shape == "cylinder"
+            if k != solid.axis and solid.radius
         ],
         "integrals": integrals,
         "tensors": {k: tensor(facts[k].formula, t) for k, t in tensors.items() if k in facts},

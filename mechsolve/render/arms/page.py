@@ -54,7 +54,8 @@ class ArmPage(Sheet):
         super().__init__(solution.arm, checks, number, sections)
         self.use_notation(ArmNotation(self.arm, numbered_coordinates(self.arm)))
         self.solved: dict[str, Any] = {}  # by topic
-        self.answers: list[str] = []  # the key of the section that is being written
+        self.section = ""  # the one that is being written
+        self.answers: list[str] = []  # its lines of the answer key
         self.short_names: dict[Expr, str] = {}
         self._collector = Collector(self.symbolic) if self.symbolic else None
 
@@ -72,6 +73,13 @@ class ArmPage(Sheet):
         printed = self.closed and {"newton-euler", "lagrange"}.intersection(self.sections)
         absent = key[0] == "equations" and key[1] in self.arm.coordinates and not printed
         return otherwise if absent else super().ref(*key, otherwise=otherwise)
+
+    def is_asked(self, word: str) -> bool:
+        """False for working that is printed only because a question rests on it."""
+        find = self.arm.find
+        if find is None or word not in ("kinematics", "differentiation"):
+            return True
+        return word in find or (word == "differentiation" and "jacobian" in find)
 
     def level(self, check: str) -> str:
         return next((c.level for c in self.checks if c.name == check), "numeric")
@@ -195,7 +203,7 @@ class ArmPage(Sheet):
         """Displays a result, and notes it for the answer key under these words."""
         items = _items(groups)
         plain = arrays.displayed([item._replace(label=None) for item in items])
-        self.note(f"{words}:\n{plain}" if items else "")
+        self.note(f"{words}:\n{plain}" if items and self.is_asked(self.section) else "")
         return arrays.displayed(items, boxed)
 
     def note(self, words: str) -> str:

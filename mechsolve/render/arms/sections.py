@@ -32,7 +32,7 @@ VIEWS: dict[str, Callable[[ArmPage, Any], dict[str, Any]]] = {
 
 
 def render_section(page: ArmPage, solved: Any, word: str) -> Part:
-    page.answers = []
+    page.section, page.answers = word, []
     facts = VIEWS[word](page, solved)
     tex = template(f"arms/{word}", page=page, arm=page.arm, branches=branches(page), **facts)
     return Part(tex, in_notation("".join(f"{own.strip()}\n\n" for own in page.answers if own)))

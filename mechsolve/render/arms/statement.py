@@ -201,7 +201,7 @@ def _columns(
             cells.append([numbers.given(v if abs(v) > 1e-12 else 0) for v in found])
         else:
             cells.append([page.tex(value) for value in values])
-    head += [["", *map(unit_cell, units)]] * (in_numbers and known)
+    head += [["", *map(unit_cell, units)]] * (in_numbers and known and any(u.text for u in units))
     rows = enumerate(zip(*cells, strict=True), 1)
     return head, [[str(n), *(f"${cell}$" for cell in row)] for n, row in rows]
 

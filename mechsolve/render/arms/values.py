@@ -19,6 +19,7 @@ from mechsolve.render.tex.display import Block
 from mechsolve.verify.arms.facts import Fact, fact
 
 MOST_COLUMNS = 12  # of a printed matrix; a larger one is left to results.json
+MOST_ABREAST = 10  # amsmath allows no more
 DIMENSIONS = {
     "spin": dim.RATE,
     "spin_rate": dim.RATE**2,
@@ -64,9 +65,13 @@ def block(page: ArmPage, known: Fact) -> Block:
         system = "slug, ft, s" if page.arm.units.customary else "SI"
         return arrays.product(arrays.matrix(cells, True), rf"\ \text{{({system})}}")
     unit = unit_of(page, used.pop() if used else None)
-    largest = np.abs(rows).max() / unit.in_si * (len(rows[0]) > 3)
-    cells = [[digits(value / unit.in_si, largest) for value in row] for row in rows]
-    return arrays.product(arrays.matrix(cells, True), numbers.unit(unit.text))
+    scaled, scale = np.array(rows) / unit.in_si, ""
+    largest = abs(scaled).max() * (len(rows[0]) > 3)
+    if 0 < largest < 0.1:
+        power = 3 * int(np.log10(largest) // 3)
+        scaled, largest, scale = scaled / 10**power, largest / 10**power, rf"\times10^{{{power}}}\ "
+    cells = [[digits(value, largest) for value in row] for row in scaled.tolist()]
+    return arrays.product(arrays.matrix(cells, True), scale + numbers.unit(unit.text))
 
 
 def valued(page: ArmPage, name: str, known: Fact, always: bool = False) -> list[Item]:
@@ -78,10 +83,10 @@ def valued(page: ArmPage, name: str, known: Fact, always: bool = False) -> list[
         return [arrays.equal(name, quantity(page, flat[0], next(leaves(known.dimensions))))]
     if max(np.shape(known.numbers)) > MOST_COLUMNS:
         return []
-    if (whole := block(page, known)).width <= arrays.WIDEST:
+    whole, count = block(page, known), np.size(known.numbers[0])
+    if whole.width <= arrays.WIDEST and count <= MOST_ABREAST:
         return [arrays.equal(name, whole)]
-    count = len(known.numbers[0])
-    each = -(-count // int(whole.width // (arrays.WIDEST - 120) + 1))
+    each = -(-count // max(2, int(whole.width // (arrays.WIDEST - 130) + 1)))
     return [
         arrays.equal(
             rf"\text{{columns {k + 1}--{min(k + each, count)} of }}{name}",

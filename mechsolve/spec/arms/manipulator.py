@@ -110,8 +110,8 @@ def _tool(reader: FileReader, data: dict[str, Any], tip: Tool, rows: int) -> Too
     return Tool(
         table.get("link", lambda raw: link_number(raw, rows), tip.link),
         tip.placement @ offset,
-        table.vector("force", dim.FORCE, "force", "f_{}"),
-        table.vector("moment", dim.TORQUE, "moment", "n_{}"),
+        table.vector("force", dim.FORCE, "force", "F_{}"),
+        table.vector("moment", dim.TORQUE, "moment", "M_{}"),
         table.word("frame", "base", "tool"),
     )
 

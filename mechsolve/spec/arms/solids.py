@@ -17,6 +17,7 @@ _SIZES = {
     "box": ["size"],
     "cylinder": ["radius", "length", "axis", "inner_radius"],
     "rod": ["length", "axis"],
+    "hoop": ["radius", "axis"],
 }
 
 
@@ -62,7 +63,7 @@ def read_solid(
         reader.faults.append(Fault(message, hint, (*path, "inner_radius")))
     size = table.get("size", edges, IDENTITY[axis] * length)
     about = table.vector("about", dim.LENGTH, "offset", "p_{}")
-    return Solid(shape, mass, size, axis, radius, bore, about)
+    return Solid(shape, mass, size, axis, radius, radius if shape == "hoop" else bore, about)
 
 
 def named_inertia(reader: FileReader, solid: Solid, mark: str) -> Matrix:

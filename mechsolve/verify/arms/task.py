@@ -113,12 +113,14 @@ def _isotropy(found: TaskSolution) -> None:
 def _invertible(task: TaskJacobian, purpose: str) -> None:
     rows = ", ".join(ROWS[row] for row in task.rows)
     hint = f"choose {len(task.joints)} rows that the joints move independently, in [task] rows"
+    hint = hint if len(task.joints) <= len(ROWS) else "an arm of over six joints has none"
+    path = ("task",) if task.arm.find is None or "task" in task.arm.topics else ("find",)
     if not task.square:
         message = f"{purpose} needs a square Jacobian, and this has the rows {rows}"
-        raise Fault(message, hint, ("task",))
+        raise Fault(message, hint, path)
     if not task.regular:
         message = f"{purpose} needs an inverse, and the rows {rows} are singular everywhere"
-        raise Fault(message, hint, ("task",))
+        raise Fault(message, hint, path)
 
 
 def _load(found: TaskSolution) -> None:

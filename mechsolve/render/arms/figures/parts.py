@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import shapely
@@ -39,12 +40,35 @@ class Painter:
         skeleton, camera, start = self.skeleton, self.camera, len(self.scene.strokes)
         paths = {i: skeleton.paths(i, self.with_masses) for i in links}
         for i in sorted(links, key=lambda i: camera.depth(np.mean(paths[i][0], axis=0))):
-            self._bars(paths[i], "link")
+            self._link(i, paths[i])
         for i in links if self.with_masses else ():
             self._mass(i)
+        joints = [j for j in joints if not skeleton.is_bead(j)]
         for j in sorted(joints, key=lambda j: camera.depth(skeleton.seats[j])):
             self._joint(j, [path for own in paths.values() for path in own])
         return shapely.union_all([stroke.ink for stroke in self.scene.strokes[start:]])
+
+    def _link(self, i: int, paths: list[list[Array]]) -> None:
+        skeleton, camera, solid = self.skeleton, self.camera, self.skeleton.build.arm.links[i].solid
+        centre, axis, radius = skeleton.centre(i), skeleton.wheel(i), skeleton.build.radii[i]
+        if skeleton.is_bead(i):
+            self.scene.guide(camera(skeleton.seats[i]), camera(centre), style="thin line")
+        elif axis is None or solid is None:
+            self._bars(paths, "link")
+        elif solid.shape == "hoop":
+            out = skeleton.seats[i] - centre
+            if np.linalg.norm(out) > radius:
+                paths = [[skeleton.seats[i], centre + unit(out) * radius]]
+                self.scene.guide(camera(centre - out), camera(centre))
+            self._bars(paths, "link")
+            rim = space.rim(camera, centre, axis, radius)
+            self.scene.add(rim, f"{self.tone} wire", Layer.BODY, closed=True)
+        else:
+            faces = [space.rim(camera, centre + axis * side, axis, radius) for side in (-0.06, 0.06)]
+            self._bars(paths, "link")
+            for face in faces[:: 1 if camera.depth(axis) > 0 else -1]:
+                self.scene.add(face, f"{self.tone} link", Layer.BODY, closed=True)
+            self._bars([path[1:] for path in paths], "link")
 
     def _bars(self, paths: list[list[Array]], material: str) -> None:
         lines = [plane.path(*map(self.camera, path)) for path in paths if len(path) > 1]
@@ -102,7 +126,7 @@ class Painter:
         skeleton, camera, cm = self.skeleton, self.camera, self.scene.cm
         paths = skeleton.paths(None)
         lowest = min(
-            (p for path in paths for p in path), key=lambda p: round(float(p @ camera.vertical), 6)
+            (p for path in paths for p in path), key=lambda p: round(float(p @ skeleton.upward), 6)
         )
         if getattr(skeleton.build.arm.topics.get("motion"), "free_base", None):
             self._bars(paths, "block")
@@ -110,12 +134,17 @@ class Painter:
         if camera.flat:
             self._bars(paths, "block")
             return self._bracket(camera(paths[0][0]))
-        foot = lowest - camera.vertical * 1.15 * cm
+        foot = lowest - skeleton.upward * 1.15 * cm
         sides = [vector * 0.45 for vector in space.across(camera.vertical)]
-        plate = np.array([camera.vertical * 0.05, *sides]) * cm
-        space.box(self.scene, camera, foot - plate[0], plate, f"{self.tone} bob")
-        starts = [path if np.allclose(path[0], lowest) else path[::-1] for path in paths]
-        return self._bars([*starts, [foot, lowest]], "block")
+        plate = np.array([skeleton.upward * 0.05, *sides]) * cm
+        steps = [
+            partial(space.box, self.scene, camera, foot - plate[0], plate, f"{self.tone} bob"),
+            partial(self._bars, [*paths, [foot, lowest]], "block"),
+        ]
+        # The reader looks down, so a ceiling hides the top of its post.
+        for step in steps[:: 1 if camera.depth(skeleton.upward) > 0 else -1]:
+            step()
+        return None
 
     def _bracket(self, at: complex) -> None:
         """On the side away from the first link."""

@@ -46,7 +46,7 @@ def _dimensioned(page: ArmPage, with_masses: bool, zoom: float) -> Scene:
             scene.label(str(i + 1), _about(camera(skeleton.seats[i]), 0.25), priority=1)
         elif link.revolute:
             _angle(page, scene, i, with_masses)
-        if with_masses and link.mass and len(link.mass) == 1:
+        if with_masses and len(link.mass) == 1:
             clear = 0.1 if link.inertia else BOB
             scene.label(page.tex(link.mass), _about(camera(skeleton.centre(i)), clear * scene.cm))
     for start, end, size in _spans(page, with_masses) if has_frames(page) else ():

@@ -33,7 +33,8 @@ class Build:
         tip = float(np.linalg.norm(arrays(arm.tool.placement, values)[1]))
         centres = [np.array([evaluate(part, values) for part in link.com]) for link in links]
         furthest = max(float(np.linalg.norm(centre)) for centre in centres)
-        longest = max(*sizes, tip, furthest) or 1.0
+        radii = [evaluate(link.solid.radius, values) if link.solid else 0.0 for link in links]
+        longest = max(*sizes, tip, furthest, 1.8 * max(radii)) or 1.0
         self.slide = longest  # a good travel for a prismatic joint
         if any(link.row and not link.revolute for link in links):
             self.slide = longest = max(longest, 2.2 * furthest)
@@ -47,6 +48,7 @@ class Build:
         self.after = [self._scaled(link.after) for link in links]
         self.tool = self._scaled(arm.tool.placement)
         self.centres = [centre * self.scale for centre in centres]
+        self.radii = [radius * self.scale for radius in radii]
         self.axes = [np.array([evaluate(part, values) for part in link.axis]) for link in links]
         self.offsets = [evaluate(k.row.d, values) * self.scale if k.row else 0.0 for k in links]
         gravity = np.array([evaluate(part, values) for part in arm.gravity])
@@ -67,7 +69,7 @@ class Skeleton:
 
     build: Build
     q: Sequence[float]
-    vertical: Array
+    upward: Array  # from the ground, or down from a ceiling
     flat: bool = False
 
     def __post_init__(self) -> None:
@@ -90,12 +92,30 @@ class Skeleton:
         rotation, origin = self.frames[link]
         return origin + rotation @ self.build.centres[link]
 
+    def wheel(self, link: int | None) -> Array | None:
+        """The axis of a hoop or a disk, which is drawn as it is and not as a bar."""
+        solid = None if link is None else self.build.arm.links[link].solid
+        if link is None or solid is None or not solid.radius:
+            return None
+        length = evaluate(solid.size[solid.axis], self.build.arm.typical) * self.build.scale
+        flat = length < self.build.radii[link] / 2
+        return self.frames[link][0][:, solid.axis] if flat else None
+
+    def is_bead(self, link: int) -> bool:
+        """Whether it is a point mass that runs round its parent's rim."""
+        own = self.build.arm.links[link]
+        if own.parent is None or (axis := self.wheel(own.parent)) is None or own.inertia:
+            return False
+        radius = self.centre(link) - self.centre(own.parent)
+        on_rim = abs(np.linalg.norm(radius) - self.build.radii[own.parent]) < 1e-6
+        return own.revolute and bool(on_rim and abs(axis @ self.axes[link]) > 0.999)
+
     def onward(self, joint: int) -> Array:
         """Along the joint's axis, the way that the arm goes on."""
         arm, axis = self.build.arm, self.axes[joint]
         further = [self.exits[joint], *(self.exits[j] for j in arm.children(joint)), self.tool[1]]
         steps = [float(axis @ (point - self.entries[joint])) for point in further]
-        upward = float(axis @ self.vertical) if arm.links[joint].parent is None else 0.0
+        upward = float(axis @ self.upward) if arm.links[joint].parent is None else 0.0
         return axis * next((np.sign(s) for s in (*steps, upward) if abs(s) > 0.05), 1)
 
     @cached_property
@@ -119,7 +139,11 @@ class Skeleton:
             turning = [j for j in arm.children(i) if arm.links[j].revolute]
             if self.flat or i in kept:
                 continue
-            if parent is not None and _close(seats[parent], seats[i]):
+            if (axis := self.wheel(i)) is not None and _close(self.centre(i), seats[i]):
+                across = abs(axis @ self.axes[i]) < 0.5
+                seats[i] = seats[i] - self.onward(i) * (0.8 + self.build.radii[i] * across)
+                kept |= set(turning)
+            elif parent is not None and _close(seats[parent], seats[i]):
                 seats[i] = seats[i] + self.onward(i) * APART
             elif meeting := [j for j in turning if _close(self.exits[j], seats[i])]:
                 seats[i] = seats[i] - self.onward(i) * APART * (1.3 if parent is None else 1)
@@ -155,7 +179,7 @@ class Skeleton:
         centre = self.centre(link)
         feet = (_nearest(centre, *ends) for path in paths for ends in pairwise(path))
         foot = min(feet, key=lambda point: round(float(np.linalg.norm(point - centre)), 6))
-        if np.linalg.norm(foot - centre) < 0.2:
+        if np.linalg.norm(foot - centre) < 0.2 or self.wheel(link) is not None:
             return []
         # A body with a size of its own goes on beyond its centre.
         sized = self.build.arm.links[link].inertia and _close(foot, self.frames[link][1], 0.01)

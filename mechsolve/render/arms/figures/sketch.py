@@ -13,7 +13,7 @@ from mechsolve.render.arms.figures.skeleton import Build, Skeleton
 from mechsolve.render.arms.figures.space import Camera, unit
 from mechsolve.render.figures import plane
 
-ANGLES = (35, 50, 25, 65, -35, -55, -80, 110)  # degrees, in order of preference
+ANGLES = (35, 50, 25, 65, -35, -55, -80)  # degrees, in order of preference
 AZIMUTHS = (-35, -60, -20, 25, 55, -125, 125, -155, 155)
 MOST_SEARCHED = 7  # joints
 
@@ -26,6 +26,7 @@ class Sketch:
         q = [self._first_value(i) for i in range(len(arm.links))]
         face_on = self._face_on(q)
         self.vertical = face_on.vertical if face_on else self.vertical
+        self.upward = self.vertical * (-1 if self._hangs(q) else 1)
         self.camera = face_on or Camera.oblique(self.vertical, AZIMUTHS[0])
         searched = [i for i, link in enumerate(arm.links) if link.revolute and link.row]
         for _ in range(2):
@@ -41,7 +42,7 @@ class Sketch:
         self.q, self.skeleton = q, self.at(q)
 
     def at(self, q: Sequence[float]) -> Skeleton:
-        return Skeleton(self.build, q, self.vertical, self.camera.flat)
+        return Skeleton(self.build, q, self.upward, self.camera.flat)
 
     def camera_for(self, q: Sequence[float]) -> Camera:
         if self.camera.flat or len(q) > 4 * MOST_SEARCHED:
@@ -64,6 +65,15 @@ class Sketch:
         )
         wanted = (0.7, -0.7)[joint % 2] if link.revolute else build.slide / 3
         return float(np.clip(wanted, low + (high - low) / 4, high - (high - low) / 4))
+
+    def _hangs(self, q: Sequence[float]) -> bool:
+        """Whether, with its angles at zero, it lies below its base as a pendulum does."""
+        links = self.arm.links
+        rest = [0.0 if link.revolute else x for link, x in zip(links, q, strict=True)]
+        skeleton = Skeleton(self.build, rest, self.vertical)
+        points = [*skeleton.exits.values(), *map(skeleton.centre, range(len(links)))]
+        heights = np.array([*points, skeleton.tool[1]]) @ self.vertical
+        return bool(len(links) < 5 and heights.max() < 0.1 and heights.min() < -1)
 
     def _face_on(self, q: Sequence[float]) -> Camera | None:
         """The view of an arm that lies and moves in one plane."""
@@ -90,7 +100,7 @@ class Sketch:
         bars = [(a, b) for a, b in bars if np.linalg.norm(b - a) > 0.5]
         lines = [(camera(a), camera(b)) for a, b in bars]
         cost = sum(4 * max(0, 0.8 - abs(camera(unit(b - a)))) for a, b in bars)
-        post = [(foot, foot - 1.4 * self.vertical)] * (not camera.flat)
+        post = [(foot, foot - 1.4 * self.upward)] * (not camera.flat)
         for first, second in combinations([*bars, *post], 2):
             cost += _overlap(camera, first, second)
         for i, j in combinations(links, 2):
@@ -105,8 +115,8 @@ class Sketch:
             cost += 2 * max(0, 0.35 - abs((x * z.conjugate()).imag))
         heights = [point.imag for line in lines for point in line] or [0]
         if len(links) > 4:
-            lowest = min(float((seat - foot) @ self.vertical) for seat in skeleton.seats.values())
-            cost -= 1.5 * lowest
+            lowest = min(float((seat - foot) @ self.upward) for seat in skeleton.seats.values())
+            cost -= 1.5 * lowest + 0.3 * float(np.ptp([p.real for line in lines for p in line] or [0]))
         leftward = camera(skeleton.tool[1] - foot).real < 0
         return cost + 0.5 * max(0, float(np.ptp(heights)) - 4) + 0.8 * leftward
 

@@ -1,4 +1,4 @@
-"""Boxes, cylinders and rods, with their sizes and the axes through their centres."""
+"""Uniform solids, with their sizes and the axes through their centres."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -34,8 +34,9 @@ def _solid(page: ArmPage, solid: Solid, zoom: float) -> Scene:
     drawn = np.maximum(true * LONGEST / (true.max() or 1), SHORTEST)
     if not page.arm.has_numbers:
         drawn = np.array(BOX if solid.shape == "box" else np.roll(CYLINDER, solid.axis))
+    true[solid.axis] *= solid.shape != "hoop"
     halves = np.diag(np.where(true > 0, drawn, 0.12) / 2)
-    (_box if solid.shape == "box" else _round)(page, scene, solid, halves)
+    {"box": _box, "hoop": _hoop}.get(solid.shape, _round)(page, scene, solid, halves)
     for k, axis in enumerate(np.eye(3)):
         start = CAMERA(halves[k])
         head = start + plane.direction(CAMERA(axis)) * 1.1 * scene.cm
@@ -59,6 +60,15 @@ def _box(page: ArmPage, scene: Scene, solid: Solid, halves: Array) -> None:
     x, y, z = halves * np.sign(CAMERA.toward)
     for middle, half, size in zip((y - z, x - z, y - x), (x, y, z), solid.size, strict=True):
         marks.dimension(scene, CAMERA(middle - half), CAMERA(middle + half), page.tex(size), 0.35)
+
+
+def _hoop(page: ArmPage, scene: Scene, solid: Solid, halves: Array) -> None:
+    radius = float(halves.max())
+    rim = space.rim(CAMERA, np.zeros(3), np.eye(3)[solid.axis], radius)
+    scene.add(rim, "solid wire", Layer.PART, closed=True)
+    end = max(rim, key=lambda point: round(-point.real - point.imag, 6))
+    scene.guide(0, end, style="coordinate")
+    marks.label_span(scene, 0, end, page.tex(solid.radius))
 
 
 def _round(page: ArmPage, scene: Scene, solid: Solid, halves: Array) -> None:

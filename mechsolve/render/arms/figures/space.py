@@ -16,7 +16,7 @@ from mechsolve.render.figures.scene import Layer, Scene
 ELEVATION = math.radians(22)
 END_ON = 0.25  # a unit vector that is shorter than this on paper points at the reader
 AXIS = "coordinate mark,ink,line width=.6pt"
-_ROUND = np.linspace(0, math.tau, 28, endpoint=False)
+_ROUND = np.linspace(0, math.tau, 48, endpoint=False)
 
 
 def unit(vector: Array) -> Array:
