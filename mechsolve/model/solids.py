@@ -1,4 +1,4 @@
-"""Uniform boxes, cylinders, rods and hoops, with the moments of inertia that tables give for them."""
+"""Uniform boxes, cylinders, rods and hoops, with their tabulated moments of inertia."""
 
 from dataclasses import dataclass
 

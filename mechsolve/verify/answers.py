@@ -1,7 +1,8 @@
 """Checks the author's own answers."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
@@ -40,7 +41,7 @@ def mark_answers(solution: Solution, known: dict[str, Right] | None = None) -> l
             found = (
                 _conserved(solution, answer)
                 if key == "conserved"
-                else _judge(solution, answer, known[key], key)
+                else judge(partial(_one, solution), answer, known[key], key)
             )
             marks.append(Mark(path, "\n".join(found) or None))
         except Fault as fault:
@@ -48,7 +49,10 @@ def mark_answers(solution: Solution, known: dict[str, Right] | None = None) -> l
     return marks
 
 
-def _judge(solution: Solution, answer: Answer, right: Right, key: str) -> Iterator[str]:
+def judge(
+    one: Callable[[Claim, Truth, str], Iterator[str]], answer: Answer, right: Right, key: str
+) -> Iterator[str]:
+    """What is wrong with an answer of any shape. `one` judges a single number or formula."""
     if isinstance(right, Vector):
         right = right.components if isinstance(answer, list) else right.length
     if isinstance(right, list):
@@ -59,17 +63,21 @@ def _judge(solution: Solution, answer: Answer, right: Right, key: str) -> Iterat
         if key.startswith("mode_shapes["):
             right = _scaled_like(answers, right)
         for index, pair in enumerate(zip(answers, right, strict=True), 1):
-            yield from _judge(solution, *pair, f"{key}[{index}]")
+            yield from judge(one, *pair, f"{key}[{index}]")
     elif isinstance(answer, list) or isinstance(right, bool) != (answer.truth is not None):
         form = "true or false" if isinstance(right, bool) else "one number or formula"
         raise Fault(f"{key} is {form}", "change the form of the answer")
     elif isinstance(right, bool):
         if answer.truth != right:
             yield f"{key} is {str(right).lower()}"
-    elif answer.formula is None:
-        yield from judge_number(answer, right, key)
     else:
-        yield from _formula(solution, answer.formula, right, key)
+        yield from one(answer, right, key)
+
+
+def _one(solution: Solution, answer: Claim, right: Truth, key: str) -> Iterator[str]:
+    if answer.formula is None:
+        return judge_number(answer, right, key)
+    return _formula(solution, answer.formula, right, key)
 
 
 def _scaled_like(answers: list[Answer], shape: list[Right]) -> list[Right]:

@@ -157,7 +157,7 @@ def test_the_key_has_what_is_asked_and_the_statement_has_none_of_it():
 
 def test_a_six_joint_arms_dynamics_are_numbers_link_by_link():
     outcome = outcome_of(CASES / "arms" / "puma560.toml")
-    sections = dict(outcome.brief(1).sections)
+    sections = dict(outcome.brief(1).sections[1:])
 
     assert {"name": "equations of motion", "level": "exact", "passed": True} in outcome.results[
         "checks"
@@ -165,4 +165,4 @@ def test_a_six_joint_arms_dynamics_are_numbers_link_by_link():
     assert sections["newton-euler"].count(r"\begin{tabular}") == 4
     assert "torques" not in outcome.results["symbolic"]
     # A full page holds some 4000 characters of such TeX.
-    assert len("".join(sections.values())) < 50_000
+    assert len("".join(sections.values())) < 40_000

@@ -21,7 +21,6 @@ from mechsolve.render.arms.notation import (
     shorthand,
 )
 from mechsolve.render.arms.page import ArmPage
-from mechsolve.render.arms.task import stated
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.printer import Printer
@@ -49,7 +48,7 @@ def statement_facts(page: ArmPage) -> dict[str, Any]:
         "frames": frames.transfers(page, loose).tikz if loose else "",
         "euler": euler and euler.asked,
         "euler_state": [
-            f"{page.tex(name)}={stated(page, value, euler.task.arm.dimension_of(name))}"
+            f"{page.tex(name)}={values.stated(page, value, euler.task.arm.dimension_of(name))}"
             for name, value in angles.items()
             if euler
         ],
@@ -58,17 +57,17 @@ def statement_facts(page: ArmPage) -> dict[str, Any]:
     }
 
 
-def words(name: str) -> str:
+def _words(name: str) -> str:
     return escape(name.replace("_", " "))
 
 
 def _described(page: ArmPage, name: str, solid: Solid) -> dict[str, Any]:
-    return {"name": words(name), "solid": solid, "about": _triple(page, solid.about, dim.LENGTH)}
+    return {"name": _words(name), "solid": solid, "about": _triple(page, solid.about, dim.LENGTH)}
 
 
 def _triple(page: ArmPage, vector: Vector, dimension: dim.Dimension) -> str:
     if any(part.symbols for part in vector):
-        return "(" + r",\ ".join(stated(page, part, dimension) for part in vector) + ")"
+        return "(" + r",\ ".join(values.stated(page, part, dimension) for part in vector) + ")"
     unit = page.unit(dimension)
     parts = evaluated(None, list(vector), page.arm).numbers
     row = r",\ ".join(numbers.given(part / unit.in_si) for part in parts)
@@ -93,7 +92,7 @@ def _posed(page: ArmPage, name: str, carried: Carried) -> dict[str, Any]:
     asked = carried.asked
     source = _frame(page, asked.source)
     return {
-        "name": words(name),
+        "name": _words(name),
         "asked": asked,
         "loose": asked.source in "AB",
         "source": source,

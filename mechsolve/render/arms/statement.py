@@ -18,8 +18,7 @@ from mechsolve.render.arms import armless, claims
 from mechsolve.render.arms.figures.schematic import schematic
 from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.rules import branches
-from mechsolve.render.arms.task import stated
-from mechsolve.render.arms.values import unit_cell
+from mechsolve.render.arms.values import stated, unit_cell
 from mechsolve.render.document import template
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH, Line, display
@@ -37,6 +36,7 @@ def statement(page: ArmPage, givens: str, asks: Sequence[str]) -> str:
     arm = page.arm
     massive = arm.has_mass and not set(page.sections) <= _KINEMATIC
     in_numbers = not page.symbolic or (page.at_state and not page.closed)
+    in_numbers &= not any(link.solid for link in arm.links)
     given = list(_given(page, massive and not in_numbers))
     short = [row for row in given if width(row[0] + row[1]) <= WIDEST_ENTRY]
     task = page.solved.get("task")
@@ -145,7 +145,9 @@ def _given(page: ArmPage, with_masses: bool) -> Iterator[tuple[str, str]]:
     worked_in_numbers = {s for own in transfers for _, angle in own.turns for s in angle.symbols}
     for name, parameter in arm.parameters.items():
         unused = (name in dynamic - geometric and not with_masses) or name in worked_in_numbers
-        if parameter.made_up and (unused or parameter.definition is not None):
+        # A solid's moments of inertia are an answer, if the solution integrates them.
+        answer = parameter.definition is not None and "inertia" in page.sections
+        if parameter.made_up and (unused or answer):
             continue
         sides = [page.tex(parameter.definition)] if parameter.definition is not None else []
         sides += [_value(page, parameter)] * (parameter.value is not None)
@@ -215,7 +217,7 @@ def _masses(page: ArmPage, in_numbers: bool) -> tuple[Rows, Rows] | None:
     for j, k in ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)):
         entries = [link.inertia[j][k] for link in links]
         columns.append((f"I_{{{'xyz'[j]}{'xyz'[k]}}}", dim.INERTIA, entries))
-    return _columns(page, columns, in_numbers and not any(link.solid for link in links))
+    return _columns(page, columns, in_numbers)
 
 
 def _drives(page: ArmPage, in_numbers: bool) -> tuple[Rows, Rows] | None:

@@ -201,19 +201,14 @@ def load_view(page: ArmPage, solved: TaskSolution) -> dict[str, Any]:
     return task_facts(page, solved, "load") | {
         "names": names,
         "inverse": inverse,
-        "given": [f"{name}={stated(page, torque, dim.ENERGY / own)}" for name, torque, own in rows],
+        "given": [
+            f"{name}={values.stated(page, torque, dim.ENERGY / own)}" for name, torque, own in rows
+        ],
         "formulae": [Line(n, page.formula(f)) for n, f in zip(names, load.formula, strict=True)]
         if symbolic or (load.formula and not page.at_state)
         else [],
         "numbers": [item for k, n in enumerate(names) for item in values.valued(page, n, load[k])],
     }
-
-
-def stated(page: ArmPage, value: Sum, dimension: dim.Dimension) -> str:
-    """A given value: its formula, or its number with a unit."""
-    if value.symbols:
-        return page.tex(value)
-    return page.quantity(evaluate(value, {}), dimension, trim=True)
 
 
 def cartesian_view(page: ArmPage, _: Any) -> dict[str, Any]:

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.spatial import Vector
+from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit
@@ -41,6 +43,13 @@ def unit_of(page: ArmPage, dimension: Dimension | None) -> Unit:
 def quantity(page: ArmPage, value: float, dimension: Dimension | None) -> str:
     unit = unit_of(page, dimension)
     return numbers.with_unit(digits(value / unit.in_si), unit.text)
+
+
+def stated(page: ArmPage, value: Sum, dimension: Dimension) -> str:
+    """A given value: its formula, or its number with a unit."""
+    if value.symbols:
+        return page.tex(value)
+    return page.quantity(evaluate(value, {}), dimension, trim=True)
 
 
 def digits(value: float, largest: float = 0.0) -> str:

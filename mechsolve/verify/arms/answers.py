@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import permutations
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, exact
 from mechsolve.algebra.syntax import to_syntax
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.manipulator import Manipulator
-from mechsolve.model.questions import Answer
-from mechsolve.verify.answers import Mark, _scaled_like, judge_number
+from mechsolve.model.questions import Answer, Claim
+from mechsolve.verify.answers import Mark, judge, judge_number
 from mechsolve.verify.arms.terms import Remark, agrees, in_authors_names, remarks
-from mechsolve.verify.truths import Right, Truth, Vector
+from mechsolve.verify.truths import Right, Truth
 
 MOST_TERMS_SHOWN = 20
 _UNORDERED = ("singular.", "isotropic.")
@@ -45,37 +46,19 @@ def nearest(arm: Manipulator, key: str, readings: list[Right]) -> Right:
 
 
 def _judge(arm: Manipulator, answer: Answer, right: Right, key: str) -> list[str]:
-    if isinstance(right, Vector):
-        right = right.components if isinstance(answer, list) else right.length
-    if isinstance(right, list):
-        answers: list[Answer] = answer if isinstance(answer, list) else [answer]
-        if len(answers) != len(right):
-            return [f"{key} has {len(right)} entries, not {len(answers)}"]
-        if key.startswith("mode_shapes["):
-            right = _scaled_like(answers, right)
-        orders = permutations(right) if key.startswith(_UNORDERED) else [tuple(right)]
-        return min((_each(arm, answers, order, key) for order in orders), key=len)
-    if isinstance(answer, list) or isinstance(right, bool) != (answer.truth is not None):
-        form = "true or false" if isinstance(right, bool) else "one number or formula"
-        raise Fault(f"{key} is {form}", "change the form of the answer")
-    if isinstance(right, bool):
-        return [f"{key} is {str(right).lower()}"] * (answer.truth != right)
+    orders: list[Right] = [right]
+    if isinstance(right, list) and key.startswith(_UNORDERED):
+        orders = [list(order) for order in permutations(right)]
+    return min((list(judge(partial(_one, arm), answer, order, key)) for order in orders), key=len)
+
+
+def _one(arm: Manipulator, answer: Claim, right: Truth, key: str) -> Iterator[str]:
     if answer.formula is not None:
-        return list(_formula(arm, answer.formula, right, key))
-    # In a matrix of formulae, a bare 0 or 1 is a formula too.
-    if answer.text in ("0", "1", "-1") and right.formula is not None and right.number is None:
-        return list(_formula(arm, Sum.of(int(answer.text)), right, key))
-    return list(judge_number(answer, right, key))
-
-
-def _each(
-    arm: Manipulator, answers: list[Answer], rights: tuple[Right, ...], key: str
-) -> list[str]:
-    return [
-        complaint
-        for index, pair in enumerate(zip(answers, rights, strict=True), 1)
-        for complaint in _judge(arm, *pair, f"{key}[{index}]")
-    ]
+        return _formula(arm, answer.formula, right, key)
+    # Where the result is only a formula, a bare number is one too.
+    if None in answer.readings and right.number is None and right.formula is not None:
+        return _formula(arm, exact(answer.readings[None][0]), right, key)
+    return judge_number(answer, right, key)
 
 
 def _formula(arm: Manipulator, claim: Sum, right: Truth, key: str) -> Iterator[str]:

@@ -64,7 +64,9 @@ class Painter:
             rim = space.rim(camera, centre, axis, radius)
             self.scene.add(rim, f"{self.tone} wire", Layer.BODY, closed=True)
         else:
-            faces = [space.rim(camera, centre + axis * side, axis, radius) for side in (-0.06, 0.06)]
+            faces = [
+                space.rim(camera, centre + axis * side, axis, radius) for side in (-0.06, 0.06)
+            ]
             self._bars(paths, "link")
             for face in faces[:: 1 if camera.depth(axis) > 0 else -1]:
                 self.scene.add(face, f"{self.tone} link", Layer.BODY, closed=True)

@@ -167,6 +167,11 @@ class Skeleton:
             tail = 0 if arm.links[link].revolute else 0.6
             start = [self.seats[link] - self.onward(link) * tail, self.exits[link]]
         found = [[*start, self.entries[j], self.seats[j]] for j in arm.children(link)]
+        if link is None:
+            # The base need not reach an origin that lies on a turning joint's own axis.
+            turning = (arm.links[j].revolute for j in arm.children(None))
+            pairs = zip(found, turning, strict=True)
+            found = [p[2:] if turns and _close(p[0], p[1], 1e-6) else p for p, turns in pairs]
         if link == arm.tool.link:
             found.append([*start, *self.tool_path])
         found = found or [[*start, self.frames[link][1]]]

@@ -116,7 +116,9 @@ class Sketch:
         heights = [point.imag for line in lines for point in line] or [0]
         if len(links) > 4:
             lowest = min(float((seat - foot) @ self.upward) for seat in skeleton.seats.values())
-            cost -= 1.5 * lowest + 0.3 * float(np.ptp([p.real for line in lines for p in line] or [0]))
+            cost -= 1.5 * lowest + 0.3 * float(
+                np.ptp([p.real for line in lines for p in line] or [0])
+            )
         leftward = camera(skeleton.tool[1] - foot).real < 0
         return cost + 0.5 * max(0, float(np.ptp(heights)) - 4) + 0.8 * leftward
 

@@ -16,7 +16,6 @@ from mechsolve.render.figures.scene import Layer, Scene
 ELEVATION = math.radians(22)
 END_ON = 0.25  # a unit vector that is shorter than this on paper points at the reader
 AXIS = "coordinate mark,ink,line width=.6pt"
-_ROUND = np.linspace(0, math.tau, 48, endpoint=False)
 
 
 def unit(vector: Array) -> Array:
@@ -61,7 +60,8 @@ class Camera:
 
 def rim(camera: Camera, centre: Array, axis: Array, radius: float) -> list[complex]:
     first, second = (camera(vector) * radius for vector in across(axis))
-    return (camera(centre) + first * np.cos(_ROUND) + second * np.sin(_ROUND)).tolist()
+    turns = np.linspace(0, math.tau, 24 if radius < 0.5 else 60, endpoint=False)
+    return (camera(centre) + first * np.cos(turns) + second * np.sin(turns)).tolist()
 
 
 def filled(scene: Scene, points: Iterable[complex], style: str, layer: Layer = Layer.BODY) -> None:
