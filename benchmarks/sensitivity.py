@@ -1,4 +1,4 @@
-"""The Hessian of a large truss against finite differences, and the time to find a workspace."""
+"""The Hessian of a large truss against finite differences."""
 
 import numpy as np
 from scipy import sparse

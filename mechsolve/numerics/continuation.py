@@ -25,7 +25,7 @@ def correct(system: System, points: np.ndarray, rounds: int) -> tuple[np.ndarray
     busy = np.arange(len(points))
     for done in range(rounds + 1 if len(points) else 0):
         residuals, jacobians = system(points[busy])
-        errors[busy] = sizes = np.sqrt(np.sum(residuals**2, axis=1))
+        errors[busy] = sizes = np.sqrt((residuals * residuals).sum(axis=1))
         more = sizes > SOLVED
         if done == rounds or not more.any():
             break

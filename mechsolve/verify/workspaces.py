@@ -12,10 +12,11 @@ from scipy.spatial import KDTree
 
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.workspace import Plane
-from mechsolve.numerics.workspaces.approach import approach
+from mechsolve.numerics.workspaces.approach import approach, near_and_far
 from mechsolve.numerics.workspaces.form import SIDES, form_at
 from mechsolve.simulate.workspaces.curves import Curve
-from mechsolve.simulate.workspaces.linkage import Linkage, linkage_of
+from mechsolve.simulate.workspaces.joints import linkage_of
+from mechsolve.simulate.workspaces.linkage import Linkage
 from mechsolve.simulate.workspaces.reach import Reach, searches
 from mechsolve.verify.checks import Check, close
 
@@ -70,7 +71,7 @@ class Sweep:
 
     def search(self, points: np.ndarray, tries: int, rounds: int) -> tuple[np.ndarray, np.ndarray]:
         """From poses that end near each point: the poses come to, and each point's least miss."""
-        nearest = self.tree.query(points, min(4 * tries, len(self.poses)))[1][:, ::4]
+        nearest = self.tree.query(points, near_and_far(tries, len(self.poses)))[1]
         targets = np.zeros((nearest.size, 2 + self.linkage.section))
         targets[:, :2] = np.repeat(points, nearest.shape[1], axis=0)
         poses, misses = approach(
@@ -111,8 +112,8 @@ def check_reach(reach: Reach, sweep: Sweep) -> tuple[Workspace, list[Check]]:
 def _gap(sweep: Sweep, points: np.ndarray) -> float:
     """By how much the worst point is missed. Those that are hard to reach get more tries."""
     gaps = np.full(len(points), np.inf)
-    for tries, rounds in ((1, 16), (6, 40), (30, 60), (150, 150)):
-        if len(left := np.flatnonzero(gaps > TOLERANCE)[: 4000 // tries]):
+    for tries, rounds in ((1, 16), (6, 40), (30, 60), (100, 150)):
+        if len(left := np.flatnonzero(gaps > TOLERANCE)[: 2400 // tries]):
             gaps[left] = sweep.search(points[left], tries, rounds)[1]
     return float(gaps.max(initial=0))
 

@@ -37,3 +37,8 @@ def approach(
         steps = least_norm(jacobians * ~held[:, None], misses[busy], damping)
         q[busy] = (q[busy] + steps).clip(*limits)
     return q, misses
+
+
+def near_and_far(tries: int, poses: int) -> np.ndarray:
+    """Which neighbours of a target to start from, by rank. The nearest may all face one barrier."""
+    return np.unique(np.geomspace(1, min(tries**3, poses), tries).astype(int))

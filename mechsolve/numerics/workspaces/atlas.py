@@ -70,6 +70,7 @@ class Atlas:
         self._nodes: dict[tuple[int, ...], list[Node]] = defaultdict(list)
         self._traced: dict[tuple[int, ...], _Chords] = defaultdict(_Chords)
         self._drawn: dict[bool, _Chords] = defaultdict(_Chords)  # by whether they can be crossed
+        self._dead_ends: list[np.ndarray] = []  # places where a surface of solutions drew no line
         self._waiting: deque[Node] = deque()
 
     def explore(self, seeds: np.ndarray) -> None:
@@ -102,6 +103,9 @@ class Atlas:
         if not closed:
             points = trace(face, start._replace(tangent=-start.tangent)).points[:0:-1] + points
         lengths = np.linalg.norm(np.diff(points, axis=0), axis=1)
+        if face.pins and np.ptp(criterion.output(np.array(points)), axis=0).max() < ON_LINE:
+            self._dead_ends.append(criterion.output(point[None])[0])
+            return
         if lengths.sum() == 0:
             return
         fine = subdivided(face, np.array(points), np.ceil(lengths / SPACING).clip(2))
@@ -113,13 +117,15 @@ class Atlas:
             raise TooManyCurves
 
     def _is_drawn(self, point: np.ndarray, crossable: bool) -> bool:
-        drawn = self._drawn[crossable]
+        drawn, place = self._drawn[crossable], self.criterion.output(point[None])
+        if any(abs(place - other).max() < ON_LINE / 100 for other in self._dead_ends):
+            return True
         if not len(drawn.starts):
             return False
         normal = point[self.criterion.joints :][:2]
         lengths = np.linalg.norm(drawn.steps, axis=1) * np.linalg.norm(normal)
         alike = abs(drawn.steps @ normal) + 1e-9 < 2 * SPACING * lengths
-        return drawn.hold(self.criterion.output(point[None]) - drawn.starts, ON_LINE, alike)
+        return drawn.hold(place - drawn.starts, ON_LINE, alike)
 
     def _node(self, point: np.ndarray) -> Node:
         alike = self._nodes[face_at(self.criterion, point).stops]

@@ -94,6 +94,10 @@ class Criterion:
     def _later(self) -> np.ndarray:
         return np.tri(self.joints, dtype=bool)
 
+    @cached_property
+    def _identity(self) -> np.ndarray:
+        return np.eye(self.joints)
+
     def equations(self, x: np.ndarray, held: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The residuals G and their Jacobian. The row of a held joint says that it stays."""
         count, normal = self.joints, x[:, self.joints :]
@@ -103,7 +107,7 @@ class Criterion:
         jacobians[:, :count, :count] = hessian * free[..., None, :]
         jacobians[:, :count, count:] = rates.transpose(0, 2, 1)
         jacobians[:, :count] *= (self.scales * free)[..., None]
-        jacobians[:, range(count), range(count)] += held
+        jacobians[:, :count, :count] += held[..., None] * self._identity
         jacobians[:, count:-1, :count] = rates[:, 2:] * free[..., None, :]
         jacobians[:, -1, count:] = normal
         residuals = (jacobians[:, :, count:] @ normal[..., None])[..., 0]
@@ -152,10 +156,10 @@ class Face:
         residuals, jacobians = self.criterion.equations(x, self.held)
         if not self.pins:
             return residuals, jacobians
-        pins = list(self.pins)
-        jacobians[..., pins] = 0
-        rows = np.tile(np.eye(x.shape[1])[pins], (len(x), 1, 1))
-        return np.pad(residuals, [(0, 0), (0, len(pins))]), np.hstack([jacobians, rows])
+        jacobians[..., self.pins] = 0
+        rows = np.zeros((len(x), len(self.pins), x.shape[1]))
+        rows[:, range(len(self.pins)), self.pins] = 1
+        return np.hstack([residuals, 0 * rows[..., 0]]), np.hstack([jacobians, rows])
 
     def released(self, joints: tuple[int, ...]) -> "Face":
         stops = tuple(0 if joint in joints else stop for joint, stop in enumerate(self.stops))

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.model import dimensions as dim
+from mechsolve.model.faults import Fault
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.workspace import Plane
 from mechsolve.pipeline.arms.topic import Topic
@@ -32,6 +33,11 @@ class WorkspaceTopic(Topic):
         from mechsolve.verify.workspaces import solve_workspace
 
         return solve_workspace(solution.arm, asked or Plane((0, 1)))
+
+    def warnings(self, solved: "Workspace") -> list[Fault]:
+        from mechsolve.simulate.workspaces.joints import doubts
+
+        return doubts(solved.reach.linkage)
 
     def results(self, solution: ArmSolution, solved: "Workspace") -> dict[str, Any]:
         from mechsolve.simulate.workspaces.summary import summary

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from mechsolve.derive.arms.task import TaskJacobian
-from mechsolve.model.manipulator import Link
 from mechsolve.numerics.workspaces.branching import undecided
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
@@ -23,14 +22,19 @@ def criterion_view(page: ReachPage) -> dict[str, Any]:
     return {
         "idle": sheet.symbols(idle),
         "changes": [
-            _change(page, place, link) for place, link in enumerate(linkage.moving) if link.limits
+            _change(page, place) for place in np.flatnonzero(page.criterion.limited).tolist()
         ],
+        "wide": sheet.symbols(
+            [link.coordinate for link in linkage.moving if linkage.ignores_stops(link)]
+        ),
         "free": [f"${q}$" for q in compress(page.joints, ~page.criterion.limited)],
         **_formulae(page),
     }
 
 
-def _change(page: ReachPage, place: int, link: Link) -> str:
+def _change(page: ReachPage, place: int) -> str:
+    link = page.linkage.moving[place]
+
     def amount(value: float) -> str:
         if link.revolute:
             return degrees(value, 2)

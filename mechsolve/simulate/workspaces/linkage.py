@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +9,15 @@ import numpy as np
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.spatial import Placement, Vector, turn
 from mechsolve.algebra.sums import Sum
-from mechsolve.model.faults import Fault
 from mechsolve.model.manipulator import Link, Manipulator
 from mechsolve.model.workspace import Plane
 from mechsolve.numerics.workspaces.approach import approach
 from mechsolve.numerics.workspaces.chain import Chain
 from mechsolve.numerics.workspaces.criterion import Criterion
 
-MOST_JOINTS = 7
+# With more joints the curves that can be crossed run to thousands, and bound nothing.
+MOST_COMPLETE = 4
 IDLE = 1e-9
-WHERE = ("workspace",)
 
 
 class Skeleton(NamedTuple):
@@ -50,9 +48,24 @@ class Linkage:
     def links(self) -> list[Link]:
         return [self.arm.links[index] for index in self.arm.chain(self.arm.tool.link)]
 
+    def turns(self, link: Link) -> float:
+        """How many a revolute joint's stops allow; 0 if it has none."""
+        if not (link.revolute and link.limits):
+            return 0.0
+        return self.number(link.limits[1] - link.limits[0]) / (2 * np.pi)
+
+    def ignores_stops(self, link: Link) -> bool:
+        """Stops a turn apart leave the region as it is, and only multiply the curves inside it."""
+        return self.turns(link) > (1 if self.is_large else 2) - 1e-6
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.moving) > MOST_COMPLETE
+
     def limits(self, link: Link) -> tuple[float, float]:
-        low, high = map(self.number, link.limits) if link.limits else (-np.inf, np.inf)
-        return low, high
+        if not link.limits or self.ignores_stops(link):
+            return -np.inf, np.inf
+        return self.number(link.limits[0]), self.number(link.limits[1])
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -74,7 +87,7 @@ class Linkage:
         given = dict(zip(self.moving, (poses * self.units).T, strict=True))
         frames = [Placement().map(self.number)]
         for link, (before, after) in zip(self.links, self._constants, strict=True):
-            rest = sum(self.limits(link)) / 2 if link.limits else 0.0
+            rest = sum(map(self.number, link.limits)) / 2 if link.limits else 0.0
             q, axis = given.get(link, np.full(len(poses), rest)), link.axis.map(self.number)
             if link.revolute:
                 motion = Placement(turn(axis, np.cos(q), np.sin(q)), axis * 0.0)
@@ -147,67 +160,3 @@ class Linkage:
         sizes = np.linalg.svd(criterion.motion(poses)[1], compute_uv=False)
         least = sizes[:, -1] * (criterion.joints >= criterion.outputs)
         return poses[least > max(1e-6, 0.2 * least.max())]
-
-
-def linkage_of(arm: Manipulator, plane: Plane) -> Linkage:
-    whole = Linkage(arm, plane, ())
-    _require_numbers(whole)
-    free = tuple(whole.links)
-    if len(free) < 2:
-        raise _no_area(plane)
-    trial = Linkage(arm, plane, free, section=True).criterion
-    poses = trial.random_poses(200, np.random.default_rng(0))
-    tools, rates = trial.motion(poses)
-    noise = IDLE * max(np.ptp(tools, axis=0).max(), 1e-300)
-    acts = abs(rates).max(axis=0) > np.where(trial.chain.revolute, noise, IDLE)
-    across, lifts = acts[:2].any(axis=0), acts[2]
-    # Where other joints set the height, as in a SCARA arm, every section is the projection.
-    section = plane.level is not None and bool((across & lifts).any())
-    if plane.level is not None:
-        targets = np.tile([np.nan, np.nan, 0], (len(poses), 1))
-        misses = approach(trial.motion, poses, targets, trial.limits, 60)[1]
-        if abs(misses).max(axis=1).min() > max(noise, 1e-9):
-            hint = "move the plane to where the tool can go"
-            raise Fault("the tool never comes to this plane", hint, (*WHERE, "section"))
-    moving = tuple(compress(free, across | (lifts & section)))
-    for link in moving:
-        if not link.revolute and not link.limits:
-            message = (
-                f'the reach is unbounded: the prismatic joint "{link.coordinate}" has no limits'
-            )
-            raise Fault(message, 'add its range to the link: limits = ["0 m", "0.5 m"]', link.path)
-    if len(moving) < 2:
-        raise _no_area(plane)
-    if len(moving) > MOST_JOINTS:
-        message = f"{len(moving)} joints move the tool, and a workspace can have {MOST_JOINTS}"
-        raise Fault(message, "merge some links", WHERE)
-    bounded = Linkage(arm, plane, moving, section=section).criterion
-    tools = bounded.motion(bounded.random_poses(200, np.random.default_rng(0)))[0]
-    size = max(np.ptp(tools, axis=0).max() / 2, 1e-300)
-    linkage = Linkage(arm, plane, moving, float(f"{size:.1g}"), section)
-    if not len(linkage.inner_poses):
-        raise _no_area(plane)
-    return linkage
-
-
-def _require_numbers(linkage: Linkage) -> None:
-    placements = [p for link in linkage.links for p in (link.before, link.after)]
-    placements.append(linkage.arm.tool.placement)
-    values = [x for p in placements for vector in (p.origin, *p.rotation) for x in vector]
-    values += [x for link in linkage.links for x in link.limits or ()]
-    values += [linkage.plane.level] if linkage.plane.level is not None else []
-    if missing := sorted(
-        {str(s) for x in values for s in x.symbols if s not in linkage.arm.values}
-    ):
-        message = f"a workspace needs numbers, and {', '.join(missing)} has none"
-        raise Fault(message, "give each a value in [parameters]", WHERE)
-
-
-def _no_area(plane: Plane) -> Fault:
-    name = "".join("xyz"[axis] for axis in plane.axes)
-    hint = "choose another `plane`, or check the links and the tool's position"
-    if plane.level is not None:
-        hint = "a section needs three joints that move the tool; leave `section` out to project"
-    return Fault(
-        f"the tool covers no area in the {name} plane, only a curve or a point", hint, WHERE
-    )

@@ -13,11 +13,10 @@ from mechsolve.numerics.workspaces.branching import multiplicity
 from mechsolve.numerics.workspaces.ray import Ray, first_point
 from mechsolve.numerics.workspaces.seeds import other_seeds
 from mechsolve.simulate.workspaces.curves import PROBE, Curve, by_form, by_place, refined
-from mechsolve.simulate.workspaces.linkage import WHERE, Linkage
+from mechsolve.simulate.workspaces.joints import WHERE
+from mechsolve.simulate.workspaces.linkage import Linkage
 from mechsolve.simulate.workspaces.region import SAG, Geometry, enclosed, swept
 
-# With more joints the curves that can be crossed run to thousands, and bound nothing.
-MOST_COMPLETE = 4
 MOST_SEARCHES = 4
 
 
@@ -109,7 +108,7 @@ class Reach:
 def searches(linkage: Linkage) -> Iterator[Reach]:
     """The workspace; and again, if asked, whenever new starting points have led to more curves."""
     criterion = linkage.criterion
-    atlas = Atlas(criterion, barriers_only=criterion.joints > MOST_COMPLETE)
+    atlas = Atlas(criterion, barriers_only=linkage.is_large)
     ray, known = first_point(criterion, linkage.inner_poses), 0
     for search in range(MOST_SEARCHES):
         seeds = other_seeds(criterion, atlas.barriers_only, search)

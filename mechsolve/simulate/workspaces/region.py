@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from mechsolve.numerics.workspaces.approach import approach
+from mechsolve.numerics.workspaces.approach import approach, near_and_far
 from mechsolve.numerics.workspaces.criterion import Criterion
 
 Geometry = Any
@@ -38,7 +38,7 @@ def enclosed(criterion: Criterion, lines: list[np.ndarray], poses: np.ndarray) -
     for tries in (2, 12, 80):
         if not len(open_cells := np.flatnonzero(~reached)):
             break
-        nearest = tree.query(targets[open_cells], min(10 * tries, len(poses)))[1][:, ::10]
+        nearest = tree.query(targets[open_cells], near_and_far(tries, len(poses)))[1]
         starts = poses[nearest.ravel()]
         starts = starts + random.normal(size=starts.shape) * 0.03 * criterion.radius
         wanted = np.repeat(targets[open_cells], nearest.shape[1], axis=0)
