@@ -6,6 +6,7 @@ import numpy as np
 
 from mechsolve.numerics.continuation import correct
 from mechsolve.numerics.workspaces.approach import approach
+from mechsolve.numerics.workspaces.branching import undecided
 from mechsolve.numerics.workspaces.criterion import Criterion
 from mechsolve.numerics.workspaces.form import form_at
 
@@ -23,14 +24,21 @@ class Ray(NamedTuple):
 
 
 def first_point(criterion: Criterion, poses: np.ndarray) -> Ray | None:
-    """From the first of the poses whose ray ends at a barrier. Rays are along the output axes."""
+    """From the first pose whose ray, along an axis, ends at a barrier and at no bifurcation.
+
+    Where a stop lies at a singular pose, a whole curve looks like one; so two such rays are enough.
+    """
+    fallback = None
     for pose in poses[:TRIES]:
         start = criterion.motion(pose[None])[0][0]
         axis = int(abs(start[:2]).argmax())
         heading = np.eye(criterion.outputs)[axis] * (-1 if start[axis] < 0 else 1)
-        if ray := _walk(criterion, pose, start, heading):
+        if (ray := _walk(criterion, pose, start, heading)) and not undecided(criterion, ray.point):
             return ray
-    return None
+        if ray and fallback:
+            break
+        fallback = fallback or ray
+    return fallback
 
 
 def _walk(

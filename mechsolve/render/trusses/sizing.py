@@ -145,7 +145,7 @@ def _runs(page: TrussPage, sized: Sized, kind: str) -> str:
         "Iterations",
         "Analyses",
         f"Ends at {page.heading(kind)}",
-        "Optimal",
+        "Converged",
     ]
     rows = [
         [

@@ -10,7 +10,7 @@ from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.printer import BREAK
 from mechsolve.render.workspaces.page import ReachPage, decimal, direction
-from mechsolve.simulate.workspaces.outline import Stretch
+from mechsolve.simulate.workspaces.outline import Stretch, alone
 from mechsolve.simulate.workspaces.region import swept
 
 AREA_DIGITS = 5
@@ -34,9 +34,7 @@ def posed(page: ReachPage) -> list[Stretch]:
 
 def kinds_view(page: ReachPage) -> dict[str, Any]:
     worked = list({stretch.kind: stretch for stretch in posed(page)}.values())
-    crossable = [
-        Stretch(c.kind, [c], c.outputs) for c in page.reach.curves if c.kind == "crossable"
-    ]
+    crossable = [alone(page.reach, c) for c in page.reach.curves if c.kind == "crossable"]
     worked += sorted(crossable, key=lambda stretch: round(stretch.length, 5))[-1:]
     examples = [found for stretch in worked if (found := _example(page, stretch))]
     return {"examples": examples, "flat": any(c.kind == "flat" for c in page.reach.curves)}

@@ -1,5 +1,6 @@
 """The criterion, the first point, and the bifurcations."""
 
+from collections.abc import Iterable
 from itertools import compress
 from typing import Any
 
@@ -8,7 +9,6 @@ import numpy as np
 from mechsolve.derive.arms.task import TaskJacobian
 from mechsolve.numerics.workspaces.branching import undecided
 from mechsolve.render.tables import table
-from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line, column, matrix
 from mechsolve.render.workspaces.page import ReachPage, decimal, degrees, direction, letter
 from mechsolve.simulate.workspaces.reach import Junction
@@ -27,7 +27,7 @@ def criterion_view(page: ReachPage) -> dict[str, Any]:
         "wide": sheet.symbols(
             [link.coordinate for link in linkage.moving if linkage.ignores_stops(link)]
         ),
-        "free": [f"${q}$" for q in compress(page.joints, ~page.criterion.limited)],
+        "free": _dollars(compress(page.joints, ~page.criterion.limited)),
         **_formulae(page),
     }
 
@@ -61,7 +61,8 @@ def _formulae(page: ReachPage) -> dict[str, Any]:
     named = [(index, own.tex) for index, own in zip(page.indices, columns, strict=True)]
     square = len(rows) == len(page.joints) == len(page.linkage.links)
     determinant = TaskJacobian(sheet.arm, symbolic, rows, "base").determinant if square else None
-    short = determinant and len(determinant.opened()) <= MOST_TERMS // 3
+    varies = determinant and determinant.symbols & sheet.arm.coordinates.keys()
+    short = varies and determinant and len(determinant.opened()) <= MOST_TERMS // 3
     return {
         "position": list(map(Line, page.outputs, map(sheet.formula, position))),
         "jacobian": block.width < LINE and block.tex,
@@ -74,32 +75,6 @@ def ray_view(page: ReachPage) -> dict[str, Any]:
     if not (ray := page.reach.ray):
         return {"ray": None}
     criterion, axis = page.criterion, int(abs(ray.heading).argmax())
-    shares = (ray.point[: criterion.joints] - criterion.centre) / criterion.radius
-    cosines = np.sqrt((1 - shares**2).clip(0))
-    pulls = criterion.pulls(ray.point[None])[0] / criterion.scales
-    revolute = criterion.chain.revolute
-    rows = [
-        ["Value", *page.pose(ray.point, units=True)],
-        [
-            rf"$\cos {page.v}_i$",
-            *(
-                decimal(c, 3) if on else r"\text{--}"
-                for c, on in zip(cosines, criterion.limited, strict=True)
-            ),
-        ],
-        [
-            rf"$\boldsymbol{{{page.xi}}}\cdot\mathbf J_i$",
-            *(
-                page.with_unit(page.length(p)) if turns else decimal(p, 3)
-                for p, turns in zip(pulls, revolute, strict=True)
-            ),
-        ],
-    ]
-    rows = [
-        [row[0], *(f"${cell}$" for cell in row[1:])]
-        for row in rows
-        if criterion.limited.any() or row is not rows[1]
-    ]
     return {
         "ray": ray,
         "pose": page.settings(ray.poses[0]),
@@ -108,41 +83,74 @@ def ray_view(page: ReachPage) -> dict[str, Any]:
         "length": page.with_unit(page.length(ray.length)),
         "end": page.with_unit(page.place(page.output(ray.point))),
         "normal": direction(ray.point[criterion.joints :]),
-        "table": table(
-            [["Joint", *(f"${q}$" for q in page.joints)]], rows, "The criterion at the first point."
-        ),
+        "table": _criterion_table(page, ray.point),
     }
+
+
+def _criterion_table(page: ReachPage, point: np.ndarray) -> str:
+    criterion = page.criterion
+    shares = (point[: criterion.joints] - criterion.centre) / criterion.radius
+    cosines = zip(np.sqrt((1 - shares**2).clip(0)), criterion.limited, strict=True)
+    pulls = zip(
+        criterion.pulls(point[None])[0] / criterion.scales, page.linkage.moving, strict=True
+    )
+    rows = {"Value": page.pose(point, units=True)}
+    if criterion.limited.any():
+        rows[rf"$\cos {page.v}_i$"] = [decimal(c, 3) if on else r"\text{--}" for c, on in cosines]
+    rows[rf"$\boldsymbol{{{page.xi}}}\cdot\mathbf J_i$"] = [
+        page.with_unit(page.length(pull)) if link.revolute else decimal(pull, 3)
+        for pull, link in pulls
+    ]
+    body = [[name, *_dollars(cells)] for name, cells in rows.items()]
+    return table([["Joint", *_dollars(page.joints)]], body, "The criterion at the first point.")
+
+
+def _dollars(formulae: Iterable[str]) -> list[str]:
+    return [f"${formula}$" for formula in formulae]
 
 
 def branches_view(page: ReachPage) -> dict[str, Any]:
-    reach, unit = page.reach, f"(${numbers.unit(page.unit.text)}$)"
-    kinds = {junction: _kind(junction) for junction in page.lettered}
-    slides = ["" if link.revolute else unit for link in page.linkage.moving]
-    head = ["Point", "Kind", "Curves", *(f"${name}$ {unit}" for name in page.outputs[:2])]
-    head += [f"${q}$ {own}".strip() for q, own in zip(page.joints, slides, strict=True)]
-    rows = []
-    for junction, name in page.lettered.items():
-        cells = [*map(page.length, junction.place), *page.pose(junction.point)]
-        rows.append(
-            [letter(name), kinds[junction], str(len(junction.arcs)), *(f"${c}$" for c in cells)]
-        )
-    plain = [j for j, kind in kinds.items() if kind != "corner" and _is_plain(page, j)]
-    worked = {kinds[j]: j for j in sorted(plain, key=lambda j: -len(j.arcs))[::-1]}
-    arcs = {curve.arc for curve in reach.curves}
-    caption = "The bifurcation points, and how many curves leave each."
+    reach, arcs = page.reach, {curve.arc for curve in page.reach.curves}
+    pinned = any(arc.face.pins for arc in arcs)
+    plain = [j for j in page.lettered if not j.is_corner and _is_plain(page, j)]
+    worked = {_kind(j): j for j in sorted(plain, key=lambda j: -len(j.arcs))[::-1]}
+    spinning = (
+        a
+        for a in reach.atlas.arcs
+        if not a.moves and np.ptp(a.points[:, : len(page.joints)], axis=0).max() > 0.1
+    )
     return {
         "arcs": len(arcs),
         "families": len({arc.family for arc in arcs}),
+        "closed": not any(arc.ends for arc in arcs),
         "points": len(reach.junctions),
-        "listed": len(rows),
-        "kinds": set(kinds.values()),
+        "listed": len(page.lettered),
+        "corners": any(junction.is_corner for junction in page.lettered),
         "crossing": any(curve.kind not in ("outer", "hole") for curve in reach.curves),
-        "pinned": any(arc.face.pins for arc in arcs),
-        "table": rows and table([head], rows, caption, 2),
-        "examples": [
-            _example(page, worked[kind], kind) for kind in ("simple", "multiple") if kind in worked
-        ],
+        "pinned": pinned,
+        "resting": sorted({page.with_unit(page.place(arc.outputs[0])) for arc in spinning}),
+        "table": page.lettered and _points_table(page, not (pinned or page.linkage.is_large)),
+        "examples": [_example(page, worked[k], k) for k in ("simple", "multiple") if k in worked],
     }
+
+
+def _points_table(page: ReachPage, counted: bool) -> str:
+    """The curves are counted only where every one was traced."""
+    unit = f" (${page.unit_tex}$)"
+    head = ["Point", "Kind", *["Curves"] * counted, *(n + unit for n in _dollars(page.outputs[:2]))]
+    joints = zip(_dollars(page.joints), page.linkage.moving, strict=True)
+    head += [name + unit * (not link.revolute) for name, link in joints]
+    rows = [
+        [
+            letter(name),
+            _kind(junction),
+            *[str(len(junction.arcs))] * counted,
+            *_dollars([*map(page.length, junction.place), *page.pose(junction.point)]),
+        ]
+        for junction, name in page.lettered.items()
+    ]
+    caption = "The bifurcation points" + ", and how many curves leave each" * counted + "."
+    return table([head], rows, caption, 2)
 
 
 def _is_plain(page: ReachPage, junction: Junction) -> bool:
@@ -167,9 +175,7 @@ def _example(page: ReachPage, junction: Junction, kind: str) -> dict[str, Any]:
             held = ", ".join(f"${q}$" for q in compress(page.joints, face.held)) or "none"
             rows.append([held, *(f"${decimal(part, 3)}$" for part in motion / abs(motion).max())])
     head = ["At a stop", *(rf"$\delta {q}$" for q in page.joints)]
-    slides = (
-        "" if criterion.chain.revolute.all() else f", in rad and ${numbers.unit(page.unit.text)}$"
-    )
+    slides = "" if criterion.chain.revolute.all() else f", in rad and ${page.unit_tex}$"
     return {
         "name": name,
         "kind": kind,

@@ -13,7 +13,7 @@ from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.simulate.workspaces import outline
-from mechsolve.simulate.workspaces.curves import KINDS
+from mechsolve.simulate.workspaces.curves import BRIEF
 from mechsolve.simulate.workspaces.outline import NEAR, Stretch
 from mechsolve.simulate.workspaces.reach import Junction, Reach
 
@@ -112,31 +112,32 @@ class ReachPage:
 
     @cached_property
     def lettered(self) -> dict[Junction, str]:
-        """The bifurcation points that the table lists: those on the boundary first."""
-        ranks = {
-            curve.arc: KINDS.index(curve.kind)
-            for curve in sorted(self.reach.curves, key=lambda c: -KINDS.index(c.kind))
-        }
-
-        edge = shapely.LineString(np.vstack([s.line for ring in self.rings for s in ring]))
+        """The bifurcation points that are listed: round the boundary, then on the long barriers."""
         boundary = self.reach.region.boundary
-
-        def order(junction: Junction) -> tuple[float, ...]:
+        edge = shapely.LineString(np.vstack([s.line for ring in self.rings for s in ring]))
+        ranks = {s.curves[0].arc: rank for rank, s in reversed(list(enumerate(self.barriers)))}
+        along, inner = {}, {}
+        for junction in self.reach.junctions:
             place = shapely.Point(junction.place)
             if boundary.distance(place) < NEAR:
-                return 0, round(
-                    edge.project(place) * (place.distance(shapely.Point(edge.coords[0])) > NEAR), 4
-                )
-            return max(2, min(ranks[arc] for arc in junction.arcs)), *self._bearing(junction.place)
-
-        return dict(zip(sorted(self.reach.junctions, key=order), LETTERS, strict=False))
+                first = math.dist(junction.place, edge.coords[0]) < NEAR
+                along[junction] = 0 if first else round(edge.project(place), 4)
+            else:
+                inner[junction] = min(ranks.get(arc, math.inf) for arc in junction.arcs)
+        kept = sorted(inner, key=inner.__getitem__)[: max(len(LETTERS) - len(along), 0)]
+        kept.sort(key=lambda junction: self._bearing(junction.place))
+        return dict(zip([*sorted(along, key=along.__getitem__), *kept], LETTERS, strict=False))
 
     def named(self, place: np.ndarray, stretch: Stretch) -> str:
         """The letter of a stretch's end, or else its coordinates."""
+        # A barrier that leaves the boundary at a shallow angle is cut a little way from the corner.
+        corners = [own.line[0] for ring in self.rings for own in ring]
+        nearest = min(corners, key=lambda corner: math.dist(corner, place))
         arcs = {curve.arc for curve in stretch.curves}
-        there = [j for j in self.lettered if np.linalg.norm(j.place - place) < 5 * NEAR]
-        there.sort(key=lambda junction: arcs.isdisjoint(junction.arcs))
-        return letter(self.lettered[there[0]]) if there else f"${self.place(place)}$"
+        for point in (place, nearest) if math.dist(nearest, place) < BRIEF / 4 else (place,):
+            if there := [j for j in self.lettered if math.dist(j.place, point) < 5 * NEAR]:
+                return letter(self.lettered[min(there, key=lambda j: arcs.isdisjoint(j.arcs))])
+        return f"${self.place(point)}$"
 
 
 def letter(name: str) -> str:

@@ -72,10 +72,13 @@ class Linkage:
         """Of each moving joint's coordinate, in SI."""
         return np.array([1.0 if link.revolute else self.size for link in self.moving])
 
+    def rest(self, link: Link) -> float:
+        return sum(map(self.number, link.limits)) / 2 if link.limits else 0.0
+
     def pose(self, x: np.ndarray) -> np.ndarray:
-        """The coordinates at a point (q, ξ) in SI, with free joints within a half turn."""
-        criterion, q = self.criterion, x[: len(self.moving)]
-        q = np.where(criterion.limited, q, np.pi - (np.pi + 1e-7 - q) % (2 * np.pi) + 1e-7)
+        """The coordinates at a point (q, ξ) in SI, with free joints within a half turn of rest."""
+        q, top = x[: len(self.moving)], np.array([*map(self.rest, self.moving)]) + np.pi + 1e-7
+        q = np.where(self.criterion.limited, q, top - (top - q) % (2 * np.pi))
         return np.where(abs(q) < 1e-7, 0, q) * self.units
 
     @cached_property
@@ -87,8 +90,10 @@ class Linkage:
         given = dict(zip(self.moving, (poses * self.units).T, strict=True))
         frames = [Placement().map(self.number)]
         for link, (before, after) in zip(self.links, self._constants, strict=True):
-            rest = sum(map(self.number, link.limits)) / 2 if link.limits else 0.0
-            q, axis = given.get(link, np.full(len(poses), rest)), link.axis.map(self.number)
+            q, axis = (
+                given.get(link, np.full(len(poses), self.rest(link))),
+                link.axis.map(self.number),
+            )
             if link.revolute:
                 motion = Placement(turn(axis, np.cos(q), np.sin(q)), axis * 0.0)
             else:

@@ -41,6 +41,7 @@ class Stretch:
     kind: str  # outer, hole or barrier
     curves: list[Curve]
     line: np.ndarray  # along a boundary, the region is on its left
+    size: float  # of the arm
 
     @property
     def stops(self) -> tuple[int, ...]:
@@ -52,13 +53,15 @@ class Stretch:
 
     @cached_property
     def sample(self) -> np.ndarray:
-        """A point (q, ξ) near the middle, at a round angle, with ξ toward the blocked side."""
+        """A point (q, ξ) near the middle, at a round setting, with ξ toward the blocked side."""
         middle = np.array(shapely.LineString(self.line).interpolate(0.5, normalized=True).coords[0])
         gaps = {curve: np.linalg.norm(curve.outputs - middle, axis=1) for curve in self.curves}
         curve = min(gaps, key=lambda curve: gaps[curve].min())
         index = int(gaps[curve].argmin())
         distances = abs(curve.distances - curve.distances[index])
-        point = _at_round_angle(curve, index, np.flatnonzero(distances <= self.length / 4))
+        point = _rounded(
+            curve, curve.points[index], curve.points[distances <= self.length / 4], self.size
+        )
         point[len(self.stops) :] *= curve.side or 1
         return point
 
@@ -71,22 +74,21 @@ class Stretch:
         return bool(np.linalg.norm(self.line[0] - self.line[-1]) < NEAR)
 
 
-def _at_round_angle(curve: Curve, index: int, window: np.ndarray) -> np.ndarray:
-    face, points = curve.arc.face, curve.points[window[1:-1]]
-    if len(points) > 1:
-        joint = int(
-            (np.ptp(points, axis=0)[: len(face.stops)] * face.criterion.chain.revolute).argmax()
-        )
-        angles = points[:, joint]
-        for step in np.radians([30, 15, 5, 1]) if face.criterion.chain.revolute[joint] else ():
-            angle = np.round(curve.points[index, joint] / step) * step
-            if angles.min() + 1e-4 < angle < angles.max() - 1e-4:
-                guess = points[[abs(angles - angle).argmin()]]
-                guess[0, joint] = angle
-                found, solved = correct(replace(face, pins=(*face.pins, joint)), guess, 10)
-                if solved[0] and form_at(face.criterion, found).margins[0] > 1e-3:
-                    return found[0]
-    return curve.points[index].copy()
+def _rounded(curve: Curve, point: np.ndarray, nearby: np.ndarray, size: float) -> np.ndarray:
+    """A point among those nearby at which the joint that moves most has a round value."""
+    face = curve.arc.face
+    joint = int(np.ptp(nearby, axis=0)[: len(face.stops)].argmax())
+    lengths = np.array([0.5, 0.1, 0.05, 0.01]) * 10 ** np.floor(np.log10(size)) / size
+    values = nearby[:, joint]
+    for step in np.radians([30, 15, 5, 1]) if face.criterion.chain.revolute[joint] else lengths:
+        value = np.round(point[joint] / step) * step
+        if values.min() + 1e-4 < value < values.max() - 1e-4:
+            guess = nearby[[abs(values - value).argmin()]]
+            guess[0, joint] = value
+            found, solved = correct(replace(face, pins=(*face.pins, joint)), guess, 10)
+            if solved[0] and form_at(face.criterion, found).margins[0] > 1e-3:
+                return found[0]
+    return point.copy()
 
 
 def rings(reach: Reach) -> list[list[Stretch]]:
@@ -104,7 +106,10 @@ def rings(reach: Reach) -> list[list[Stretch]]:
     )
     corners = np.reshape([junction.place for junction in reach.junctions], (-1, 2))
     return [
-        [Stretch(kind, *found) for found in _along(np.array(ring.coords), groups, corners)]
+        [
+            Stretch(kind, *found, reach.linkage.size)
+            for found in _along(np.array(ring.coords), groups, corners)
+        ]
         for part in reach.region.geoms
         for kind, ring in [("outer", part.exterior), *(("hole", hole) for hole in part.interiors)]
     ]
@@ -174,7 +179,11 @@ def barriers(reach: Reach) -> list[Stretch]:
     for curve in sorted(inner, key=lambda curve: -round(curve.distances[-1], 5)):
         if not any(_covers(other, curve) for other in kept):
             kept.append(curve)
-    return [Stretch("barrier", [curve], curve.outputs) for curve in kept]
+    return [alone(reach, curve) for curve in kept]
+
+
+def alone(reach: Reach, curve: Curve) -> Stretch:
+    return Stretch(curve.kind, [curve], curve.outputs, reach.linkage.size)
 
 
 def _covers(longer: Curve, curve: Curve) -> bool:

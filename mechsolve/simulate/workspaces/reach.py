@@ -43,7 +43,7 @@ class Junction:
         held = criterion.stops(self.point).any()
         return bool(held and np.linalg.matrix_rank(rates, 1e-6) < criterion.outputs - 1)
 
-    @property
+    @cached_property
     def multiplicity(self) -> int:
         return max(multiplicity(self.arcs[0].face.criterion, node.point) for node in self.nodes)
 
@@ -101,8 +101,8 @@ class Reach:
                     found[node].nodes.append(node)
                 found[node].arcs.append(arc)
         # On a surface of solutions a curve may end anywhere.
-        met = (j for j in dict.fromkeys(found.values()) if j.arcs[1:])
-        return [j for j in met if not all(arc.face.pins for arc in j.arcs)]
+        ends = (j for j in dict.fromkeys(found.values()) if not all(a.face.pins for a in j.arcs))
+        return [junction for junction in ends if junction.multiplicity]
 
 
 def searches(linkage: Linkage) -> Iterator[Reach]:
