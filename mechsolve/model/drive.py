@@ -33,6 +33,7 @@ class Drive:
     simulation: Simulation | None = None
     linearization: Linearization | None = None
     free_base: FreeBase | None = None
+    times: tuple[float, ...] = ()  # at which the simulation's state and efforts are wanted
 
     def free(self, system: System) -> list[Symbol]:
         return [q for q in system.coordinates if q not in self.motion]

@@ -106,7 +106,9 @@ def _function(outcome: Outcome, language: str) -> dict[str, bytes]:
 
     equations = outcome.equations() if outcome.equations else None
     if equations is None or not equations.coordinates:
-        hint = "state equations need a coordinate that is free to move"
+        hint = (
+            "state equations need a coordinate that is free to move, and equations in closed form"
+        )
         raise Fault("the problem has no state equations to export", hint)
     name = f"{function_name(outcome.name)}.{_ENDINGS[language]}"
     return {name: state_function(equations, language, outcome.name).encode()}

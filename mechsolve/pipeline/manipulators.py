@@ -71,7 +71,7 @@ def contents(solution: ArmSolution, solved: Solved) -> list[tuple[Topic, str]]:
     }
     chosen += [word for words in own.values() for word in words]
     for word in chosen:
-        chosen += [w for t in solved for w in t.needs(word, chosen) if w not in chosen]
+        chosen += [w for t in solved for w in t.needs(solved[t], word, chosen) if w not in chosen]
     if not arm.has_mass:
         chosen = [word for word in chosen if word not in ("newton-euler", "lagrange", "equations")]
     return [

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from scipy.special import ellipk
 from support import library_file, messages, outcome_of, results_of
 
+from mechsolve.simulate.arms import run
 from mechsolve.verify.arms import solution
 
 # The default tolerance of 1e-10 a step, over some hundreds of steps.
@@ -210,6 +211,32 @@ def test_a_saturating_servo_is_linear_near_its_goal(either_route):
     assert results["natural_frequencies"] == pytest.approx([5])
 
 
+def test_the_state_and_the_efforts_are_given_at_the_times_asked_about():
+    asked = '[motion]\ntheta = "3*t^2"\n[simulation]\ntimes = ["500 ms", 1]\n'
+    answer = '[answers]\nat_times.theta_dot = [3, 6]\nat_times.theta = ["0.75 rad", "2 rad"]'
+    results = outcome_of(PENDULUM + asked + answer).results
+    assert results["at_times"]["tau"] == pytest.approx(
+        [3 + 10 * math.sin(0.75), 3 + 10 * math.sin(3)]
+    )
+    assert results["answers"] == {"at_times": {"theta_dot": True, "theta": False}}
+
+
+def test_a_simulation_with_no_initial_table_starts_from_the_state():
+    results = results_of(
+        SLIDE + "[state]\nx = 1\nx_dot = 2\n[efforts]\nf = 4\n[simulation]\nduration = 1"
+    )
+    assert results["final"] == pytest.approx({"x": 4, "x_dot": 4})
+
+
+def test_a_controller_of_the_wrong_sign_is_said_to_run_away(monkeypatch):
+    monkeypatch.setattr(run, "MAX_EVALUATIONS", 20_000)
+    text = (
+        PENDULUM
+        + '[efforts]\ntheta = "9*theta_dot"\n[initial]\ntheta = 1\n[simulation]\nduration = 9'
+    )
+    assert "runs away" in messages(outcome_of(text))
+
+
 def test_passing_a_limit_draws_a_warning():
     text = SLIDE + "limits = [-1, 1]\n[initial]\nx_dot = 2\n[simulation]\nduration = 1"
     assert "beyond its limit of 1 from t = 0.5 s" in messages(outcome_of(text))
@@ -231,6 +258,12 @@ def test_passing_a_limit_draws_a_warning():
         ),
         (SLIDE + '[efforts]\nx = "-2*x - 3*sign(x_dot)"\n[linearize]', "jumps at the equilibrium"),
         (DOUBLE + '[motion]\ntheta = "2*t"\n[linearize]', "change with theta"),
+        (SLIDE + "[motion]\nx_dot = 2", "a steady rate is x ="),
+        (SLIDE + "[simulation]\nduration = 1\ntimes = [2]", "outside the motion"),
+        (
+            unsimulated("spherical-pendulum").replace('"45 deg"', "0"),
+            "motion of phi has no inertia",
+        ),
         (SLIDE + '[efforts]\nx = "2 N*m"', "must be a force"),
         (SLIDE + '[efforts]\nx = "x_ddot"', "an acceleration"),
         (SLIDE + '[efforts]\nx = "1/x"\n[initial]', "no value at t = 0"),

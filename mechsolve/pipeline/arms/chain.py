@@ -91,7 +91,7 @@ class Geometry(Own):
 class OfJacobian(Own):
     """Any way of finding the Jacobian will do for it."""
 
-    def needs(self, word: str, chosen: list[str]) -> tuple[str, ...]:
+    def needs(self, solved: Any, word: str, chosen: list[str]) -> tuple[str, ...]:
         found = {*_THREE_WAYS, "axes"}.intersection(chosen)
         return ("differentiation",) if word in self.words and not found else ()
 

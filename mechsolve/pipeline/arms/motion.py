@@ -1,7 +1,6 @@
 """The topic of motion: prescribed, driven or free; its recursion, small motions and simulation."""
 
 from collections.abc import Iterable
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.algebra.rates import TIME
@@ -23,6 +22,8 @@ from mechsolve.verify.truths import Right
 if TYPE_CHECKING:
     from mechsolve.render.arms.page import ArmPage, Part
 
+_METHODS = ("newton-euler", "lagrange")
+
 
 class MotionTopic(Topic):
     name = "motion"
@@ -36,18 +37,25 @@ class MotionTopic(Topic):
         "modes",
         "simulation",
     )
-    rests_on = MappingProxyType(
-        dict.fromkeys(
-            ("trajectory", "accelerations", "conserved", "linearization", "modes"), ("equations",)
-        )
-    )
 
     def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Drive | None:
         asked = data.keys() & self.tables or set(self.words).intersection(arm.find or ())
         return read_drive(reader, data, arm) if asked else None
 
     def defaults(self, asked: Drive) -> list[str]:
-        return ["kinematics"] + ["newton-euler", "lagrange", "equations"] * (not asked.free_base)
+        return []
+
+    def needs(self, solved: ArmMotion, word: str, chosen: list[str]) -> tuple[str, ...]:
+        """Formulae need their derivation. An arm in numbers has one only at a given state."""
+        if word not in self.words or solved.drive.free_base:
+            return ()
+        if solved.arm.find is None:
+            return (*_METHODS, "equations") * bool(solved.driven or solved.arm.state is not None)
+        if word in ("recursion", "simulation") or not solved.driven:
+            return ()
+        if word == "conserved":
+            return ("lagrange",)
+        return () if set(_METHODS).intersection(chosen) else ("newton-euler",)
 
     def solve(self, solution: ArmSolution, asked: Drive) -> tuple[ArmMotion, list[Check]]:
         return solve_motion(solution, asked)
@@ -71,6 +79,8 @@ class MotionTopic(Topic):
     def sections(self, solution: ArmSolution, solved: ArmMotion) -> list[str]:
         find = solution.arm.find
         wanted = _fitting(solved) if find is None else set(find)
+        if solved.drive.times:
+            wanted.add("simulation")
         if "modes" in wanted:
             wanted.add("linearization")
         if "linearization" in wanted and solved.driven:

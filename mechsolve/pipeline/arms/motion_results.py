@@ -28,6 +28,9 @@ def motion_results(motion: ArmMotion) -> dict[str, Any]:
             for j, q in enumerate(arm.coordinates)
             if q in drive.motion or q in drive.efforts
         }
+        if motion.at_times:
+            columns = {name.name: values for name, (_, values) in motion.at_times.items()}
+            results["at_times"] = {"t": list(drive.times)} | columns
         if end.base:
             size = sum(part**2 for part in end.base[3:7]) ** 0.5
             results["final_base"] = {

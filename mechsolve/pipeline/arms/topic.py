@@ -48,7 +48,7 @@ class Topic:
         find = solution.arm.find
         return [word for word in self.words if find is None or word in find]
 
-    def needs(self, word: str, chosen: list[str]) -> tuple[str, ...]:
+    def needs(self, solved: Any, word: str, chosen: list[str]) -> tuple[str, ...]:
         """The sections that one rests on, given those that are printed anyway."""
         return self.rests_on.get(word, ())
 

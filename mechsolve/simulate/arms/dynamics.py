@@ -13,6 +13,7 @@ from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.manipulator import Manipulator
+from mechsolve.model.questions import Linearization
 from mechsolve.numerics.trees import lagrange
 from mechsolve.numerics.trees.forward import base_state, forward_dynamics
 from mechsolve.numerics.trees.recursion import Passes, recurse
@@ -97,6 +98,9 @@ class ArmDynamics:
         values |= {name: evaluate(f.definition, values) for name, f in self.arm.inputs.items()}
         states = zip(now.q, now.rates, now.accelerations, strict=True)
         return values | dict(zip(with_rates(self.arm.coordinates), chain(*states), strict=True))
+
+    def with_efforts(self, now: Instant) -> dict[Symbol, float]:
+        return self.values_at(now) | dict(zip(self.arm.efforts, now.efforts, strict=True))
 
     def quick(self, at: Loading, modes: Modes) -> Instant:
         """By the generated function, which is worth its making over many calls."""
@@ -198,7 +202,13 @@ class ArmDynamics:
             raise Fault(f"{self._named(idle)} has no inertia", hint, where)
         if (idle := self._idle(mass, scale, loose)) is not None:
             message = f"in this position {self._named(idle)} has no inertia"
-            raise Fault(message, f"start from another position, or {hint}", path)
+            raise Fault(message, f"choose another position, or {hint}", path)
+
+    def require_inertia_at(self, position: Mapping[Symbol, float], request: Linearization) -> None:
+        held = {name: evaluate(own.value, self.values) for name, own in request.hold.items()}
+        q = [{**held, **position}.get(name, 0.0) for name in self.arm.coordinates]
+        still = [0.0] * len(q)
+        self.require_inertia(Loading(0.0, q, still, still, still, []), ("linearize", "about"))
 
     @staticmethod
     def _idle(mass: Array, scale: Array, joints: list[int]) -> list[int] | None:

@@ -17,6 +17,7 @@ from mechsolve.simulate.arms.dynamics import AT_REST, ArmDynamics, Instant, Load
 from mechsolve.simulate.arms.switches import switch_times
 from mechsolve.simulate.trajectory import MAX_EVALUATIONS, MAX_SWITCHES, SAMPLES
 
+RUNAWAY = 1000  # times the first rates
 INSIDE = 1e-13  # of the duration: an input that jumps at a stretch's end is read from within it
 
 
@@ -79,7 +80,10 @@ def simulate(dynamics: ArmDynamics, settings: Simulation) -> Run:
         try:
             return Run(dynamics, settings, stepper.stretches())
         except _Exhausted:
-            continue
+            if stepper.speeds[-1] > RUNAWAY * max(stepper.speeds[0], 1):
+                message = f"the motion runs away: by t = {stepper.latest:.3g} s a rate has reached"
+                hint = "check the signs in [efforts], or end the simulation sooner"
+                raise Fault(f"{message} {stepper.speeds[-1]:.3g}", hint, ("simulation",)) from None
         except Fault:
             raise
         except (*UNDEFINED, FloatingPointError):
@@ -103,12 +107,14 @@ class _Stepper:
     ) -> None:
         self.dynamics, self.settings, self.method, self.budget = dynamics, settings, method, budget
         self.latest, self.span = 0.0, (0.0, 0.0)
+        self.speeds = [0.0, 0.0]  # the greatest rate at the start, and where the budget ran out
 
     def stretches(self) -> list[Stretch]:
         drive, duration = self.dynamics.drive, self.settings.duration
         laws = [*drive.efforts.values(), *drive.time_functions(self.dynamics.arm).values()]
         time, values = 0.0, np.array([*self.dynamics.initial_state(), 0.0, 0.0])
         found: list[Stretch] = []
+        self.speeds[0] = max(map(abs, self.dynamics.loading(0.0, values[:-2].tolist()).rates))
         for stop in (*switch_times(laws, self.dynamics.values, duration), duration):
             while stop - time > 4 * INSIDE * duration:
                 self.span = (time + INSIDE * duration, stop - INSIDE * duration)
@@ -134,6 +140,7 @@ class _Stepper:
         def rates(time: float, values: Array) -> list[float]:
             self.budget -= 1
             if self.budget < 0:
+                self.speeds[1] = abs(values[len(free) : 2 * len(free)]).max(initial=0)
                 raise _Exhausted
             now = self.dynamics.quick(self._loading(time, values), modes)
             return [

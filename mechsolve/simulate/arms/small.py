@@ -26,7 +26,7 @@ class Statics:
 
     def __init__(self, dynamics: ArmDynamics, request: Linearization) -> None:
         self.dynamics, arm = dynamics, dynamics.arm
-        self.free = dynamics.drive.free(arm)
+        self.free, self.request = dynamics.drive.free(arm), request
         given = {name: setting.value for name, setting in (request.about | request.hold).items()}
         self.held = {
             s: given.get(s, ZERO) for s in sorted(arm.variables - {TIME, *self.free}, key=str)
@@ -65,6 +65,8 @@ def numeric_equilibrium(statics: Statics) -> Equilibrium:
     position = np.where(abs(position) > 1e-12, position, 0.0)
     values = statics.values(position)
     _require_steady(statics, values)
+    found = dict(zip(statics.free, position.tolist(), strict=True))
+    statics.dynamics.require_inertia_at(found, statics.request)
     stiffness, damping, mass = (statics.slopes(values, order) for order in range(3))
     # Rounding alone would make a neutral joint stable or unstable; 1/s relates the matrices.
     noise = 1e-12 * max(abs(matrix).max() for matrix in (stiffness, damping, mass))
@@ -72,7 +74,6 @@ def numeric_equilibrium(statics: Statics) -> Equilibrium:
         [list(map(exact, row)) for row in np.where(abs(matrix) > noise, matrix, 0).tolist()]
         for matrix in (mass, damping, stiffness)
     )
-    found = dict(zip(statics.free, position.tolist(), strict=True))
     point: dict[Symbol, Sum] = {q: exact(value) for q, value in found.items()}
     model = LinearModel(statics.held, [], point, {}, M, C, K, [ZERO] * len(point))
     return Equilibrium(found, model, vibration(model, dict(statics.dynamics.values)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import TIME, define_with_rates, dot
+from mechsolve.algebra.rates import TIME, ddot, define_with_rates, dot
 from mechsolve.algebra.spatial import NULL, Vector
 from mechsolve.algebra.sums import Sum, hold
 from mechsolve.model import dimensions as dim
@@ -14,7 +14,7 @@ from mechsolve.model.drive import Drive, FreeBase
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Slot, Varies
 from mechsolve.model.manipulator import Manipulator
-from mechsolve.model.questions import Linearization, Setting
+from mechsolve.model.questions import Linearization, Setting, Simulation
 from mechsolve.spec.arms.table import Table
 from mechsolve.spec.arms.values import entries, tensor
 from mechsolve.spec.reader import FileReader
@@ -27,15 +27,23 @@ from mechsolve.spec.settings import (
 )
 
 TABLES = ("motion", "efforts", "initial", "simulation", "linearize", "free_base")
+MOST_TIMES = 12
 # The other sections take the base to be at rest.
 _WITH_FREE_BASE = ("kinematics", "recursion", "simulation")
 
 
 def read_drive(reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Drive:
-    motion = read_motion(reader, data, {}, list(arm.coordinates))
+    motion = _motion(reader, data, arm)
     free = [q for q in arm.coordinates if q not in motion]
     what = "a coordinate that is free, or its rate"
     initial = read_settings(reader, data.get("initial", {}), ("initial",), with_speeds(free), what)
+    # A file that moves the arm, and gives only [state], means that as the start.
+    from_state = (
+        "initial" not in data and arm.state is not None and data.keys() & {"simulation", "motion"}
+    )
+    if from_state and arm.state:
+        initial = {name: own for name, own in arm.state.items() if name in with_speeds(free)}
+    simulation, times = _simulation(reader, data)
     given = [*arm.inputs, *with_speeds(list(motion))]
     linearization = read_linearization(reader, data, free, given)
     if linearization is None and {"linearization", "modes"}.intersection(arm.find or ()):
@@ -43,15 +51,50 @@ def read_drive(reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Dr
     drive = Drive(
         motion,
         _efforts(reader, data, arm, free),
-        initial if "initial" in data else None,
-        read_simulation(reader, data),
+        initial if "initial" in data or from_state else None,
+        simulation,
         linearization,
         _free_base(reader, data["free_base"], arm) if "free_base" in data else None,
+        times,
     )
     if linearization:
         drive = replace(drive, linearization=_with_steady_rates(linearization, drive, arm))
     reader.faults += _conflicts(data, arm, drive)
     return drive
+
+
+def _motion(reader: FileReader, data: dict[str, Any], arm: Manipulator) -> dict[Symbol, Sum]:
+    laws = dict(reader.table(data.get("motion", {}), ("motion",)))
+    for q in arm.coordinates:
+        for key in [key for key in laws if key in (dot(q).name, ddot(q).name)]:
+            hint = f'give {q} itself as a function of t; a steady rate is {q} = "rate*t"'
+            reader.faults.append(Fault("a rate cannot be prescribed", hint, ("motion", key)))
+            del laws[key]
+    return read_motion(reader, {"motion": laws}, {}, list(arm.coordinates))
+
+
+def _simulation(
+    reader: FileReader, data: dict[str, Any]
+) -> tuple[Simulation | None, tuple[float, ...]]:
+    """Without a duration it runs to the last of its `times`."""
+    if "simulation" not in data:
+        return None, ()
+    keys = ["duration", "tolerance", "times"]
+    fields = dict(reader.table(data["simulation"], ("simulation",), keys))
+    raw, times = fields.pop("times", []), list[float]()
+    with reader.at("simulation", "times"):
+        listed = raw if isinstance(raw, list) else [raw]
+        if len(listed) > MOST_TIMES:
+            raise Fault(f"there are more than {MOST_TIMES} times", "export a CSV file for more")
+        values = (reader.setting(time, Slot(dim.DURATION, "time")).value for time in listed)
+        times = [time for time in map(reader.scope.number, values) if time is not None]
+    if raw != []:
+        fields.setdefault("duration", max(times, default=0) or 1)
+    simulation = read_simulation(reader, {"simulation": fields})
+    if simulation and not all(0 <= time <= simulation.duration * (1 + 1e-12) for time in times):
+        hint = f"keep each between 0 and the duration, {simulation.duration:g} s"
+        reader.faults.append(Fault("a time lies outside the motion", hint, ("simulation", "times")))
+    return simulation, tuple(times)
 
 
 def _with_steady_rates(request: Linearization, drive: Drive, arm: Manipulator) -> Linearization:
@@ -72,6 +115,7 @@ def _efforts(
     """A controller may use the rates of an input that it follows; their formulae are put in."""
     efforts: dict[Symbol, Sum] = {}
     rates: dict[Symbol, Sum] = {}
+    named = dict(zip(map(str, arm.efforts), arm.coordinates, strict=True))
     for name, (definition, unit) in arm.inputs.items():
         _, *laws = define_with_rates(name, definition).items()
         for order, (rate, law) in enumerate(laws, 1):
@@ -79,9 +123,9 @@ def _efforts(
             reader.scope.locals[rate.name] = unit and unit * dim.RATE**order
     for key, raw in reader.table(data.get("efforts", {}), ("efforts",)).items():
         with reader.at("efforts", key):
-            q = reader.variable(key, list(arm.coordinates), "a coordinate")
+            q = named.get(key) or reader.variable(key, list(arm.coordinates), "a coordinate")
             if q in efforts:
-                raise Fault(f'"{q}" is given twice', "θ and theta are one name; remove one")
+                raise Fault(f'"{q}" is given twice', "remove one of them")
             if q not in free:
                 message = f"the motion of {q} is prescribed, so its effort follows from that"
                 raise Fault(message, "remove it from [efforts] or from [motion]")

@@ -7,12 +7,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from sympy import Symbol
+
 from mechsolve.algebra.numeric import UNDEFINED
+from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import ZERO
 from mechsolve.derive.arms.driven import Driven
 from mechsolve.derive.arms.pieces import Piece, pieces_of
 from mechsolve.derive.arms.steady import Tilt
 from mechsolve.derive.arms.symbolic import any_state
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.manipulator import Manipulator
@@ -22,7 +27,7 @@ from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant, Loading, Mode
 from mechsolve.simulate.arms.run import Run, simulate
 from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.verify.arms import motion_checks as checking
-from mechsolve.verify.arms.small_motions import in_formulae, in_numbers
+from mechsolve.verify.arms.small_motions import small_motions
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
 
@@ -57,6 +62,18 @@ class ArmMotion:
         return self.dynamics.arm
 
     @cached_property
+    def at_times(self) -> dict[Symbol, tuple[Dimension, list[float]]]:
+        """Each coordinate, its rates and its effort, at the times that the file asks about."""
+        if not (self.run and self.drive.times):
+            return {}
+        rows = [self.dynamics.with_efforts(self.run.at(time)) for time in self.drive.times]
+        units: dict[Symbol, Dimension] = {}
+        for (q, unit), effort in zip(self.arm.coordinates.items(), self.arm.efforts, strict=True):
+            units |= {s: unit * dim.RATE**order for order, s in enumerate(with_rates([q]))}
+            units[effort] = dim.ENERGY / unit
+        return {name: (unit, [row[name] for row in rows]) for name, unit in units.items()}
+
+    @cached_property
     def pieces(self) -> list[Piece]:
         """Of the prescribed motion. Without numbers, several joins would have no known order."""
         functions, simulation = self.drive.time_functions(self.arm), self.drive.simulation
@@ -76,7 +93,8 @@ def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[C
     cases = [checking.direct(dynamics, now) for dynamics, now, _ in samples]
     cases += [worked.direct for worked in (motion.start, motion.worked) if worked]
     if run := motion.run:
-        cases.append(checking.direct(run.dynamics, run.at(run.settings.duration)))
+        ends = (*drive.times, run.settings.duration)
+        cases += [checking.direct(run.dynamics, run.at(time)) for time in ends]
     checks = [checking.check_recursion(cases)]
     if driven:
         checks.append(checking.check_formulae(driven, samples))
@@ -87,7 +105,7 @@ def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[C
     if len(motion.pieces) > 1:
         checks.append(checking.check_pieces(motion.pieces, motion.dynamics))
     if (request := drive.linearization) and (driven or arm.has_numbers):
-        small = in_formulae(driven, request) if driven else in_numbers(motion.dynamics, request)
+        small = small_motions(motion.dynamics, driven, request)
         return replace(motion, equilibria=small.equilibria, tilt=small.tilt), checks + small.checks
     return motion, checks
 

@@ -14,7 +14,7 @@ from mechsolve.derive.arms.driven import Driven
 from mechsolve.derive.arms.symbolic import any_state
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import typical_values
-from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
+from mechsolve.simulate.arms.dynamics import ArmDynamics
 from mechsolve.simulate.arms.extremes import peak_effort
 from mechsolve.verify.arms.motion import ArmMotion
 from mechsolve.verify.truths import Right, Truth, linear_truths
@@ -25,7 +25,7 @@ Values = dict[Symbol, float]
 
 def motion_truths(motion: ArmMotion) -> dict[str, Right]:
     arm, run = motion.arm, motion.run
-    instant = _values(motion.dynamics, motion.worked.now) if motion.worked else None
+    instant = motion.dynamics.with_efforts(motion.worked.now) if motion.worked else None
     found: dict[str, Right] = {}
 
     def general(name: Symbol, dimension: dim.Dimension) -> Truth:
@@ -43,6 +43,8 @@ def motion_truths(motion: ArmMotion) -> dict[str, Right]:
         if run and (q in motion.drive.motion or q in motion.drive.efforts):
             peak = abs(peak_effort(run, j).value)
             found[f"peak_efforts.{q}"] = Truth(dim.ENERGY / unit, peak, values=arm.values)
+    for name, (unit, values) in motion.at_times.items():
+        found[f"at_times.{name}"] = [Truth(unit, value, values=arm.values) for value in values]
     if motion.driven and not motion.driven.rows:
         found |= _prescribed(motion.driven, instant)
     if motion.equilibria:
@@ -78,10 +80,6 @@ def _without_formula(right: Right) -> Right:
     return replace(right, formula=None) if isinstance(right, Truth) else right
 
 
-def _values(dynamics: ArmDynamics, now: Instant) -> Values:
-    return dynamics.values_at(now) | dict(zip(dynamics.arm.efforts, now.efforts, strict=True))
-
-
 def _states(motion: ArmMotion) -> Iterator[Values]:
     """Solved by the recursion. Half have other values of the parameters that the author named."""
     arm = motion.arm
@@ -97,7 +95,7 @@ def _states(motion: ArmMotion) -> Iterator[Values]:
         try:
             dynamics = ArmDynamics(arm, motion.drive, typical_values(parameters))
             at = dynamics.loading(chance.uniform(0, duration), dynamics.state(any_state(arm, seed)))
-            yield _values(dynamics, dynamics.worked(at, dynamics.modes(at))[0])
+            yield dynamics.with_efforts(dynamics.worked(at, dynamics.modes(at))[0])
         except (*UNDEFINED, FloatingPointError):
             continue
 

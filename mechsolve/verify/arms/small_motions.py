@@ -37,14 +37,20 @@ class SmallMotions(NamedTuple):
     checks: list[Check]
 
 
-def in_numbers(dynamics: ArmDynamics, request: Linearization) -> SmallMotions:
+def small_motions(
+    dynamics: ArmDynamics, driven: Driven | None, request: Linearization
+) -> SmallMotions:
+    return _in_formulae(dynamics, driven, request) if driven else _in_numbers(dynamics, request)
+
+
+def _in_numbers(dynamics: ArmDynamics, request: Linearization) -> SmallMotions:
     statics = Statics(dynamics, request)
     about = numeric_equilibrium(statics)
     _require_slopes(dynamics.drive, about)
     return SmallMotions((about,), None, [_check_numeric(statics, about)])
 
 
-def in_formulae(driven: Driven, request: Linearization) -> SmallMotions:
+def _in_formulae(dynamics: ArmDynamics, driven: Driven, request: Linearization) -> SmallMotions:
     arm = driven.arm
     angles = [
         link.coordinate for link in arm.links if link.revolute and link.coordinate in driven.rows
@@ -53,6 +59,7 @@ def in_formulae(driven: Driven, request: Linearization) -> SmallMotions:
     first, *others = equilibria(equations, request)
     # A spring or a controller can balance a joint many turns away, which nobody means.
     others = [own for own in others if all(abs(own[q] - first[q]) < math.tau for q in angles)]
+    dynamics.require_inertia_at(first, request)
     found = [linearized(equations, request, first)]
     _require_slopes(driven.drive, found[0])
     if arm.has_numbers and len(others) < MOST_EQUILIBRIA and len(first) <= 2:

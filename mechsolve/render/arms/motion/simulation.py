@@ -11,7 +11,10 @@ from mechsolve.numerics.trees.tree import Array
 from mechsolve.render.arms.motion import wording
 from mechsolve.render.arms.motion.strobe import strobe_plot
 from mechsolve.render.arms.page import ArmPage
+from mechsolve.render.arms.values import unit_cell
+from mechsolve.render.plots import canvas
 from mechsolve.render.plots.history import Energies, Panel, time_plot
+from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
 from mechsolve.simulate.arms.extremes import limits_passed, peak_effort
 from mechsolve.simulate.arms.run import Run
@@ -32,7 +35,9 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
     energies = Energies(balance.energies, names, arm.units.energy)
     strobe = None if page.brief else strobe_plot(run, page.unit(dim.LENGTH))
     if not page.brief:
-        page.plots["history.pdf"] = time_plot(run.times, _panels(page, run, powered), energies)
+        width = (strobe and strobe.room_beside) or canvas.WIDTH
+        panels = _panels(page, run, powered)
+        page.plots["history.pdf"] = time_plot(run.times, panels, energies, width)
     if strobe:
         page.plots["strobe.pdf"] = strobe.pdf
     kinetic, potential, supplied, lost = balance.energies
@@ -59,6 +64,7 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         ],
         "noun": wording.effort_noun(page, powered),
         "peaks": [_peak(page, run, j) for j in powered],
+        "times": _times_table(page, motion, powered),
         "sticking": _sticking(page, run),
         "limits": [
             (
@@ -80,6 +86,19 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
             "whole": strobe.until > 0.999 * run.settings.duration,
         },
     }
+
+
+def _times_table(page: ArmPage, motion: ArmMotion, powered: list[int]) -> str:
+    """A row for each quantity, and a column for each time that is asked about."""
+    idle = {effort for j, effort in enumerate(page.arm.efforts) if j not in powered}
+    rows = []
+    for name, (dimension, values) in motion.at_times.items():
+        if name not in idle:
+            unit = page.unit(dimension)
+            cells = (numbers.number(x / unit.in_si) for x in np.round(values, 9))
+            rows.append([f"${page.tex(name)}$ ({unit_cell(unit)})", *(f"${x}$" for x in cells)])
+    head = ["$t$ (s)", *(f"${numbers.number(t, trim=True)}$" for t in motion.drive.times)]
+    return table([head], rows, "") if rows else ""
 
 
 def _energy_names(page: ArmPage, motion: ArmMotion, powered: bool) -> dict[str, str]:

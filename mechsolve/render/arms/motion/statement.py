@@ -52,6 +52,7 @@ def givens(page: ArmPage, motion: ArmMotion) -> str:
         complete=len(initial) == len(states),
         steady=[_setting(page, name, own) for name, own in (steady | held).items()],
         duration=drive.simulation and page.seconds(drive.simulation.duration),
+        times=list(map(page.seconds, drive.times)),
         base=base and _base(page, base),
     )
 
