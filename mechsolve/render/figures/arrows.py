@@ -104,7 +104,7 @@ def _along_ray(wish: Wish, ray: Shaft, depth: float, cm: float) -> Iterator[Shaf
     """`ray` is a unit step outward from the point; the outline lies `depth` along it."""
     at, out = ray.tail, ray.head - ray.tail
     # An arrow from inside a body reaches clear of it, unless it runs along a link.
-    length = max(LENGTH * cm, (depth + 0.55 * cm) * (depth < 1.3 * cm))
+    length = max(LENGTH * cm, (depth + 0.55 * cm) * (depth < 1.55 * cm))
     if wish.inside and not ray.pushes and depth > 0.9 * cm:
         length = min(depth - 0.2 * cm, LENGTH * cm)
     # A head stops short of a pin's or a bob's own mark.
@@ -116,7 +116,7 @@ def _along_ray(wish: Wish, ray: Shaft, depth: float, cm: float) -> Iterator[Shaf
     if not wish.starts and depth > 0.6 * cm:
         # A force may slide along its own line, out to the edge of the body.
         held, free = at + out * depth, at + out * (depth + LENGTH * cm)
-        yield Shaft(*((free, held) if ray.pushes else (held, free)), ray.cost + 3.2, ray.pushes)
+        yield Shaft(*((free, held) if ray.pushes else (held, free)), ray.cost + 5.5, ray.pushes)
     if wish.starts and not ray.pushes and depth > 0.95 * cm:
         yield Shaft(at, at + out * min(depth - 0.15 * cm, LENGTH * cm), ray.cost + 0.5)
 

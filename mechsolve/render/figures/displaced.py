@@ -20,12 +20,12 @@ from mechsolve.render.figures.pose import is_rotor
 from mechsolve.render.figures.routes import Route
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.schematic import back_to_front
-from mechsolve.render.figures.shafts import draw_shafts, shaft_line
+from mechsolve.render.figures.shafts import draw_shafts, draw_twists, shaft_line
 from mechsolve.render.figures.sizes import Values, extent
 from mechsolve.render.figures.supports import draw_pivots, draw_supports
 from mechsolve.render.figures.ties import draw_ties, draw_torsion
 
-LARGEST_SHIFT, LARGEST_RUN = 0.7, 1.3  # centimetres: against springs, and with none
+LARGEST_SHIFT, LARGEST_RUN = 0.7, 1.15  # centimetres: against springs, and with none
 LARGEST_SWING, LARGEST_ROCK, LARGEST_SPIN = 0.42, 0.19, 0.6  # a pendulum, a lever, a wheel
 
 
@@ -112,7 +112,8 @@ class Rest:
         """Without labels, over the dashed outlines of the bodies at rest."""
         scene = self.drawing.scene(zoom)
         if self.shafts:
-            draw_shafts(scene, self.drawing, self.shafts, displacement.turns)
+            draw_shafts(scene, self.drawing, self.shafts, pale=True)
+            draw_twists(scene, self.shafts, displacement.turns)
         else:
             self._draw(scene, self._moved(displacement))
         scene.labels.clear()

@@ -59,6 +59,9 @@ def _outline(scene: Scene, drawing: Drawing, placed: Placed, pale: bool) -> None
         for child in drawing.mechanism.children(body.name)
         if isinstance(child.joint, Pin | Polar | Fixed)
     ]
+    for child in drawing.mechanism.children(body.name):
+        if (hung := drawing.sketch.placed[child.name]).guide == "cord":
+            scene.line(placed.origin, hung.contact)
     for place, point in pins:
         symbols.pin(scene, point)
         drawing.name_point(scene, place, point, 1 - 0.4j)

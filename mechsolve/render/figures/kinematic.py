@@ -20,6 +20,7 @@ from mechsolve.render.figures.placed import Placed
 from mechsolve.render.figures.polygon import Arrow, add_head_to_tail
 from mechsolve.render.figures.scene import Scene
 from mechsolve.render.figures.schematic import back_to_front
+from mechsolve.render.figures.shafts import draw_shafts, draw_spins, shaft_line
 from mechsolve.render.figures.tikz import Figure, side_by_side
 
 MOST_ARROWS = 5  # with more, what is carried from the parent is one arrow
@@ -229,6 +230,11 @@ def system_figure(drawing: Drawing, names: list[str]) -> Figure:
 
     def draw(order: str, zoom: float) -> Scene:
         scene = drawing.scene(zoom * 0.75)
+        if disks := shaft_line(drawing.sketch):
+            draw_shafts(scene, drawing, disks, pale=True)
+            scene.labels.clear()
+            draw_spins(scene, drawing, disks, order)
+            return scene
         shown = [placed for placed in back_to_front(drawing) if placed.body.name in names]
         for placed in shown:
             draw_body(scene, drawing.sketch, placed, pale=True)

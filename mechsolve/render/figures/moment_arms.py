@@ -64,8 +64,10 @@ def draw_arms(
         legs = abs(run.real), abs(run.imag)
         roomy = (_width(drawing, tidy(arm.x)) - 0.7) * scene.cm < legs[0]
         if roomy and min(legs) > max(0.55 * scene.cm, 0.36 * abs(run)):
-            _triangle(scene, drawing, centre, centre + run, arm)
-            return
+            corner, clutter = _clear_corner(scene, centre, centre + run)
+            if clutter < 1.5:
+                _triangle(scene, drawing, (centre, corner, centre + run), arm, "datum")
+                return
     outside = None if isinstance(free.body.shape, Link) else placed.outline
     for size, axis, site in lengths[-MOST_LENGTHS:]:
         marks.dimension(scene, centre, site, drawing.tex(size), 0.42 * scene.cm, axis, outside)
@@ -98,26 +100,31 @@ def draw_slope(scene: Scene, drawing: Drawing, shaft: Shaft, gap: Vec) -> None:
     legs = abs((tip - held).real), abs((tip - held).imag)
     short = all(_width(drawing, tidy(side)) < 0.9 for side in (gap.x, gap.y))
     if short and min(legs) > 0.22 * scene.cm:
-        _triangle(scene, drawing, held, tip, gap, "thin line")
+        corner, _ = _clear_corner(scene, held, tip)
+        _triangle(scene, drawing, (held, corner, tip), gap, "thin line")
 
 
 def _width(drawing: Drawing, value: Sum) -> float:
     return measure(drawing.tex(value), display=False).width * CM_PER_POINT
 
 
-def _triangle(
-    scene: Scene, drawing: Drawing, first: complex, second: complex, arm: Vec, style: str = "datum"
-) -> None:
-    corners = [complex(first.real, second.imag), complex(second.real, first.imag)]
+def _clear_corner(scene: Scene, first: complex, second: complex) -> tuple[complex, float]:
+    """Of the two right-angled triangles on a line, with how much its legs run into arrows."""
 
     def clutter(corner: complex) -> float:
         legs = (plane.path(corner, corner + (end - corner) * 0.85) for end in (first, second))
-        return (
-            sum(scene.crossings(leg.buffer(0.05), Layer.ARROW) for leg in legs) - 0.1 * corner.imag
-        )
+        return sum(scene.crossings(leg.buffer(0.05), Layer.ARROW) for leg in legs)
 
-    corner = min(corners, key=clutter)
-    scene.guide(first, corner, second, style=style)
+    corners = [complex(first.real, second.imag), complex(second.real, first.imag)]
+    options = ((corner, clutter(corner)) for corner in corners)
+    return min(options, key=lambda option: option[1] - 0.1 * option[0].imag)
+
+
+def _triangle(
+    scene: Scene, drawing: Drawing, corners: tuple[complex, complex, complex], arm: Vec, style: str
+) -> None:
+    first, corner, second = corners
+    scene.guide(*corners, style=style)
     for end, other in ((first, second), (second, first)):
         side = tidy(arm.x if abs((end - corner).real) > 1e-9 else arm.y)
         out = plane.direction(corner - other)

@@ -159,7 +159,9 @@ class Placed:
         """For a figure of this body alone, whose labels need room between its pin and centre."""
         shape = self.body.shape
         if isinstance(shape, Round):
-            least = 1.5 if shape.given_com or shape.points or self.radius > 1.45 else 1.15
+            slanted = not plane.parallel(self.down, 1j)
+            busy = shape.given_com or shape.points or slanted or self.radius > 1.45
+            least = 1.5 if busy else 1.15
             return min(max(self.radius, least), 1.5) / self.radius
         if not isinstance(shape, Link):
             return 1.0

@@ -132,7 +132,9 @@ def line_up(layout: Layout, placed: Placed) -> None:
         exit_ = plane.leaving(layout.placed[theirs.body].outline, start, heading)
         entry = plane.leaving(layout.placed[mine.body].outline, end, -heading)
         sideways = heading * 1j * along(start - end, heading * 1j)
-        moves.append((layout.span - along(entry - exit_, heading), sideways))
+        # A cord from a rim has the wheel beside it for part of its length.
+        span = layout.span + 0.55 * layout.placed[theirs.body].radius * isinstance(theirs, Rim)
+        moves.append((span - along(entry - exit_, heading), sideways))
     if moves:
         move(family, heading * max(length for length, _ in moves) + moves[0][1])
     _share_floor(layout, placed, family)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.constraints import Gear
 from mechsolve.model.fields import GROUND
@@ -32,6 +33,11 @@ class Disk:
     toothed: bool
     # What the shaft reaches on each side, and the spring that it stands for.
     sides: dict[int, tuple["Disk | None", Torsion]]
+
+    @property
+    def clearance(self) -> float:
+        """From its centre to where a ring round the shaft has room."""
+        return THICK + SQUASH * self.radius + 0.3
 
     def rim(self, angle: float, side: int = 1) -> complex:
         """A point of the right-hand face's edge, or of the left-hand one's."""
@@ -109,35 +115,52 @@ def _connect(disks: dict[str, Disk], spring: Torsion) -> bool:
     return False
 
 
-def draw_shafts(
-    scene: Scene,
-    drawing: Drawing,
-    disks: dict[str, Disk],
-    turns: Mapping[str, float] | None = None,
-) -> None:
-    """With `turns`, each face has a line that shows how far it has turned."""
+def draw_shafts(scene: Scene, drawing: Drawing, disks: dict[str, Disk], pale: bool = False) -> None:
+    tone = "pale" if pale else "solid"
     # From left to right, which is also from back to front.
     for disk in sorted(disks.values(), key=lambda disk: disk.centre.real):
         if disk.sides.get(-1, (None,))[0] is None:
-            _shaft(scene, drawing, disk, -1)
-        _disk(scene, disk)
-        if turns is not None:
-            hub = disk.centre + THICK
-            scene.guide(hub, disk.rim(math.pi / 2))
-            scene.line(hub, disk.rim(math.pi / 2 + 2 * turns[disk.body.name]), style="piston")
-        _shaft(scene, drawing, disk, 1)
+            _shaft(scene, drawing, disk, -1, tone)
+        _disk(scene, disk, tone)
+        _shaft(scene, drawing, disk, 1, tone)
     for force in drawing.mechanism.forces:
         if isinstance(force, Torsion) and not isinstance(force, TorsionSpring):
             ends = [disks[name] for name in force.between if name != GROUND]
             _damper(scene, disks, ends, constants(drawing, force))
 
 
-def _disk(scene: Scene, disk: Disk) -> None:
+def draw_twists(scene: Scene, disks: dict[str, Disk], turns: Mapping[str, float]) -> None:
+    """A graph along each shaft: a disk's coordinate is a height above its axis."""
+    tips = {
+        name: disk.centre + 1.7j * turns[name] * getattr(disk.body.joint, "sense", 1)
+        for name, disk in disks.items()
+    }
+    for name, disk in disks.items():
+        for side, (other, _) in disk.sides.items():
+            if other is None or side > 0:
+                scene.guide(disk.centre, _shaft_end(disk, side))
+                end = tips[other.body.name] if other else _shaft_end(disk, side)
+                scene.line(tips[name], end, style="solid wire", layer=Layer.ARROW)
+        scene.circle(tips[name], 0.11, "solid bob", Layer.JOINT)
+
+
+def draw_spins(scene: Scene, drawing: Drawing, disks: dict[str, Disk], order: str) -> None:
+    """The coordinate, velocity or acceleration, as a ring round the shaft left of each disk."""
+    for disk in disks.values():
+        joint = disk.body.joint
+        assert isinstance(joint, Pin)
+        q = joint.coordinate
+        shown = {"coordinate": q, "velocity": dot(q), "acceleration": ddot(q)}[order]
+        centre = disk.centre - disk.clearance + 0.08
+        _ring(scene, centre, joint.sense, order, drawing.tex(Sum.of(shown)))
+
+
+def _disk(scene: Scene, disk: Disk, tone: str) -> None:
     half = [math.pi * k / 24 for k in range(12, 37)]
     band = [*(disk.rim(angle, -1) for angle in half), *map(disk.rim, half[::-1])]
     face = [disk.rim(math.tau * k / 48) for k in range(48)]
     for outline in (band, face):
-        scene.add(outline, "solid link", Layer.BODY, closed=True, solid=True)
+        scene.add(outline, f"{tone} link", Layer.BODY, closed=True, solid=True)
     if disk.toothed:
         count = max(6, round(disk.radius * 14))
         angles = (math.pi * (0.5 + k / count) for k in range(1, count))
@@ -145,12 +168,16 @@ def _disk(scene: Scene, disk: Disk) -> None:
         scene.add(teeth, "hatch", Layer.BODY, broken=True)
 
 
-def _shaft(scene: Scene, drawing: Drawing, disk: Disk, side: int) -> None:
+def _shaft_end(disk: Disk, side: int) -> complex:
+    other, spring = disk.sides.get(side, (None, None))
+    return other.centre if other else disk.centre + side * (PITCH - 0.5 if spring else STUB)
+
+
+def _shaft(scene: Scene, drawing: Drawing, disk: Disk, side: int, tone: str) -> None:
     """To the next disk, to a wall, or through a bearing."""
     other, spring = disk.sides.get(side, (None, None))
-    start = disk.centre + side * THICK
-    end = other.centre if other else disk.centre + side * (PITCH - 0.5 if spring else STUB)
-    symbols.bar(scene, start, end, SHAFT, "solid block", Layer.BODY)
+    start, end = disk.centre + side * THICK, _shaft_end(disk, side)
+    symbols.bar(scene, start, end, SHAFT, f"{tone} block", Layer.BODY)
     if spring is None:
         for facing in (1j, -1j):
             symbols.wall(scene, end - side * 0.3 - facing * (SHAFT + 0.05), facing, 0.22)
@@ -186,16 +213,14 @@ def _damper(scene: Scene, disks: dict[str, Disk], ends: list[Disk], tex: str) ->
 
 def annotate_shafts(scene: Scene, drawing: Drawing, disks: dict[str, Disk]) -> None:
     """Each disk's angle on its left and its torques on its right, as rings round the shaft."""
+    draw_spins(scene, drawing, disks, "coordinate")
     for name, disk in disks.items():
-        joint, shape = disk.body.joint, disk.body.shape
-        assert isinstance(joint, Pin) and isinstance(shape, Round)
-        gap = THICK + SQUASH * disk.radius + 0.3
-        tex = drawing.tex(Sum.of(joint.coordinate))
-        _ring(scene, disk.centre - gap + 0.08, joint.sense, "coordinate", tex, "geometry ink")
+        shape = disk.body.shape
+        assert isinstance(shape, Round)
         torques = (f for f in drawing.mechanism.forces if isinstance(f, AppliedTorque))
         for index, torque in enumerate(f for f in torques if f.on == name):
-            centre, tex = disk.centre + gap + 0.2 + 0.5 * index, drawing.tex(torque.value)
-            _ring(scene, centre, torque.sense, "force", tex, "force ink")
+            centre = disk.centre + disk.clearance + 0.2 + 0.5 * index
+            _ring(scene, centre, torque.sense, "force", drawing.tex(torque.value))
         named = [shape.given_inertia or shape.mass]
         named += [shape.radius] * (disk.toothed or not shape.given_inertia)
         ways = sorted((1j, -1j), key=lambda way: _has_gear(disks, disk, way))
@@ -204,8 +229,9 @@ def annotate_shafts(scene: Scene, drawing: Drawing, disks: dict[str, Disk]) -> N
         scene.label(r",\ ".join(drawing.tex(value) for value in named if value), anchors)
 
 
-def _ring(scene: Scene, centre: complex, sense: int, style: str, tex: str, colour: str) -> None:
+def _ring(scene: Scene, centre: complex, sense: int, style: str, tex: str) -> None:
     """It passes in front of the shaft, and is open behind it."""
     points = [_oval(centre, 0.55, math.pi + sense * k * 0.1, 0.42) for k in range(-17, 18)]
-    scene.add(points, style, Layer.ARROW if style == "force" else Layer.CONSTRUCTION)
+    scene.add(points, style, Layer.CONSTRUCTION if style == "coordinate" else Layer.ARROW)
+    colour = "geometry ink" if style == "coordinate" else f"{style} ink"
     scene.label(tex, [(centre + way * 0.55, way) for way in (1j, -1j)], colour, priority=0)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mechsolve.render.figures.scene import CM_PER_POINT, Scene, Stroke
+from mechsolve.render.figures.scene import CM_PER_POINT, Layer, Scene, Stroke
 from mechsolve.render.tex.metrics import measure
 
 TEXT_WIDTH = 16.8  # centimetres, a little inside the margins
@@ -118,7 +118,7 @@ def _row(row: Sequence[Panel]) -> str:
     for index, (panel, (low, high)) in enumerate(zip(row, bounds, strict=True)):
         gap = (EQUALS_GAP if panel.after_equals else GAP * bool(index)) + spare * bool(index)
         if panel.after_equals:
-            between = complex(x + gap / 2, (low + high).imag / 2)
+            between = complex(x + gap / 2, _body_level(panel.scene))
             lines.append(rf"\node[equals] at {_point(between)} {{$=$}};")
         middle = x + gap + panel.width / 2
         shift = middle - (low + high).real / 2
@@ -139,6 +139,12 @@ def _row(row: Sequence[Panel]) -> str:
     # Text is shrunk only as the last resort, where a formula alone is too long for the page.
     shrunk = f"[scale={TEXT_WIDTH / x:.3f},transform shape]" * (x > TEXT_WIDTH + 0.1)
     return "\n".join([rf"\begin{{tikzpicture}}{shrunk}", box, *lines, r"\end{tikzpicture}"])
+
+
+def _body_level(scene: Scene) -> float:
+    bodies = [stroke for stroke in scene.strokes if stroke.layer == Layer.BODY]
+    low, high = Scene(strokes=bodies or scene.strokes).bounds()
+    return (low + high).imag / 2
 
 
 def _point(point: complex) -> str:
