@@ -12,7 +12,6 @@ from mechsolve.render.arms.motion import wording
 from mechsolve.render.arms.motion.strobe import strobe_plot
 from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.values import unit_cell
-from mechsolve.render.plots import canvas
 from mechsolve.render.plots.history import Energies, Panel, time_plot
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
@@ -35,9 +34,8 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
     energies = Energies(balance.energies, names, arm.units.energy)
     strobe = None if page.brief else strobe_plot(run, page.unit(dim.LENGTH))
     if not page.brief:
-        width = (strobe and strobe.room_beside) or canvas.WIDTH
         panels = _panels(page, run, powered)
-        page.plots["history.pdf"] = time_plot(run.times, panels, energies, width)
+        page.plots["history.pdf"] = time_plot(run.times, panels, energies)
     if strobe:
         page.plots["strobe.pdf"] = strobe.pdf
     kinetic, potential, supplied, lost = balance.energies

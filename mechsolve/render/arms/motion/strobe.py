@@ -12,14 +12,12 @@ from mechsolve.numerics.trees.tree import Array
 from mechsolve.render.figures import plane
 from mechsolve.render.plots import canvas
 from mechsolve.render.plots.overlay import time_labels
-from mechsolve.render.plots.strobe import ROW
 from mechsolve.render.plots.tracks import shade
 from mechsolve.simulate.arms.run import Run
 from mechsolve.simulate.arms.sticks import Skeleton, View, skeleton, true_views
 
 POSES = 8
 TALLEST, MARGIN, FOOT = 2.5, 0.62, 0.42  # inches
-NARROW = 2.6  # inches for a single view, which stands beside the plot against time
 LABEL_ROOM = 0.1  # of the picture's larger side, all round
 
 
@@ -29,7 +27,6 @@ class Strobe(NamedTuple):
     until: float
     views: int
     traced: int | None  # the link whose centre's path is drawn; None for the tool point
-    room_beside: float | None  # inches for a plot against time, where one fits beside it
 
 
 def draw_pose(axes: Axes, shape: Skeleton, index: int, view: View, colour: object) -> None:
@@ -81,8 +78,7 @@ def strobe_plot(run: Run, unit: Unit) -> Strobe | None:
             if view == clearest:
                 _label(axes, poses, path, tips, view, times, inch)
             axes.yaxis.set_inverted(bool(gravity[view[1]] > 0))
-        room = round(ROW - figure.get_figwidth(), 2) if len(views) == 1 else None
-        return Strobe(canvas.as_pdf(figure), step, until, len(views), traced, room)
+        return Strobe(canvas.as_pdf(figure), step, until, len(views), traced)
 
 
 def _traced(run: Run, whole: Skeleton) -> int | None:
@@ -128,7 +124,7 @@ def _side_by_side(points: Array, views: list[View], unit: Unit) -> tuple[Figure,
     extents = np.ptp(points, axis=0)
     middle = points.min(axis=0) + extents / 2
     spans = np.maximum(extents + 2.4 * LABEL_ROOM * extents.max(), 0.5 * extents.max())
-    room = (canvas.WIDTH if len(views) > 1 else NARROW) - MARGIN * len(views) - 0.1
+    room = canvas.WIDTH - MARGIN * len(views) - 0.1
     scale = min(room / sum(spans[x] for x, _ in views), TALLEST / max(spans[y] for _, y in views))
     width = sum(spans[x] * scale + MARGIN for x, _ in views) + 0.1
     height = max(spans[y] for _, y in views) * scale + FOOT + 0.08
