@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.table import Row, timed
 
-CAP = 300  # CPU seconds that SymPy is given
+CAP = 60  # CPU seconds that SymPy is given
 # A PUMA's modified Denavit-Hartenberg rows: quarter turns of twist, then a and d.
 ROWS = [(0, 0, 0), (-1, 0, 0), (0, "a_2", "d_3"), (-1, "a_3", "d_4"), (1, 0, 0), (-1, 0, 0)]
 

@@ -1,7 +1,7 @@
 """Wrong answers are explained term by term, and bad files are refused with their cause."""
 
 import pytest
-from arm_files import without_answers
+from arm_files import random_text, without_answers
 from support import messages, outcome_of
 
 TURNTABLE = without_answers("turntable-with-a-slide").replace(', "cartesian"', "")
@@ -88,3 +88,10 @@ def test_a_bad_file_is_refused_with_its_cause(old, new, words):
 
     assert outcome.status == 2
     assert words in messages(outcome)
+
+
+def test_a_large_arm_with_a_mere_symbol_is_warned_that_it_has_no_results():
+    outcome = outcome_of(random_text(0, 8, symbols=["g"], gravity=[0, 0, "-g"]))
+
+    assert outcome.status == 0
+    assert "has no results" in messages(outcome)

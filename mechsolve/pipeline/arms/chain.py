@@ -65,6 +65,12 @@ class Geometry(Own):
     def solve(self, solution: ArmSolution, asked: None) -> tuple[dict[str, Fact], list[Check]]:
         return findings.geometry(solution), []
 
+    def warnings(self, solved: dict[str, Fact]) -> list[Fault]:
+        position = solved["tool_position"]
+        message = "this arm is worked in numbers, so with symbols its solution has no results"
+        fault = Fault(message, "give every symbol a value in [parameters]", ("symbols",))
+        return [fault] * (position.formula is None and position.numbers is None)
+
     def results(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
         return reported(solution.arm, solved)
 

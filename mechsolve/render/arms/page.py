@@ -134,6 +134,7 @@ class ArmPage(Sheet):
     def letter(self, wish: str) -> str:
         """A capital, numbered if there are several joints, that is not one of the author's."""
         free = is_free(self.arm, wish) if self.arm.links[1:] else self.namer.is_free(wish)
+        free &= not any(name.startswith(wish) for name in self.short_names.values())
         return wish if free else rf"\mathcal{{{wish}}}"
 
     @cached_property
