@@ -111,3 +111,25 @@ def test_the_generated_code_and_lapack_give_one_motion(name, span, monkeypatch):
     careful = run_of(library_file(name), span).at(span).pose
 
     assert quick.q == pytest.approx(careful.q, abs=1e-6)
+
+
+def test_a_loop_that_is_driven_past_its_reach_locks_where_its_links_line_up():
+    text = library_file("andrews-squeezer").read_text().replace('independent = ["beta"]', "")
+    text = text.partition("[initial]")[0] + '[motion]\ngamma = "0.4 - 30*t"\n[initial]\n'
+    text += "beta = 1\nTheta = -1\nPhi = 0.2\ndelta = 0.5\nOmega = -0.2\nepsilon = 1.2"
+
+    with pytest.raises(Fault, match=r"crank-coupler.* locks at t = 0.01.*Theta = -180 deg"):
+        Engine(mechanism_of(text)).run(0.03)
+
+
+@pytest.mark.parametrize("speed", [0.7, 5, -31])
+def test_a_driven_parallelogram_is_not_taken_for_locked_at_its_change_points(speed):
+    text = library_file("double-four-bar").read_text().replace('independent = ["theta_1"]', "")
+    text = text.partition("[initial]")[0] + f'[motion]\ntheta_1 = "1 + {speed}*t"\n'
+    engine = Engine(mechanism_of(text + "[initial]\ntheta_2 = 1\ntheta_3 = 1"))
+
+    run = engine.run(math.tau / abs(speed))
+
+    end = run.at(run.duration).values
+    assert len(run.singular_times) == 2
+    assert end[symbol("theta_3")] == pytest.approx(end[symbol("theta_1")])

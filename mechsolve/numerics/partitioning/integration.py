@@ -22,6 +22,7 @@ MAX_EVALUATIONS = 400_000
 MAX_STAGES = 20_000
 _PATIENCE = 20_000  # evaluations, after which too slow a progress is put down to stiffness
 _LANDMARK_SPACING, _LANDMARK_STEPS = 0.05, 16
+_WEAK = 0.05  # a least pivot, below which a driven loop may be about to lock
 _BREAKDOWNS = (ArithmeticError, ValueError)
 
 
@@ -235,6 +236,8 @@ class _Integrator:
             gap = redundant and abs(self.system.table(mark.time, np.array(mark.q))[:, -1]).max()
             if gap > 1e-7 * self.system.length:
                 raise Locked(as_pose(self.kinematics, stage.landmarks[-1]))
+            if mark.pivot < _WEAK and not self.kinematics.freedoms:
+                self._look_ahead(stage)
             stage.landmarks.append(self.place)
             self.moved = 0.0
         # Of redundant constraints, the ones that were kept may cease to be the right ones.
@@ -243,6 +246,12 @@ class _Integrator:
             return False
         self._set_limits(mark.influence, mark.pivot)
         return self._best_partition() != self.kinematics.partition
+
+    def _look_ahead(self, stage: Stage) -> None:
+        """Raises Locked. Toward a lock the power grows without bound, and the steps would crawl."""
+        pose = self.pose
+        pace = abs(pose.speeds * self.system.turning).max() + _WEAK / self.duration
+        self.kinematics.follow(pose, stage.inside(pose.time + pose.room / pace), pose.state)
 
     def _set_limits(self, influence: float, pivot: float) -> None:
         self.most_influence, self.least_pivot = GROWTH * influence, pivot / GROWTH

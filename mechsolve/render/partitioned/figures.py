@@ -11,7 +11,7 @@ from mechsolve.model.forces import AppliedForce, AppliedTorque
 from mechsolve.model.shapes import Link, Particle, Pendulum, Round
 from mechsolve.render.figures import marks, plane, symbols
 from mechsolve.render.figures.scene import Layer, Scene
-from mechsolve.render.figures.tikz import GAP, TEXT_WIDTH, Figure, Panel, fitted
+from mechsolve.render.figures.tikz import GAP, TEXT_WIDTH, Figure, Panel, fitted, side_by_side
 from mechsolve.render.partitioned.page import NumericPage
 from mechsolve.render.partitioned.parts import Parts
 from mechsolve.render.partitioned.picture import Picture, extent, fitting_scale
@@ -36,11 +36,9 @@ def schematic(page: NumericPage) -> Schematic:
     sizes = [high - low for low, high in (extent(start, unit) for unit in units)]
     room = complex(ROOM.real, ROOM.imag / math.sqrt(len(units)))
     picture = Picture(start, min(fitting_scale(size, room) for size in sizes))
-    panels = [
-        Panel(fitted(partial(_labelled, page, picture, unit, unit is units[0]), TEXT_WIDTH, 11))
-        for unit in units
-    ]
-    on_terrain = bool(page.wheels)
+    draws = [(partial(_labelled, page, picture, unit, unit is units[0]), "") for unit in units]
+    panels = list(side_by_side(draws, tallest=11).panels)
+    on_terrain = bool(page.wheels) and (bool(page.solution.run) or len(units) > 1)
     if on_terrain:
         panels.append(Panel(_overview(page)))
     return Schematic(Figure(panels, 1), picture.to_scale, on_terrain)

@@ -82,7 +82,9 @@ class NumericPage(MechanismSheet):
             if isinstance(force, AppliedForce | AppliedTorque):
                 stem = "F" if force.kind == "force" else "tau"
                 named = force.value.lone_symbol is not None
-                found[index] = self.formula(force.value) if named else self.fresh(stem)
+                alike = sum(other.kind == force.kind for other in self.mechanism.forces)
+                wish = f"{stem}_1" if alike > 1 else stem
+                found[index] = self.formula(force.value) if named else self.fresh(wish)
         return found
 
     # Words.

@@ -46,6 +46,7 @@ def view(page: NumericPage) -> dict[str, Any]:
         "frequencies": [numbers.number(value) for value in linear.frequencies],
         "hertz": [numbers.number(value / math.tau) for value in linear.frequencies],
         "ratios": [numbers.number(round(value, 7)) for value in ratios],
+        "gyroscopic": linear.gyroscopic,
         "classical": linear.classical,
         "count": len(kept),
         "shapes": [[f"${name}$", *row] for name, *row in zip(names, *shapes, strict=True)]

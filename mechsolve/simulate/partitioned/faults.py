@@ -17,6 +17,7 @@ from mechsolve.numerics.partitioning.system import Array, Multibody
 from mechsolve.simulate.partitioned.model import Model
 
 _MOST_SHOWN = 8
+_LOCKING = 0.01  # a least pivot
 
 
 def loop_words(mechanism: Mechanism, index: int) -> str:
@@ -101,7 +102,8 @@ def breakdown(
             "with so large a coefficient a rigid contact jams; lower it, or change the state",
             (*model.mechanism.bodies[next(iter(model.rough))].path, "joint", "friction"),
         )
-    if isinstance(cause, Locked):
+    # As a driven loop nears its limit the forces grow so fast that the integrator stops first.
+    if isinstance(cause, Locked) or (isinstance(cause, OverflowError) and pose.pivot < _LOCKING):
         rank = system.size - len(pose.state) // 2
         if (index := _weakest(model, system, pose.time, pose.q, rank)) is not None:
             return Fault(
