@@ -122,7 +122,7 @@ def test_the_redundant_arm_has_every_curve_that_geometry_predicts():
 def test_the_boundary_is_listed_once_round():
     reach = reach_of(REDUNDANT)
 
-    (ring,) = outline.rings(reach)
+    (ring,) = outline.rings(reach, reach.linkage.size)
 
     radii = [stretch.shape.radius * reach.linkage.size for stretch in ring]
     assert radii == pytest.approx([7, 3, 1, sqrt(27), sqrt(27), 1, 3])

@@ -7,13 +7,15 @@ from mechsolve.numerics.workspaces.approach import approach
 from mechsolve.numerics.workspaces.criterion import Criterion
 from mechsolve.numerics.workspaces.form import form_at
 
-STARTS = 50  # of each kind, times the square of the joints
+STARTS = 50  # of each kind; more with the square of the joints
 
 
 def other_seeds(criterion: Criterion, barriers_only: bool, seed: int) -> np.ndarray:
     """By Newton's method, from faces of the joints' range and from where the tool is stopped."""
     random, count = np.random.default_rng(seed), STARTS * (criterion.joints - 1) ** 2 + STARTS
     starts = np.vstack([_stopped(criterion, count, random), _on_faces(criterion, count, random)])
+    if barriers_only and criterion.limited.any():
+        starts = np.vstack([starts, _on_edges(criterion, 5 * count, random)])
     normals = starts[:, criterion.joints :]
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)
     points, solved = correct(criterion, starts, 30)
@@ -39,3 +41,13 @@ def _on_faces(criterion: Criterion, count: int, random: np.random.Generator) -> 
     held = criterion.limited & (random.uniform(size=poses.shape) < random.uniform(size=(count, 1)))
     stops = np.where(poses < criterion.centre, criterion.lower, criterion.upper)
     return np.c_[np.where(held, stops, poses), random.normal(size=(count, criterion.outputs))]
+
+
+def _on_edges(criterion: Criterion, count: int, random: np.random.Generator) -> np.ndarray:
+    """With as few joints free as can draw a curve. Short barriers lie here, near the corners."""
+    shares = np.sin(random.uniform(-np.pi, np.pi, (count, criterion.joints)))
+    free = random.uniform(size=shares.shape).argsort(axis=1) < criterion.outputs - 1
+    stops = np.where(shares < 0, criterion.lower, criterion.upper)
+    poses = np.where(free | ~criterion.limited, criterion.centre + criterion.radius * shares, stops)
+    rates = criterion.motion(poses)[1] * (criterion.stops(poses) == 0)[:, None]
+    return np.c_[poses, np.linalg.svd(rates)[0][..., -1]]

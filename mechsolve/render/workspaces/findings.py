@@ -34,7 +34,7 @@ def posed(page: ReachPage) -> list[Stretch]:
 
 def kinds_view(page: ReachPage) -> dict[str, Any]:
     worked = list({stretch.kind: stretch for stretch in posed(page)}.values())
-    crossable = [alone(page.reach, c) for c in page.reach.curves if c.kind == "crossable"]
+    crossable = [alone(c, page.scale) for c in page.reach.curves if c.kind == "crossable"]
     worked += sorted(crossable, key=lambda stretch: round(stretch.length, 5))[-1:]
     examples = [found for stretch in worked if (found := _example(page, stretch))]
     return {"examples": examples, "flat": any(c.kind == "flat" for c in page.reach.curves)}
@@ -98,7 +98,7 @@ def region_view(page: ReachPage) -> dict[str, Any]:
     inner = [[*_cells(page, s), _blocked(page, s)] for s in page.numbered if s.kind == "barrier"]
     head = ["No.", "Ends", *["At a stop"] * bool(page.criterion.limited.any()), "Shape"]
     share = f"Share (${numbers.unit(page.unit.text + '^2')}$)"
-    caption = f"The boundary, with lengths in ${page.unit_tex}$."
+    caption = f"The boundary, with lengths in {page.unit_name}."
     return size_view(page) | {
         "edges": table([[*head, share]], edges, caption, len(head)),
         "inner": inner and table([[*head, "Blocked"]], inner, "The barriers inside the region.", 5),

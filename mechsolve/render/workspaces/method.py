@@ -175,7 +175,7 @@ def _example(page: ReachPage, junction: Junction, kind: str) -> dict[str, Any]:
             held = ", ".join(f"${q}$" for q in compress(page.joints, face.held)) or "none"
             rows.append([held, *(f"${decimal(part, 3)}$" for part in motion / abs(motion).max())])
     head = ["At a stop", *(rf"$\delta {q}$" for q in page.joints)]
-    slides = "" if criterion.chain.revolute.all() else f", in rad and ${page.unit_tex}$"
+    slides = "" if criterion.chain.revolute.all() else f", in radians and {page.unit_name}"
     return {
         "name": name,
         "kind": kind,

@@ -19,6 +19,7 @@ from mechsolve.simulate.workspaces.reach import Junction, Reach
 
 LETTERS = ascii_uppercase.replace("I", "").replace("O", "")
 MOST_BARRIERS = 18  # that are numbered and listed
+_UNITS = {"m": "metres", "cm": "centimetres", "mm": "millimetres", "in": "inches", "ft": "feet"}
 
 
 class ReachPage:
@@ -36,6 +37,8 @@ class ReachPage:
         self.v, self.a = self._stem("v", "nu", "eta"), self._stem("epsilon", "sigma", "mu")
         self.xi = self._stem("xi", "zeta", "chi")
         self.unit_tex = numbers.unit(self.unit.text)
+        self.unit_name = _UNITS.get(self.unit.text, f"${self.unit_tex}$")
+        self.bold_v = rf"\mathbf {self.v}" if self.v.isalpha() else rf"\boldsymbol{self.v}"
         self.area = self._stem("A", "S", "W")
 
     def _stem(self, *wishes: str) -> str:
@@ -89,11 +92,11 @@ class ReachPage:
 
     @cached_property
     def rings(self) -> list[list[Stretch]]:
-        return outline.rings(self.reach)
+        return outline.rings(self.reach, self.scale)
 
     @cached_property
     def barriers(self) -> list[Stretch]:
-        return outline.barriers(self.reach)
+        return outline.barriers(self.reach, self.scale)
 
     @cached_property
     def numbered(self) -> dict[Stretch, int]:

@@ -48,7 +48,7 @@ class _Map:
         ends = np.c_[low, low + sizes * inch]
         self.axes.set(xlim=ends[0], ylim=ends[1])
         for axis, own, size, name in zip(
-            (self.axes.xaxis, self.axes.yaxis), ends, sizes, page.axes, strict=False
+            (self.axes.xaxis, self.axes.yaxis), ends, sizes, page.outputs, strict=False
         ):
             canvas.set_ticks(axis, canvas.round_ticks(own[0], own[1], max(3, int(size * 1.7))))
             axis.set_label_text(canvas.axis_title(name, page.unit.text))
@@ -121,7 +121,8 @@ class _Map:
 
 def _tallest(page: ReachPage) -> float:
     """In inches: a plain region needs less."""
-    return float(np.clip(1.9 + 0.09 * len(page.reach.curves), 2.1, 4.0))
+    crossable = sum(curve.kind == "crossable" for curve in page.reach.curves)
+    return float(np.clip(1.9 + 0.09 * (len(page.numbered) + crossable / 2), 2.1, 4.0))
 
 
 def curves_plot(page: ReachPage) -> bytes:

@@ -41,7 +41,7 @@ class Stretch:
     kind: str  # outer, hole or barrier
     curves: list[Curve]
     line: np.ndarray  # along a boundary, the region is on its left
-    size: float  # of the arm
+    size: float  # of the arm, in the unit in which lengths should be round
 
     @property
     def stops(self) -> tuple[int, ...]:
@@ -91,7 +91,7 @@ def _rounded(curve: Curve, point: np.ndarray, nearby: np.ndarray, size: float) -
     return point.copy()
 
 
-def rings(reach: Reach) -> list[list[Stretch]]:
+def rings(reach: Reach, size: float) -> list[list[Stretch]]:
     """Each part's outer boundary, then its holes."""
     edge = reach.region.boundary
     shapely.prepare(edge)
@@ -106,10 +106,7 @@ def rings(reach: Reach) -> list[list[Stretch]]:
     )
     corners = np.reshape([junction.place for junction in reach.junctions], (-1, 2))
     return [
-        [
-            Stretch(kind, *found, reach.linkage.size)
-            for found in _along(np.array(ring.coords), groups, corners)
-        ]
+        [Stretch(kind, *found, size) for found in _along(np.array(ring.coords), groups, corners)]
         for part in reach.region.geoms
         for kind, ring in [("outer", part.exterior), *(("hole", hole) for hole in part.interiors)]
     ]
@@ -172,18 +169,18 @@ def _at_corner(line: np.ndarray, index: int, corners: np.ndarray) -> int:
     return index
 
 
-def barriers(reach: Reach) -> list[Stretch]:
+def barriers(reach: Reach, size: float) -> list[Stretch]:
     """Without those that repeat a longer one, as the mirror image of a pose may."""
     kept: list[Curve] = []
     inner = (curve for curve in reach.curves if curve.kind == "barrier")
     for curve in sorted(inner, key=lambda curve: -round(curve.distances[-1], 5)):
         if not any(_covers(other, curve) for other in kept):
             kept.append(curve)
-    return [alone(reach, curve) for curve in kept]
+    return [alone(curve, size) for curve in kept]
 
 
-def alone(reach: Reach, curve: Curve) -> Stretch:
-    return Stretch(curve.kind, [curve], curve.outputs, reach.linkage.size)
+def alone(curve: Curve, size: float) -> Stretch:
+    return Stretch(curve.kind, [curve], curve.outputs, size)
 
 
 def _covers(longer: Curve, curve: Curve) -> bool:
