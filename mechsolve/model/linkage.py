@@ -6,6 +6,7 @@ from functools import cached_property
 
 from sympy import Symbol
 
+from mechsolve.algebra.rates import dot
 from mechsolve.model.constraints import Closure, Constraint
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import Place
@@ -40,6 +41,17 @@ class Linkage(Mechanism):
     def inputs_of_motion(self) -> tuple[Symbol, ...]:
         """The coordinates from which the loops give all the others."""
         return (*self.motion, *self.independent)
+
+    @property
+    def is_loaded(self) -> bool:
+        return bool(self.forces) or any(
+            b.shape.mass or b.shape.inertia for b in self.bodies.values()
+        )
+
+    @property
+    def moves(self) -> bool:
+        """False of a structure, and of a linkage that its drives hold still."""
+        return bool(self.independent) or any(self.time_functions[dot(q)] for q in self.motion)
 
     @property
     def print_order(self) -> list[Symbol]:

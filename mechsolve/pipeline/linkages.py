@@ -1,5 +1,6 @@
 """Takes a mechanism with closed loops through the gate, and gathers its results. Numbers are SI."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -37,7 +38,8 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         raise _dead_centre(mechanism, stop) from None
     if solution is None:
         return unverified(source, diagnostics, checks)
-    diagnostics = diagnostics + [source.diagnose(f, "warning") for f in _unguessed(solution)]
+    doubts = (*_unguessed(solution), *_unused_rates(solution))
+    diagnostics = diagnostics + [source.diagnose(doubt, "warning") for doubt in doubts]
     known = truths(solution) if mechanism.answers else {}
     marks = mark_answers(Solution(solution.analysis.tree), known)
     passage = solution.simulation or solution.cycle
@@ -81,6 +83,18 @@ def _unguessed(solution: LinkageSolution) -> Iterator[Fault]:
                 f"it is taken with {pose_words(linkage, {q: values[q] for q in joints})}",
                 f"to choose, give {joints[-1]} a rough value in [initial]",
                 ("constraints", index),
+            )
+
+
+def _unused_rates(solution: LinkageSolution) -> Iterator[Fault]:
+    linkage, values = solution.analysis.linkage, solution.start.values
+    for q in linkage.dependent if solution.stated else ():
+        given = evaluate(linkage.initial_value(dot(q)), values)
+        if given and not math.isclose(given, values[dot(q)], rel_tol=0.01):
+            yield Fault(
+                f"the loops fix {dot(q)} at {values[dot(q)]:.4g} (SI), so this value is not used",
+                f"remove it; or to start at this rate, make {q} independent or drive it",
+                ("initial", dot(q).name),
             )
 
 

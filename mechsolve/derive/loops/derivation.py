@@ -15,7 +15,9 @@ from mechsolve.derive.lagrange.equations import lagrange
 from mechsolve.derive.loops.pairs import Chain, Circuit, Transmission
 from mechsolve.derive.loops.stages import Condition, Stage, conditions_of, in_stages
 from mechsolve.derive.statics import forces_at_rest, with_definitions
+from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.faults import Fault
+from mechsolve.model.fields import GROUND
 from mechsolve.model.linkage import Linkage
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import assign_names
@@ -40,7 +42,26 @@ class Analysis:
 
     @cached_property
     def transmissions(self) -> list[Transmission]:
-        return list(filter(None, map(self.chain.transmission, self.circuits)))
+        """A loop has a transmission angle only if it moves its output by itself."""
+        alone = {
+            c.index for stage in self.stages if not stage.conditions[1:] for c in stage.conditions
+        }
+        own = (c for c in self.circuits if c.closed_by in alone and self.output_of(c) is not None)
+        return list(filter(None, map(self.chain.transmission, own)))
+
+    def output_of(self, circuit: Circuit) -> Symbol | None:
+        """The coordinate of a loop's last link, unless something else has fixed it before."""
+        link, source = circuit.links[-1], circuit.pairs[-1].source
+        if isinstance(source, SlotConstraint) and source.through.body == GROUND:
+            own = [source.extra]
+        elif isinstance(link, int):
+            own = [self.linkage.closures[link].extra]
+        else:
+            own = [q for q, body in self.linkage.owners.items() if body.name == link]
+        (stage,) = (
+            s for s in self.stages if any(c.index == circuit.closed_by for c in s.conditions)
+        )
+        return next((q for q in own if q in stage.unknowns), None)
 
     def residuals(self, order: str) -> list[Sum]:
         """Of the relative-motion equations of every constraint."""

@@ -145,11 +145,10 @@ class Chain:
 
     def transmission(self, circuit: Circuit) -> Transmission | None:
         """Where a pinned coupler moves a rocker, a slider or a pin in a fixed slot."""
-        inputs = {self.linkage.owners[q].name for q in self.linkage.inputs_of_motion}
         *pairs, output = circuit.pairs
         if isinstance(output.source, SlotConstraint) and output.links[0] == GROUND:
             pairs.append(output._replace(kind="pin"))
-        elif output.kind not in ("pin", "slider") or circuit.links[-1] in inputs:
+        elif output.kind not in ("pin", "slider"):
             return None
         if len(pairs) < 3 or any(pair.kind != "pin" for pair in pairs[-2:]):
             return None

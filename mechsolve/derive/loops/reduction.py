@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 from sympy import Symbol
 
-from mechsolve.algebra.linear import jacobian
+from mechsolve.algebra.linear import jacobian, solve_in_turn
 from mechsolve.algebra.rates import ddot, define_with_rates, dot, rate
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, total
 from mechsolve.algebra.tidy import compact, size, tidy
 from mechsolve.derive.decoupling import decouple
 from mechsolve.derive.loops.derivation import Analysis
+from mechsolve.derive.loops.stages import Stage
 
 LONGEST_RATIO = 14  # symbols; longer velocity ratios make equations that nobody would read
 LONGEST_EQUATION = 110
-LONGEST_MIXED = 50  # for one that still holds dependent coordinates
+LONGEST_MIXED = 36  # for one that still holds dependent coordinates
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def _dependent_motion(analysis: Analysis, followers: dict[Symbol, Sum]) -> dict[
     coordinates = analysis.linkage.coordinates
     motion: dict[Symbol, Sum] = {}
     for stage in analysis.stages:
-        for q, value in (stage.explicit | followers).items():
+        for q, value in (followers | _explicit(analysis, stage, followers)).items():
             if q in stage.unknowns:
                 motion |= define_with_rates(q, value.subs(motion), coordinates)
         left = [q for q in stage.unknowns if q not in motion]
@@ -80,6 +81,16 @@ def _dependent_motion(analysis: Analysis, followers: dict[Symbol, Sum]) -> dict[
         for q in left:
             motion[ddot(q)] = tidy(rate(motion[dot(q)], coordinates).subs(motion))
     return motion
+
+
+def _explicit(analysis: Analysis, stage: Stage, followers: dict[Symbol, Sum]) -> dict[Symbol, Sum]:
+    """Once its angles are known to follow an input, a loop may give its lengths directly."""
+    residuals = [
+        e.residual.subs(followers) for c in stage.conditions for e in c.equations("position")
+    ]
+    left = [q for q in stage.unknowns if q not in followers]
+    solved, _ = solve_in_turn(residuals, left, analysis.linkage.coordinates)
+    return solved if len(solved) == len(left) else {}
 
 
 def _equation(analysis: Analysis, ratios: dict[Symbol, Sum], motion: dict[Symbol, Sum]) -> Equation:

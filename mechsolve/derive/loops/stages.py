@@ -10,12 +10,14 @@ from sympy import Symbol
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.rates import ddot, dot, rate
 from mechsolve.algebra.steps import Equation
-from mechsolve.algebra.sums import Sum, common_factor, total
-from mechsolve.algebra.tidy import cleared_ratio, tidy
+from mechsolve.algebra.sums import ONE, Sum, common_factor, hold, total
+from mechsolve.algebra.tidy import cleared_ratio, size, tidy
 from mechsolve.algebra.vectors import RIGHT, UP, Vec
 from mechsolve.derive.newton_euler.elimination import NewtonEuler
 from mechsolve.derive.newton_euler.loops import ORDERS, Loop, vector_loop
 from mechsolve.model.linkage import Linkage
+
+LONGEST_RADICAND = 16  # symbols
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,14 @@ class Eliminant(NamedTuple):
     squared: bool  # by squaring and adding; otherwise by resolving across a guide
 
 
+class Radical(NamedTuple):
+    """A length in closed form: unknown = middle ± √square, with a sign for each assembly."""
+
+    unknown: Symbol
+    middle: Sum
+    square: Sum
+
+
 @dataclass(frozen=True, eq=False)
 class Stage:
     """The fewest constraints that, solved together, fix some more coordinates."""
@@ -71,6 +81,7 @@ class Stage:
     explicit: dict[Symbol, Sum]  # the positions, if they all enter linearly
     eliminant: Eliminant | None
     formulae: dict[str, list[Solved]]  # for the velocity and the acceleration, if it is one loop
+    radical: Radical | None = None
 
     @property
     def spare(self) -> int:
@@ -142,14 +153,15 @@ def _stage(linkage: Linkage, group: tuple[Condition, ...], unknowns: tuple[Symbo
     }
     two = len(unknowns) == 2 and not explicit
     eliminant = _eliminant(condition.residual("position"), unknowns, linkage) if two else None
-    return Stage(group, unknowns, explicit, eliminant, formulae)
+    radical = _radical(condition.residual("position"), eliminant) if eliminant else None
+    return Stage(group, unknowns, explicit, eliminant, formulae, radical)
 
 
 def _cramer(residual: Vec, unknowns: list[Symbol], linkage: Linkage) -> list[Solved]:
     """Each unknown comes from the component across the other's vector; if alone, along its own."""
-    opened = residual.map(lambda size: size.opened(linkage.rates | linkage.accelerations))
-    columns = [opened.map(lambda size, u=u: size.diff(u)) for u in unknowns]  # type: ignore[misc]
-    rest = opened.map(lambda size: size.at_zero(unknowns))
+    opened = residual.map(lambda part: part.opened(linkage.rates | linkage.accelerations))
+    columns = [opened.map(lambda part, u=u: part.diff(u)) for u in unknowns]  # type: ignore[misc]
+    rest = opened.map(lambda part: part.at_zero(unknowns))
     axes = [column.left() for column in reversed(columns)] if len(columns) == 2 else columns
     found = []
     for unknown, column, axis in zip(unknowns, columns, map(_direction, axes), strict=True):
@@ -178,6 +190,23 @@ def _eliminant(gap: Vec, unknowns: tuple[Symbol, ...], linkage: Linkage) -> Elim
         if not equation.residual.has([removed]) and equation.residual.has([kept]):
             return Eliminant(kept, removed, equation, squared)
     return None
+
+
+def _radical(gap: Vec, eliminant: Eliminant) -> Radical | None:
+    """What turns with the angle keeps its size, so Pythagoras gives the length along the guide."""
+    length, turning = eliminant.removed, Vec(p for p in gap if p[1].has([eliminant.kept]))
+    sliding = [(part.diff(length), angle) for part, angle in gap if part.has([length])]
+    if eliminant.squared or len(sliding) != 1 or sliding[0][0] ** 2 != ONE:
+        return None
+    along, own, other = Vec(sliding), gap - turning, turning
+    if sliding[0][1].has([eliminant.kept]):
+        own, other = other, own
+    own = own.map(lambda part: part.at_zero([length]))
+    square = hold(tidy(other.held().dot(other.held()))) - hold(tidy(own.cross(along))) ** 2
+    middle = tidy(-own.dot(along))
+    if any(part.has([length, eliminant.kept]) for part in (middle, square)):
+        return None
+    return Radical(length, middle, square) if size(square) <= LONGEST_RADICAND else None
 
 
 def _balanced(residual: Sum, unknown: Symbol) -> Equation:

@@ -11,7 +11,7 @@ from mechsolve.render.loops.sketch import all_points, fitting_scale
 from mechsolve.simulate.loops.centres import Centre, Centres, Key
 
 ROOM = 12 + 8.2j  # centimetres
-SMALLEST = 0.36  # the linkage is shrunk no further than this to bring a centre into view
+SMALLEST = 0.45  # the linkage is shrunk no further than this to bring a centre into view
 
 
 def centre_name(key: Key) -> str:

@@ -19,7 +19,7 @@ from mechsolve.render.figures.routes import route_ties
 from mechsolve.render.figures.scene import Layer, Scene
 from mechsolve.render.figures.supports import draw_pivots, draw_supports
 from mechsolve.render.figures.ties import draw_ties
-from mechsolve.render.loops.sketch import TrueSketch, body_scale
+from mechsolve.render.loops.sketch import TrueSketch, body_scale, is_called
 from mechsolve.render.tex.printer import Printer
 
 GROOVE = 0.085  # half the width of a slot
@@ -100,6 +100,8 @@ class LinkageDrawing(Drawing):
         for placed in sketch.placed.values():
             if isinstance(placed.body.joint, Guided) and not placed.guide:
                 self._bearing(scene, placed, tone)
+            elif placed.guide == "floor" and placed.half and is_called(placed.body, "piston"):
+                _cylinder_wall(scene, placed)
         shown = copy(self)
         shown.routes = [] if pale else self.routes
         draw_supports(scene, shown)
@@ -194,7 +196,12 @@ class LinkageDrawing(Drawing):
         return start + along * low, start + along * high
 
     def _slot(self, scene: Scene, slot: SlotConstraint, tone: str) -> None:
-        line = plane.path(*self._span(slot, 0.15))
+        line, holder = plane.path(*self._span(slot, 0.15)), self.sketch.placed[slot.through.body]
+        ends = plane.path(*map(self.sketch.at, slot.ends))
+        if getattr(holder.body.shape, "outline", None) and holder.outline.boundary.buffer(
+            0.02
+        ).covers(ends):
+            return  # the edge of a wedge
         fill = "link" if isinstance(self.mechanism.shape(slot.through.body), Link) else "block"
         # A free body is drawn after its slot, which must not be hidden by it.
         layer = Layer.PART if self.focus else Layer.BODY
@@ -234,6 +241,13 @@ def _channel(scene: Scene, first: complex, last: complex, half: float) -> None:
     left = plane.direction(last - first) * 1j * half
     symbols.ground(scene, [first + left, last + left], 1)
     symbols.ground(scene, [first - left, last - left], -1)
+
+
+def _cylinder_wall(scene: Scene, placed: Placed) -> None:
+    """Opposite the floor on which a piston slides."""
+    along, top = placed.down * 1j, plane.leaving(placed.outline, placed.origin, -placed.down)
+    reach = plane.along(plane.leaving(placed.outline, placed.origin, along) - placed.origin, along)
+    symbols.ground(scene, [top - along * (reach + 0.15), top + along * (reach + 0.15)], 1)
 
 
 def _stand(scene: Scene, point: complex) -> None:

@@ -11,7 +11,6 @@ from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.mechanism import Body
 from mechsolve.render.loops.page import DEGREE, LinkagePage
 from mechsolve.render.loops.plots import Curve, cycle_plot, path_figure
 from mechsolve.render.plots.history import Energies, Panel, time_plot
@@ -24,20 +23,12 @@ POOREST = math.radians(40)  # designers keep the transmission angle within 50° 
 
 
 def output_of(page: LinkagePage) -> Symbol:
-    """The coordinate of the last link of the last loop."""
-    linkage, stages = page.linkage, page.analysis.stages
-    looped = [q for s in stages if any(c.loop for c in s.conditions) for q in s.unknowns]
-    for circuit in reversed(page.analysis.circuits):
-        source = circuit.pairs[-1].source
-        own = [q for q, _ in source.joint.freedoms()] if isinstance(source, Body) else []
-        for q in (
-            *own,
-            getattr(source, "extra", None) if circuit.pairs[-1].kind == "slot" else None,
-        ):
-            if q in looped:
-                return q
-    joints = [q for q in linkage.owners if q in looped] or list(linkage.owners)
-    return joints[-1]
+    """The coordinate of the last link that a loop moves."""
+    analysis, linkage = page.analysis, page.linkage
+    outputs = list(filter(None, map(analysis.output_of, analysis.circuits)))
+    return (outputs or [q for q in linkage.dependent if q in linkage.owners] or [*linkage.owners])[
+        -1
+    ]
 
 
 def _drive_history(page: LinkagePage, passage: Passage, q: Symbol) -> Array | None:

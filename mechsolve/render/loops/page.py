@@ -101,7 +101,7 @@ class LinkagePage(Page):
         if isinstance(link, str):
             return "the frame" if link == GROUND else self.the(link)
         start, end = (self.drawing.letter(place) for place in self.linkage.closures[link].ends)
-        return f"the light link ${start}{end}$"
+        return f"link ${start}{end}$"
 
     def surface(self, source: object) -> str | None:
         return surface_of(self.linkage, source) if isinstance(source, SlotConstraint) else None

@@ -16,7 +16,7 @@ from mechsolve.render.loops.schematic import loop_figure
 from mechsolve.render.loops.terms import position_name
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
-from mechsolve.render.tex.printer import BREAK, signed_sum
+from mechsolve.render.tex.printer import BREAK, signed_sum, unmarked
 from mechsolve.simulate.loops.positions import newton_iterates, roots_of
 from mechsolve.simulate.loops.transmission import transmission_angle
 
@@ -114,9 +114,28 @@ def _stage(page: LinkagePage, stage: Stage) -> dict[str, Any]:
         "spare": stage.spare,
         "explicit": explicit,
         "eliminant": eliminant,
+        "radical": _radical(page, stage),
         "newton": _newton(page, stage) if page.numeric and not closed_form else None,
         "results": [page.stated(q) for q in stage.unknowns] if page.numeric else [],
     }
+
+
+def _radical(page: LinkagePage, stage: Stage) -> Line | None:
+    """With the sign of this assembly; but not where the root is a whole expression in disguise."""
+    reduced = page.worked.reduction
+    if not stage.radical or (reduced and reduced.followers.keys() & set(stage.unknowns)):
+        return None
+    q, middle, square = stage.radical
+    below = page.values[q] < evaluate(middle, page.values)
+    radical = (below, rf"\sqrt{{{unmarked(page.math.whole(square))}}}")
+    return Line(page.math(q), signed_sum([*(page.math.terms(middle) if middle else []), radical]))
+
+
+def formulae(page: LinkagePage) -> list[Line]:
+    """For the key of a problem that has no numbers."""
+    stages = page.analysis.stages
+    lines = [Line(page.math(q), page.math.whole(x)) for s in stages for q, x in s.explicit.items()]
+    return lines + [line for stage in stages if (line := _radical(page, stage))]
 
 
 def _guess(page: LinkagePage, q: Symbol) -> float:

@@ -22,6 +22,9 @@ def view(page: LinkagePage, finding: Finding) -> dict[str, Any]:
     parts = [part.subs(page.analysis.unaccelerated) for part in finding.parts]
     formula = Frames(page).components(*parts) if parts[1:] else page.math.whole(parts[0])
     shown = unmarked(formula) != name and width(formula) < 3 * LINE
+    # A quantity that is one of the unknowns above needs no formula of its own.
+    alias = shown and page.numeric and not parts[1:] and len(parts[0].symbols) == 1
+    shown &= not alias
     needed = frozenset().union(*(part.symbols for part in parts)) if shown else frozenset()
     later = bool(question.when or question.extreme)
     state = [
@@ -41,7 +44,7 @@ def view(page: LinkagePage, finding: Finding) -> dict[str, Any]:
         "time": page.seconds(finding.instant.time),
         "trigger": finding.trigger and page.tex(finding.trigger),
         "state": [page.stated(s, values) for s in dict.fromkeys(state) if page.tex(s) not in said],
-        "result": [Line(name, _result(page, finding, name))] * page.numeric,
+        "result": [Line(name, f"{formula}=" * alias + _result(page, finding))] * page.numeric,
     }
 
 
@@ -54,7 +57,7 @@ def _slot(page: LinkagePage, finding: Finding) -> str | None:
     return None
 
 
-def _result(page: LinkagePage, finding: Finding, name: str) -> str:
+def _result(page: LinkagePage, finding: Finding) -> str:
     dimension = finding.measure.dimension
     pure = dimension == dim.NUMBER and finding.question.quantity == "least_mu"
     angle = any(part.lone_symbol in page.linkage.coordinates for part in finding.parts)

@@ -1,6 +1,7 @@
 """A linkage drawn in its true geometry, with its loops closed."""
 
 import math
+import re
 from itertools import combinations
 
 import shapely
@@ -8,6 +9,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.trig import quarter_turns
 from mechsolve.derive.derivation import Derivation
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.faces import Turn
@@ -25,6 +27,10 @@ from mechsolve.verify.loops.solution import LinkageSolution
 
 SLIDER = 0.45 + 0.28j  # half the size of a block that has none of its own, in centimetres
 CLEAR = math.radians(14)
+
+
+def is_called(body: Body, *words: str) -> bool:
+    return bool(set(words) & set(re.findall("[a-z]+", (body.shape.label or body.name).lower())))
 
 
 class TrueSketch(Sketch):
@@ -82,9 +88,13 @@ class TrueSketch(Sketch):
             placed.tilt = down * 1j
         if isinstance(joint, Rolling):
             placed.down, placed.guide = down, "floor" if body.parent == GROUND else "parent"
-        elif body.parent != GROUND:
+        elif body.parent != GROUND or (
+            placed.half and is_called(body, "collar", "sleeve") and not quarter_turns(joint.axis)[0]
+        ):
             placed.down, placed.guide = down, "wire"
-        elif placed.half and isinstance(joint, Slider) and not self.slots_in(body.name):
+        elif isinstance(joint, Slider) and (
+            getattr(body.shape, "outline", None) or (placed.half and not self.slots_in(body.name))
+        ):
             placed.down, placed.guide = down, "floor"
 
 
@@ -137,7 +147,7 @@ def body_scale(derivation: Derivation, pose: Values, name: str, whole: float) ->
     pairs = combinations(body_points(derivation, pose, name), 2)
     size = max((abs(first - second) for first, second in pairs), default=0.0)
     shape = derivation.mechanism.shape(name)
-    wanted = 2.6 if isinstance(shape, Round) else 2.8 if isinstance(shape, Block) else 3.9
+    wanted = 2.6 if isinstance(shape, Round) else 2.8 if isinstance(shape, Block) else 4.4
     if size * whole < 0.3 and isinstance(shape, Block) and shape.width:
         return 1.4 / evaluate(shape.width, pose)
     return wanted / size if size * whole >= 0.3 else whole

@@ -102,6 +102,7 @@ def _key(page: LinkagePage) -> dict[str, Any]:
             for order, rate in orders.items()
             if page.numeric and order in page.sections
         ],
+        "positions": [] if page.numeric else position.formulae(page),
         "formulae": [] if page.numeric else rates.formulae(page),
         "results": forces.results(page) if loaded else [],
         "forces": forces.table(page) if loaded and "newton-euler" in page.sections else [],
@@ -114,13 +115,10 @@ def _key(page: LinkagePage) -> dict[str, Any]:
 def contents(solution: LinkageSolution) -> list[str]:
     """What `find` lists, with the working that it rests on; or else all that fits the problem."""
     linkage = solution.analysis.linkage
-    loaded = bool(linkage.forces) or any(
-        b.shape.mass or b.shape.inertia for b in linkage.bodies.values()
-    )
-    moves = bool(linkage.inputs_of_motion)
+    loaded, moves = linkage.is_loaded, linkage.moves
     fits = {
         "velocity": moves,
-        "instant-centres": solution.stated and solution.centres,
+        "instant-centres": solution.stated and solution.centres and solution.centres.any_finite,
         "acceleration": moves,
         "newton-euler": loaded,
         "virtual-work": loaded and solution.stated and solution.works,

@@ -58,6 +58,10 @@ class Centres:
             self.found |= new
 
     @property
+    def any_finite(self) -> bool:
+        return any(centre.is_finite for centre in self.found.values())
+
+    @property
     def across(self) -> Key | None:
         """That of the input link and the output link, which gives their velocity ratio."""
         if not (circuits := self.analysis.circuits):

@@ -55,6 +55,9 @@ class Examiner:
         if any(self.start.value(part) is None for part in (*parts, *filter(None, [trigger]))):
             hint = "rigid bodies can share this load in many ways; remove the redundant constraint"
             raise Fault("this force is statically indeterminate", hint)
+        if not analysis.linkage.is_loaded and any(part.has(analysis.forces) for part in parts):
+            hint = "give the links a `mass`, or add a load in [[forces]]"
+            raise Fault("this linkage has no mass and no load, so every force in it is zero", hint)
         instant, snapshot = self.start, self.engine.start
         if when or question.extreme:
             passage, time = self._locate(question, asked, trigger)

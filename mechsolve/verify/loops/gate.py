@@ -37,6 +37,9 @@ def _solved(analysis: Analysis) -> Differences:
                 f"the error in the equation for {stage.eliminant.kept}",
                 stage.eliminant.equation.residual,
             )
+        if radical := stage.radical:
+            error = (radical.middle - radical.unknown) ** 2 - radical.square
+            yield f"the error in the closed form of {radical.unknown}", error
         for solved in (s for formulae in stage.formulae.values() for s in formulae):
             error = solved.numerator - solved.denominator * solved.unknown
             yield f"the error in the formula for {solved.unknown}", error

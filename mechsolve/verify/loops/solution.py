@@ -101,13 +101,26 @@ def _assembled(mechanism: Mechanism) -> tuple[Engine, bool]:
     except Fault as fault:
         posed = mechanism.simulation or not mechanism.independent
         if mechanism.has_numbers and (posed or mechanism.initial.keys() - set(mechanism.dependent)):
-            raise
+            raise _with_count(mechanism, fault) from None
         for seed in range(MADE_UP_TRIES):
             try:
                 return _made_up(replace(first, initial=about | dict(first.initial)), seed), False
             except Fault:
                 continue
-        raise fault from None
+        raise _with_count(mechanism, fault) from None
+
+
+def _with_count(mechanism: Mechanism, fault: Fault) -> Fault:
+    """A loop cannot close if more of its coordinates are held than it has freedoms."""
+    held = [*mechanism.motion, *mechanism.independent]
+    freedoms = len(mechanism.coordinates) - len(mechanism.ties)
+    if not 0 < freedoms < len(held) or fault.path[:1] != ("constraints",):
+        return fault
+    hint = (
+        f"{', '.join(map(str, held))} are all driven or independent, but the count of freedoms is "
+        f"{freedoms}; leave the others to the loops"
+    )
+    return Fault(fault.message, hint, fault.path)
 
 
 def _made_up(mechanism: Mechanism, seed: int) -> Engine:
@@ -162,15 +175,17 @@ def _at_start(
     elif _wants_one_equation(linkage) and (single := equivalent(analysis, followers)):
         checks.append(check_equivalent(single, manifold))
     constant = analysis.unaccelerated | {q: at for q, at in followers.items() if not at.symbols}
-    constant |= {rate(q): ZERO for q in manifold.at_rest() for rate in (dot, ddot)}
+    resting = manifold.at_rest() if linkage.moves else list(linkage.coordinates)
+    constant |= {rate(q): ZERO for q in resting for rate in (dot, ddot)}
     return LinkageSolution(
         analysis, engine, solver, manifold, start, stated, reduced, single, constant, works, centres
     )
 
 
 def _wants_one_equation(linkage: Linkage) -> bool:
-    """A driven linkage has its drive from two other methods already."""
-    return bool(linkage.independent) or "equations" in (linkage.find or ())
+    """A driven linkage with numbers has its drive from two other methods already."""
+    asked = "equations" in (linkage.find or ())
+    return asked or bool(linkage.independent) or not linkage.has_numbers
 
 
 def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
