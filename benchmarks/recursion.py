@@ -13,7 +13,7 @@ from mechsolve.numerics.trees.forward import forward_dynamics
 from mechsolve.numerics.trees.recursion import recurse
 from mechsolve.numerics.trees.tree import BASE, Body, Link, Tree
 
-ROUNDS = 15
+ROUNDS = 200
 GRAVITY = np.array([0, 0, -9.81])
 
 
@@ -22,7 +22,7 @@ def rows() -> list[Row]:
 
 
 def _each(*works: tuple[Callable[[], object], int]) -> list[float]:
-    """Seconds for one call of each. They take turns, so that a busy moment slows all alike."""
+    """Seconds for one call of each. In many short turns, each gets one that nothing disturbs."""
 
     def once(work: Callable[[], object], calls: int) -> float:
         return timed(lambda: [work() for _ in range(calls)]) / calls
@@ -45,7 +45,7 @@ def _growth() -> list[Row]:
     for size in (200, 20):
         tree, state = _chain(size), np.random.default_rng(1).normal(size=(3, size))
         arrays.append((partial(recurse, tree, *state), 200 // size))
-        generated.append((partial(forward_dynamics(tree), *state.ravel().tolist()), 1000 // size))
+        generated.append((partial(forward_dynamics(tree), *state.ravel().tolist()), 200 // size))
     return [
         Row(f"Forward dynamics, 200 links, {how}", "20 links", *_each(*works), "at most 12 times")
         for how, works in (("generated code", generated), ("on arrays", arrays))
@@ -77,7 +77,7 @@ def _puma() -> list[Row]:
     found = []
     for name, theirs, target in rivals:
         np.testing.assert_allclose(ours(), theirs(), rtol=1e-9, err_msg=name)
-        times = _each((ours, 200), (theirs, 200))
+        times = _each((ours, 20), (theirs, 20))
         found.append(Row("PUMA 560 forward dynamics", name, *times, target, making))
     return found
 

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 from random_trees import random_tree
 
+from mechsolve.numerics.tape import Tape
 from mechsolve.numerics.trees import lagrange
 from mechsolve.numerics.trees.forward import base_state, forward_dynamics
 from mechsolve.numerics.trees.recursion import recurse
@@ -83,20 +84,37 @@ def test_unrolling_keeps_signs_constants_and_long_chains():
         chain = a
         for _ in range(500):
             chain = chain * 0.5 - b
-        return [
-            a - b,
-            b - a,
-            a - a,
-            -a / -b,
-            2 - np.sin(-a),
-            np.cos(-b) * -1,
-            0 / a,
-            -3.0,
-            a,
-            chain,
-        ]
+        return np.array(
+            [
+                a - b,
+                b - a,
+                a - a,
+                -a / -b,
+                2 - np.sin(-a),
+                np.cos(-b) * -1,
+                0 / a,
+                -3.0,
+                a,
+                chain,
+            ]
+        )
 
-    assert_allclose(unroll(function, 2)(0.3, -1.7), function([0.3, -1.7]), rtol=1e-14)
+    unrolled = unroll(lambda numbers, run: run(function, numbers), 2)
+    assert_allclose(unrolled(0.3, -1.7), function([0.3, -1.7]), rtol=1e-14)
+
+
+def test_like_links_share_their_generated_code(monkeypatch):
+    def compiled(size):
+        links = [Link(j - 1, False, EYE, 0.3 * X, Z, Body(j + 2.0, 0.2 * X)) for j in range(size)]
+        tree, state = Tree(tuple(links), -9.81 * Y), np.random.default_rng(0).normal(size=(3, size))
+        calls.clear()
+        found = forward_dynamics(tree)(*state.ravel())
+        assert_allclose(found, recurse(tree, *state).accelerations, **ROUNDING)
+        return len(calls)
+
+    calls, sound = [], Tape.compile
+    monkeypatch.setattr(Tape, "compile", lambda *given: calls.append(1) or sound(*given))
+    assert compiled(60) == compiled(10)
 
 
 def test_kinetic_energy_is_the_quadratic_form_of_the_mass_matrix():

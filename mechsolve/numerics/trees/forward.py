@@ -1,13 +1,16 @@
 """The recursion as a generated function, for the many evaluations of a simulation."""
 
 from collections.abc import Callable, Collection
+from operator import call
 
 import numpy as np
 
 from mechsolve.numerics.trees.recursion import recurse
-from mechsolve.numerics.trees.tree import BASE, Array, BaseState, Tree
+from mechsolve.numerics.trees.tree import BASE, Array, BaseState, Runner, Tree
 from mechsolve.numerics.trees.unroll import unroll
 
+# Up to this many links the whole recursion is one step, so that nothing unused is worked out.
+SMALL = 12
 BASE_STATES = 13  # position, quaternion, velocity and spin
 
 
@@ -31,20 +34,23 @@ def forward_dynamics(tree: Tree, driven: Collection[int] = ()) -> Callable[..., 
     """
     n = len(tree.links)
 
-    def unknowns(numbers: Array) -> list[float]:
+    def unknowns(numbers: Array, run: Runner = call) -> Array:
         q, rates, given, rest = np.split(numbers, [n, 2 * n, 3 * n])
-        base = base_state(rest) if tree.base else None
-        found = recurse(tree, q, rates, given, driven, base)
+        base = run(base_state, rest) if tree.base else None
+        found = recurse(tree, q, rates, given, driven, base, run)
         joints = [(found.efforts if j in driven else found.accelerations)[j] for j in range(n)]
-        if base is None:
-            return joints
-        (w, x, y, z), (a, b, c) = rest[3:7], base.spin / 2
-        turning = [
-            -a * x - b * y - c * z,
-            a * w + b * z - c * y,
-            b * w + c * x - a * z,
-            c * w + a * y - b * x,
-        ]
-        return [*joints, *base.velocity, *turning, *found.Y_dots[BASE]]
+        if base is not None:
+            joints += [*base.velocity, *run(_turning, rest[3:7], base.spin), *found.Y_dots[BASE]]
+        return np.array(joints)
 
-    return unroll(unknowns, 3 * n + BASE_STATES * bool(tree.base))
+    def in_one_step(numbers: Array, run: Runner) -> Array:
+        return run(unknowns, numbers)
+
+    return unroll(in_one_step if n <= SMALL else unknowns, 3 * n + BASE_STATES * bool(tree.base))
+
+
+def _turning(quaternion: Array, spin: Array) -> Array:
+    """The quaternion's rate of change."""
+    (w, x, y, z), (a, b, c) = quaternion, spin / 2
+    vector = [a * w + b * z - c * y, b * w + c * x - a * z, c * w + a * y - b * x]
+    return np.array([-a * x - b * y - c * z, *vector])

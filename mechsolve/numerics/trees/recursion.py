@@ -15,13 +15,15 @@ that lies outboard reduced into M_j and Q_j, it is what its own joint supplies, 
 """
 
 from collections.abc import Collection
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mechsolve.numerics.trees.tree import BASE, Array, BaseState, Body, Link, Tree, skew
+from mechsolve.numerics.trees.tree import BASE, Array, BaseState, Body, Link, Runner, Tree, skew
 
-_EYE, _NOUGHT = np.eye(3), np.zeros(3)
+_EYE, _NOUGHT, _STILL = np.eye(3), np.zeros(3), np.zeros(6)
+_AT_REST = BaseState(_NOUGHT, _EYE, _NOUGHT, _NOUGHT)
 _UPPER = np.triu(np.ones((6, 6), dtype=bool))
 
 
@@ -65,48 +67,43 @@ def recurse(
     given: Array,
     driven: Collection[int] = (),
     base: BaseState | None = None,
+    run: Runner = call,
 ) -> Passes:
     """`given` holds each joint's effort, or its acceleration if it is `driven`; the other is found.
 
     With every joint driven this is inverse dynamics. A free tree needs the state of its `base`.
     """
-    motions = _velocities(tree, q, rates, base)
-    reduced = _reduce(tree, motions, given, driven)
-    root = reduced[BASE]
-    Y_dots = [np.zeros(6) if tree.base is None else _solve(root.M, root.Q)] * len(motions)
+    links, root, gravity = tree.links, tree.base or Body(), tree.gravity
+    assert (base is None) == (tree.base is None)
+    motions = [run(_start, root, base or _AT_REST, gravity)] * (len(links) + 1)
+    for j in tree.outward:
+        i = links[j].parent
+        inboard = root if i == BASE else links[i].body
+        motions[j] = run(_carry, links[j], inboard.com, motions[i], q[j], rates[j], gravity)
+
+    reduced = [Reduced(own.M, own.Q, _STILL, 0.0, 0.0) for own in motions]
+    for j in reversed(tree.outward):
+        i, joint = links[j].parent, (motions[j], given[j], j in driven)
+        reduced[j], reduced[i] = run(_reduce, *joint, links[j].rotor, reduced[j], reduced[i])
+
+    Y_dots = [_STILL if base is None else run(_solve, *reduced[BASE][:2])] * len(motions)
     accelerations, efforts = list(given), list(given)
     for j in tree.outward:
-        link, own, whole = tree.links[j], motions[j], reduced[j]
-        carried = own.A @ Y_dots[link.parent]
-        left = whole.surplus - whole.MB @ carried
-        if j in driven:
-            efforts[j] = whole.pivot * given[j] - left
-        else:
-            accelerations[j] = left / whole.pivot
-        Y_dots[j] = carried + own.B * accelerations[j] + own.D
+        i, joint = links[j].parent, (motions[j], given[j], j in driven)
+        Y_dots[j], accelerations[j], efforts[j] = run(_accelerate, *joint, reduced[j], Y_dots[i])
     return Passes(motions, reduced, Y_dots, np.array(accelerations), np.array(efforts))
 
 
-def _velocities(tree: Tree, q: Array, rates: Array, base: BaseState | None) -> list[Motion]:
-    still = np.zeros(6)
-    if tree.base is None:
-        root, R, Y = Body(), _EYE, still
-    else:
-        assert base is not None
-        root, R, Y = tree.base, base.rotation, np.concatenate([base.velocity, base.spin])
-    M, Q = _newton_euler(root, R, Y[3:], tree.gravity)
-    motions = [Motion(R, _NOUGHT, Y, np.eye(6), still, still, M, Q)] * (len(q) + 1)
-    for j in tree.outward:
-        link = tree.links[j]
-        inboard = root if link.parent == BASE else tree.links[link.parent].body
-        motions[j] = _carry(link, inboard, motions[link.parent], q[j], rates[j], tree.gravity)
-    return motions
+def _start(body: Body, state: BaseState, gravity: Array) -> Motion:
+    Y = np.concatenate([state.velocity, state.spin])
+    M, Q = _newton_euler(body, state.rotation, state.spin, gravity)
+    return Motion(state.rotation, _NOUGHT, Y, np.eye(6), _STILL, _STILL, M, Q)
 
 
-def _carry(link: Link, inboard: Body, parent: Motion, q: Any, rate: Any, gravity: Array) -> Motion:
-    """u is the axis; s runs from the parent's centre to the joint, and c on to the link's."""
+def _carry(link: Link, centre: Array, parent: Motion, q: Any, rate: Any, gravity: Array) -> Motion:
+    """u is the axis; s runs from the parent's `centre` to the joint, and c on to the link's."""
     R = parent.rotation @ link.rotation
-    u, s = R @ link.axis, parent.rotation @ (link.position - inboard.com)
+    u, s = R @ link.axis, parent.rotation @ (link.position - centre)
     turning = skew(parent.Y[3:])
     if link.prismatic:
         reach = s + u * q + R @ link.body.com
@@ -131,29 +128,35 @@ def _newton_euler(body: Body, R: Array, spin: Array, gravity: Array) -> tuple[Ar
     M = np.diag(np.full(6, body.mass, dtype=J.dtype))
     M[3:, 3:] = J
     M = _symmetric(M)
-    return M, np.concatenate([body.mass * gravity, skew(M[3:, 3:] @ spin) @ spin])
+    return M, np.concatenate([gravity * body.mass, skew(M[3:, 3:] @ spin) @ spin])
 
 
 def _reduce(
-    tree: Tree, motions: list[Motion], given: Array, driven: Collection[int]
-) -> list[Reduced]:
-    reduced = [Reduced(own.M, own.Q, own.B, 0.0, 0.0) for own in motions]
-    for j in reversed(tree.outward):
-        link, own = tree.links[j], motions[j]
-        M, Q = reduced[j][:2]
-        MB, rest = M @ own.B, Q - M @ own.D
-        pivot, surplus = own.B @ MB + link.rotor, own.B @ rest + (0.0 if j in driven else given[j])
-        reduced[j] = Reduced(M, Q, MB, pivot, surplus)
-        if j in driven:
-            rest = rest - MB * given[j]
-        else:
-            share = MB / pivot
-            M, rest = _symmetric(M - np.outer(share, MB)), rest - share * surplus
-        inboard = reduced[link.parent]
-        reduced[link.parent] = inboard._replace(
-            M=_symmetric(inboard.M + own.A.T @ M @ own.A), Q=inboard.Q + own.A.T @ rest
-        )
-    return reduced
+    own: Motion, given: Any, driven: bool, rotor: Any, whole: Reduced, inboard: Reduced
+) -> tuple[Reduced, Reduced]:
+    """The link's terms completed, and its parent's with them added."""
+    M, Q = whole[:2]
+    MB, rest = M @ own.B, Q - M @ own.D
+    pivot, surplus = own.B @ MB + rotor, own.B @ rest + (0.0 if driven else given)
+    whole = Reduced(M, Q, MB, pivot, surplus)
+    if driven:
+        rest = rest - MB * given
+    else:
+        share = MB / pivot
+        M, rest = _symmetric(M - np.outer(share, MB)), rest - share * surplus
+    return whole, inboard._replace(
+        M=_symmetric(inboard.M + own.A.T @ M @ own.A), Q=inboard.Q + own.A.T @ rest
+    )
+
+
+def _accelerate(
+    own: Motion, given: Any, driven: bool, whole: Reduced, inboard: Array
+) -> tuple[Array, Any, Any]:
+    """The link's Y', and its joint's acceleration and effort."""
+    carried = own.A @ inboard
+    left = whole.surplus - whole.MB @ carried
+    gain, effort = (given, whole.pivot * given - left) if driven else (left / whole.pivot, given)
+    return carried + own.B * gain + own.D, gain, effort
 
 
 def _symmetric(matrix: Array) -> Array:

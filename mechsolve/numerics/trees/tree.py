@@ -1,5 +1,6 @@
 """Rigid bodies joined in a tree by revolute and prismatic joints."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 # Real as a rule. Complex entries give derivatives, and traced ones give generated code.
 Array = NDArray[Any]
+Runner = Callable[..., Any]  # run(step, *arguments) calls the step, or notes it for generated code
 BASE = -1  # as an index, the last entry of a list that has one for each link and then the base
 
 

@@ -1,108 +1,134 @@
-"""Turns array arithmetic into straight-line Python on floats.
+"""Turns the steps of an algorithm on arrays into straight-line Python on floats.
 
-NumPy spends far longer on calling than on computing a 6 × 6 product. Running a function once on a
-tape records its arithmetic, less every product with 0 or 1 and every repeat. Unlike the tape's own
-code, this reuses its variables, which keeps the cost of a step the same in a very long function.
+NumPy spends far longer on calling than on computing a 6 × 6 product. Running a step once on a tape
+records its arithmetic, less every product with 0 or 1 and every repeat. Links with zeros in the
+same places share a step's code, so it stays in the processor's cache however long the tree is.
 """
 
-import math
-from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Hashable
+from dataclasses import is_dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from mechsolve.numerics.tape import Node, Scalar, Tape, ancestry, source_of
-from mechsolve.numerics.trees.tree import Array
-
-DEEPEST = 30  # brackets in one generated expression; Python's parser allows 200
-SHORT_LIFE = 300  # statements
-FAST_VARIABLES = 250  # Python reaches a function's first 256 with a shorter instruction
+from mechsolve.numerics.tape import Node, Tape
+from mechsolve.numerics.trees.tree import Array, Runner
 
 
-class _Expression(NamedTuple):
-    text: str  # with the key of each earlier statement in braces
-    reads: list[str]
-    depth: int = 0
+class _Slot:
+    """A number that is known only when the code runs: a given one, or one of a step's results."""
+
+    def __init__(self, source: int, index: int | None) -> None:
+        self.source, self.index = source, index
 
 
-def unroll(function: Callable[[Array], Iterable[Any]], size: int) -> Callable[..., list[float]]:
-    """The same function of `size` numbers, as separate floats. It must not branch on them."""
-    tape = Tape()
-    arguments = [tape.variable() for _ in range(size)]
-    statements, results = _statements(arguments, list(function(np.array(arguments))))
-    names = _names(statements, results)
-    busiest = [name for name, _ in Counter(names.values()).most_common(FAST_VARIABLES)]
-    lines = [
-        "def generated():",
-        f" {' = '.join([*busiest, '0.0'])}",
-        " a = yield",
-        " while True:",
-        *(f"  {names[key]} = {own.text.format_map(names)}" for key, own in statements.items()),
-        f"  a = yield [{results.text.format_map(names)}]",
-    ]
-    namespace: dict[str, Any] = {"sin": math.sin, "cos": math.cos}
-    exec("\n".join(lines), namespace)
-    return _resumed(namespace["generated"])
+class _Code(NamedTuple):
+    function: Callable[..., list[float]]  # of the constants, then of each source
+    shape: Any  # what the step returns, with the nodes of the tape in it
+    outputs: dict[Node, int]
+    inputs: dict[Node, int]  # each variable's place among the step's arguments
 
 
-def _resumed(start: Callable[[], Generator[Any, Any, None]]) -> Callable[..., list[float]]:
-    """A generator keeps its thousands of variables, which a function allocates at each call."""
-    idle: list[Generator[Any, Any, None]] = []
+class _Program:
+    def __init__(self, size: int) -> None:
+        self.sizes: list[int | None] = [None] * size  # of each source; None for a given number
+        self.calls: list[tuple[Callable[..., list[float]], list[float], list[int]]] = []
+        self._codes: dict[Hashable, _Code] = {}
 
-    def call(*numbers: float) -> list[float]:
-        # One that raises is finished, and is not put back.
-        if idle:
-            generator = idle.pop()
-        else:
-            next(generator := start())
-        found = generator.send(numbers)
-        idle.append(generator)
+    def run(self, step: Callable[..., Any], *arguments: Any) -> Any:
+        """Notes the call, and returns its results as slots."""
+        leaves: list[Any] = []
+        _mapped(arguments, leaves.append)
+        sources = list(dict.fromkeys(x.source for x in leaves if isinstance(x, _Slot)))
+        kinds = [
+            (sources.index(x.source), x.index) if isinstance(x, _Slot) else _kind(x) for x in leaves
+        ]
+        sizes = [self.sizes[source] for source in sources]
+        if (key := (step, *kinds, *sizes)) not in self._codes:
+            self._codes[key] = _traced(step, arguments, kinds, sizes)
+        code, own = self._codes[key], len(self.sizes)
+        constants = [float(x) for x, kind in zip(leaves, kinds, strict=True) if kind is None]
+        self.calls.append((code.function, constants, sources))
+        self.sizes.append(len(code.outputs))
+
+        def placed(value: Any) -> Any:
+            if value in code.outputs:
+                return _Slot(own, code.outputs[value])
+            return leaves[code.inputs[value]] if value in code.inputs else value
+
+        return _mapped(code.shape, placed)
+
+
+def unroll(algorithm: Callable[[Array, Runner], Array], size: int) -> Callable[..., list[float]]:
+    """The same function of `size` numbers, as separate floats.
+
+    It must leave all arithmetic to steps that it hands to the runner, and they must not branch on
+    a number.
+    """
+    program = _Program(size)
+    slots = algorithm(np.array([_Slot(k, None) for k in range(size)]), program.run)
+    calls = list(enumerate(program.calls, size))
+    # Each result replaces that of the last evaluation, whose memory is then used again at once.
+    idle: list[list[Any]] = []
+
+    def unrolled(*numbers: float) -> list[float]:
+        known = idle.pop() if idle else [None] * len(program.sizes)
+        known[:size], fetch = numbers, known.__getitem__
+        for place, (function, constants, sources) in calls:
+            known[place] = function(constants, *map(fetch, sources))
+        found = [
+            float(x)
+            if not isinstance(x, _Slot)
+            else known[x.source]
+            if x.index is None
+            else known[x.source][x.index]
+            for x in slots
+        ]
+        idle.append(known)
         return found
 
-    return call
+    return unrolled
 
 
-def _statements(
-    arguments: list[Node], outputs: list[Scalar]
-) -> tuple[dict[str, _Expression], _Expression]:
-    """And the list of outputs. A result that is used once is written where it is used."""
-    nodes = ancestry(outputs)
-    uses = Counter([*outputs, *(argument for node in nodes for argument in node.arguments)])
-    written: dict[Scalar, _Expression] = {
-        node: _Expression(f"a[{k}]", []) for k, node in enumerate(arguments)
-    }
-
-    def joined(operation: str | None, operands: Sequence[Scalar]) -> _Expression:
-        parts = [
-            written[x] if isinstance(x, Node) else _Expression(repr(float(x)), []) for x in operands
-        ]
-        texts = [part.text for part in parts]
-        return _Expression(
-            source_of(operation, texts) if operation else ", ".join(texts),
-            [read for part in parts for read in part.reads],
-            1 + max((part.depth for part in parts), default=0),
-        )
-
-    statements = {}
-    for node in nodes:
-        own = written[node] = written.get(node) or joined(node.operation, node.arguments)
-        if uses[node] > 1 or own.depth >= DEEPEST:
-            key = f"s{node.index}"
-            statements[key], written[node] = own, _Expression(f"{{{key}}}", [key])
-    return statements, joined(None, outputs)
+def _kind(constant: Any) -> Any:
+    """A flag, a 0 or a ±1 goes into the code. Any other constant is passed to it."""
+    if isinstance(constant, bool):
+        return constant
+    return float(constant) if constant in (0, 1, -1) else None
 
 
-def _names(statements: dict[str, _Expression], results: _Expression) -> dict[str, str]:
-    """A dead variable is used again. Short-lived results share theirs, which so become busy."""
-    everything = [*statements.values(), results]
-    last = {read: line for line, own in enumerate(everything) for read in own.reads}
-    names: dict[str, str] = {}
-    spare: dict[str, list[str]] = {"t": [], "v": []}
-    for line, (key, own) in enumerate(statements.items()):
-        for read in dict.fromkeys(own.reads):
-            if last[read] == line:
-                spare[names[read][0]].append(names[read])
-        pool = "t" if last[key] - line < SHORT_LIFE else "v"
-        names[key] = spare[pool].pop() if spare[pool] else f"{pool}{line}"
-    return names
+def _traced(
+    step: Callable[..., Any], arguments: tuple[Any, ...], kinds: list[Any], sizes: list[int | None]
+) -> _Code:
+    tape = Tape()
+    constants = [tape.variable() for kind in kinds if kind is None]
+    groups: list[Any] = [
+        tape.variable() if size is None else [tape.variable() for _ in range(size)]
+        for size in sizes
+    ]
+    unused = iter(constants)
+
+    def stand_in(kind: Any) -> Any:
+        if isinstance(kind, tuple):
+            return groups[kind[0]] if kind[1] is None else groups[kind[0]][kind[1]]
+        return next(unused) if kind is None else kind
+
+    stand_ins = list(map(stand_in, kinds))
+    inputs = {node: place for place, node in enumerate(stand_ins) if isinstance(node, Node)}
+    remaining, found = iter(stand_ins), list[Any]()
+    shape = step(*_mapped(arguments, lambda _: next(remaining)))
+    _mapped(shape, found.append)
+    outputs = list(dict.fromkeys(x for x in found if isinstance(x, Node) and x not in inputs))
+    places = {node: index for index, node in enumerate(outputs)}
+    return _Code(tape.compile(outputs, constants, *groups), shape, places, inputs)
+
+
+def _mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """The same arrays, tuples and dataclasses, with each number changed."""
+    if isinstance(value, np.ndarray):
+        return np.array(list(map(change, value.flat)), dtype=object).reshape(value.shape)
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)([_mapped(part, change) for part in value])
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **{key: _mapped(part, change) for key, part in vars(value).items()})
+    return change(value)
