@@ -15,7 +15,7 @@ from mechsolve.pipeline.cache import Cache
 from mechsolve.pipeline.course import Course, read_course
 from mechsolve.pipeline.documents import Binder
 from mechsolve.pipeline.jobs import Job, Product, rendered, template_diagnostic
-from mechsolve.pipeline.output import Output, opened
+from mechsolve.pipeline.output import STATE, Output, opened
 from mechsolve.render.document import TemplateFault, forget_templates, styled
 from mechsolve.render.engine import engine_version
 from mechsolve.spec.diagnostics import BadInput
@@ -65,56 +65,59 @@ class Watcher:
     def _rebuild(self) -> None:
         earlier, self.seen = self.seen, self._settled()
         course = read_course(self.paths)
-        self.folders = {*self.paths, *(file.parent for file in course.numbers)}
-        self.folders |= (
-            {folder.parent for folder in self.folders if folder.is_dir()}
-            if not self.paths
-            else set()
-        )
-        if source := course.manual.source:
-            self.folders |= {source.file.parent, source.file.parent / "templates"}
-            self.folders |= set(filter(Path.is_dir, (source.file.parent / "templates").rglob("*")))
+        self.folders = self._folders(course)
         self.seen = self._times() | self.seen
-        saved = [
-            self.needs.get(file, file) for file in self.seen if self.seen[file] != earlier.get(file)
-        ]
-        problems = [file for file in saved if file in course.numbers]
-        problems = (
-            problems or [f for f in course.numbers if f == self.shown] or list(course.numbers)
-        )
-        self.shown = max(problems, key=lambda file: self.seen.get(file, (0, 0)))
+        changed = (file for file, times in self.seen.items() if times != earlier.get(file))
+        saved = {self.needs.get(file, file) for file in changed} & course.numbers.keys()
+        # After a change to a template or to the settings, the same problem is shown again.
+        problems = saved or course.numbers.keys() & {self.shown} or course.numbers.keys()
+        self.shown = max(problems, key=lambda file: (self.seen.get(file, (0, 0)), file))
         if self.preview(course, self.shown):
             command = [sys.executable, "-m", "mechsolve", "build", f"--out={self.out}", "--"]
             self.background = subprocess.Popen(
                 [*command, *self.paths], stdout=subprocess.DEVNULL, start_new_session=True
             )
 
+    def _folders(self, course: Course) -> set[Path]:
+        """With those in which a new problem, manual.toml or a template could appear."""
+        folders = {*(self.paths or [Path(), Path("problems")])}
+        folders |= {file.parent for file in course.numbers}
+        if source := course.manual.source:
+            templates = source.file.parent / "templates"
+            folders |= {templates.parent, templates, *filter(Path.is_dir, templates.rglob("*"))}
+        return folders
+
     def _settled(self) -> Times:
         """An editor may save in several steps."""
-        times = self._times()
-        while time.sleep(POLL / 4) or (later := self._times()) != times:  # type: ignore[func-returns-value]
-            times = later
+        earlier, times = None, self._times()
+        while times != earlier:
+            time.sleep(POLL / 4)
+            earlier, times = times, self._times()
         return times
 
     def _times(self) -> Times:
         files, times = list(self.needs), {}
         for folder in self.folders:
             with suppress(OSError):
-                files += [
-                    f for f in folder.iterdir() if f.name[0] not in ".#" and f.name[-1] != "~"
-                ]
+                files += filter(self._may_matter, folder.iterdir())
         for file in files:
             with suppress(OSError):
-                if file.is_file():
-                    times[file] = (file.stat().st_mtime_ns, file.stat().st_size)
-                elif file.absolute() != self.out.absolute():
-                    times[file] = (0, 0)
+                found = file.stat()
+                times[file] = (0, 0) if file.is_dir() else (found.st_mtime_ns, found.st_size)
         return times
+
+    def _may_matter(self, file: Path) -> bool:
+        """Not an editor's backup, the output, or a log that this command is writing."""
+        if file.name.startswith((".", "#")) or file.name.endswith("~"):
+            return False
+        if file.is_dir():
+            return file.absolute() != self.out.absolute()
+        return file.suffix.lower() == ".toml" or "templates" in file.parts
 
     def _note_needs(self) -> None:
         with suppress(BadInput):
             course = read_course(self.paths)
-            cache = Cache(self.out / ".mechsolve" / "cache", course.manual)
+            cache = Cache(self.out / STATE / "cache", course.manual)
             for file in course.numbers:
                 if product := cache.load(Job(file, course.manual)):
                     self._follow(product)

@@ -92,8 +92,8 @@ def read_source(file: Path) -> Source:
         row = [*text.split("\n"), ""][line - 1]
         raise refuse(line, f"this is not valid TOML: {cause}", _syntax_hint(row, cause)) from None
     # Every top-level key is a keyword, so its letter case does not matter.
-    plain = {key: key if key.lower() in data else key.lower() for key in data}
-    plain = plain if len(set(plain.values())) == len(plain) else {key: key for key in data}
+    distinct = len({key.lower() for key in data}) == len(data)
+    plain = {key: key.lower() if distinct else key for key in data}
     lines = {(plain.get(str(p[0]), p[0]), *p[1:]): line for p, line in key_lines(text).items()}
     return Source(file, {plain[k]: v for k, v in data.items()}, lines, {file.name: content})
 

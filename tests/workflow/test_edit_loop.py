@@ -114,6 +114,7 @@ def test_watch_shows_each_save_and_outlives_a_bad_one(course, capsys, monkeypatc
         watcher.poll()
         assert contents()["preview.pdf"] != first and "Stiffer" in read("build/preview.tex")
         assert watcher.background.wait() == 0
+        write("watch.log", "Nothing that a problem reads.")
         watcher.poll()
         assert watcher.background is None
     finally:

@@ -235,3 +235,16 @@ def test_a_worker_that_is_killed_loses_only_its_own_job(monkeypatch):
     found = workers.in_parallel(fatal_if_odd, [0, 1, 2], lambda number: f"{number} died")
 
     assert list(found) == [0, "1 died", 2]
+
+
+def test_the_cache_follows_a_urdf_file(course):
+    robot = """<robot name="r"><link name="base"/><link name="tip"/>
+    <joint name="q" type="continuous"><parent link="base"/><child link="tip"/>
+    <origin xyz="0.5 0 0"/><axis xyz="0 0 1"/></joint></robot>"""
+    arm = 'kind = "manipulator"\nurdf = "robot.urdf"\ntip = "tip"\nfind = ["jacobian"]\n[state]\nq = 0'
+    write("problems/block.toml", arm)
+
+    for reach in (0.5, 0.75):
+        write("problems/robot.urdf", robot.replace("0.5", str(reach)))
+        run("build --no-pdf")
+        assert json.loads(read("build/block/results.json"))["tool_position"][0] == reach
