@@ -114,7 +114,7 @@ def test_like_links_share_their_generated_code(monkeypatch):
 
     calls, sound = [], Tape.compile
     monkeypatch.setattr(Tape, "compile", lambda *given: calls.append(1) or sound(*given))
-    assert compiled(60) == compiled(10)
+    assert compiled(60) == compiled(20)
 
 
 def test_kinetic_energy_is_the_quadratic_form_of_the_mass_matrix():

@@ -241,8 +241,8 @@ def test_the_cache_follows_a_urdf_file(course):
     robot = """<robot name="r"><link name="base"/><link name="tip"/>
     <joint name="q" type="continuous"><parent link="base"/><child link="tip"/>
     <origin xyz="0.5 0 0"/><axis xyz="0 0 1"/></joint></robot>"""
-    arm = 'kind = "manipulator"\nurdf = "robot.urdf"\ntip = "tip"\nfind = ["jacobian"]\n[state]\nq = 0'
-    write("problems/block.toml", arm)
+    arm = 'kind = "manipulator"\nurdf = "robot.urdf"\ntip = "tip"\nfind = ["jacobian"]\n'
+    write("problems/block.toml", arm + "[state]\nq = 0")
 
     for reach in (0.5, 0.75):
         write("problems/robot.urdf", robot.replace("0.5", str(reach)))

@@ -72,7 +72,7 @@ def unroll(algorithm: Callable[[Array, Runner], Array], size: int) -> Callable[.
     idle: list[list[Any]] = []
 
     def unrolled(*numbers: float) -> list[float]:
-        known = idle.pop() if idle else [None] * len(program.sizes)
+        known: list[Any] = idle.pop() if idle else [None] * len(program.sizes)
         known[:size], fetch = numbers, known.__getitem__
         for place, (function, constants, sources) in calls:
             known[place] = function(constants, *map(fetch, sources))
