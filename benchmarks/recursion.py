@@ -25,6 +25,7 @@ def _each(*works: tuple[Callable[[], object], int]) -> list[float]:
     """Seconds for one call of each. In many short turns, each gets one that nothing disturbs."""
 
     def once(work: Callable[[], object], calls: int) -> float:
+        work()  # a simulation calls it again and again, and so finds the processor's cache warm
         return timed(lambda: [work() for _ in range(calls)]) / calls
 
     return np.min([[once(*work) for work in works] for _ in range(ROUNDS)], axis=0).tolist()

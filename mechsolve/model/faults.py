@@ -1,6 +1,7 @@
 """The error that any stage raises when the problem, not the program, is at fault."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 KeyPath = tuple[str | int, ...]
@@ -21,3 +22,12 @@ def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     if close:
         return f'did you mean "{close[0]}"?'
     return otherwise or "the choices are " + ", ".join(choices)
+
+
+@contextmanager
+def located(path: KeyPath) -> Iterator[None]:
+    """A fault that names no key is put down to this one."""
+    try:
+        yield
+    except Fault as fault:
+        raise Fault(fault.message, fault.hint, fault.path or path) from None

@@ -122,6 +122,8 @@ class FileReader:
                 vague = entry.meaning is None or entry.meaning[1] in ("offset", "angle")
                 if vague and abs(value.diff(name).number or 0) == 1:
                     entry.meaning = (self.owner, slot.meaning)
+        elif len(value) == 1 and slot.dimension:
+            self.scope.infer_factor(node, value, slot.dimension)
         return value
 
     # What the model's elements ask for.

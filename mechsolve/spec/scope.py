@@ -148,6 +148,8 @@ class Scope:
                 entry.reading = reading
             try:
                 found = dimension_of(node, self.dimension, loose)
+                if loose and set(node.names()) == {"t"}:
+                    found = None  # t has the unwritten factor 1
                 if found is not None and wanted is not None and found != wanted:
                     raise Fault(f"this must be {wanted}, but it is {found}", self._units_hint(node))
             except Fault as fault:
@@ -157,6 +159,16 @@ class Scope:
                 entry.settled = found is not None and wanted is not None
             return found
         raise faults[0]
+
+    def infer_factor(self, node: Node, product: Sum, wanted: Dimension) -> None:
+        """The dimension of a derived parameter that is the product's one factor with none known."""
+        unknown = [name for name in node.names() if self.dimension(name) is None]
+        entry = self.entries.get(unknown[0]) if len(unknown) == 1 else None
+        if entry is None or entry.kind != "parameter" or entry.node is None or entry.inferred:
+            return
+        if not (product / symbol(unknown[0])).has([symbol(unknown[0])]):
+            rest = dimension_of(node, lambda name: self.dimension(name) or dim.NUMBER, False)
+            entry.inferred = rest and wanted / rest
 
     def _open_pounds(self, node: Node) -> list[Entry]:
         found: list[Entry] = []

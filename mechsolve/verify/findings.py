@@ -17,7 +17,7 @@ from mechsolve.derive.instants import Moment, exact_value, start_state
 from mechsolve.derive.measures import Measure, measure
 from mechsolve.derive.uniform import UniformRoute, uniform_route
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, located
 from mechsolve.model.quantities import Unit, typical_values
 from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
 from mechsolve.numerics.coulomb import SLIGHT, Friction, Modes, Paradox
@@ -120,10 +120,8 @@ class Examiner:
         return self._runs[rival, duration]
 
     def answer(self, question: Question) -> Finding:
-        try:
+        with located(question.path):
             return self._answer(question)
-        except Fault as fault:
-            raise Fault(fault.message, fault.hint, fault.path or question.path) from None
 
     def _answer(self, question: Question) -> Finding:
         derivation, when = self.derivation, question.when

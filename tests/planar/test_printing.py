@@ -79,6 +79,12 @@ def test_a_slash_or_a_sine_never_swallows_what_follows(printer):
     assert squeezed(printer.coefficient(value("g*cos(theta)"))) == r"(g\cos\theta)"
 
 
+def test_a_ratio_has_no_fraction_above_its_line(printer):
+    ratio = printer.ratio(value("3*(M*g - m*g*cos(theta))/2"), value("m*L*sin(theta)"))
+
+    assert "/" not in ratio and squeezed(ratio).endswith(r"{2mL\sin\theta}")
+
+
 def test_a_long_sum_breaks_before_its_signs_and_loses_nothing(printer):
     formula = printer(sum((value(f"k*x^{n}*sin({n}*theta)") for n in range(1, 20)), Sum()))
 

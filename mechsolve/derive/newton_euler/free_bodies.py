@@ -10,6 +10,7 @@ from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import ZERO, Sum, hold, symbol, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.vectors import UP, Vec
+from mechsolve.derive.newton_euler.cords import CORD, cord_support
 from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.model.faces import Load, Reaction
 from mechsolve.model.fields import GROUND, Place
@@ -42,6 +43,10 @@ class FreeBody:
     reactions: dict[Symbol, Reaction]  # those of its own joint
     moment_point: Place | None  # None where moments are not needed
 
+    @property
+    def on_cord(self) -> bool:
+        return any(reaction.stem == CORD for reaction in self.reactions.values())
+
     def joint_loads(self, *roles: str) -> list[Load]:
         """What the body gets through its own joint."""
         return [load for load in self.loads if load.source is self.body and load.role in roles]
@@ -60,8 +65,9 @@ def cut_free(movement: Movement, names: Names) -> dict[str, FreeBody]:
         plain = all(stems[stem] == 1 and namer.is_free(stem) for stem in own)
         for stem in own:
             alone = plain or (stems[stem] == 1 and stem not in "HV")
+            unmarked = "T_c" if stem == CORD else stem  # T alone is the kinetic energy
             chosen[name, stem] = namer.fresh(
-                *[stem] * alone, f"{stem}_{names.subscript(free.body)}"
+                *[unmarked] * alone, f"{stem}_{names.subscript(free.body)}"
             )
     return _cut(movement, names, chosen)
 
@@ -73,8 +79,9 @@ def _cut(
     loads = _given_loads(movement, names)
     free_bodies = {}
     for index, body in enumerate(reversed([*mechanism.bodies.values()])):
-        support = body.joint.support(movement.turns[body.parent], body.shape)
-        takes_moments = _takes_moments(movement, body)
+        cord = cord_support(movement, body, loads[body.name])
+        support = cord or body.joint.support(movement.turns[body.parent], body.shape)
+        takes_moments = not cord and _takes_moments(movement, body)
         if chosen is None:
             reactions = {
                 symbol(f"{r.stem}__{index}"): r

@@ -7,6 +7,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.tidy import tidy
 from mechsolve.derive.loops.stages import Condition, Eliminant, Stage
 from mechsolve.derive.newton_euler.loops import Way
 from mechsolve.model import dimensions as dim
@@ -126,6 +127,8 @@ def _radical(page: LinkagePage, stage: Stage) -> Line | None:
     if not stage.radical or (reduced and reduced.followers.keys() & set(stage.unknowns)):
         return None
     q, middle, square = stage.radical
+    if len(tidy(square.opened())) == 1:
+        return None
     below = page.values[q] < evaluate(middle, page.values)
     radical = (below, rf"\sqrt{{{unmarked(page.math.whole(square))}}}")
     return Line(page.math(q), signed_sum([*(page.math.terms(middle) if middle else []), radical]))

@@ -86,7 +86,7 @@ def _name(page: Page, question: Question, measure: Measure, vector: bool) -> str
     stem = wishes.get(question.quantity, question.name or "y")
     if page.derivation.namer.is_free(stem) or stem == question.name:
         return symbol_tex(stem)
-    mark = str(subject)[:3]
+    mark = str(subject) if len(str(subject)) <= 6 else str(subject)[0]
     return symbol_tex(
         f"{stem.partition('_')[0]}_{mark if mark.isalpha() and mark.isascii() else 'b'}"
     )

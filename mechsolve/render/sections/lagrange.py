@@ -109,7 +109,8 @@ def _energy(page: Page, name: str, terms: tuple[Energy, ...], key: str) -> str |
     for index, term in enumerate(terms):
         value = hold(term.value) if term.kind == "weight" else term.value
         size = -value if value.negative else value
-        text = page.math(size) if len(size) == 1 else bracketed(page.math(size))
+        bare = len(size) == 1 or (len(terms) == 1 and not value.negative)
+        text = page.math(size) if bare else bracketed(page.math(size))
         sign = ("=" if index == 0 else "") + ("-" if value.negative else "+" * bool(index))
         note = _note(page, term, terms)
         parts.append((sign, display.noted(text, note) if terms[1:] else display.plain_block(text)))

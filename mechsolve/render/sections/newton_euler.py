@@ -57,6 +57,7 @@ def diagrams(page: Page, drawing_of: Callable[[Body], Drawing] | None = None) ->
         "joints": [
             {
                 "body": free.body,
+                "on_cord": free.on_cord,
                 "names": {r.stem: page.tex(name) for name, r in free.reactions.items()},
             }
             for free in free_bodies

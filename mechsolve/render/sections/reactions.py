@@ -73,6 +73,7 @@ def view(page: Page) -> dict[str, Any]:
         "count": len(names),
         "sources": [source for source in sources if source],
         "tensions": page.symbols(derivation.names.tensions),
+        "cords_only": all(tie.stem == "T" for tie in mechanism.ties),
         "drives": page.symbols(list(derivation.names.drives.values())),
     }
     if start is None or not (mechanism.initial or mechanism.simulation):
@@ -87,6 +88,7 @@ def view(page: Page) -> dict[str, Any]:
         (body, evaluate(pull, start))
         for body in mechanism.bodies.values()
         if isinstance(body.shape, Pendulum)
+        and not method.free_bodies[body.name].on_cord
         and (pull := link_tension(derivation, body.name)) is not None
     ]
     return found | {

@@ -117,7 +117,10 @@ def _written(
 ) -> tuple[str, str]:
     if written and (written.unit.text or not dimension):
         return numbers.as_written(written), numbers.unit(written.unit.text)
-    unit = page.mechanism.units.coherent(dimension) if dimension else page.unit(None)
+    units = page.mechanism.units
+    # A derived value is in the author's own unit; a bare number that they typed is in SI.
+    choose = units.preferred if written is None and dimension != dim.NUMBER else units.coherent
+    unit = choose(dimension) if dimension else page.unit(None)
     return numbers.number(value / unit.in_si, 4, trim=True), numbers.unit(unit.text)
 
 
@@ -165,6 +168,7 @@ def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> G
         alone = (
             shared
             or what in ("natural length", "damping", "track radius", "friction", "static friction")
+            or (what == "hub radius" and owner not in mechanism.bodies)
             or whose == what
         )
         meaning = what if alone else f"{whose} {what}"
@@ -202,6 +206,11 @@ def _by_use(page: MechanismSheet, name: Symbol, parameter: Parameter, what: str)
         return "amplitude"
     if parameter.written and parameter.written.unit.text in ("deg", "rad"):
         return "angle"
+    shapes = [body.shape for body in page.mechanism.bodies.values()]
+    if any(s.mass and s.inertia.opened() == s.mass.opened() * Sum.of(name) ** 2 for s in shapes):
+        return "radius of gyration"
+    if any(s.mass * page.mechanism.gravity == Sum.of(name) for s in shapes):
+        return "weight"
     return (
         "distance"
         if what == "offset"

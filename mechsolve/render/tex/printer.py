@@ -112,6 +112,10 @@ class Printer:
         top = grouped(numerator, self.notation)
         sign, top = ("-", -top) if top.negative else ("", top)
         bottom = grouped(denominator, self.notation)
+        # 3(a − b)/2 over c is 3(a − b) over 2c.
+        (shared,) = common_factor(top).terms.values()
+        stacked = _number_parts(Fraction(shared), literal=False)[1] if len(bottom) == 1 else 1
+        top, bottom = top * stacked, bottom * stacked
         above, below = (self._pulled_out(side) for side in (top, bottom))
         if max(width(above), width(below)) > WIDEST_FRACTION + 60:
             return sign + joined([rf"\frac{{1}}{{{unmarked(below)}}}", self.factor(top)])

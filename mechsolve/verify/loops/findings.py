@@ -6,7 +6,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.measures import Measure, measure
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, located
 from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import LetsGo, Question, Reaches
 from mechsolve.simulate.loops.instants import Instant, Solver
@@ -40,10 +40,8 @@ class Examiner:
     stated: bool
 
     def answer(self, question: Question) -> Finding:
-        try:
+        with located(question.path):
             return self._answer(question)
-        except Fault as fault:
-            raise Fault(fault.message, fault.hint, fault.path or question.path) from None
 
     def _answer(self, question: Question) -> Finding:
         analysis, when = self.solver.analysis, question.when

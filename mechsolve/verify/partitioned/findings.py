@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, located
 from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import LetsGo, Question, Reaches
 from mechsolve.simulate.partitioned.engine import Engine
@@ -34,10 +34,8 @@ class Examiner:
         self._runs = {(run.duration, run.tolerance): run} if run else {}
 
     def answer(self, question: Question) -> Finding:
-        try:
+        with located(question.path):
             return self._answer(question)
-        except Fault as fault:
-            raise Fault(fault.message, fault.hint, fault.path or question.path) from None
 
     def _answer(self, question: Question) -> Finding:
         asked = reading(self.mechanism, question.quantity, question.subject, question.dimension)
