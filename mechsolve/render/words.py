@@ -75,9 +75,9 @@ class MechanismSheet(Sheet, ABC):
         return noun if re.search(r" (\d+|[A-Z]|\$[^$]*\$)$", noun) else f"the {noun}"
 
     def a(self, body: str | Body, adjective: str = "") -> str:
-        """For the first mention: "a light rod", or "block $A$"."""
+        """For the first mention: "a light rod", "block $A$" or "the uniform rod $AB$"."""
         if not self.the(body).startswith("the "):
-            return self.noun(body) + f" ({adjective})" * bool(adjective)
+            return f"the {adjective} " * bool(adjective) + self.noun(body)
         words = f"{adjective} {self.noun(body)}".strip()
         return f"{'an' if re.match('[aeiou](?!ni)', words.lower()) else 'a'} {words}"
 

@@ -29,6 +29,11 @@ def view(page: Page) -> dict[str, Any]:
     return {
         "bodies": [_body(page, body) for body in mechanism.bodies.values()],
         "connectors": _alike_together(list(connectors.values())),
+        "driven": [
+            body
+            for body in dict.fromkeys(mechanism.owners[q] for q in mechanism.motion)
+            if body.table == "bodies"
+        ],
         "released": [
             condition(page, Reaches(q, mechanism.initial.get(q, Setting(ZERO))))
             for q in mechanism.independent

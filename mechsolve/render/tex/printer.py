@@ -132,7 +132,8 @@ class Printer:
         factors = sorted(monomial, key=lambda factor: self.notation.factor_key(factor[0]))
         above = [(atom, power) for atom, power in factors if power > 0]
         below = [(atom, -power) for atom, power in factors if power < 0]
-        top, bottom = _number_parts(abs(Fraction(signed)), term.atoms <= {TIME})
+        literal = term.atoms <= {TIME} or term.symbols == {TIME}
+        top, bottom = _number_parts(abs(Fraction(signed)), literal)
         if not below and bottom == 1:
             return self._factors(top, above)
         calls = [factor for factor in above if _takes_argument(factor[0])]
