@@ -1,6 +1,7 @@
 """A fault in either method stops a truss, and a fault in its file gets a message."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -142,6 +143,33 @@ def test_a_truss_with_mere_symbols_has_formulae_and_no_numbers():
     assert results_of(f'{text}[answers]\nmeasures.sway = "{formula}"')["answers"]["measures"][
         "sway"
     ]
+
+
+BRACKET = """
+kind = "structure"
+symbols = ["L", "A", "E", "P"]
+nodes = { a = [0, 0], b = ["L", 0], c = [0, "L"] }
+supports = { a = ["x", "y"], c = ["x", "y"] }
+loads = { b = [0, "-P"] }
+members.strut = { between = ["a", "b"], area = "A", modulus = "E" }
+members.tie = { between = ["b", "c"], area = "A", modulus = "E" }
+"""
+
+
+def test_a_bracket_in_symbols_has_the_forces_of_the_method_of_joints():
+    page = outcome_of(BRACKET).render(1)
+
+    for text in (page.body, page.key):
+        assert re.findall(r"N_\{.*?\}+&=(.*?P)", text.replace(" ", "")) == ["-P", r"\sqrt{2}P"]
+
+
+def test_a_slip_in_the_forces_in_symbols_is_not_published(monkeypatch):
+    sound = Formulae.response
+    monkeypatch.setattr(
+        Formulae, "response", lambda self: replace(sound(self), forces=sound(self).forces[::-1])
+    )
+
+    assert outcome_of(BRACKET).status == 1
 
 
 def test_the_statement_gives_no_answer_away_and_the_key_has_them():

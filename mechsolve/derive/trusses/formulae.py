@@ -25,6 +25,12 @@ class Derivative:
     loads: list[Sum]
 
 
+@dataclass(frozen=True)
+class Response:
+    displacements: list[Sum]  # by unknown
+    forces: list[Sum]  # by member
+
+
 class Formulae:
     """Derived parameters are written out, so that a partial derivative is the total one."""
 
@@ -113,6 +119,16 @@ class Formulae:
             return None
         value = simplest(value, self.values)
         return value if _length_in_print(value) <= LONGEST else None
+
+    def response(self) -> Response | None:
+        """Every displacement and member force, if each has a short formula."""
+        structure = self.structure
+        measures = [Measure("displacement", node, axis) for node, axis in structure.unknowns]
+        measures += [Measure("force", name) for name in structure.members]
+        forms = [form for m in measures if (form := self.closed_form(m)) is not None]
+        if len(forms) < len(measures):
+            return None
+        return Response(forms[: len(structure.unknowns)], forms[len(structure.unknowns) :])
 
     def _measure(self, measure: Measure) -> Sum | None:
         structure = self.structure

@@ -17,7 +17,8 @@ from mechsolve.render.arms.figures import postures
 from mechsolve.render.arms.jacobians import Jacobian, row_names
 from mechsolve.render.arms.notation import bold, in_frame, unit_vector
 from mechsolve.render.arms.page import ArmPage
-from mechsolve.render.tex.display import Line
+from mechsolve.render.tex.display import LINE, Line
+from mechsolve.render.tex.metrics import width
 from mechsolve.verify.arms.facts import Fact, evaluated, fact
 from mechsolve.verify.arms.task import TaskSolution
 
@@ -62,7 +63,9 @@ def singularities_view(page: ArmPage, solved: TaskSolution) -> dict[str, Any]:
         found["rank"] = int((sizes > 1e-10 * sizes[0]).sum())
     number = solved.facts.get("determinant")
     return found | {
-        "cases": [_case(page, task, own) for own in solved.singularities],
+        "cases": [
+            _case(page, task, own, len(solved.singularities) == 1) for own in solved.singularities
+        ],
         "number": page.at_state
         and number
         and values.quantity(page, number.numbers, number.dimensions),
@@ -70,13 +73,17 @@ def singularities_view(page: ArmPage, solved: TaskSolution) -> dict[str, Any]:
     }
 
 
-def _case(page: ArmPage, task: TaskJacobian, found: Singularity) -> dict[str, Any]:
+def _case(page: ArmPage, task: TaskJacobian, found: Singularity, alone: bool) -> dict[str, Any]:
     variable, lost = found.variable, found.lost
     turns = variable is not None and len(found.roots) > 1
     roots = [_root(page, root, turns) for root in found.roots]
     trivial = variable is not None and found.conditions == (variable,)
+    conditions = [] if trivial else [f"{page.formula(c)}=0" for c in found.conditions]
+    # The determinant has just been shown, so its one long factor is not written again.
+    if alone and task.square and len(conditions) == 1 and width(conditions[0]) > LINE:
+        conditions = [rf"\det{J}=0"]
     return {
-        "conditions": [] if trivial else [f"{page.formula(c)}=0" for c in found.conditions],
+        "conditions": conditions,
         "variable": variable and page.tex(variable),
         "roots": roots,
         "reached": bool(found.samples),

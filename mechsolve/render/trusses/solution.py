@@ -85,6 +85,7 @@ def _key(page: TrussPage) -> str:
     )
     return template(
         "trusses/key",
+        response=statics.symbolic_response(page),
         page=page,
         measures=measures,
         lengths=[

@@ -200,13 +200,25 @@ def forces_view(page: TrussPage, drawing: View) -> dict[str, Any]:
         if not truss.design
     ]
     if not truss.has_numbers:
-        return found
+        return found | {"response": symbolic_response(page)}
     figure, factor = figures.deformed(page, drawing)
     return found | {
         "forces": _forces(page),
         "reactions": display.side_by_side(reactions(page)[:MOST_ROWS]),
         "deformed": figure.tikz,
         "factor": numbers.number(factor, trim=True),
+    }
+
+
+def symbolic_response(page: TrussPage) -> dict[str, list[Line]] | None:
+    response = page.solution.response
+    if response is None:
+        return None
+    moved = zip(page.unknowns, response.displacements, strict=True)
+    pulled = zip(page.truss.members, response.forces, strict=True)
+    return {
+        "displacements": [Line(name, page.math(form)) for name, form in moved],
+        "forces": [Line(page.force(name), page.math(form)) for name, form in pulled],
     }
 
 

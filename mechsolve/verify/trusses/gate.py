@@ -15,7 +15,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.trusses.design import data_of
-from mechsolve.derive.trusses.formulae import Formulae, formulae_of
+from mechsolve.derive.trusses.formulae import Formulae, Response, formulae_of
 from mechsolve.model.structure import Structure
 from mechsolve.numerics import jets
 from mechsolve.numerics.trusses import direct
@@ -50,6 +50,7 @@ class TrussSolution:
     lines: int  # along which the direct method differentiated
     sized: Sized | None
     optimum: Optimality | None
+    response: Response | None  # in symbols, where there are no numbers
 
     @property
     def structure(self) -> Structure:
@@ -67,11 +68,14 @@ def solve_truss(structure: Structure) -> tuple[TrussSolution | None, list[Check]
         if comparisons and (structure.design or not order):
             error = np.max([found.errors[order] for found in comparisons.values()])
             checks.append(close(name, error, AGREEMENT, "the two methods differ"))
-    formulae, closed = formulae_of(structure), {}
+    formulae, closed, response = formulae_of(structure), {}, None
     if formulae:
         forms = {name: formulae.closed_form(m) for name, m in structure.measures.items()}
         closed = {name: form for name, form in forms.items() if form is not None}
-        error = np.max(list(_formula_errors(solved, formulae, closed)))
+        errors = list(_formula_errors(solved, formulae, closed))
+        if not structure.has_numbers and (response := formulae.response()):
+            errors += _response_errors(solved, formulae, response)
+        error = np.max(errors)
         checks.append(close("formulae", error, AGREEMENT, "symbols and numbers differ"))
     sized = optimum = None
     if structure.sizing and all(check.passed for check in checks):
@@ -83,7 +87,8 @@ def solve_truss(structure: Structure) -> tuple[TrussSolution | None, list[Check]
         ]
     if not all(check.passed for check in checks):
         return None, checks
-    return TrussSolution(solved, formulae, closed, comparisons, len(lines), sized, optimum), checks
+    parts = solved, formulae, closed, comparisons, len(lines), sized, optimum, response
+    return TrussSolution(*parts), checks
 
 
 def directly(
@@ -189,6 +194,15 @@ def _formula_errors(solved: Solved, formulae: Formulae, closed: dict[str, Sum]) 
         yield _share(evaluate(form, formulae.values) - found.value, found.size)
         slopes = [evaluate(formulae.rate(form, b), formulae.values) for b in design]
         yield _share((np.array(slopes) - found.gradient) * solved.scales, found.size)
+
+
+def _response_errors(solved: Solved, formulae: Formulae, response: Response) -> Iterator[float]:
+    pairs = (
+        (response.displacements, solved.analysis.unknowns),
+        (response.forces, solved.response("force")),
+    )
+    for forms, found in pairs:
+        yield _share(np.array([evaluate(form, formulae.values) for form in forms]) - found, found)
 
 
 def _optimum(solved: Solved, sized: Sized) -> Optimality:
