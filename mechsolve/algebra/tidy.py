@@ -170,13 +170,30 @@ def _factored(plain: Sum) -> Sum:
     above, below = (tidy(Sum.of(our_sympy(side))) for side in (top, bottom))
     if max(len(above), len(below)) > FACTOR_LIMIT:
         return plain
+    forms = [_in_factors(above, below), plain]
+    # A common factor can hide behind sin² + cos² = 1.
+    if len(below) > 1 and (sides := (_in_sines(above), _in_sines(below))) != (above, below):
+        forms.append(_in_factors(*sides))
+    return shortest(*forms)
+
+
+def _in_factors(above: Sum, below: Sum) -> Sum:
     factors = sympy.Mul.make_args(sympy.factor(above.expr / below.expr))
     powers = (factor.as_base_exp() for factor in factors)
-    factored = product(
+    return product(
         hold(tidy(Sum.of(base))) ** int(power) if power.is_Integer else Sum.of(base**power)
         for base, power in powers
     )
-    return shortest(factored, plain)
+
+
+def _in_sines(value: Sum) -> Sum:
+    def change(atom: Expr, power: int) -> Sum | None:
+        if not isinstance(atom, sympy.cos) or power < 2:
+            return None
+        square = Sum.of(1) - power_of(sympy.sin(atom.args[0]), 2)
+        return (square ** (power // 2)).opened() * Sum.of(atom) ** (power % 2)
+
+    return value.rewrite(change)
 
 
 def _with_tangents(term: Sum) -> Sum:

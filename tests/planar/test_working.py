@@ -6,7 +6,10 @@ import pytest
 from pytest import approx
 from support import library_file, messages, outcome_of, results_of, solution_of
 
+from mechsolve.algebra.tidy import simplest
 from mechsolve.render.solution import render_solution
+from mechsolve.spec.expressions import parse
+from mechsolve.spec.translate import to_sum
 from mechsolve.verify.solution import solve
 
 CRANE = """
@@ -95,3 +98,10 @@ def test_time_times_a_length_is_no_angle():
 )
 def test_the_table_names_a_parameter_and_its_unit_from_its_use(name, row):
     assert row in body_of(library_file(name))
+
+
+def test_a_factor_that_an_identity_hides_is_cancelled():
+    below = "M^2 + 2*M*m + m^2*sin(a)^2 - M*m*cos(a)^2"
+    found = simplest(to_sum(parse(f"(M + m)*P/({below})")), {})
+
+    assert found == to_sum(parse("P/(M + m*sin(a)^2)"))
