@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import define_with_rates
 from mechsolve.algebra.spatial import Matrix, Vector
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.questions import Linearization, Setting, Simulation
@@ -39,8 +38,4 @@ class Drive:
         return [q for q in system.coordinates if q not in self.motion]
 
     def time_functions(self, system: System) -> dict[Symbol, Sum]:
-        """The inputs, and the prescribed coordinates with their rates."""
-        functions = {name: given.definition for name, given in system.inputs.items()}
-        for q, law in self.motion.items():
-            functions |= define_with_rates(q, law.subs(functions))
-        return functions
+        return system.functions_of_time(self.motion)

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.rates import define_with_rates
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.model.constraints import Closure, Constraint, Tie
 from mechsolve.model.dimensions import Dimension
@@ -107,11 +106,7 @@ class Mechanism(System):
 
     @cached_property
     def time_functions(self) -> dict[Symbol, Sum]:
-        """The inputs, and the prescribed coordinates with their rates, as functions of time."""
-        functions = {name: given.definition for name, given in self.inputs.items()}
-        for q, law in self.motion.items():
-            functions |= define_with_rates(q, law.subs(functions))
-        return functions
+        return self.functions_of_time(self.motion)
 
     @property
     def has_numbers(self) -> bool:

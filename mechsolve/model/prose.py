@@ -102,6 +102,13 @@ def pieces(text: str) -> Iterator[tuple[str, bool]]:
         yield (part, True) if index % 2 else (part.replace(r"\$", "$"), False)
 
 
+def as_prose(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise Fault("this must be text", "put it in quotes")
+    check_prose(raw)
+    return raw
+
+
 def check_prose(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise Fault(f"the text is longer than {MAX_LENGTH} characters", "shorten it")

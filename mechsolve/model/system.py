@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
+from mechsolve.algebra.rates import TIME, ddot, define_with_rates, dot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
@@ -31,6 +31,13 @@ class System:
     @cached_property
     def coordinates(self) -> dict[Symbol, Dimension]:
         return {}
+
+    def functions_of_time(self, motion: Mapping[Symbol, Sum]) -> dict[Symbol, Sum]:
+        """The inputs, and the prescribed coordinates with their rates."""
+        functions = {name: given.definition for name, given in self.inputs.items()}
+        for q, law in motion.items():
+            functions |= define_with_rates(q, law.subs(functions))
+        return functions
 
     @property
     def print_order(self) -> list[Symbol]:

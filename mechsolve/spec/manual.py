@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mechsolve.model.faults import Fault, KeyPath, suggestion
-from mechsolve.model.prose import check_prose
+from mechsolve.model.prose import as_prose
 from mechsolve.spec.kinds import check_format
 from mechsolve.spec.source import Source, read_source
 
@@ -45,7 +45,7 @@ def read_manual(file: Path) -> Manual:
     source = read_source(file)
     check_format(source)
     faults = _unknown_keys(source.data, KEYS, ())
-    readers: dict[str, Callable[[Any], Any]] = dict.fromkeys(WORDS, _words) | {
+    readers: dict[str, Callable[[Any], Any]] = dict.fromkeys(WORDS, as_prose) | {
         "paper": lambda raw: _choice(raw, CHOICES["paper"]),
         "derivatives": lambda raw: _choice(raw, CHOICES["derivatives"]),
         "editions": _editions,
@@ -72,13 +72,6 @@ def _unknown_keys(table: dict[str, Any], keys: list[str], path: KeyPath) -> list
         for key in table
         if key not in keys
     ]
-
-
-def _words(raw: object) -> str:
-    if not isinstance(raw, str):
-        raise Fault("this must be text", "put it in quotes")
-    check_prose(raw)
-    return raw
 
 
 def _choice(raw: object, choices: tuple[str, ...]) -> str:
@@ -120,7 +113,7 @@ def _chapters(raw: object, faults: list[Fault]) -> tuple[Listing, ...]:
             if not str(table.get("title", "")).strip():
                 raise Fault("a chapter needs a title", 'add title = "..."')
             entries = _entries(table.get("problems"), (*path, "problems"))
-            found.append(Listing(_words(table["title"]), entries))
+            found.append(Listing(as_prose(table["title"]), entries))
         except Fault as fault:
             faults.append(Fault(fault.message, fault.hint, path))
     return tuple(found)

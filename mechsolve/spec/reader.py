@@ -16,7 +16,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.fields import GROUND, Element, Law, Place, Slot
-from mechsolve.model.prose import check_prose
+from mechsolve.model.prose import as_prose
 from mechsolve.model.quantities import Namer, Parameter, Written, typical_values
 from mechsolve.model.questions import Setting
 from mechsolve.spec.expressions import Node, canonical, parse
@@ -234,10 +234,7 @@ class FileReader:
         return valid_name(raw)
 
     def text(self, raw: object) -> str:
-        if not isinstance(raw, str):
-            raise Fault("this must be text", "put it in quotes")
-        check_prose(raw)
-        return raw
+        return as_prose(raw)
 
     def variable(self, raw: str, allowed: list[Symbol], what: str) -> Symbol:
         """A key that names a coordinate, a rate or an input."""

@@ -126,6 +126,11 @@ def _formula(solution: Solution, claim: Sum, right: Truth, key: str) -> Iterator
             shown = _written_out(solution.derivation, right)
             yield f"{key} = {shown}\n{difference}" if shown else f"{key}: {difference}"
         return
+    yield from judge_value(claim, right, key)
+
+
+def judge_value(claim: Sum, right: Truth, key: str) -> Iterator[str]:
+    """A formula, where the result is known only as a number."""
     if right.number is None:
         raise Fault(f"{key} has no formula to compare with", "give every symbol a value")
     try:

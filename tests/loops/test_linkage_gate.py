@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from sample_linkages import changed, solved
+from slips import coriolis, each_load, field, negated, spoil
 from support import messages, outcome_of
 
 from mechsolve.algebra.sums import symbol
@@ -21,33 +22,12 @@ from mechsolve.verify.loops.manifold import Manifold
 PIN, SLOT, LINK = "quick-return", "scotch-yoke", "flywheel-and-piston"
 
 
-def field(name):
-    return lambda value: value._replace(**{name: -getattr(value, name)})
-
-
 def frame(name):
     return lambda travel: travel._replace(frame=field(name)(travel.frame))
 
 
-def negated(value):
-    return -value
-
-
-def each_load(loads):
-    return [load.reversed() for load in loads]
-
-
 def last_load(loads):
     return [*loads[:-1], loads[-1].reversed()]
-
-
-def coriolis(terms):
-    return [field("magnitude")(term) if term.kind == "Coriolis" else term for term in terms]
-
-
-def spoil(monkeypatch, owner, method, change):
-    original = getattr(owner, method)
-    monkeypatch.setattr(owner, method, lambda *arguments: change(original(*arguments)))
 
 
 def failures(sound):

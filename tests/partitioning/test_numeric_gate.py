@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from large_mechanisms import BELT, WHEEL, chain, failed_checks
+from slips import spoil
 from support import library_file, messages, outcome_of, results_of
 
 from mechsolve.model.forces import Spring
@@ -16,11 +17,6 @@ SQUEEZER = library_file("andrews-squeezer").read_text().replace('"0.03 s"', '"0.
 ROLLING = WHEEL + 'profile = "0.1*x"\nfriction = 0.5\nslip = 0.2\n[initial]\ny = 0.25\nx_dot = 1'
 TWISTED = BELT + "[initial]\nalpha = 0.1"
 ROUGH = library_file("block-on-rough-incline")
-
-
-def spoil(monkeypatch, owner, name, change):
-    sound = getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *given: change(sound(*given)))
 
 
 FAULTS = {

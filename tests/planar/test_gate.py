@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from slips import coriolis, each_load, field, negated, spoil
 from support import library_file, mechanism_of, messages, outcome_of
 
 from mechsolve.derive.derivation import derive_both
@@ -13,20 +14,8 @@ from mechsolve.model.faces import Work
 from mechsolve.verify.gate import compare_methods
 
 
-def field(name):
-    return lambda value: value._replace(**{name: -getattr(value, name)})
-
-
 def turn(name):
     return lambda travel: travel._replace(body=field(name)(travel.body))
-
-
-def negated(value):
-    return -value
-
-
-def each_load(loads):
-    return [load.reversed() for load in loads]
 
 
 def each_work(works):
@@ -80,11 +69,6 @@ ELEMENTS = [
 ]
 
 
-def flip(monkeypatch, owner, method, change):
-    original = getattr(owner, method)
-    monkeypatch.setattr(owner, method, lambda *arguments: change(original(*arguments)))
-
-
 def agree(mechanism):
     return all(check.passed for check in compare_methods(derive_both(mechanism)))
 
@@ -98,7 +82,7 @@ def test_a_flipped_sign_in_either_face_is_caught(element, problem, flips, monkey
 
     for method, change in flips:
         with monkeypatch.context() as patch:
-            flip(patch, element, method, change)
+            spoil(patch, element, method, change)
             assert not agree(mechanism), method
 
 
@@ -112,10 +96,6 @@ def weights(loads):
     return loads
 
 
-def coriolis(terms):
-    return [field("magnitude")(term) if term.kind == "Coriolis" else term for term in terms]
-
-
 @pytest.mark.parametrize(
     ("owner", "method", "change"),
     [
@@ -126,13 +106,13 @@ def coriolis(terms):
     ],
 )
 def test_a_flipped_sign_of_inertia_or_weight_is_caught(owner, method, change, monkeypatch):
-    flip(monkeypatch, owner, method, change)
+    spoil(monkeypatch, owner, method, change)
 
     assert not agree(mechanism_of(library_file("cart-spring-pendulum")))
 
 
 def test_a_mismatch_is_not_published_and_shows_the_differing_terms(monkeypatch):
-    flip(monkeypatch, forces.Spring, "loads", each_load)
+    spoil(monkeypatch, forces.Spring, "loads", each_load)
 
     outcome = outcome_of(library_file("cart-inverted-pendulum"))
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from slips import spoil
 from support import library_file, messages, outcome_of, results_of
 
 from mechsolve.derive.trusses.formulae import Formulae
@@ -27,11 +28,6 @@ da = { between = ["d", "a"] }
 ac = { between = ["a", "c"] }
 """
 SHAPE = library_file("three-bar-shape")
-
-
-def spoil(monkeypatch, owner, name, change):
-    original = getattr(owner, name)
-    monkeypatch.setattr(owner, name, lambda *given, **more: change(original(*given, **more)))
 
 
 @pytest.mark.parametrize(

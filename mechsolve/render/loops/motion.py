@@ -26,9 +26,8 @@ def output_of(page: LinkagePage) -> Symbol:
     """The coordinate of the last link that a loop moves."""
     analysis, linkage = page.analysis, page.linkage
     outputs = list(filter(None, map(analysis.output_of, analysis.circuits)))
-    return (outputs or [q for q in linkage.dependent if q in linkage.owners] or [*linkage.owners])[
-        -1
-    ]
+    dependent = [q for q in linkage.dependent if q in linkage.owners]
+    return (outputs or dependent or [*linkage.owners])[-1]
 
 
 def _drive_history(page: LinkagePage, passage: Passage, q: Symbol) -> Array | None:

@@ -118,7 +118,7 @@ def _written(
     if written and (written.unit.text or not dimension):
         return numbers.as_written(written), numbers.unit(written.unit.text)
     units = page.mechanism.units
-    # A derived value is in the author's own unit; a bare number that they typed is in SI.
+    # Only a derived value takes the author's favourite unit, such as mm.
     choose = units.preferred if written is None and dimension != dim.NUMBER else units.coherent
     unit = choose(dimension) if dimension else page.unit(None)
     return numbers.number(value / unit.in_si, 4, trim=True), numbers.unit(unit.text)

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import permutations
 
-from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import Sum, exact
 from mechsolve.algebra.syntax import to_syntax
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.questions import Answer, Claim
-from mechsolve.verify.answers import Mark, judge, judge_number
+from mechsolve.verify.answers import Mark, judge, judge_number, judge_value
 from mechsolve.verify.arms.terms import Remark, agrees, in_authors_names, remarks
 from mechsolve.verify.truths import Right, Truth
 
@@ -71,15 +70,8 @@ def _formula(arm: Manipulator, claim: Sum, right: Truth, key: str) -> Iterator[s
             yield from faults[:MOST_TERMS_SHOWN]
             if more := len(faults[MOST_TERMS_SHOWN:]):
                 yield f"and {more} more"
-    elif right.number is None:
-        raise Fault(f"{key} has no formula to compare with", "give every symbol a value")
     else:
-        try:
-            value = evaluate(claim, right.values)
-        except (*UNDEFINED, KeyError):
-            value = math.nan
-        if not math.isclose(value, right.number, rel_tol=1e-6, abs_tol=1e-9):
-            yield f"{key} is {right.number:.6g} with the given values, and yours is {value:.6g}"
+        yield from judge_value(claim, right, key)
 
 
 def _said(remark: Remark, right: Truth) -> str:
