@@ -1,5 +1,6 @@
 """Named quantities, units, and names that avoid the author's."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, count
@@ -18,6 +19,18 @@ FOOT, POUND_FORCE = 0.3048, 4.4482216152605
 class Unit:
     text: str
     in_si: float
+    cycles: int = 0  # the power of the cycles or revolutions that it counts: 1 for Hz and rpm
+    cycle: float = math.tau  # what one of them is in `in_si`: 2π radians, or 1 as in Hz = 1/s
+
+    @property
+    def in_radians(self) -> float:
+        """Its size as an angle or an angular rate: 2π for Hz, π/30 for rpm, 1 for rad/s."""
+        return self.in_si * (math.tau / self.cycle) ** self.cycles
+
+    @property
+    def in_cycles(self) -> float:
+        """Its size where cycles are counted: 1 for Hz, 1/60 for rpm."""
+        return self.in_si / self.cycle**self.cycles
 
 
 @dataclass(frozen=True)

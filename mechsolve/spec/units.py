@@ -28,6 +28,8 @@ _SPELLINGS = {"°": "deg", "lbs": "lb", "sec": "s", "rev": "turn", "lbm": "pound
 _SPELLINGS |= {"kgs": "kg", "gm": "g", "hz": "Hz", "HZ": "Hz", "secs": "s", "degs": "deg"}
 _SPELLINGS |= {"Nm": "N*m", "Ns": "N*s", "Nms": "N*m*s", "kgm": "kg*m", "kNm": "kN*m"}
 _SPELLINGS |= {"degree": "deg", "degrees": "deg", "π": "pi"}
+_SPELLINGS |= {"cps": "Hz", "revs": "turn", "cyc": "cycle"}
+_COUNTS_CYCLES = re.compile(r"(hz|hertz|^rp[ms]|^turns?|^cycles?|^revolutions?|^circles?)$", re.I)
 # pint knows constants too: "2 alpha" and "2 c" must not pass for quantities.
 _PURE_UNITS = ("radian", "degree", "turn", "arcminute", "arcsecond", "grade", "percent", "pi")
 # As British books print them: 9.81 ms⁻² holds no millisecond.
@@ -115,13 +117,16 @@ def _digits(number: str, whole: str) -> str:
 def read_unit(text: str) -> dict[Dimension | None, Unit]:
     factors = _factors(plain_signs(text).replace("**", "^").replace(" per ", "/").removesuffix("."))
     shown = _shown(factors)
+    counting = [(name, power) for name, power in factors if _COUNTS_CYCLES.search(name)]
+    cycles = sum(power for _, power in counting)
+    cycle = 1.0 if any(name.lower().endswith("z") for name, _ in counting) else math.tau
     readings: dict[Dimension | None, Unit] = {}
     for pound in ("pound", "force_pound"):
         dimension, in_si = dim.NUMBER, 1.0
         for name, power in factors:
             own_dimension, size = _look_up(pound if name == "lb" else name)
             dimension, in_si = dimension * own_dimension**power, in_si * size**power
-        readings.setdefault(dimension, Unit(shown, in_si))
+        readings.setdefault(dimension, Unit(shown, in_si, cycles, cycle))
     return readings
 
 
