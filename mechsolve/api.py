@@ -11,13 +11,18 @@ from mechsolve.algebra.functions import plain_sympy
 from mechsolve.algebra.rates import TIME, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.products import Equations
-from mechsolve.pipeline.check import check_file
+from mechsolve.pipeline.check import check_file, crashed
+from mechsolve.pipeline.outcome import Outcome, Status
 
-__all__ = ["Problem", "ProblemError", "load"]
+__all__ = ["InternalError", "Problem", "ProblemError", "load"]
 
 
 class ProblemError(Exception):
-    """The file is bad or a check failed. The message is what the command would print."""
+    """The problem was not solved. The message is what the command would print."""
+
+
+class InternalError(ProblemError):
+    """The fault is in mechsolve itself, and not in the file."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +38,18 @@ def load(file: str | PathLike[str]) -> Problem:
     """Derives and verifies the problem in a file, as `mechsolve check` does."""
     outcome = check_file(Path(file))
     if outcome.status:
-        raise ProblemError("\n".join(map(str, outcome.diagnostics)))
+        raise _error(outcome)
     if outcome.equations is None:
         return Problem({}, [], {}, {}, outcome.results)
-    return _in_sympy(outcome.equations(), outcome.results)
+    try:
+        return _in_sympy(outcome.equations(), outcome.results)
+    except Exception as error:
+        raise _error(crashed(outcome.file, error)) from error
+
+
+def _error(outcome: Outcome) -> ProblemError:
+    kind = InternalError if outcome.status == Status.INTERNAL_ERROR else ProblemError
+    return kind("\n".join(map(str, outcome.diagnostics)))
 
 
 def _in_sympy(found: Equations, results: dict[str, Any]) -> Problem:

@@ -14,7 +14,8 @@ from mechsolve import __version__
 
 app = typer.Typer(
     help="Turns TOML descriptions of mechanical systems into a verified solution manual.",
-    epilog="Exit status: 0 all published; 1 a check failed; 2 bad input; 3 no TeX, or TeX failed.",
+    epilog="Exit status: 0 all published; 1 a check failed; 2 bad input; 3 no TeX, or TeX failed; "
+    "4 a fault in mechsolve itself.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -13,6 +13,7 @@ from mechsolve.cli.terminal import Terminal, checks_passed
 from mechsolve.pipeline import jobs, starter
 from mechsolve.pipeline.build import Request, Summary
 from mechsolve.pipeline.build import build as build_course
+from mechsolve.pipeline.check import REPORT_IT, internal
 from mechsolve.pipeline.course import read_course
 from mechsolve.pipeline.outcome import Status
 from mechsolve.pipeline.workers import in_parallel
@@ -42,6 +43,9 @@ def _terminal(data_on_stdout: bool = False) -> Iterator[Terminal]:
     except KeyboardInterrupt:
         terminal.warn("Interrupted.")
         raise typer.Exit(INTERRUPTED) from None
+    except Exception as error:
+        terminal.warn(f"error: {internal(error)}\n  hint: {REPORT_IT}")
+        raise typer.Exit(Status.INTERNAL_ERROR.value) from None
     finally:
         terminal.end_stage()
 
@@ -150,4 +154,5 @@ def schema(manual: bool) -> None:
     from mechsolve.pipeline.schema import problem_schema
     from mechsolve.spec.schema import manual_schema
 
-    typer.echo(json.dumps(manual_schema() if manual else problem_schema(), indent=2))
+    with _terminal():
+        typer.echo(json.dumps(manual_schema() if manual else problem_schema(), indent=2))

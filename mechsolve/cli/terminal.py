@@ -21,6 +21,7 @@ _RESULTS = {
     Status.CHECK_FAILED: "FAILED: a check",
     Status.BAD_INPUT: "FAILED: bad input",
     Status.TEX_FAILED: "FAILED: TeX",
+    Status.INTERNAL_ERROR: "FAILED: internal error",
 }
 
 

@@ -1,6 +1,7 @@
 """Takes one problem file through the stages of its kind."""
 
 import os
+import traceback
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -16,6 +17,8 @@ from mechsolve.spec.source import Source, read_source
 # Each kind's module has `run(source) -> Outcome`, and is imported only if a file needs it.
 KINDS = {"mechanism": "mechanisms", "manipulator": "manipulators", "structure": "structures"}
 DEBUG = "MECHSOLVE_DEBUG"
+REPORT_IT = f"the fault is mechsolve's: please report it, with your file and a run with {DEBUG}=1"
+_PACKAGE = Path(__file__).parent.parent
 
 
 def kind_module(kind: str) -> ModuleType:
@@ -27,6 +30,8 @@ def check_file(file: Path) -> Outcome:
         return check_source(read_source(file))
     except BadInput as error:
         return Outcome(file, Status.BAD_INPUT, list(error.diagnostics))
+    except Exception as error:
+        return crashed(file, error)
 
 
 def check_source(source: Source, run: Callable[[Source], Outcome] | None = None) -> Outcome:
@@ -53,14 +58,21 @@ def _run_kind(source: Source) -> Outcome:
             complaints += error.diagnostics
     if not complaints:
         return module.run(source)
-    complaints += check_source(source, module.run).diagnostics
-    raise BadInput(*sorted(set(complaints), key=lambda found: (found.line, found.message)))
+    rest = check_source(source, module.run)
+    found = sorted({*complaints, *rest.diagnostics}, key=lambda one: (one.line, one.message))
+    return Outcome(source.file, max(Status.BAD_INPUT, rest.status), found)
 
 
 def crashed(file: Path, error: Exception) -> Outcome:
-    """A failure that no check foresaw. It must not hide the other files' results."""
+    """An error in mechsolve itself. It must not hide the other files' results."""
+    return Outcome(file, Status.INTERNAL_ERROR, [Diagnostic(file, 1, internal(error), REPORT_IT)])
+
+
+def internal(error: Exception) -> str:
+    """The message for an error in mechsolve itself, with the place in its code."""
     if os.environ.get(DEBUG):
         raise error
-    message = f"mechsolve could not finish this problem ({type(error).__name__}: {error})"
-    hint = f"look for an extreme or degenerate value; else report the file, run with {DEBUG}=1"
-    return Outcome(file, Status.BAD_INPUT, [Diagnostic(file, 1, message, hint)])
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).is_relative_to(_PACKAGE)]
+    place = f", at {Path(own[-1].filename).name}:{own[-1].lineno}" if own else ""
+    return f"internal error in mechsolve ({type(error).__name__}: {error}{place})"

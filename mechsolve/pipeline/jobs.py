@@ -136,7 +136,8 @@ def template_diagnostic(fault: TemplateFault) -> Diagnostic:
 
 def died(job: Job) -> Product:
     message = "the process that was solving this problem was killed"
-    return refused(job.file, Diagnostic(job.file, 1, message, "it may have run out of memory"))
+    hint = "it may have run out of memory; if not, the fault is mechsolve's: please report it"
+    return Product(job.file, Status.INTERNAL_ERROR, [Diagnostic(job.file, 1, message, hint)])
 
 
 def refused(file: Path, *diagnostics: Diagnostic) -> Product:

@@ -21,6 +21,7 @@ class Status(IntEnum):
     CHECK_FAILED = 1
     BAD_INPUT = 2
     TEX_FAILED = 3
+    INTERNAL_ERROR = 4
 
 
 @dataclass(frozen=True)

@@ -155,6 +155,8 @@ def _filled(name: str, with_mathematics: bool, variables: dict[str, Any]) -> str
     except Exception as error:
         for frame in reversed(traceback.extract_tb(error.__traceback__)):
             if overrides and Path(frame.filename).is_relative_to(overrides):
+                # If the default fails as well, the course's template is not the cause.
+                _environment(None, with_mathematics).get_template(name).render(**variables)
                 cause = getattr(error, "message", None) or str(error)
                 raise TemplateFault(Path(frame.filename), frame.lineno or 1, cause) from None
         raise

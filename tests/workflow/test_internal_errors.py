@@ -1,0 +1,51 @@
+"""A fault in mechsolve itself has status 4, and is never put down to the author's file."""
+
+import pytest
+from courses import BLOCK, run, write
+
+from mechsolve import api
+
+
+@pytest.fixture
+def fault_in(course, monkeypatch):
+    monkeypatch.delenv("MECHSOLVE_DEBUG")
+    return lambda name: monkeypatch.setattr(f"mechsolve.{name}", lambda *_, **__: 1 / 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "command"),
+    [
+        ("spec.source.key_lines", "check"),
+        ("pipeline.mechanisms.run", "check --json"),
+        ("pipeline.mechanisms.run", "build --no-pdf"),
+        ("pipeline.jobs.with_notes", "build --no-pdf"),
+        ("pipeline.documents.document", "build --no-pdf"),
+        ("render.exports.functions.state_function", "export problems --as python"),
+    ],
+)
+def test_every_command_owns_up(fault_in, name, command):
+    fault_in(name)
+
+    said = run(command, status=4)
+
+    assert "internal error in mechsolve (ZeroDivisionError" in said and "bad input" not in said
+
+
+def test_a_template_is_not_blamed_for_the_default_that_it_includes(fault_in):
+    write("manual.toml", "")
+    write("templates/sections/key.tex.j2", '<% include "default/sections/key.tex.j2" %>')
+    run("build --no-pdf --out before")
+    write("templates/sections/key.tex.j2", '<% include "default/sections/key.tex.j2" %> ')
+    fault_in("render.tex.printer.unmarked")
+
+    assert "the template fails" not in run("build --no-pdf", status=4)
+
+
+def test_the_python_interface_tells_the_two_apart(fault_in):
+    with pytest.raises(api.ProblemError) as refusal:
+        api.load(write("bad.toml", BLOCK.replace('mass = "m"', 'mass = "mm"')))
+    assert not isinstance(refusal.value, api.InternalError)
+
+    fault_in("pipeline.mechanisms.run")
+    with pytest.raises(api.InternalError, match="internal error in mechsolve"):
+        api.load("problems/block.toml")
