@@ -4,6 +4,7 @@ import pytest
 from courses import BLOCK, run, write
 
 from mechsolve import api
+from mechsolve.render.document import styled, template
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def fault_in(course, monkeypatch):
         ("pipeline.mechanisms.run", "check --json"),
         ("pipeline.mechanisms.run", "build --no-pdf"),
         ("pipeline.jobs.with_notes", "build --no-pdf"),
-        ("pipeline.documents.document", "build --no-pdf"),
+        ("pipeline.build.Binder", "build --no-pdf"),
         ("render.exports.functions.state_function", "export problems --as python"),
     ],
 )
@@ -31,14 +32,17 @@ def test_every_command_owns_up(fault_in, name, command):
     assert "internal error in mechsolve (ZeroDivisionError" in said and "bad input" not in said
 
 
-def test_a_template_is_not_blamed_for_the_default_that_it_includes(fault_in):
-    write("manual.toml", "")
-    write("templates/sections/key.tex.j2", '<% include "default/sections/key.tex.j2" %>')
-    run("build --no-pdf --out before")
-    write("templates/sections/key.tex.j2", '<% include "default/sections/key.tex.j2" %> ')
-    fault_in("render.tex.printer.unmarked")
+def test_a_template_is_not_blamed_for_what_fails_in_the_default_too(empty):
+    class Faulty:
+        def __iter__(self):
+            return 1 / 0
 
-    assert "the template fails" not in run("build --no-pdf", status=4)
+    own = write(
+        "templates/sections/variant.tex.j2", '<% include "default/sections/variant.tex.j2" %>'
+    )
+
+    with styled(own.parent.parent.absolute(), primes=False), pytest.raises(ZeroDivisionError):
+        template("sections/variant", given=Faulty())
 
 
 def test_the_python_interface_tells_the_two_apart(fault_in):
