@@ -11,6 +11,7 @@ _STRANGE = re.compile("[\u0180-\U0010ffff]")
 _WIDE_SPACE = re.compile(r"[^\S\t\n]")
 _NEEDS_QUOTES = re.compile(r"[^\W\d]\w*['′″]*")
 _ENDS_KEY = re.compile(r"[^\S\n]*[=.\]]")
+_MATHEMATICS = re.compile(r"(?<!\\)\$\$?(?:\\.|[^\\$])+\$\$?", re.DOTALL)
 
 
 def mended(text: str) -> str:
@@ -18,7 +19,8 @@ def mended(text: str) -> str:
     text = _STRANGE.sub(_ordinary, text)
     parts, end = [], 0
     for token in TOKEN.finditer(text):
-        parts += [_WIDE_SPACE.sub(" ", text[end : token.start()]), _as_key(token)]
+        word = _MATHEMATICS.sub(_spaced, token[0]) if token["string"] else _as_key(token)
+        parts += [_WIDE_SPACE.sub(" ", text[end : token.start()]), word]
         end = token.end()
     return "".join(parts)
 
@@ -28,6 +30,11 @@ def _ordinary(match: re.Match[str]) -> str:
     plain = unicodedata.normalize("NFKC", match[0])
     safe = all(typesets(letter) and letter not in "\"'\\$" for letter in plain)
     return plain if safe and not typesets(match[0]) else match[0]
+
+
+def _spaced(mathematics: re.Match[str]) -> str:
+    r"""A real line break or tab gets a space after it, which tells it from a spoilt \nu or \tau."""
+    return re.sub(r"[\t\n](?=[a-z])", r"\g<0> ", mathematics[0])
 
 
 def _as_key(token: re.Match[str]) -> str:

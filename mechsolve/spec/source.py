@@ -1,6 +1,7 @@
 """A problem file as plain data, with the line of each key."""
 
 import codecs
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import ParseError, TOMLKitError
+from tomlkit.items import Float, Item
 
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
@@ -85,17 +87,30 @@ def read_source(file: Path) -> Source:
     if depth > MAX_NESTING:
         raise refuse(line, f"brackets are nested more than {MAX_NESTING} deep", "flatten them")
     try:
-        data = tomlkit.parse(text).unwrap()
+        document = tomlkit.parse(text)
+        data = document.unwrap()
     except TOMLKitError as error:
         line = _error_line(error, text)
         cause = re.sub(r" at line \d+ col \d+$", "", str(error))
         row = [*text.split("\n"), ""][line - 1]
         raise refuse(line, f"this is not valid TOML: {cause}", _syntax_hint(row, cause)) from None
+    data |= {key: _as_typed(document[key]) for key in data if key.lower() == "answers"}
     # Every top-level key is a keyword, so its letter case does not matter.
     distinct = len({key.lower() for key in data}) == len(data)
     plain = {key: key.lower() if distinct else key for key in data}
     lines = {(plain.get(str(p[0]), p[0]), *p[1:]): line for p, line in key_lines(text).items()}
     return Source(file, {plain[k]: v for k, v in data.items()}, lines, {file.name: content})
+
+
+def _as_typed(item: Any) -> Any:
+    """With each float as its text, since 0.100 claims more than 0.1 does."""
+    if isinstance(item, dict):
+        return {str(key): _as_typed(entry) for key, entry in item.items()}
+    if isinstance(item, list):
+        return [_as_typed(entry) for entry in item]
+    if isinstance(item, Float) and math.isfinite(item):
+        return item.as_string().replace("_", "")
+    return item.unwrap() if isinstance(item, Item) else item
 
 
 def _decode(content: bytes) -> str:
