@@ -77,10 +77,21 @@ class Smaller(sympy.Function):
         return first_wins if argindex == 1 else 1 - first_wins
 
 
+class LogCosh(sympy.Function):
+    """ln cosh x, the integral of tanh. It is one function because cosh alone soon overflows."""
+
+    @classmethod
+    def eval(cls, x: sympy.Expr) -> Any:
+        return sympy.S.Zero if x == 0 else None
+
+    def fdiff(self, argindex: int = 1) -> sympy.Expr:
+        return sympy.tanh(self.args[0])
+
+
 # The functions of the problem file's syntax, by their names there. `sqrt` is a power.
 FUNCTIONS: dict[str, Any] = {
     name: getattr(sympy, name)
-    for name in ("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "exp", "log", "tanh")
+    for name in "sin cos tan asin acos atan atan2 exp log sinh cosh tanh".split()  # noqa: SIM905
 } | {"abs": Magnitude, "sign": Sign, "step": Step, "max": Larger, "min": Smaller}
 
 FUNCTION_NAMES: dict[Any, str] = {function: name for name, function in FUNCTIONS.items()}
@@ -90,6 +101,7 @@ def plain_sympy(expression: sympy.Expr) -> sympy.Expr:
     """The same expression in SymPy's own functions, for its solvers and integrator."""
     for ours, theirs in (
         (Bracket, lambda x: x),
+        (LogCosh, lambda x: sympy.log(sympy.cosh(x))),
         (Magnitude, sympy.Abs),
         (Sign, sympy.sign),
         (Step, lambda x: sympy.Heaviside(x, 1)),

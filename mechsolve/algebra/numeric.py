@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from sympy import Expr, Symbol
 
-from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket
+from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket, LogCosh
 from mechsolve.algebra.sums import Sum, is_root, sort_key
 
 # What evaluation raises outside a function's domain.
@@ -24,6 +24,7 @@ def _functions(library: Any) -> dict[str, Any]:
         "sign": lambda x: int(x > 0) - int(x < 0),
         "step": lambda x: int(x >= 0),
         "same": lambda x: x,
+        "logcosh": lambda x: abs(x) + library.log1p(library.expm1(-2 * abs(x)) / 2),
         "pow": math.pow if library is math else library.power,
         "pi": lambda: +library.pi,
         "e": lambda: +library.e,
@@ -37,7 +38,8 @@ def applied_function(atom: Expr) -> tuple[str, list[Sum]]:
     arguments = [Sum.of(argument) for argument in atom.args]
     if is_root(atom):
         return "sqrt", arguments[:1]
-    special = {Bracket: "same", sympy.Pow: "pow", type(sympy.pi): "pi", type(sympy.E): "e"}
+    special = {Bracket: "same", sympy.Pow: "pow", LogCosh: "logcosh"}
+    special |= {type(sympy.pi): "pi", type(sympy.E): "e"}
     return special.get(type(atom)) or FUNCTION_NAMES[type(atom)], arguments
 
 

@@ -340,7 +340,12 @@ def _derivative(atom: Expr, variable: Symbol) -> Sum:
     if is_root(atom):
         return hold(inside(atom).diff(variable) * HALF) * power_of(atom, -1)
     if atom.is_Pow:
-        return Sum.of(atom.diff(variable))
+        # n u^(n − 1) has a value at u = 0, where SymPy's n u^n/u has none.
+        base, exponent = inside(atom), Sum.of(atom.exp)
+        slope = hold(exponent) * hold(base.diff(variable)) * atom.base ** (atom.exp - 1)
+        if variable in exponent.symbols:
+            slope += exponent.diff(variable) * sympy.log(atom.base) * atom
+        return slope
     return total(
         Sum.of(atom.fdiff(index + 1)) * Sum.of(argument).diff(variable)
         for index, argument in enumerate(atom.args)

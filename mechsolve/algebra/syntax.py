@@ -6,7 +6,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr
 
-from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket
+from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket, LogCosh
 from mechsolve.algebra.sums import CACHE, Monomial, Number, Sum, inside, is_root
 
 
@@ -42,6 +42,8 @@ def _atom(atom: Expr) -> str:
     arguments = [to_syntax(Sum.of(argument)) for argument in atom.args]
     if atom.is_Pow:
         return f"(({arguments[0]})^({arguments[1]}))"
+    if isinstance(atom, LogCosh):
+        return f"log(cosh({arguments[0]}))"
     if arguments:
         return f"{FUNCTION_NAMES[type(atom)]}({', '.join(arguments)})"
     return "exp(1)" if atom is sympy.E else str(atom)

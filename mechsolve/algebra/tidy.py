@@ -11,6 +11,7 @@ from sympy import Expr, Symbol
 
 from mechsolve.algebra.functions import Bracket, our_sympy, plain_sympy
 from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.products import factors_merged
 from mechsolve.algebra.sums import (
     CACHE,
     ZERO,
@@ -34,7 +35,7 @@ FACTOR_LIMIT = 120  # SymPy can take minutes to factor anything much larger
 @lru_cache(CACHE)
 def tidy(value: Sum) -> Sum:
     """Use the trigonometric identities, and cancel sums that stand above and below the line."""
-    value = shortest_trig(_opposites_merged(value))
+    value = shortest_trig(_opposites_merged(factors_merged(value)))
     divisors = {a for m in value.terms for a, p in m if p < 0 and _is_compound(a)}
     for atom in sorted(divisors, key=sort_key):
         value = _cancelled(value, atom)

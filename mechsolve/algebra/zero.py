@@ -61,6 +61,9 @@ def zero_test(value: Sum, sampler: Sampler | None = None) -> Verdict:
             except (*UNDEFINED, TypeError):
                 continue
             if abs(sum(terms)) > NEGLIGIBLE * max(1, *map(abs, terms)):
+                # Beyond the domain of a root or a logarithm, a difference proves nothing.
+                if any(isinstance(term, mpmath.mpc) for term in terms):
+                    continue
                 return Verdict.NONZERO
             agreed += 1
             if agreed == SAMPLES:

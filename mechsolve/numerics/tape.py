@@ -124,6 +124,11 @@ _FUNCTIONS = {
     "atan2": Operation(math.atan2, lambda _, y, x: [p / (x * x + y * y) for p in (x, -y)]),
     "exp": Operation(math.exp, lambda r, _: [r]),
     "log": Operation(math.log, lambda _, x: [1 / x]),
+    "sinh": Operation(math.sinh, lambda _, x: [call("cosh", x)]),
+    "cosh": Operation(math.cosh, lambda _, x: [call("sinh", x)]),
+    "logcosh": Operation(
+        lambda x: abs(x) + math.log1p(math.expm1(-2 * abs(x)) / 2), lambda _, x: [call("tanh", x)]
+    ),
     "tanh": Operation(math.tanh, lambda r, _: [1 - r * r]),
     "sqrt": Operation(math.sqrt, lambda r, _: [0.5 / r]),
     "hypot": Operation(math.hypot, _hypot_slopes),

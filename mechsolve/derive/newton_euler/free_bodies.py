@@ -31,6 +31,10 @@ class Balance:
 
     def share(self, load: Load) -> Sum:
         if self.axis is not None:
+            # An axis is a unit vector, though on a curve the algebra may not show it.
+            for sign in (1, -1):
+                if load.direction and not load.direction - self.axis * sign:
+                    return load.magnitude * sign
             return load.component(self.axis)
         return load.moment(self.pivot or Vec()) * self.sense
 

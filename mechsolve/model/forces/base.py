@@ -3,10 +3,9 @@
 from abc import abstractmethod
 from typing import Any, ClassVar
 
-import sympy
 from pydantic import PlainValidator
 
-from mechsolve.algebra.functions import our_sympy, plain_sympy
+from mechsolve.algebra.primitives import NoPrimitive, from_zero, primitive
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import Dimension
@@ -108,28 +107,11 @@ def one_of(**keys: object) -> None:
 
 def integral(law: Law) -> Law:
     """The work of a force law from 0, or from infinity where it is unbounded at 0."""
-    s = law.variable
-    primitive = sympy.integrate(plain_sympy(law.value.opened().expr), s, conds="none")
-    if primitive.has(sympy.Piecewise, sympy.Integral):
-        # Laws with abs, sign or step switch at 0; integrate each side from there.
-        side = sympy.Dummy(positive=True)
-        halves = []
-        for sign in (1, -1):
-            branch = plain_sympy(law.value.opened().expr).subs(s, sign * side)
-            work = sign * sympy.integrate(branch, side, conds="none")
-            halves.append(
-                sympy.Heaviside(sign * s) * (work - work.subs(side, 0)).subs(side, sign * s)
-            )
-        primitive = sum(halves)
-    result = our_sympy(primitive)
-    known = {"sin", "cos", "tan", "exp", "log", "tanh", "atan", "Step", "Magnitude", "Sign"}
-    functions = {type(call).__name__ for call in result.atoms(sympy.Function)}
-    if result.has(sympy.Integral) or functions - known:
-        hint = "use powers, sines and cosines, or apply it as a `force` with a `value`"
-        raise Fault("the law has no potential in closed form", hint, ("law",))
-    at_zero = result.subs(s, 0)
-    finite = not at_zero.has(sympy.zoo, sympy.nan, sympy.oo, -sympy.oo)
-    return Law(s, Sum.of(result - at_zero if finite else result))
+    try:
+        return Law(law.variable, from_zero(primitive(law.value, law.variable), law.variable))
+    except (NoPrimitive, ZeroDivisionError):
+        hint = "apply it as a `force` with a `value`, which needs no potential"
+        raise Fault("the law has no potential in closed form", hint, ("law",)) from None
 
 
 def preload(dimension: Dimension, meaning: str, stem: str) -> PlainValidator:

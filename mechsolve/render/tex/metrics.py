@@ -28,7 +28,8 @@ _OPERATORS = {"+": 12.3, "-": 12.3, "times": 12.3, "pm": 12.3} | dict.fromkeys(
     ("=", "<", ">", "approx", "le", "ge"), 13.4
 )
 _DELIMITERS = {"bigl": 0.8, "bigr": 0.8, "Bigl": 2.2, "Bigr": 2.2, "biggl": 3.5, "biggr": 3.5}
-_WORDS = {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "ln", "tanh", "min", "max", "det"}
+_WORDS = {"sin", "cos", "tan", "arcsin", "arccos", "arctan", "ln", "min", "max", "det"}
+_WORDS |= {"sinh", "cosh", "tanh"}
 _UPRIGHT = {"mathrm", "text", "operatorname", "mathit", "mathbf", "mathcal", "note"}
 _SHORT = {
     *"acegmnopqrsuvwxyz,.",

@@ -14,8 +14,8 @@ from itertools import accumulate
 import sympy
 from sympy import Expr
 
-from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket, Magnitude
-from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.functions import Bracket, Magnitude
+from mechsolve.algebra.numeric import applied_function, evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum, common_factor, hold, inside, is_root, root
 from mechsolve.algebra.tidy import size
@@ -28,7 +28,8 @@ BREAK = "\ue000"
 MARKS = re.compile("[\ue000-\ue0ff]")
 WIDEST_FRACTION = 330.0  # points; a fraction cannot break, so a wider one is written as a product
 _OPERATORS = {"asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "log": r"\ln"}
-_OPERATORS |= {name: f"\\{name}" for name in ("sin", "cos", "tan", "tanh", "min", "max")}
+_OPERATORS |= {name: f"\\{name}" for name in ("sin", "cos", "tan", "min", "max")}
+_OPERATORS |= {"sinh": r"\sinh", "cosh": r"\cosh", "tanh": r"\tanh", "logcosh": r"\ln\cosh"}
 _OPERATORS |= {"sign": r"\operatorname{sgn}"}
 
 Factors = list[tuple[Expr, int]]
@@ -262,8 +263,8 @@ class Printer:
             tall = "bigg" if r"\frac" in content else "big" if "(" in content else ""
             left, right = (rf"\{tall}l|", rf"\{tall}r|") if tall else (r"\lvert ", r"\rvert ")
             return f"{left}{deeper(content)}{right}{raised}"
-        name = FUNCTION_NAMES[type(atom)]
-        if raised and name in ("min", "max"):
+        name, _ = applied_function(atom)
+        if raised and name in ("min", "max", "logcosh"):
             return bracketed(self._function(atom, "")) + raised
         head = _OPERATORS.get(name, rf"\operatorname{{{name}}}") + raised
         if self.degrees and name in ("sin", "cos", "tan"):

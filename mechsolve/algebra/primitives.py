@@ -1,0 +1,202 @@
+"""Antiderivatives of force laws. They are continuous where a law has a kink or a jump."""
+
+import sympy
+from sympy import Expr, Symbol
+
+from mechsolve.algebra.functions import (
+    FUNCTION_NAMES,
+    Larger,
+    LogCosh,
+    Magnitude,
+    Sign,
+    Smaller,
+    Step,
+    our_sympy,
+    plain_sympy,
+)
+from mechsolve.algebra.sums import (
+    ZERO,
+    Sum,
+    hold,
+    inside,
+    is_root,
+    power_of,
+    sort_key,
+    symbol,
+    symbols_in,
+    total,
+)
+from mechsolve.algebra.tidy import size, tidy
+
+SWITCHES = (Magnitude, Sign, Step, Larger, Smaller)
+
+
+class NoPrimitive(ArithmeticError):
+    """None was found in the functions that a problem file can hold."""
+
+
+def primitive(value: Sum, x: Symbol) -> Sum:
+    """With any constant of integration."""
+    value = _opened(_unclamped(_opened(value, x), x), x)
+    smooth = total(term for term in value if not _switches(term, x))
+    switching = (_piecewise(term, x) for term in value - smooth)
+    return _smooth(smooth, x) + total(switching)
+
+
+def from_zero(found: Sum, x: Symbol) -> Sum:
+    """Less its value at x = 0, unless that is infinite or depends on the sign of a parameter."""
+    try:
+        start = found.at_zero([x])
+    except ZeroDivisionError:
+        return found
+    return found - total(term for term in start if not term.expr.has(*SWITCHES))
+
+
+def _opened(value: Sum, x: Symbol) -> Sum:
+    """Powers of a bracket that is linear in x integrate as they stand."""
+    kept = total(term for term in value if _by_substitution(term, x) is not None)
+    return kept + (value - kept).opened([x])
+
+
+def _unclamped(value: Sum, x: Symbol) -> Sum:
+    """max(low, min(high, u)) is u, less what lies beyond either limit."""
+
+    def split(atom: Expr, power: int) -> Sum | None:
+        other = {Larger: Smaller, Smaller: Larger}.get(type(atom))
+        if other is None:
+            return None
+        limit, inner = sorted(atom.args, key=lambda part: x in part.free_symbols)
+        if not isinstance(inner, other) or x in limit.free_symbols:
+            return None
+        opposite, u = sorted(inner.args, key=lambda part: x in part.free_symbols)
+        if x in opposite.free_symbols:
+            return None
+        low, high = (limit, opposite) if other is Smaller else (opposite, limit)
+        return (Sum.of(u) - Larger(u - high, 0) + Larger(low - u, 0)) ** power
+
+    return value.rewrite(split)
+
+
+def _switches(value: Sum, x: Symbol) -> list[Expr]:
+    calls = value.expr.atoms(*SWITCHES)
+    return sorted((call for call in calls if x in symbols_in(call)), key=sort_key)
+
+
+def _test(call: Expr) -> Sum:
+    """What changes sign where the function switches."""
+    return inside(call) - (call.args[1] if call.args[1:] else 0)
+
+
+def _branch(value: Sum, call: Expr, side: int) -> Sum:
+    """Where the test of the call has the given sign."""
+    if isinstance(call, Larger | Smaller):
+        taken = call.args[0 if (side > 0) == isinstance(call, Larger) else 1]
+    elif isinstance(call, Step):
+        taken = sympy.Integer(side > 0)
+    else:
+        taken = side * (call.args[0] if isinstance(call, Magnitude) else sympy.S.One)
+    return Sum.of(value.expr.xreplace({call: taken}))
+
+
+def _piecewise(term: Sum, x: Symbol) -> Sum:
+    """Each side of the first switch is integrated from there, in y, the switch's own test."""
+    calls = [call for call in _switches(term, x) if not _test(call).diff(x).has([x])]
+    calls = [call for call in calls if _test(call).diff(x)]
+    if not calls:
+        raise NoPrimitive
+    test, sides = _test(calls[0]), [term, term]
+    slope = hold(test.diff(x))
+    for call in calls:
+        # Switches at the same point go together.
+        ratio = tidy(_test(call).opened() / hold(test.opened())).opened().number
+        if ratio := 1 if call == calls[0] else ratio:
+            way = 1 if ratio > 0 else -1
+            sides = [_branch(sides[0], call, way), _branch(sides[1], call, -way)]
+    y = symbol(f"{x}_")
+    change = {x: (Sum.of(y) - test.at_zero([x])) / slope}
+    above, below = (side.subs(change) for side in sides)
+
+    def area(law: Sum, end: Expr) -> Sum:
+        found = primitive(law, y)
+        return (found - found.at_zero([y])).subs({y: Sum.of(end)}) / slope
+
+    ahead, behind = Larger(test.expr, 0), Smaller(test.expr, 0)
+    mirrored = below.subs({y: -Sum.of(y)})
+    if not (above + mirrored).opened():
+        return primitive(above, y).subs({y: Sum.of(Magnitude(test.expr))}) / slope
+    if not (above - mirrored).opened():
+        return area(above, Magnitude(test.expr)) * Sign(test.expr)
+    if not below or not above or not all(_is_polynomial(side, x) for side in sides):
+        return area(above, ahead) - area(mirrored, Larger((-test).expr, 0))
+    # One side's law holds throughout, with a correction on the other.
+    if size(sides[0].part_with([x])) > size(sides[1].part_with([x])):
+        return primitive(sides[0], x) + area((below - above).opened(), behind)
+    return primitive(sides[1], x) + area((above - below).opened(), ahead)
+
+
+def _is_polynomial(value: Sum, x: Symbol) -> bool:
+    return bool(plain_sympy(value.expr).is_polynomial(x))
+
+
+def _smooth(value: Sum, x: Symbol) -> Sum:
+    found = {term: _by_substitution(term, x) for term in value}
+    rest = total(term for term, part in found.items() if part is None)
+    return total(part for part in found.values() if part is not None) + _by_sympy(rest, x)
+
+
+def _by_substitution(term: Sum, x: Symbol) -> Sum | None:
+    """Of a constant times f(u) du/dx, where f is a power, an exponential or a tangent."""
+    if x not in term.symbols:
+        return term * x
+    if _switches(term, x):
+        return None
+    (monomial,) = term.terms
+    for atom, power in sorted(monomial, key=lambda factor: sort_key(factor[0])):
+        if x not in symbols_in(atom):
+            continue
+        for inner, outer in _substitutions(atom, power, x):
+            if slope := tidy(inner.diff(x)):
+                factor = term / power_of(atom, power) / hold(slope)
+                if not factor.has([x]):
+                    return factor * outer
+    return None
+
+
+def _substitutions(atom: Expr, power: int, x: Symbol) -> list[tuple[Sum, Sum]]:
+    """Each is u, and the integral of the atom's power with respect to u."""
+    if isinstance(atom, sympy.exp):
+        return [(inside(atom), power_of(atom, power) / power)]
+    if atom.is_Pow and x not in atom.exp.free_symbols:
+        exponent = Sum.of(atom.exp) * power + 1
+        if not exponent:
+            return [(inside(atom), Sum.of(sympy.log(Magnitude(atom.base))))]
+        raised = power_of(atom, power + 2) if is_root(atom) else Sum.of(atom.base**exponent.expr)
+        return [(inside(atom), raised / exponent)]
+    if power == -1:
+        return [(power_of(atom), Sum.of(sympy.log(Magnitude(power_of(atom).opened().expr))))]
+    found = [(power_of(atom), power_of(atom, power + 1) / (power + 1))]
+    if power == 1 and isinstance(atom, sympy.tanh):
+        found.append((inside(atom), Sum.of(LogCosh(*atom.args))))
+    return found
+
+
+def _by_sympy(value: Sum, x: Symbol) -> Sum:
+    """Its general algorithm can run for minutes, so it gets no root beyond that of a quadratic."""
+    if not value:
+        return ZERO
+    plain = plain_sympy(value.expr)
+    for power in plain.atoms(sympy.Pow):
+        simple = power.base.is_polynomial(x) and sympy.degree(power.base, x) <= 2
+        if not (power.exp.is_Integer or simple):
+            raise NoPrimitive
+    found = sympy.integrate(plain, x, conds="none").replace(
+        sympy.asinh, lambda u: sympy.log(u + sympy.sqrt(u**2 + 1))
+    )
+    # SymPy's logarithms may be of a negative number.
+    found = our_sympy(
+        found.replace(sympy.log, lambda u: sympy.log(u if u.is_positive else Magnitude(u)))
+    )
+    unknown = any(type(call) not in FUNCTION_NAMES for call in found.atoms(sympy.Function))
+    if unknown or found.has(sympy.Integral, sympy.RootSum, sympy.I):
+        raise NoPrimitive
+    return Sum.of(found)
