@@ -14,7 +14,7 @@ from rich.text import Text
 
 from mechsolve.pipeline.jobs import Product
 from mechsolve.pipeline.outcome import Status
-from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.diagnostics import Diagnostic, printable
 
 _RESULTS = {
     Status.PUBLISHED: "verified",
@@ -62,12 +62,12 @@ class Terminal:
         self._bar = None
 
     def say(self, text: str, style: str = "") -> None:
-        self.out.print(Text(text, style))
+        self.out.print(_text(text, style))
 
     def warn(self, text: str, style: str = "red") -> None:
         if self._bar:
             self._bar.stop()
-        self.err.print(Text(text, style))
+        self.err.print(_text(text, style))
         if self._bar:
             self._bar.start()
 
@@ -88,9 +88,14 @@ class Terminal:
         table = Table("No.", "Problem", "Checks passed", "Result", box=None, pad_edge=False)
         for file, product in products.items():
             result = Text(_RESULTS[product.status], "red" if product.status else "green")
-            table.add_row(numbers[file], Text(product.name), checks_passed(product), result)
+            name = Text(printable(product.name))
+            table.add_row(numbers[file], name, checks_passed(product), result)
         self.say("")
         Console(width=None if self.out.is_terminal else 400).print(table)
+
+
+def _text(lines: str, style: str) -> Text:
+    return Text("\n".join(map(printable, lines.split("\n"))), style)
 
 
 def checks_passed(product: Product) -> str:

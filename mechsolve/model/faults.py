@@ -1,10 +1,13 @@
 """The error that any stage raises when the problem, not the program, is at fault."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
 KeyPath = tuple[str | int, ...]
+# How `math` (in two wordings), NumPy and SciPy say that a number is outside a function's domain.
+_NO_VALUE = re.compile(r"math domain|^expected an? |\b(nan|inf|infinity|finite)s?\b", re.IGNORECASE)
 
 
 class Fault(ValueError):
@@ -13,6 +16,12 @@ class Fault(ValueError):
     def __init__(self, message: str, hint: str, path: KeyPath = ()) -> None:
         super().__init__(message)
         self.message, self.hint, self.path = message, hint, path
+
+
+def raise_if_internal(error: Exception) -> None:
+    """A plain ValueError is mechsolve's own, unless it is about a number with no value."""
+    if type(error) is ValueError and not _NO_VALUE.search(str(error)):
+        raise error
 
 
 def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:

@@ -14,7 +14,7 @@ from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.derivation import Derivation
-from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
 from mechsolve.numerics.coulomb import Friction, Modes, Paradox
 
 Array = NDArray[np.floating]
@@ -115,6 +115,7 @@ class Dynamics:
     def breakdown(self, error: Exception, time: float, state: Array, path: KeyPath) -> Fault:
         if isinstance(error, Fault):
             return error
+        raise_if_internal(error)
         where = ", ".join(f"{s} = {x:.4g}" for s, x in zip(self.states, state, strict=False))
         cause = (
             "the mass matrix is singular" if isinstance(error, Singular) else "a force is undefined"

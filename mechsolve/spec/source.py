@@ -1,6 +1,5 @@
 """A problem file as plain data, with the line of each key."""
 
-import codecs
 import math
 import re
 from bisect import bisect_left
@@ -11,6 +10,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
+import chardet
 import tomlkit
 from tomlkit.exceptions import ParseError, TOMLKitError
 from tomlkit.items import Float, Item
@@ -23,6 +23,7 @@ from mechsolve.spec.slips import mended
 MAX_BYTES = 1 << 20
 MAX_BYTES_BESIDE = 1 << 26
 MAX_NESTING = 20
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,10 @@ def read_source(file: Path) -> Source:
         raise refuse(1, f"cannot read the file: {error.strerror}", "check its name") from None
     if len(content) > MAX_BYTES:
         raise refuse(1, "the file is larger than 1 MiB", "is it a problem file?")
-    text = mended(_decode(content))
+    encoding = chardet.detect(content, include_encodings=ENCODINGS, max_bytes=MAX_BYTES)["encoding"]
+    if encoding is None:
+        raise refuse(1, "this is not a text file", "save it as plain text, in UTF-8")
+    text = mended(content.decode(encoding, errors="replace"))
     depth, line = deepest_nesting(text)
     if depth > MAX_NESTING:
         raise refuse(line, f"brackets are nested more than {MAX_NESTING} deep", "flatten them")
@@ -111,17 +115,6 @@ def _as_typed(item: Any) -> Any:
     if isinstance(item, Float) and math.isfinite(item):
         return item.as_string().replace("_", "")
     return item.unwrap() if isinstance(item, Item) else item
-
-
-def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    if b"\0" in content[:2]:
-        return content.decode("utf-16-le" if content[0] else "utf-16-be", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
 
 
 def _error_line(error: TOMLKitError, text: str) -> int:

@@ -151,3 +151,9 @@ def test_under_github_actions_an_error_annotates_its_line(course, monkeypatch):
     said = run("check", status=2)
 
     assert re.search(r"^::error file=problems/a%2Cb.toml,line=10::mass: .*%0Ahint: ", said, re.M)
+
+
+def test_a_file_that_is_not_text_is_refused(course):
+    write("problems/block.toml", b"PK\x03\x04\x14\x00\x06\x00" + bytes(range(256)))
+
+    assert "this is not a text file" in run("check", status=2)

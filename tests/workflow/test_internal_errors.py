@@ -1,7 +1,9 @@
 """A fault in mechsolve itself has status 4, and is never put down to the author's file."""
 
+import numpy as np
 import pytest
 from courses import BLOCK, run, write
+from support import library_file
 
 from mechsolve import api
 from mechsolve.render.document import styled, template
@@ -53,3 +55,16 @@ def test_the_python_interface_tells_the_two_apart(fault_in):
     fault_in("pipeline.mechanisms.run")
     with pytest.raises(api.InternalError, match="internal error in mechsolve"):
         api.load("problems/block.toml")
+
+
+@pytest.mark.parametrize(
+    ("name", "problem"),
+    [
+        ("simulate.dynamics.Dynamics.solve", "yo-yo"),
+        ("numerics.partitioning.unrolled.Unrolled.rates", "andrews-squeezer"),
+    ],
+)
+def test_a_slip_in_a_simulation_is_no_undefined_force(fault_in, monkeypatch, name, problem):
+    monkeypatch.setattr(f"mechsolve.{name}", lambda *_: np.ones(2) + np.ones(3))
+
+    assert "could not be broadcast" in run("check", library_file(problem), status=4)

@@ -43,7 +43,8 @@ class Adams:
     """VODE's Adams-Moulton predictor-corrector, of orders 1 to 12.
 
     `ode` offers neither an end that is never overstepped nor dense output, so both are taken from
-    VODE's documented work arrays, as SciPy's own LSODA class does with LSODA's.
+    VODE's documented work arrays, as SciPy's own LSODA class does with LSODA's. They are private,
+    so pyproject.toml bounds SciPy. The public LSODA takes twice as long on a tracked vehicle.
     """
 
     def __init__(

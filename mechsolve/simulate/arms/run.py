@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mechsolve.algebra.numeric import UNDEFINED
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.trees.tree import Array
 from mechsolve.simulate.arms.dynamics import AT_REST, ArmDynamics, Instant, Loading, Modes
@@ -86,7 +86,8 @@ def simulate(dynamics: ArmDynamics, settings: Simulation) -> Run:
                 raise Fault(f"{message} {stepper.speeds[-1]:.3g}", hint, ("simulation",)) from None
         except Fault:
             raise
-        except (*UNDEFINED, FloatingPointError):
+        except (*UNDEFINED, FloatingPointError) as error:
+            raise_if_internal(error)
             raise _breakdown(stepper.latest) from None
     message = f"the simulation needs more than {MAX_EVALUATIONS} evaluations"
     hint = "shorten it or raise its tolerance; give dry friction as `coulomb`, not by sign()"

@@ -8,7 +8,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.model.dimensions import ANGLE
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.numerics.partitioning import integration
 from mechsolve.numerics.partitioning.assembly import CLOSED, Equations, assemble, descend
@@ -36,6 +36,7 @@ class Engine:
             guess, _ = self.model.placed([self._given({}, 0.0)[q] for q in self.joints])
             self.system = self.model.multibody(guess)
         except UNDEFINED as error:
+            raise_if_internal(error)
             hint = "look for a root, a logarithm or a division in [initial], [motion] or a curve"
             fault = Fault("the position at t = 0 is undefined", hint, ("initial",))
             raise error if isinstance(error, Fault) else fault from None

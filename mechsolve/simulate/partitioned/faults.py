@@ -7,7 +7,7 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.model.dimensions import ANGLE
-from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.numerics.coulomb import Paradox
@@ -94,6 +94,7 @@ def breakdown(
 ) -> Fault:
     if isinstance(cause, Fault):
         return cause
+    raise_if_internal(cause)
     when = _when(model, pose.time, pose.q)
     if isinstance(cause, Paradox):
         return Fault(
