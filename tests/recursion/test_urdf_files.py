@@ -1,5 +1,7 @@
 """URDF files: what they mean, and how a broken one is refused."""
 
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -82,7 +84,6 @@ def test_coordinates_follow_the_file_and_only_bounded_joints_have_limits(tmp_pat
     robot = read_urdf(problem(tmp_path).with_name("rig.urdf"), None)
     found = [(link.coordinate, link.parent, link.limits) for link in robot.links]
     assert found == [("lift", 1, (-1, 1)), ("turn_table", -1, None)]
-    assert not robot.warnings
 
 
 def test_roll_pitch_and_yaw_turn_about_the_fixed_axes(tmp_path):
@@ -100,18 +101,63 @@ def test_a_floating_or_planar_joint_slides_the_whole_mass(tmp_path, kind, slides
     assert_allclose(mass[1 : 1 + slides, 1 : 1 + slides], 8 * np.eye(slides), atol=1e-12)
 
 
+def test_an_impossible_inertia_loads_with_a_warning(tmp_path):
+    outcome = outcome_of(problem(tmp_path, ROBOT.replace('izz="0.3"', 'izz="0.9"')))
+    assert outcome.status == 0
+    assert "no real body" in messages(outcome)
+
+
+def contents(folder, robot):
+    found = []
+    for link in read_urdf(problem(folder, robot).with_name("rig.urdf"), "bob").links:
+        found += [link.parent, *link.rotation.flat, *link.position, *link.axis, link.viscous]
+        found += [link.coulomb, link.body.mass, *link.body.com, *link.body.inertia.flat]
+    return found
+
+
 @pytest.mark.parametrize(
-    ("old", "new", "words"),
+    ("old", "new"),
     [
-        ('<axis xyz="0 0 1"/>', '<axis xyz="0 0 1"/><mimic joint="lift"/>', "mimic"),
-        ("<dynamics ", "<dynamic ", 'did you mean "dynamics"'),
-        ('izz="0.3"', 'izz="0.9"', "no real body"),
+        ("<?xml", "\ufeff\n  <!-- Licence -- ours -->\n<?xml"),
+        ("table.stl", "nuts & bolts.stl"),
+        ("</robot>", "</robot>\0"),
+        ('<link name="floor"/>', '<link name="floor"/><link name="world"/>'),
+        ('<link name="floor"/>', '<link name="floor"><inertial/></link>'),
+        ("<transmission", '<xacro:arg name="a"/><gazebo><xacro:plug/></gazebo><transmission'),
+        ('rpy="0 0 1.5707963267948966"', 'quat_xyzw="0 0 0.707 0.707"'),
+        ('rpy="0 1.5707963267948966 0"', 'rpy="0 1.5708 0" quat_xyzw="0 -2 0 -2"'),
+        ('<axis xyz="0 0 1"/>', '<axis rpy="0 0 0" xyz="0 0 1"/><joint_properties damping="0"/>'),
+        ('<axis xyz="0 0 1"/>', '<axis xyz="0 0 1"/><orgin xyz="0 0 0"/><dynamics dampng="0"/>'),
+        ('<axis xyz="0 0 1"/>', '<axis xyz="0 0 1"/><axis xyz="0.0 0.0 1.0"/>'),
+        ('<axis xyz="0 0 1"/>', '<axis xyz="0 0 1"/><dynamics D="1" K="7000" mu_viscous="16"/>'),
+        ('xyz="0 0 0.4"', 'xyz="0, 0, .4" frame="table" drake:id="4"'),
+        ('lower="-1" upper="1"', 'lower="-inf" upper="inf" acceleration="3" jerk="9"'),
+        ('lower="-1"', 'lower="2"'),
+        ('iyz="0" izz="0"/>', 'izz="-4e-19"/>'),
+        ('iyy="0.06" iyz="0" izz="0"', 'iyy="0.06" iyz="0" izz="-1e-9"'),
+        ('<inertia ixx="0" ixy="0" ixz="0" iyy="0" iyz="0" izz="0"/>', ""),
+        ("<visual>", '<contact><inertia_scaling value="3"/></contact><visual>'),
     ],
 )
-def test_doubtful_files_load_with_a_warning(tmp_path, old, new, words):
-    outcome = outcome_of(problem(tmp_path, ROBOT.replace(old, new)))
-    assert outcome.status == 0
-    assert words in messages(outcome)
+def test_a_file_as_people_write_it_is_the_same_robot(tmp_path, old, new):
+    assert old in ROBOT
+    assert_allclose(
+        contents(tmp_path, ROBOT.replace(old, new)), contents(tmp_path, ROBOT), atol=1e-12
+    )
+
+
+def test_a_quaternion_has_its_scalar_last(tmp_path):
+    from scipy.spatial.transform import Rotation
+
+    file = problem(tmp_path, ROBOT.replace('xyz="0 0 0.4"', 'quat_xyzw="0.1 -0.5 0.3 0.8"'))
+    rotation = read_urdf(file.with_name("rig.urdf"), None).links[0].rotation
+    assert_allclose(rotation, Rotation.from_quat([0.1, -0.5, 0.3, 0.8]).as_matrix())
+
+
+def test_a_robot_without_inertias_has_its_kinematics(tmp_path):
+    shapes = re.sub("<inertial>.*?</inertial>", "", ROBOT, flags=re.DOTALL)
+    found = results_of(problem(tmp_path, shapes))["tool_position"]
+    assert_allclose(found, [0.5 * np.cos(0.5), 0, 0.4 + 0.5 * np.sin(0.5)])
 
 
 @pytest.mark.parametrize(
@@ -138,10 +184,25 @@ def test_doubtful_files_load_with_a_warning(tmp_path, old, new, words):
         ('<parent link="floor"/>', '<parent link="bob"/>', 25, "closed loop"),
         ('"revolute"', '"revolve"', 25, 'did you mean "revolute"'),
         ('"0 -2.5 0"', '"0 0 0"', 29, "no length"),
-        ('"0 0 0.4"', '"0, 0, 0.4"', 28, "three numbers"),
+        ('"0 0 0.4"', '"0 0 0,4"', 28, "three numbers"),
         ('xyz="0 0 0.4"', 'xzy="0 0 0.4"', 28, "no attribute `xzy`"),
-        ('<origin xyz="0 0 0.4"/>', "<origin/><origin/>", 28, "more than one <origin>"),
-        ('lower="-1"', 'lower="2"', 30, "lower limit"),
+        ('<origin xyz="0 0 0.4"/>', '<origin/><origin xyz="0 0 1"/>', 28, "more than one <origin>"),
+        ('xyz="0 0 0.4"', 'pos="0 0 0.4"', 28, "no attribute `pos`"),
+        ('xyz="0 0 0.4"', 'quat_wxyz="1 0 0 0"', 28, 'did you mean "quat_xyzw"'),
+        ('xyz="0 0 0.4"', 'rpy="0 0 1" quat_xyzw="0 0 0 1"', 28, "different rotations"),
+        ('xyz="0 0 0.4"', 'quat_xyzw="0 0 0 0"', 28, "no length"),
+        ("damping=", "dampng=", 31, 'did you mean "damping"'),
+        ("friction=", "Friction=", 31, 'did you mean "friction"'),
+        ("upper=", "max=", 30, 'did you mean "upper"'),
+        ('ixx="0.2" ixy="0"', 'ixx="0.2" iyx="0.01"', 7, 'did you mean "ixy"'),
+        ("<dynamics ", "<dynamic ", 31, 'did you mean "dynamics"'),
+        ("<dynamics ", '<mimc joint="turn-table"/><dynamics ', 31, 'did you mean "mimic"'),
+        ('<origin xyz="0.3', '<orgin xyz="0.3', 13, 'did you mean "origin"'),
+        ('<origin xyz="0.5', '<orgin xyz="0.5', 36, 'did you mean "origin"'),
+        ("inertial>", "inertail>", 5, 'did you mean "inertial"'),
+        ("inertial>", "collision>", 6, "directly in the <link>"),
+        ("<transmission", '<loop_joint name="a"/><transmission', 43, "closes a loop"),
+        ('<?xml version="1.0"?>', '\n<!--\n--><?xml version="1.0"?><robot/><!--', 3, "no <link>"),
         ('name="lift" type', 'name="turn table" type', 38, "would both give"),
     ],
 )

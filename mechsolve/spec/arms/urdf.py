@@ -27,10 +27,6 @@ def read_robot(
     if len(robot.links) > MAX_LINKS:
         message = f"the robot has {len(robot.links)} moving joints, and {MAX_LINKS} is the most"
         raise Fault(message, "make some of them fixed", ("urdf",))
-    reader.warnings += [
-        Fault(f"{note.message} ({note.file.name}:{note.line})", note.hint, ("urdf",))
-        for note in robot.warnings
-    ]
     links = tuple(_link(reader, joint) for joint in robot.links)
     carrier, rotation, position = robot.tip
     tool = Tool(_place(carrier), Placement(_matrix(rotation), _vector(position)))

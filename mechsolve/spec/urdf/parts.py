@@ -5,27 +5,42 @@ import math
 import numpy as np
 
 from mechsolve.model.faults import suggestion
-from mechsolve.numerics.trees.tree import Array, Body
-from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.numerics.trees.tree import Array, Body, skew
 from mechsolve.spec.urdf.tags import Tag
 
 JOINT_TYPES = ("revolute", "continuous", "prismatic", "fixed", "planar", "floating")
-_READ = {
-    "link": ("inertial",),
-    "inertial": ("origin", "mass", "inertia"),
-    "joint": ("origin", "axis", "limit", "dynamics", "mimic"),
-    "robot": ("link", "joint"),
-}
+ROUNDING = 1e-6  # of a link's greatest moment of inertia
 
 
 def origin(owner: Tag) -> tuple[Array, Array]:
-    """Roll, pitch and yaw turn about the fixed x, y and z, in that order."""
-    tag = owner.optional("origin").only("xyz", "rpy")
-    (cr, sr), (cp, sp), (cy, sy) = map(_cos_sin, tag.numbers("rpy", 3, "0 0 0"))
-    roll = np.array([[1, 0, 0], [0, cr, -sr], [0, sr, cr]])
-    pitch = np.array([[cp, 0, sp], [0, 1, 0], [-sp, 0, cp]])
-    yaw = np.array([[cy, -sy, 0], [sy, cy, 0], [0, 0, 1]])
-    return yaw @ pitch @ roll, np.array(tag.numbers("xyz", 3, "0 0 0"))
+    tag = owner.optional("origin")
+    rotation, position = _roll_pitch_yaw(tag), np.array(tag.numbers("xyz", 3, "0 0 0"))
+    if "quat_xyzw" not in tag.attributes:
+        return rotation, position
+    turned = _quaternion(tag)
+    if "rpy" in tag.attributes and not np.allclose(rotation, turned, atol=1e-3):
+        raise tag.error("`rpy` and `quat_xyzw` give different rotations", "remove one of them")
+    return turned, position
+
+
+def _roll_pitch_yaw(tag: Tag) -> Array:
+    """They turn about the fixed x, y and z, in that order."""
+    roll, pitch, yaw = map(turn, np.eye(3), tag.numbers("rpy", 3, "0 0 0"))
+    return yaw @ pitch @ roll
+
+
+def _quaternion(tag: Tag) -> Array:
+    *vector, scalar = tag.numbers("quat_xyzw", 4)
+    if size := math.hypot(*vector):
+        return turn(np.array(vector) / size, 2 * math.atan2(size, scalar))
+    if not scalar:
+        raise tag.error("the quaternion has no length", 'no turn is quat_xyzw="0 0 0 1"')
+    return np.eye(3)
+
+
+def turn(axis: Array, angle: float) -> Array:
+    (cos, sin), along = _cos_sin(angle), np.outer(axis, axis)
+    return along + (np.eye(3) - along) * cos + skew(axis) * sin
 
 
 def _cos_sin(angle: float) -> tuple[float, float]:
@@ -34,15 +49,17 @@ def _cos_sin(angle: float) -> tuple[float, float]:
     return (float(round(cos)), float(round(sin))) if abs(cos * sin) < 1e-10 else (cos, sin)
 
 
-def body(link: Tag, warnings: list[Diagnostic]) -> Body:
-    if not link.all("inertial"):
-        return Body()
+def body(link: Tag) -> Body:
+    """Without an <inertia> it is a point mass."""
     inertial = link.optional("inertial")
-    warnings += misspelt(inertial)
+    if not (inertial.all("mass") or inertial.all("inertia")):
+        return Body()
     mass = inertial.required("mass", 'value="..."').amount("value")
-    tag = inertial.required("inertia", 'ixx="..." ixy="0" ixz="0" iyy="..." iyz="0" izz="..."')
-    xx, yy, zz = map(tag.amount, ("ixx", "iyy", "izz"))
-    (xy,), (xz,), (yz,) = (tag.numbers(key, 1) for key in ("ixy", "ixz", "iyz"))
+    tag, moments = inertial.optional("inertia"), ("ixx", "iyy", "izz")
+    default = None if inertial.all("inertia") else "0"
+    greatest = max(tag.numbers(key, 1, default)[0] for key in moments)
+    xx, yy, zz = (tag.amount(key, default, ROUNDING * greatest) for key in moments)
+    (xy,), (xz,), (yz,) = (tag.numbers(key, 1, "0") for key in ("ixy", "ixz", "iyz"))
     tensor = np.array([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]])
     return Body(mass, np.zeros(3), tensor).moved(*origin(inertial))
 
@@ -62,7 +79,7 @@ def freedoms(joint: Tag) -> list[tuple[str, bool, Array]]:
     if kind == "floating":
         slides = [("_x", True, x), ("_y", True, y), ("_z", True, z)]
         return [*slides, ("_yaw", False, z), ("_pitch", False, y), ("_roll", False, x)]
-    tag = joint.optional("axis").only("xyz")
+    tag = joint.optional("axis")
     direction = tag.numbers("xyz", 3, "1 0 0")
     if not any(direction):
         raise tag.error(f"the axis of {joint} has no length", 'give a direction, as in xyz="0 0 1"')
@@ -80,19 +97,5 @@ def limits(joint: Tag) -> tuple[float, float] | None:
     if joint_type(joint) not in ("revolute", "prismatic"):
         return None
     (lower,), (upper,) = (tag.numbers(key, 1, "0") for key in ("lower", "upper"))
-    if lower > upper:
-        raise tag.error(f"the lower limit of {joint} is above the upper one", "exchange them")
-    # Exporters write equal limits, or huge ones, where there are none.
+    # Exporters write equal, reversed or huge limits where there are none.
     return (lower, upper) if 0 < upper - lower < 1e6 else None
-
-
-def misspelt(owner: Tag) -> list[Diagnostic]:
-    """Any element may stand in a URDF file, but one that is nearly ours is a slip."""
-    known = _READ[owner.name]
-    return [
-        child.warning(f"<{child.name}> in {owner} is ignored", hint)
-        for child in owner.children
-        if child.name not in known
-        and (hint := suggestion(child.name, known, "?")) != "?"
-        and child.name not in ("material", "parent", "child")
-    ]

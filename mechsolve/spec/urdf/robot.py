@@ -9,10 +9,11 @@ import numpy as np
 
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.numerics.trees.tree import BASE, Array, Body
-from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.urdf import parts
+from mechsolve.spec.urdf.slips import refuse_slips
 from mechsolve.spec.urdf.tags import Tag, read_tags
 
+WORLD = "world"
 LONGEST_NAME = 38  # a longer one becomes q_1, q_2 ... by its place
 
 
@@ -51,16 +52,14 @@ class Robot:
     root: str
     base: Body
     tip: Frame
-    warnings: list[Diagnostic]
 
 
 def read_urdf(file: Path, tip: str | None) -> Robot:
     """Without a `tip`, a chain ends at its last link."""
     robot = read_tags(file)
+    refuse_slips(robot)
     links, joints = _named(robot, "link"), _named(robot, "joint")
-    warnings = [
-        warning for tag in (robot, *links.values(), *joints.values()) for warning in _doubts(tag)
-    ]
+    links = _with_world(robot, links)
     ends = {joint: _ends(joint, links) for joint in joints.values()}
     root, order = _outward(links, ends)
     frames, moving = _place(root, order, ends)
@@ -69,11 +68,10 @@ def read_urdf(file: Path, tip: str | None) -> Robot:
     bodies = dict.fromkeys(range(BASE, len(moving)), Body())
     for name, link in links.items():
         index, rotation, position = frames[name]
-        bodies[index] = bodies[index].welded(parts.body(link, warnings).moved(rotation, position))
+        bodies[index] = bodies[index].welded(parts.body(link).moved(rotation, position))
     loaded = [replace(link, body=bodies[index]) for index, link in enumerate(moving)]
     leaves = [name for name in links if all(name != parent for parent, _ in ends.values())]
-    warnings.sort(key=lambda warning: warning.line)
-    return Robot(loaded, root, bodies[BASE], _tip(frames, leaves, tip), warnings)
+    return Robot(loaded, root, bodies[BASE], _tip(frames, leaves, tip))
 
 
 def _named(robot: Tag, kind: str) -> dict[str, Tag]:
@@ -87,12 +85,13 @@ def _named(robot: Tag, kind: str) -> dict[str, Tag]:
     return found
 
 
-def _doubts(tag: Tag) -> list[Diagnostic]:
-    hint = "it is taken as a coordinate of its own; give it a state or a motion that fits"
-    mimics = tag.all("mimic") if tag.name == "joint" and parts.freedoms(tag) else []
-    return parts.misspelt(tag) + [
-        mimic.warning(f'{tag} is a mimic of "{mimic.text("joint")}"', hint) for mimic in mimics
-    ]
+def _with_world(robot: Tag, links: dict[str, Tag]) -> dict[str, Tag]:
+    """The link `world` need not be declared; and where no joint uses it, it is no second root."""
+    ends = (end for joint in robot.all("joint") for end in joint.children)
+    roles = {end.name for end in ends if end.attributes.get("link", "").strip() == WORLD}
+    if "parent" in roles:
+        return {WORLD: Tag(robot.file, robot.line, "link", {"name": WORLD})} | links
+    return {name: link for name, link in links.items() if name != WORLD or roles}
 
 
 def _ends(joint: Tag, links: dict[str, Tag]) -> tuple[str, str]:
@@ -172,7 +171,8 @@ def _coordinates(freedoms: list[tuple[Tag, str]]) -> dict[tuple[Tag, str], str]:
         if not name[:1].isalpha() or name in ("t", "pi", "ground"):
             name = f"q_{name or len(names) + 1}"
         name = name if len(name) <= LONGEST_NAME else f"q_{len(names) + 1}"
-        name += "_q" * name.endswith(("_dot", "_ddot"))
+        if name.endswith(("_dot", "_ddot")):
+            name += "_q"
         if name in names:
             message = f'{joint} and {names[name][0]} would both give the coordinate "{name}"'
             raise joint.error(message, "rename one; only letters and digits tell names apart")

@@ -1,18 +1,21 @@
 """XML elements that know their line, and the numbers in their attributes."""
 
+import codecs
 import math
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.parsers import expat
 
-from mechsolve.model.faults import Fault, suggestion
+from mechsolve.model.faults import Fault
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 
 MAX_BYTES = 1 << 24
 LARGEST = 1e15  # beyond any machine, and its square is still a float
+NOUGHT = 1e-12
 _XACRO = "expand it first: xacro robot.urdf.xacro > robot.urdf"
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
+_UNREAD = {"visual", "collision", "material", "gazebo", "transmission", "ros2_control"}
 
 
 @dataclass(eq=False)
@@ -26,20 +29,25 @@ class Tag:
     def error(self, message: str, hint: str) -> BadInput:
         return BadInput(Diagnostic(self.file, self.line, message, hint))
 
-    def warning(self, message: str, hint: str) -> Diagnostic:
-        return Diagnostic(self.file, self.line, message, hint, "warning")
-
     def all(self, name: str) -> list["Tag"]:
         """Direct children only: a <joint> in a <transmission> is a reference, not a joint."""
         return [child for child in self.children if child.name == name]
 
     def optional(self, name: str) -> "Tag":
-        """An absent element reads as one with no attributes."""
+        """An absent element reads as one with no attributes. One that is repeated must agree."""
         first, *others = self.all(name) or [Tag(self.file, self.line, name, {})]
-        if others:
-            hint = f"remove this one or the one on line {first.line}"
-            raise others[0].error(f"{self} has more than one <{name}>", hint)
+        for other in others:
+            if other._words() != first._words():
+                hint = f"remove this one or the one on line {first.line}"
+                raise other.error(f"{self} has more than one <{name}>, and they differ", hint)
         return first
+
+    def _words(self) -> tuple[object, ...]:
+        values = {
+            key: [float(word) if NUMBER.fullmatch(word) else word for word in text.split()]
+            for key, text in self.attributes.items()
+        }
+        return self.name, values, [child._words() for child in self.children]
 
     def required(self, name: str, example: str) -> "Tag":
         if not self.all(name):
@@ -55,18 +63,11 @@ class Tag:
             raise self.error(f'{attribute}="{value}" is a xacro expression', _XACRO)
         return value
 
-    def only(self, *attributes: str) -> "Tag":
-        """Where attributes have defaults, a misspelt one would silently change the robot."""
-        for name in self.attributes:
-            if name not in attributes and ":" not in name:
-                raise self.error(f"{self} has no attribute `{name}`", suggestion(name, attributes))
-        return self
-
     def numbers(self, attribute: str, count: int, default: str | None = None) -> list[float]:
         text = self.text(attribute) if attribute in self.attributes or not default else default
-        words = text.split()
-        if len(words) != count or not all(map(_NUMBER.fullmatch, words)):
-            wanted = "one number" if count == 1 else "three numbers"
+        words = re.split(r",?\s+", text)
+        if len(words) != count or not all(map(NUMBER.fullmatch, words)):
+            wanted = {1: "one number", 3: "three numbers", 4: "four numbers"}[count]
             hint = "write plain SI numbers, with decimal points, no units and spaces between them"
             raise self.error(f'`{attribute}` of {self} must be {wanted}, not "{text}"', hint)
         values = list(map(float, words))
@@ -74,11 +75,12 @@ class Tag:
             raise self.error(f'`{attribute}` of {self} is too large: "{text}"', "use SI units")
         return values
 
-    def amount(self, attribute: str, default: str | None = None) -> float:
+    def amount(self, attribute: str, default: str | None = None, rounding: float = 0) -> float:
+        """What is negative by no more than `rounding` is an exporter's zero."""
         (value,) = self.numbers(attribute, 1, default)
-        if value < 0:
+        if value < -max(rounding, NOUGHT):
             raise self.error(f"`{attribute}` of {self} is negative: {value:g}", "check its sign")
-        return value
+        return max(value, 0.0)
 
     def __str__(self) -> str:
         named = self.attributes.get("name")
@@ -95,7 +97,7 @@ def read_tags(file: Path) -> Tag:
 
     def start(name: str, attributes: dict[str, str]) -> None:
         tag = here(name, attributes)
-        if name.startswith("xacro:"):
+        if name.startswith("xacro:") and _may_add_parts(name, enclosing):
             raise tag.error(f"<{name}> shows that this is a xacro file, not URDF", _XACRO)
         enclosing[-1].children.append(tag)
         enclosing.append(tag)
@@ -105,7 +107,7 @@ def read_tags(file: Path) -> Tag:
 
     parser.StartElementHandler, parser.EntityDeclHandler = start, entity
     parser.EndElementHandler = lambda _: enclosing.pop()
-    content = _content(file)
+    content = _well_formed(_content(file))
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:
@@ -123,6 +125,28 @@ def read_tags(file: Path) -> Tag:
         hint = "convert it to URDF" if robot.name in ("sdf", "mujoco") else "is it a URDF file?"
         raise robot.error(f"the outermost element is <{robot.name}>, not <robot>", hint)
     return robot
+
+
+def _may_add_parts(xacro: str, enclosing: list[Tag]) -> bool:
+    declares = xacro in ("xacro:property", "xacro:arg")
+    return not declares and _UNREAD.isdisjoint(tag.name for tag in enclosing)
+
+
+def _well_formed(content: bytes) -> bytes:
+    """Mends what ROS's parser lets pass and XML does not. Every element stays on its line.
+
+    That is text before the declaration, anything in a comment, and a bare ampersand.
+    """
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content
+    content = re.sub(
+        rb"<!--.*?(-->|\Z)|<!\[CDATA\[.*?(\]\]>|\Z)",
+        lambda found: b"\n" * found[0].count(b"\n"),
+        content.removeprefix(codecs.BOM_UTF8).rstrip(b"\0 \t\r\n"),
+        flags=re.DOTALL,
+    )
+    content = re.sub(rb"\A(\s+)(<\?xml\s[^>]*>)", rb"\2\1", content)
+    return re.sub(rb"&(?!#?\w+;)", b"&amp;", content)
 
 
 def _content(file: Path) -> bytes:
