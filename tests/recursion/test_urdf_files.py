@@ -163,7 +163,7 @@ def test_a_robot_without_inertias_has_its_kinematics(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [
-        ("</robot>", "", 45, "not valid XML"),
+        ("</robot>", "", 43, "not valid XML"),
         (ROBOT, "<sdf/>", 1, "convert it to URDF"),
         (ROBOT, "", 1, "not valid XML"),
         (ROBOT, '<robot><link name="a"/></robot>', 1, "no <joint>"),
