@@ -1,5 +1,6 @@
 """What a problem asks: sections, questions, and the author's own answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -85,21 +86,31 @@ class Question:
     dimension: Dimension | None = None  # of an expression that is the subject
 
 
+class Number(NamedTuple):
+    """A number as it was typed. Its unit has a reading for each meaning; `lb` has two."""
+
+    value: float
+    error: float  # that its digits allow; 0 if it is exact
+    units: Mapping[Dimension | None, Unit]  # under None for a bare number
+
+
 @dataclass(frozen=True)
 class Claim:
-    """One of the author's answers: a formula, a number, or true or false.
-
-    A number has a reading for each meaning of its unit (`lb` has two; None is a bare number):
-    its SI value, and half a unit of its last digit.
-    """
+    """One of the author's answers: a formula, a number, or true or false."""
 
     text: str
     formula: Sum | None = None
-    readings: dict[Dimension | None, tuple[float, float]] = field(default_factory=dict)
+    number: Number | None = None
     truth: bool | None = None
 
 
 Answer = Claim | list["Answer"]
+
+
+def has_symbols(answer: Answer) -> bool:
+    if isinstance(answer, list):
+        return any(map(has_symbols, answer))
+    return answer.formula is not None and bool(answer.formula.symbols)
 
 
 class Keyed(NamedTuple):

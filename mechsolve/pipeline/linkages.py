@@ -14,18 +14,20 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.pipeline.linkage_equations import equations
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.partitioned import motion
+from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.loops.transmission import grashof, transmission_angle
 from mechsolve.simulate.partitioned.faults import loop_words, pose_words
 from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import Source
-from mechsolve.verify.answers import mark_answers
 from mechsolve.verify.checks import Check
 from mechsolve.verify.loops.findings import Finding
 from mechsolve.verify.loops.linear import Oscillation
 from mechsolve.verify.loops.solution import LinkageSolution, NotByHand, solve
 from mechsolve.verify.loops.truths import truths
-from mechsolve.verify.solution import Solution
+from mechsolve.verify.marking import mark_answers
+from mechsolve.verify.truths import Right
 
 if TYPE_CHECKING:
     from mechsolve.render.document import Rendered
@@ -41,7 +43,7 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
     doubts = (*_unguessed(solution), *_unused_rates(solution))
     diagnostics = diagnostics + [source.diagnose(doubt, "warning") for doubt in doubts]
     known = truths(solution) if mechanism.answers else {}
-    marks = mark_answers(Solution(solution.analysis.tree), known)
+    marks = mark_answers(mechanism.answers, known, variations(source, mechanism, _truths))
     passage = solution.simulation or solution.cycle
     render = partial(_render, solution, checks, source.file.stem)
     return verified(
@@ -56,6 +58,14 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         equations=partial(equations, solution),
         motion=passage and partial(motion, passage.run),
     )
+
+
+def _truths(source: Source) -> dict[str, Right] | None:
+    try:
+        solution, _ = solve(read_mechanism(source)[0])
+    except NotByHand:
+        return None
+    return solution and truths(solution)
 
 
 def _dead_centre(mechanism: Mechanism, stop: NotByHand) -> Fault:

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Any
 from mechsolve.pipeline.arms.topic import Topic
 from mechsolve.pipeline.arms.topics import TOPICS
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.spec.arms.manipulator import read_manipulator
 from mechsolve.spec.arms.schema import manipulator_keys
 from mechsolve.spec.source import Source
-from mechsolve.verify.arms.answers import mark_answers
+from mechsolve.verify.arms.answers import compare
 from mechsolve.verify.arms.solution import ArmSolution, solve
 from mechsolve.verify.checks import Check
+from mechsolve.verify.marking import mark_answers
 from mechsolve.verify.truths import Right
 
 if TYPE_CHECKING:
@@ -30,17 +32,31 @@ def run(source: Source) -> Outcome:
 
     results: dict[str, Any] = {}
     extras: dict[str, Any] = {}
-    truths: dict[str, Right] = {}
     for topic, found in solved.items():
         own = topic.results(solution, found)
         symbolic = results.pop("symbolic", {}) | own.pop("symbolic", {})
         results |= own | ({"symbolic": symbolic} if symbolic else {})
         diagnostics += [source.diagnose(fault, "warning") for fault in topic.warnings(found)]
         extras |= topic.extras(solution, found)
-        truths |= topic.truths(solution, found) if arm.answers else {}
     render = partial(_render, solution, solved, checks, source.file.stem)
     extras |= {"render": render, "brief": partial(render, brief=True)}
-    return verified(source, diagnostics, checks, results, [], mark_answers(arm, truths), **extras)
+    truths = _truths(solution, solved) if arm.answers else {}
+    others = variations(source, arm, _solved_again)
+    marks = mark_answers(arm.answers, truths, others, partial(compare, arm))
+    return verified(source, diagnostics, checks, results, [], marks, **extras)
+
+
+def _truths(solution: ArmSolution, solved: Solved) -> dict[str, Right]:
+    truths: dict[str, Right] = {}
+    for topic, found in solved.items():
+        truths |= topic.truths(solution, found)
+    return truths
+
+
+def _solved_again(source: Source) -> dict[str, Right] | None:
+    solution, checks = solve(read_manipulator(source, TOPICS)[0])
+    solved = _solve_topics(solution, checks)
+    return _truths(solution, solved) if all(check.passed for check in checks) else None
 
 
 def schema() -> dict[str, Any]:

@@ -7,15 +7,18 @@ from mechsolve.model.size import is_numeric
 from mechsolve.pipeline import tree_extras
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.results import mechanism_results
+from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.mechanism_schema import mechanism_keys
 from mechsolve.spec.source import Source
-from mechsolve.verify.answers import mark_answers
+from mechsolve.verify.answers import compare, conserved
 from mechsolve.verify.checks import Check
+from mechsolve.verify.marking import Mark, mark_answers
 from mechsolve.verify.reuse import solve_again
 from mechsolve.verify.solution import Solution, solve
+from mechsolve.verify.truths import Right, truths
 
 if TYPE_CHECKING:
     from mechsolve.render.document import Rendered
@@ -44,7 +47,7 @@ def judged(
     """The outcome of a tree."""
     if solution is None:
         return unverified(source, diagnostics, checks)
-    results, marks = mechanism_results(solution), mark_answers(solution)
+    results, marks = mechanism_results(solution), _marks(source, solution)
     render = partial(_render, solution, checks, source.file.stem)
     offers: dict[str, Any] = {
         "render": render,
@@ -54,6 +57,20 @@ def judged(
         "motion": solution.trajectory and partial(tree_extras.motion, solution.trajectory),
     }
     return verified(source, diagnostics, checks, results, solution.cautions, marks, **offers)
+
+
+def _marks(source: Source, solution: Solution) -> list[Mark]:
+    mechanism, derivation = solution.mechanism, solution.derivation
+    if not mechanism.answers:
+        return []
+
+    def again(other: Source) -> dict[str, Right] | None:
+        found, _ = solve_again(read_mechanism(other)[0], solution)
+        return found and truths(found)
+
+    known = {"conserved": conserved(derivation), **truths(solution)}
+    others = variations(source, mechanism, again)
+    return mark_answers(mechanism.answers, known, others, partial(compare, derivation))
 
 
 def schema() -> dict[str, Any]:

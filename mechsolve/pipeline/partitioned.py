@@ -9,14 +9,18 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.products import Column, Motion
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.tree_extras import ENERGIES
+from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.partitioned.run import Run
 from mechsolve.simulate.partitioned.statics import Balance
 from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import Source
 from mechsolve.verify.checks import Check
+from mechsolve.verify.marking import mark_answers
 from mechsolve.verify.partitioned.solution import NumericSolution, solve
-from mechsolve.verify.partitioned.truths import marks
+from mechsolve.verify.partitioned.truths import truths
+from mechsolve.verify.truths import Right
 
 if TYPE_CHECKING:
     from mechsolve.render.document import Rendered
@@ -44,9 +48,14 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         "motion": solution.run and partial(motion, solution.run),
     }
     results = numeric_results(solution)
-    return verified(
-        source, diagnostics, checks, results, solution.cautions, marks(solution), **offers
-    )
+    known = truths(solution) if mechanism.answers else {}
+    marks = mark_answers(mechanism.answers, known, variations(source, mechanism, _truths))
+    return verified(source, diagnostics, checks, results, solution.cautions, marks, **offers)
+
+
+def _truths(source: Source) -> dict[str, Right] | None:
+    solution, _ = solve(read_mechanism(source)[0])
+    return solution and truths(solution)
 
 
 def _left_out(mechanism: Mechanism) -> list[Fault]:

@@ -1,56 +1,52 @@
 """Takes a truss from its file through the gate."""
 
-import textwrap
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.algebra.syntax import to_syntax
-from mechsolve.model.faults import Fault
+from mechsolve.model.questions import has_symbols
 from mechsolve.model.structure import AXES
-from mechsolve.pipeline.outcome import Outcome, Status
+from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.variations import variations
+from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.trusses.sensitivity import Sensitivity, Solved
-from mechsolve.simulate.trusses.sizing import Bound, Sized
-from mechsolve.spec.kinds import FORMAT
+from mechsolve.simulate.trusses.sizing import Bound, Sized, size_truss
 from mechsolve.spec.source import Source
 from mechsolve.spec.trusses.schema import structure_keys
 from mechsolve.spec.trusses.structure import read_structure
 from mechsolve.verify.checks import Check
-from mechsolve.verify.trusses.answers import mark_answers
+from mechsolve.verify.marking import mark_answers
 from mechsolve.verify.trusses.gate import TrussSolution, solve_truss
+from mechsolve.verify.trusses.truths import truths
+from mechsolve.verify.truths import Right
 
 if TYPE_CHECKING:
     from mechsolve.render.document import Rendered
+
+_ILL_CONDITIONED = (
+    "if the truss is nearly a mechanism, or its stiffnesses differ by 1e9, mend that; "
+    "else report this file"
+)
 
 
 def run(source: Source) -> Outcome:
     structure, diagnostics = read_structure(source)
     solution, checks = solve_truss(structure)
-    results: dict[str, Any] = {
-        "format": FORMAT,
-        "verified": solution is not None,
-        "checks": [{"name": c.name, "level": c.level, "passed": c.passed} for c in checks],
-        "answers": {},
-    }
     if solution is None:
-        diagnostics += [source.diagnose(_failure(check)) for check in checks if not check.passed]
-        return Outcome(source.file, Status.CHECK_FAILED, diagnostics, results)
-    results |= _results(solution)
-    marks = mark_answers(solution.solved, solution.sized)
-    for path, complaint in marks:
-        table = results["answers"]
-        for key in path[:-1]:
-            table = table.setdefault(key, {})
-        table[path[-1]] = complaint is None
-        if complaint:
-            head = f"the answer {'.'.join(map(str, path))} is wrong\n"
-            hint = "correct the answer, or check that the file describes the truss you mean"
-            fault = Fault(head + textwrap.indent(complaint, "  "), hint, ("answers", *path))
-            diagnostics.append(source.diagnose(fault))
-    if any(mark.complaint for mark in marks):
-        return Outcome(source.file, Status.CHECK_FAILED, diagnostics, results)
+        return unverified(source, diagnostics, checks, _ILL_CONDITIONED)
+    known = truths(solution.solved, solution.sized) if structure.answers else {}
+    marks = mark_answers(structure.answers, known, variations(source, structure, _truths))
     render = partial(_render, solution, checks, source.file.stem)
-    brief = partial(render, brief=True)
-    return Outcome(source.file, Status.PUBLISHED, diagnostics, results, render, brief=brief)
+    offers = {"render": render, "brief": partial(render, brief=True)}
+    return verified(source, diagnostics, checks, _results(solution), [], marks, **offers)
+
+
+def _truths(source: Source) -> dict[str, Right]:
+    structure, _ = read_structure(source)
+    solved, answers = Solved(structure), structure.answers.values()
+    asked = any(key.startswith("sizing.") and has_symbols(answer) for key, answer in answers)
+    sized = size_truss(solved, structure.sizing) if structure.sizing and asked else None
+    return truths(solved, sized)
 
 
 def schema() -> dict[str, Any]:
@@ -63,12 +59,6 @@ def _render(
     from mechsolve.render.trusses.solution import render_truss
 
     return render_truss(solution, checks, name, number, brief)
-
-
-def _failure(check: Check) -> Fault:
-    message = f'the check "{check.name}" failed, so the problem is not published\n  {check.detail}'
-    hint = "if the truss is nearly a mechanism, or its stiffnesses differ by 1e9, mend that"
-    return Fault(message, f"{hint}; else report this file")
 
 
 def _results(solution: TrussSolution) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Turns a mechanism's checks, cautions and marked answers into its outcome."""
+"""Turns a problem's checks, cautions and marked answers into its outcome."""
 
 from typing import Any
 
@@ -8,12 +8,15 @@ from mechsolve.simulate.cautions import Caution
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.kinds import FORMAT
 from mechsolve.spec.source import Source
-from mechsolve.verify.answers import Mark
 from mechsolve.verify.checks import Check
+from mechsolve.verify.marking import Mark
 
 
-def unverified(source: Source, diagnostics: list[Diagnostic], checks: list[Check]) -> Outcome:
-    failures = [source.diagnose(_failure(check)) for check in checks if not check.passed]
+def unverified(
+    source: Source, diagnostics: list[Diagnostic], checks: list[Check], hint: str = ""
+) -> Outcome:
+    """`hint` replaces the usual advice."""
+    failures = [source.diagnose(_failure(check, hint)) for check in checks if not check.passed]
     return Outcome(source.file, Status.CHECK_FAILED, diagnostics + failures, _heading(checks))
 
 
@@ -56,12 +59,12 @@ def _indented(text: str) -> str:
     return "\n".join(f"  {line}" for line in text.splitlines())
 
 
-def _failure(check: Check) -> Fault:
+def _failure(check: Check, advice: str) -> Fault:
     message = f'the check "{check.name}" failed, so the problem is not published\n'
     hint = "this is a fault in mechsolve, not in the file; please report it with the file"
     if check.level == "numeric":
         hint = "if the motion is chaotic or nearly singular, shorten it; else report this file"
-    return Fault(message + _indented(check.detail), hint)
+    return Fault(message + _indented(check.detail), advice or hint)
 
 
 def _warning(caution: Caution) -> Fault:

@@ -1,5 +1,6 @@
 """Reads `find` and [answers]."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -16,6 +17,7 @@ from mechsolve.model.questions import (
     Claim,
     Keyed,
     LetsGo,
+    Number,
     Question,
     Reaches,
 )
@@ -26,6 +28,8 @@ from mechsolve.spec.settings import read_settings, with_speeds
 from mechsolve.spec.translate import to_sum
 from mechsolve.spec.units import read_quantity, read_unit
 
+THREE_FIGURES = 0.005  # the most by which rounding to three figures changes a number
+_FRACTION = re.compile(r"[-−\d\s]*(\d/\d|[¼½¾⅓⅔])")
 _OF_POINTS = ("velocity", "speed", "acceleration")
 _OF_BODIES = (
     "angular_velocity",
@@ -158,12 +162,21 @@ def _answer(reader: FileReader, raw: object) -> Answer:
     if isinstance(raw, bool):
         return Claim(str(raw).lower(), truth=raw)
     if quantity := read_quantity(raw):
-        last_digit = 10.0 ** int(Decimal(quantity.digits).as_tuple().exponent)
-        readings = {
-            dimension: (quantity.value(dimension), last_digit / 2 * unit.in_si)
-            for dimension, unit in quantity.readings.items()
-        }
-        return Claim(str(raw), readings=readings)
+        error = 0.0 if _FRACTION.match(str(raw)) else _last_digit(quantity.digits)
+        return Claim(str(raw), number=Number(float(quantity.number), error, quantity.readings))
     node = parse(str(raw))
     reader.scope.check_names(node, Varies.WITH_STATE, orders=2)
     return Claim(str(raw), formula=to_sum(node))
+
+
+def _last_digit(digits: str) -> float:
+    """How far a number may be from the truth: half a unit of its last digit."""
+    number = Decimal(digits)
+    half = 10.0 ** int(number.as_tuple().exponent) / 2
+    if not digits.lstrip("-").isdigit():
+        return half
+    if not number:
+        return 0.0  # a plain 0 claims more than "less than a half"
+    # The zeros of 9870 may only hold places, but 1000 does not stand for 1400.
+    rounded = 10.0 ** int(number.normalize().as_tuple().exponent) / 2
+    return max(half, min(rounded, THREE_FIGURES * abs(float(number))))

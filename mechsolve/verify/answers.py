@@ -1,10 +1,9 @@
-"""Checks the author's own answers."""
+"""Compares the author's formulae with a tree's, in random states and with other parameters."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice, product
-from typing import Any, NamedTuple
+from typing import Any
 
 import mpmath
 
@@ -14,146 +13,31 @@ from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import simplest
 from mechsolve.algebra.zero import DIGITS, SAMPLES
 from mechsolve.derive.derivation import Derivation
-from mechsolve.model.faults import Fault, KeyPath, suggestion
-from mechsolve.model.questions import Answer, Claim
 from mechsolve.verify.sampling import SamplePoint, sample_points
-from mechsolve.verify.solution import Solution
-from mechsolve.verify.truths import Right, Truth, Vector, truths
+from mechsolve.verify.truths import Each, Truth
 
 # Numbers that were typed with units reach the formulae rounded to double precision.
 AGREEMENT = 1e-11
 
 
-class Mark(NamedTuple):
-    path: KeyPath
-    complaint: str | None  # None if the answer is right
+def compare(derivation: Derivation, claim: Sum, right: Truth, key: str) -> Iterator[str]:
+    if difference := _differing(derivation, claim, right):
+        shown = _written_out(derivation, right)
+        yield f"{key} = {shown}\n{difference}" if shown else f"{key}: {difference}"
 
 
-def mark_answers(solution: Solution, known: dict[str, Right] | None = None) -> list[Mark]:
-    if known is None:
-        known = truths(solution) if solution.mechanism.answers else {}
-    marks = []
-    for path, (key, answer) in solution.mechanism.answers.items():
-        if key != "conserved" and key not in known:
-            hint = suggestion(key, known, "the keys here are " + ", ".join([*known, "conserved"]))
-            raise Fault(f'there is no result named "{key}" to check', hint, ("answers", *path))
-        try:
-            found = (
-                _conserved(solution, answer)
-                if key == "conserved"
-                else judge(partial(_one, solution), answer, known[key], key)
-            )
-            marks.append(Mark(path, "\n".join(found) or None))
-        except Fault as fault:
-            raise Fault(fault.message, fault.hint, ("answers", *path)) from None
-    return marks
+def conserved(derivation: Derivation) -> Each:
+    return Each(Truth(None, refute=partial(_changing, derivation)))
 
 
-def judge(
-    one: Callable[[Claim, Truth, str], Iterator[str]], answer: Answer, right: Right, key: str
-) -> Iterator[str]:
-    """What is wrong with an answer of any shape. `one` judges a single number or formula."""
-    if isinstance(right, Vector):
-        right = right.components if isinstance(answer, list) else right.length
-    if isinstance(right, list):
-        answers: list[Answer] = answer if isinstance(answer, list) else [answer]
-        if len(answers) != len(right):
-            yield f"{key} has {len(right)} entries, not {len(answers)}"
-            return
-        if key.startswith("mode_shapes["):
-            right = _scaled_like(answers, right)
-        for index, pair in enumerate(zip(answers, right, strict=True), 1):
-            yield from judge(one, *pair, f"{key}[{index}]")
-    elif isinstance(answer, list) or isinstance(right, bool) != (answer.truth is not None):
-        form = "true or false" if isinstance(right, bool) else "one number or formula"
-        raise Fault(f"{key} is {form}", "change the form of the answer")
-    elif isinstance(right, bool):
-        if answer.truth != right:
-            yield f"{key} is {str(right).lower()}"
-    else:
-        yield from one(answer, right, key)
-
-
-def _one(solution: Solution, answer: Claim, right: Truth, key: str) -> Iterator[str]:
-    if answer.formula is None:
-        return judge_number(answer, right, key)
-    return _formula(solution, answer.formula, right, key)
-
-
-def _scaled_like(answers: list[Answer], shape: list[Right]) -> list[Right]:
-    """A mode shape has no size of its own, so it takes that of the author's first entry."""
-    parts = [part for part in shape if isinstance(part, Truth) and part.number is not None]
-    pairs = [
-        (abs(given.readings[None][0]) != 1, index, given.readings[None][0] / part.number)
-        for index, (given, part) in enumerate(zip(answers, parts, strict=False))
-        if isinstance(given, Claim) and None in given.readings and part.number
-    ]
-    factor = min(pairs)[2] if pairs else 1
-    scaled = [Truth(None, (part.number or 0) * (factor or 1), values=part.values) for part in parts]
-    return [*scaled] if parts else shape
-
-
-def judge_number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
-    number = right.number
-    if number is None and right.formula is not None and not right.formula.symbols:
-        number = evaluate(right.formula, {})
-    if number is None:
-        raise Fault(f"{key} has no numerical value here", "give every symbol a value, or a formula")
-    unit = right.dimension.in_base_units() if right.dimension else ""
-    truth = f"{key} is {number:.6g} {unit}".strip()
-    fitting = [
-        r for d, r in claim.readings.items() if None in (d, right.dimension) or d == right.dimension
-    ]
-    if not fitting:
-        yield f'{truth}, so it cannot be "{claim.text}": the dimensions differ'
-        return
-    value, precision = fitting[0]
-    if right.is_frequency and "Hz" in claim.text:
-        value, precision = value * math.tau, precision * math.tau
-    error = math.remainder(value - number, math.tau) if right.up_to_turns else value - number
-    # A bare 0 claims more than "less than a half".
-    if abs(error) > (precision if value or "." in claim.text else 1e-9) * (1 + 1e-9):
-        yield f"{truth}, not {claim.text}"
-
-
-def _formula(solution: Solution, claim: Sum, right: Truth, key: str) -> Iterator[str]:
-    if right.refute is not None:
-        if difference := right.refute(claim):
-            yield f"{key}: {difference}"
-        return
-    if right.formula is not None:
-        if difference := _differing(solution.derivation, claim, right):
-            shown = _written_out(solution.derivation, right)
-            yield f"{key} = {shown}\n{difference}" if shown else f"{key}: {difference}"
-        return
-    yield from judge_value(claim, right, key)
-
-
-def judge_value(claim: Sum, right: Truth, key: str) -> Iterator[str]:
-    """A formula, where the result is known only as a number."""
-    if right.number is None:
-        raise Fault(f"{key} has no formula to compare with", "give every symbol a value")
-    try:
-        value = evaluate(claim, right.values)
-    except (*UNDEFINED, KeyError):
-        value = math.nan
-    if not math.isclose(value, right.number, rel_tol=1e-6, abs_tol=1e-9):
-        yield f"{key} is {right.number:.6g} with the given values, and yours is {value:.6g}"
-
-
-def _conserved(solution: Solution, answer: Answer) -> Iterator[str]:
-    for claim in answer if isinstance(answer, list) else [answer]:
-        if isinstance(claim, list) or claim.formula is None:
-            raise Fault(
-                "a conserved quantity is a formula", "write it in the coordinates and rates"
-            )
-        mechanism = solution.mechanism
-        inputs = {name: given.definition for name, given in mechanism.inputs.items()}
-        change = rate(claim.formula.subs(inputs), mechanism.coordinates)
-        if not claim.formula.has(mechanism.variables):
-            yield f"{claim.text} holds no coordinate or rate"
-        elif difference := _differing(solution.derivation, change, Truth(None, formula=ZERO)):
-            yield f"the rate of {claim.text} is not 0\n{difference}"
+def _changing(derivation: Derivation, claim: Sum) -> str | None:
+    mechanism = derivation.mechanism
+    if not claim.has(mechanism.variables):
+        return f"{derivation.text(claim)} holds no coordinate or rate"
+    inputs = {name: given.definition for name, given in mechanism.inputs.items()}
+    change = rate(claim.subs(inputs), mechanism.coordinates)
+    difference = _differing(derivation, change, Truth(None, formula=ZERO))
+    return difference and f"the rate of {derivation.text(claim)} is not 0\n{difference}"
 
 
 def _differing(derivation: Derivation, claim: Sum, right: Truth) -> str | None:

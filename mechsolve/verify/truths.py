@@ -1,6 +1,6 @@
 """The right answer to each key of [answers]."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -9,9 +9,11 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot
 from mechsolve.algebra.sums import Sum, exact, root, total
+from mechsolve.algebra.trig import PI
 from mechsolve.derive.measures import joint_force
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.questions import Question
 from mechsolve.model.system import System
 from mechsolve.verify.findings import Finding
 from mechsolve.verify.solution import Equilibrium, Solution
@@ -31,9 +33,14 @@ class Truth:
     state: Mapping[Symbol, Sum] | None = None
     values: Mapping[Symbol, float] = field(default_factory=dict)
     up_to_turns: bool = False
-    is_frequency: bool = False
+    cycles: int = 0  # 1 if it counts cycles, as a frequency in Hz does, and not radians
     # In place of `formula`: says where a claimed formula is wrong, if it is.
     refute: Callable[[Sum], str | None] | None = None
+    # In place of `values` and `number`: all the states in which a claimed formula must hold.
+    samples: Sequence[tuple[Mapping[Symbol, float], float]] = ()
+    simulated: frozenset[Symbol] = frozenset()  # what `state` gives only for the given values
+    accuracy: float = 1e-6  # of `number`, as a share of it
+    noise: float = 1e-9  # what is smaller may be a zero
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,14 @@ class Vector:
     length: Truth
 
 
-Right: TypeAlias = Truth | Vector | bool | list["Right"]
+@dataclass(frozen=True)
+class Each:
+    """Answered by any number of entries, each of which must be right."""
+
+    truth: Truth
+
+
+Right: TypeAlias = Truth | Vector | Each | bool | list["Right"]
 
 
 def truths(solution: Solution) -> dict[str, Right]:
@@ -73,11 +87,13 @@ def truths(solution: Solution) -> dict[str, Right]:
             size = top / amplitudes.determinant
             found[f"amplitude.{q}"] = Truth(mechanism.coordinates[q], None, size, {})
     if (response := solution.response) and mechanism.has_numbers and not response.resonant:
-        values = response.vibration.values
+        values, noise = response.vibration.values, 1e-9 * abs(response.phasors()).max()
         for q, phasor, lag in zip(
             mechanism.independent, response.phasors(), response.lags(), strict=True
         ):
-            found[f"amplitude.{q}"] = Truth(mechanism.coordinates[q], abs(phasor), values=values)
+            found[f"amplitude.{q}"] = Truth(
+                mechanism.coordinates[q], abs(phasor), values=values, noise=noise
+            )
             found[f"phase.{q}"] = Truth(dim.ANGLE, lag, values=values, up_to_turns=True)
         if response.transmission:
             found["transmissibility"] = Truth(
@@ -86,6 +102,22 @@ def truths(solution: Solution) -> dict[str, Right]:
     return found | {
         f.question.name: _finding(solution, f) for f in solution.findings if f.question.name
     }
+
+
+def cycles_of(system: System, question: Question) -> int:
+    """1 for a `value` such as omega/(2*pi), and -1 for a period such as 2*pi/omega."""
+    if not isinstance(question.subject, Sum):
+        return 0
+    counts = dict.fromkeys(PI.atoms, -1) | {
+        name: parameter.written.unit.cycles
+        for name, parameter in system.parameters.items()
+        if parameter.written and parameter.written.unit.cycle == 1
+    }
+    terms = system.expanded(question.subject).opened().terms
+    found = {sum(counts.get(atom, 0) * power for atom, power in term) for term in terms}
+    if question.dimension == dim.DURATION:
+        return -1
+    return 1 if found == {1} else 0
 
 
 def vector_truth(parts: list[Truth]) -> Vector:
@@ -122,6 +154,8 @@ def _finding(solution: Solution, finding: Finding) -> Right:
             formula if formula.symbols <= fixed else None,
             state,
             moment.values,
+            cycles=cycles_of(mechanism, finding.question),
+            simulated=frozenset(state) - fixed,
         )
         for number, formula in zip(finding.numbers, finding.formulae, strict=True)
     ]
@@ -173,7 +207,7 @@ def linear_truths(
     return found | {
         "stable": vibration.stable,
         "natural_frequencies": [
-            replace(truth(dim.RATE, value, formula), is_frequency=True)
+            truth(dim.RATE, value, formula)
             for value, formula in zip(vibration.frequencies, roots, strict=True)
         ],
         "damping_ratios": [truth(dim.NUMBER, value, ratio) for value in vibration.damping_ratios],

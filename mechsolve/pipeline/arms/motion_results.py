@@ -8,8 +8,8 @@ from mechsolve.algebra.syntax import to_syntax
 from mechsolve.numerics.trees.tree import BASE
 from mechsolve.simulate.arms.dynamics import Instant
 from mechsolve.simulate.arms.extremes import peak_effort
-from mechsolve.verify.arms.answers import in_authors_names
 from mechsolve.verify.arms.motion import ArmMotion, Worked
+from mechsolve.verify.arms.terms import in_authors_names
 
 
 def motion_results(motion: ArmMotion) -> dict[str, Any]:

@@ -38,7 +38,11 @@ def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
         measures = {"compliance": Measure("compliance")}
     common.stop_if_unreadable(reader, source)
     sizing = requests.sizing(data["sizing"], measures) if "sizing" in data else None
-    answers = read_answers(reader, data)
+    # Nodes and members are not symbols, so their names keep their spelling.
+    answers = {
+        path: own._replace(key=".".join(map(str, path)))
+        for path, own in read_answers(reader, data).items()
+    }
     common.stop_if_unreadable(reader, source)
     structure = Structure(
         title=title,

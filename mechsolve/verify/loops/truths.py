@@ -16,13 +16,15 @@ from mechsolve.derive.measures import joint_force
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
+from mechsolve.model.questions import has_symbols
 from mechsolve.simulate.loops.rows import Values
 from mechsolve.simulate.loops.transmission import transmission_angle
 from mechsolve.verify.loops.linear import Oscillation
 from mechsolve.verify.loops.solution import LinkageSolution
-from mechsolve.verify.truths import Right, Truth, Vector, vector_truth
+from mechsolve.verify.truths import Right, Truth, Vector, cycles_of, vector_truth
 
 AGREEMENT = 1e-8
+SLIGHT = 1e-4  # a smaller change of a parameter may hide a wrong formula
 FLOAT_DIGITS = 17
 
 
@@ -31,6 +33,7 @@ class Referee:
 
     def __init__(self, solution: LinkageSolution) -> None:
         self.solution, self.linkage = solution, solution.analysis.linkage
+        self.in_symbols = any(has_symbols(answer) for _, answer in self.linkage.answers.values())
 
     @cached_property
     def states(self) -> list[Values]:
@@ -45,6 +48,15 @@ class Referee:
                 except (*UNDEFINED, TypeError):
                     continue
         return found
+
+    @cached_property
+    def varies(self) -> bool:
+        """Whether the states have other parameters. Gears or a redundant link may forbid it."""
+        given = self.solution.start.values
+        named = [s for s, p in self.linkage.parameters.items() if not p.made_up and given.get(s)]
+        return not named or any(
+            abs(state[s] / given[s] - 1) > SLIGHT for state in self.states for s in named
+        )
 
     def refute(self, right: Sum, turns: bool, claim: Sum) -> str | None:
         compared = 0
@@ -69,8 +81,13 @@ class Referee:
         """A number means the value at t = 0. A formula must hold in every state."""
         start = self.solution.start
         number = start.value(value) if self.solution.stated else None
+        truth = Truth(dimension, number, values=start.values, up_to_turns=turns)
+        if number is not None and self.in_symbols and not self.varies:
+            # The marking then solves the linkage again, with such values as it can take.
+            samples = [(state, evaluate(value, state)) for state in self.states]
+            return replace(truth, samples=[(start.values, number), *samples], accuracy=AGREEMENT)
         refute: Callable[[Sum], str | None] = partial(self.refute, value, turns)
-        return Truth(dimension, number, values=start.values, up_to_turns=turns, refute=refute)
+        return replace(truth, refute=refute)
 
 
 def truths(solution: LinkageSolution) -> dict[str, Right]:
@@ -111,8 +128,9 @@ def truths(solution: LinkageSolution) -> dict[str, Right]:
     if solution.oscillation:
         found |= _linear(solution, solution.oscillation)
     for finding in (f for f in solution.findings if f.question.name):
+        cycles = cycles_of(linkage, finding.question)
         answers = [
-            Truth(finding.measure.dimension, number, values=finding.instant.values)
+            Truth(finding.measure.dimension, number, values=finding.instant.values, cycles=cycles)
             if solution.stated
             else referee.general(part, finding.measure.dimension)
             for part, number in zip(finding.parts, finding.numbers, strict=True)
@@ -144,9 +162,7 @@ def _linear(solution: LinkageSolution, about: Oscillation) -> dict[str, Right]:
         ]
     return found | {
         "stable": vibration.stable,
-        "natural_frequencies": [
-            replace(truth(dim.RATE, value), is_frequency=True) for value in vibration.frequencies
-        ],
+        "natural_frequencies": [truth(dim.RATE, value) for value in vibration.frequencies],
         "damping_ratios": [truth(dim.NUMBER, value) for value in vibration.damping_ratios],
         "mode_shapes": [[truth(None, part) for part in shape] for shape in vibration.shapes],
     }

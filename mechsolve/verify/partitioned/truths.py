@@ -1,10 +1,7 @@
 """The right answer to each key of [answers], on the numeric route."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING, cast
 
-from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
@@ -13,27 +10,20 @@ from mechsolve.model.faults import Fault
 from mechsolve.simulate.partitioned.readings import Indeterminate, Reading, reading
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.simulate.partitioned.statics import Balance
-from mechsolve.verify.answers import Mark, mark_answers
 from mechsolve.verify.partitioned.solution import NumericSolution
-from mechsolve.verify.truths import Right, Truth, Vector
-
-if TYPE_CHECKING:
-    from mechsolve.verify.solution import Solution
+from mechsolve.verify.truths import Right, Truth, Vector, cycles_of
 
 _STATES = 12  # along the simulation, at which a formula for any state is tried
 
 
-def marks(solution: NumericSolution) -> list[Mark]:
-    mechanism = solution.mechanism
-    known = _truths(solution) if mechanism.answers else {}
+def truths(solution: NumericSolution) -> dict[str, Right]:
+    mechanism, known = solution.mechanism, _truths(solution)
     for path, (key, _) in mechanism.answers.items():
         if key == "conserved" or (key in known and known[key] is None):
             why = "needs the algebra" if key == "conserved" else "is statically indeterminate"
             hint = "remove this answer"
             raise Fault(f"{key} {why}, so it cannot be checked here", hint, ("answers", *path))
-    # No truth here has a formula, so the marking reads only the mechanism.
-    stated = {key: truth for key, truth in known.items() if truth is not None}
-    return mark_answers(cast("Solution", solution), stated)
+    return {key: truth for key, truth in known.items() if truth is not None}
 
 
 def _truths(solution: NumericSolution) -> dict[str, Right | None]:
@@ -57,11 +47,11 @@ def _truths(solution: NumericSolution) -> dict[str, Right | None]:
         if name := finding.question.name:
             asked = finding.reading
             asked = asked._replace(read=asked.size) if finding.question.extreme else asked
-            found[name] = _right(asked, [finding.snapshot])
+            found[name] = _right(asked, [finding.snapshot], cycles_of(mechanism, finding.question))
     return found | (_linear(solution.balance) if solution.balance else {})
 
 
-def _right(asked: Reading, states: list[Snapshot]) -> Right | None:
+def _right(asked: Reading, states: list[Snapshot], cycles: int = 0) -> Right | None:
     """A number holds in the first state, and a formula must hold in all."""
     try:
         values = [asked.read(state) for state in states]
@@ -69,18 +59,17 @@ def _right(asked: Reading, states: list[Snapshot]) -> Right | None:
         return None
 
     def part(of: Callable[[complex], float]) -> Truth:
-        def refute(claim: Sum) -> str | None:
-            noise = 1e-6 * max(map(abs, values)) + 1e-9
-            for state, value in zip(states, map(of, values), strict=True):
-                try:
-                    theirs = evaluate(claim, state.values)
-                except (*UNDEFINED, KeyError):
-                    return f"yours has no value at t = {state.time:.4g} s"
-                if abs(theirs - value) > noise:
-                    return f"at t = {state.time:.4g} s it is {value:.6g}, and yours is {theirs:.6g}"
-            return None
-
-        return Truth(asked.dimension, of(values[0]), refute=refute)
+        samples = [(state.values, of(value)) for state, value in zip(states, values, strict=True)]
+        noise = 1e-6 * max(map(abs, values)) + 1e-9
+        first = states[0].values
+        return Truth(
+            asked.dimension,
+            of(values[0]),
+            values=first,
+            cycles=cycles,
+            samples=samples,
+            noise=noise,
+        )
 
     if not isinstance(values[0], complex):
         return part(lambda value: value.real)
@@ -104,10 +93,9 @@ def _linear(balance: Balance) -> dict[str, Right]:
             [truth(whole / own / unit, entry) for entry, unit in zip(row, units, strict=True)]
             for row, own in zip(getattr(linear, name), units, strict=True)
         ]
-    frequencies = (truth(dim.RATE, value) for value in linear.frequencies)
     return found | {
         "stable": linear.stable,
-        "natural_frequencies": [replace(value, is_frequency=True) for value in frequencies],
+        "natural_frequencies": [truth(dim.RATE, value) for value in linear.frequencies],
         "damping_ratios": [truth(dim.NUMBER, value) for value in linear.damping_ratios],
         "mode_shapes": [[truth(None, entry) for entry in shape] for shape in linear.shapes],
     }
