@@ -39,7 +39,7 @@ m_2 = "m_1"
 # Static friction puts a loop on the numeric route.
 YOKE = """
 motion.theta = "0.5 + omega*t"
-constraints = [{ type = "slot", between = ["crank.end", "yoke"], along = "up" }]
+constraints = [{ type = "slot", point = "crank.end", through = "yoke", axis = "up" }]
 [bodies]
 crank = { shape = "rod", mass = "M", length = "r", joint = { type = "pin", to = "ground", coordinate = "theta" } }
 yoke = { shape = "block", mass = "m", joint = { type = "slider", to = "ground", axis = "right", coordinate = "x", friction = 0.1, static_friction = 0.2 } }
@@ -215,7 +215,7 @@ def test_a_formula_may_use_what_the_file_relates_and_nothing_else():
         (YOKE, 'drives.theta = "{}*omega^2*r^2*sin(theta)*cos(theta)"', "m", "m^2"),
         (SQUARE, 'forces.bc = "-P*{}"', "h/L", "L/h"),
     ],
-    ids="amplitude zero phase later loop redundant arm workspace numeric truss".split(),
+    ids=lambda value: value if len(value) < 20 else "",
 )
 def test_a_formula_that_suits_only_the_given_values_fails(text, answer, right, wrong):
     assert is_right(text, answer.format(right))
