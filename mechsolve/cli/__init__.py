@@ -30,6 +30,10 @@ Paths = Annotated[
     typer.Argument(metavar="[PATH]...", help="Problem files or folders.  [default: problems]"),
 ]
 Out = Annotated[Path, typer.Option(metavar="FOLDER", help="The folder to write to.")]
+Editions = Annotated[
+    list[Edition] | None,
+    typer.Option(help="An edition to make, in place of manual.toml's. May be repeated."),
+]
 
 
 def _commands() -> ModuleType:
@@ -89,10 +93,7 @@ def build(
     paths: Paths = None,
     out: Out = Path("build"),
     no_pdf: Annotated[bool, typer.Option("--no-pdf", help="Write the .tex files only.")] = False,
-    edition: Annotated[
-        list[Edition] | None,
-        typer.Option(help="An edition to make, in place of manual.toml's. May be repeated."),
-    ] = None,
+    edition: Editions = None,
     separate: Annotated[
         bool, typer.Option("--separate", help="Also make one PDF per problem and per variant.")
     ] = False,
@@ -112,9 +113,9 @@ def build(
 
 
 @app.command()
-def watch(paths: Paths = None, out: Out = Path("build")) -> None:
+def watch(paths: Paths = None, out: Out = Path("build"), edition: Editions = None) -> None:
     """Rebuild whenever a file is saved."""
-    _commands().watch(paths or [], out)
+    _commands().watch(paths or [], out, list(map(str, edition or [])))
 
 
 @app.command()

@@ -1,7 +1,9 @@
 """What each command does with its arguments, and what it says."""
 
-import errno
 import json
+import os
+import shlex
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,13 +16,13 @@ from mechsolve.pipeline import jobs, starter
 from mechsolve.pipeline.build import Request, Summary
 from mechsolve.pipeline.build import build as build_course
 from mechsolve.pipeline.check import REPORT_IT, internal
-from mechsolve.pipeline.course import read_course
+from mechsolve.pipeline.course import Course, read_course
 from mechsolve.pipeline.outcome import Status
+from mechsolve.pipeline.output import cannot_write, some_of
 from mechsolve.pipeline.workers import in_parallel
 from mechsolve.spec.diagnostics import BadInput
 
 INTERRUPTED = 130
-MOST_NAMES = 6  # of removed files, in a message
 
 
 @contextmanager
@@ -35,10 +37,7 @@ def _terminal(data_on_stdout: bool = False) -> Iterator[Terminal]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        hint = "free some space" if full else "check the folder, and close what has its files open"
-        place = f"{error.filename2 or error.filename}: " * bool(error.filename)
-        terminal.warn(f"{place}error: cannot write the output: {error.strerror}\n  hint: {hint}")
+        terminal.warn(cannot_write(error))
         raise typer.Exit(Status.BAD_INPUT.value) from None
     except KeyboardInterrupt:
         terminal.warn("Interrupted.")
@@ -81,31 +80,42 @@ def build(paths: list[Path], **options: Any) -> None:
         summary = build_course(course, request, terminal)
         terminal.table(course.numbers, summary.products)
         _conclude(terminal, summary)
+        if summary.written and request.variants and course.is_for_students(request.editions):
+            terminal.say("The folder holds no answer. Make the key before the problems change:")
+            terminal.say(f"  {_key_command(paths, course, request)}")
     raise typer.Exit(summary.exit_status.value)
+
+
+def _key_command(paths: list[Path], course: Course, request: Request) -> str:
+    """Makes the key and the CSV that match the request's sheets, in another folder."""
+    keys = course.folder / ("answers" if request.out.resolve().name == "keys" else "keys")
+    words = ["mechsolve", "build", *map(str, paths), "--edition", "key"]
+    words += ["--variants", str(request.variants), "--seed", str(request.seed), "--out", str(keys)]
+    if request.keep_going:
+        words.append("--keep-going")
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _conclude(terminal: Terminal, summary: Summary) -> None:
     if not summary.written:
-        more = " --keep-going publishes the problems that passed."
         some = 0 < len(summary.failed) < len(summary.products)
-        terminal.warn("Nothing was published; any earlier output is unchanged." + more * some)
+        more = " --keep-going publishes the problems that passed." if some else ""
+        terminal.warn("Nothing was published; any earlier output is unchanged." + more)
         return
     terminal.say("\nWrote " + ", ".join(map(str, summary.written)), "bold")
     if summary.removed:
-        names, rest = summary.removed[:MOST_NAMES], len(summary.removed) - MOST_NAMES
-        more = f" and {rest} more files" * (rest > 0)
-        terminal.say(f"Removed, as out of date: {', '.join(names)}{more}")
+        terminal.say(f"Removed, as out of date: {some_of(summary.removed)}")
     if summary.failed:
         terminal.warn("Missing from it: " + ", ".join(file.stem for file in summary.failed))
 
 
-def watch(paths: list[Path], out: Path) -> None:
+def watch(paths: list[Path], out: Path, editions: list[str]) -> None:
     from mechsolve.pipeline.watch import Watcher
 
     with _terminal() as terminal:
         read_course(paths)
         terminal.say(f"Watching. {out / 'preview.pdf'} shows the problem that was last saved.")
-        Watcher(paths, out, terminal).run()
+        Watcher(paths, out, terminal, editions).run()
 
 
 def export(paths: list[Path], forms: list[str], out: Path) -> None:

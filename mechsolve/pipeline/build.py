@@ -35,6 +35,7 @@ class Reporter(Protocol):
     def step(self, line: str) -> None: ...
     def complain(self, diagnostics: Iterable[Diagnostic]) -> None: ...
     def say(self, text: str) -> None: ...
+    def warn(self, text: str) -> None: ...
 
 
 @dataclass
@@ -54,12 +55,9 @@ class Summary:
 
 
 def build(course: Course, request: Request, reporter: Reporter) -> Summary:
-    """Raises BadInput if a file is in the way, and OSError if the output cannot be written."""
-
-    def waiting() -> None:
-        reporter.say(f"Waiting for another build in {request.out} to finish.")
-
-    with opened(request.out, waiting) as output:
+    """Raises BadInput if a file is in the way or open, and OSError if none can be written."""
+    private = course.folder if course.is_for_students(request.editions) else None
+    with opened(request.out, reporter.say, reporter.warn, private) as output:
         return _Build(course, request, reporter, output).run()
 
 
@@ -70,14 +68,15 @@ def work(job: Job) -> Product:
 class _Build:
     def __init__(self, course: Course, request: Request, reporter: Reporter, output: Output):
         self.course, self.request, self.reporter, self.output = course, request, reporter, output
-        self.cache = Cache(output.state / "cache", course.manual)
+        self.cache = Cache(output.cache, course.manual)
         self.editions = list(request.editions or course.manual.editions)
         self.summary = Summary()
         self.variants: dict[Path, list[Product]] = {}
 
     def run(self) -> Summary:
-        bare = set(self.editions) == {"handout"} and not self.request.variants
-        jobs = [Job(file, self.course.manual, None, bare) for file in self.course.numbers]
+        jobs = [
+            Job(file, self.course.manual, None, self.output.public) for file in self.course.numbers
+        ]
         self.summary.products = {p.file: p for p in self._solve("Solving", jobs)}
         if self.request.variants and self._may_publish():
             self._vary()
@@ -87,7 +86,8 @@ class _Build:
                 self._commit(binder)
                 return self.summary
         names = "".join(f"\n  {file.name}" for file in self.summary.failed)
-        self.output.mark_stale(f"the last build failed{' in' * bool(names)}{names}")
+        reason = f"the last build failed in{names}" if names else "the last build failed"
+        self.output.mark_stale(reason)
         return self.summary
 
     def _may_publish(self) -> bool:
@@ -118,7 +118,7 @@ class _Build:
             message = "no problem has a [variants] table, so every sheet would be the same"
             raise BadInput(Diagnostic(next(iter(self.summary.products)), 1, message, hint))
         own = batches(request.variants, request.seed)
-        jobs = [Job(file, manual, batch) for file in files for batch in own]
+        jobs = [Job(file, manual, batch, self.output.public) for file in files for batch in own]
         for product in self._solve("Varying", jobs):
             self.variants.setdefault(product.file, []).append(product)
             if product.status:
@@ -155,7 +155,8 @@ class _Build:
         parts = {file: self.variants.get(file, [product]) for file, product in published.items()}
         pages = {file: [page for p in own for page in p.pages] for file, own in parts.items()}
         binder.variants(pages, count, self.request.separate)
-        self.output.write("variants.csv", answers_csv(parts.values(), count), binder.sources)
+        if not self.output.public:
+            self.output.write("variants.csv", answers_csv(parts.values(), count), binder.sources)
 
     def _typeset(self, binder: Binder) -> bool:
         if not self.request.pdf or engine_version() is None:
@@ -186,10 +187,11 @@ class _Build:
                 return self.output.made.get(source, "") == self.output.earlier.get(source)
             return record.sources in current and not redrawn
 
-        summary.removed = self.output.commit(is_current)
+        summary.removed = self.output.commit(is_current, whole=True)
         ending = ".pdf" if request.pdf and engine_version() else ".tex"
         names = [stem + ending for stem in binder.wanted if "/" not in stem]
-        names += ["variants.csv"] * bool(request.variants)
+        if "variants.csv" in self.output.made:
+            names.append("variants.csv")
         summary.written = [request.out / name for name in names]
         if request.pdf and engine_version() is None:
             message = "pdflatex was not found, so this was written but not typeset"

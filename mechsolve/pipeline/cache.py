@@ -19,7 +19,17 @@ from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.manual import Manual
 
 _LIBRARIES = ("sympy", "numpy", "scipy", "matplotlib", "pint", "shapely")
-_DAMAGE = (OSError, EOFError, LookupError, TypeError, ValueError, RuntimeError, AttributeError)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    AttributeError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 def folder_digest(folder: Path | None, pattern: str = "*") -> str:
@@ -66,8 +76,16 @@ class Cache:
             ]
             parts = entry["results"], pages, entry["rows"], read
             return Product(job.file, Status.PUBLISHED, warnings, *parts)
-        except (*_DAMAGE, zipfile.BadZipFile, zlib.error):
+        except _DAMAGE:
             return None
+
+    def files_read(self, job: Job) -> list[str]:
+        """Those that the problem named when it last passed."""
+        try:
+            with zipfile.ZipFile(self._file(job)) as archive:
+                return list(json.loads(archive.read("entry.json"))["read"])
+        except _DAMAGE:
+            return []
 
     def store(self, job: Job, product: Product) -> None:
         if product.status:
@@ -83,6 +101,9 @@ class Cache:
                 for found in product.diagnostics
             ],
         }
+        if job.statement_only and product.diagnostics:
+            # A warning may quote a result, so the problem is solved, and warned of, each time.
+            entry |= {"key": "", "diagnostics": []}
         parts = {"entry.json": json.dumps(entry).encode()}
         for index, page in enumerate(product.pages):
             parts |= {f"{index}/{name}": plot for name, plot in page.plots.items()}

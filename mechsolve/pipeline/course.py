@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.prose import typesets
+from mechsolve.pipeline.names import caseless, composed
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.manual import FILE_NAME, Manual, read_manual
 
@@ -24,6 +25,7 @@ class Chapter(NamedTuple):
 @dataclass(frozen=True)
 class Course:
     manual: Manual
+    folder: Path  # that of manual.toml, or else the one that holds the problems
     chapters: list[Chapter]
     warnings: list[Diagnostic] = field(default_factory=list)
 
@@ -36,30 +38,56 @@ class Course:
             for place, file in enumerate(chapter.files, 1)
         }
 
+    def is_for_students(self, editions: Sequence[str]) -> bool:
+        """Whether the handout is built alone. With no editions, those of manual.toml are."""
+        return set(editions or self.manual.editions) == {"handout"}
+
 
 def read_course(paths: Sequence[Path]) -> Course:
     """With no paths, the folder `problems`, or else the current one."""
-    paths = [path.parent if path.name == FILE_NAME else path for path in paths]
+    paths = [path.parent if path.name.lower() == FILE_NAME else path for path in paths]
     paths = paths or [Path("problems") if Path("problems").is_dir() else Path()]
     files = problem_files(paths)
     found = find_manual(paths)
     manual = read_manual(found) if found else Manual()
     if manual.chapters:
         return _as_listed(manual, files)
-    return Course(manual, _by_folder(paths, files))
+    return Course(manual, found.parent if found else _home(paths), _by_folder(paths, files))
 
 
 def find_manual(paths: Sequence[Path]) -> Path | None:
     """The nearest, in the folder that holds all the paths or in one above it."""
-    folders = [os.path.abspath(path if path.is_dir() else path.parent) for path in paths]
     try:
-        common = Path(os.path.commonpath(folders))
+        common = Path(os.path.commonpath(list(map(_folder_of, paths))))
     except ValueError:
         return None
-    for folder in (common, *common.parents):
-        if (file := folder / FILE_NAME).is_file():
-            return file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
-    return None
+    return next(filter(None, map(manual_in, (common, *common.parents))), None)
+
+
+def manual_in(folder: Path) -> Path | None:
+    """Its name may be in any case, as it may on macOS and Windows."""
+    try:
+        names = sorted(name for name in os.listdir(folder) if name.lower() == FILE_NAME)
+    except OSError:
+        names = [FILE_NAME]
+    files = [_from_here(folder / name) for name in names if (folder / name).is_file()]
+    if len(files) > 1:
+        message = f"{files[-1]} holds the course's settings too"
+        raise BadInput(Diagnostic(files[0], 1, message, "keep one of the two, or rename it"))
+    return files[0] if files else None
+
+
+def _home(paths: Sequence[Path]) -> Path:
+    folder = _folder_of(paths[0])
+    return _from_here(folder.parent if folder.name == "problems" else folder)
+
+
+def _folder_of(path: Path) -> Path:
+    return Path(os.path.abspath(path if path.is_dir() else path.parent))
+
+
+def _from_here(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def problem_files(paths: Iterable[Path]) -> list[Path]:
@@ -76,8 +104,7 @@ def problem_files(paths: Iterable[Path]) -> list[Path]:
     by_name: dict[str, Path] = {}
     for file in files.values():
         hint = "rename it: the name is that of its folder in the output"
-        # Some file systems take two names that differ in case for one.
-        first = by_name.setdefault(file.stem.casefold(), file)
+        first = by_name.setdefault(caseless(file.stem), file)
         if first != file:
             complaints.append(Diagnostic(file, 1, f"{first} has the same name", hint))
         elif file.stem.startswith("."):
@@ -91,7 +118,7 @@ def natural_order(path: Path) -> list[list[str | int]]:
     """So that 2-particles comes before 10-arms."""
     return [
         [int(run) if index % 2 else run for index, run in enumerate(re.split(r"([0-9]+)", name))]
-        for name in (*(part.casefold() for part in path.with_suffix("").parts), str(path))
+        for name in (*map(caseless, path.with_suffix("").parts), composed(path))
     ]
 
 
@@ -117,7 +144,8 @@ def _by_folder(paths: Sequence[Path], files: list[Path]) -> list[Chapter]:
 
 
 def _folder_title(folder: Path) -> str:
-    words = re.sub(r"^\d+[-_. ]+", "", folder.resolve().name).replace("-", " ").replace("_", " ")
+    name = composed(folder.resolve().name)
+    words = re.sub(r"^\d+[-_. ]+", "", name).replace("-", " ").replace("_", " ")
     readable = words.strip() and all(map(typesets, words))
     return (words[0].upper() + words[1:]).replace("$", r"\$") if readable else "Problems"
 
@@ -128,14 +156,20 @@ def _as_listed(manual: Manual, files: list[Path]) -> Course:
     root, left = manual.source.file.parent, {file.resolve(): file for file in files}
     known = [file.resolve() for file in sorted(_problems_in(root), key=natural_order)]
     known += [file for file in left if file not in known]
+    spellings = {file: Path(composed(file)) for file in known}
     chapters, faults = [], []
     for listing in manual.chapters:
         own = []
         for path, entry in listing.entries:
-            place = (root / entry).resolve()
-            found = [f for f in known if entry in (f.stem, f.name) or f.is_relative_to(place)]
+            name, place = composed(entry), composed((root / entry).resolve())
+            found = [
+                file
+                for file, spelt in spellings.items()
+                if name in (spelt.stem, spelt.name) or spelt.is_relative_to(place)
+            ]
             if not found:
-                hint = suggestion(entry, [f.stem for f in known], "name a problem, file or folder")
+                names = [spelt.stem for spelt in spellings.values()]
+                hint = suggestion(name, names, "name a problem, file or folder")
                 faults.append(Fault(f'there is no problem "{entry}"', hint, path))
             own += [left.pop(file) for file in found if file in left]
         chapters.append(Chapter(listing.title, own))
@@ -149,4 +183,4 @@ def _as_listed(manual: Manual, files: list[Path]) -> Course:
         chapters[-1].files.extend(left.values())
     elif left:
         chapters.append(Chapter("Further problems", list(left.values())))
-    return Course(manual, chapters, warnings)
+    return Course(manual, root, chapters, warnings)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from mechsolve.pipeline.course import Course
+from mechsolve.pipeline.generated import plots_named
 from mechsolve.pipeline.jobs import Product, digest
 from mechsolve.pipeline.output import Output
 from mechsolve.pipeline.workers import cores
@@ -46,7 +47,7 @@ class Binder:
         for file, product in products.items():
             (page,), number = product.pages, numbers[file]
             own = set(names if each else ())
-            if set(names) != {"handout"}:
+            if not self.output.public:
                 own.add("solutions")
                 results = json.dumps(product.results, indent=2, ensure_ascii=False) + "\n"
                 self.output.write(f"{product.name}/results.json", results, self.sources)
@@ -80,7 +81,7 @@ class Binder:
                 plots |= {folder + name: plot for name, plot in own[index].plots.items()}
                 problem = self.problem(own[index], numbers[file], folder)
                 sheets.setdefault(variant, []).append(problem)
-        for edition in ("handout", "key"):
+        for edition in ("handout",) if self.output.public else ("handout", "key"):
             tex = variants_tex(edition, cover, sheets, self.missing)
             self.add(f"variants-{edition}", tex, plots)
         for variant, sheet in sheets.items() if each else ():
@@ -92,13 +93,14 @@ class Binder:
         problem = self.problem(page, self.course.numbers[product.file], folder)
         cover, alone = cover_of(self.course.manual), [Chapter(0, Words.of(""), [problem])]
         plots = {folder + name: plot for name, plot in page.plots.items()}
-        self.add("preview", edition_tex("manual", cover, alone, alone=True), plots)
+        edition = "handout" if self.output.public else "manual"
+        self.add("preview", edition_tex(edition, cover, alone, alone=True), plots)
 
     def add(self, stem: str, tex: str, plots: Mapping[str, bytes], wanted: bool = True) -> None:
         """Beside the document go just those plots and course files that it names."""
         folder, parts = PurePosixPath(stem).parent, [tex]
         self.output.write(f"{stem}.tex", tex, self.sources)
-        used = _plots_named(tex)
+        used = plots_named(tex)
         files = {name: plot for name, plot in plots.items() if name in used} | self._assets(tex)
         for name, content in files.items():
             if (place := str(folder / name)) not in self.output.made:
@@ -138,12 +140,3 @@ class Binder:
             for name in names:
                 self.output.add(name, self.sources, recipe)
         return None
-
-
-def _plots_named(tex: str) -> set[str]:
-    """Each problem's heading gives the folder of the plots that follow it."""
-    folder, named = "", set()
-    for heading, name in re.findall(r"\}\{([\w/-]+/)\}$|\{([\w.-]+\.p[dn][fg])\}", tex, re.M):
-        folder = heading or folder
-        named.add(folder + name)
-    return named

@@ -19,7 +19,7 @@ from mechsolve.pipeline.workers import cores, in_parallel
 from mechsolve.render.document import document
 from mechsolve.render.engine import TexError, engine_version, install_hint, typeset
 from mechsolve.render.exports import figures
-from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.source import Source
 
 TYPESET = ("pdf", "svg", "png")
@@ -37,7 +37,7 @@ def export(course: Course, forms: Sequence[str], out: Path, reporter: Reporter) 
         reporter.complain(product.diagnostics)
         status = max(status, product.status)
         if product.files:
-            with opened(out / product.name) as output:
+            with opened(out / product.name, reporter.say, reporter.warn) as output:
                 stamp = Cache(output.state, course.manual).stamp(product)
                 status = max(status, _write(output, product, forms, stamp, reporter))
     return status
@@ -135,7 +135,11 @@ def _write(
     for file in sorted(output.stage.iterdir()):
         if file.suffix in endings or file.name == "figure-styles.tex":
             output.add(file.name, stamp)
-    output.commit(lambda _, record: record.sources == stamp)
+    try:
+        output.commit(lambda _, record: record.sources == stamp)
+    except BadInput as error:
+        reporter.complain(error.diagnostics)
+        return Status.BAD_INPUT
     for name in output.made:
         reporter.say(f"wrote  {output.folder / name}")
     return Status.PUBLISHED

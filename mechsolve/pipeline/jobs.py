@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mechsolve.model.faults import Fault
 from mechsolve.pipeline.check import check_source, crashed
+from mechsolve.pipeline.names import composed
 from mechsolve.pipeline.outcome import Outcome, Status
 from mechsolve.pipeline.workers import TooSlow, time_limit
 from mechsolve.render.document import Rendered, TemplateFault, styled
@@ -68,7 +69,7 @@ def file_digest(file: Path) -> str:
 
 def label_number(name: str) -> int:
     """It does not depend on the problem's place, so reordering a manual renders nothing again."""
-    return int(digest(name)[:9], 16)
+    return int(digest(composed(name))[:9], 16)
 
 
 def checked(job: Job) -> Product:
@@ -94,9 +95,6 @@ def rendered(job: Job) -> Product:
             return _plain(outcome)
         pages = outcome.render(label_number(outcome.name))
         notes = read_notes(source, [section.name for section in pages.sections])
-        if job.statement_only:
-            checks = {"checks": outcome.results["checks"]}
-            return replace(_plain(outcome), results=checks, pages=[replace(pages, key="").brief()])
         return replace(_plain(outcome), pages=[with_notes(pages, notes)])
 
     return guarded(job, render)
@@ -126,7 +124,14 @@ def guarded(job: Job, work: Callable[[Source], Product]) -> Product:
     except Exception as error:
         return _plain(crashed(file, error))
     read = {name: digest(content) if content else "" for name, content in source.read.items()}
-    return replace(product, read=read)
+    return replace(_without_answers(product) if job.statement_only else product, read=read)
+
+
+def _without_answers(product: Product) -> Product:
+    """The statements, and a count of the checks."""
+    checks = [{k: c[k] for k in ("level", "passed")} for c in product.results.get("checks", [])]
+    pages = [replace(page, key="").brief() for page in product.pages]
+    return replace(product, results={"checks": checks}, pages=pages, rows=[])
 
 
 def template_diagnostic(fault: TemplateFault) -> Diagnostic:

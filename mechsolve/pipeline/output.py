@@ -1,23 +1,34 @@
-"""The output folder. Files are made aside, and moved in only when all of them are whole."""
+"""The output folder. Files are made in a stage, and moved in only when all of them are whole.
 
+A build destroys only a file that it wrote, that nobody has changed, and that cannot have been
+handed out. Any other that has to go is set aside, and someone else's is never touched.
+"""
+
+import errno
 import json
 import os
 import shutil
-import signal
 import tempfile
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from contextlib import contextmanager
+from datetime import datetime
+from enum import Enum
+from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
+from mechsolve.pipeline import generated
+from mechsolve.pipeline.generated import SET_ASIDE, STALE_HEADING, STALE_NOTICE, STATE
 from mechsolve.pipeline.jobs import file_digest
+from mechsolve.pipeline.names import caseless
+from mechsolve.pipeline.replacing import replace_all, uninterrupted
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 
-STATE = ".mechsolve"
-STALE_NOTICE = "OUT-OF-DATE.txt"
-SIGNATURE = b"Written by mechsolve"
+MOST_NAMES = 6  # of files, in a message
+_LIST = f"{STATE}/written.json"
+Warn = Callable[[str], None]
 
 
 class Record(NamedTuple):
@@ -26,17 +37,45 @@ class Record(NamedTuple):
     digest: str
     sources: str  # a digest of the problems and settings that it is true to
     recipe: str = ""  # for what TeX made: a digest of all that TeX read
+    public: bool = False  # from a handout-only build, so it holds no answer
+
+
+class Reason(Enum):
+    """Why a file is set aside."""
+
+    EDITED = "changed since mechsolve wrote it"
+    UNLISTED = "not known to be as mechsolve wrote it"
+    HANDED_OUT = "it may have been handed out"
+    ANSWERS = "a folder of handouts must hold no answer"
+
+
+def some_of(names: Collection[str]) -> str:
+    """The documents first."""
+    order = sorted(names, key=lambda name: (name.count("/"), not name.endswith(".pdf"), name))
+    listed, rest = ", ".join(order[:MOST_NAMES]), len(names) - MOST_NAMES
+    return f"{listed} and {rest} more" if rest > 0 else listed
+
+
+def cannot_write(error: OSError) -> str:
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    hint = "free some space" if full else "check the folder, and close what has its files open"
+    place = f"{error.filename2 or error.filename}: " if error.filename else ""
+    return f"{place}error: cannot write the output: {error.strerror}\n  hint: {hint}"
 
 
 class Output:
-    def __init__(self, folder: Path, stage: Path) -> None:
+    def __init__(self, folder: Path, stage: Path, private: Path | None, warn: Warn) -> None:
+        """`private` is given if the folder is for students: what is set aside goes there."""
         self.folder, self.stage, self.state = folder, stage, folder / STATE
+        self.private, self.public = private, private is not None
+        self.warn = warn
+        self.cache = cache_folder(folder, self.public)
         self.earlier = self._records()
         self.made: dict[str, Record] = {}
 
     def _records(self) -> dict[str, Record]:
         try:
-            listed = json.loads((self.state / "written.json").read_bytes())
+            listed = json.loads((self.folder / _LIST).read_bytes())
             return {name: Record(*entry) for name, entry in listed.items() if _is_inside(name)}
         except (OSError, ValueError, TypeError, AttributeError):
             return {}
@@ -49,53 +88,95 @@ class Output:
 
     def add(self, name: str, sources: str, recipe: str = "") -> None:
         """A file that is already in the stage."""
-        self.made[name] = Record(file_digest(self.stage / name), sources, recipe)
+        self.made[name] = Record(file_digest(self.stage / name), sources, recipe, self.public)
 
     def keep(self, names: Collection[str], sources: str, recipe: str) -> bool:
         """Takes over files of the last build, if all came from this recipe and are unharmed."""
-        kept = {name: Record(file_digest(self.folder / name), sources, recipe) for name in names}
-        for name, record in kept.items():
-            earlier = self.earlier.get(name)
-            if not earlier or earlier._replace(sources=sources) != record:
-                return False
-        self.made |= kept
+        if not all(self._is_intact(n) and self.earlier[n].recipe == recipe for n in names):
+            return False
+        self.made |= {
+            n: Record(self.earlier[n].digest, sources, recipe, self.public) for n in names
+        }
         return True
 
-    def commit(self, is_current: Callable[[str, Record], bool]) -> list[str]:
-        """Of the earlier files, those that are no longer current go. Returns their names."""
+    def commit(self, is_current: Callable[[str, Record], bool], whole: bool = False) -> list[str]:
+        """Of the earlier files, those that are no longer current go. Returns those deleted.
+
+        A `whole` build for students also clears the folder of all that may hold an answer.
+        """
+        self._follow_respellings()
         changed = [n for n, r in self.made.items() if file_digest(self.folder / n) != r.digest]
         self._refuse_overwriting(changed)
         left = {name: record for name, record in self.earlier.items() if name not in self.made}
-        stale = [name for name, record in left.items() if not is_current(name, record)]
-        records = {name: left[name] for name in left.keys() - stale} | self.made
-        # All that needs room on the disk comes before the first file is replaced.
-        for name in changed:
-            _flush(self.stage / name)
-            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        during, after = self._listed(self.made | self.earlier), self._listed(records)
-        with _uninterrupted():
-            during.replace(self.state / "written.json")
-            for name in sorted(changed, key=lambda name: name.endswith(".pdf")):
-                (self.stage / name).replace(self.folder / name)
-            removed = [name for name in stale if self._remove(name)]
-            after.replace(self.state / "written.json")
-        return removed
+        answers = self._answers(left) if whole and self.public else set()
+        gone = answers | {name for name, record in left.items() if not is_current(name, record)}
+        deleted = sorted(name for name in gone if (self.folder / name).is_file())
+        set_aside = {
+            name: reason
+            for name in (*changed, *deleted)
+            if (reason := self._reason_to_keep(name, name in answers))
+        }
+        # After a kill, this list still has every file, old or new.
+        changes: dict[str, Path | None] = {_LIST: self._listed(self.made | self.earlier)}
+        # The PDFs come last, so a viewer that reloads one finds the other files ready.
+        changes |= {n: self.stage / n for n in sorted(changed, key=lambda n: n.endswith(".pdf"))}
+        changes |= dict.fromkeys(deleted)
+        after = self._listed({name: left[name] for name in left.keys() - gone} | self.made)
+        scratch, place = Path(tempfile.mkdtemp(dir=self.stage)), self._place_aside()
+        with uninterrupted():
+            replace_all(self.folder, changes, scratch, set_aside, place)
+            after.replace(self.folder / _LIST)
+            if whole and self.public:
+                self._clear_private_state()
+            for reason in Reason:
+                if names := [name for name, own in set_aside.items() if own is reason]:
+                    self.warn(f"Set aside in {place} ({reason.value}): {some_of(names)}")
+        return [name for name in deleted if name not in set_aside]
+
+    def _follow_respellings(self) -> None:
+        """On macOS and Windows, a problem renamed from Block to block keeps its folder."""
+        spellings = {caseless(name): name for name in self.made}
+        for name in self.earlier.keys() - self.made.keys():
+            new = spellings.get(caseless(name))
+            if new and _are_one_file(self.folder / name, self.folder / new):
+                self.earlier[new] = self.earlier.pop(name)
+
+    def _answers(self, left: dict[str, Record]) -> set[str]:
+        public = {name for name, record in left.items() if record.public}
+        found = {*left, *generated.answers_in(self.folder)}
+        return found - public - self.made.keys() - {STALE_NOTICE}
+
+    def _clear_private_state(self) -> None:
+        if (cache := cache_folder(self.folder, public=False)).exists():
+            shutil.rmtree(cache)
+        (self.state / "failed.log").unlink(missing_ok=True)
+
+    def _is_intact(self, name: str) -> bool:
+        return name in self.earlier and file_digest(self.folder / name) == self.earlier[name].digest
+
+    def _reason_to_keep(self, name: str, holds_answers: bool) -> Reason | None:
+        if not (self.folder / name).exists():
+            return None
+        if holds_answers:
+            return Reason.ANSWERS
+        if not self._is_intact(name):
+            return Reason.EDITED if name in self.earlier else Reason.UNLISTED
+        # A handout or key follows each edit of its problems, but other variants are other sheets.
+        is_lost = generated.is_of_variants if name in self.made else generated.is_sheet_or_key
+        return Reason.HANDED_OUT if is_lost(name) else None
+
+    def _place_aside(self) -> Path:
+        """A new folder each time, so that nothing in an earlier one is overwritten."""
+        parent, now = (self.private or self.folder) / SET_ASIDE, f"{datetime.now():%Y-%m-%d-%H%M%S}"
+        name = f"{self.folder.resolve().name}-{now}" if self.public else now
+        places = (parent / (f"{name}-{k}" if k > 1 else name) for k in count(1))
+        return next(place for place in places if not os.path.lexists(place))
 
     def _listed(self, records: dict[str, Record]) -> Path:
         handle, name = tempfile.mkstemp(dir=self.stage)
         with open(handle, "w", encoding="ascii") as file:
             json.dump(records, file, indent=0, sort_keys=True)
         return Path(name)
-
-    def _remove(self, name: str) -> bool:
-        """A file that someone has changed since is theirs."""
-        if file_digest(self.folder / name) != self.earlier[name].digest:
-            return False
-        (self.folder / name).unlink()
-        for parent in PurePosixPath(name).parents[:-1]:
-            with suppress(OSError):
-                (self.folder / parent).rmdir()
-        return True
 
     def _refuse_overwriting(self, names: list[str]) -> None:
         hint = "move it away, or choose another folder with --out"
@@ -105,39 +186,40 @@ class Output:
             raise BadInput(*(Diagnostic(file, 1, message, hint) for file in foreign))
 
     def _is_foreign(self, name: str) -> bool:
-        """Where the list of files has been lost, a signed .tex file vouches for its folder."""
         file = self.folder / name
         if not file.is_file():
-            return file.exists()
-        if name in self.earlier:
-            return False
-        witnesses = [] if self.earlier else list(file.parent.glob("*.tex"))
-        return not any(map(_is_signed, [file] if file.suffix == ".tex" else witnesses))
+            return os.path.lexists(file)
+        return name not in self.earlier and not generated.looks_generated(self.folder, name)
 
     def mark_stale(self, reason: str) -> None:
         """Says so beside the last good output, which stays as it is."""
         if self.earlier and not self._is_foreign(STALE_NOTICE):
-            text = f"The documents in this folder are older than their sources:\n{reason}\n"
-            self.write(STALE_NOTICE, text, "")
-            self.made = {STALE_NOTICE: self.made[STALE_NOTICE]}
+            self.made.clear()
+            self.write(STALE_NOTICE, f"{STALE_HEADING}\n{reason}\n", "")
             self.commit(lambda *_: True)
 
 
+def cache_folder(folder: Path, public: bool) -> Path:
+    return folder / STATE / ("statements" if public else "cache")
+
+
 @contextmanager
-def opened(folder: Path, waiting: Callable[[], None] = lambda: None) -> Iterator[Output]:
+def opened(
+    folder: Path, say: Warn = print, warn: Warn = print, private: Path | None = None
+) -> Iterator[Output]:
     """One command at a time has the folder; another waits its turn."""
     (folder / STATE).mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / STATE / "lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        waiting()
+        say(f"Waiting for another build in {folder} to finish.")
         lock.acquire()
     try:
         for abandoned in (folder / STATE).glob("stage-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         with tempfile.TemporaryDirectory("", "stage-", folder / STATE, True) as stage:
-            yield Output(folder, Path(stage))
+            yield Output(folder, Path(stage), private, warn)
     finally:
         lock.release()
 
@@ -146,23 +228,5 @@ def _is_inside(name: str) -> bool:
     return not Path(name).anchor and ".." not in Path(name).parts
 
 
-def _is_signed(file: Path) -> bool:
-    return file.is_file() and SIGNATURE in file.read_bytes()[:200]
-
-
-def _flush(file: Path) -> None:
-    with file.open("rb+") as stream:
-        os.fsync(stream.fileno())
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits until every file has been moved."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+def _are_one_file(first: Path, second: Path) -> bool:
+    return first.exists() and second.exists() and first.samefile(second)

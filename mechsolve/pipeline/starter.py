@@ -10,7 +10,7 @@ import tomlkit
 
 from mechsolve import __version__
 from mechsolve.model.faults import suggestion
-from mechsolve.pipeline.course import find_manual, problem_files, read_course
+from mechsolve.pipeline.course import find_manual, manual_in, problem_files, read_course
 from mechsolve.shipped import shipped
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.manual import FILE_NAME
@@ -29,6 +29,8 @@ Written = dict[Path, bool]  # whether each file is new
 def start_course(folder: Path) -> Written:
     """A folder that has problems already gets no sample."""
     files = {folder / name: (_STARTER / own).read_bytes() for name, own in _COURSE.items()}
+    if manual := manual_in(folder):
+        files = {manual: files.pop(folder / FILE_NAME)} | files
     workflow = folder / ".github/workflows/manual.yml"
     files[workflow] = files[workflow].replace(
         b"REQUIREMENT", json.dumps(own_requirement()).encode()

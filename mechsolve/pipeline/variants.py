@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from mechsolve.model.faults import Fault
 from mechsolve.pipeline.check import check_source
 from mechsolve.pipeline.jobs import Batch, Job, Product, digest, guarded, label_number
+from mechsolve.pipeline.names import composed
 from mechsolve.pipeline.outcome import Outcome, Status
 from mechsolve.render.document import template
 from mechsolve.render.exports.tables import csv_bytes
@@ -39,7 +40,7 @@ def draws(ranges: "Ranges", seed: int) -> Iterator[Values]:
     They are picked by a hash, so they are the same on every machine and in every version of
     Python, and more variants leave the earlier ones as they were.
     """
-    name, choices = ranges.source.file.stem, ranges.choices
+    name, choices = composed(ranges.source.file.stem), ranges.choices
     combinations = math.prod(map(len, choices.values()))
     tried: set[tuple[int, ...]] = set()
     found: list[Values] = []
@@ -165,7 +166,7 @@ def answers_csv(problems: Iterable[Sequence[Product]], variants: int) -> bytes:
         rows = [row for product in products for row in product.rows]
         rows = rows or [answers(products[0].results)] * variants
         for sheet, row in zip(table, rows, strict=True):
-            own = {f"{products[0].name}: {key}": value for key, value in row.items()}
+            own = {f"{composed(products[0].name)}: {key}": value for key, value in row.items()}
             sheet |= own
             columns |= dict.fromkeys(own)
     return csv_bytes(list(columns), ([sheet.get(key, "") for key in columns] for sheet in table))

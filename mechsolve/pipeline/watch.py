@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
@@ -14,8 +14,9 @@ from mechsolve.pipeline.build import Reporter, tex_diagnostic
 from mechsolve.pipeline.cache import Cache
 from mechsolve.pipeline.course import Course, read_course
 from mechsolve.pipeline.documents import Binder
+from mechsolve.pipeline.generated import SET_ASIDE
 from mechsolve.pipeline.jobs import Job, Product, rendered, template_diagnostic
-from mechsolve.pipeline.output import STATE, Output, opened
+from mechsolve.pipeline.output import Output, cache_folder, cannot_write, opened
 from mechsolve.render.document import TemplateFault, forget_templates, styled
 from mechsolve.render.engine import engine_version
 from mechsolve.spec.diagnostics import BadInput
@@ -29,8 +30,10 @@ class Screen(Reporter, Protocol):
 
 
 class Watcher:
-    def __init__(self, paths: Sequence[Path], out: Path, screen: Screen) -> None:
-        self.paths, self.out, self.screen = paths, out, screen
+    def __init__(
+        self, paths: Sequence[Path], out: Path, screen: Screen, editions: Sequence[str] = ()
+    ) -> None:
+        self.paths, self.out, self.screen, self.editions = paths, out, screen, editions
         self.folders: set[Path] = set()  # whose files are watched
         self.needs: dict[Path, Path] = {}  # each file that a problem names, and that problem
         self.references: dict[Path, bytes] = {}  # each preview's last .aux, which saves a pass
@@ -61,6 +64,10 @@ class Watcher:
                 self._rebuild()
             except BadInput as error:
                 self.screen.complain(error.diagnostics)
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                self.screen.warn(cannot_write(error))
 
     def _rebuild(self) -> None:
         earlier, self.seen = self.seen, self._settled()
@@ -73,9 +80,10 @@ class Watcher:
         problems = saved or course.numbers.keys() & {self.shown} or course.numbers.keys()
         self.shown = max(problems, key=lambda file: (self.seen.get(file, (0, 0)), file))
         if self.preview(course, self.shown):
-            command = [sys.executable, "-m", "mechsolve", "build", f"--out={self.out}", "--"]
+            command = [sys.executable, "-m", "mechsolve", "build", f"--out={self.out}"]
+            command += [f"--edition={edition}" for edition in self.editions]
             self.background = subprocess.Popen(
-                [*command, *self.paths], stdout=subprocess.DEVNULL, start_new_session=True
+                [*command, "--", *self.paths], stdout=subprocess.DEVNULL, start_new_session=True
             )
 
     def _folders(self, course: Course) -> set[Path]:
@@ -111,19 +119,19 @@ class Watcher:
         if file.name.startswith((".", "#")) or file.name.endswith("~"):
             return False
         if file.is_dir():
-            return file.absolute() != self.out.absolute()
+            return file.name != SET_ASIDE and file.absolute() != self.out.absolute()
         return file.suffix.lower() == ".toml" or "templates" in file.parts
 
     def _note_needs(self) -> None:
         with suppress(BadInput):
             course = read_course(self.paths)
-            cache = Cache(self.out / STATE / "cache", course.manual)
+            public = course.is_for_students(self.editions)
+            cache = Cache(cache_folder(self.out, public), course.manual)
             for file in course.numbers:
-                if product := cache.load(Job(file, course.manual)):
-                    self._follow(product)
+                self._follow(file, cache.files_read(Job(file, course.manual, None, public)))
 
-    def _follow(self, product: Product) -> None:
-        self.needs |= {product.file.parent / name: product.file for name in product.read}
+    def _follow(self, problem: Path, names: Iterable[str]) -> None:
+        self.needs |= {problem.parent / name: problem for name in names}
         self.seen = {f: t for f, t in self._times().items() if f in self.needs} | self.seen
 
     def stop_background(self) -> None:
@@ -138,18 +146,24 @@ class Watcher:
 
     def preview(self, course: Course, file: Path) -> bool:
         """Whether the problem passed."""
-        start, job = time.monotonic(), Job(file, course.manual)
+        start, public = time.monotonic(), course.is_for_students(self.editions)
+        job = Job(file, course.manual, None, public)
         forget_templates()
-        with opened(self.out) as output:
-            cache = Cache(output.state / "cache", course.manual)
+        private = course.folder if public else None
+        with opened(self.out, self.screen.say, self.screen.warn, private) as output:
+            cache = Cache(output.cache, course.manual)
             # Never from the cache, so that all is imported before the first save.
             product = rendered(job)
-            self._follow(product)
+            self._follow(file, product.read)
             self.screen.complain(product.diagnostics)
             cache.store(job, product)
-            passed = not product.status and self._show(
-                course, product, output, cache.stamp(product)
-            )
+            try:
+                stamp = cache.stamp(product)
+                passed = not product.status and self._show(course, product, output, stamp)
+            except BadInput as error:
+                # The preview is open or in the way, but the course can still be built.
+                self.screen.complain(error.diagnostics)
+                return True
             if not passed:
                 output.mark_stale(f"{file.name} has changed, and fails")
         took = time.monotonic() - start

@@ -2,6 +2,7 @@
 
 import re
 import traceback
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -59,6 +60,7 @@ class TemplateFault(Exception):
 
 def headings(title: str, name: str, number: int) -> tuple[str, str]:
     """The title as TeX and as a bookmark. Without one, the file's name serves."""
+    name = unicodedata.normalize("NFC", name)
     words = text.capital(name.replace("-", " ").replace("_", " ").strip())
     readable = words and all(map(typesets, words))
     title = title.strip() or (words.replace("$", r"\$") if readable else "Untitled problem")

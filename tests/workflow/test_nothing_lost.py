@@ -22,6 +22,7 @@ from courses import (
     started,
     write,
 )
+from outputs import set_aside
 
 from mechsolve.pipeline import output, workers
 
@@ -77,12 +78,13 @@ def test_keep_going_publishes_the_rest_and_withdraws_the_stale_solution(good):
     assert not Path("build/block").exists()
 
 
-def test_a_pdf_that_its_sources_have_left_behind_is_removed(course):
+def test_a_pdf_that_its_sources_have_left_behind_is_set_aside(course):
     run("build --edition key")
+    key = contents()["key.pdf"]
     write("problems/block.toml", STIFFER)
 
-    assert "out of date: key." in run("build --no-pdf")
-    assert not Path("build/key.pdf").exists()
+    assert "handed out): key.pdf, key.tex" in run("build --no-pdf")
+    assert not Path("build/key.pdf").exists() and set_aside()["key.pdf"] == key
 
 
 def test_only_what_was_written_and_is_unchanged_is_deleted(good):
@@ -90,9 +92,11 @@ def test_only_what_was_written_and_is_unchanged_is_deleted(good):
     write("build/block/solution.tex", "edited by its owner")
     Path("problems/block.toml").rename("problems/other.toml")
 
-    run("build --no-pdf")
+    said = run("build --no-pdf")
 
-    assert sorted(os.listdir("build/block")) == ["marks.txt", "solution.tex"]
+    assert os.listdir("build/block") == ["marks.txt"]
+    assert set_aside() == {"block/solution.tex": b"edited by its owner"}
+    assert "Removed, as out of date: block/results.json" in said
 
 
 def test_a_file_that_is_someone_elses_is_not_overwritten(course):

@@ -58,7 +58,7 @@ def test_a_seed_fixes_the_sheets_and_more_of_them_keep_the_first(course):
 def test_sheets_are_typeset_together_and_singly(course):
     write("problems/block.toml", BLOCK + RANGES)
 
-    run("build --edition handout --variants 1 --separate")
+    run("build --edition key --variants 1 --separate")
 
     made = {name for name in contents() if name.endswith(".pdf") and "variants" in name}
     assert made == {"variants-handout.pdf", "variants-key.pdf", "variants-sheets/1.pdf"}
