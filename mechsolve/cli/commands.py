@@ -18,7 +18,7 @@ from mechsolve.pipeline.build import build as build_course
 from mechsolve.pipeline.check import REPORT_IT, internal
 from mechsolve.pipeline.course import Course, read_course
 from mechsolve.pipeline.outcome import Status
-from mechsolve.pipeline.output import cannot_write, some_of
+from mechsolve.pipeline.output import cannot_write, holds_handouts_alone, some_of
 from mechsolve.pipeline.workers import in_parallel
 from mechsolve.spec.diagnostics import BadInput
 
@@ -77,9 +77,12 @@ def build(paths: list[Path], **options: Any) -> None:
     with _terminal() as terminal:
         course, request = read_course(paths), Request(**options)
         terminal.complain(course.warnings)
+        was_for_students = holds_handouts_alone(request.out)
         summary = build_course(course, request, terminal)
         terminal.table(course.numbers, summary.products)
         _conclude(terminal, summary)
+        if was_for_students and not holds_handouts_alone(request.out):
+            terminal.warn(f"{request.out} held handouts alone, and now holds answers too.")
         if summary.written and request.variants and course.is_for_students(request.editions):
             terminal.say("The folder holds no answer. Make the key before the problems change:")
             terminal.say(f"  {_key_command(paths, course, request)}")

@@ -70,15 +70,8 @@ class Output:
         self.private, self.public = private, private is not None
         self.warn = warn
         self.cache = cache_folder(folder, self.public)
-        self.earlier = self._records()
+        self.earlier = _records(folder)
         self.made: dict[str, Record] = {}
-
-    def _records(self) -> dict[str, Record]:
-        try:
-            listed = json.loads((self.folder / _LIST).read_bytes())
-            return {name: Record(*entry) for name, entry in listed.items() if _is_inside(name)}
-        except (OSError, ValueError, TypeError, AttributeError):
-            return {}
 
     def write(self, name: str, content: str | bytes, sources: str) -> None:
         file = self.stage / name
@@ -197,6 +190,19 @@ class Output:
             self.made.clear()
             self.write(STALE_NOTICE, f"{STALE_HEADING}\n{reason}\n", "")
             self.commit(lambda *_: True)
+
+
+def holds_handouts_alone(folder: Path) -> bool:
+    listed = _records(folder)
+    return "handout.tex" in listed and not listed.keys() & {"manual.tex", "key.tex"}
+
+
+def _records(folder: Path) -> dict[str, Record]:
+    try:
+        listed = json.loads((folder / _LIST).read_bytes())
+        return {name: Record(*entry) for name, entry in listed.items() if _is_inside(name)}
+    except (OSError, ValueError, TypeError, AttributeError):
+        return {}
 
 
 def cache_folder(folder: Path, public: bool) -> Path:

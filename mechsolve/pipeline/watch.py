@@ -16,7 +16,13 @@ from mechsolve.pipeline.course import Course, read_course
 from mechsolve.pipeline.documents import Binder
 from mechsolve.pipeline.generated import SET_ASIDE
 from mechsolve.pipeline.jobs import Job, Product, rendered, template_diagnostic
-from mechsolve.pipeline.output import Output, cache_folder, cannot_write, opened
+from mechsolve.pipeline.output import (
+    Output,
+    cache_folder,
+    cannot_write,
+    holds_handouts_alone,
+    opened,
+)
 from mechsolve.render.document import TemplateFault, forget_templates, styled
 from mechsolve.render.engine import engine_version
 from mechsolve.spec.diagnostics import BadInput
@@ -34,6 +40,10 @@ class Watcher:
         self, paths: Sequence[Path], out: Path, screen: Screen, editions: Sequence[str] = ()
     ) -> None:
         self.paths, self.out, self.screen, self.editions = paths, out, screen, editions
+        if not editions and holds_handouts_alone(out):
+            # Students may have this folder, and each save would put a solution into it.
+            self.editions = ["handout"]
+            screen.say(f"{out} holds handouts alone, and stays so unless you give --edition.")
         self.folders: set[Path] = set()  # whose files are watched
         self.needs: dict[Path, Path] = {}  # each file that a problem names, and that problem
         self.references: dict[Path, bytes] = {}  # each preview's last .aux, which saves a pass

@@ -113,6 +113,18 @@ def test_a_handout_that_was_written_on_is_set_aside_outside_the_folder(course):
     assert leaks() == set() and set_aside(".") == {"handout.tex": b"omega_n = 5"}
 
 
+def test_watch_keeps_a_folder_of_handouts_so_and_build_says_when_it_does_not(course, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    run("build --no-pdf --edition handout --out public")
+    watcher = Watcher([], Path("public"), Terminal())
+
+    watcher.poll()
+    watcher.stop_background()
+
+    assert "preview.tex" in contents("public") and leaks() == set()
+    assert "now holds answers" in run("build --no-pdf --out public")
+
+
 @pytest.mark.parametrize(
     ("settings", "editions"), [('editions = "handout"', []), ("", ["handout"])]
 )
