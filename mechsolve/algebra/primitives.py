@@ -10,7 +10,6 @@ from mechsolve.algebra.functions import (
     Magnitude,
     Sign,
     Smaller,
-    Step,
     our_sympy,
     plain_sympy,
 )
@@ -26,9 +25,9 @@ from mechsolve.algebra.sums import (
     symbols_in,
     total,
 )
+from mechsolve.algebra.switches import SWITCHES, argument, branch, switches
 from mechsolve.algebra.tidy import size, tidy
-
-SWITCHES = (Magnitude, Sign, Step, Larger, Smaller)
+from mechsolve.algebra.zero import exactly_zero
 
 
 class NoPrimitive(ArithmeticError):
@@ -38,7 +37,7 @@ class NoPrimitive(ArithmeticError):
 def primitive(value: Sum, x: Symbol) -> Sum:
     """With any constant of integration."""
     value = _opened(_unclamped(_opened(value, x), x), x)
-    smooth = total(term for term in value if not _switches(term, x))
+    smooth = total(term for term in value if not switches(term, [x]))
     switching = (_piecewise(term, x) for term in value - smooth)
     return _smooth(smooth, x) + total(switching)
 
@@ -46,10 +45,15 @@ def primitive(value: Sum, x: Symbol) -> Sum:
 def from_zero(found: Sum, x: Symbol) -> Sum:
     """Less its value at x = 0, unless that is infinite or depends on the sign of a parameter."""
     try:
-        start = found.at_zero([x])
+        start = _at_zero(found, x)
     except ZeroDivisionError:
         return found
     return found - total(term for term in start if not term.expr.has(*SWITCHES))
+
+
+def _at_zero(value: Sum, x: Symbol) -> Sum:
+    """An exponent that is a parameter is taken to be positive."""
+    return value.at_zero([x]).rewrite(lambda a, _: ZERO if a.is_Pow and a.base == 0 else None)
 
 
 def _opened(value: Sum, x: Symbol) -> Sum:
@@ -77,51 +81,30 @@ def _unclamped(value: Sum, x: Symbol) -> Sum:
     return value.rewrite(split)
 
 
-def _switches(value: Sum, x: Symbol) -> list[Expr]:
-    calls = value.expr.atoms(*SWITCHES)
-    return sorted((call for call in calls if x in symbols_in(call)), key=sort_key)
-
-
-def _test(call: Expr) -> Sum:
-    """What changes sign where the function switches."""
-    return inside(call) - (call.args[1] if call.args[1:] else 0)
-
-
-def _branch(value: Sum, call: Expr, side: int) -> Sum:
-    """Where the test of the call has the given sign."""
-    if isinstance(call, Larger | Smaller):
-        taken = call.args[0 if (side > 0) == isinstance(call, Larger) else 1]
-    elif isinstance(call, Step):
-        taken = sympy.Integer(side > 0)
-    else:
-        taken = side * (call.args[0] if isinstance(call, Magnitude) else sympy.S.One)
-    return Sum.of(value.expr.xreplace({call: taken}))
-
-
 def _piecewise(term: Sum, x: Symbol) -> Sum:
     """Each side of the first switch is integrated from there, in y, the switch's own test."""
-    calls = [call for call in _switches(term, x) if not _test(call).diff(x).has([x])]
-    calls = [call for call in calls if _test(call).diff(x)]
+    calls = [call for call in switches(term, [x]) if not argument(call).diff(x).has([x])]
+    calls = [call for call in calls if argument(call).diff(x)]
     if not calls:
         raise NoPrimitive
-    test, sides = _test(calls[0]), [term, term]
+    test, sides = argument(calls[0]), [term, term]
     slope = hold(test.diff(x))
     for call in calls:
-        # Switches at the same point go together.
-        ratio = tidy(_test(call).opened() / hold(test.opened())).opened().number
-        if ratio := 1 if call == calls[0] else ratio:
-            way = 1 if ratio > 0 else -1
-            sides = [_branch(sides[0], call, way), _branch(sides[1], call, -way)]
+        # Switches at one point go together, as in sgn s |s/a|, where the scale a is positive.
+        ratio = argument(call).diff(x) / slope
+        if call == calls[0] or (len(ratio) == 1 and exactly_zero(argument(call) - ratio * test)):
+            way = -1 if call != calls[0] and ratio.negative else 1
+            sides = [branch(sides[0], call, way), branch(sides[1], call, -way)]
     y = symbol(f"{x}_")
     change = {x: (Sum.of(y) - test.at_zero([x])) / slope}
-    above, below = (side.subs(change) for side in sides)
+    above, below = (Sum.of(side.subs(change).expr) for side in sides)
 
     def area(law: Sum, end: Expr) -> Sum:
         found = primitive(law, y)
-        return (found - found.at_zero([y])).subs({y: Sum.of(end)}) / slope
+        return (found - _at_zero(found, y)).subs({y: Sum.of(end)}) / slope
 
     ahead, behind = Larger(test.expr, 0), Smaller(test.expr, 0)
-    mirrored = below.subs({y: -Sum.of(y)})
+    mirrored = Sum.of(below.subs({y: -Sum.of(y)}).expr)
     if not (above + mirrored).opened():
         return primitive(above, y).subs({y: Sum.of(Magnitude(test.expr))}) / slope
     if not (above - mirrored).opened():
@@ -148,7 +131,7 @@ def _by_substitution(term: Sum, x: Symbol) -> Sum | None:
     """Of a constant times f(u) du/dx, where f is a power, an exponential or a tangent."""
     if x not in term.symbols:
         return term * x
-    if _switches(term, x):
+    if switches(term, [x]):
         return None
     (monomial,) = term.terms
     for atom, power in sorted(monomial, key=lambda factor: sort_key(factor[0])):

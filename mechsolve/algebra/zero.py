@@ -10,9 +10,9 @@ import mpmath
 import sympy
 from sympy import Expr, Symbol
 
-from mechsolve.algebra.functions import Bracket
+from mechsolve.algebra.functions import Bracket, Magnitude, Sign
 from mechsolve.algebra.numeric import UNDEFINED, term_values
-from mechsolve.algebra.sums import CACHE, Sum, inside, is_root, power_of, product, root
+from mechsolve.algebra.sums import CACHE, Sum, inside, is_root, power_of, product, root, total
 from mechsolve.algebra.trig import cos, sin, sum_angle_form
 
 DIGITS = 50
@@ -36,7 +36,7 @@ def normal_form(value: Sum) -> Sum:
 
 def exactly_zero(value: Sum) -> bool:
     """True proves that the value is zero wherever it is defined. False proves nothing."""
-    value = normal_form(value)
+    value = _signs_apart(normal_form(value))
     # Each round clears one level of nested denominators.
     while value:
         depths: dict[Expr, int] = {}
@@ -47,6 +47,26 @@ def exactly_zero(value: Sum) -> bool:
             return False
         value = normal_form(value * product(power_of(*factor) for factor in depths.items()))
     return True
+
+
+def _signs_apart(value: Sum) -> Sum:
+    """|x| is x sgn x, and beside x the square of sgn x is 1."""
+
+    def signed(atom: Expr, power: int) -> Sum | None:
+        magnitude = isinstance(atom, Magnitude) and power > 0
+        return (inside(atom) * Sign(*atom.args)) ** power if magnitude else None
+
+    def reduced(term: Sum) -> Sum:
+        (monomial,) = term.terms
+        present = {atom for atom, power in monomial if power > 0}
+        return term.rewrite(
+            lambda a, p: (
+                power_of(a, p % 2) if isinstance(a, Sign) and a.args[0] in present else None
+            )
+        )
+
+    signs = any(isinstance(atom, Magnitude | Sign) for atom in value.atoms)
+    return total(map(reduced, value.rewrite(signed))) if signs else value
 
 
 def zero_test(value: Sum, sampler: Sampler | None = None) -> Verdict:

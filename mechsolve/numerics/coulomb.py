@@ -21,18 +21,39 @@ class Paradox(ArithmeticError):
         super().__init__("several" if several else "none")
 
 
+def _scales(rows: Array, size: int) -> tuple[Array, Array]:
+    """A unit for each unknown and a weight for each row, from the inertias and the loads."""
+    count = (len(rows) - size) // 2
+    inertias = abs(rows.diagonal()[:size])
+    roots = np.sqrt(np.where(inertias > 0, inertias, inertias.max(initial=0) or 1))
+    # For each slider, 1/sqrt of the mass that its friction moves. A driven one may move none.
+    ease = np.linalg.norm(rows[:size, size:-1] / roots[:, None], axis=0)
+    normal, gain = (abs(rests).max(initial=0) for rests in np.split(rows[size:, -1], [count]))
+    usual = ease.max(initial=0) or (np.sqrt(gain / normal) if gain and normal else 1)
+    ease = np.where(ease > 1e-8 * usual, ease, usual)
+    weights = np.concatenate([1 / roots, ease, 1 / ease])
+    load = abs(rows[:, -1] * weights).max() or 1
+    return load / np.append(roots, ease), weights / load
+
+
 class Friction:
     """The unknowns are the accelerations and then the friction forces.
 
     Each row is [coefficients, rest]: first the equations of motion, then each slider's normal
-    force, then each slider's acceleration.
+    force, then each slider's acceleration. The rows are solved as pure numbers near 1, so that
+    the size of the system does not matter.
     """
 
     def __init__(self, rows: Array, grips: Array, holds: Array | None = None) -> None:
         """`grips` are the coefficients while sliding, and `holds` those at rest, if larger."""
         self.grips, self.size = grips, len(rows) - 2 * len(grips)
         self.holds = grips if holds is None else holds
-        self.motion, self.normals, self.gains = np.split(rows, [self.size, self.size + len(grips)])
+        self.units, weights = _scales(rows, self.size)
+        scaled = rows * weights[:, None] * np.append(self.units, 1)
+        self._normals = rows[self.size : self.size + len(grips)]
+        self.motion, self.normals, self.gains = np.split(
+            scaled, [self.size, self.size + len(grips)]
+        )
 
     def solve(self, modes: Modes) -> Array:
         return self._only(self._solutions(modes))
@@ -73,15 +94,15 @@ class Friction:
         raise Paradox(several=False)
 
     def _misfits(self, moving: Modes, modes: Modes, unknowns: Array) -> Iterator[int]:
-        margins, gains = self.margins(unknowns), self.gains @ np.append(unknowns, 1)
-        slack = SLIGHT * (1 + abs(unknowns[: self.size]).max(initial=0))
+        margins, gains = self.margins(unknowns), self.gains @ np.append(unknowns / self.units, 1)
+        slack = SLIGHT * (1 + abs(unknowns / self.units)[: self.size].max(initial=0))
         for k, mode in enumerate(modes):
             if (not moving[k] and gains[k] * mode <= -slack) if mode else margins[k] < -SLIGHT:
                 yield k
 
     def limits(self, unknowns: Array) -> Array:
         """The most friction that each slider can supply at rest."""
-        return self.holds * abs(self.normals @ np.append(unknowns, 1))
+        return self.holds * abs(self._normals @ np.append(unknowns, 1))
 
     def _solutions(self, modes: Modes) -> list[Array]:
         """|N| makes the equations piecewise linear, so each sign of each N is tried."""
@@ -108,21 +129,21 @@ class Friction:
         if unknowns is None:
             return None
         normals = self.normals @ np.append(unknowns, 1)
-        return unknowns, normals * signs < -SLIGHT * (1 + abs(normals).max())
+        return unknowns * self.units, normals * signs < -SLIGHT * (1 + abs(normals).max())
 
     def _least_friction(self, system: Array) -> Array | None:
         """Where stuck sliders hold one freedom together, they share the load as their limits do."""
         matrix, rest = system[:, :-1], -system[:, -1]
         unknowns, _, rank, _ = np.linalg.lstsq(matrix, rest, rcond=1e-13)
         if rank < len(rest):
-            limits = self.limits(unknowns)
+            limits = self.limits(unknowns * self.units) / self.units[self.size :] ** 2
             scale = np.append(np.ones(self.size), np.sqrt(limits / max(limits.max(), 1e-300)))
             unknowns = scale * np.linalg.lstsq(matrix * scale, rest, rcond=1e-13)[0]
         consistent = abs(matrix @ unknowns - rest).max() <= 1e-8 * (1 + abs(rest).max())
         return unknowns if consistent else None
 
     def _only(self, solutions: list[Array]) -> Array:
-        motions = [unknowns[: self.size] for unknowns in solutions]
+        motions = [(unknowns / self.units)[: self.size] for unknowns in solutions]
         scale = 1e-6 * (1 + max((abs(motion).max(initial=0) for motion in motions), default=0))
         if motions and all(np.allclose(motion, motions[0], atol=scale) for motion in motions[1:]):
             return solutions[0]

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import mpmath
 import numpy as np
 from numpy.typing import NDArray
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.zero import DIGITS
 from mechsolve.derive.linearization import LinearModel, Matrix
 from mechsolve.model.faults import Fault
+from mechsolve.numerics.eigen import Probe, characteristic_roots, entrywise, normal_modes
 from mechsolve.simulate.dynamics import Array
 
 Complexes = NDArray[Any]
-# A double root at zero comes out near the square root of the rounding error.
-NEGLIGIBLE = 1e-6
+ROUNDING = 1e-13  # of a parameter's value, with room for the arithmetic that gave it
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,53 @@ class Vibration:
     mass: Array
     damping: Array
     stiffness: Array
+    precision: float = ROUNDING  # of the entries, relative
+    probe: Probe | None = None  # gives a soft spring's force where the entries have lost it
+
+    @cached_property
+    def _modes(self) -> tuple[Complexes, Complexes]:
+        """Each ω², ascending, and its shape, without the terms in the rates."""
+        if self._circulatory:
+            roots = characteristic_roots(self._first_order(0 * self.damping), self.precision)
+            squares, vectors = np.linalg.eig(np.linalg.solve(self.mass, self.stiffness))
+            squares[np.argsort(abs(squares))[: (roots == 0).sum() // 2]] = 0
+            order = np.argsort(squares)
+            return squares[order], vectors[:, order]
+        probe = self.probe or entrywise(self.stiffness, self.precision)
+        return normal_modes(self.mass, self.damping, self.stiffness, probe, self.precision)
+
+    @property
+    def squares(self) -> Complexes:
+        """The roots of det(K − ω²M), ascending."""
+        return self._modes[0]
 
     @cached_property
     def roots(self) -> Complexes:
         """Of the characteristic equation, by size."""
-        return _roots(self.mass, self.damping, self.stiffness)
+        return characteristic_roots(self._first_order(self.damping), self.precision)
+
+    def _first_order(self, damping: Array) -> Array:
+        """In modal coordinates if there are any: there a slow mode keeps its own scale."""
+        n = len(self.mass)
+        if self._circulatory:
+            lower = -np.linalg.solve(self.mass, np.hstack([self.stiffness, damping]))
+            return np.vstack([np.eye(n, 2 * n, n), lower])
+        squares, shapes = self._modes
+        rates = np.diag(np.sqrt(abs(squares)))
+        modal = self._modal(damping, shapes)
+        return np.block([[0 * rates, rates], [-np.sign(squares) * rates, -modal]])
+
+    def _modal(self, matrix: Array, shapes: Array) -> Array:
+        found = shapes.T @ matrix @ shapes
+        doubt = self.precision * abs(shapes.T) @ abs(matrix) @ abs(shapes)
+        return np.where(abs(found) > doubt, found, 0.0)
+
+    @cached_property
+    def _circulatory(self) -> bool:
+        """Whether a force that follows the motion makes K unsymmetric."""
+        size = np.sqrt(self.mass.diagonal())
+        scaled = self.stiffness / np.outer(size, size)
+        return bool(abs(scaled - scaled.T).max() > 10 * self.precision * abs(scaled).max())
 
     @property
     def stable(self) -> bool:
@@ -41,7 +85,10 @@ class Vibration:
     @cached_property
     def frequencies(self) -> list[float]:
         """Undamped, of the modes that oscillate. Gyroscopic terms damp nothing, so they stay."""
-        roots = _roots(self.mass, (self.damping - self.damping.T) / 2, self.stiffness)
+        if not (self.gyroscopic or self._circulatory):
+            return np.sqrt(self.squares[self.squares > 0]).tolist()
+        system = self._first_order((self.damping - self.damping.T) / 2)
+        roots = characteristic_roots(system, self.precision)
         return [float(root.imag) for root in roots if root.imag > 0 and root.real == 0]
 
     @cached_property
@@ -49,22 +96,23 @@ class Vibration:
         """For each frequency, scaled to make the first coordinate that moves 1."""
         if self.gyroscopic:
             return []
-        squares, vectors = np.linalg.eig(np.linalg.solve(self.mass, self.stiffness))
+        squares, vectors = self._modes
         unused, shapes = list(range(len(squares))), []
         for frequency in self.frequencies:
             index = min(unused, key=lambda i: abs(squares[i] - frequency**2))
             unused.remove(index)
             vector = vectors[:, index].real
-            vector = np.where(abs(vector) > 1e-9 * abs(vector).max(), vector, 0.0)
-            shapes.append(vector / vector[np.flatnonzero(vector)[0]])
+            shares = abs(vector) * np.sqrt(self.mass.diagonal())
+            vector = np.where(shares > max(1e-10, self.precision) * shares.max(), vector, 0.0)
+            shapes.append(vector / vector[np.flatnonzero(vector)[0]] + 0.0)
         return shapes
 
     @cached_property
     def damping_ratios(self) -> list[float]:
         """ζ = c/(2 m ω) in each mode's own coordinate; exact if the damping is classical."""
         return [
-            float(shape @ self.damping @ shape / (2 * frequency * shape @ self.mass @ shape))
-            for shape, frequency in zip(self.shapes, self.frequencies, strict=False)
+            self._modal(self.damping, u[:, None]).item() / float(2 * frequency * u @ self.mass @ u)
+            for u, frequency in zip(self.shapes, self.frequencies, strict=False)
         ]
 
     @property
@@ -75,27 +123,48 @@ class Vibration:
 
 
 def vibration(model: LinearModel, values: dict[Symbol, float]) -> Vibration:
-    def numbers(matrix: Matrix) -> Array:
-        return np.array([[evaluate(entry, values) for entry in row] for row in matrix], dtype=float)
-
+    """What changes by its own size with the last digits of the parameters is truly zero."""
     try:
-        found = Vibration(values, *map(numbers, (model.mass, model.damping, model.stiffness)))
-        np.linalg.cholesky(found.mass)
-    except (*UNDEFINED, np.linalg.LinAlgError):
+        mass, damping, stiffness = (
+            _Precise.of(matrix, values) for matrix in (model.mass, model.damping, model.stiffness)
+        )
+        np.linalg.cholesky(mass.numbers)
+    except (*UNDEFINED, TypeError, np.linalg.LinAlgError):
         hint = "a radius or a length may be zero there; give `about` another guess"
         message = "the equations are singular at this equilibrium"
         raise Fault(message, hint, ("linearize", "about")) from None
-    return found
+    return Vibration(
+        values, mass.numbers, damping.numbers, stiffness.numbers, probe=stiffness.probe
+    )
 
 
-def _roots(mass: Array, damping: Array, stiffness: Array) -> Complexes:
-    n = len(mass)
-    lower = -np.linalg.solve(mass, np.hstack([stiffness, damping]))
-    roots = np.linalg.eigvals(np.vstack([np.eye(n, 2 * n, n), lower]))
-    noise = NEGLIGIBLE * abs(roots).max()
-    real, imaginary = (np.where(abs(part) > noise, part, 0.0) for part in (roots.real, roots.imag))
-    cleaned = real + 1j * imaginary
-    return cleaned[np.lexsort((-imaginary, -real, abs(cleaned).round(9)))]
+class _Precise(NamedTuple):
+    """A matrix in high precision, and two samples of what rounded parameters do to it."""
+
+    entries: NDArray[Any]
+    errors: NDArray[Any]
+
+    @staticmethod
+    def of(matrix: Matrix, values: dict[Symbol, float]) -> "_Precise":
+        def at(shifts: Array) -> NDArray[Any]:
+            pairs = zip(sorted(values, key=str), shifts.tolist(), strict=True)
+            point = {name: values[name] * (1 + mpmath.mpf(shift)) for name, shift in pairs}
+            return np.array([[evaluate(e, point, mpmath) for e in row] for row in matrix], object)
+
+        shifts = ROUNDING * np.random.default_rng(0).normal(size=(2, len(values)))
+        with mpmath.workdps(DIGITS):
+            entries = at(np.zeros(len(values)))
+            errors = np.array([at(shift) - entries for shift in shifts])
+            return _Precise(np.where(abs(entries) > abs(errors).sum(axis=0), entries, 0), errors)
+
+    @property
+    def numbers(self) -> Array:
+        return self.entries.astype(float)
+
+    def probe(self, shapes: Array) -> tuple[Array, Array]:
+        with mpmath.workdps(DIGITS):
+            doubts = sum(abs((shapes * (error @ shapes)).sum(axis=0)) for error in self.errors)
+            return (self.entries @ shapes).astype(float), np.array(doubts, float)
 
 
 class FreeMotion(NamedTuple):

@@ -49,26 +49,34 @@ class Response:
         gaps = abs(self.vibration.roots - 1j * abs(self.frequency))
         return bool(gaps.min() < 1e-8 * abs(self.frequency))
 
+    @property
+    def still(self) -> bool:
+        """Whether the forcing has no amplitude with the given values."""
+        return not self.forces().any()
+
     def phasors(self, ratio: float = 1) -> Complexes:
         return np.linalg.solve(self.impedance(ratio), self.forces(ratio))
 
     def lags(self, ratio: float = 1) -> list[float]:
         """Behind the reference wave, from −π/2 up to 3π/2, so that antiphase is π."""
-        return ((np.pi / 2 - np.angle(self.phasors(ratio))) % (2 * np.pi) - np.pi / 2).tolist()
+        angles = np.angle(self.phasors(ratio) + 0.0)  # or −0 would be in antiphase
+        return ((np.pi / 2 - angles) % (2 * np.pi) - np.pi / 2).tolist()
+
+    @cached_property
+    def _shakes(self) -> dict[Symbol, Phasor]:
+        return {q: p for q, p in self.excitation.motions.items() if self._complex(p, 1)}
 
     @cached_property
     def transmission(self) -> tuple[str, Sum] | None:
         """What an isolator passes on: ("motion", the last body's displacement along the support's
         line), or ("force", the force on the ground along the line of the one applied force)."""
         mechanism, movement = self.derivation.mechanism, self.derivation.newton_euler.movement
-        shaken = [q for q in self.excitation.motions if mechanism.coordinates[q] == dim.LENGTH]
+        shaken = [q for q in self._shakes if mechanism.coordinates[q] == dim.LENGTH]
         pushed = [q for q, f in zip(mechanism.independent, self.forces(), strict=True) if f]
         if len(shaken) == 1:
             last = mechanism.owners[mechanism.independent[-1]]
             return "motion", movement.position(last.com).dot(self._line(shaken[0]))
-        if not self.excitation.motions and [mechanism.coordinates[q] for q in pushed] == [
-            dim.LENGTH
-        ]:
+        if not self._shakes and [mechanism.coordinates[q] for q in pushed] == [dim.LENGTH]:
             mounts = [force for force in mechanism.forces if isinstance(force, Spring | Damper)]
             loads = [load for f in mounts for load in f.loads(movement) if load.body == GROUND]
             return ("force", resultant(loads).dot(self._line(pushed[0]))) if loads else None
@@ -87,7 +95,7 @@ class Response:
         value = self.transmission[1].subs(self.derivation.newton_euler.relations)
         there = self.model.held | self.model.point
         slopes = {}
-        for q in (*self.derivation.mechanism.independent, *self.excitation.motions):
+        for q in (*self.derivation.mechanism.independent, *self._shakes):
             own, rate = (
                 evaluate(value.diff(s).subs(there), self.vibration.values) for s in (q, dot(q))
             )
@@ -95,7 +103,7 @@ class Response:
         return slopes
 
     def transmissibility(self, ratio: float = 1) -> float:
-        shakes = [self._complex(phasor, ratio) for phasor in self.excitation.motions.values()]
+        shakes = [self._complex(phasor, ratio) for phasor in self._shakes.values()]
         s = 1j * self.frequency * ratio
         phasors = zip([*self.phasors(ratio), *shakes], self._slopes.values(), strict=True)
         passed = sum(phasor * (own + rate * s) for phasor, (own, rate) in phasors)

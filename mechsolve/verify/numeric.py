@@ -10,6 +10,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.linearization import LinearModel, without_time
+from mechsolve.model.faults import Fault
 from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.simulate.modes import Vibration
 from mechsolve.simulate.response import Response
@@ -52,7 +53,7 @@ def check_response(response: Response) -> Check:
     phasors = response.phasors() * complex(now, before)
     state = np.concatenate([phasors.real, (1j * frequency * phasors).real, [1, 0]])
     later = (expm(system * quarter) @ state)[:n]
-    error = abs(later - (1j * phasors).real).max() / abs(phasors).max()
+    error = abs(later - (1j * phasors).real).max() / (abs(phasors).max() or 1)
     return close("harmonic response", error, 1e-7, "the motion leaves the steady response")
 
 
@@ -65,19 +66,30 @@ def check_linear(lagranges: Mapping[Symbol, Sum], cases: Sequence[Equilibrium]) 
 def _linear_error(lagranges: Mapping[Symbol, Sum], model: LinearModel, found: Vibration) -> float:
     coordinates, rows = list(lagranges), list(map(without_time, lagranges.values()))
     worst = 0.0
-    with mpmath.workdps(60):
+    with mpmath.workdps(120):
         point = {name: mpmath.mpf(value) for name, value in found.values.items()}
         point |= {s: evaluate(v, point, mpmath) for s, v in (model.held | model.point).items()}
-        step = mpmath.mpf("1e-20")
+        step = mpmath.mpf("1e-50")
         # A rate of 1/s relates the three matrices well enough to tell rounding from an error.
         scale = max(abs(matrix).max() for matrix in (found.mass, found.damping, found.stiffness))
         orders = ((ddot, found.mass), (dot, found.damping), (lambda q: q, found.stiffness))
+
+        def rows_at(name: Symbol, steps: int) -> np.ndarray:
+            moved = point | {name: point[name] + steps * step}
+            return np.array([evaluate(row, moved, mpmath) for row in rows], object)
+
         for order, matrix in orders:
             for column, name in enumerate(map(order, coordinates)):
-                ahead, behind = (point | {name: point[name] + h} for h in (step, -step))
-                slopes = [
-                    float((evaluate(r, ahead, mpmath) - evaluate(r, behind, mpmath)) / (2 * step))
-                    for r in rows
-                ]
-                worst = max(worst, abs(np.array(slopes) - matrix[:, column]).max() / scale)
-        return max(worst, *(abs(float(evaluate(row, point, mpmath))) / scale for row in rows))
+                # The point itself is left out: a drag has no direction at rest.
+                behind, ahead, beyond = (rows_at(name, steps) for steps in (-1, 1, 2))
+                central, forward = (ahead - behind) / (2 * step), (beyond - ahead) / step
+                if abs(central - forward).max() > 1e-9 * scale:
+                    raise Fault(
+                        f"a force has a kink or a jump in {name} at the equilibrium, so there are "
+                        "no linear equations",
+                        "its slope differs on the two sides; remove [linearize], and simulate",
+                        ("linearize",),
+                    )
+                errors = [*(central - matrix[:, column]), *(ahead + behind) / 2]
+                worst = max(worst, float(max(map(abs, errors))) / scale)
+    return worst

@@ -1,13 +1,16 @@
 """The formulae of free and forced vibration, each held against the numeric solution."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import mpmath
 import numpy as np
 
-from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import ONE, Sum
 from mechsolve.algebra.tidy import compact
+from mechsolve.algebra.zero import DIGITS
 from mechsolve.derive.closed_forms import mode_shape, squared_frequencies, undamped_amplitudes
 from mechsolve.derive.harmonic import SWEEP
 from mechsolve.simulate.equilibrium import Equilibrium
@@ -34,20 +37,34 @@ def vibration_formulae(
     squares = None if found.gyroscopic else squared_frequencies(model, found.values)
     shapes, amplitudes, errors = None, None, []
 
-    def compare(formulae: list[Sum], numbers: np.ndarray) -> None:
-        own = np.array([evaluate(formula, found.values) for formula in formulae])
+    def numbers_of(formulae: list[Sum]) -> np.ndarray:
+        # The formula of a slow mode is a small difference of large terms.
+        with mpmath.workdps(DIGITS):
+            point = {name: mpmath.mpf(value) for name, value in found.values.items()}
+            return np.array([complex(evaluate(formula, point, mpmath)) for formula in formulae])
+
+    def compare(own: np.ndarray, numbers: np.ndarray) -> None:
         errors.append(abs(own - numbers).max() / (abs(numbers).max() or 1))
 
     if squares:
-        compare(
-            squares, np.sort(np.linalg.eigvals(np.linalg.solve(found.mass, found.stiffness)).real)
-        )
-        oscillating = squares[len(squares) - len(found.frequencies) :]
-        own = [mode_shape(model, square, found.values) for square in oscillating]
-        if own and all(own) and len(set(squares)) == len(squares):
-            shapes = [shape for shape in own if shape]
-            for shape, numbers in zip(shapes, found.shapes, strict=True):
-                compare(shape, numbers)
+        own = numbers_of(squares)
+        # A stiffness that is zero but for rounding has no scale of its own.
+        if found.squares.any():
+            compare(own, found.squares)
+            errors += [abs(a / b - 1) for a, b in zip(own, found.squares, strict=True) if b]
+        distinct = (abs(np.diff(found.squares)) > 1e-6 * abs(found.squares[1:])).all()
+        oscillating = squares[len(squares) - len(found.frequencies) :] if distinct else []
+        formulae = [mode_shape(model, square, found.values) for square in oscillating]
+        # Where a coupling is zero, a shape's formula divides by it.
+        with suppress(*UNDEFINED):
+            if formulae and all(formulae):
+                pairs = list(
+                    zip(map(numbers_of, filter(None, formulae)), found.shapes, strict=True)
+                )
+                if all(b[np.flatnonzero(a)[0]] for a, b in pairs):
+                    shapes = [shape for shape in formulae if shape]
+                    for pair in pairs:
+                        compare(*pair)
     if response and not response.resonant:
         phasors = response.excitation.forcing
         forcing = [compact(real.subs({SWEEP: ONE})) for real, imaginary in phasors if not imaginary]
@@ -55,7 +72,8 @@ def vibration_formulae(
             parts := undamped_amplitudes(model, response.excitation.frequency, forcing)
         ):
             amplitudes = Amplitudes(*parts)
-            compare([top / amplitudes.determinant for top in parts[0]], response.phasors())
+            ratios = [top / amplitudes.determinant for top in parts[0]]
+            compare(numbers_of(ratios), response.phasors())
     what = "the formulae differ from the numeric solution"
     checks = [close("vibration formulae", max(errors), 1e-7, what)] if errors else []
     return VibrationFormulae(squares, shapes, amplitudes), checks

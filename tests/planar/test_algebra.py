@@ -57,7 +57,8 @@ def test_a_derivative_is_the_slope(text):
     [
         ("sin(x)*sin(y) + cos(x)*cos(y) - cos(y - x)", Verdict.EXACT),
         ("a/(a + b) + b/(a + b) - 1", Verdict.EXACT),
-        ("abs(x)^2 - x^2", Verdict.SAMPLED),
+        ("abs(x)^2 - x^2", Verdict.EXACT),
+        ("max(x, 0) + min(x, 0) - x", Verdict.SAMPLED),
         ("abs(x) - x", Verdict.NONZERO),
         ("sin(x - y) - sin(y - x)", Verdict.NONZERO),
         ("1e-20*x", Verdict.NONZERO),

@@ -1,5 +1,7 @@
 """Equilibrium and linear equations in numbers, for an arm that has no formulae."""
 
+from dataclasses import replace
+
 import numpy as np
 from sympy import Symbol
 
@@ -18,6 +20,7 @@ from mechsolve.simulate.equilibrium import LONGEST_TURN, Equilibrium
 from mechsolve.simulate.modes import vibration
 
 STARTS, ITERATIONS = 6, 60
+PRECISION = 1e-12  # of the entries of M, C and K
 _WHERE = ("linearize", "about")
 
 
@@ -39,7 +42,7 @@ class Statics:
         held = {name: evaluate(value, known) for name, value in self.held.items()}
         return {**known, **held, **dict(zip(self.free, position.tolist(), strict=True))}
 
-    def _needed(self, state: Array) -> Array:
+    def needed(self, state: Array) -> Array:
         rig, (q, rates, accelerations) = self.dynamics.rig, state
         efforts = recurse(rig.tree, q, rates, accelerations, range(len(q))).efforts
         rubbing = rig.viscous * rates + rig.coulomb * np.sign(rates.real)
@@ -47,7 +50,7 @@ class Statics:
 
     def residual(self, values: dict[Symbol, float]) -> Array:
         applied = [evaluate(effort, values) for effort in self.efforts]
-        return self._needed(np.array(state_of(self.dynamics.arm, values))) - applied
+        return self.needed(np.array(state_of(self.dynamics.arm, values))) - applied
 
     def slopes(self, values: dict[Symbol, float], order: int) -> Array:
         """Against the coordinates, their rates or their accelerations: K, C or M."""
@@ -56,7 +59,7 @@ class Statics:
             state = np.array(state_of(self.dynamics.arm, values), dtype=complex)
             state[order, joint] += 1j * STEP
             slopes = [e.diff(dot(q) if order else q) if order < 2 else ZERO for e in self.efforts]
-            columns.append(self._needed(state).imag / STEP - [evaluate(s, values) for s in slopes])
+            columns.append(self.needed(state).imag / STEP - [evaluate(s, values) for s in slopes])
         return np.array(columns).T
 
 
@@ -68,15 +71,18 @@ def numeric_equilibrium(statics: Statics) -> Equilibrium:
     found = dict(zip(statics.free, position.tolist(), strict=True))
     statics.dynamics.require_inertia_at(found, statics.request)
     stiffness, damping, mass = (statics.slopes(values, order) for order in range(3))
-    # Rounding alone would make a neutral joint stable or unstable; 1/s relates the matrices.
-    noise = 1e-12 * max(abs(matrix).max() for matrix in (stiffness, damping, mass))
+    # Rounding alone would make a neutral joint stable or unstable. The efforts in a general state,
+    # and a rate of 1/s, give a scale to a matrix that is nothing but rounding.
+    weights = abs(statics.needed(np.array(state_of(statics.dynamics.arm, values)) + 0.37)).max()
+    for matrix, floor in ((stiffness, weights), (damping, abs(mass).max()), (mass, 0)):
+        matrix[abs(matrix) <= PRECISION * max(abs(matrix).max(), floor)] = 0
     M, C, K = (
-        [list(map(exact, row)) for row in np.where(abs(matrix) > noise, matrix, 0).tolist()]
-        for matrix in (mass, damping, stiffness)
+        [list(map(exact, row)) for row in matrix.tolist()] for matrix in (mass, damping, stiffness)
     )
     point: dict[Symbol, Sum] = {q: exact(value) for q, value in found.items()}
     model = LinearModel(statics.held, [], point, {}, M, C, K, [ZERO] * len(point))
-    return Equilibrium(found, model, vibration(model, dict(statics.dynamics.values)))
+    linear = vibration(model, dict(statics.dynamics.values))
+    return Equilibrium(found, model, replace(linear, precision=PRECISION, probe=None))
 
 
 def _nearest_root(statics: Statics) -> Array:

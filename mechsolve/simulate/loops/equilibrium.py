@@ -20,6 +20,7 @@ from mechsolve.simulate.partitioned.engine import Engine
 
 STEP = 0.04  # rad, or that share of the linkage's size
 MOST_STEPS = 160
+PRECISION = 1e-11  # of a stiffness, at an equilibrium that has settled to a tenth of this
 PATH = ("linearize", "about")
 
 
@@ -157,5 +158,5 @@ class Statics:
             return here.ratios.T @ np.array(slopes) @ here.ratios
 
         mass, damping = (projected(list(map(order, self.free))) for order in (ddot, dot))
-        noise = 1e-11 * here.scale / np.outer(*[self.units[: self.count]] * 2)
+        noise = PRECISION * here.scale / np.outer(*[self.units[: self.count]] * 2)
         return mass, damping, np.where(abs(here.stiffness) > noise, here.stiffness, 0.0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from sympy import Symbol
@@ -14,12 +15,14 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Element
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization
+from mechsolve.numerics.eigen import entrywise
 from mechsolve.numerics.partitioning.system import Array
 from mechsolve.simulate.modes import Vibration
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 NUDGE = 2e-5  # of a coordinate, in pure numbers, for a derivative
+PRECISION = 1e-8  # of such a derivative
 _LONGEST_STEP = 0.3
 _PATH = ("linearize", "about")
 
@@ -137,10 +140,24 @@ def linearise(mechanism: Mechanism, request: Linearization) -> Balance:
     damping = -_slopes(engine, here, dot, sizes)
     mass = _mass(engine, here)
     # What is left of the differences' rounding must not pass for a stiffness or a damping.
-    noise = 1e-8 * loads / np.outer(sizes, sizes)
-    damping, stiffness = (np.where(abs(m) > noise, m, 0.0) for m in (damping, stiffness))
+    noise = PRECISION * loads / np.outer(sizes, sizes)
+    stiffness = np.where(abs(stiffness) > noise, stiffness, 0.0)
+    # A change of rate leaves the springs as they are, so a stiff one hides no damper.
+    acting = abs(here.response.forces / engine.system.weights).max()
+    noise = PRECISION * (acting + abs(damping * np.outer(sizes, sizes)).max() / 100)
+    noise += 1e-13 * abs(scaled).max()
+    damping = np.where(abs(damping) * np.outer(sizes, sizes) > noise, damping, 0.0)
+
+    def probe(shapes: Array) -> tuple[Array, Array]:
+        """A slow mode hardly strains the stiff springs, so differences along it keep the soft."""
+        forces, errors = np.transpose(
+            [_restoring(engine, here, u, sizes) for u in shapes.T], (1, 2, 0)
+        )
+        doubts = 10 * abs((shapes * errors).sum(axis=0)) + entrywise(stiffness, 1e-14)(shapes)[1]
+        return forces, doubts + PRECISION * acting * abs(shapes.T / sizes).max(axis=1) ** 2
+
     values = {name: evaluate(Sum.of(name), here.values) for name in mechanism.parameters}
-    return Balance(engine, here, Vibration(values, mass, damping, stiffness))
+    return Balance(engine, here, Vibration(values, mass, damping, stiffness, PRECISION, probe))
 
 
 def _nudged(engine: Engine, here: Snapshot, changes: Mapping[Symbol, float]) -> Snapshot:
@@ -159,6 +176,17 @@ def _mass(engine: Engine, here: Snapshot) -> Array:
 
 def _unbalanced(engine: Engine, here: Snapshot) -> Array:
     return _mass(engine, here) @ [here.values[ddot(q)] for q in engine.mechanism.independent]
+
+
+def _restoring(engine: Engine, here: Snapshot, shape: Array, sizes: Array) -> tuple[Array, Array]:
+    """K u by Richardson's extrapolation, and an estimate of its error."""
+    kept, slopes = engine.mechanism.independent, []
+    for step in NUDGE / abs(shape / sizes).max() * np.array([1, 2, 4]):
+        moves = (dict(zip(kept, (shape * h).tolist(), strict=True)) for h in (step, -step))
+        ahead, behind = (_unbalanced(engine, _nudged(engine, here, move)) for move in moves)
+        slopes.append((behind - ahead) / (2 * step))
+    fine, coarse = ((4 * near - far) / 3 for near, far in pairwise(slopes))
+    return fine, fine - coarse
 
 
 def _slopes(

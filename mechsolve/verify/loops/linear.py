@@ -17,7 +17,7 @@ from mechsolve.derive.loops.reduction import Reduction
 from mechsolve.model.faults import Fault
 from mechsolve.model.linkage import Linkage
 from mechsolve.model.questions import Linearization
-from mechsolve.simulate.loops.equilibrium import PATH, Reduced, Statics
+from mechsolve.simulate.loops.equilibrium import PATH, PRECISION, Reduced, Statics
 from mechsolve.simulate.loops.instants import Solver
 from mechsolve.simulate.loops.rows import Array, Rows, Values, least_squares
 from mechsolve.simulate.modes import Vibration
@@ -48,8 +48,10 @@ def small_oscillations(
     statics = Statics(solver.analysis, engine, request)
     here = statics.nearest()
     values = solver.posed(statics.values_at(here))
-    vibration = Vibration(values, *statics.matrices(here))
-    if np.linalg.eigvalsh(vibration.mass)[0] <= 1e-14 * abs(vibration.mass).max():
+    vibration = Vibration(values, *statics.matrices(here), PRECISION)
+    units = statics.units[: statics.count]
+    inertias = np.linalg.eigvalsh(vibration.mass * np.outer(units, units))
+    if inertias[0] <= 1e-14 * inertias[-1]:
         hint = "keep another coordinate in `independent`, or give the links a mass"
         raise Fault("a small motion about this equilibrium has no inertia", hint, PATH)
     held = {name: ZERO for name in linkage.variables if name not in linkage.coordinates}
