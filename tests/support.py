@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mechsolve.pipeline.check import check_file
 from mechsolve.pipeline.course import problem_files
+from mechsolve.simulate.orientation import oriented
 from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import read_source
 from mechsolve.verify.solution import solve
@@ -45,7 +46,7 @@ def results_of(problem):
 
 
 def mechanism_of(problem):
-    return read_mechanism(_through(read_source, problem))[0]
+    return oriented(read_mechanism(_through(read_source, problem))[0])
 
 
 def solution_of(problem):

@@ -131,8 +131,6 @@ def _tension(derivation: Derivation, name: str) -> Measure:
         if force.name and isinstance(force, Connector | Torsion):
             movement = derivation.newton_euler.movement
             tension = force.loads(movement)[0].magnitude
-            if isinstance(force, Connector) and force.along is not None:
-                tension *= movement.order(force.between, force.along)
             known[force.name] = Measure(
                 (tension,), dim.TORQUE if isinstance(force, Torsion) else dim.FORCE
             )

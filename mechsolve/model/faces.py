@@ -31,9 +31,6 @@ class Geometry(Protocol):
     def rim_offset(self, rim: Rim, along: Sum) -> Vec:
         """From the centre to the point where the cord leaves."""
 
-    def order(self, ends: tuple[Place | Rim, Place | Rim], along: Sum) -> int:
-        """-1 if the second end lies behind the first, and otherwise 1."""
-
 
 # Lagrange's face
 

@@ -4,6 +4,7 @@ An element is a pydantic model whose fields are its keys in the problem file. Th
 is done by a `Reader`, which the spec layer passes as the validation context.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -133,6 +134,12 @@ def _direction(reader: Reader, raw: object) -> Sum:
             raise
         hint = suggestion(word, DIRECTIONS, "give right, up, left, down, or an angle")
         raise Fault(fault.message, hint) from None
+
+
+def upper_side(angle: float) -> int:
+    """Of a line, or its right side if it is vertical: 1 on the left of the direction, else -1."""
+    run = math.cos(angle)
+    return 1 if (run if abs(run) > 1e-9 else -math.sin(angle)) > 0 else -1
 
 
 def _two(raw: object) -> object:

@@ -58,13 +58,6 @@ class Plane(ABC):
         self.assumed_positive.append(length)
         return length
 
-    def order(self, ends: tuple[Place | Rim, Place | Rim], along: Sum) -> int:
-        first, second = (
-            self.position(end if isinstance(end, Place) else Place(end.body)) for end in ends
-        )
-        span = (second - first).dot(Vec.unit(along))
-        return self._sign(self.at_datum(span)) or 1
-
     def decides_alike(self, other: Mechanism) -> bool:
         """Whether other values of the parameters would have led to the same formulae."""
         return all(_sign_in(other, value) == sign for value, sign in self._signs.items())

@@ -17,6 +17,7 @@ from mechsolve.pipeline.partitioned import motion
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.loops.transmission import grashof, transmission_angle
+from mechsolve.simulate.orientation import oriented_as
 from mechsolve.simulate.partitioned.faults import loop_words, pose_words
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.mechanism import read_mechanism
@@ -43,7 +44,9 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
     doubts = (*_unguessed(solution), *_unused_rates(solution))
     diagnostics = diagnostics + [source.diagnose(doubt, "warning") for doubt in doubts]
     known = truths(solution) if mechanism.answers else {}
-    marks = mark_answers(mechanism.answers, known, variations(source, mechanism, _truths))
+    marks = mark_answers(
+        mechanism.answers, known, variations(source, mechanism, partial(_truths, mechanism))
+    )
     passage = solution.simulation or solution.cycle
     render = partial(_render, solution, checks, source.file.stem)
     return verified(
@@ -60,9 +63,9 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
     )
 
 
-def _truths(source: Source) -> dict[str, Right] | None:
+def _truths(original: Mechanism, source: Source) -> dict[str, Right] | None:
     try:
-        solution, _ = solve(read_mechanism(source)[0])
+        solution, _ = solve(oriented_as(original, read_mechanism(source)[0]))
     except NotByHand:
         return None
     return solution and truths(solution)

@@ -9,6 +9,7 @@ from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.results import mechanism_results
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
+from mechsolve.simulate.orientation import oriented, oriented_as
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.mechanism_schema import mechanism_keys
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 def run(source: Source, earlier: Solution | None = None) -> Outcome:
     """`earlier` solves the same file with other values of its parameters."""
     mechanism, diagnostics = read_mechanism(source)
+    mechanism = oriented(mechanism)
     # Imported here, so that a small tree never pays for the numeric engine.
     if is_numeric(mechanism):
         from mechsolve.pipeline import partitioned
@@ -65,7 +67,7 @@ def _marks(source: Source, solution: Solution) -> list[Mark]:
         return []
 
     def again(other: Source) -> dict[str, Right] | None:
-        found, _ = solve_again(read_mechanism(other)[0], solution)
+        found, _ = solve_again(oriented_as(mechanism, read_mechanism(other)[0]), solution)
         return found and truths(found)
 
     known = {"conserved": conserved(derivation), **truths(solution)}

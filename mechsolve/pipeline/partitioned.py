@@ -11,6 +11,7 @@ from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.tree_extras import ENERGIES
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
+from mechsolve.simulate.orientation import oriented_as
 from mechsolve.simulate.partitioned.run import Run
 from mechsolve.simulate.partitioned.statics import Balance
 from mechsolve.spec.diagnostics import Diagnostic
@@ -49,12 +50,14 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
     }
     results = numeric_results(solution)
     known = truths(solution) if mechanism.answers else {}
-    marks = mark_answers(mechanism.answers, known, variations(source, mechanism, _truths))
+    marks = mark_answers(
+        mechanism.answers, known, variations(source, mechanism, partial(_truths, mechanism))
+    )
     return verified(source, diagnostics, checks, results, solution.cautions, marks, **offers)
 
 
-def _truths(source: Source) -> dict[str, Right] | None:
-    solution, _ = solve(read_mechanism(source)[0])
+def _truths(original: Mechanism, source: Source) -> dict[str, Right] | None:
+    solution, _ = solve(oriented_as(original, read_mechanism(source)[0]))
     return solution and truths(solution)
 
 

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from mechsolve.model.constraints import CONSTRAINTS, Constraint, Gear
+from mechsolve.model.constraints import CONSTRAINTS, Constraint, Gear, SlotConstraint
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Rim, choose
-from mechsolve.model.forces import FORCES, AppliedForce, Force
-from mechsolve.model.mechanism import Body
+from mechsolve.model.fields import GROUND, Rim, choose, upper_side
+from mechsolve.model.forces import FORCES, AppliedForce, AppliedTorque, Drag, Force
+from mechsolve.model.mechanism import Body, Mechanism
+from mechsolve.model.questions import Question
 from mechsolve.model.shapes import Round
 from mechsolve.spec.reader import FileReader
 
@@ -74,5 +75,49 @@ def _checked(reader: FileReader, element: Any, bodies: Mapping[str, Body]) -> An
                 raise Fault("the cord cannot leave the rim on that side", hint)
     if isinstance(element, Gear):
         first, second = map(radius, element.between)
-        return element.model_copy(update={"first_is_ring": first > second})
+        if element.internal and first > second:
+            return element.model_copy(update={"between": element.between[::-1]})
+    if isinstance(element, SlotConstraint):
+        return element.model_copy(update={"side": upper_side(reader.typical(element.axis))})
     return element
+
+
+def idle_forces(mechanism: Mechanism) -> Iterator[Fault]:
+    """The forces that act on no body, which the author cannot have meant."""
+    supports = {name for name, body in mechanism.bodies.items() if body.table == "supports"}
+    for index, force in enumerate(mechanism.forces):
+        key, names = _acted_on(force)
+        path, kind = ("forces", index, key), force.kind.replace("-", " ")
+        hint = f'name a body in `{key}`, such as "{list(mechanism.bodies)[-1]}"'
+        if names == {GROUND}:
+            yield Fault(f"this {kind} acts on the ground, so it moves nothing", hint, path)
+        elif isinstance(force, AppliedTorque) and force.on == force.against:
+            message = f'this torque acts on "{force.on}" and against it, so it cancels itself'
+            yield Fault(message, "remove `against`, or name another body there", path)
+        elif names and names <= {GROUND, *supports} and not _is_asked(mechanism, force):
+            yield Fault(
+                f'this {kind} acts only on the support "{min(names & supports)}", '
+                "whose motion is prescribed, so it moves nothing",
+                f"{hint}; or ask for the support's `drive`, which it does change",
+                path,
+            )
+
+
+def _acted_on(force: Force) -> tuple[str, set[str]]:
+    """The key that places a force, and the bodies that it loads."""
+    if isinstance(force, AppliedTorque):
+        return "on", {force.on, force.against}
+    if isinstance(force, AppliedForce | Drag):
+        return "at", {force.at.body}
+    return "between", {getattr(end, "body", end) for end in getattr(force, "between", ())}
+
+
+def _is_asked(mechanism: Mechanism, force: Force) -> bool:
+    """Whether the file wants this force itself, or those that hold and move its supports."""
+    find = mechanism.find or ()
+    questions = [entry for entry in find if isinstance(entry, Question)]
+    return (
+        "reactions" in find
+        or any(path[0] in ("drives", "reactions") for path in mechanism.answers)
+        or any(q.quantity in ("drive", "reaction") or q.subject == force.name for q in questions)
+    )

@@ -11,7 +11,7 @@ from mechsolve.model.fields import Slot
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.spec import bodies as body_tables
 from mechsolve.spec import settings
-from mechsolve.spec.attachments import read_attachments
+from mechsolve.spec.attachments import idle_forces, read_attachments
 from mechsolve.spec.common import (
     COMMON_KEYS,
     authors_units,
@@ -94,6 +94,8 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
         namer=reader.namer,
         **parts,
     )
+    reader.faults += idle_forces(mechanism)
+    stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in _warnings(reader, mechanism)]
 
 

@@ -77,11 +77,6 @@ class Analysis:
         counts = [len(constraint.ties) for constraint in self.linkage.constraints]
         return self.tree.names.tensions[sum(counts[:index]) : sum(counts[: index + 1])]
 
-    @property
-    def slot_forces(self) -> list[Symbol]:
-        slots = (k for k, closure in self.linkage.closures.items() if closure.kind == "slot")
-        return [force for index in slots for force in self.forces_of(index)]
-
     @cached_property
     def balances(self) -> list[Sum]:
         bodies = self.tree.newton_euler.free_bodies.values()

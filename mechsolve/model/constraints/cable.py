@@ -14,22 +14,21 @@ class Cable(Coupling):
     kind = "cable"
     stem = "T"
     between: Ends
-    along: Direction
+    along: Direction  # from the first end to the second, once the mechanism is oriented
 
     def model_post_init(self, context: Any) -> None:
         distinct_bodies(self.between[0].body, self.between[1].body)
 
     def violation(self, system: Configuration) -> Sum:
         first, second = (system.displacement(end, self.along) for end in self.between)
-        return (second - first) * system.order(self.between, self.along)
+        return second - first
 
     def slip(self, system: Movement) -> Sum:
         first, second = self.between
         return system.moved_along(second, self.along) - system.moved_along(first, self.along)
 
     def loads(self, system: Movement, force: Sum) -> list[Load]:
-        toward_second = Vec.unit(self.along) * system.order(self.between, self.along)
-        return pulling(system, self.between, toward_second, self.along, force, "cable")
+        return pulling(system, self.between, Vec.unit(self.along), self.along, force, "cable")
 
 
 class Rack(Cable):

@@ -9,7 +9,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.constraints.base import Coupling
 from mechsolve.model.faces import Configuration, Geometry, Load, Movement
-from mechsolve.model.fields import Bodies, Place, worked_out
+from mechsolve.model.fields import Bodies, Place
 from mechsolve.model.forces.base import distinct_bodies
 
 
@@ -18,9 +18,8 @@ class Gear(Coupling):
 
     kind = "gear"
     stem = "F"
-    between: Bodies
+    between: Bodies  # a ring is put second
     internal: StrictBool = False
-    first_is_ring: bool = worked_out(False)  # the first has the larger radius
 
     def model_post_init(self, context: Any) -> None:
         distinct_bodies(*self.between)
@@ -36,7 +35,7 @@ class Gear(Coupling):
 
     def pitch_side(self) -> int:
         """1 if the first gear's teeth meet on the side that faces the second centre."""
-        return 1 if self.first_is_ring or not self.internal else -1
+        return -1 if self.internal else 1
 
     def violation(self, system: Configuration) -> Sum:
         line = _swing(self.centres(system), system)

@@ -7,18 +7,18 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
-from mechsolve.algebra.trig import QUARTER, quarter_turns
+from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.constraints.base import Closure, Tie
 from mechsolve.model.dimensions import LENGTH
 from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Direction, Place, Point
+from mechsolve.model.fields import Direction, Place, Point, worked_out
 from mechsolve.model.joints.base import three_orders
 
 
 class SlotConstraint(Closure, Tie):
-    """The slot is smooth. Its force on the point is positive toward its upper or right side."""
+    """The slot is smooth, so its force on the point is across it."""
 
     kind = "slot"
     stem = "N"
@@ -26,6 +26,7 @@ class SlotConstraint(Closure, Tie):
     point: Point
     through: Point
     axis: Direction  # in the frame of the body that `through` is on
+    side: int = worked_out(1)  # 1 if a positive force points to the left of the axis, else -1
 
     def model_post_init(self, context: Any) -> None:
         if self.point.body == self.through.body:
@@ -43,11 +44,6 @@ class SlotConstraint(Closure, Tie):
     @property
     def ends(self) -> tuple[Place, Place]:
         return self.through, self.point
-
-    @property
-    def side(self) -> int:
-        """1 if a positive force points to the left of the axis, and -1 if to its right."""
-        return -1 if quarter_turns(self.axis)[1] in (1, 2) else 1
 
     def violation(self, system: Configuration) -> Sum:
         along = Vec.unit(system.angle(self.through.body) + self.axis)

@@ -7,6 +7,7 @@ from pydantic import PlainValidator
 
 from mechsolve.algebra.primitives import NoPrimitive, from_zero, primitive
 from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.tidy import compact
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faces import Configuration, Load, Movement, Work
@@ -23,6 +24,7 @@ from mechsolve.model.fields import (
     Slot,
     Varies,
     read,
+    worked_out,
 )
 
 
@@ -49,7 +51,9 @@ class Connector(Force):
     """Acts between two ends: along the line that joins them, or along a fixed direction."""
 
     between: Ends
-    along: Direction | None = None
+    along: Direction | None = None  # from the first end to the second, once oriented
+    # A body, and an angle in its frame: a line that the ends keep to, and may pass each other on.
+    guide: tuple[str, Sum] | None = worked_out(None)
 
     def model_post_init(self, context: Any) -> None:
         if self.along is None and any(isinstance(end, Rim) for end in self.between):
@@ -60,10 +64,20 @@ class Connector(Force):
         first, second = (system.position(Place(*end)) for end in self.between)
         return second - first
 
+    def span(self, system: Configuration | Movement) -> Sum:
+        """The distance between the ends. On a guide it turns negative where they have passed."""
+        if self.guide:
+            frame, angle = self.guide
+            return compact(self.gap(system).dot(Vec.unit(system.angle(frame) + angle)))
+        return system.distance(self.gap(system))
+
     def line(self, system: Movement) -> Vec:
         """The unit vector along which a tension pulls the first end."""
         if self.along is not None:
             return Vec.unit(self.along)
+        if self.guide:
+            frame, angle = self.guide
+            return Vec.unit(system.angle(frame) + angle)
         gap = self.gap(system)
         return gap.held() * system.distance(gap) ** -1
 

@@ -27,7 +27,7 @@ class Damper(Connector):
 
     def works(self, system: Configuration) -> list[Work]:
         if self.along is None:
-            length = system.distance(self.gap(system))
+            length = self.span(system)
         else:
             first, second = (system.displacement(end, self.along) for end in self.between)
             length = second - first

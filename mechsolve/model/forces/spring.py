@@ -41,7 +41,7 @@ class Spring(Connector):
 
     def potential(self, system: Configuration) -> Sum:
         if self.along is None:
-            extension = system.distance(self.gap(system)) - (self.length or ZERO)
+            extension = self.span(system) - (self.length or ZERO)
         else:
             first, second = (system.displacement(end, self.along) for end in self.between)
             extension = second - first + self.stretch
@@ -52,7 +52,7 @@ class Spring(Connector):
 
     def extension(self, system: Movement) -> Sum:
         if self.along is None:
-            return system.distance(self.gap(system)) - (self.length or ZERO)
+            return self.span(system) - (self.length or ZERO)
         first, second = self.between
         moved = system.moved_along(second, self.along) - system.moved_along(first, self.along)
         return tidy(moved + self.stretch)

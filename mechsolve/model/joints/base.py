@@ -11,7 +11,7 @@ from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import ONE, Sum
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
-from mechsolve.model.fields import Element, Point
+from mechsolve.model.fields import Element, Point, worked_out
 from mechsolve.model.shapes import Shape
 
 COUPLE = Reaction("C", couple=ONE)
@@ -29,6 +29,7 @@ class Joint(Element):
     kind: ClassVar[str]
     to: Point
     at: str = ""
+    facing: int = worked_out(1)  # -1 turns round the normal force of a guide or a wire
 
     @abstractmethod
     def freedoms(self) -> tuple[Freedom, ...]: ...

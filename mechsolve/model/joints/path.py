@@ -23,6 +23,7 @@ class Path(Rough):
     coordinate: Coordinate
     curve: Annotated[tuple[Sum, Sum], read(lambda reader, raw: reader.curve(raw))]
     by_angle: bool = worked_out(False)  # follows from the curve's dimensions
+    forward: int = worked_out(1)  # -1 if the slip counts as positive where the coordinate falls
 
     def freedoms(self) -> tuple[Freedom, ...]:
         return (Freedom(self.coordinate, ANGLE if self.by_angle else LENGTH),)
@@ -37,19 +38,20 @@ class Path(Rough):
         return Pose(Vec.in_frame(self.curve, parent_angle), parent_angle)
 
     def slip(self, body: Shape) -> Sum:
-        return self.arc_rate() * dot(self.coordinate)
+        return self.arc_rate() * dot(self.coordinate) * self.forward
 
     def travel(self, parent: Turn, body: Shape) -> Travel:
-        place, slope, bend = (self._vector(order, parent.angle) for order in range(3))
+        place, slope, bend = (self.derivative(order, parent.angle) for order in range(3))
         speed, gain = Sum.of(dot(self.coordinate)), Sum.of(ddot(self.coordinate))
         return Travel(parent, parent, place, slope * speed, slope * gain + bend * speed**2)
 
     def support(self, parent: Turn, body: Shape) -> Support:
-        tangent = self._vector(1, parent.angle) * self.arc_rate() ** -1
-        return Support((tangent, tangent.left()), (Reaction("N", tangent.left()), COUPLE))
+        tangent = self.derivative(1, parent.angle) * self.arc_rate() ** -1
+        normal = tangent.left() * self.facing
+        return Support((tangent, normal), (Reaction("N", normal), COUPLE))
 
     def rubbing(self, parent: Turn, body: Shape) -> Reaction:
-        return Reaction("f", -self.support(parent, body).axes[0])
+        return Reaction("f", -self.support(parent, body).axes[0] * self.forward)
 
     def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:
         return (Reaction("P", self.support(parent, body).axes[0] * self.arc_rate() ** -1),)
@@ -74,7 +76,7 @@ class Path(Rough):
                 return angle
         return None
 
-    def _vector(self, order: int, frame: Sum) -> Vec:
+    def derivative(self, order: int, frame: Sum) -> Vec:
         """A derivative of the curve. On a circle, what turns is written along and across it."""
         x, y = self._derivative(order)
         if (angle := self.radial_angle()) is None:

@@ -36,7 +36,8 @@ class Polar(Turning):
         """
         outward = Vec.unit(self.body_turn(parent, self.coordinates[1]).angle)
         across = outward.left() * self.sense
-        return Support((outward, across), (Reaction("N", across, -outward * self.coordinates[0]),))
+        side_force = Reaction("N", across * self.facing, -outward * self.coordinates[0])
+        return Support((outward, across), (side_force,))
 
     def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:
         return Reaction("P", self.support(parent, body).axes[0]), self.driving_couple()

@@ -1,16 +1,15 @@
 """A straight guide, smooth or rough."""
 
-import math
 from collections.abc import Callable
 from typing import Self
 
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.algebra.trig import QUARTER, quarter_turns
+from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
-from mechsolve.model.fields import Coordinate, Direction, worked_out
+from mechsolve.model.fields import Coordinate, Direction, upper_side, worked_out
 from mechsolve.model.joints.base import COUPLE, Flag, Freedom, Joint, three_orders
 from mechsolve.model.joints.rough import Rough
 from mechsolve.model.shapes import Shape
@@ -20,17 +19,15 @@ class Guided(Joint):
     """A joint with a straight `axis` in the parent's frame."""
 
     axis: Direction = ZERO
-    leftward: bool = worked_out(False)
+    upper: int = worked_out(1)  # 1 if its upper side is on the left of the axis, else -1
 
     def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
-        leftward = math.cos(number(self.axis)) < 0
-        return super().settled(body, number).model_copy(update={"leftward": leftward})
+        upper = upper_side(number(self.axis))
+        return super().settled(body, number).model_copy(update={"upper": upper})
 
     def normal(self) -> Sum:
-        """The angle of the guide's upper side, or of its right side if it is vertical."""
-        rest, quarters = quarter_turns(self.axis)
-        clockwise = self.leftward if rest else quarters in (1, 2)
-        return self.axis + (-QUARTER if clockwise else QUARTER)
+        """The angle of a positive normal force, in the parent's frame."""
+        return self.axis + QUARTER * self.upper * self.facing
 
 
 class Slider(Guided, Rough):
@@ -42,7 +39,7 @@ class Slider(Guided, Rough):
         return (Freedom(self.coordinate, LENGTH),)
 
     def tilt(self) -> Sum:
-        return self.normal() - QUARTER if self.flat else ZERO
+        return self.axis + QUARTER * (self.upper - 1) if self.flat else ZERO
 
     def pose(self, parent_angle: Sum, body: Shape) -> Pose:
         offset = Vec.unit(parent_angle + self.axis) * self.coordinate

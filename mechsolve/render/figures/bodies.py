@@ -190,7 +190,7 @@ def _round_details(scene: Scene, sketch: Sketch, placed: Placed, style: str) -> 
 
 def _is_ring(sketch: Sketch, placed: Placed) -> bool:
     rings = (c for c in sketch.mechanism.constraints if isinstance(c, Gear) and c.internal)
-    return any(gear.between[not gear.first_is_ring] == placed.body.name for gear in rings)
+    return any(gear.between[1] == placed.body.name for gear in rings)
 
 
 def _teeth(centre: complex, radius: float) -> list[complex]:

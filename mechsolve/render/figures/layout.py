@@ -59,7 +59,7 @@ class Layout:
     def toward_second(self, tie: Tie) -> complex:
         """From the first end to the second, for a tie that keeps a direction."""
         assert tie.along is not None
-        return unit(self.number(tie.along)) * self.movement.order(tie.between, tie.along)
+        return unit(self.number(tie.along))
 
     def family(self, name: str) -> list[Placed]:
         return [p for other, p in self.placed.items() if name in self.mechanism.lineage(other)]

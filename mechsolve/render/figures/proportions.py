@@ -94,7 +94,7 @@ def _spacing(mechanism: Mechanism, values: Values, size: float, links: bool) -> 
     for gear in gears:
         first, second = (extent(mechanism.shape(name), values) for name in gear.between)
         if gear.internal:
-            yield 3 * _outside(second / first if gear.first_is_ring else first / second, 0.3, 0.4)
+            yield 3 * _outside(first / second, 0.3, 0.4)
         else:
             yield 3 * _outside(min(first / second, second / first), 0.5, 0.7)
     fixed = [local_point(mechanism.ground, name, values) for name in mechanism.ground.points]

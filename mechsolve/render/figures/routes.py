@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from mechsolve.derive.orientation import is_asked, is_awaited
 from mechsolve.model.constraints import Cable
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce
@@ -202,7 +203,8 @@ def _directed(sketch: Sketch, tie: Tie, lanes: int, overhead: list[Geometry]) ->
         return [o for o in obstacles if o.intersects(line) and o.distance(foot) > 0.05]
 
     if other is None:
-        if in_way(point, point + heading * 6) and not in_way(point, point - heading * 6):
+        blocked = in_way(point, point + heading * 6) and not in_way(point, point - heading * 6)
+        if blocked and _fits_either_side(sketch, tie):
             heading = -heading
         length = sketch.span
         if passed := in_way(point, point + heading * plane.FAR) * bool(
@@ -239,6 +241,13 @@ def _directed(sketch: Sketch, tie: Tie, lanes: int, overhead: list[Geometry]) ->
         meeting = near.clear + heading * SHORTEST
     far = _terminal(sketch, theirs, meeting, -heading, lanes, riding)
     return [near, far][:: -1 if lead else 1]
+
+
+def _fits_either_side(sketch: Sketch, tie: Tie) -> bool:
+    """Whether the solution would hold as it stands with the fixed end on the other side."""
+    if isinstance(tie, Cable) or getattr(tie, "law", None) or getattr(tie, "stretch", None):
+        return False
+    return not any(asks(sketch.mechanism, "tension", tie.name) for asks in (is_asked, is_awaited))
 
 
 def _raised(

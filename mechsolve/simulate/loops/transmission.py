@@ -6,11 +6,13 @@ from typing import NamedTuple
 import sympy
 
 from mechsolve.algebra.functions import Magnitude
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.loops.derivation import Analysis
 from mechsolve.derive.loops.pairs import Circuit, Link, Transmission
 from mechsolve.model.constraints import SlotConstraint
+from mechsolve.model.fields import upper_side
 from mechsolve.model.joints import Slider
 from mechsolve.model.mechanism import Body
 from mechsolve.simulate.loops.rows import Values
@@ -24,14 +26,18 @@ def transmission_angle(analysis: Analysis, transmission: Transmission) -> Sum:
     vertex = movement.position(transmission.vertex)
     coupler = movement.position(transmission.tail) - vertex
     if isinstance(output.source, SlotConstraint):
-        arm = Vec.unit(output.source.axis).left()
+        arm = _across(analysis, output.source.axis)
     elif isinstance(output.source, Body) and isinstance(output.source.joint, Slider):
-        arm = Vec.unit(output.source.joint.normal())
+        arm = _across(analysis, output.source.joint.axis)
     else:
         assert output.place is not None
         arm = movement.position(output.place) - vertex
     across = Magnitude(coupler.cross(arm).opened().expr)
     return Sum.of(sympy.atan2(across, coupler.dot(arm).opened().expr))
+
+
+def _across(analysis: Analysis, axis: Sum) -> Vec:
+    return Vec.unit(axis).left() * upper_side(evaluate(axis, analysis.linkage.typical))
 
 
 class Grashof(NamedTuple):

@@ -194,11 +194,6 @@ class Frames:
         side = math.copysign(1, math.sin(along - self.number(end.side)))
         return self.reach(Place(end.body), along) + side * radius * self.angle(end.body)
 
-    def order(self, ends: tuple[Place | Rim, Place | Rim], along: Sum) -> int:
-        """-1 if at the datum the second end lies behind the first, and otherwise 1."""
-        first, second = (self.position(e if isinstance(e, Place) else Place(e.body)) for e in ends)
-        return -1 if self.at_datum((second - first).dot(unit(self.number(along)))) < -1e-12 else 1
-
 
 def constant(value: Scalar) -> float:
     assert not isinstance(value, Node)

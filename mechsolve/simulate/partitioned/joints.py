@@ -88,7 +88,7 @@ def _path(joint: joints.Path, frames: Frames, body: Body, gap: Vector, turn: Sca
     tangent = Vector(*slopes).turned(frames.angle(body.parent))
     way = tangent * (1 / tangent.length)
     lengths = [way.cross(off), way.dot(off)] if joint.friction else [off.x, off.y]
-    slip = tangent.length * frames.tape.rate(along)
+    slip = tangent.length * frames.tape.rate(along) * joint.forward
     return Coupling(lengths, [turn], [along], tangent * (1 / tangent.dot(tangent)), slip)
 
 

@@ -48,12 +48,15 @@ class Loads:
         if force.along is not None:
             return self.frames.parting(force.between, force.along)
         first, second = (self.frames.position(Place(*end)) for end in force.between)
+        if force.guide:
+            frame, angle = force.guide
+            return (second - first).dot(self.frames.direction(frame, self.frames.number(angle)))
         return (second - first).length
 
     def _pull(self, force: forces.Connector, spread: Scalar, tension: Scalar) -> list[Scalar]:
-        if force.along is not None:
+        if force.along is not None or force.guide:
             self.resist(spread, tension)
-            return [tension * self.frames.order(force.between, force.along)]
+            return [tension]
         ends = [Place(*end) for end in force.between]
         gap = self.frames.position(ends[1]) - self.frames.position(ends[0])
         pull = gap * (tension / (spread + 1e-300))

@@ -19,14 +19,13 @@ def closure(frames: Frames, index: int) -> list[Scalar]:
         case SlotConstraint():
             axis = frames.direction(constraint.through.body, frames.number(constraint.axis))
             offset = frames.position(constraint.point) - frames.position(constraint.through)
-            return [offset.cross(axis)]
+            return [offset.cross(axis) * constraint.side]
         case LinkConstraint():
             first, second = map(frames.position, constraint.between)
             span, length = second - first, frames.number(constraint.length)
             return [(span.dot(span) - length**2) / (2 * length)]
         case Cable():
-            ends = constraint.between, constraint.along
-            return [frames.parting(*ends) * frames.order(*ends)]
+            return [frames.parting(constraint.between, constraint.along)]
         case Gear():
             return _mesh(frames, constraint, index)
     raise NotImplementedError(constraint.kind)

@@ -134,9 +134,7 @@ class Examiner:
 
     def _time(self, passage: Passage, question: Question, trigger: Sum | None) -> float | None:
         if trigger is not None:
-            # A slot presses from either side, so it lets go when its force changes sign.
-            slots = self.solver.analysis.slot_forces
-            return passage.first_zero(trigger, falling=not trigger.has(slots))
+            return passage.first_zero(trigger, falling=True)
         when = question.when
         assert isinstance(when, Reaches)
         if when.variable == TIME:

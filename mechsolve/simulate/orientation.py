@@ -1,0 +1,192 @@
+"""Makes every tension and normal force positive while it holds.
+
+The geometry decides where it can. Where it cannot, as for a cord whose ends coincide or a wire that
+may press from either side, the force is found at the start and counted positive the way it acts.
+"""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from mechsolve.algebra.numeric import UNDEFINED
+from mechsolve.derive.orientation import Survey, is_asked, is_awaited, turned_round, with_joint
+from mechsolve.model.constraints import Cable, SlotConstraint
+from mechsolve.model.dimensions import ANGLE, LENGTH
+from mechsolve.model.faults import Fault
+from mechsolve.model.fields import GROUND
+from mechsolve.model.forces import AppliedForce
+from mechsolve.model.joints import Guided, Path, Polar
+from mechsolve.model.mechanism import Body, Mechanism
+from mechsolve.model.quantities import typical_values
+from mechsolve.model.questions import Linearization, Question
+
+if TYPE_CHECKING:
+    from mechsolve.simulate.partitioned.snapshot import Snapshot
+
+TRIALS = 12  # sets of values for mere symbols, which must agree on a sign
+SPANS = (0.1, 1.0, 4.0, 16.0)  # seconds, for which a force that starts at zero is watched
+TRACE = 1e-7  # of the largest force, below which a force counts as zero
+
+
+class Open(NamedTuple):
+    """A force whose positive sense the geometry leaves open."""
+
+    quantity: str
+    subject: str | int  # a body, or the index of a constraint
+    reverse: Callable[[Mechanism], Mechanism]
+
+
+def oriented(mechanism: Mechanism) -> Mechanism:
+    """Every route takes the mechanism from here."""
+    survey = Survey(mechanism)
+    mechanism = survey.oriented()
+    forces = [*_open_constraints(survey), *_open_joints(survey)]
+    if not forces:
+        return mechanism
+    found = [_senses(trial, forces) for trial in _trials(mechanism)]
+    for force, senses in zip(forces, zip(*found, strict=True), strict=True):
+        if -1 in senses and 1 not in senses:
+            mechanism = force.reverse(mechanism)
+    return mechanism
+
+
+def oriented_as(original: Mechanism, varied: Mechanism) -> Mechanism:
+    """The same file with other values keeps its senses, so that the results can be compared."""
+    return replace(
+        varied, bodies=original.bodies, forces=original.forces, constraints=original.constraints
+    )
+
+
+def _open_constraints(survey: Survey) -> Iterator[Open]:
+    mechanism = survey.mechanism
+    for index, tie in enumerate(mechanism.constraints):
+        if isinstance(tie, SlotConstraint):
+            is_open = is_awaited(mechanism, "tension", tie.name) or (
+                is_asked(mechanism, "tension", tie.name)
+                and not survey.turns(tie.through.body)
+                and survey.is_vertical(tie.through.body, tie.axis)
+            )
+        else:
+            is_open = isinstance(tie, Cable) and not survey.lie(tie)
+        if is_open:
+            yield Open("tension", index, partial(_reverse_constraint, index))
+
+
+def _reverse_constraint(index: int, mechanism: Mechanism) -> Mechanism:
+    constraints = list(mechanism.constraints)
+    if isinstance(tie := constraints[index], SlotConstraint):
+        constraints[index] = tie.model_copy(update={"side": -tie.side})
+    elif isinstance(tie, Cable):
+        constraints[index] = turned_round(tie)
+    return replace(mechanism, constraints=tuple(constraints))
+
+
+def _open_joints(survey: Survey) -> Iterator[Open]:
+    for name, body in survey.mechanism.bodies.items():
+        if _has_no_upper_side(survey, body):
+            yield Open("normal", name, partial(_reverse_joint, name, "facing"))
+        if isinstance(body.joint, Path) and is_asked(survey.mechanism, "friction", name):
+            yield Open("friction", name, partial(_reverse_joint, name, "forward"))
+
+
+def _reverse_joint(name: str, key: str, mechanism: Mechanism) -> Mechanism:
+    return with_joint(mechanism, name, **{key: -getattr(mechanism.bodies[name].joint, key)})
+
+
+def _has_no_upper_side(survey: Survey, body: Body) -> bool:
+    """Of a joint whose normal force matters. A turning guide keeps the side that turns with it."""
+    mechanism, joint = survey.mechanism, body.joint
+    awaited, asked = (asks(mechanism, "normal", body.name) for asks in (is_awaited, is_asked))
+    if not isinstance(joint, Guided):
+        return isinstance(joint, Path | Polar) if awaited else asked and isinstance(joint, Path)
+    if awaited:
+        return not mechanism.gravity or survey.is_vertical(body.parent, joint.axis)
+    return (
+        (asked or _is_pressed(survey, body))
+        and survey.is_vertical(body.parent, joint.axis)
+        and not survey.turns(body.parent)
+    )
+
+
+def _is_pressed(survey: Survey, body: Body) -> bool:
+    """Whether the file plainly holds it against a wall. A linkage's guides are closed."""
+    pushes = (f for f in survey.mechanism.forces if isinstance(f, AppliedForce))
+    return not survey.mechanism.has_loops and (
+        bool(getattr(body.joint, "friction", None))
+        or any(
+            f.at.body == body.name and not survey.is_vertical(GROUND, f.direction) for f in pushes
+        )
+    )
+
+
+def _trials(mechanism: Mechanism) -> Iterator[Mechanism]:
+    """The mechanism with its values; or with many, which depend on the symbols' names alone."""
+    if mechanism.has_numbers:
+        yield mechanism
+        return
+    for seed in range(TRIALS):
+        parameters = dict(mechanism.parameters)
+        for name, parameter in mechanism.parameters.items():
+            if parameter.value is None and parameter.definition is None:
+                dimension = parameter.dimension
+                # Lengths and angles must keep the mechanism's shape.
+                shapes = dimension in (ANGLE, LENGTH)
+                spread = random.Random(f"{seed} {name}").uniform(-1, 1) * (0.3 if shapes else 2)
+                usual = typical_values({name: parameter})[name]
+                parameters[name] = replace(parameter, value=usual * math.exp(spread))
+        values = typical_values(parameters)
+        filled = {name: replace(p, value=values[name]) for name, p in parameters.items()}
+        yield replace(mechanism, parameters=filled)
+
+
+def _senses(mechanism: Mechanism, forces: Sequence[Open]) -> list[int]:
+    """The sign that each force first has, or 0 if it has none."""
+    senses = [0] * len(forces)
+    # What cannot start or go on is reported by the route that solves it.
+    with suppress(Fault, *UNDEFINED):
+        for snapshot in _states(mechanism):
+            senses = [s or _sense(snapshot, f) for s, f in zip(senses, forces, strict=True)]
+            if all(senses):
+                break
+    return senses
+
+
+def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
+    """The equilibrium that "static" declares, the start, and then the motion."""
+    # Imported here, so that most trees never pay for the numeric engine.
+    from mechsolve.simulate.partitioned.engine import Engine
+    from mechsolve.simulate.partitioned.statics import held, with_preloads
+
+    loaded = with_preloads(mechanism)
+    if mechanism.static:
+        yield Engine(held(loaded, Linearization({}, {}))).start
+    engine = Engine(loaded)
+    yield engine.start
+    waits = any(isinstance(entry, Question) and entry.when for entry in mechanism.find or ())
+    if mechanism.simulation:
+        spans: Sequence[float] = [mechanism.simulation.duration * part for part in (0.01, 0.1, 1)]
+    else:
+        spans = SPANS if waits else SPANS[:1]
+    for span in spans:
+        yield from engine.run(span, 1e-8).snapshots
+
+
+def _sense(snapshot: "Snapshot", force: Open) -> int:
+    from mechsolve.simulate.partitioned import readings
+
+    mechanism = snapshot.model.mechanism
+    try:
+        if isinstance(force.subject, int):
+            size = readings.constraint_force(force.subject).size(snapshot)
+        else:
+            size = readings.reading(mechanism, force.quantity, force.subject, None).size(snapshot)
+    except readings.Indeterminate:
+        return 0
+    largest = max(
+        abs(snapshot.response.forces).max(), *(abs(r or 0) for r in snapshot.reactions.values())
+    )
+    return 0 if abs(size) <= TRACE * largest + 1e-12 else int(math.copysign(1, size))
