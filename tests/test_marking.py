@@ -36,19 +36,12 @@ m_1 = "2 kg"
 m_2 = "m_1"
 """  # noqa: E501
 
-# Static friction puts a loop on the numeric route.
-YOKE = """
-motion.theta = "0.5 + omega*t"
-constraints = [{ type = "slot", point = "crank.end", through = "yoke", axis = "up" }]
-[bodies]
-crank = { shape = "rod", mass = "M", length = "r", joint = { type = "pin", to = "ground", coordinate = "theta" } }
-yoke = { shape = "block", mass = "m", joint = { type = "slider", to = "ground", axis = "right", coordinate = "x", friction = 0.1, static_friction = 0.2 } }
-[parameters]
-M = "3 kg"
-m = "1 kg"
-r = "0.2 m"
-omega = "5 rad/s"
-"""  # noqa: E501
+# So many swinging rods are solved on the numeric route.
+RODS = 'gravity = "g"\nparameters = { m = "1 kg", L = "0.5 m", g = "9.81 m/s^2" }\n' + "".join(
+    f'[bodies.rod_{k}]\nshape = "rod"\nmass = "m"\nlength = "L"\n'
+    f'joint = {{ type = "pin", to = "{to}", coordinate = "q_{k}", from = "down" }}\n'
+    for k, to in enumerate(["ground", *(f"rod_{k}.end" for k in range(11))])
+)
 
 SQUARE = """
 kind = "structure"
@@ -212,7 +205,7 @@ def test_a_formula_may_use_what_the_file_relates_and_nothing_else():
             "R^2",
         ),
         (library("reach-2r-annulus", l_1="1 m"), 'workspace.area = "4*pi*{}*l_2"', "l_1", "l_1^2"),
-        (YOKE, 'drives.theta = "{}*omega^2*r^2*sin(theta)*cos(theta)"', "m", "m^2"),
+        (RODS, 'reactions.rod_0 = [0, "12*{}*g"]', "m", "m^2"),
         (SQUARE, 'forces.bc = "-P*{}"', "h/L", "L/h"),
     ],
     ids=lambda value: value if len(value) < 20 else "",
