@@ -1,9 +1,6 @@
 """What each command does with its arguments, and what it says."""
 
 import json
-import os
-import shlex
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,10 +16,12 @@ from mechsolve.pipeline.check import REPORT_IT, internal
 from mechsolve.pipeline.course import Course, read_course
 from mechsolve.pipeline.outcome import Status
 from mechsolve.pipeline.output import cannot_write, holds_handouts_alone, some_of
-from mechsolve.pipeline.workers import in_parallel
+from mechsolve.pipeline.signals import Terminated, stoppable
+from mechsolve.pipeline.workers import in_parallel, pool
+from mechsolve.render.programs import command_line
 from mechsolve.spec.diagnostics import BadInput
 
-INTERRUPTED = 130
+INTERRUPTED, TERMINATED = 130, 143  # as a shell reports the two signals
 
 
 @contextmanager
@@ -30,7 +29,8 @@ def _terminal(data_on_stdout: bool = False) -> Iterator[Terminal]:
     """Turns what can stop any command into a message and an exit status."""
     terminal = Terminal(data_on_stdout)
     try:
-        yield terminal
+        with stoppable():
+            yield terminal
     except BadInput as error:
         terminal.complain(error.diagnostics)
         raise typer.Exit(Status.BAD_INPUT.value) from None
@@ -39,6 +39,8 @@ def _terminal(data_on_stdout: bool = False) -> Iterator[Terminal]:
     except OSError as error:
         terminal.warn(cannot_write(error))
         raise typer.Exit(Status.BAD_INPUT.value) from None
+    except Terminated:
+        raise typer.Exit(TERMINATED) from None
     except KeyboardInterrupt:
         terminal.warn("Interrupted.")
         raise typer.Exit(INTERRUPTED) from None
@@ -46,6 +48,7 @@ def _terminal(data_on_stdout: bool = False) -> Iterator[Terminal]:
         terminal.warn(f"error: {internal(error)}\n  hint: {REPORT_IT}")
         raise typer.Exit(Status.INTERNAL_ERROR.value) from None
     finally:
+        pool.stop()
         terminal.end_stage()
 
 
@@ -96,7 +99,7 @@ def _key_command(paths: list[Path], course: Course, request: Request) -> str:
     words += ["--variants", str(request.variants), "--seed", str(request.seed), "--out", str(keys)]
     if request.keep_going:
         words.append("--keep-going")
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return command_line(words)
 
 
 def _conclude(terminal: Terminal, summary: Summary) -> None:
@@ -132,8 +135,9 @@ def export(paths: list[Path], forms: list[str], out: Path) -> None:
 def init(folder: Path) -> None:
     with _terminal() as terminal:
         _list_copies(terminal, starter.start_course(folder))
-        if (source := starter.own_requirement()).endswith(".whl"):
-            terminal.say(f"For the GitHub workflow, commit {source} or edit its install step.")
+        if step := starter.wheel_step(folder):
+            terminal.say(f"The GitHub workflow installs {starter.WHEEL} from the course.")
+            terminal.say(f"Put it there with this command, and commit it:\n  {step}")
         move = f"cd {folder}, then " * (folder != Path())
         terminal.say(f"Next: {move}`mechsolve build`. `mechsolve new` lists more problems.")
 

@@ -10,7 +10,6 @@ from mechsolve.model.faults import Fault
 from mechsolve.pipeline.check import check_source, crashed
 from mechsolve.pipeline.names import composed
 from mechsolve.pipeline.outcome import Outcome, Status
-from mechsolve.pipeline.workers import TooSlow, time_limit
 from mechsolve.render.document import Rendered, TemplateFault, styled
 from mechsolve.render.editions import with_notes
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
@@ -32,6 +31,12 @@ class Job(NamedTuple):
     manual: Manual
     batch: Batch | None = None
     statement_only: bool = False  # for a folder that students may be given
+
+    @property
+    def seconds(self) -> float:
+        """How long it may take."""
+        count = self.batch.last - self.batch.first + 1 if self.batch else 1
+        return self.manual.time_limit * count
 
 
 @dataclass(frozen=True)
@@ -101,15 +106,11 @@ def rendered(job: Job) -> Product:
 
 
 def guarded(job: Job, work: Callable[[Source], Product]) -> Product:
-    """In the course's style and within its time, with whatever goes wrong as a diagnostic."""
+    """In the course's style, with whatever goes wrong as a diagnostic."""
     file, manual = job.file, job.manual
-    count = job.batch.last - job.batch.first + 1 if job.batch else 1
     try:
         source = read_source(file)
-        with (
-            time_limit(manual.time_limit * count),
-            styled(manual.templates, manual.derivatives == "primes"),
-        ):
+        with styled(manual.templates, manual.derivatives == "primes"):
             product = work(source)
     except Fault as fault:
         return refused(file, source.diagnose(fault))
@@ -117,10 +118,6 @@ def guarded(job: Job, work: Callable[[Source], Product]) -> Product:
         return refused(file, *error.diagnostics)
     except TemplateFault as fault:
         return refused(file, template_diagnostic(fault))
-    except TooSlow:
-        message = f"the problem takes longer than its limit of {manual.time_limit:g} s"
-        hint = "shorten its simulation, or raise `time_limit` in manual.toml"
-        return refused(file, Diagnostic(file, 1, message, hint))
     except Exception as error:
         return _plain(crashed(file, error))
     read = {name: digest(content) if content else "" for name, content in source.read.items()}
@@ -139,7 +136,11 @@ def template_diagnostic(fault: TemplateFault) -> Diagnostic:
     return Diagnostic(fault.file, fault.line, f"the template fails: {fault.message}", hint)
 
 
-def died(job: Job) -> Product:
+def died(job: Job, too_slow: bool) -> Product:
+    if too_slow:
+        message = f"the problem takes longer than its limit of {job.manual.time_limit:g} s"
+        hint = "shorten its simulation, or raise `time_limit` in manual.toml"
+        return refused(job.file, Diagnostic(job.file, 1, message, hint))
     message = "the process that was solving this problem was killed"
     hint = "it may have run out of memory; if not, the fault is mechsolve's: please report it"
     return Product(job.file, Status.INTERNAL_ERROR, [Diagnostic(job.file, 1, message, hint)])

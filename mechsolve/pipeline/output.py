@@ -23,7 +23,8 @@ from mechsolve.pipeline import generated
 from mechsolve.pipeline.generated import SET_ASIDE, STALE_HEADING, STALE_NOTICE, STATE
 from mechsolve.pipeline.jobs import file_digest
 from mechsolve.pipeline.names import caseless
-from mechsolve.pipeline.replacing import replace_all, uninterrupted
+from mechsolve.pipeline.replacing import replace_all
+from mechsolve.pipeline.signals import uninterrupted
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 
 MOST_NAMES = 6  # of files, in a message

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -11,6 +12,7 @@ import tomlkit
 from mechsolve import __version__
 from mechsolve.model.faults import suggestion
 from mechsolve.pipeline.course import find_manual, manual_in, problem_files, read_course
+from mechsolve.render.programs import command_line
 from mechsolve.shipped import shipped
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.manual import FILE_NAME
@@ -23,6 +25,7 @@ _COURSE = {
     ".github/workflows/manual.yml": "workflow.yml",
     ".gitignore": "gitignore",
 }
+WHEEL = f"mechsolve-{__version__}-py3-none-any.whl"
 Written = dict[Path, bool]  # whether each file is new
 
 
@@ -44,19 +47,26 @@ def start_course(folder: Path) -> Written:
 
 
 def own_requirement() -> str:
-    """What pip must be given elsewhere, to install the mechsolve that is running."""
-    wheel = f"./mechsolve-{__version__}-py3-none-any.whl"
-    try:
-        record = metadata.distribution("mechsolve").read_text("direct_url.json")
-    except metadata.PackageNotFoundError:
-        return wheel
-    if record is None:
-        return f"mechsolve=={__version__}"
-    origin = json.loads(record)
-    if origin["url"].startswith("file:"):
-        return wheel
-    control = origin.get("vcs_info")
-    return f"{control['vcs']}+{origin['url']}@{control['commit_id']}" if control else origin["url"]
+    """What pip must be given on GitHub, to install the mechsolve that is running."""
+    source = _own_source()
+    # GitHub has neither this machine's files nor its SSH keys.
+    return source if re.match(r"(\w+\+)?https://", source) else f"./{WHEEL}"
+
+
+def wheel_step(folder: Path) -> str | None:
+    """The command that puts a wheel in the course, if its workflow needs one."""
+    if own_requirement() != f"./{WHEEL}" or (folder / WHEEL).exists():
+        return None
+    return command_line(["pip", "wheel", "--no-deps", "--wheel-dir", str(folder), _own_source()])
+
+
+def _own_source() -> str:
+    """Where pip found this mechsolve. Its name alone would not do: it is in no package index."""
+    origins = (own.read_text("direct_url.json") for own in metadata.distributions(name="mechsolve"))
+    origin = json.loads(next(filter(None, origins), "{}"))
+    if control := origin.get("vcs_info"):
+        return f"{control['vcs']}+{origin['url']}@{control['commit_id']}"
+    return origin.get("url", "PATH-OF-YOUR-CLONE-OR-WHEEL")
 
 
 def library() -> dict[str, dict[str, str]]:

@@ -88,7 +88,7 @@ def _batch(source: Source, batch: Batch) -> Product:
         values = drawn[number - 1]
         outcome = check_source(ranges.with_values(values), base.vary)
         product.diagnostics.extend(
-            _of_variant(found, number, values)
+            _of_variant(found, number, values, outcome.status)
             for found in outcome.diagnostics
             if found not in base.diagnostics
         )
@@ -118,9 +118,11 @@ def _base(source: Source) -> Outcome:
     return _solved[key]
 
 
-def _of_variant(found: Diagnostic, number: int, values: Values) -> Diagnostic:
+def _of_variant(found: Diagnostic, number: int, values: Values, status: Status) -> Diagnostic:
     given = ", ".join(f"{key} = {value}" for key, value in values.items())
     hint = "narrow the ranges in [variants], or add a condition that rules these values out"
+    if status == Status.INTERNAL_ERROR:
+        hint = found.hint
     return replace(found, message=f"variant {number} ({given}): {found.message}", hint=hint)
 
 

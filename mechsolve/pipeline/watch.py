@@ -1,12 +1,10 @@
 """Rebuilds on save: the saved problem at once and by itself, then the course in the background."""
 
-import os
-import signal
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -15,7 +13,7 @@ from mechsolve.pipeline.cache import Cache
 from mechsolve.pipeline.course import Course, read_course
 from mechsolve.pipeline.documents import Binder
 from mechsolve.pipeline.generated import SET_ASIDE
-from mechsolve.pipeline.jobs import Job, Product, rendered, template_diagnostic
+from mechsolve.pipeline.jobs import Job, Product, died, rendered, template_diagnostic
 from mechsolve.pipeline.output import (
     Output,
     cache_folder,
@@ -23,6 +21,8 @@ from mechsolve.pipeline.output import (
     holds_handouts_alone,
     opened,
 )
+from mechsolve.pipeline.workers import in_parallel
+from mechsolve.render import programs
 from mechsolve.render.document import TemplateFault, forget_templates, styled
 from mechsolve.render.engine import engine_version
 from mechsolve.spec.diagnostics import BadInput
@@ -33,6 +33,12 @@ Times = dict[Path, tuple[int, int]]
 
 class Screen(Reporter, Protocol):
     def start_afresh(self) -> None: ...
+
+
+def _rendered_afresh(job: Job) -> Product:
+    """One worker makes every preview, so it must not keep the course's templates."""
+    forget_templates()
+    return rendered(job)
 
 
 class Watcher:
@@ -50,10 +56,10 @@ class Watcher:
         self.seen: Times = {}
         self.shown: Path | None = None
         self.background: subprocess.Popen[bytes] | None = None
+        self._running = ExitStack()  # closing it ends the background build
 
     def run(self) -> None:
         """Until Ctrl-C."""
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             with suppress(KeyboardInterrupt):
                 while True:
@@ -64,7 +70,7 @@ class Watcher:
 
     def poll(self) -> None:
         if self.background and (status := self.background.poll()) is not None:
-            self.background = None
+            self.stop_background()
             self._note_needs()
             self.screen.say("The build failed." if status else f"Built {self.out}.")
         if not self.folders or self._times() != self.seen:
@@ -92,8 +98,8 @@ class Watcher:
         if self.preview(course, self.shown):
             command = [sys.executable, "-m", "mechsolve", "build", f"--out={self.out}"]
             command += [f"--edition={edition}" for edition in self.editions]
-            self.background = subprocess.Popen(
-                [*command, "--", *self.paths], stdout=subprocess.DEVNULL, start_new_session=True
+            self.background = self._running.enter_context(
+                programs.started([*command, "--", *self.paths], stdout=subprocess.DEVNULL)
             )
 
     def _folders(self, course: Course) -> set[Path]:
@@ -146,12 +152,7 @@ class Watcher:
 
     def stop_background(self) -> None:
         """A build may be killed at any moment; its TeX runs go with it."""
-        if self.background and self.background.poll() is None:
-            with suppress(ProcessLookupError):
-                if hasattr(os, "killpg"):
-                    os.killpg(self.background.pid, signal.SIGTERM)
-                self.background.terminate()
-            self.background.wait()
+        self._running.close()
         self.background = None
 
     def preview(self, course: Course, file: Path) -> bool:
@@ -163,7 +164,7 @@ class Watcher:
         with opened(self.out, self.screen.say, self.screen.warn, private) as output:
             cache = Cache(output.cache, course.manual)
             # Never from the cache, so that all is imported before the first save.
-            product = rendered(job)
+            (product,) = in_parallel(_rendered_afresh, [job], died)
             self._follow(file, product.read)
             self.screen.complain(product.diagnostics)
             cache.store(job, product)

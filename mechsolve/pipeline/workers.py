@@ -1,91 +1,96 @@
-"""Runs jobs on every core, each within its time."""
+"""Runs jobs in other processes, on every core and each within its time.
 
-import _thread
+Only a process of its own can be stopped inside compiled code, so even a single job gets one.
+"""
+
+import ctypes
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from typing import NoReturn, TypeVar
+from concurrent.futures import BrokenExecutor
+from typing import Protocol, TypeVar
 
-Job = TypeVar("Job")
+import pebble
+
+from mechsolve.pipeline.signals import uninterrupted
+
+MOST_ON_WINDOWS = 61  # it can wait on only so many processes
+_PR_SET_PDEATHSIG = 1
+pebble.CONSTS.sleep_unit = 0.02  # seconds; every command waits about this long as it ends
+
+
+class Limited(Protocol):
+    @property
+    def seconds(self) -> float: ...
+
+
+Job = TypeVar("Job", bound=Limited)
 Result = TypeVar("Result")
-_ALARM = getattr(signal, "SIGALRM", signal.SIGABRT)
-
-
-class TooSlow(BaseException):
-    """No `except Exception` on the way may swallow it."""
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    count = os.cpu_count() or 1
+    return min(count, MOST_ON_WINDOWS) if sys.platform == "win32" else count
 
 
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raises TooSlow inside. Only the main thread can be interrupted."""
+class _Pool:
+    """Kept until the command ends, since a worker takes a second to import what it needs."""
 
-    def stop(*_: object) -> NoReturn:
-        raise TooSlow
+    def __init__(self) -> None:
+        self._pool: pebble.ProcessPool | None = None
+        self._size = 0
 
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    earlier = signal.signal(_ALARM, stop)
-    timer = threading.Timer(seconds, _thread.interrupt_main, [_ALARM])
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-        timer.join()
-        signal.signal(_ALARM, earlier)
+    def of_size(self, size: int) -> pebble.ProcessPool:
+        if self._pool is None or self._size < size or not self._pool.active:
+            self.stop()
+            self._pool, self._size = pebble.ProcessPool(size, initializer=_follow_parent), size
+        return self._pool
+
+    def stop(self) -> None:
+        if self._pool is not None:
+            with uninterrupted():
+                self._pool.stop()
+                self._pool.join()
+        self._pool = None
+
+
+pool = _Pool()
 
 
 def in_parallel(
-    work: Callable[[Job], Result], jobs: Sequence[Job], died: Callable[[Job], Result]
+    work: Callable[[Job], Result], jobs: Sequence[Job], died: Callable[[Job, bool], Result]
 ) -> Iterator[Result]:
-    """In the order of the jobs. `died` stands in for a job that takes its process down."""
-    if len(jobs) < 2 or cores() < 2:
-        yield from map(work, jobs)
+    """In the order of the jobs. `died` stands in for one, and is told if its time ran out."""
+    if not jobs:
         return
-    done = 0
-    while done < len(jobs):
-        for result in _until_broken(work, jobs[done:]):
-            done += 1
-            yield result
-        if done < len(jobs):
-            # Any of the running jobs may be the cause, so the next one is tried by itself.
-            alone = list(_until_broken(work, [jobs[done]]))
-            yield alone[0] if alone else died(jobs[done])
-            done += 1
-
-
-def _until_broken(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    others = multiprocessing.active_children()
-    with ProcessPoolExecutor(min(cores(), len(jobs)), initializer=_follow_parent) as pool:
+    # The pool's threads and processes inherit this, which leaves Ctrl-C to the main thread.
+    with uninterrupted():
+        workers = pool.of_size(min(cores(), len(jobs)))
+        futures = [workers.schedule(work, [job], timeout=job.seconds) for job in jobs]
+    for job, future in zip(jobs, futures, strict=True):
         try:
-            yield from pool.map(work, jobs)
-        except BrokenProcessPool:
-            return
-        except (Exception, KeyboardInterrupt):
-            for worker in multiprocessing.active_children():
-                if worker not in others:
-                    worker.terminate()
-            raise
+            yield future.result()
+        except (TimeoutError, pebble.ProcessExpired, BrokenExecutor) as error:
+            yield died(job, isinstance(error, TimeoutError))
 
 
 def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle; and a worker must not outlive it, holding its lock."""
+    """A worker must not outlive its parent, holding its lock."""
 
     def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Python's own handlers and threads would wait for a compiled call to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     threading.Thread(target=end_with_parent, daemon=True).start()

@@ -8,6 +8,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from mechsolve.render import programs
+
 DEBIAN_PACKAGES = "texlive-latex-base texlive-latex-recommended texlive-pictures lmodern"
 MOST_PASSES = 4
 SECONDS = 1800
@@ -102,18 +104,16 @@ def _read(file: Path) -> str:
 def _run(document: Path, source: Path, *options: str) -> None:
     command = ["pdflatex", "-no-shell-escape", "-interaction=batchmode", "-halt-on-error"]
     try:
-        done = subprocess.run(
+        status, errors = programs.run(
             [*command, *options, f"-jobname={document.stem}", source.name],
+            SECONDS,
             cwd=document.parent,
             env=os.environ | _ENVIRONMENT | {"FORCE_SOURCE_DATE": "1"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise TexError(f"it did not finish in {SECONDS} s") from None
-    if done.returncode:
-        raise _failure(_read(document.with_suffix(".log")), done.stderr.decode(errors="replace"))
+    if status:
+        raise _failure(_read(document.with_suffix(".log")), errors)
 
 
 def _failure(log: str, stderr: str) -> TexError:

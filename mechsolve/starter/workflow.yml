@@ -24,7 +24,12 @@ jobs:
       - name: Install mechsolve
         env:
           SOURCE: REQUIREMENT
-        run: python -m pip install "$SOURCE"
+        run: |
+          if [[ "$SOURCE" == ./* && ! -f "$SOURCE" ]]; then
+            echo "::error::Commit $SOURCE. Run 'mechsolve init' again for the command that makes it."
+            exit 1
+          fi
+          python -m pip install "$SOURCE"
       - name: Build
         run: mechsolve build
       - uses: actions/upload-artifact@v7

@@ -1,8 +1,10 @@
 """A small course in a scratch folder, and the command as its author would type it."""
 
 import os
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 from support import ROOT
@@ -66,7 +68,18 @@ def run(line, *more, status=0):
 def started(line, **options):
     """As a process of its own."""
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    return subprocess.Popen([*COMMAND, *line.split()], env=ENVIRONMENT, **streams | options)
+    with heeding_ctrl_c():
+        return subprocess.Popen([*COMMAND, *line.split()], env=ENVIRONMENT, **streams | options)
+
+
+@contextmanager
+def heeding_ctrl_c():
+    """A suite that is started in the background ignores SIGINT, and so would its children."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 def contents(folder="build"):

@@ -107,13 +107,6 @@ def test_a_file_beyond_a_limit_is_refused(limit):
     assert outcome.status == 2 and limit in messages(outcome)
 
 
-def test_a_problem_beyond_its_time_is_stopped(course):
-    write("problems/block.toml", BLOCK + '[simulation]\nduration = "1e4 s"')
-    write("manual.toml", "time_limit = 0.05")
-
-    assert "takes longer than its limit of 0.05 s" in run("check", status=2)
-
-
 def test_python_in_an_expression_is_never_run(empty):
     outcome = outcome_of(with_stiffness("__import__('pathlib').Path('ran').touch()"))
 

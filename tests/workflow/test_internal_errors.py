@@ -6,6 +6,7 @@ from courses import BLOCK, run, write
 from support import library_file
 
 from mechsolve import api
+from mechsolve.pipeline import mechanisms
 from mechsolve.render.document import styled, template
 
 
@@ -68,3 +69,13 @@ def test_a_slip_in_a_simulation_is_no_undefined_force(fault_in, monkeypatch, nam
     monkeypatch.setattr(f"mechsolve.{name}", lambda *_: np.ones(2) + np.ones(3))
 
     assert "could not be broadcast" in run("check", library_file(problem), status=4)
+
+
+def test_a_variant_is_not_told_to_narrow_its_ranges(fault_in, monkeypatch):
+    write("problems/block.toml", BLOCK + '[variants]\nm = ["3 kg", "4 kg"]')
+    solve = mechanisms.run
+    monkeypatch.setattr(mechanisms, "run", lambda s, earlier=None: 1 / 0 if earlier else solve(s))
+
+    said = run("build --no-pdf --variants 2", status=4)
+
+    assert "variant 1" in said and "please report it" in said and "narrow" not in said

@@ -24,7 +24,7 @@ from courses import (
 )
 from outputs import set_aside
 
-from mechsolve.pipeline import output, workers
+from mechsolve.pipeline import output
 
 NOTICE = "OUT-OF-DATE.txt"
 
@@ -225,20 +225,6 @@ def test_the_cache_is_plain_data_and_is_rebuilt_if_damaged(good, damage):
 
     assert "verified  block" in run("build --no-pdf")
     assert contents() == good
-
-
-def fatal_if_odd(number):
-    if number % 2:
-        os.kill(os.getpid(), signal.SIGKILL)
-    return number
-
-
-def test_a_worker_that_is_killed_loses_only_its_own_job(monkeypatch):
-    monkeypatch.setattr(workers, "cores", lambda: 2)
-
-    found = workers.in_parallel(fatal_if_odd, [0, 1, 2], lambda number: f"{number} died")
-
-    assert list(found) == [0, "1 died", 2]
 
 
 def test_the_cache_follows_a_urdf_file(course):

@@ -1,11 +1,12 @@
 """A solution's figures one by one, for slides."""
 
+import math
 import re
 import shutil
-import subprocess
 from collections import Counter
 from pathlib import Path
 
+from mechsolve.render import programs
 from mechsolve.render.document import Rendered
 
 PNG_DOTS_PER_INCH = 300
@@ -34,6 +35,6 @@ def convert(pdf: Path, form: str) -> None:
         "svg": ["-svg", pdf.name, f"{pdf.stem}.svg"],
         "png": ["-png", "-singlefile", "-r", str(PNG_DOTS_PER_INCH), pdf.name, pdf.stem],
     }
-    done = subprocess.run(["pdftocairo", *options[form]], cwd=pdf.parent, capture_output=True)
-    if done.returncode:
-        raise OSError(0, f"pdftocairo failed: {done.stderr.decode(errors='replace').strip()}", pdf)
+    status, errors = programs.run(["pdftocairo", *options[form]], math.inf, cwd=pdf.parent)
+    if status:
+        raise OSError(0, f"pdftocairo failed: {errors.strip()}", pdf)
