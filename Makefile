@@ -1,8 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 TEX_PACKAGES := texlive-latex-base texlive-latex-recommended texlive-pictures lmodern
+LOWEST_TESTS := \
+  $(addprefix tests/workflow/test_,edit_loop.py every_kind.py exports.py files_as_saved.py stopping.py) \
+  tests/partitioning/test_partitioning_method.py tests/trusses/test_truss_sensitivities.py \
+  tests/workspaces/test_continuation.py
 
-.PHONY: manual test lint bench tex clean
+.PHONY: manual test lowest lint bench tex clean
 
 manual: .venv/ready tex
 	$(BIN)/mechsolve build problems --out build
@@ -10,6 +14,13 @@ manual: .venv/ready tex
 test: .venv/ready tex
 	$(BIN)/python -m compileall -q mechsolve
 	$(BIN)/pytest -q -n auto --dist loadgroup
+
+# A part of the tests, with every dependency at the lowest version that pyproject.toml allows.
+lowest: .venv/ready tex
+	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install -q --python .venv/lowest --compile-bytecode --resolution lowest-direct -e .
+	$(BIN)/uv pip install -q --python .venv/lowest hypothesis jsonschema pytest pytest-xdist
+	.venv/lowest/bin/pytest -q -n auto --dist loadgroup $(LOWEST_TESTS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .
@@ -22,6 +33,9 @@ bench: .venv/ready tex
 	$(BIN)/python -m benchmarks
 
 .venv/ready: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+	  echo "mechsolve needs Python 3.11 or newer, and $(PYTHON) is $$($(PYTHON) -V 2>&1)."; \
+	  echo "Name another, as in: make PYTHON=python3.12"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@
