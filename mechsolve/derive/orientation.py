@@ -83,9 +83,15 @@ class Survey:
             self.system.position(end if isinstance(end, Place) else Place(end.body))
             for end in element.between
         )
-        gap = (second - first).subs(dict.fromkeys(self.mechanism.coordinates, ZERO))
-        lie = self._sign(gap.dot(Vec.unit(element.along)))
+        span = (second - first).dot(Vec.unit(element.along))
+        lie = self._sign(self.system.at_datum(span))
         rims = [end for end in element.between if isinstance(end, Rim)]
+        # The coordinates may count from a place that the bodies never reach.
+        if lie * self._sign_at_start(span) < 0:
+            if isinstance(element, Damper):
+                return -lie
+            if self._is_given(element.stretch) if isinstance(element, Spring) else rims:
+                lie = 0
         if not lie and isinstance(element, Rack) and len(rims) == 1:
             # Teeth push either way; a positive force turns the pinion counter-clockwise.
             turns = 1 if math.sin(self._number(element.along - rims[0].side)) > 0 else -1
@@ -172,6 +178,16 @@ class Survey:
             if abs(measure) > ROUNDING * abs(normal) * size:
                 return measure < 0
         return False
+
+    def _sign_at_start(self, length: Sum) -> int:
+        """0 also where it needs a dependent coordinate for which the file has no guess."""
+        mechanism = self.mechanism
+        about = mechanism.linearization.about if mechanism.linearization else {}
+        given = {q: setting.value for q, setting in (about | dict(mechanism.initial)).items()}
+        length = length.subs(given | mechanism.time_functions)
+        if length.has(mechanism.dependent):
+            return 0
+        return self._sign(length.at_zero(mechanism.variables))
 
     def _sign(self, length: Sum) -> int:
         """0 also where it depends on the sizes of mere symbols."""

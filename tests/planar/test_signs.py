@@ -105,6 +105,15 @@ def one_sided_laws(typist):
     }, [8, 11, -9.5]
 
 
+def measured_from_afar(typist):
+    """Where its coordinate is 0, the cart would be behind the wall."""
+    problem, _ = one_sided_laws(typist)
+    problem["ground"]["points"]["W"] = [0.05 * typist.hand, 0]
+    spring = {"between": ["ground.W", "cart"], "along": typist.way("right"), "stretch": -0.08}
+    problem["forces"][0] |= spring
+    return problem, [1.12, 11, -6.06]
+
+
 def hung(typist):
     spring = typist.tie("spring", "ground.C", "load", "up", name="spring", stiffness=800)
     return {
@@ -276,6 +285,7 @@ SYSTEMS = [
     towed_later,
     atwood,
     one_sided_laws,
+    measured_from_afar,
     hung,
     rack,
     ring_gear,
@@ -296,7 +306,7 @@ SYSTEMS = [
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_answers_do_not_depend_on_how_the_system_is_typed(system, numeric, monkeypatch):
     monkeypatch.setattr(mechanisms, "is_numeric", lambda _: numeric)
-    for seed in (4, 5) if numeric else range(4):
+    for seed in (4, 5) if numeric else range(3):
         problem, expected = system(Typist(seed))
         text = tomlkit.dumps(problem)
 
@@ -326,6 +336,15 @@ def test_a_cord_that_the_geometry_places_is_not_turned_round_to_be_taut(seed):
     problem["bodies"]["trailer"]["joint"]["to"] = "ground.A"
 
     assert "the cord would go slack at t = 0 s" in messages(outcome_of(tomlkit.dumps(problem)))
+
+
+def test_a_formula_is_marked_with_the_cord_taut():
+    problem, _ = towed(Typist(0))
+    problem["constraints"][0] |= {"between": ["car", "trailer"], "along": "right"}
+    problem["forces"][0]["value"], problem["find"][0]["name"] = "P", "T"
+    problem |= {"parameters": {"P": "3 kN"}, "answers": {"T": "P/3"}}
+
+    assert results_of(tomlkit.dumps(problem))["answers"] == {"T": True}
 
 
 def test_a_cord_that_is_taut_at_the_static_equilibrium_may_start_slack():

@@ -88,6 +88,10 @@ def solve(mechanism: Mechanism) -> tuple[LinkageSolution | None, list[Check]]:
         if mechanism.lengths_keep_sign and moved and _length_changes_sign(moved):
             return solve(replace(mechanism, lengths_keep_sign=False))
     solution = _asked(solution, checks)
+    lengths = analysis.tree.newton_euler.movement.assumed_positive
+    moments = [finding.instant.values for finding in solution.findings]
+    if mechanism.lengths_keep_sign and any(evaluate(s, at) < 0 for s in lengths for at in moments):
+        return solve(replace(mechanism, lengths_keep_sign=False))
     return solution if all(check.passed for check in checks) else None, checks
 
 
