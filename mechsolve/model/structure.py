@@ -20,11 +20,17 @@ STRESS = dim.FORCE / AREA
 DENSITIES = (dim.MASS / VOLUME, dim.FORCE / VOLUME)
 # With no more unknown displacements than this, K is written in symbols.
 SMALL = 4
+# What each kind of response needs of the members.
+NEEDS = {
+    "force": (),
+    **dict.fromkeys(("stress", "weight", "volume"), ("area",)),
+    **dict.fromkeys(("displacement", "compliance"), ("area", "modulus")),
+}
 
 
 class Member(NamedTuple):
     between: tuple[str, str]
-    area: Sum
+    area: Sum  # these two are 1 where the truss lacks them, which its forces do not notice
     modulus: Sum
     density: Sum  # zero where none is given
 
@@ -57,6 +63,11 @@ class Structure(System):
     density_dimension: Dimension
     sizing: Sizing | None
     answers: Mapping[KeyPath, Keyed]
+    lacks: tuple[str, ...]  # "area" and "modulus", if no member has one
+
+    def gives(self, kind: str) -> bool:
+        """Whether this kind of response can be found."""
+        return not set(NEEDS[kind]) & set(self.lacks)
 
     @property
     def axes(self) -> int:

@@ -92,11 +92,15 @@ def _state(solved: Solved) -> dict[str, Any]:
     nodes, members = solved.structure.nodes, solved.structure.members
     displacements = solved.response("displacement").reshape(len(nodes), -1)
     reactions = dict(zip(nodes, solved.reactions.tolist(), strict=True))
-    return {
+    found = {
         "displacements": dict(zip(nodes, displacements.tolist(), strict=True)),
         "forces": dict(zip(members, solved.response("force").tolist(), strict=True)),
         "stresses": dict(zip(members, solved.response("stress").tolist(), strict=True)),
         "reactions": {node: reactions[node] for node in solved.structure.supports},
+    }
+    kinds = {"displacements": "displacement", "stresses": "stress"}
+    return {
+        key: own for key, own in found.items() if solved.structure.gives(kinds.get(key, "force"))
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from mechsolve.algebra.sums import root
 from mechsolve.render.document import Rendered, Section, headings, template
 from mechsolve.render.tex.display import side_by_side
-from mechsolve.render.trusses import derivatives, predictions, sizing, statement, statics
+from mechsolve.render.trusses import derivatives, joints, predictions, sizing, statement, statics
 from mechsolve.render.trusses.page import TrussPage
 from mechsolve.render.trusses.view import View, view_of
 from mechsolve.verify.checks import Check
@@ -14,6 +14,7 @@ from mechsolve.verify.trusses.gate import TrussSolution
 
 VIEWS: dict[str, Callable[[TrussPage, View], dict[str, Any]]] = {
     "statement": statement.view,
+    "joints": joints.view,
     "stiffness": statics.stiffness_view,
     "forces": statics.forces_view,
     "rates": derivatives.rates_view,
@@ -48,6 +49,9 @@ def _contents(solution: TrussSolution) -> list[str]:
         for own in list(found.values())[: derivatives.MOST_WORKED]
     )
     wanted = {
+        "joints": truss.lacks,
+        "stiffness": not truss.lacks,
+        "forces": not truss.lacks,
         "rates": truss.design,
         "adjoint": truss.design,
         "hessian": truss.design,
@@ -83,6 +87,7 @@ def _key(page: TrussPage) -> str:
         if formulae and (page.solution.closed_forms or not truss.has_numbers)
         else {}
     )
+    by_joints = joints.results(page) if truss.lacks else {}
     return template(
         "trusses/key",
         response=statics.symbolic_response(page),
@@ -91,7 +96,8 @@ def _key(page: TrussPage) -> str:
         lengths=[
             f"${page.tex(name)}={page.tex(root(square))}$" for name, square in squares.items()
         ],
-        forces=truss.has_numbers and side_by_side(shown),
+        forces=by_joints.get("forces") or (truss.has_numbers and side_by_side(shown)),
+        reactions=by_joints.get("reactions"),
         stiffness=not truss.has_numbers
         and formulae
         and statics.symbolic(page, r"\mathbf K", "K", formulae.stiffness),

@@ -31,7 +31,7 @@ def view(page: TrussPage, drawing: View) -> dict[str, Any]:
     caption = "Given values." + " The problem file has the rest." * (len(given) > MOST_ROWS)
     tables = [table([], given[:MOST_ROWS], caption, 2)] if given and not beside else []
     if len(truss.members) <= MOST_ROWS:
-        tables += [_members(page)] + [_nodes(page)] * (not dimensioned)
+        tables += filter(None, [_members(page), None if dimensioned else _nodes(page)])
     return {
         "statement": truss.statement and prose(truss.statement),
         "figure": figure.tikz,
@@ -112,6 +112,9 @@ def _members(page: TrussPage) -> str:
     """Members with the same section share a row."""
     members = page.truss.members
     kinds = ["area", "modulus"] + ["density"] * any(m.density for m in members.values())
+    kinds = [kind for kind in kinds if kind not in page.truss.lacks]
+    if not kinds:
+        return ""
     varying = [k for k in kinds if len({getattr(m, k) for m in members.values()}) > 1]
     first = next(iter(members.values()))
     shared = [f"the {k} {datum(page, getattr(first, k), k)}" for k in kinds if k not in varying]

@@ -1,5 +1,6 @@
 """The stiffness equations, the member forces, and the joints in equilibrium."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,7 @@ def stiffness_view(page: TrussPage, drawing: View) -> dict[str, Any]:
     truss, formulae = page.truss, page.solution.formulae
     found: dict[str, Any] = {
         "redundancy": len(truss.members) - len(truss.unknowns),
-        "geometry": _geometry(page) if truss.has_numbers else None,
+        "geometry": geometry(page) if truss.has_numbers else None,
         "lengths": formulae and _lengths(page, formulae),
         "symbolic": formulae and symbolic(page, r"\mathbf K", "K", formulae.stiffness),
         "loads": formulae and display.column([page.math(q) for q in formulae.loads]).tex,
@@ -74,7 +75,7 @@ def symbolic(page: TrussPage, left: str, entry: str, matrix: Matrix, rate: str =
 
 def shown_members(page: TrussPage) -> list[int]:
     """All, or in a large truss the most highly stressed."""
-    stresses = abs(page.solved.response("stress"))
+    stresses = abs(page.solved.response("force" if page.truss.lacks else "stress"))
     count = len(stresses) if len(stresses) <= MOST_ROWS else 12
     return sorted(np.argsort(-stresses, kind="stable")[:count].tolist())
 
@@ -84,7 +85,7 @@ def _cosines(page: TrussPage) -> np.ndarray:
     return cleaned(solved.layout.spans(solved.given("position")) / solved.analysis.lengths[:, None])
 
 
-def _geometry(page: TrussPage) -> str:
+def geometry(page: TrussPage) -> str:
     analysis, members, cosines = (
         page.solved.analysis,
         list(page.truss.members.items()),
@@ -113,9 +114,13 @@ def _geometry(page: TrussPage) -> str:
         for i in shown_members(page)
     ]
     which = "members" if len(rows) == len(members) else "most highly stressed members"
+    which = "most heavily loaded members" if page.truss.lacks and which != "members" else which
     if page.by_joints:
         head, rows = ([[row[0], *row[2:]] for row in part] for part in (head, rows))
-    return table(head, rows, f"Length, direction and stiffness of the {which}.", 2 - page.by_joints)
+    if page.truss.lacks:
+        head, rows = ([row[:-2] for row in part] for part in (head, rows))
+    what = "Length and direction" if page.truss.lacks else "Length, direction and stiffness"
+    return table(head, rows, f"{what} of the {which}.", 2 - page.by_joints)
 
 
 def _solution(page: TrussPage) -> dict[str, Any]:
@@ -188,8 +193,21 @@ def forces_view(page: TrussPage, drawing: View) -> dict[str, Any]:
         "free_bodies": [figure.tikz for figure in figures.free_bodies(page, drawing, joints)],
         "balances": truss.has_numbers and "\n".join(_balances(page, joints)),
     }
-    formulae = page.solution.closed_forms
-    found["measures"] = [
+    found["measures"] = measures(page)
+    if not truss.has_numbers:
+        return found | {"response": symbolic_response(page)}
+    figure, factor = figures.deformed(page, drawing)
+    return found | {
+        "forces": forces_table(page),
+        "reactions": display.side_by_side(reactions(page)[:MOST_ROWS]),
+        "deformed": figure.tikz,
+        "factor": numbers.number(factor, trim=True),
+    }
+
+
+def measures(page: TrussPage) -> list[dict[str, Any]]:
+    truss, formulae = page.truss, page.solution.closed_forms
+    return [
         {
             "psi": page.measure(name),
             "measure": own.measure,
@@ -199,15 +217,6 @@ def forces_view(page: TrussPage, drawing: View) -> dict[str, Any]:
         for name, own in list(page.solved.sensitivities.items())[:MOST_ROWS]
         if not truss.design
     ]
-    if not truss.has_numbers:
-        return found | {"response": symbolic_response(page)}
-    figure, factor = figures.deformed(page, drawing)
-    return found | {
-        "forces": _forces(page),
-        "reactions": display.side_by_side(reactions(page)[:MOST_ROWS]),
-        "deformed": figure.tikz,
-        "factor": numbers.number(factor, trim=True),
-    }
 
 
 def symbolic_response(page: TrussPage) -> dict[str, list[Line]] | None:
@@ -239,7 +248,7 @@ def _joints(page: TrussPage) -> list[str]:
     return [node for node in truss.nodes if node in chosen]
 
 
-def _forces(page: TrussPage) -> str:
+def forces_table(page: TrussPage) -> str:
     names, solved = list(page.truss.members), page.solved
     forces, stresses = solved.response("force"), solved.response("stress")
     head = [
@@ -256,7 +265,11 @@ def _forces(page: TrussPage) -> str:
         ]
         for i in shown_members(page)
     ]
-    return table(head, rows, "Member forces and stresses." + PART * (len(rows) < len(names)))
+    kinds = ("force", "displacement", "force", "stress", "force")
+    known = [page.truss.gives(kind) for kind in kinds]
+    head, rows = ([list(compress(row, known)) for row in part] for part in (head, rows))
+    caption = "Member forces and stresses." if page.truss.gives("stress") else "Member forces."
+    return table(head, rows, caption + (PART if len(rows) < len(names) else ""))
 
 
 def reactions(page: TrussPage) -> list[str]:

@@ -75,6 +75,12 @@ class Solved:
     def reactions(self) -> np.ndarray:
         return cleaned(self.analysis.reactions, abs(self.response("force")).max())
 
+    def force_of(self, name: str | tuple[str, int]) -> float:
+        """In a member, or at a support along an axis."""
+        if isinstance(name, str):
+            return float(self.response("force")[list(self.structure.members).index(name)])
+        return float(self.reactions[list(self.structure.nodes).index(name[0]), name[1]])
+
     @cached_property
     def scales(self) -> np.ndarray:
         """The change in each variable that would alter some datum by about its own size."""

@@ -13,6 +13,7 @@ from mechsolve.model.fields import Slot, choose
 from mechsolve.model.structure import (
     AXES,
     DENSITIES,
+    NEEDS,
     STRESS,
     Measure,
     Sizing,
@@ -50,6 +51,7 @@ class Requests:
         if ("direction" in fields) != (kind == "displacement"):
             message = "a displacement needs a `direction`, and no other measure has one"
             raise Fault(message, 'write { displacement = "b", direction = "y" }')
+        self.parts.require(NEEDS[kind], f"the {kind} depends on the members")
         if kind == "displacement":
             measure = Measure(kind, self.parts.node(subject), *self._direction(fields["direction"]))
         elif kind in _OF_MEMBERS:

@@ -1,8 +1,10 @@
 """Reads the nodes, supports, loads and members of a truss."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
-from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.sums import ONE, ZERO, Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.fields import Slot, choose
@@ -15,6 +17,7 @@ _SECTION = {
     "area": Slot(AREA, "area", "A", positive=True),
     "modulus": Slot(STRESS, "modulus", "E", positive=True),
 }
+_EXAMPLES = {"area": "5 cm^2", "modulus": "200 GPa"}
 _OFFSET, _LOAD = Slot(dim.LENGTH, "offset", "d"), Slot(dim.FORCE, "load", "P")
 
 
@@ -35,7 +38,18 @@ class Parts:
         self._require(data)
         self.supports = self._each("supports", self._support)
         unknowns = self.axes * len(sizes) - sum(map(len, self.supports.values()))
-        self._in_symbols = unknowns <= SMALL and len(self.tables["members"]) <= 2 * SMALL
+        given = [
+            self.defaults,
+            *(m for m in self.tables["members"].values() if isinstance(m, dict)),
+        ]
+        self.lacks = tuple(key for key in _SECTION if not any(key in own for own in given))
+        self.redundancy = len(self.tables["members"]) - unknowns
+        small = unknowns <= SMALL and len(self.tables["members"]) <= 2 * SMALL
+        # The method of joints writes no K, so it needs names only among other symbols.
+        self._in_symbols = bool(data.get("symbols")) if self.lacks else small
+        # Joints that are all placed by numbers leave no length in a force's formula.
+        places = (x for raw in self.tables["nodes"].values() if isinstance(raw, list) for x in raw)
+        self._measured = all(re.match(r"[-+−\s]*[\d.]+[^*/]*$", str(x)) for x in places)
         self.nodes = self._each("nodes", lambda _, raw: self._vector(raw, _OFFSET))
         self.loads = self._each("loads", self._load)
         self.members = self._each("members", self._member)
@@ -43,7 +57,7 @@ class Parts:
     def _require(self, data: dict[str, Any]) -> None:
         examples = {
             "nodes": 'add nodes = { a = [0, 0], b = ["L", 0] }',
-            "members": 'add [members.one] with between = ["a", "b"], an area and a modulus',
+            "members": 'add [members.one] with between = ["a", "b"]',
         }
         for key, hint in examples.items():
             if data.get(key, {}) == {}:
@@ -58,6 +72,13 @@ class Parts:
             with self.reader.at(table, name):
                 found[check_name(self.reader, name)] = read(name, raw)
         return found
+
+    def require(self, keys: Iterable[str], purpose: str, path: KeyPath = ()) -> None:
+        """Refuses what a truss with no material cannot give."""
+        if missing := [key for key in keys if key in self.lacks]:
+            message = f"{purpose}, and the truss has no `{'` and no `'.join(missing)}`"
+            lines = " and ".join(f'{key} = "{_EXAMPLES[key]}"' for key in missing)
+            raise Fault(message, f"add [defaults] with, say, {lines}", path)
 
     def node(self, raw: object) -> str:
         return self._named(raw, "nodes")
@@ -74,6 +95,8 @@ class Parts:
     def _value(self, raw: object, slot: Slot) -> Sum:
         """In a small truss a typed number gets a symbol, which its equals share."""
         value = self.reader.setting(raw, slot).value
+        if self.lacks and slot is _OFFSET and self._measured:
+            return value
         if not self._in_symbols or value.symbols or not value:
             return value
         sign = -1 if value.negative else 1
@@ -104,9 +127,9 @@ class Parts:
         path: KeyPath = ("members", name)
         before = len(self.reader.faults)
         own = self.reader.table(raw, path, ["between", *_SECTION, "density"])
-        fields, values = self.defaults | own, {"density": ZERO}
+        fields, values = self.defaults | own, {"density": ZERO} | dict.fromkeys(self.lacks, ONE)
         for key in ("between", *_SECTION):
-            if key not in fields and len(self.reader.faults) == before:
+            if key not in (*fields, *self.lacks) and len(self.reader.faults) == before:
                 hint = f"add {key} = ..." + " here, or in [defaults]" * (key != "between")
                 raise Fault(f'the member "{name}" has no `{key}`', hint)
         for key in (key for key in (*_SECTION, "density") if key in fields):

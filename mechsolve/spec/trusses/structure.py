@@ -7,7 +7,7 @@ from sympy import Symbol
 
 from mechsolve.model.faults import Fault
 from mechsolve.model.quantities import Units
-from mechsolve.model.structure import AREA, DENSITIES, STRESS, Measure, Structure
+from mechsolve.model.structure import AREA, DENSITIES, NEEDS, STRESS, Measure, Structure
 from mechsolve.spec import common
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.questions import read_answers
@@ -31,6 +31,7 @@ def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
     if not reader.faults:
         common.check_dimensions(reader)
     common.stop_if_unreadable(reader, source)
+    _require_material(parts, data)
     design = _design(reader, data)
     requests = Requests(reader, parts, design)
     measures = requests.measures(data.get("measures", {}))
@@ -43,6 +44,9 @@ def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
         path: own._replace(key=".".join(map(str, path)))
         for path, own in read_answers(reader, data).items()
     }
+    for path in answers:
+        kind = {"displacements": "displacement", "stresses": "stress"}.get(str(path[0]), "force")
+        parts.require(NEEDS[kind], f"a {kind} depends on the members", ("answers", *path))
     common.stop_if_unreadable(reader, source)
     structure = Structure(
         title=title,
@@ -60,12 +64,26 @@ def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
         density_dimension=parts.density_dimension or DENSITIES[0],
         sizing=sizing,
         answers=answers,
+        lacks=parts.lacks,
     )
     warnings = common.unused_names(reader, has_gravity=True)
     if not structure.loads:
         hint = 'add loads = { b = [0, "-P"] }'
         warnings.append(Fault("the truss carries no load, so nothing moves", hint, ("loads",)))
     return structure, [source.diagnose(fault, "warning") for fault in warnings]
+
+
+def _require_material(parts: Parts, data: dict[str, Any]) -> None:
+    stiffness = NEEDS["displacement"]
+    if parts.redundancy > 0:
+        purpose = (
+            f"it is statically indeterminate to degree {parts.redundancy}, "
+            "so the forces depend on how stiff the members are"
+        )
+        parts.require(stiffness, purpose, ("members",))
+    for key in ("design", "sizing"):
+        if data.get(key):
+            parts.require(stiffness, f"`{key}` works through the stiffness equations", (key,))
 
 
 def _units(reader: FileReader) -> Units:

@@ -14,6 +14,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
+from mechsolve.derive.trusses import joints
 from mechsolve.derive.trusses.design import data_of
 from mechsolve.derive.trusses.formulae import Formulae, Response, formulae_of
 from mechsolve.model.structure import Structure
@@ -42,6 +43,14 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class MethodOfJoints:
+    order: list[joints.Cut]
+    # These two only where there are no numbers.
+    lengths: dict[str, Sum] | None
+    forces: dict[joints.Unknown, Sum]
+
+
+@dataclass(frozen=True)
 class TrussSolution:
     solved: Solved
     formulae: Formulae | None
@@ -51,6 +60,7 @@ class TrussSolution:
     sized: Sized | None
     optimum: Optimality | None
     response: Response | None  # in symbols, where there are no numbers
+    joints: MethodOfJoints | None  # where there is no material
 
     @property
     def structure(self) -> Structure:
@@ -68,7 +78,20 @@ def solve_truss(structure: Structure) -> tuple[TrussSolution | None, list[Check]
         if comparisons and (structure.design or not order):
             error = np.max([found.errors[order] for found in comparisons.values()])
             checks.append(close(name, error, AGREEMENT, "the two methods differ"))
-    formulae, closed, response = formulae_of(structure), {}, None
+    formulae, closed, response = None if structure.lacks else formulae_of(structure), {}, None
+    by_joints = _method_of_joints(structure) if structure.lacks else None
+    if by_joints and by_joints.forces:
+        found, size = by_joints.forces.items(), solved.response("force")
+        gaps = [evaluate(form, solved.values) - solved.force_of(name) for name, form in found]
+        checks.append(
+            close("formulae", _share(gaps, size), AGREEMENT, "symbols and numbers differ")
+        )
+        closed = {
+            name: by_joints.forces[m.subject]
+            / (structure.members[m.subject].area if m.kind == "stress" else 1)
+            for name, m in structure.measures.items()
+            if m.subject in by_joints.forces
+        }
     if formulae:
         forms = {name: formulae.closed_form(m) for name, m in structure.measures.items()}
         closed = {name: form for name, form in forms.items() if form is not None}
@@ -88,7 +111,14 @@ def solve_truss(structure: Structure) -> tuple[TrussSolution | None, list[Check]
     if not all(check.passed for check in checks):
         return None, checks
     parts = solved, formulae, closed, comparisons, len(lines), sized, optimum, response
-    return TrussSolution(*parts), checks
+    return TrussSolution(*parts, by_joints), checks
+
+
+def _method_of_joints(structure: Structure) -> MethodOfJoints:
+    order = joints.cuts(structure)
+    lengths = joints.lengths_of(structure) if order and not structure.has_numbers else None
+    forces = joints.forces_of(structure, order, lengths) if lengths else {}
+    return MethodOfJoints(order, lengths, forces)
 
 
 def directly(

@@ -47,12 +47,13 @@ def truths(solved: Solved, sized: Sized | None) -> dict[str, Right]:
     for key, kind, dimension in (("forces", "force", dim.FORCE), ("stresses", "stress", STRESS)):
         values = solved.response(kind)
         size = abs(values).max()
-        for name, value in zip(structure.members, values, strict=True):
-            found[f"{key}.{name}"] = truth(value, dimension, size)
-    for key, vectors, dimension in (
-        ("displacements", solved.response("displacement").reshape(shape), dim.LENGTH),
-        ("reactions", solved.reactions, dim.FORCE),
-    ):
+        if structure.gives(kind):
+            members = zip(structure.members, values, strict=True)
+            found |= {f"{key}.{name}": truth(value, dimension, size) for name, value in members}
+    at_nodes = [("reactions", solved.reactions, dim.FORCE)]
+    if structure.gives("displacement"):
+        at_nodes += [("displacements", solved.response("displacement").reshape(shape), dim.LENGTH)]
+    for key, vectors, dimension in at_nodes:
         size = abs(vectors).max()
         for node, vector in zip(structure.nodes, vectors, strict=True):
             found[f"{key}.{node}"] = [truth(part, dimension, size) for part in vector]
