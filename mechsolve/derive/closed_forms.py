@@ -1,10 +1,12 @@
 """Frequencies, mode shapes and undamped amplitudes as formulae, where those come out short."""
 
 from collections.abc import Mapping, Sequence
+from functools import cmp_to_key
 
 import sympy
 from sympy import Symbol
 
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.linear import cofactor, determinant
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.signs import tidy_root
@@ -42,21 +44,32 @@ def squared_frequencies(model: LinearModel, values: Values) -> list[Sum] | None:
     for factor in sympy.Mul.make_args(sympy.factor(polynomial.expr)):
         base, repeats = factor.as_base_exp()
         if SQUARE in base.free_symbols:
-            roots += _roots(Sum.of(base), values) * int(repeats)
+            roots += _roots(Sum.of(base), values, model.signs.at(values)) * int(repeats)
     short = len(roots) == len(model.mass) and all(_length(root) <= SHORT for root in roots)
     return sorted(roots, key=lambda root: evaluate(root, values)) if short else None
 
 
-def _roots(polynomial: Sum, values: Values) -> list[Sum]:
+def in_fixed_order(model: LinearModel, squares: Sequence[Sum]) -> list[Sum]:
+    """Ascending where that is known, and else as their symbols come in the matrices."""
+    entries = [entry for row in (*model.mass, *model.stiffness) for entry in row]
+
+    def places(root: Sum) -> list[list[bool]]:
+        return sorted([name not in entry.symbols for entry in entries] for name in root.symbols)
+
+    ascending = cmp_to_key(lambda first, second: model.signs.of(first - second) or 0)
+    return sorted(sorted(squares, key=places), key=ascending)
+
+
+def _roots(polynomial: Sum, values: Values, signs: Signs) -> list[Sum]:
     slope = polynomial.diff(SQUARE)
     c, b, a = polynomial.at_zero([SQUARE]), slope.at_zero([SQUARE]), slope.diff(SQUARE) / 2
     if not a:
-        return [simplest(-c / b, values)]
+        return [simplest(-c / b, signs.given)]
     discriminant = (b**2 - a * c * 4).opened()
     if a.has([SQUARE]) or len(discriminant) > SHORT or evaluate(discriminant, values) < 0:
         return []
-    spread = tidy_root(discriminant, values)
-    return [simplest((spread * sign - b) / a / 2, values) for sign in (-1, 1)]
+    spread = tidy_root(discriminant, signs)
+    return [simplest((spread * sign - b) / a / 2, signs.given) for sign in (-1, 1)]
 
 
 def _length(value: Sum) -> int:
@@ -75,10 +88,11 @@ def _length(value: Sum) -> int:
 def mode_shape(model: LinearModel, square: Sum, values: Values) -> list[Sum] | None:
     """Scaled to make the first coordinate that moves 1. Any row's cofactors give it."""
     matrix, shapes = dynamic_stiffness(model, square), []
+    given = model.signs.at(values).given
     for row in range(len(matrix)):
-        parts = [simplest(cofactor(matrix, row, j).opened(), values) for j in range(len(matrix))]
+        parts = [simplest(cofactor(matrix, row, j).opened(), given) for j in range(len(matrix))]
         if first := next(filter(None, parts), None):
-            shapes.append([simplest(part / first, values) for part in parts])
+            shapes.append([simplest(part / first, given) for part in parts])
     shape = min(shapes, key=lambda parts: sum(map(_length, parts)), default=None)
     return shape if shape and all(_length(part) <= SHORT for part in shape) else None
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sympy import Symbol
 
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.signs import without_signs
@@ -69,7 +70,7 @@ class EnergyRoute(NamedTuple):
 
 
 def energy_route(
-    derivation: Derivation, start: dict[Symbol, Sum], friction: dict[Symbol, Sum]
+    derivation: Derivation, start: dict[Symbol, Sum], friction: dict[Symbol, Sum], signs: Signs
 ) -> EnergyRoute | None:
     """None unless every force depends on one position alone, and all others are cyclic."""
     mechanism, method = derivation.mechanism, derivation.lagrange
@@ -89,7 +90,7 @@ def energy_route(
         return None
 
     def at_start(value: Sum) -> Sum:
-        return tidy(without_signs(value.subs(start), mechanism.typical))
+        return tidy(without_signs(value.subs(start), signs))
 
     momenta = tuple(Equation(rows[c].momentum, at_start(rows[c].momentum)) for c in cyclic)
     rates, left = solve_in_turn([momentum.residual for momentum in momenta], [*map(dot, cyclic)])
@@ -99,7 +100,7 @@ def energy_route(
     rest = kinetic.at_zero([dot(q)])
     inertia = kinetic.diff(dot(q)).diff(dot(q)) * HALF
     if rates:
-        inertia, rest = (simplest(part, mechanism.typical) for part in (inertia, rest))
+        inertia, rest = (simplest(part, mechanism.values) for part in (inertia, rest))
         kinetic = hold(inertia) * Sum.of(dot(q)) ** 2 + rest
     work, energy = (
         tidy(primitive - at_start(primitive)),

@@ -1,9 +1,11 @@
 """Formulae for one instant: the state is put in, and the accelerations are solved for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sympy import Expr, Symbol
 
+from mechsolve.algebra.functions import Magnitude
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, dot
@@ -43,6 +45,19 @@ def start_state(derivation: Derivation, marks: bool = False) -> dict[Symbol, Sum
     return known | {TIME: ZERO}
 
 
+def start_signs(derivation: Derivation) -> Signs:
+    """With the numbers that the file gives for t = 0."""
+    mechanism = derivation.mechanism
+    laws = {name: law.at_zero([TIME]) for name, law in mechanism.time_functions.items()}
+    laws |= {name: mechanism.initial_value(name) for name in mechanism.initial}
+    numbers = {
+        name: evaluate(law, mechanism.values)
+        for name, law in laws.items()
+        if has_value(law, mechanism.values)
+    }
+    return replace(mechanism.signs, given=mechanism.values | numbers, relied_on=set())
+
+
 @dataclass(frozen=True)
 class Moment:
     """An instant: what is known of it exactly, and every symbol's number there."""
@@ -52,48 +67,57 @@ class Moment:
     values: dict[Symbol, float]
     modes: tuple[int, ...]
     squares: dict[Symbol, Sum]  # the squares of rates, where energy gives them
+    signs: Signs  # where there are mere symbols, `values` are made up, and only this tells a sign
+
+    @property
+    def pressed(self) -> tuple[int, ...]:
+        """The sign of each rough contact's normal force."""
+        return tuple(-1 if self.values[rub.normal_name] < 0 else 1 for rub in self.derivation.rubs)
 
     def put_in(self, value: Sum) -> Sum:
         closed = self.derivation.newton_euler.closed(value).subs(self.known)
-        return self._squares_put_in(without_signs(closed, self.values))
+        return self._squares_put_in(without_signs(closed, self.signs))
 
     def _squares_put_in(self, value: Sum) -> Sum:
         def square(atom: Expr, power: int) -> Sum | None:
             if is_root(atom) and inside(atom).has(self.squares):
-                return tidy_root(self._squares_put_in(inside(atom)), self.values) ** power
+                return tidy_root(self._squares_put_in(inside(atom)), self.signs) ** power
+            if isinstance(atom, Magnitude) and inside(atom).has(self.squares):
+                return self.signs.magnitude(self._squares_put_in(inside(atom))) ** power
             if atom not in self.squares or power < 0:
                 return None
-            rate = tidy_root(self.squares[atom], self.values) * (-1 if self.values[atom] < 0 else 1)
+            rate = tidy_root(self.squares[atom], self.signs) * (-1 if self.values[atom] < 0 else 1)
             return self.squares[atom] ** (power // 2) * rate ** (power % 2)
 
         return value.opened(self.squares).rewrite(square)
 
     def friction_laws(self) -> list[Sum]:
         laws = []
-        for rub, mode in zip(self.derivation.rubs, self.modes, strict=True):
-            pressed = rub.normal * (-1 if self.values[rub.normal_name] < 0 else 1)
+        for rub, mode, side in zip(self.derivation.rubs, self.modes, self.pressed, strict=True):
+            pressed = rub.normal * side
             laws.append(
                 hold(rub.coefficient) * pressed * mode - rub.force if mode else rub.acceleration
             )
         return laws
 
-    def solved(self) -> dict[Symbol, Sum]:
+    def solved(self, friction_laws: list[Sum] | None = None) -> dict[Symbol, Sum]:
         """The accelerations and friction forces that have a short formula."""
         unknowns = [*self.derivation.accelerations, *(rub.force for rub in self.derivation.rubs)]
         if len(unknowns) > MOST_UNKNOWNS:
             return {}
         rows = [row.equation.residual for row in self.derivation.rows.values()]
-        rows = [tidy(self.put_in(row)) for row in (*rows, *self.friction_laws())]
+        laws = self.friction_laws() if friction_laws is None else friction_laws
+        rows = [tidy(self.put_in(row)) for row in (*rows, *laws)]
         if sum(map(size, rows)) > 4 * LONGEST_FORMULA:
             return {}
         solved, _ = solve_in_turn(rows, unknowns)
-        formulae = {name: simplest(value, self.values) for name, value in solved.items()}
+        formulae = {name: simplest(value, self.signs.given) for name, value in solved.items()}
         return {
             name: value
             for name, value in formulae.items()
             if size(value) <= LONGEST_FORMULA
             and not value.has(unknowns)
-            and has_value(value, self.values)
+            and (not self.values or has_value(value, self.values))
         }
 
     def formula(self, value: Sum, solved: dict[Symbol, Sum]) -> Sum:
@@ -101,18 +125,18 @@ class Moment:
         full = through_rates.subs(solved)
         # The second round sees the roots and signs that the first has uncovered.
         for _ in range(2):
-            full = simplest(without_signs(full, self.values), self.values)
-        full = self._under_one_root(full)
+            full = simplest(without_signs(full, self.signs), self.signs.given)
+        full = self._under_one_root(self.signs.facing(full))
         return full if size(full) <= LONGEST_FORMULA else through_rates
 
     def _under_one_root(self, value: Sum) -> Sum:
         """L sqrt(2g/L) is sqrt(2gL)."""
         roots = [atom for atom in value.atoms if is_root(atom)]
-        if len(value) != 1 or len(roots) != 1 or not has_value(value, self.values):
+        if len(value) != 1 or len(roots) != 1 or (sign := self.signs.of(value)) is None:
             return value
         square = (value**2).rewrite(
             lambda a, p: hold(inside(a)) ** (p // 2) if a in roots else None
         )
-        merged = tidy_root(square, self.values) * (-1 if evaluate(value, self.values) < 0 else 1)
+        merged = tidy_root(square, self.signs) * (sign or 1)
         shared = (value / roots[0]).atoms & inside(roots[0]).symbols
         return merged if shared and len(merged.atoms) < len(value.atoms) else value

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sympy import Symbol
 
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.linear import jacobian, solve_in_turn
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.signs import without_signs
@@ -33,6 +34,7 @@ class LinearModel:
     damping: Matrix
     stiffness: Matrix
     forcing: list[Sum]
+    signs: Signs = field(default_factory=lambda: Signs({}))  # of the parameters, if it has any
 
 
 def held_values(equations: Governing, request: Linearization) -> dict[Symbol, Sum]:
@@ -83,7 +85,7 @@ def linear_model(
     steady = list(map(without_time, residuals))
 
     def at_point(value: Sum) -> Sum:
-        there = tidy(without_signs(value.subs(held | point), equations.system.typical))
+        there = tidy(without_signs(value.subs(held | point), equations.system.signs))
         return shortest(there, compact(there), compact(there.subs(solved)))
 
     try:
@@ -100,7 +102,9 @@ def linear_model(
         compact(static.subs(point) - residual.subs(free))
         for static, residual in zip(statics, residuals, strict=True)
     ]
-    return LinearModel(held, statics, point, solved, mass, damping, stiffness, forcing)
+    return LinearModel(
+        held, statics, point, solved, mass, damping, stiffness, forcing, equations.system.signs
+    )
 
 
 def _plain_value(equations: Governing, q: Symbol, value: float) -> Sum | None:

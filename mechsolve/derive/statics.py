@@ -51,7 +51,7 @@ def static_preloads(method: NewtonEuler, names: Names) -> dict[Symbol, Sum]:
             "a nonlinear spring needs its stretch given",
             ("forces",),
         )
-    return {name: simplest(solved[name], mechanism.typical) for name in mechanism.static}
+    return {name: simplest(solved[name], mechanism.values) for name in mechanism.static}
 
 
 def with_definitions(

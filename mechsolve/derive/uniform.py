@@ -23,6 +23,7 @@ class UniformRoute(NamedTuple):
     laws: dict[Symbol, Sum]  # each free coordinate and rate, as a function of time
     given: dict[Symbol, Sum]  # likewise the inputs and prescribed motion that are written out
     time: Sum  # of the moment; it holds the symbol of a value that was given as a number
+    deciding: tuple[Sum, ...] = ()  # what the signs are of that pick the time from two roots
 
     @property
     def steady(self) -> bool:
@@ -75,8 +76,13 @@ def uniform_route(anywhere: Moment, when: Reaches) -> UniformRoute | None:
         return value.subs(derivation.newton_euler.relations).subs(anywhere.known | laws)
 
     gap = in_time(Sum.of(when.variable)) - (target if exact is None else in_time(target))
-    times = [time for time in roots(gap, TIME, values) if _holds(time, values[TIME], values)]
-    return route._replace(time=shortest(simplest(times[0], values), times[0])) if times else None
+    signs, slope = anywhere.signs, gap.diff(TIME)
+    times = [time for time in roots(gap, TIME, signs) if _holds(time, values[TIME], values)]
+    if not times:
+        return None
+    a, b, c = slope.diff(TIME), slope.at_zero([TIME]), gap.at_zero([TIME])
+    time = shortest(simplest(times[0], signs.given), times[0])
+    return route._replace(time=time, deciding=(-c, b, a) if a and b and c else ())
 
 
 def _holds(formula: Sum, number: float, values: dict[Symbol, float]) -> bool:

@@ -16,7 +16,7 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Force
-from mechsolve.model.joints import Joint
+from mechsolve.model.joints import Joint, Rough, TrackRolling
 from mechsolve.model.questions import Keyed, Linearization, Question, Setting, Simulation
 from mechsolve.model.shapes import Shape
 from mechsolve.model.system import System
@@ -124,6 +124,18 @@ class Mechanism(System):
             except UNDEFINED:
                 continue
         return state
+
+    @property
+    def sizes(self) -> list[Sum]:
+        found = []
+        for body in self.bodies.values():
+            shape, joint = body.shape, body.joint
+            found += [getattr(shape, key, None) for key in ("mass", "length", "radius")]
+            if isinstance(joint, Rough) and joint.static_friction is not None:
+                found.append(joint.static_friction - joint.friction)
+            if isinstance(joint, TrackRolling):
+                found.append(joint.reach(shape))
+        return [size for size in found if isinstance(size, Sum) and len(size.opened()) > 1]
 
     def initial_value(self, variable: Symbol) -> Sum:
         return self.initial[variable].value if variable in self.initial else ZERO

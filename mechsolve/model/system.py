@@ -7,11 +7,16 @@ from typing import NamedTuple
 
 from sympy import Symbol
 
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.rates import TIME, ddot, define_with_rates, dot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Namer, Parameter, Units, known_values, typical_values
+
+# Nobody need be told that these are positive.
+_SIZES = (dim.MASS, dim.INERTIA, dim.STIFFNESS)
+_SIZE_WORDS = ("length", "radius", "width", "height", "friction", "stiffness", "damping")
 
 
 class Input(NamedTuple):
@@ -71,8 +76,31 @@ class System:
 
     @cached_property
     def typical(self) -> dict[Symbol, float]:
-        """A value for every parameter, made up where it has none. For drawings and signs only."""
+        """A value for every parameter, made up where it has none. For drawings and checks only."""
         return typical_values(self.parameters)
+
+    @property
+    def sizes(self) -> list[Sum]:
+        """What cannot be negative in a real system, beyond the symbols themselves."""
+        return []
+
+    @cached_property
+    def signs(self) -> Signs:
+        if self.has_numbers:
+            return Signs(self.values)
+        unvalued = {name: p for name, p in self.parameters.items() if name not in self.values}
+        definitions = {n: p.definition for n, p in unvalued.items() if p.definition is not None}
+        symbols = frozenset(unvalued.keys() - definitions.keys())
+        angles = frozenset(name for name in symbols if unvalued[name].dimension == dim.ANGLE)
+        sizes = tuple(size for size in self.sizes if size.symbols <= self.parameters.keys())
+        return Signs(self.values, symbols, angles, definitions, sizes)
+
+    def is_a_size(self, name: Symbol) -> bool:
+        """Whether a parameter is positive by its meaning."""
+        parameter = self.parameters[name]
+        _, meaning = parameter.meaning or ("", "")
+        sized = parameter.dimension in _SIZES or meaning.endswith(_SIZE_WORDS)
+        return sized or name in self.gravity_symbols
 
     def expanded(self, value: Sum, made_up_only: bool = False) -> Sum:
         """With derived parameters written out; or only those that the author did not name."""

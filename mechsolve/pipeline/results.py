@@ -1,9 +1,12 @@
 """A mechanism's results, as results.json holds them. Numbers are SI."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
 from mechsolve.derive.measures import joint_force
+from mechsolve.derive.stability import stability_in_symbols
+from mechsolve.model.assumptions import Assumption, Condition
 from mechsolve.verify.findings import Finding
 from mechsolve.verify.solution import Solution
 
@@ -42,6 +45,13 @@ def _linear(solution: Solution) -> dict[str, Any]:
         for name in ("mass", "damping", "stiffness")
     }
     if not solution.mechanism.has_numbers:
+        found = stability_in_symbols(
+            about.model.damping, about.model.stiffness, solution.mechanism.signs
+        )
+        if found.stable is not None:
+            results["stable"] = found.stable
+        elif found.conditions:
+            results["stable_if"] = _inequalities(solution, found.conditions)
         return results
     numbers = about.vibration
     if unsolved := [
@@ -64,6 +74,22 @@ def _linear(solution: Solution) -> dict[str, Any]:
     return results
 
 
+def _inequalities(solution: Solution, conditions: Iterable[Condition]) -> list[str]:
+    solved = solution.equilibria[0].model.solved if solution.equilibria else {}
+    text = solution.derivation.text
+    return [
+        f"{text(greater.subs(solved))} {'>' if strict else '>='} {text(lesser.subs(solved))}"
+        for greater, lesser, strict in conditions
+    ]
+
+
+def _assumption(solution: Solution, assumption: Assumption) -> dict[str, Any]:
+    entry: dict[str, Any] = {"kind": assumption.kind}
+    if assumption.body:
+        entry |= {"body": assumption.body, "sense": assumption.sense}
+    return entry | {"conditions": _inequalities(solution, assumption.conditions)}
+
+
 def _question(solution: Solution, finding: Finding) -> dict[str, Any]:
     def one_or_both(parts: list[Any]) -> Any:
         return parts[0] if len(parts) == 1 else parts
@@ -72,6 +98,8 @@ def _question(solution: Solution, finding: Finding) -> dict[str, Any]:
         "name": finding.question.name,
         "formula": one_or_both([solution.derivation.text(part) for part in finding.formulae]),
     }
+    if finding.assumptions:
+        entry["assumptions"] = [_assumption(solution, own) for own in finding.assumptions]
     if solution.mechanism.has_numbers:
         entry |= {"value": one_or_both(list(finding.numbers)), "time": finding.moment.values[TIME]}
     return entry

@@ -6,15 +6,21 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate, term_values
+from mechsolve.algebra.sums import ZERO
+from mechsolve.algebra.zero import exactly_zero
 from mechsolve.derive.governing import Governing
 from mechsolve.derive.linearization import LinearModel, linear_model, static_residuals
+from mechsolve.derive.stability import stability_in_symbols
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Linearization
+from mechsolve.model.trials import trial_values
 from mechsolve.simulate.dynamics import Array
 from mechsolve.simulate.modes import Vibration, vibration
 
-STARTS = 24
+STARTS, FEW_STARTS = 24, 6
+NEAR = 0.5  # radians between a guess and an equilibrium that it can be taken to mean
+MOST_TRIALS = 60
 LONGEST_TURN = 0.3  # of a Newton step, in radians, so that it does not leap past a nearer root
 
 
@@ -26,20 +32,64 @@ class Equilibrium:
 
 
 def linearized(
-    equations: Governing, request: Linearization, position: dict[Symbol, float]
+    equations: Governing,
+    request: Linearization,
+    position: dict[Symbol, float],
+    values: dict[Symbol, float] | None = None,
 ) -> Equilibrium:
     model = linear_model(equations, request, position)
     named = {model.point[q].expr: position[q] for q in position if model.point[q].symbols}
-    return Equilibrium(position, model, vibration(model, equations.system.typical | named))
+    given = equations.system.values if values is None else values
+    return Equilibrium(position, model, vibration(model, given | named))
 
 
-def equilibria(equations: Governing, request: Linearization) -> list[dict[Symbol, float]]:
+def equilibrium_in_symbols(equations: Governing, request: Linearization) -> Equilibrium:
+    """The one that the guess means, with values made up for which it exists and can vibrate.
+
+    A guess that is an equilibrium for all values means itself. Any other means the most general
+    one near it: a bead on a spinning hoop rides up, though it does so only if the spin is fast.
+    """
+    system, free = equations.system, equations.free
+    guess = {q: request.about[q].value if q in request.about else ZERO for q in free}
+    angles = [q for q in free if q in request.about and system.coordinates[q] == dim.ANGLE]
+    statics = static_residuals(equations, request)
+    alone = all(exactly_zero(system.expanded(row.subs(guess))) for row in statics) or not any(
+        row.diff(q).has(free) for row in statics for q in free
+    )
+    tried: list[tuple[tuple[int, ...], Equilibrium]] = []
+    faults = []
+    for values in trial_values(system, MOST_TRIALS):
+        try:
+            position = equilibria(equations, request, values, 0 if alone else FEW_STARTS)[0]
+            found = linearized(equations, request, position, values)
+        except Fault as fault:
+            faults.append(fault)
+            continue
+        model, small = found.model, found.vibration
+        far = any(abs(position[q] - evaluate(guess[q], values)) > NEAR for q in angles)
+        plain = sum(not value.symbols for value in model.point.values())
+        rank = (far and not alone, 0 if alone else plain, not small.stable)
+        tried.append(((*rank, -len(small.frequencies)), found))
+        settled = stability_in_symbols(model.damping, model.stiffness, system.signs).stable
+        if not any(rank[:2]) and (small.stable or (settled is False and len(free) == 1)):
+            break
+    if not tried:
+        raise faults[0]
+    return min(tried, key=lambda pair: pair[0])[1]
+
+
+def equilibria(
+    equations: Governing,
+    request: Linearization,
+    values: dict[Symbol, float],
+    starts: int = STARTS,
+) -> list[dict[Symbol, float]]:
     """Nearest first, by Newton's method from the guess and from seeded points around it.
 
     Its steps are the shortest that fit, so a coordinate on which no force depends stays put.
     """
     system = equations.system
-    coordinates, values = equations.free, system.typical
+    coordinates = equations.free
     residuals = static_residuals(equations, request)
     slopes = [residual.diff(q) for residual in residuals for q in coordinates]
     function = compile_sums([*residuals, *slopes], coordinates, values, {})
@@ -71,9 +121,9 @@ def equilibria(equations: Governing, request: Linearization) -> list[dict[Symbol
         return x if balanced and possible and abs(x / scale).max() < 1e6 else None
 
     felt = np.array([any(residual.has([q]) for residual in residuals) for q in coordinates])
-    offsets = np.random.default_rng(0).uniform(-1, 1, (STARTS, n)) * scale * felt
+    offsets = np.random.default_rng(0).uniform(-1, 1, (starts, n)) * scale * felt
     roots = []
-    for start in (guess, *(guess + offsets * np.linspace(0.2, 3, STARTS)[:, None])):
+    for start in (guess, *(guess + offsets * np.linspace(0.2, 3, starts)[:, None])):
         try:
             root = newton(start)
         except (*UNDEFINED, np.linalg.LinAlgError):

@@ -1,6 +1,7 @@
 """Compares the author's formulae with a tree's, in random states and with other parameters."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, product
 from typing import Any
@@ -13,7 +14,7 @@ from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import simplest
 from mechsolve.algebra.zero import DIGITS, SAMPLES
 from mechsolve.derive.derivation import Derivation
-from mechsolve.verify.sampling import SamplePoint, sample_points
+from mechsolve.verify.sampling import SamplePoint, assumed_points, sample_points
 from mechsolve.verify.truths import Each, Truth
 
 # Numbers that were typed with units reach the formulae rounded to double precision.
@@ -21,6 +22,8 @@ AGREEMENT = 1e-11
 
 
 def compare(derivation: Derivation, claim: Sum, right: Truth, key: str) -> Iterator[str]:
+    if right.signed and not _differing(derivation, claim, replace(right, formula=right.signed)):
+        return
     if difference := _differing(derivation, claim, right):
         shown = _written_out(derivation, right)
         yield f"{key} = {shown}\n{difference}" if shown else f"{key}: {difference}"
@@ -45,10 +48,14 @@ def _differing(derivation: Derivation, claim: Sum, right: Truth) -> str | None:
     assert right.formula is not None
     mechanism = derivation.mechanism
     definitions = derivation.definitions | dict(right.state or {})
-    positive = derivation.newton_euler.movement.assumed_positive
+    positive = [*derivation.newton_euler.movement.assumed_positive]
+    positive += [condition.excess for condition in right.assumed]
+    sampler, count = sample_points, SAMPLES
+    if not mechanism.has_numbers and right.state is not None:
+        sampler, count = assumed_points, 4 * SAMPLES
     points = chain(
         *(
-            islice(sample_points(mechanism, definitions, positive, given), SAMPLES)
+            islice(sampler(mechanism, definitions, positive, given), count)
             for given in (True, False)
         )
     )
@@ -120,5 +127,5 @@ def _written_out(derivation: Derivation, right: Truth) -> str | None:
     return derivation.text(
         value
         if right.formula.lone_symbol is not None
-        else simplest(value, derivation.mechanism.typical)
+        else simplest(value, derivation.mechanism.values)
     )

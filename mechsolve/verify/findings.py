@@ -1,5 +1,6 @@
 """Works out each question of `find`, and confirms it by a second route."""
 
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,17 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from sympy import Symbol
 
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import TIME, dot
-from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.sums import ZERO, Sum, inside, is_root
 from mechsolve.derive.conservation import EnergyRoute, energy_route
 from mechsolve.derive.derivation import Derivation, Row, Rub
-from mechsolve.derive.instants import Moment, exact_value, start_state
+from mechsolve.derive.instants import Moment, exact_value, start_signs, start_state
 from mechsolve.derive.measures import Measure, measure
 from mechsolve.derive.uniform import UniformRoute, uniform_route
+from mechsolve.model.assumptions import Assumption, conditions
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, located
-from mechsolve.model.quantities import Unit, typical_values
+from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
 from mechsolve.numerics.coulomb import SLIGHT, Friction, Modes, Paradox
 from mechsolve.simulate.dynamics import Dynamics, Instant
@@ -28,7 +31,6 @@ from mechsolve.verify.checks import Check, close
 
 # Without [simulation], how long to wait for a moment to come, in seconds.
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
-AMPLE = 6
 
 
 class Trial(NamedTuple):
@@ -53,24 +55,19 @@ class Finding:
     trigger: Measure | None  # the force that vanishes at the moment
     check: Check
     trials: tuple[Trial, ...]  # of the rough joints that start at rest
+    assumptions: tuple[Assumption, ...] = ()  # on which formulae in mere symbols rest
+    departures: tuple[bool, ...] = ()  # for each open choice, whether it is not the plainest
 
 
 class Examiner:
-    """Where parameters are mere symbols, made-up values serve to choose signs and to check."""
+    """Where parameters are mere symbols, `values` are made up to fit the case that is assumed."""
 
-    def __init__(self, derivation: Derivation, trajectory: Trajectory | None) -> None:
+    def __init__(
+        self, derivation: Derivation, values: Mapping[Symbol, float], trajectory: Trajectory | None
+    ) -> None:
         mechanism = derivation.mechanism
-        # A launch speed that is only a symbol is taken to be enough to reach the moment.
-        launch = [s.value for name, s in mechanism.initial.items() if name in mechanism.rates]
-        launching = {s for speed in launch for s in speed.symbols if speed.diff(s) * s == speed}
-        ample = {
-            s: replace(p, value=AMPLE * mechanism.typical[s])
-            for s, p in mechanism.parameters.items()
-            if p.value is None and p.definition is None and s in launching
-        }
-        typical = typical_values(dict(mechanism.parameters) | ample)
-        filled = {s: replace(p, value=typical[s]) for s, p in mechanism.parameters.items()}
-        self.derivation = derivation
+        filled = {s: replace(p, value=values.get(s)) for s, p in mechanism.parameters.items()}
+        self.derivation, self._signs = derivation, start_signs(derivation)
         self._numeric = replace(derivation, mechanism=replace(mechanism, parameters=filled))
         self._runs: dict[tuple[bool, float], Trajectory] = {}
         if trajectory:
@@ -86,6 +83,15 @@ class Examiner:
         rows = {q: self.derivation.lagrange.rows[q].equation for q in self.derivation.rows}
         theirs = {q: Row(row.lhs, ZERO, row.rhs) for q, row in rows.items()}
         return Dynamics(replace(self._numeric, general_rows=theirs))
+
+    @property
+    def start(self) -> Moment:
+        instant = self.dynamics.instant(0.0, self.dynamics.initial_state())
+        modes = self.dynamics.modes_at(0.0, instant.state)
+        return self._moment(instant, modes, start_state(self.derivation), self._signs)
+
+    def assume(self, positive: Iterable[Sum]) -> None:
+        self._signs = self._signs.assuming(positive)
 
     @cached_property
     def _trials(self) -> tuple[Trial, ...]:
@@ -132,19 +138,22 @@ class Examiner:
             else None
         )
         later, route, uniform = bool(when or question.extreme), None, None
+        assumptions: tuple[Assumption, ...] = ()
+        departures: tuple[bool, ...] = ()
         if later:
             run, time = self._locate(question, asked, trigger)
             rival = self._run(True, run.duration)
             other, _ = _reached(rival, self._time(rival, question, asked, trigger) or time, when)
-            moment = self._moment(*_reached(run, time, when), {})
+            moment = self._moment(*_reached(run, time, when), {}, self._signs_later(when))
             if when:
                 moment, route, uniform = self._by_hand(moment, run, when, asked)
+            if not derivation.mechanism.has_numbers:
+                assumptions, departures = self._on_the_way(moment, when, route, uniform)
+                departures += (len(_histories(run, moment)) > 1,)
+                facts = (c.excess for assumption in assumptions for c in assumption.conditions)
+                moment = replace(moment, signs=moment.signs.assuming(facts))
         else:
-            instant, other = (
-                d.instant(0.0, d.initial_state()) for d in (self.dynamics, self.rival)
-            )
-            modes = self.dynamics.modes_at(0.0, instant.state)
-            moment = self._moment(instant, modes, start_state(derivation))
+            moment, other = self.start, self.rival.instant(0.0, self.rival.initial_state())
         if uniform:
             solved, short = map(uniform.at_moment, (uniform.constants, uniform.short))
         else:
@@ -175,16 +184,87 @@ class Examiner:
         check = close(label, max(map(abs, errors)), allowed, "the two routes differ")
         unit = asked_unit(question, asked.dimension)
         working = moment, route, uniform, solved, formulae, numbers, trigger
-        return Finding(question, asked, unit, *working, check, self._trials)
+        return Finding(
+            question, asked, unit, *working, check, self._trials, assumptions, departures
+        )
 
     def _least_scale(self, dimension: Dimension | None) -> float:
         mechanism = self._numeric.mechanism
         mass = sum(evaluate(b.shape.mass, mechanism.values) for b in mechanism.bodies.values())
         return 1e-3 * (min(1, mass or 1) if dimension and dimension.mass else 1)
 
-    def _moment(self, instant: Instant, modes: Modes, known: dict[Symbol, Sum]) -> Moment:
+    def _moment(
+        self, instant: Instant, modes: Modes, known: dict[Symbol, Sum], signs: Signs
+    ) -> Moment:
         values = self.dynamics.values_at(instant) | self._start_marks()
-        return Moment(self.derivation, known, values, modes, {})
+        return Moment(self.derivation, known, values, modes, {}, signs.at(values))
+
+    def _signs_later(self, when: Reaches | LetsGo | None) -> Signs:
+        """The initial numbers now belong to their marks, and the moment's own may be given."""
+        mechanism = self.derivation.mechanism
+        given = mechanism.values | self._start_marks()
+        if isinstance(when, Reaches) and when.setting.value.symbols <= given.keys():
+            given[when.variable] = evaluate(when.setting.value, given)
+        lasting = (fact for fact in self._signs.positive if not fact.has(mechanism.variables))
+        return replace(self._signs, given=given, positive=(*lasting, Sum.of(TIME)))
+
+    def _on_the_way(
+        self,
+        moment: Moment,
+        when: Reaches | LetsGo | None,
+        route: EnergyRoute | None,
+        uniform: UniformRoute | None,
+    ) -> tuple[tuple[Assumption, ...], tuple[bool, ...]]:
+        """What the formulae of a later moment take for granted, and how plain a case that is.
+
+        In the plainest, each contact goes on as it began, and the motion keeps its direction.
+        """
+        start, signs, rubs = self.start, moment.signs, self.derivation.rubs
+        states = (zip(m.modes, m.pressed, strict=True) for m in (start, moment))
+        changed = [before != now for before, now in zip(*states, strict=True)]
+        found = [
+            Assumption("slides later" if mode else "sticks later", (), rub.body, mode)
+            for rub, mode, differs in zip(rubs, moment.modes, changed, strict=True)
+            if differs
+        ]
+        needed: list[Sum] = []
+        choices: list[tuple[Sum, int]] = []  # what has an open sign, and the plainest sign
+        if route and when:
+            choices = self._directions(start, moment, when, route)
+            needed += moment.squares.values()
+        if uniform:
+            sense = next(filter(None, map(signs.of, uniform.deciding)), 1)
+            choices = [(value, sense) for value in uniform.deciding]
+            needed += [inside(root) for root in uniform.time.atoms if is_root(root)]
+            if isinstance(when, Reaches) and when.variable == TIME:
+                speeds = zip(rubs, moment.modes, strict=True)
+                needed += [moment.put_in(rub.speed) * mode for rub, mode in speeds]
+            elif not uniform.deciding:
+                needed.append(uniform.time)
+        got = [-1 if evaluate(value, moment.values) < 0 else 1 for value, _ in choices]
+        chosen = [value * sign for (value, _), sign in zip(choices, got, strict=True)]
+        if held := conditions(chosen, signs) + conditions(needed, signs, strict=False):
+            found.append(Assumption("reaches", held))
+        departures = [
+            sign != (signs.of(value) or plain)
+            for (value, plain), sign in zip(choices, got, strict=True)
+        ]
+        return tuple(found), (*changed, *departures)
+
+    def _directions(
+        self, start: Moment, moment: Moment, when: Reaches | LetsGo, route: EnergyRoute
+    ) -> list[tuple[Sum, int]]:
+        """Energy gives only the square of a rate. These settle its sign, and the place."""
+        q, marks = route.coordinate, start_state(self.derivation, marks=True)
+        if isinstance(when, Reaches) and when.variable == q:
+            return [(when.setting.value - marks[q], 1)]
+        launch = marks[dot(q)] or start.solved().get(ddot(q), ZERO).subs(marks)
+        sense = moment.signs.of(launch) or 1
+        if isinstance(when, Reaches) and when.variable == dot(q):
+            choices = [launch, (when.setting.value**2 - marks[dot(q)] ** 2) * sense]
+        else:
+            choices = [launch, Sum.of(dot(q))]
+        return [(value, sense) for value in choices if value]
 
     def _by_hand(
         self, moment: Moment, run: Trajectory, when: Reaches | LetsGo, asked: Measure
@@ -194,13 +274,12 @@ class Examiner:
         exact = exact_value(when.setting) if isinstance(when, Reaches) else None
         known = {} if exact is None else {variable: exact}
         plain = replace(moment, known=known)
-        before = moment.values[TIME] * (1 - 1e-7)
-        histories = {segment.modes for segment in run.segments if segment.start < before}
+        histories = _histories(run, moment)
         if len(histories) != 1:
             return plain, None, None
         # Up to the moment, friction is a given force: it has kept its direction.
         modes = histories.pop()
-        route = self._energy(run, modes) if variable != TIME else None
+        route = self._energy(run, modes, moment.signs) if variable != TIME else None
         if route and isinstance(when, Reaches) and not self._suffices(route, when, asked):
             route = None
         if isinstance(when, Reaches) and not (route and variable in mechanism.coordinates):
@@ -250,7 +329,7 @@ class Examiner:
             return first_zero(run, Sum.of(when.variable) - when.setting.value)
         return greatest(run, asked.size * (1 if question.extreme == "max" else -1))
 
-    def _energy(self, run: Trajectory, modes: Modes) -> EnergyRoute | None:
+    def _energy(self, run: Trajectory, modes: Modes, signs: Signs) -> EnergyRoute | None:
         if 0 in modes:
             return None
         start = self.dynamics.values_at(run.at(0.0))
@@ -261,13 +340,20 @@ class Examiner:
             * (-1 if start[rub.normal_name] < 0 else 1)
             for rub, mode in zip(self.derivation.rubs, modes, strict=True)
         }
-        return energy_route(self.derivation, start_state(self.derivation, marks=True), friction)
+        marks = start_state(self.derivation, marks=True)
+        return energy_route(self.derivation, marks, friction, signs)
 
     def _start_marks(self) -> dict[Symbol, float]:
         marks = start_state(self.derivation, marks=True)
         exact = start_state(self.derivation)
         state = zip(self.dynamics.states, self.dynamics.initial_state().tolist(), strict=True)
         return {marks[name].expr: value for name, value in state if name not in exact}
+
+
+def _histories(run: Trajectory, moment: Moment) -> set[Modes]:
+    """How the contacts have behaved before the moment."""
+    before = moment.values[TIME] * (1 - 1e-7)
+    return {segment.modes for segment in run.segments if segment.start < before}
 
 
 def _reached(run: Trajectory, time: float, when: Reaches | LetsGo | None) -> tuple[Instant, Modes]:

@@ -13,7 +13,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import Answer, Claim, Keyed, Number, has_symbols
-from mechsolve.verify.truths import Each, Right, Truth, Vector
+from mechsolve.verify.truths import Each, Right, Truth, Unordered, Unsettled, Vector
 
 ROUNDING = 1e-12  # of the largest term of a formula
 _IN_ANY_ORDER = ("singular.", "isotropic.")
@@ -93,6 +93,9 @@ class _Judge:
         entries: list[Answer] = answer if isinstance(answer, list) else [answer]
         if isinstance(right, Vector):
             right = right.components if isinstance(answer, list) else right.length
+        if isinstance(right, Unsettled):
+            hint = "give every symbol a value, or remove this answer"
+            raise Fault(f"{key} is not known to be the same for all values of the symbols", hint)
         if isinstance(right, Each):
             for entry in entries:
                 yield from self.answer(entry, right.truth, key)
@@ -117,7 +120,11 @@ class _Judge:
         if key.startswith("mode_shapes["):
             rights = self._scaled_like(entries, rights)
         # Frequencies that are equal with the given values may part in either order.
-        elif key.startswith(_IN_ANY_ORDER) or (key == "natural_frequencies" and not self.given):
+        elif (
+            isinstance(rights, Unordered)
+            or key.startswith(_IN_ANY_ORDER)
+            or (key == "natural_frequencies" and not self.given)
+        ):
             rights = self._matched(entries, rights, key)
         for index, (entry, right) in enumerate(zip(entries, rights, strict=True), 1):
             yield from self.answer(entry, right, f"{key}[{index}]")
@@ -126,7 +133,7 @@ class _Judge:
         """In the author's order. Formulae choose first, since they fit the fewest."""
         left, chosen = list(range(len(rights))), {}
         for place in sorted(range(len(entries)), key=lambda k: not has_symbols(entries[k])):
-            fits = (k for k in left if not any(self.answer(entries[place], rights[k], key)))
+            fits = (k for k in left if not any(self.answer(entries[place], rights[k], f"{key}[]")))
             if (fit := next(fits, None)) is not None:
                 chosen[place] = fit
                 left.remove(fit)

@@ -12,6 +12,7 @@ from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.trials import trial_values
 
 TRIES = 300
 
@@ -56,11 +57,29 @@ def sample_points(
     """Points at which the given lengths are positive, as the derivation took them to be."""
     for seed in range(TRIES):
         point = SamplePoint(mechanism, definitions, seed, as_given)
-        try:
-            if all(evaluate(length, point, mpmath) > 0 for length in positive):
-                yield point
-        except (*UNDEFINED, TypeError):
-            continue
+        if _fits(point, positive):
+            yield point
+
+
+def assumed_points(
+    mechanism: Mechanism,
+    definitions: Mapping[Symbol, Sum],
+    positive: Sequence[Sum],
+    as_given: bool = False,
+) -> Iterator[SamplePoint]:
+    """Likewise, but with mere symbols ranging widely, so that every sign they allow is met."""
+    for seed, values in enumerate(trial_values(mechanism, TRIES)):
+        point = SamplePoint(mechanism, definitions, seed, as_given)
+        point.update({name: _rounded(values[name]) for name in mechanism.signs.symbols})
+        if _fits(point, positive):
+            yield point
+
+
+def _fits(point: SamplePoint, positive: Sequence[Sum]) -> bool:
+    try:
+        return all(evaluate(value, point, mpmath) > 0 for value in positive)
+    except (*UNDEFINED, TypeError):
+        return False
 
 
 def _rounded(value: float) -> Any:

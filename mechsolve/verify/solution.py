@@ -9,6 +9,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import rate
 from mechsolve.algebra.sums import Sum, inside, total
 from mechsolve.algebra.trig import is_wave
+from mechsolve.derive.closed_forms import in_fixed_order
 from mechsolve.derive.conservation import Conserved, conserved_quantities
 from mechsolve.derive.derivation import Derivation, Methods, derive_both, finish
 from mechsolve.derive.governing import governing
@@ -16,14 +17,20 @@ from mechsolve.derive.harmonic import excitation
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Spring
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Linearization, Question
+from mechsolve.model.questions import Linearization
 from mechsolve.simulate.cautions import Caution, cautions
 from mechsolve.simulate.dynamics import Dynamics
-from mechsolve.simulate.equilibrium import Equilibrium, equilibria, linearized
+from mechsolve.simulate.equilibrium import (
+    Equilibrium,
+    equilibria,
+    equilibrium_in_symbols,
+    linearized,
+)
 from mechsolve.simulate.response import Response
 from mechsolve.simulate.trajectory import Trajectory, integrate
+from mechsolve.verify.cases import answered
 from mechsolve.verify.checks import Check, vanishes
-from mechsolve.verify.findings import Examiner, Finding
+from mechsolve.verify.findings import Finding
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
 from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.numeric import check_energy, check_linear, check_response
@@ -85,11 +92,12 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
         vibration_formulae(found[0], response) if found else (VibrationFormulae(), [])
     )
     checks += confirmed
+    if found and not mechanism.has_numbers:
+        formulae = _in_fixed_order(found[0], formulae)
     conserved = conserved_quantities(derivation)
     if conserved:
         checks.append(_check_conserved(derivation, conserved))
-    examiner = Examiner(derivation, trajectory)
-    findings = [examiner.answer(q) for q in mechanism.find or () if isinstance(q, Question)]
+    findings = answered(derivation, trajectory)
     checks += [finding.check for finding in findings]
     if not all(check.passed for check in checks):
         return None, checks
@@ -133,16 +141,21 @@ def _equilibria(derivation: Derivation) -> list[Equilibrium]:
     if not mechanism.independent:
         hint = "remove [linearize], or a coordinate from [motion]"
         raise Fault("every coordinate is prescribed, so nothing can vibrate", hint, ("linearize",))
-    positions = equilibria(governing(derivation), request)
-    found = [_equilibrium(derivation, request, positions[0])]
+    equations = governing(derivation)
+    if not mechanism.has_numbers:
+        return [_with_dependent(derivation, equilibrium_in_symbols(equations, request))]
+    positions = equilibria(equations, request, mechanism.values)
+    found = [_with_dependent(derivation, linearized(equations, request, positions[0]))]
     if (
-        mechanism.has_numbers
-        and not _models_small_turns(derivation)
+        not _models_small_turns(derivation)
         and len(positions) <= MOST_EQUILIBRIA
         and len(mechanism.independent) <= 2
     ):
         try:
-            found += [_equilibrium(derivation, request, position) for position in positions[1:]]
+            found += [
+                _with_dependent(derivation, linearized(equations, request, position))
+                for position in positions[1:]
+            ]
         except Fault:
             return found
     return found
@@ -161,16 +174,24 @@ def _models_small_turns(derivation: Derivation) -> bool:
     )
 
 
-def _equilibrium(
-    derivation: Derivation, request: Linearization, position: dict[Symbol, float]
-) -> Equilibrium:
-    found = linearized(governing(derivation), request, position)
+def _with_dependent(derivation: Derivation, found: Equilibrium) -> Equilibrium:
     there, values = found.model.held | found.model.point, found.vibration.values
     dependent = {
         q: evaluate(derivation.newton_euler.relations[q].subs(there), values)
         for q in derivation.mechanism.dependent
     }
-    return replace(found, position=position | dependent)
+    return replace(found, position=found.position | dependent)
+
+
+def _in_fixed_order(about: Equilibrium, formulae: VibrationFormulae) -> VibrationFormulae:
+    """They were checked in the order that the made-up values gave them."""
+    if not formulae.squares:
+        return formulae
+    squares = in_fixed_order(about.model, formulae.squares)
+    shapes = dict(zip(formulae.squares[::-1], (formulae.shapes or [])[::-1], strict=False))
+    return replace(
+        formulae, squares=squares, shapes=[shapes[s] for s in squares if s in shapes] or None
+    )
 
 
 def _response(derivation: Derivation, about: Equilibrium) -> Response | None:

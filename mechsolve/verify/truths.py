@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot
-from mechsolve.algebra.sums import Sum, exact, root, total
+from mechsolve.algebra.sums import ONE, Sum, exact, root, total
 from mechsolve.algebra.trig import PI
+from mechsolve.derive.harmonic import SWEEP
 from mechsolve.derive.measures import joint_force
+from mechsolve.derive.stability import stability_in_symbols
 from mechsolve.model import dimensions as dim
+from mechsolve.model.assumptions import Condition
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.questions import Question
 from mechsolve.model.system import System
+from mechsolve.simulate.response import Response
 from mechsolve.verify.findings import Finding
 from mechsolve.verify.solution import Equilibrium, Solution
 from mechsolve.verify.vibration_formulae import VibrationFormulae
@@ -41,6 +46,8 @@ class Truth:
     simulated: frozenset[Symbol] = frozenset()  # what `state` gives only for the given values
     accuracy: float = 1e-6  # of `number`, as a share of it
     noise: float = 1e-9  # what is smaller may be a zero
+    assumed: Sequence[Condition] = ()  # the formula need hold only where these do
+    signed: Sum | None = None  # as right as `formula`, which is its size
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,16 @@ class Each:
     truth: Truth
 
 
-Right: TypeAlias = Truth | Vector | Each | bool | list["Right"]
+@dataclass(frozen=True)
+class Unsettled:
+    """A verdict that is not the same for all values of the symbols."""
+
+
+class Unordered(list["Right"]):
+    """Entries whose order depends on the values of the symbols."""
+
+
+Right: TypeAlias = Truth | Vector | Each | Unsettled | bool | list["Right"]
 
 
 def truths(solution: Solution) -> dict[str, Right]:
@@ -85,7 +101,11 @@ def truths(solution: Solution) -> dict[str, Right]:
     if (amplitudes := solution.formulae.amplitudes) and not mechanism.has_numbers:
         for q, top in zip(mechanism.independent, amplitudes.numerators, strict=True):
             size = top / amplitudes.determinant
-            found[f"amplitude.{q}"] = Truth(mechanism.coordinates[q], None, size, {})
+            found[f"amplitude.{q}"] = Truth(
+                mechanism.coordinates[q], None, mechanism.signs.magnitude(size), {}, signed=size
+            )
+    if (response := solution.response) and not mechanism.has_numbers and not response.resonant:
+        found |= _one_amplitude(mechanism, response)
     if (response := solution.response) and mechanism.has_numbers and not response.resonant:
         values, noise = response.vibration.values, 1e-9 * abs(response.phasors()).max()
         for q, phasor, lag in zip(
@@ -102,6 +122,23 @@ def truths(solution: Solution) -> dict[str, Right]:
     return found | {
         f.question.name: _finding(solution, f) for f in solution.findings if f.question.name
     }
+
+
+def _one_amplitude(system: System, response: Response) -> dict[str, Right]:
+    model, omega = response.model, response.excitation.frequency
+    if len(model.point) > 1:
+        return {}
+    (q,), ((mass,),), ((damping,),), ((stiffness,),) = (
+        model.point,
+        model.mass,
+        model.damping,
+        model.stiffness,
+    )
+    force = total(part.subs({SWEEP: ONE}) ** 2 for part in response.excitation.forcing[0] if part)
+    impedance = total(part**2 for part in (stiffness - mass * omega**2, damping * omega) if part)
+    size = (root(force) / root(impedance)).subs(model.solved)
+    closed = size.symbols <= system.parameters.keys()
+    return {f"amplitude.{q}": Truth(system.coordinates[q], None, size, {})} if closed else {}
 
 
 def cycles_of(system: System, question: Question) -> int:
@@ -156,6 +193,7 @@ def _finding(solution: Solution, finding: Finding) -> Right:
             moment.values,
             cycles=cycles_of(mechanism, finding.question),
             simulated=frozenset(state) - fixed,
+            assumed=[c for own in finding.assumptions for c in own.conditions],
         )
         for number, formula in zip(finding.numbers, finding.formulae, strict=True)
     ]
@@ -172,13 +210,29 @@ def linear_truths(
     state = {q: value.subs(model.solved) for q, value in (model.held | model.point).items()}
     state |= model.solved
     values = vibration.values | about.position
+    stable: bool | None = vibration.stable
+    assumed: Sequence[Condition] = ()
+    if not system.has_numbers:
+        verdict = stability_in_symbols(model.damping, model.stiffness, system.signs)
+        stable = verdict.stable
+        assumed = [c for c in verdict.conditions if c.excess.symbols <= system.parameters.keys()]
+    signs = system.signs.at(values)
+    ordered = all(signs.of(b - a) is not None for a, b in pairwise(formulae.squares or ()))
+    listed = list if ordered else Unordered
 
     def truth(dimension: Dimension | None, number: float, formula: Sum | None = None) -> Truth:
         closed = formula.subs(state) if formula is not None else None
         general = (
             closed if closed is not None and closed.symbols <= system.parameters.keys() else None
         )
-        return Truth(dimension, number if system.has_numbers else None, general, state, values)
+        return Truth(
+            dimension,
+            number if system.has_numbers else None,
+            general,
+            state,
+            values,
+            assumed=assumed,
+        )
 
     units = [system.coordinates[q] for q in model.point]
     found: dict[str, Right] = {
@@ -205,14 +259,14 @@ def linear_truths(
     roots = roots[len(units) - count :] or [frequency] * count
     shapes: list[Any] = formulae.shapes or [[None] * len(units)] * len(vibration.shapes)
     return found | {
-        "stable": vibration.stable,
-        "natural_frequencies": [
+        "stable": Unsettled() if stable is None else stable,
+        "natural_frequencies": listed(
             truth(dim.RATE, value, formula)
             for value, formula in zip(vibration.frequencies, roots, strict=True)
-        ],
+        ),
         "damping_ratios": [truth(dim.NUMBER, value, ratio) for value in vibration.damping_ratios],
-        "mode_shapes": [
+        "mode_shapes": listed(
             [truth(None, *part) for part in zip(*pair, strict=True)]
             for pair in zip(vibration.shapes, shapes, strict=True)
-        ],
+        ),
     }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sympy import Expr, Symbol
 
 from mechsolve.algebra.functions import Larger, Magnitude, Sign, Smaller, Step
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import ZERO, Sum
@@ -26,8 +27,7 @@ class Piece(NamedTuple):
 def pieces_of(laws: Laws, values: Mapping[Symbol, float], until: float) -> list[Piece]:
     """Just one, with the laws as they are, unless every switch is linear in time."""
     whole = [Piece(ZERO, None, laws, 0.0)]
-    tests = {_test(atom) for law in laws.values() for atom in law.expr.atoms(*_SWITCHES)}
-    tests = {test for test in tests if test.has([TIME])}
+    tests = _tests(laws)
     if any(test.diff(TIME).has([TIME]) or test.expr.has(*_SWITCHES) for test in tests):
         return whole
     roots = (
@@ -44,6 +44,17 @@ def pieces_of(laws: Laws, values: Mapping[Symbol, float], until: float) -> list[
         plain = {name: _resolved(law, there) for name, law in laws.items()}
         found.append(Piece(starts[start], joins.get(end), plain, there[TIME]))
     return found if tests else whole
+
+
+def joins_known(laws: Laws, signs: Signs) -> bool:
+    """Whether it is the same for all values which switches come after the start, and which way."""
+    parts = (part for test in _tests(laws) for part in (test.diff(TIME), test.at_zero([TIME])))
+    return None not in map(signs.of, parts)
+
+
+def _tests(laws: Laws) -> set[Sum]:
+    tests = {_test(atom) for law in laws.values() for atom in law.expr.atoms(*_SWITCHES)}
+    return {test for test in tests if test.has([TIME])}
 
 
 def _test(switch: Expr) -> Sum:

@@ -44,12 +44,17 @@ class Formulae:
         }
         self.lengths = {name: self._length(span, self.namer) for name, span in self.spans.items()}
 
+    @property
+    def given(self) -> dict[Symbol, float]:
+        """The values, without those that are made up."""
+        return self.values if self.structure.has_numbers else self.structure.values
+
     def _length(self, span: list[Sum], namer: Namer) -> Sum:
         parts = [part for part in span if part]
         square = compact(_neat(total(hold(part) ** 2 for part in parts)))
         plain = hold(parts[0]) if len(parts) == 1 else _exact_root(square)
-        if plain is not None:
-            return plain * int(math.copysign(1, evaluate(plain, self.values)))
+        if plain is not None and (sign := self.structure.signs.of(plain)):
+            return plain * sign
         name = next((name for name, known in self.squares.items() if known == square), None)
         if name is None:
             name = namer.fresh(f"ell_{'abcdefgh'[len(self.squares)]}" if self.squares else "ell")
@@ -117,7 +122,7 @@ class Formulae:
         value = self._measure(measure)
         if value is None:
             return None
-        value = simplest(value, self.values)
+        value = simplest(value, self.given)
         return value if _length_in_print(value) <= LONGEST else None
 
     def response(self) -> Response | None:

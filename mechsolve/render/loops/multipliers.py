@@ -135,7 +135,10 @@ def _finished(page: LinkagePage, p: Symbol, equation: Equation) -> Line:
     line = page.line(equation)._replace(label=label)
     inertia = equation.residual.diff(ddot(p))
     if len(page.linkage.inputs_of_motion) == 1 and inertia:
-        solved = simplest(-equation.residual.at_zero([ddot(p)]) / inertia, page.values)
+        solved = simplest(
+            -equation.residual.at_zero([ddot(p)]) / inertia,
+            page.linkage.signs.at(page.values).given,
+        )
         if size(solved) <= 14:
             result = rf"\quad\Longrightarrow\quad {page.math(ddot(p))}={page.math(solved)}"
             if width(f"{line.left}={line.right}{result}") < LINE:

@@ -9,6 +9,7 @@ from mechsolve.algebra.tidy import simplest
 from mechsolve.model import dimensions as dim
 from mechsolve.render.loops.page import LinkagePage
 from mechsolve.render.loops.work import variation
+from mechsolve.render.sections.frequencies import verdict_in_symbols
 from mechsolve.render.tex import display, numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.printer import signed_sum
@@ -32,6 +33,9 @@ def view(page: LinkagePage) -> dict[str, Any]:
         "equation": _equation(page, about) if single else None,
         "matrices": _matrices(page, about) if numeric and not single else [],
         "formula": _frequency(page, about) if single and about.formulae else None,
+        "verdict": verdict_in_symbols(page, *about.formulae[1:])
+        if about.formulae and not numeric
+        else None,
         "stable": vibration.stable,
         "neutral": vibration.stable and len(vibration.frequencies) < len(kept),
         "modes": _modes(page, about) if numeric else [],
@@ -100,9 +104,14 @@ def _matrices(page: LinkagePage, about: Oscillation) -> list[str]:
 
 def _frequency(page: LinkagePage, about: Oscillation) -> str | None:
     ((mass,),), _, ((stiffness,),) = about.formulae
-    if not about.vibration.frequencies:
+    signs = page.linkage.signs.at(about.vibration.values)
+    if (
+        not about.vibration.frequencies
+        if page.linkage.has_numbers
+        else signs.of(stiffness) in (0, -1)
+    ):
         return None
-    return page.math(root(simplest(stiffness / mass, about.vibration.values)))
+    return page.math(root(simplest(stiffness / mass, signs.given)))
 
 
 def _modes(page: LinkagePage, about: Oscillation) -> list[dict[str, Any]]:

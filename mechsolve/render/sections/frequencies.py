@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import sympy
 from sympy import Symbol
 
 from mechsolve.algebra.linear import determinant
@@ -13,15 +13,17 @@ from mechsolve.algebra.signs import tidy_root
 from mechsolve.algebra.sums import Sum, common_factor, hold, root
 from mechsolve.algebra.tidy import compact, simplest, size
 from mechsolve.derive.closed_forms import SQUARE, dynamic_stiffness
-from mechsolve.derive.linearization import LinearModel
+from mechsolve.derive.linearization import LinearModel, Matrix
+from mechsolve.derive.stability import stability_in_symbols
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
+from mechsolve.render.sections.assumptions import inequalities, taken_signs
 from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line
 from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.metrics import width
-from mechsolve.render.tex.printer import BREAK, Printer, joined, signed_sum, unmarked
+from mechsolve.render.tex.printer import BREAK, Printer, joined, signed_sum
 from mechsolve.simulate.equilibrium import Equilibrium
 
 SECTION = "linearization"
@@ -74,36 +76,28 @@ def one_frequency(page: Sheet, printer: Printer, about: Equilibrium) -> dict[str
     model, found = about.model, about.vibration
     (mass,), (damping,), (stiffness,) = model.mass[0], model.damping[0], model.stiffness[0]
     facts: dict[str, Any] = {
-        "stiffness": unmarked(page.inline(stiffness)) if size(stiffness) < 14 else None,
         "lines": [],
         "coefficients": None,
     }
-    if not found.frequencies and (page.system.has_numbers or not stiffness or stiffness.negative):
+    signs = page.system.signs.at(found.values)
+    if not found.frequencies if page.system.has_numbers else signs.of(stiffness) in (0, -1):
         return facts
+    signs = signs.assuming([stiffness, mass])
     omega = f"{frequency_symbol(page)}_n"
     number = found.frequencies[0] if found.frequencies else math.nan
     named = any(atom in printer.notation.names for atom in stiffness.atoms)
-    frequency = (
-        root(hold(stiffness) / mass)
-        if named
-        else tidy_root(stiffness / mass, about.vibration.values)
-    )
+    frequency = root(hold(stiffness) / mass) if named else tidy_root(stiffness / mass, signs)
     result = numbers.with_unit(numbers.number(number), "rad/s") if found.frequencies else ""
     facts["lines"].append(
         _worked(page, printer, about, omega, frequency, r"\sqrt{\mathsf K/\mathsf M}", result)
     )
-    if damping and found.frequencies:
-        zeta = found.damping_ratios[0]
-        product = simplest(hold(stiffness) * hold(mass), found.values)
-        ratio = (
-            hold(damping)
-            / (root(product) if named else tidy_root(product, about.vibration.values))
-            / 2
-        )
+    if damping:
+        zeta = found.damping_ratios[0] if found.frequencies else math.nan
+        product = simplest(hold(stiffness) * hold(mass), signs.given)
+        ratio = hold(damping) / (root(product) if named else tidy_root(product, signs)) / 2
         general = r"\frac{\mathsf C}{2\sqrt{\mathsf K\mathsf M}}"
-        facts["lines"].append(
-            _worked(page, printer, about, r"\zeta", ratio, general, numbers.number(zeta))
-        )
+        result = numbers.number(zeta) if found.frequencies else ""
+        facts["lines"].append(_worked(page, printer, about, r"\zeta", ratio, general, result))
         if page.system.has_numbers:
             facts |= {
                 "zeta": zeta,
@@ -113,7 +107,6 @@ def one_frequency(page: Sheet, printer: Printer, about: Equilibrium) -> dict[str
     named_only = any(r"\mathsf" in line.right for line in facts["lines"])
     return facts | {
         "coefficients": _coefficients(page, about) if named_only else None,
-        "conditional": len(stiffness.opened()) > 1 and any(t.negative for t in stiffness.opened()),
     }
 
 
@@ -150,15 +143,13 @@ def frequency_equation(
         factor = printer.coefficient(-held if held.negative else held)
         text = joined([factor * (factor != "1"), f"{omega}_n^{2 * power}"]) if power else factor
         terms[:0] = [(held.negative, text)] * bool(held)
-    last = determinant(model.stiffness).opened()
+    signs = page.system.signs.at(about.vibration.values)
     return {
         "equation": [Line(signed_sum(terms), "0", page.label(SECTION, "frequency"))],
         "roots": [
             f"{omega}_{k}^2={printer.whole(root)}" for k, root in enumerate(squares or (), 1)
         ],
-        "stable": bool(squares) and all(_is_positive(page, root) for root in squares or ()),
-        # The product of the roots has the sign of det K.
-        "unstable": _is_positive(page, -last),
+        "unordered": any(signs.of(b - a) is None for a, b in pairwise(squares or ())),
     }
 
 
@@ -177,10 +168,15 @@ def numeric_frequency_equation(page: Sheet, about: Equilibrium) -> list[Line] | 
     return [Line(signed_sum(terms), "0")]
 
 
-def _is_positive(page: Sheet, value: Sum) -> bool:
-    """For all positive values of the parameters."""
-    positive = {name: Symbol(name.name, positive=True) for name in page.system.parameters}
-    return bool(sympy.factor(value.opened().expr.xreplace(positive)).is_positive)
+def verdict_in_symbols(page: Sheet, damping: Matrix, stiffness: Matrix) -> dict[str, Any]:
+    found = stability_in_symbols(damping, stiffness, page.system.signs)
+    return {
+        "kind": found.verdict,
+        "cause": found.cause,
+        "conditions": inequalities(page, found.conditions),
+        "damped": any(map(any, damping)),
+        "taken": taken_signs(page, (entry for row in (*damping, *stiffness) for entry in row)),
+    }
 
 
 def stability(page: Sheet, equilibria: Sequence[Equilibrium]) -> dict[str, Any]:
@@ -196,6 +192,9 @@ def stability(page: Sheet, equilibria: Sequence[Equilibrium]) -> dict[str, Any]:
         "polynomial": numeric_frequency_equation(page, about),
         "frequencies": frequencies(page, about) if numeric else None,
         "table": table if numeric else None,
+        "verdict": None
+        if numeric
+        else verdict_in_symbols(page, about.model.damping, about.model.stiffness),
         "short_table": sum(widths) < 260,
     }
 

@@ -122,10 +122,11 @@ def _position(page: Sheet, printer: Printer, about: Equilibrium, q: Symbol) -> s
     if not value.symbols:
         return f"{page.tex(q)}={printer(value)}"
     formula = about.model.solved.get(value.expr)
+    given = page.system.signs.at(about.vibration.values).given
     parts = [
         page.tex(q),
         printer(value),
-        formula is not None and printer.whole(simplest(formula, about.vibration.values)),
+        formula is not None and printer.whole(simplest(formula, given)),
     ]
     parts.append(page.system.has_numbers and page.quantity(about.position[q], dimension))
     return "=".join(part for part in parts if part)

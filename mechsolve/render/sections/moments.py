@@ -97,7 +97,7 @@ def _marks(page: Page, finding: Finding) -> list[str]:
 
 
 def energy(page: Page, finding: Finding) -> dict[str, Any]:
-    route, finished, values = finding.route, page.derivation.finished, finding.moment.values
+    route, finished, values = finding.route, page.derivation.finished, finding.moment.signs.given
     assert route is not None
     stored = finished(route.kinetic) + page.derivation.lagrange.potential
     square = simplest(route.speed_squared, values)
@@ -173,14 +173,14 @@ def position(page: Page, finding: Finding) -> list[Line] | None:
     value = evaluate(Sum.of(moving[0]), moment.values)
     fitting = [
         formula
-        for formula in roots(plain, unknown, moment.values)
+        for formula in roots(plain, unknown, moment.signs)
         if has_value(formula, moment.values)
         and math.isclose(evaluate(formula, moment.values), value, rel_tol=1e-6, abs_tol=1e-8)
     ]
     if not fitting:
         return None
     quadratic = any(map(is_root, fitting[0].atoms))
-    formula = fitting[0] if quadratic else simplest(fitting[0], moment.values)
+    formula = fitting[0] if quadratic else simplest(fitting[0], moment.signs.given)
     dimension = page.mechanism.dimension_of(moving[0])
     number = page.quantity(value, dimension) if page.mechanism.has_numbers else None
     return [Line(page.math(moving[0]), worked(page, finding, formula, number, dimension))]

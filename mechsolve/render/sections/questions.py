@@ -10,7 +10,7 @@ from mechsolve.algebra.tidy import size
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.model.fields import Place
 from mechsolve.render.page import Page
-from mechsolve.render.sections import moments
+from mechsolve.render.sections import assumptions, moments
 from mechsolve.render.sections.frames import Frame, Frames
 from mechsolve.render.sections.headings import asked
 from mechsolve.render.sections.kinematics import point_motion
@@ -59,12 +59,14 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
     friction = [
         (rub.body, mode)
         for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
-        if (not earlier or earlier[-1].moment.modes != moment.modes)
+        if numeric
+        and (not earlier or earlier[-1].moment.modes != moment.modes)
         and (rub.body, not mode) not in [(trial["body"], trial["holds"]) for trial in trials]
     ]
     return {
         "again": again,
         "trials": trials,
+        "assumed": assumptions.view(page, finding),
         "repeated": repeated and not (when or question.extreme or friction),
         **(facts := asked(page, finding)),
         "asked": facts,

@@ -10,7 +10,7 @@ from mechsolve.algebra.tidy import size
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
 from mechsolve.render.page import Page
-from mechsolve.render.sections import moments
+from mechsolve.render.sections import assumptions, moments
 from mechsolve.render.sections.frames import Frame, I
 from mechsolve.render.sections.headings import asked, at_extreme
 from mechsolve.render.sections.moments import EQUALS
@@ -54,7 +54,7 @@ def answer(page: Page, finding: Finding) -> dict[str, Any]:
     """For the answer key: the result without its working."""
     lines = result_lines(page, finding, asked(page, finding)["name"])
     result = [_first_and_last(line, page.mechanism.has_numbers) for line in lines]
-    return asked(page, finding) | {"result": result}
+    return asked(page, finding) | {"result": result, "assumed": assumptions.view(page, finding)}
 
 
 def _first_and_last(line: Line, numeric: bool) -> Line:

@@ -1,9 +1,9 @@
 """Mode shapes, and the steady response to a harmonic forcing."""
 
 import math
+from itertools import chain
 from typing import Any
 
-from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import ONE, Sum, hold, root, symbol
 from mechsolve.algebra.tidy import clearing_factor, compact
 from mechsolve.derive.closed_forms import dynamic_stiffness
@@ -13,6 +13,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.render.figures.modes import modes_figure
 from mechsolve.render.page import Page
 from mechsolve.render.plots.response import response_plot
+from mechsolve.render.sections.assumptions import taken_signs
 from mechsolve.render.sections.frequencies import (
     equilibrium_dimensions,
     frequencies,
@@ -111,7 +112,8 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         "frequency": numbers.with_unit(numbers.number(response.frequency), "rad/s")
         if mechanism.has_numbers
         else None,
-        "resonant": response.resonant and mechanism.has_numbers,
+        "resonant": response.resonant,
+        "taken": taken_signs(page, [response.excitation.frequency, *chain(*forcing)]),
         "damped": any(map(any, response.model.damping)),
         "forcing": [
             Line(r"\hat{\mathsf{f}}" + f"_{{{i}}}" * (len(phasors) > 1), text)
@@ -173,19 +175,20 @@ def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, A
     real = model.stiffness[0][0] - hold(model.mass[0][0]) * omega**2
     imaginary = hold(model.damping[0][0]) * omega
     scale = clearing_factor(real, imaginary)
-    scale *= -1 if evaluate(scale, response.vibration.values) < 0 else 1
+    signs = page.system.signs.at(response.vibration.values)
+    scale = scale * sign if (sign := signs.of(scale)) else ONE
     real, imaginary = hold(real * scale), imaginary * scale
 
     def length(x: Sum, y: Sum) -> Sum:
         if x and y:
             return root(hold(x) ** 2 + hold(y) ** 2)
-        return hold(x or y) * (-1 if evaluate(x or y, response.vibration.values) < 0 else 1)
+        return signs.magnitude(hold(x or y))
 
     amplitude = length(*force) * scale / length(real, imaginary)
     parts = [printer.whole(amplitude)]
     (q,) = page.mechanism.independent
     lag = _argument(page, real, imaginary)
-    if force[1] or force[0].negative:
+    if force[1] or signs.of(force[0]) not in (0, 1):
         lag += f"{BREAK}-{_argument(page, *force)}"
     if page.mechanism.has_numbers:
         put_in = page.substituted(

@@ -7,7 +7,6 @@ from functools import lru_cache
 from sympy import Expr
 
 from mechsolve.algebra.functions import Bracket
-from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import (
     CACHE,
     HALF,
@@ -79,8 +78,7 @@ def _grouped(value: Sum, notation: Notation) -> Sum:
             return None
         content = inside(atom)
         lengths = all(system.dimension_of(name) == dim.LENGTH for name in content.symbols)
-        known = power % 2 == 0 and lengths and content.symbols <= system.typical.keys()
-        if known and evaluate(content, system.typical) < 0:
+        if power % 2 == 0 and lengths and system.signs.of(content) == -1:
             content = -content
         return bracket(grouped(_flattened(content), notation)) ** power
 

@@ -13,7 +13,7 @@ from mechsolve.algebra.numeric import UNDEFINED
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import ZERO
 from mechsolve.derive.arms.driven import Driven
-from mechsolve.derive.arms.pieces import Piece, pieces_of
+from mechsolve.derive.arms.pieces import Piece, joins_known, pieces_of
 from mechsolve.derive.arms.steady import Tilt
 from mechsolve.derive.arms.symbolic import any_state
 from mechsolve.model import dimensions as dim
@@ -79,7 +79,8 @@ class ArmMotion:
         functions, simulation = self.drive.time_functions(self.arm), self.drive.simulation
         laws = {q: functions[q] for q in self.drive.motion}
         found = pieces_of(laws, self.arm.typical, simulation.duration if simulation else math.inf)
-        return found if self.arm.has_numbers or len(found) <= 2 else [Piece(ZERO, None, laws, 0.0)]
+        settled = self.arm.has_numbers or (len(found) <= 2 and joins_known(laws, self.arm.signs))
+        return found if settled else [Piece(ZERO, None, laws, 0.0)]
 
 
 def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[Check]]:

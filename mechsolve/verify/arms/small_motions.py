@@ -1,9 +1,7 @@
 """An arm's equilibria and its small motions about them, with the checks on those."""
 
 import math
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,19 +14,22 @@ from mechsolve.algebra.sums import inside
 from mechsolve.derive.arms import numbers
 from mechsolve.derive.arms.driven import Driven
 from mechsolve.derive.arms.steady import Tilt, tilt_of
-from mechsolve.derive.governing import Governing
 from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Linearization
 from mechsolve.numerics.trees.tree import Array
 from mechsolve.simulate.arms.dynamics import ArmDynamics
 from mechsolve.simulate.arms.small import Statics, numeric_equilibrium
-from mechsolve.simulate.equilibrium import Equilibrium, equilibria, linearized
+from mechsolve.simulate.equilibrium import (
+    Equilibrium,
+    equilibria,
+    equilibrium_in_symbols,
+    linearized,
+)
 from mechsolve.verify.checks import Check, close
 from mechsolve.verify.numeric import check_linear
 
 MOST_EQUILIBRIA = 4  # more than this are a continuum, or too many to list
-NEAR = 0.5  # radians between a guess and an equilibrium that it can be taken to mean
 
 
 class SmallMotions(NamedTuple):
@@ -55,52 +56,25 @@ def _in_formulae(dynamics: ArmDynamics, driven: Driven, request: Linearization) 
     angles = [
         link.coordinate for link in arm.links if link.revolute and link.coordinate in driven.rows
     ]
-    equations = _fitted(driven.governing, request, angles)
-    first, *others = equilibria(equations, request)
+    equations = driven.governing
+    others: list[dict[Symbol, float]] = []
+    if arm.has_numbers:
+        first, *others = equilibria(equations, request, arm.values)
+        dynamics.require_inertia_at(first, request)
+        found = [linearized(equations, request, first)]
+    else:
+        found = [equilibrium_in_symbols(equations, request)]
+        first = found[0].position
     # A spring or a controller can balance a joint many turns away, which nobody means.
     others = [own for own in others if all(abs(own[q] - first[q]) < math.tau for q in angles)]
-    dynamics.require_inertia_at(first, request)
-    found = [linearized(equations, request, first)]
     _require_slopes(driven.drive, found[0])
-    if arm.has_numbers and len(others) < MOST_EQUILIBRIA and len(first) <= 2:
+    if len(others) < MOST_EQUILIBRIA and len(first) <= 2:
         with suppress(Fault):
             found += [linearized(equations, request, position) for position in others]
     checks = [check_linear(equations.residuals, found)]
     if tilt := tilt_of(found[0].model, found[0].vibration.values):
         checks.append(_check_tilt(tilt, found[0]))
     return SmallMotions(tuple(found), tilt, checks)
-
-
-def _fitted(equations: Governing, request: Linearization, angles: list[Symbol]) -> Governing:
-    """Mere symbols get values for which the guessed equilibrium exists, if there are such.
-
-    A bead rides up a spinning hoop only if the spin is fast enough, and a made-up one may not be.
-    """
-    system = equations.system
-    guessed = [q for q in angles if q in request.about]
-
-    def gap(trial: Governing) -> float:
-        try:
-            nearest = equilibria(trial, request)[0]
-        except Fault:
-            return math.inf
-        wishes = {q: evaluate(request.about[q].value, trial.system.typical) for q in guessed}
-        return max(abs(nearest[q] - wish) for q, wish in wishes.items())
-
-    def trials() -> Iterator[Governing]:
-        symbols = [
-            s for s, p in system.parameters.items() if s not in system.values and not p.definition
-        ]
-        for factor in (3, 1 / 3, 10, 0.1, 30, 1 / 30):
-            for name in symbols:
-                own = replace(system.parameters[name], value=system.typical[name] * factor)
-                yield replace(
-                    equations, system=replace(system, parameters={**system.parameters, name: own})
-                )
-
-    if system.has_numbers or not guessed or gap(equations) < NEAR:
-        return equations
-    return next((trial for trial in trials() if gap(trial) < NEAR), equations)
 
 
 def _require_slopes(drive: Drive, about: Equilibrium) -> None:

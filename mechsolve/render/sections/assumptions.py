@@ -1,0 +1,79 @@
+"""The assumptions of a solution in symbols, and their conditions."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.model.assumptions import Assumption, Condition
+from mechsolve.model.joints import Rough
+from mechsolve.render.page import Page
+from mechsolve.render.sheet import Sheet
+from mechsolve.verify.findings import Finding
+
+_WAYS = {
+    (1, 0): "right",
+    (-1, 0): "left",
+    (0, 1): "up",
+    (0, -1): "down",
+}
+
+
+def inequalities(page: Sheet, conditions: Iterable[Condition]) -> list[str]:
+    return [
+        page.tex(greater) + (">" if strict else r"\ge ") + page.tex(lesser)
+        if greater
+        else page.tex(lesser) + ("<0" if strict else r"\le 0")
+        for greater, lesser, strict in conditions
+    ]
+
+
+def taken_signs(page: Sheet, values: Iterable[Sum]) -> dict[str, list[str]]:
+    """The mere symbols in these values whose signs do not go without saying."""
+    system = page.system
+    values = [system.expanded(value) for value in values]
+    atoms = {atom for value in values for atom in value.opened().atoms}
+    names = {name for value in values for name in value.symbols} & system.signs.symbols
+    acute = {name for name in names & system.signs.angles if name not in atoms}
+    positive = {name for name in names - acute if not system.is_a_size(name)}
+    return {
+        "positive": [page.tex(name) for name in sorted(positive, key=str)],
+        "acute": [page.tex(name) for name in sorted(acute, key=str)],
+    }
+
+
+def view(page: Page, finding: Finding) -> dict[str, Any]:
+    """Those of a question that no earlier one has stated."""
+    earlier = page.solution.findings[: page.solution.findings.index(finding)]
+    new = [a for a in finding.assumptions if not any(a in other.assumptions for other in earlier)]
+    signs = {
+        kind: [page.tex(a.conditions[0].greater) for a in new if a.kind == kind]
+        for kind in ("positive", "acute")
+    }
+    return signs | {"cases": [_case(page, a) for a in new if a.kind not in signs]}
+
+
+def _case(page: Page, assumption: Assumption) -> dict[str, Any]:
+    texts = inequalities(page, assumption.conditions)
+    facts: dict[str, Any] = {"kind": assumption.kind, "body": assumption.body, "conditions": texts}
+    if assumption.body is None:
+        return facts
+    (rub,) = (rub for rub in page.derivation.rubs if rub.body == assumption.body)
+    body = page.mechanism.bodies[rub.body]
+    pressing = None
+    if assumption.normal is not None:
+        normal, side = assumption.normal
+        bound = r"\ge 0" if side > 0 else r"\le 0"
+        pressing = f"{page.tex(rub.normal_name)}={page.tex(normal)}{bound}"
+        texts.pop()
+    assert isinstance(body.joint, Rough)
+    turn = page.derivation.newton_euler.movement.turns[body.joint.to.body]
+    friction, signs = body.joint.rubbing(turn, body.shape).direction, page.mechanism.signs
+    assert friction is not None
+    x, y = (signs.of(part * -assumption.sense) for part in (friction.x, friction.y))
+    slope = {1: "uphill", -1: "downhill"}.get(y or 0)
+    return facts | {
+        "pressing": pressing,
+        "round": body.joint.kind == "skidding",
+        "way": None if x is None or y is None else _WAYS.get((x, y), slope),
+        "speed": page.tex(rub.speed) + (">0" if assumption.sense > 0 else "<0"),
+    }

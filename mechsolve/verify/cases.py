@@ -1,0 +1,157 @@
+"""Answers questions in symbols, for the case that the file implies.
+
+Which case is wanted follows from the formulae alone. Values are then made up to fit that case, so
+that it can be checked in numbers. Another case is taken only if no values fit the wanted one.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import sympy
+
+from mechsolve.algebra.known_signs import Signs
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.trig import QUARTER
+from mechsolve.derive.derivation import Derivation, Rub
+from mechsolve.derive.instants import Moment, start_signs, start_state
+from mechsolve.model.assumptions import Assumption, Condition, conditions
+from mechsolve.model.faults import Fault
+from mechsolve.model.questions import Question, Reaches
+from mechsolve.model.trials import trial_values
+from mechsolve.simulate.trajectory import Trajectory
+from mechsolve.verify.findings import Examiner, Finding
+
+MOST_TRIALS = 300
+MOST_RUNS = 24  # of the trials that fit one case at the start, those that are followed in time
+_FORCES = ("friction", "normal", "reaction", "tension", "drive", "least_mu")
+
+
+def answered(derivation: Derivation, trajectory: Trajectory | None) -> list[Finding]:
+    mechanism = derivation.mechanism
+    questions = [q for q in mechanism.find or () if isinstance(q, Question)]
+    if mechanism.has_numbers or not questions:
+        examiner = Examiner(derivation, mechanism.values, trajectory)
+        return [examiner.answer(question) for question in questions]
+    faults: list[Fault] = []
+    for group in _by_case(derivation, questions, faults):
+        tried: list[list[Finding]] = []
+        for examiner in islice(group, MOST_RUNS):
+            try:
+                tried.append(_answers(examiner, questions))
+            except Fault as fault:
+                faults.append(fault)
+                continue
+            if not any(any(finding.departures) for finding in tried[-1]):
+                break
+        if tried:
+            return min(tried, key=lambda findings: [finding.departures for finding in findings])
+    hint = "give the sizes values, or check the differences between them"
+    raise faults[0] if faults else Fault("no values of the symbols make every size positive", hint)
+
+
+def _by_case(
+    derivation: Derivation, questions: Sequence[Question], faults: list[Fault]
+) -> Iterator[Iterator[Examiner]]:
+    """Trial values, grouped by how the contacts behave at the start; the wanted case first."""
+    signs = start_signs(derivation)
+    smooth = Moment(derivation, start_state(derivation), {}, (), {}, signs)
+    solved = smooth.solved([Sum.of(rub.force) for rub in derivation.rubs])
+    wishes = [_wish(rub, smooth, solved, questions) for rub in derivation.rubs]
+    others: dict[tuple[int, ...], list[Examiner]] = {}
+
+    def wanted() -> Iterator[Examiner]:
+        for values in trial_values(derivation.mechanism, MOST_TRIALS):
+            examiner = Examiner(derivation, values, None)
+            try:
+                start = examiner.start
+            except Fault as fault:
+                faults.append(fault)
+                continue
+            ranks = [modes.index(own) for (modes, _), own in zip(wishes, start.modes, strict=True)]
+            lifted = [side != own for (_, side), own in zip(wishes, start.pressed, strict=True)]
+            if any(ranks) or any(lifted):
+                others.setdefault((*ranks, *lifted), []).append(examiner)
+            else:
+                yield examiner
+
+    yield wanted()
+    for rank in sorted(others):
+        yield iter(others[rank])
+
+
+def _wish(
+    rub: Rub, smooth: Moment, solved: dict[sympy.Symbol, Sum], questions: Sequence[Question]
+) -> tuple[tuple[int, ...], int]:
+    """A contact's modes, the most wanted first; and the wanted sign of its normal force."""
+    mechanism, signs = smooth.derivation.mechanism, smooth.signs
+    speed, gain, normal = (
+        smooth.put_in(value).subs(solved).opened()
+        for value in (rub.speed, rub.acceleration, rub.normal)
+    )
+    weight = normal.part_with(mechanism.gravity_symbols)
+    side = signs.of(normal) or signs.of(weight) or 1
+    goals = (
+        rub.speed.diff(dot(when.variable)) * (when.setting.value - start)
+        for when in (question.when for question in questions)
+        if isinstance(when, Reaches) and when.variable in mechanism.independent
+        for start in [mechanism.initial_value(when.variable)]
+    )
+    # Where a pull works against a weight, it is the pull that moves the body.
+    pull = gain - gain.part_with(mechanism.gravity_symbols)
+    hints = [speed] if speed else [gain, *goals, pull]
+    sense = next(filter(None, map(signs.of, hints)), 1)
+    # Sliding friction is no question. Asked for with nothing of the motion, it holds the body.
+    holds = all(q.quantity in _FORCES and not (q.when or q.extreme) for q in questions) and any(
+        q.quantity == "friction" and q.subject == rub.body for q in questions
+    )
+    return ((0, sense, -sense) if holds and not speed else (sense, -sense, 0)), side
+
+
+def _answers(examiner: Examiner, questions: Sequence[Question]) -> list[Finding]:
+    start = examiner.start
+    shared = [_contact(start, index) for index in range(len(start.modes))]
+    solved = start.solved()
+    # A body that starts from rest gains speed the way that it slides.
+    gains = [
+        start.formula(rub.acceleration, solved) * mode
+        for rub, mode in zip(start.derivation.rubs, start.modes, strict=True)
+        if mode and not start.put_in(rub.speed)
+    ]
+    examiner.assume([*gains, *(c.excess for own in shared for c in own.conditions)])
+    findings = [examiner.answer(question) for question in questions]
+    taken = _symbols_taken(examiner.derivation, start.signs)
+    return [replace(f, assumptions=(*taken, *shared, *f.assumptions)) for f in findings]
+
+
+def _contact(start: Moment, index: int) -> Assumption:
+    rub, mode, side = start.derivation.rubs[index], start.modes[index], start.pressed[index]
+    solved, signs = start.solved(), start.signs
+    normal = start.formula(rub.normal, solved)
+    pressing = conditions([normal * side], signs, strict=False)
+    shown = (normal, side) if pressing else None
+    if not mode:
+        limit, needed = rub.holding * normal * side, start.formula(Sum.of(rub.force), solved)
+        size = signs.magnitude(needed)
+        holding = conditions([limit - size], signs, strict=False)
+        return Assumption("sticks", holding + pressing, rub.body, 0, shown)
+    moving = start.put_in(rub.speed) * mode
+    if not moving:
+        moving = start.formula(rub.acceleration, solved) * mode
+        stuck = replace(start, modes=(*start.modes[:index], 0, *start.modes[index + 1 :]))
+        if rub.holding != rub.coefficient and (held := stuck.solved()):
+            moving = stuck.formula(Sum.of(rub.force) * mode - rub.holding * rub.normal * side, held)
+    return Assumption("slides", conditions([moving], signs) + pressing, rub.body, mode, shown)
+
+
+def _symbols_taken(derivation: Derivation, signs: Signs) -> list[Assumption]:
+    """The signs that were relied on, apart from those of masses, lengths and the like."""
+    found = []
+    for name in sorted(signs.symbols, key=str):
+        positive = Condition(Sum.of(name), ZERO, True)
+        if sympy.sin(name) in signs.relied_on:
+            found.append(Assumption("acute", (positive, Condition(QUARTER, Sum.of(name), True))))
+        elif name in signs.relied_on and not derivation.mechanism.is_a_size(name):
+            found.append(Assumption("positive", (positive,)))
+    return found
