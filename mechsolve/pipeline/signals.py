@@ -23,6 +23,8 @@ def stoppable() -> Iterator[None]:
         programs.stopping.set()
         raise KeyboardInterrupt if number == signal.SIGINT else Terminated
 
+    # Not cleared on the way out, when a thread that was just starting may not have seen it.
+    programs.stopping.clear()
     earlier = {}
     if threading.current_thread() is threading.main_thread():
         # A shell's background job ignores Ctrl-C, and must go on doing so.
@@ -33,7 +35,6 @@ def stoppable() -> Iterator[None]:
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
-        programs.stopping.clear()
 
 
 @contextmanager
