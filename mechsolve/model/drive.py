@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sympy import Symbol
 
 from mechsolve.algebra.spatial import Matrix, Vector
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, total
+from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.questions import Linearization, Setting, Simulation
 from mechsolve.model.system import System
 
@@ -34,8 +35,16 @@ class Drive:
     free_base: FreeBase | None = None
     times: tuple[float, ...] = ()  # at which the simulation's state and efforts are wanted
 
-    def free(self, system: System) -> list[Symbol]:
-        return [q for q in system.coordinates if q not in self.motion]
+    def free(self, arm: Manipulator) -> list[Symbol]:
+        return [q for q in arm.freedoms if q not in self.motion]
+
+    def net_effort(self, arm: Manipulator, q: Symbol) -> Sum:
+        """By virtual work, an effort at a follower counts at its leader, times the multiplier."""
+        shares = (
+            effort * arm.ties.get(name, Sum.of(name)).diff(q)
+            for name, effort in self.efforts.items()
+        )
+        return total(shares).subs(arm.ties)
 
     def time_functions(self, system: System) -> dict[Symbol, Sum]:
         return system.functions_of_time(self.motion)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import with_rates
+from mechsolve.algebra.rates import define_with_rates, with_rates
 from mechsolve.algebra.spatial import IDENTITY, NULL, Matrix, Placement, Vector, X, Z, turn
 from mechsolve.algebra.sums import ONE, ZERO, Sum
 from mechsolve.algebra.trig import cos, sin
@@ -38,6 +38,14 @@ class DhRow(NamedTuple):
         return (about_x @ about_z, Placement()) if convention == "modified" else (about_z, about_x)
 
 
+class Mimic(NamedTuple):
+    """A joint with no drive, whose coordinate is multiplier × its leader's + offset."""
+
+    leader: int  # a place in `Manipulator.links`
+    multiplier: Sum = ONE
+    offset: Sum = ZERO
+
+
 @dataclass(frozen=True, eq=False)
 class Link:
     """Its frame in its parent's is `before`, then the joint's motion, then `after`."""
@@ -59,6 +67,7 @@ class Link:
     coulomb: Sum = ZERO
     gear: Sum = ONE
     rotor: Sum = ZERO
+    mimic: Mimic | None = None  # in an arm, its leader is independent
     path: KeyPath = ()
 
 
@@ -94,6 +103,44 @@ class Manipulator(System):
     @cached_property
     def coordinates(self) -> dict[Symbol, Dimension]:
         return {link.coordinate: dim.ANGLE if link.revolute else dim.LENGTH for link in self.links}
+
+    @cached_property
+    def independent(self) -> list[int]:
+        """The joints that follow no other. Each has a column of the Jacobian, and an equation."""
+        return [j for j, link in enumerate(self.links) if not link.mimic]
+
+    @cached_property
+    def freedoms(self) -> dict[Symbol, Dimension]:
+        """The independent joints' coordinates."""
+        return {q: own for q, own in self.coordinates.items() if q not in self.ties}
+
+    def following(self, joint: int) -> Mimic:
+        """An independent joint is its own leader."""
+        return self.links[joint].mimic or Mimic(joint)
+
+    @cached_property
+    def ties(self) -> dict[Symbol, Sum]:
+        """Each follower's coordinate and rates, in terms of its leader's."""
+        found: dict[Symbol, Sum] = {}
+        for link in self.links:
+            if link.mimic:
+                leader, multiplier, offset = link.mimic
+                q = self.links[leader].coordinate
+                found |= define_with_rates(link.coordinate, multiplier * q + offset, [q])
+        return found
+
+    def tied(self, values: Mapping[Symbol, float]) -> dict[Symbol, float]:
+        """With the followers where their leaders put them. What is absent of a leader is 0."""
+        found = dict(values)
+        for name, tie in self.ties.items():
+            found[name] = evaluate(tie, {s: values.get(s, 0.0) for s in tie.symbols})
+        return found
+
+    @cached_property
+    def tool_movers(self) -> list[int]:
+        """The independent joints that move the tool, from the base outward."""
+        mimics = map(self.following, self.chain(self.tool.link))
+        return list(dict.fromkeys(mimic.leader for mimic in mimics if mimic.multiplier))
 
     @property
     def gravity_symbols(self) -> frozenset[Symbol]:
@@ -139,4 +186,4 @@ class Manipulator(System):
         if not self.has_numbers:
             return None
         given = {name: evaluate(s.value, self.values) for name, s in (self.state or {}).items()}
-        return self.values | dict.fromkeys(with_rates(self.coordinates), 0.0) | given
+        return self.tied(self.values | dict.fromkeys(with_rates(self.coordinates), 0.0) | given)

@@ -10,7 +10,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.spatial import IDENTITY, NULL, Matrix, Placement, Vector, turn
-from mechsolve.algebra.sums import ONE, ZERO, Sum
+from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import cos, sin
 from mechsolve.model.manipulator import DhRow, Link, Manipulator
 
@@ -62,7 +62,17 @@ class Chain:
         return replace(self, members=[m._replace(rate=r, acceleration=a) for m, r, a in both])
 
     def unit_rates(self, joint: int) -> list[Any]:
-        return [self.convert(ONE if j == joint else ZERO) for j in range(len(self.members))]
+        """Every joint's rate, when this independent one alone is driven."""
+        mimics = map(self.arm.following, range(len(self.members)))
+        return [self.convert(own.multiplier if own.leader == joint else ZERO) for own in mimics]
+
+    def gathered(self, shares: Sequence[Any]) -> list[Any]:
+        """Each independent joint's share, with each follower's added times its multiplier."""
+        found = {j: shares[j] for j in self.arm.independent}
+        for link, share in zip(self.arm.links, shares, strict=True):
+            if link.mimic:
+                found[link.mimic.leader] += self.convert(link.mimic.multiplier) * share
+        return list(found.values())
 
     @property
     def weightless(self) -> "Chain":
@@ -75,7 +85,7 @@ def chain_of(arm: Manipulator, convert: Convert) -> Chain:
 
 
 def chain_at(arm: Manipulator, values: Mapping[Symbol, float]) -> Chain:
-    return chain_of(arm, partial(evaluate, values=values))
+    return chain_of(arm, partial(evaluate, values=arm.tied(values)))
 
 
 def local_placement(link: Link, convention: str | None, convert: Convert) -> Placement:

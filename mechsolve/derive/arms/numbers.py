@@ -17,17 +17,28 @@ from mechsolve.numerics.trees import tree as trees
 from mechsolve.numerics.trees.tree import BASE, Array
 
 Values = Mapping[Symbol, float]
+AT_REST = 1e-9  # a rate or an acceleration below this is none
 
 
 class Terms(NamedTuple):
+    """For the independent joints."""
+
     mass: Array
     velocity: Array
     gravity: Array
     friction: Array
     torques: Array
+    dry: Array  # that part of the friction
+    grips: Array  # by how much dry friction lets the torque at a joint that stands still vary
+
+
+def sense(rate: float, acceleration: float = 0.0) -> int:
+    """Which way a joint slides. From rest, it is about to go the way that it accelerates."""
+    return next((1 if x > 0 else -1 for x in (rate, acceleration) if abs(x) > AT_REST), 0)
 
 
 def friction(link: Link) -> Sum:
+    """While the joint moves."""
     rate = dot(link.coordinate)
     return link.viscous * rate + link.coulomb * Sign(rate)
 
@@ -54,7 +65,12 @@ def tree_of(arm: Manipulator, values: Values) -> trees.Tree:
         )
 
     gravity = np.array([evaluate(part, values) for part in arm.gravity])
-    return trees.Tree(tuple(map(converted, arm.links)), gravity)
+    mimics = tuple(
+        trees.Mimic(j, own.leader, evaluate(own.multiplier, values), evaluate(own.offset, values))
+        for j, link in enumerate(arm.links)
+        if (own := link.mimic)
+    )
+    return trees.Tree(tuple(map(converted, arm.links)), gravity, mimics=mimics)
 
 
 def state_of(arm: Manipulator, values: Values) -> tuple[Array, Array, Array]:
@@ -65,21 +81,28 @@ def state_of(arm: Manipulator, values: Values) -> tuple[Array, Array, Array]:
 
 
 def terms_at(arm: Manipulator, values: Values) -> Terms:
-    tree, (q, rates, accelerations) = tree_of(arm, values), state_of(arm, values)
-    mass = lagrange.mass_matrix(tree, q)
-    velocity, gravity = lagrange.velocity_terms(tree, q, rates), lagrange.gravity_terms(tree, q)
-    at_rest = dict.fromkeys(arm.rates, 0.0)
-    rubbing = np.array([evaluate(friction(link), {**at_rest, **values}) for link in arm.links])
-    torques = mass @ accelerations + velocity + gravity + rubbing
-    return Terms(mass, velocity, gravity, rubbing, torques)
+    """Those of the open tree, projected on the motions that its mimic joints allow."""
+    tree = tree_of(arm, values)
+    q, rates, accelerations = map(tree.tied, state_of(arm, values), range(3))
+    S, senses = tree.coupling, np.array(list(map(sense, rates, accelerations)))
+    mass = S.T @ lagrange.mass_matrix(tree, q) @ S
+    velocity = lagrange.velocity_terms(tree, q, rates) @ S
+    gravity = lagrange.gravity_terms(tree, q) @ S
+    viscous, coulomb = np.array(
+        [[evaluate(link.viscous, values), evaluate(link.coulomb, values)] for link in arm.links]
+    ).T
+    dry, grips = (coulomb * senses) @ S, (coulomb * (senses == 0)) @ abs(S)
+    rubbing = (viscous * rates) @ S + dry
+    torques = mass @ accelerations[tree.independent] + velocity + gravity + rubbing
+    return Terms(mass, velocity, gravity, rubbing, torques, dry, grips)
 
 
 def differentiated_jacobian(arm: Manipulator, values: Values) -> Array:
     """In the base frame, from the tool's pose by a complex step in each coordinate."""
-    q, last = state_of(arm, values)[0], arm.tool.link
+    tree, q, last = tree_of(arm, values), state_of(arm, values)[0], arm.tool.link
     if last is None:
-        return np.zeros((6, len(q)))
-    at = lagrange.poses(tree_of(arm, values), q + 1j * lagrange.STEP * np.eye(len(q)))
+        return np.zeros((6, len(tree.independent)))
+    at = lagrange.poses(tree, tree.tied(q + 1j * lagrange.STEP * np.eye(len(q))[tree.independent]))
     _, offset = arrays(arm.links[last].after @ arm.tool.placement, values)
     rotations = at.rotations[:, last]
     points = at.origins[:, last] + rotations @ offset

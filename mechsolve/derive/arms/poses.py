@@ -35,7 +35,7 @@ def jacobian_by_axes(chain: Chain) -> Rows:
         axis = axis if j in moves else chain.null
         turns = chain.members[j].revolute
         columns.append([*axis.cross(tip - point), *axis] if turns else [*axis, *chain.null])
-    return transposed(columns)
+    return [chain.gathered(row) for row in transposed(columns)]
 
 
 def transposed(rows: Sequence[Sequence[Any]]) -> Rows:

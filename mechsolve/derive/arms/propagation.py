@@ -54,7 +54,7 @@ def tool_twist(chain: Chain, twists: Mapping[int | None, Twist]) -> Twist:
 
 def jacobian_by_velocities(chain: Chain) -> Rows:
     """In the tool's frame. A column is the tool's velocity at unit rate of one joint."""
-    moved = (chain.moving(chain.unit_rates(j)) for j in range(len(chain.members)))
+    moved = (chain.moving(chain.unit_rates(j)) for j in chain.arm.independent)
     columns = [[*v, *spin] for v, spin in (tool_twist(c, velocities(c)) for c in moved)]
     return [list(row) for row in zip(*columns, strict=True)]
 
@@ -128,7 +128,7 @@ def effort(link: Member, load: Wrench) -> Any:
 
 def static_efforts(chain: Chain, tool: Wrench) -> list[Any]:
     loads = joint_loads(chain, {}, tool)
-    return [effort(link, loads[i]) for i, link in enumerate(chain.members)]
+    return chain.gathered([effort(link, loads[i]) for i, link in enumerate(chain.members)])
 
 
 def jacobian_by_forces(chain: Chain) -> Rows:
@@ -141,7 +141,5 @@ def jacobian_by_forces(chain: Chain) -> Rows:
 def newton_euler(chain: Chain) -> list[Any]:
     """The joints' efforts, with the rotors and without friction."""
     loads = joint_loads(chain, resultants(chain, movements(chain)))
-    return [
-        effort(link, loads[i]) + link.rotor * link.acceleration
-        for i, link in enumerate(chain.members)
-    ]
+    pairs = enumerate(chain.members)
+    return chain.gathered([effort(k, loads[i]) + k.rotor * k.acceleration for i, k in pairs])

@@ -44,7 +44,7 @@ def any_state(arm: Manipulator, seed: int, given: bool = True) -> dict[Symbol, f
         values = {name: (value or 1) * chance.uniform(0.7, 1.3) for name, value in values.items()}
     for name in with_rates(arm.coordinates):
         values[name] = chance.uniform(0.3, 1.3) * chance.choice((1, -1))
-    return values
+    return arm.tied(values)
 
 
 def families(arm: Manipulator) -> list[Family]:

@@ -59,7 +59,12 @@ class TaskJacobian:
     @cached_property
     def joints(self) -> list[int]:
         """Those that move the tool."""
-        return self.arm.chain(self.arm.tool.link)
+        return self.arm.tool_movers
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """Their places among the independent joints."""
+        return [self.arm.independent.index(joint) for joint in self.joints]
 
     @property
     def square(self) -> bool:
@@ -79,7 +84,7 @@ class TaskJacobian:
         return dim.LENGTH**lengths
 
     def picked(self, jacobian: Any) -> Rows:
-        return [[jacobian[row][j] for j in self.joints] for row in self.rows]
+        return [[jacobian[row][j] for j in self.columns] for row in self.rows]
 
     def at(self, values: Mapping[Symbol, float]) -> Array:
         return np.array(self.picked(full_jacobian(self.arm, self.frame, values)))

@@ -12,10 +12,13 @@ M_j Y_j' − Q_j is the force and moment that body j needs from its joints. With
 that lies outboard reduced into M_j and Q_j, it is what its own joint supplies, so
 
     B_jᵀ (M_j Y_j' − Q_j) + rotor_j q_j'' = τ_j.
+
+Joints that mimic one another close a loop, which the passes cannot reduce. They are passed through
+as driven joints, and their leaders' accelerations come from a few equations of their own.
 """
 
 from collections.abc import Collection
-from operator import call
+from operator import add, call, mul, sub
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,6 +53,14 @@ class Reduced(NamedTuple):
     surplus: Any  # τ + Bᵀ (Q − M D): the effort that is left to accelerate it
 
 
+class Coupled(NamedTuple):
+    """inertia @ q'' = surplus, for the leaders of mimic joints that are not driven."""
+
+    leaders: list[int]
+    inertia: Array
+    surplus: Array
+
+
 class Passes(NamedTuple):
     """`motions`, `reduced` and `Y_dots` end with an entry for the base."""
 
@@ -58,6 +69,7 @@ class Passes(NamedTuple):
     Y_dots: list[Array]
     accelerations: Array
     efforts: Array
+    coupled: Coupled | None = None
 
 
 def recurse(
@@ -72,6 +84,7 @@ def recurse(
     """`given` holds each joint's effort, or its acceleration if it is `driven`; the other is found.
 
     With every joint driven this is inverse dynamics. A free tree needs the state of its `base`.
+    A follower's coordinate and rate must fit its leader's; it is given nothing, and has no effort.
     """
     links, root, gravity = tree.links, tree.base or Body(), tree.gravity
     assert (base is None) == (tree.base is None)
@@ -80,18 +93,60 @@ def recurse(
         i = links[j].parent
         inboard = root if i == BASE else links[i].body
         motions[j] = run(_carry, links[j], inboard.com, motions[i], q[j], rates[j], gravity)
+    return (_coupled_passes if tree.mimics else _passes)(tree, motions, given, driven, run)
 
+
+def _passes(
+    tree: Tree, motions: list[Motion], given: Array, driven: Collection[int], run: Runner
+) -> Passes:
+    """Inward, and outward again."""
+    links = tree.links
     reduced = [Reduced(own.M, own.Q, _STILL, 0.0, 0.0) for own in motions]
     for j in reversed(tree.outward):
         i, joint = links[j].parent, (motions[j], given[j], j in driven)
         reduced[j], reduced[i] = run(_reduce, *joint, links[j].rotor, reduced[j], reduced[i])
 
-    Y_dots = [_STILL if base is None else run(_solve, *reduced[BASE][:2])] * len(motions)
+    Y_dots = [_STILL if tree.base is None else run(_solve, *reduced[BASE][:2])] * len(motions)
     accelerations, efforts = list(given), list(given)
     for j in tree.outward:
         i, joint = links[j].parent, (motions[j], given[j], j in driven)
         Y_dots[j], accelerations[j], efforts[j] = run(_accelerate, *joint, reduced[j], Y_dots[i])
     return Passes(motions, reduced, Y_dots, np.array(accelerations), np.array(efforts))
+
+
+def _coupled_passes(
+    tree: Tree, motions: list[Motion], given: Array, driven: Collection[int], run: Runner
+) -> Passes:
+    """The leaders' efforts are linear in their accelerations, so trial passes give the equations.
+
+    No pivot of a coupled joint is divided by, so a leader or a follower may be massless.
+    """
+    leaders = sorted({mimic.leader for mimic in tree.mimics})
+    loose = [j for j in leaders if j not in driven]
+    held = {*driven, *leaders, *(mimic.follower for mimic in tree.mimics)}
+
+    def trial(motions: list[Motion], given: Array, gains: Array) -> Passes:
+        known = list(given)
+        for leader, gain in zip(loose, gains, strict=True):
+            known[leader] = gain
+        for follower, leader, multiplier, _ in tree.mimics:
+            known[follower] = run(mul, multiplier, known[leader])
+        found = _passes(tree, motions, np.array(known), held, run)
+        efforts = list(found.efforts)
+        for follower, leader, multiplier, _ in tree.mimics:
+            efforts[leader] = run(add, efforts[leader], run(mul, multiplier, efforts[follower]))
+            efforts[follower] = 0.0
+        return found._replace(efforts=np.array(efforts))
+
+    coasting = trial(motions, given, np.zeros(len(loose)))
+    if not loose:
+        return coasting
+    unloaded = [own._replace(D=_STILL, Q=_STILL) for own in motions]
+    units = (trial(unloaded, np.zeros(len(given)), unit) for unit in np.eye(len(loose)))
+    inertia = np.array([found.efforts[loose] for found in units])
+    surplus = run(sub, given[loose], coasting.efforts[loose])
+    found = trial(motions, given, run(_solve, inertia, surplus))
+    return found._replace(coupled=Coupled(loose, inertia, surplus))
 
 
 def _start(body: Body, state: BaseState, gravity: Array) -> Motion:

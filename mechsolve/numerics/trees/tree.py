@@ -57,6 +57,15 @@ class Link:
     rotor: float = 0.0  # a geared rotor's inertia as the joint feels it
 
 
+class Mimic(NamedTuple):
+    """The follower's coordinate is multiplier × the leader's + offset. No leader is a follower."""
+
+    follower: int
+    leader: int
+    multiplier: float
+    offset: float
+
+
 class BaseState(NamedTuple):
     """Of a free base, in the ground's frame. Position and velocity are its centre of mass's."""
 
@@ -71,6 +80,27 @@ class Tree:
     links: tuple[Link, ...]  # one for each coordinate; a parent may follow its child
     gravity: Array  # the acceleration of free fall, in the ground's frame
     base: Body | None = None  # the base's body if it is free
+    mimics: tuple[Mimic, ...] = ()
+
+    @cached_property
+    def independent(self) -> list[int]:
+        followers = {mimic.follower for mimic in self.mimics}
+        return [j for j in range(len(self.links)) if j not in followers]
+
+    @cached_property
+    def coupling(self) -> Array:
+        """S, which takes the independent joints' rates to every joint's."""
+        matrix = np.eye(len(self.links))
+        for follower, leader, multiplier, _ in self.mimics:
+            matrix[follower, leader] = multiplier
+        return matrix[:, self.independent]
+
+    def tied(self, values: Array, order: int = 0) -> Array:
+        """Coordinates, or their derivatives of this order, with the followers' set right."""
+        found = np.array(values)
+        for follower, leader, multiplier, offset in self.mimics:
+            found[..., follower] = multiplier * found[..., leader] + (0 if order else offset)
+        return found
 
     @cached_property
     def children(self) -> dict[int, list[int]]:
@@ -114,4 +144,4 @@ class Tree:
             body = self.base.moved(state.rotation, origin) if k == 5 else Body()
             parent, place = (n + k - 1, np.zeros(3)) if k else (BASE, state.position)
             links.append(Link(parent, k < 3, axes, place, axes[k % 3], body))
-        return Tree(tuple(links), self.gravity)
+        return Tree(tuple(links), self.gravity, mimics=self.mimics)

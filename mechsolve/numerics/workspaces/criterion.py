@@ -25,6 +25,8 @@ class Criterion:
     lower: np.ndarray  # infinite for a joint that turns freely
     upper: np.ndarray
     outputs: int  # 2, or 3 in a section
+    revolute: np.ndarray
+    coupling: np.ndarray | None = None  # takes the coordinates to the chain's, if joints are mimics
 
     @cached_property
     def joints(self) -> int:
@@ -51,11 +53,19 @@ class Criterion:
 
     def motion(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The outputs, and their Jacobian J by the coordinates."""
-        tool, rates, _ = self.chain(x[:, : self.joints])
-        return tool[:, : self.outputs], rates[..., : self.outputs].transpose(0, 2, 1)
+        tool, rates, _ = self._chain_at(x)
+        return tool[:, : self.outputs], self._jacobian(rates)
+
+    def _chain_at(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        q = x[:, : self.joints]
+        return self.chain(q if self.coupling is None else q @ self.coupling.T)
+
+    def _jacobian(self, rates: np.ndarray) -> np.ndarray:
+        jacobian = rates[..., : self.outputs].transpose(0, 2, 1)
+        return jacobian if self.coupling is None else jacobian @ self.coupling
 
     def output(self, x: np.ndarray) -> np.ndarray:
-        return self.chain(x[:, : self.joints])[0][:, :2]
+        return self._chain_at(x)[0][:, :2]
 
     def excess(self, x: np.ndarray) -> np.ndarray:
         """How far each joint is beyond its limits; negative within them."""
@@ -83,16 +93,18 @@ class Criterion:
 
     def expansion(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """F, J, and the Hessian of ξ·F."""
-        tool, rates, spins = self.chain(x[:, : self.joints])
+        tool, rates, spins = self._chain_at(x)
         # An earlier joint turns the rate of a later one: ξ·(ω_i × J_j) = (ξ × ω_i)·J_j.
         crossed = (x[:, self.joints :] @ CROSS.reshape(3, 9)[: self.outputs]).reshape(-1, 3, 3)
         pairs = rates @ crossed @ spins.transpose(0, 2, 1)
         hessian = np.where(self._later, pairs, pairs.transpose(0, 2, 1))
-        return tool[:, : self.outputs], rates[..., : self.outputs].transpose(0, 2, 1), hessian
+        if self.coupling is not None:
+            hessian = self.coupling.T @ hessian @ self.coupling
+        return tool[:, : self.outputs], self._jacobian(rates), hessian
 
     @cached_property
     def _later(self) -> np.ndarray:
-        return np.tri(self.joints, dtype=bool)
+        return np.tri(len(self.chain.axes), dtype=bool)
 
     @cached_property
     def _identity(self) -> np.ndarray:

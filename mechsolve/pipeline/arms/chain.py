@@ -5,6 +5,7 @@ from functools import partial
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms.task import ALL, LINEAR, live_rows
@@ -41,7 +42,9 @@ class Own(Topic):
 
 
 def _by_joint(arm: Manipulator, name: str, column: Fact) -> dict[str, Right]:
-    each = {f"{name}.{q}": column[i].truth(arm) for i, q in enumerate(arm.coordinates)}
+    each = {f"{name}.{q}": column[i].truth(arm) for i, q in enumerate(arm.freedoms)}
+    for q in arm.coordinates.keys() - arm.freedoms.keys():
+        each[f"{name}.{q}"] = Truth(dim.ENERGY / arm.coordinates[q], 0.0)  # it has no drive
     return {name: column.truth(arm), **each}
 
 
@@ -55,6 +58,18 @@ def _rows_meant(arm: Manipulator, frame: str, count: int) -> list[tuple[int, ...
     live, asked = live_rows(arm, frame), arm.topics.get("task", Task()).rows or ()
     forms = [asked, tuple(row for row in live if row in LINEAR), LINEAR, live]
     return [form for form in dict.fromkeys(forms) if form and len(form) == count] or [ALL]
+
+
+def _mimics(arm: Manipulator) -> dict[str, Any]:
+    return {
+        link.coordinate.name: {
+            "leader": arm.links[own.leader].coordinate.name,
+            "multiplier": evaluate(own.multiplier, {}),
+            "offset": evaluate(own.offset, {}),
+        }
+        for link in arm.links
+        if (own := link.mimic)
+    }
 
 
 class Geometry(Own):
@@ -72,7 +87,8 @@ class Geometry(Own):
         return [fault] * (position.formula is None and position.numbers is None)
 
     def results(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
-        return reported(solution.arm, solved)
+        arm = solution.arm
+        return reported(arm, solved) | ({"mimics": _mimics(arm)} if arm.ties else {})
 
     def truths(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Right]:
         arm, position = solution.arm, solved["tool_position"]
@@ -194,7 +210,10 @@ class Dynamics(Own):
     def results(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
         arm, motors = solution.arm, findings.motor_inertias(solution, solved["mass_matrix"])
         geared = reported(arm, {arm.links[i].coordinate.name: own for i, own in motors.items()})
-        return reported(arm, solved) | ({"motor_inertias": geared} if geared else {})
+        held = findings.torque_ranges(solution)
+        ranges = {arm.links[i].coordinate.name: own.numbers for i, own in held.items()}
+        more = {"motor_inertias": geared, "torque_ranges": ranges}
+        return reported(arm, solved) | {key: own for key, own in more.items() if own}
 
     def truths(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Right]:
         arm = solution.arm
@@ -208,6 +227,8 @@ class Dynamics(Own):
             found |= _by_joint(arm, name, column)
         for i, inertia in findings.motor_inertias(solution, solved["mass_matrix"]).items():
             found[f"motor_inertias.{arm.links[i].coordinate}"] = inertia.truth(arm)
+        for i, ends in findings.torque_ranges(solution).items():
+            found[f"torque_ranges.{arm.links[i].coordinate}"] = ends.truth(arm)
         return found
 
     def sections(self, solution: ArmSolution, solved: dict[str, Fact]) -> list[str]:

@@ -18,6 +18,8 @@ def motion_results(motion: ArmMotion) -> dict[str, Any]:
         results["initial"] = _state(motion, start.now, 3)
         efforts = zip(arm.coordinates, start.now.efforts, strict=True)
         results["drives"] = {q.name: effort for q, effort in efforts if q in drive.motion}
+    if ranges := motion.drive_ranges.items():
+        results["drive_ranges"] = {arm.links[j].coordinate.name: own.numbers for j, own in ranges}
     if motion.worked:
         results["recursion"] = _recursion(motion, motion.worked)
     if run := motion.run:

@@ -5,7 +5,7 @@ from typing import Any
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.spatial import Vector
 from mechsolve.derive.arms import lagrange, propagation
-from mechsolve.derive.arms.numbers import friction
+from mechsolve.derive.arms.numbers import friction, sense
 from mechsolve.derive.arms.poses import poses, transposed
 from mechsolve.model import dimensions as dim
 from mechsolve.render import tables
@@ -154,6 +154,7 @@ def equations_view(page: ArmPage, solved: dict[str, Fact]) -> dict[str, Any]:
     columns = {"V": solved["velocity_terms"], "G": solved["gravity_terms"]}
     columns |= {"D": solved["friction_terms"]} if found["rubs"] else {}
     mass = solved["mass_matrix"]
+    ranges = findings.torque_ranges(page.solution) if page.at_state else {}
     parts: list[Item] = []
     name = bold("M") if count > 1 else page.letter("M")
     if page.closed:
@@ -168,6 +169,8 @@ def equations_view(page: ArmPage, solved: dict[str, Fact]) -> dict[str, Any]:
     return found | {
         "parts": parts,
         "acceleration": page.tex(ddot(arm.links[0].coordinate)),
+        "starting": _starting(page) if page.at_state else [],
+        "ranges": values.effort_ranges(page, ranges),
         "weighed": any(columns["G"].formula or [arm.gravity]),
         "split": _split(page) if page.closed and count > 1 else {},
         "motors": _motors(page, mass),
@@ -177,6 +180,13 @@ def equations_view(page: ArmPage, solved: dict[str, Fact]) -> dict[str, Any]:
         else None,
         "torques": values.by_joint(page, solved["torques"].numbers) if page.at_state else [],
     }
+
+
+def _starting(page: ArmPage) -> list[int]:
+    """The joints that start from rest against dry friction."""
+    members, dry = page.solution.now.members, page.solution.terms.dry
+    pairs = zip(page.arm.independent, dry, strict=True)
+    return [j for j, own in pairs if own and not sense(members[j].rate)]
 
 
 def _split(page: ArmPage) -> dict[str, Any]:
@@ -218,11 +228,13 @@ def _terms(page: ArmPage, columns: dict[str, Fact], solved: dict[str, Fact], cap
     both = fact(None, None, [inertial, total.numbers]).numbers
     parts = {bold("M") + r"\ddot{\mathbf q}": both[0], **parts, bold(r"\tau"): both[1]}
     rows, largest = [], max(map(abs, total.numbers))
-    for i, dimension in enumerate(total.dimensions):
+    for i, (joint, dimension) in enumerate(
+        zip(page.arm.independent, total.dimensions, strict=True)
+    ):
         unit = page.unit(dimension)
         cells = (
             f"${values.digits(own[i] / unit.in_si, largest / unit.in_si)}$"
             for own in parts.values()
         )
-        rows.append([str(i + 1), values.unit_cell(unit), *cells])
+        rows.append([str(joint + 1), values.unit_cell(unit), *cells])
     return tables.table([["Joint", "Unit", *(f"${name}$" for name in parts)]], rows, caption, 2)

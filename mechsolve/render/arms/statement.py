@@ -55,6 +55,7 @@ def statement(page: ArmPage, givens: str, asks: Sequence[str]) -> str:
         masses=_masses(page, in_numbers) if massive else None,
         drives=_drives(page, in_numbers) if massive else None,
         state=_state(page),
+        ties=_ties(page),
         given=([], [[f"${name}$", f"${value}$"] for name, value in short]) if short else None,
         long=display([Line(*row) for row in given if row not in short]) if given != short else "",
         tables=_arranged,
@@ -69,6 +70,20 @@ def statement(page: ArmPage, givens: str, asks: Sequence[str]) -> str:
         claimed=claims.claimed(page),
         **armless.statement_facts(page),
     )
+
+
+def _ties(page: ArmPage) -> list[str]:
+    """Each follower's coordinate, in SI units and radians."""
+    arm, found = page.arm, []
+    for link in arm.links:
+        if link.mimic:
+            multiplier, offset = (evaluate(part, {}) for part in link.mimic[1:])
+            leader = page.tex(arm.links[link.mimic.leader].coordinate)
+            factor = {1: "", -1: "-"}.get(multiplier, numbers.given(multiplier) + r"\,")
+            terms = [factor + leader] if multiplier else []
+            terms += [numbers.given(offset)] if offset or not terms else []
+            found.append(f"{page.tex(link.coordinate)}=" + "+".join(terms).replace("+-", "-"))
+    return found
 
 
 def _vector(page: ArmPage, vector: Vector) -> str:
@@ -256,6 +271,6 @@ def _state(page: ArmPage) -> tuple[Rows, Rows] | None:
     head = ["", *(("$q$", r"$\dot q$", r"$\ddot q$")[k] for k in orders)]
     rows = [
         [f"${page.tex(q)}$", *(f"${cell(with_rates([q])[k])}$" for k in orders)]
-        for q in arm.coordinates
+        for q in arm.freedoms
     ]
     return [head], rows

@@ -30,7 +30,7 @@ def task_facts(page: ArmPage, solved: TaskSolution, word: str) -> dict[str, Any]
     """The first section that uses the task's Jacobian introduces it."""
     task, formula = solved.task, solved.facts["jacobian"].formula
     whole = Jacobian(page, task.frame)
-    same = whole.rows == task.rows and len(task.joints) == len(page.arm.links)
+    same = whole.rows == task.rows and task.joints == page.arm.independent
     return {
         "task": task,
         "rows": row_names(task.rows),

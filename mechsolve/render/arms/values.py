@@ -110,11 +110,19 @@ def _columns(known: Fact, kept: slice) -> Fact:
     return Fact(dimensions, None, values)
 
 
-def by_joint(page: ArmPage, values: Sequence[float], names: Sequence[str] = ()) -> list[Item]:
-    """The joints' efforts, side by side."""
-    efforts = names or [page.tex(effort) for effort in page.arm.efforts]
-    rows = zip(efforts, values, page.arm.coordinates.values(), strict=True)
+def by_joint(page: ArmPage, values: Sequence[float]) -> list[Item]:
+    """The independent joints' efforts, side by side."""
+    efforts = [page.tex(page.arm.efforts[j]) for j in page.arm.independent]
+    rows = zip(efforts, values, page.arm.freedoms.values(), strict=True)
     return [arrays.equal(n, quantity(page, value, dim.ENERGY / own)) for n, value, own in rows]
+
+
+def effort_ranges(page: ArmPage, ranges: Mapping[int, Fact]) -> list[str]:
+    found = []
+    for joint, own in ranges.items():
+        low, high = (quantity(page, *end) for end in zip(own.numbers, own.dimensions, strict=True))
+        found.append(rf"{low}\le {page.tex(page.arm.efforts[joint])}\le {high}")
+    return found
 
 
 def unit_cell(unit: Unit) -> str:

@@ -18,7 +18,7 @@ MOST_TERMS = 30  # of the tool's position, for it to be printed
 
 def criterion_view(page: ReachPage) -> dict[str, Any]:
     linkage, sheet = page.linkage, page.sheet
-    idle = [link.coordinate for link in linkage.links if link not in linkage.moving]
+    idle = [link.coordinate for link in linkage.movers if link not in linkage.moving]
     return {
         "idle": sheet.symbols(idle),
         "changes": [
@@ -175,7 +175,7 @@ def _example(page: ReachPage, junction: Junction, kind: str) -> dict[str, Any]:
             held = ", ".join(f"${q}$" for q in compress(page.joints, face.held)) or "none"
             rows.append([held, *(f"${decimal(part, 3)}$" for part in motion / abs(motion).max())])
     head = ["At a stop", *(rf"$\delta {q}$" for q in page.joints)]
-    slides = "" if criterion.chain.revolute.all() else f", in radians and {page.unit_name}"
+    slides = "" if criterion.revolute.all() else f", in radians and {page.unit_name}"
     return {
         "name": name,
         "kind": kind,

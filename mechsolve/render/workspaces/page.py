@@ -86,7 +86,7 @@ class ReachPage:
 
     def motion(self, step: np.ndarray) -> np.ndarray:
         """A step of the joints, in radians and the page's unit."""
-        return step[: len(self.joints)] * np.where(self.criterion.chain.revolute, 1, self.scale)
+        return step[: len(self.joints)] * np.where(self.criterion.revolute, 1, self.scale)
 
     # Names.
 

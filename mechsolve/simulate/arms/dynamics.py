@@ -1,6 +1,7 @@
 """An arm's accelerations and drives at an instant, with dry friction that sticks."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
 from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.derive.arms.numbers import AT_REST, sense
 from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.manipulator import Manipulator
@@ -19,8 +21,8 @@ from mechsolve.numerics.trees.forward import base_state, forward_dynamics
 from mechsolve.numerics.trees.recursion import Passes, recurse
 from mechsolve.numerics.trees.tree import Array, Tree
 from mechsolve.simulate.arms.rig import components, rig_of
+from mechsolve.simulate.arms.senses import Senses
 
-AT_REST = 1e-9  # a rate below this is none
 MOST_PIVOTS = 2000
 # For each free joint with dry friction: the sign of its sliding, or 0 while it sticks.
 Modes = Mapping[int, int]
@@ -50,10 +52,6 @@ class Loading(NamedTuple):
     base: list[float]
 
 
-def _sense(rate: float) -> int:
-    return 1 if rate > AT_REST else -1 if rate < -AT_REST else 0
-
-
 class ArmDynamics:
     """A state lists the free coordinates, their rates, and the numbers of a free base."""
 
@@ -61,17 +59,38 @@ class ArmDynamics:
         self.arm, self.drive, self.values = arm, drive, values
         self.rig = rig_of(arm, drive.free_base, values)
         names = list(arm.coordinates)
-        self.free = [j for j, q in enumerate(names) if q not in drive.motion]
-        self.driven = frozenset(range(len(names))) - set(self.free)
+        self.free = [j for j in arm.independent if names[j] not in drive.motion]
+        self.driven = frozenset(arm.independent) - set(self.free)
         free = [names[j] for j in self.free]
         outputs = [
-            *map(Sum.of, (*names, *map(dot, names))),
+            *(arm.ties.get(name, Sum.of(name)) for name in (*names, *map(dot, names))),
             *(Sum.of(ddot(q)) if q in drive.motion else ZERO for q in names),
-            *(drive.efforts.get(q, ZERO) for q in names),
+            *(drive.efforts.get(q, ZERO).subs(arm.ties) for q in names),
         ]
         arguments = [TIME, *free, *map(dot, free)]
         self._given = compile_sums(outputs, arguments, values, drive.time_functions(arm))
         self._generated: dict[frozenset[int], Callable[..., list[float]]] = {}
+
+    @cached_property
+    def _senses(self) -> dict[int, Senses]:
+        """Of the prescribed joints that have dry friction."""
+        laws, simulation = self.drive.time_functions(self.arm), self.drive.simulation
+        end = simulation.duration if simulation else 1.0
+        return {
+            j: Senses(laws[dot(self.arm.links[j].coordinate)], self.values, end)
+            for j in sorted(self.driven)
+            if self.rig.coulomb[j]
+        }
+
+    def _sense(self, joint: int, at: Loading | Instant) -> int:
+        found = sense(at.rates[joint])
+        if found or joint not in self._senses:
+            return found
+        return self._senses[joint].at(at.time, at.accelerations[joint])
+
+    def dwelling(self, now: Instant) -> list[int]:
+        """The prescribed joints that stand still in dry friction, whose drives are a range."""
+        return [j for j in self._senses if not self._sense(j, now)]
 
     def state(self, given: Mapping[Symbol, float]) -> list[float]:
         free, base = self.drive.free(self.arm), self.drive.free_base
@@ -129,28 +148,35 @@ class ArmDynamics:
     ) -> tuple[frozenset[int], list[float], list[float]]:
         held = self.driven.union(j for j, mode in modes.items() if not mode)
         friction = [
-            b * rate + c * modes.get(j, _sense(rate))
+            b * rate + (c and c * (modes[j] if j in modes else self._sense(j, at)))
             for j, (b, c, rate) in enumerate(
                 zip(self.rig.viscous, self.rig.coulomb, at.rates, strict=True)
             )
         ]
+        net = self._net_efforts(at)
         given = [
-            at.accelerations[j] if j in held else at.efforts[j] - loss
-            for j, loss in enumerate(friction)
+            at.accelerations[j] if j in held else net[j] - loss for j, loss in enumerate(friction)
         ]
         return held, given, friction
+
+    def _net_efforts(self, at: Loading) -> list[float]:
+        """A leader's includes what is given to its followers."""
+        net = list(at.efforts)
+        for follower, leader, multiplier, _ in self.rig.tree.mimics:
+            net[leader] += multiplier * net[follower]
+        return net
 
     def _instant(
         self, at: Loading, held: frozenset[int], friction: list[float], found: list[float]
     ) -> Instant:
         n, efforts = len(friction), list(at.efforts)
-        accelerations = found[:n]
+        accelerations, net = found[:n], self._net_efforts(at)
         for j in held:
             accelerations[j] = at.accelerations[j]
             if j in self.driven:
-                efforts[j] = found[j] + friction[j]
+                efforts[j] = found[j] + friction[j] - net[j]
             else:
-                friction[j] = efforts[j] - found[j]
+                friction[j] = net[j] - found[j]
         return Instant(
             at.time, at.q, at.rates, accelerations, efforts, friction, at.base, found[n:]
         )
@@ -165,7 +191,7 @@ class ArmDynamics:
         resting = [j for j in self.free if grips[j] and abs(at.rates[j]) < AT_REST]
         modes = {j: int(np.sign(at.rates[j])) for j in self.free if grips[j]}
         modes |= dict.fromkeys(resting, 0)
-        for _ in range(MOST_PIVOTS * bool(resting)):
+        for _ in range(MOST_PIVOTS if resting else 0):
             found, _ = self.worked(at, modes)
             for j in resting:
                 if modes[j] * found.accelerations[j] < 0:
@@ -189,15 +215,17 @@ class ArmDynamics:
     def require_inertia(self, at: Loading, path: KeyPath) -> None:
         """Every motion that the free joints and a free base allow must move some mass."""
         tree, q, _ = self.fixed_form(at)
-        loose = [j for j in range(len(q)) if j not in self.driven]
+        loose = [j for j in tree.independent if j not in self.driven]
         if not loose:
             return
-        block = np.ix_(loose, loose)
-        mass = lagrange.mass_matrix(tree, q)[block]
-        elsewhere = lagrange.mass_matrix(tree, q + np.random.default_rng(0).uniform(size=len(q)))
-        scale = np.maximum(mass.diagonal(), elsewhere[block].diagonal())
+        motions = tree.coupling[:, [j in loose for j in tree.independent]]
+        mass, elsewhere = (
+            motions.T @ lagrange.mass_matrix(tree, tree.tied(pose)) @ motions
+            for pose in (q, q + np.random.default_rng(0).uniform(size=len(q)))
+        )
+        scale = np.maximum(mass.diagonal(), elsewhere.diagonal())
         hint = "give a link that it moves a `mass` or an `inertia`, or prescribe it in [motion]"
-        if (idle := self._idle(elsewhere[block], scale, loose)) is not None:
+        if (idle := self._idle(elsewhere, scale, loose)) is not None:
             where = self.arm.links[idle[-1]].path if idle[-1] < len(at.q) else ("free_base",)
             raise Fault(f"{self._named(idle)} has no inertia", hint, where)
         if (idle := self._idle(mass, scale, loose)) is not None:

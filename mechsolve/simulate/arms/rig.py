@@ -15,6 +15,7 @@ from mechsolve.numerics.trees.tree import BASE, Array, Body, Tree
 @dataclass(frozen=True, eq=False)
 class Rig:
     tree: Tree
+    # As each drive feels them, with those of the joints that follow it; a follower's are 0.
     viscous: list[float]
     coulomb: list[float]
     tool_link: int
@@ -31,10 +32,16 @@ def rig_of(arm: Manipulator, base: FreeBase | None, values: Values) -> Rig:
         inertia, com = arrays(Placement(base.inertia, base.com), values)
         tree = replace(tree, base=Body(evaluate(base.mass, values), com, inertia))
     behind = Placement() if carrier is None else arm.links[carrier].after
+    viscous = [evaluate(link.viscous, values) for link in arm.links]
+    coulomb = [evaluate(link.coulomb, values) for link in arm.links]
+    for follower, leader, multiplier, _ in tree.mimics:
+        viscous[leader] += multiplier**2 * viscous[follower]
+        coulomb[leader] += abs(multiplier) * coulomb[follower]
+        viscous[follower] = coulomb[follower] = 0.0
     return Rig(
         tree,
-        [evaluate(link.viscous, values) for link in arm.links],
-        [evaluate(link.coulomb, values) for link in arm.links],
+        viscous,
+        coulomb,
         BASE if carrier is None else carrier,
         components(behind(arm.tool.placement.origin), values),
     )

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mechsolve.algebra.numeric import UNDEFINED
+from mechsolve.derive.arms.numbers import AT_REST
 from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.trees.tree import Array
-from mechsolve.simulate.arms.dynamics import AT_REST, ArmDynamics, Instant, Loading, Modes
+from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant, Loading, Modes
 from mechsolve.simulate.arms.switches import switch_times
 from mechsolve.simulate.trajectory import MAX_EVALUATIONS, MAX_SWITCHES, SAMPLES
 

@@ -35,7 +35,7 @@ class Statics:
             s: given.get(s, ZERO) for s in sorted(arm.variables - {TIME, *self.free}, key=str)
         }
         self.guess = np.array([evaluate(given.get(q, ZERO), dynamics.values) for q in self.free])
-        self.efforts = [without_time(dynamics.drive.efforts.get(q, ZERO)) for q in self.free]
+        self.efforts = [without_time(dynamics.drive.net_effort(arm, q)) for q in self.free]
 
     def values(self, position: Array) -> dict[Symbol, float]:
         known = self.dynamics.values
@@ -43,7 +43,8 @@ class Statics:
         return {**known, **held, **dict(zip(self.free, position.tolist(), strict=True))}
 
     def needed(self, state: Array) -> Array:
-        rig, (q, rates, accelerations) = self.dynamics.rig, state
+        rig = self.dynamics.rig
+        q, rates, accelerations = map(rig.tree.tied, state, range(3))
         efforts = recurse(rig.tree, q, rates, accelerations, range(len(q))).efforts
         rubbing = rig.viscous * rates + rig.coulomb * np.sign(rates.real)
         return (efforts + rubbing)[self.dynamics.free]

@@ -27,7 +27,8 @@ class Skeleton(NamedTuple):
 
 def skeleton(rig: Rig, q: Array, base: Array | None = None) -> Skeleton:
     """Sticks run from joint to joint, to the tool, and from a last joint to its link's centre."""
-    tree, at = rig.tree, lagrange.poses(rig.tree, q)
+    tree, q = rig.tree, rig.tree.tied(q)
+    at = lagrange.poses(tree, q)
     root = np.zeros((len(q), 1, 3)) + (tree.base.com if tree.base else 0)
     origins = np.concatenate([at.origins, root], axis=1)
     tool = np.zeros((len(q), 3)) + rig.tool

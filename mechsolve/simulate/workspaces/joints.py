@@ -17,12 +17,16 @@ WHERE = ("workspace",)
 def linkage_of(arm: Manipulator, plane: Plane) -> Linkage:
     whole = Linkage(arm, plane, ())
     _require_numbers(whole)
-    moving, section = _moving(whole) if whole.links else ((), False)
+    moving, section = _moving(whole) if whole.movers else ((), False)
     # A slide at right angles to the plane needs no limits, unless the rest cover no area.
-    endless = [link for link in whole.links if not link.revolute and not link.limits]
+    endless = [link for link in whole.movers if not link.revolute and not whole.stops(link)]
     for link in (link for link in endless if link in moving or len(moving) < 2):
         message = f'the reach is unbounded: the prismatic joint "{link.coordinate}" has no limits'
         raise Fault(message, 'add its range to the link: limits = ["0 m", "0.5 m"]', link.path)
+    for link in moving:
+        if not whole.stops(link) and not whole.repeats(link):
+            message = f'a turn of "{link.coordinate}" does not bring back the joints that mimic it'
+            raise Fault(message, "make it a revolute joint with a <limit>", link.path)
     if len(moving) < 2:
         raise _no_area(plane)
     if len(moving) > MOST_JOINTS:
@@ -40,11 +44,11 @@ def linkage_of(arm: Manipulator, plane: Plane) -> Linkage:
 def _moving(whole: Linkage) -> tuple[tuple[Link, ...], bool]:
     """The links whose joints change the outputs, and whether the tool's height is one of those."""
     cut = whole.plane.level is not None
-    trial = Linkage(whole.arm, whole.plane, tuple(whole.links), section=True).criterion
+    trial = Linkage(whole.arm, whole.plane, tuple(whole.movers), section=True).criterion
     poses = trial.random_poses(200, np.random.default_rng(0))
     tools, rates = trial.motion(poses)
     noise = IDLE * max(abs(tools).max(), 1e-300)
-    acts = abs(rates).max(axis=0) > np.where(trial.chain.revolute, noise, IDLE)
+    acts = abs(rates).max(axis=0) > np.where(trial.revolute, noise, IDLE)
     across, lifts = acts[:2].any(axis=0), acts[2]
     if cut:
         targets = np.tile([np.nan, np.nan, 0], (len(poses), 1))
@@ -54,7 +58,7 @@ def _moving(whole: Linkage) -> tuple[tuple[Link, ...], bool]:
             raise Fault("the tool never comes to this plane", hint, (*WHERE, "section"))
     # Where other joints set the height, as in a SCARA arm, every section is the projection.
     section = cut and bool((across & lifts).any())
-    return tuple(compress(whole.links, across | (lifts & section))), section
+    return tuple(compress(whole.movers, across | (lifts & section))), section
 
 
 def doubts(linkage: Linkage) -> list[Fault]:

@@ -30,7 +30,7 @@ class Skeleton(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Linkage:
-    """`moving` are the links whose joints matter. The others stay in the middle of their range.
+    """`moving` are the independent joints that matter. The others stay in mid-range.
 
     Outputs are along the plane's axes and then from the plane, in units of `size`; so are slides.
     """
@@ -48,24 +48,58 @@ class Linkage:
     def links(self) -> list[Link]:
         return [self.arm.links[index] for index in self.arm.chain(self.arm.tool.link)]
 
+    @cached_property
+    def movers(self) -> list[Link]:
+        """Those whose coordinates move the tool: for a mimic joint, its leader."""
+        return [self.arm.links[index] for index in self.arm.tool_movers]
+
+    @cached_property
+    def _ties(self) -> dict[Link, tuple[Link, float, float]]:
+        """Each joint's leader, multiplier and offset."""
+        links = self.arm.links
+        mimics = zip(links, map(self.arm.following, range(len(links))), strict=True)
+        return {
+            link: (links[leader], self.number(multiplier), self.number(offset))
+            for link, (leader, multiplier, offset) in mimics
+        }
+
+    def stops(self, link: Link) -> tuple[float, float] | None:
+        """Its limits, narrowed by its followers'. Those that would leave it no room are slips."""
+        low, high = map(self.number, link.limits) if link.limits else (-np.inf, np.inf)
+        for follower, (leader, multiplier, offset) in self._ties.items():
+            if leader is link and follower.mimic and follower.limits and multiplier:
+                least, most = sorted(
+                    (self.number(x) - offset) / multiplier for x in follower.limits
+                )
+                if max(low, least) < min(high, most):
+                    low, high = max(low, least), min(high, most)
+        return (low, high) if np.isfinite(low) else None
+
+    def repeats(self, link: Link) -> bool:
+        """Whether a whole turn of it brings the chain back to the same pose."""
+        ties = ((own, *self._ties[own]) for own in self.links)
+        return link.revolute and all(
+            own.revolute and multiplier.is_integer()
+            for own, leader, multiplier, _ in ties
+            if leader is link and multiplier
+        )
+
     def turns(self, link: Link) -> float:
         """How many a revolute joint's stops allow; 0 if it has none."""
-        if not (link.revolute and link.limits):
-            return 0.0
-        return self.number(link.limits[1] - link.limits[0]) / (2 * np.pi)
+        stops = self.stops(link)
+        return (stops[1] - stops[0]) / (2 * np.pi) if link.revolute and stops else 0.0
 
     def ignores_stops(self, link: Link) -> bool:
         """Stops a turn apart leave the region as it is, and only multiply the curves inside it."""
-        return self.turns(link) > (1 if self.is_large else 2) - 1e-6
+        return self.turns(link) > (1 if self.is_large else 2) - 1e-6 and self.repeats(link)
 
     @property
     def is_large(self) -> bool:
         return len(self.moving) > MOST_COMPLETE
 
     def limits(self, link: Link) -> tuple[float, float]:
-        if not link.limits or self.ignores_stops(link):
-            return -np.inf, np.inf
-        return self.number(link.limits[0]), self.number(link.limits[1])
+        stops = self.stops(link)
+        return (-np.inf, np.inf) if not stops or self.ignores_stops(link) else stops
 
     @cached_property
     def units(self) -> np.ndarray:
@@ -73,7 +107,7 @@ class Linkage:
         return np.array([1.0 if link.revolute else self.size for link in self.moving])
 
     def rest(self, link: Link) -> float:
-        return sum(map(self.number, link.limits)) / 2 if link.limits else 0.0
+        return sum(self.stops(link) or ()) / 2
 
     def pose(self, x: np.ndarray) -> np.ndarray:
         """The coordinates at a point (q, ξ) in SI, with free joints within a half turn of rest."""
@@ -90,10 +124,9 @@ class Linkage:
         given = dict(zip(self.moving, (poses * self.units).T, strict=True))
         frames = [Placement().map(self.number)]
         for link, (before, after) in zip(self.links, self._constants, strict=True):
-            q, axis = (
-                given.get(link, np.full(len(poses), self.rest(link))),
-                link.axis.map(self.number),
-            )
+            leader, multiplier, offset = self._ties[link]
+            led = given[leader] if leader in given else np.full(len(poses), self.rest(leader))
+            q, axis = multiplier * led + offset, link.axis.map(self.number)
             if link.revolute:
                 motion = Placement(turn(axis, np.cos(q), np.sin(q)), axis * 0.0)
             else:
@@ -124,28 +157,39 @@ class Linkage:
     @cached_property
     def planar(self) -> bool:
         """Whether the tool always stays at one distance from the plane."""
-        poses = np.random.default_rng(0).uniform(-1, 1, (8, len(self.links)))
-        whole = Linkage(self.arm, self.plane, tuple(self.links), self.size, section=True)
+        poses = np.random.default_rng(0).uniform(-1, 1, (8, len(self.movers)))
+        whole = Linkage(self.arm, self.plane, tuple(self.movers), self.size, section=True)
         return bool(np.ptp(whole.tool(poses)[:, 2]) < IDLE)
 
     @cached_property
     def criterion(self) -> Criterion:
         frames = self.frames(np.zeros((1, len(self.moving))))
-        joints = [frames[3 * self.links.index(link)] for link in self.moving]
+        moved = [link for link in self.links if self._ties[link][0] in self.moving]
+        joints = [frames[3 * self.links.index(link)] for link in moved]
         axes = np.vstack(
             [
                 self.seen(f.rotation(k.axis.map(self.number)), 1)
-                for f, k in zip(joints, self.moving, strict=True)
+                for f, k in zip(joints, moved, strict=True)
             ]
         )
-        revolute = np.array([link.revolute for link in self.moving])
+        revolute = np.array([link.revolute for link in moved])
         # Axes in the order x, z, y are left-handed, and turn the other way.
         if (self.plane.axes[1] - self.plane.axes[0]) % 3 != 1:
             axes[revolute] *= -1
         points = np.vstack([self.place(frame, 1) for frame in joints])
         chain = Chain(points, axes, revolute, self.place(frames[-1], 1)[0])
         lower, upper = np.array([self.limits(link) for link in self.moving]).T / self.units
-        return Criterion(chain, lower, upper, 2 + self.section)
+        turning = np.array([link.revolute for link in self.moving])
+        return Criterion(chain, lower, upper, 2 + self.section, turning, self._coupling(moved))
+
+    def _coupling(self, moved: list[Link]) -> np.ndarray | None:
+        if tuple(moved) == self.moving:
+            return None
+        matrix = np.zeros((len(moved), len(self.moving)))
+        for row, link in zip(matrix, moved, strict=True):
+            leader, multiplier, _ = self._ties[link]
+            row[self.moving.index(leader)] = multiplier / (1.0 if link.revolute else self.size)
+        return matrix * self.units
 
     @cached_property
     def inner_poses(self) -> np.ndarray:

@@ -80,7 +80,7 @@ def _rounded(curve: Curve, point: np.ndarray, nearby: np.ndarray, size: float) -
     joint = int(np.ptp(nearby, axis=0)[: len(face.stops)].argmax())
     lengths = np.array([0.5, 0.1, 0.05, 0.01]) * 10 ** np.floor(np.log10(size)) / size
     values = nearby[:, joint]
-    for step in np.radians([30, 15, 5, 1]) if face.criterion.chain.revolute[joint] else lengths:
+    for step in np.radians([30, 15, 5, 1]) if face.criterion.revolute[joint] else lengths:
         value = np.round(point[joint] / step) * step
         if values.min() + 1e-4 < value < values.max() - 1e-4:
             guess = nearby[[abs(values - value).argmin()]]

@@ -59,7 +59,6 @@ def read_drive(reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Dr
     )
     if linearization:
         drive = replace(drive, linearization=_with_steady_rates(linearization, drive, arm))
-    reader.faults += _conflicts(data, arm, drive)
     return drive
 
 
@@ -158,7 +157,7 @@ def _free_base(reader: FileReader, raw: object, arm: Manipulator) -> FreeBase:
     )
 
 
-def _conflicts(data: dict[str, Any], arm: Manipulator, drive: Drive) -> list[Fault]:
+def conflicts(data: dict[str, Any], arm: Manipulator, drive: Drive) -> list[Fault]:
     find, found = arm.find or (), []
     if "simulation" in find and "simulation" not in data:
         hint = "add [simulation] with a `duration`"

@@ -13,7 +13,9 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Slot, choose
 from mechsolve.model.manipulator import Manipulator, Tool
+from mechsolve.spec.arms.drive import conflicts
 from mechsolve.spec.arms.links import coordinate_names
+from mechsolve.spec.arms.mimics import couple
 from mechsolve.spec.arms.table import Table
 from mechsolve.spec.arms.tree import TREE_KEYS, read_tree
 from mechsolve.spec.arms.values import constant, entries, link_number
@@ -34,6 +36,7 @@ from mechsolve.spec.source import Source
 
 _VALUES = [*COMMON_KEYS, *TREE_KEYS, "gravity", "find"]
 _TABLES = ["inputs", "tool", "state", "answers"]
+_DRIVE = "motion"  # the topic that reads what moves the arm
 
 
 class Readable(Protocol):
@@ -74,7 +77,8 @@ def read_manipulator(
     state = read_settings(reader, data.get("state", {}), ("state",), variables, what)
     words = [word for topic in topics if links or not topic.needs_arm for word in topic.words]
     arm = replace(arm, state=state if "state" in data else None, find=_find(reader, data, words))
-    asked = _topics(reader, data, arm, topics)
+    arm, asked = _with_drive(reader, data, arm, [t for t in topics if t.name == _DRIVE])
+    asked |= _topics(reader, data, arm, [t for t in topics if t.name != _DRIVE])
     reader.scope.locals = dict.fromkeys(map(str, arm.efforts))
     answers = read_answers(reader, data)
     reader.scope.locals = {}
@@ -127,6 +131,22 @@ def _find(reader: FileReader, data: dict[str, Any], words: list[str]) -> tuple[s
         with reader.at("find", index):
             found.append(choose(raw, choices))
     return tuple(dict.fromkeys(found))
+
+
+def _with_drive(
+    reader: FileReader, data: dict[str, Any], arm: Manipulator, topics: Sequence[Readable]
+) -> tuple[Manipulator, dict[str, Any]]:
+    """The drive's tables may name a mimic joint, so they are read before the joints are coupled."""
+    mimics = {j: link.mimic for j, link in enumerate(arm.links) if link.mimic}
+    arm = replace(arm, links=tuple(replace(link, mimic=None) for link in arm.links))
+    drive = _topics(reader, data, arm, topics).get(_DRIVE)
+    if mimics and not reader.faults:
+        arm, drive, warnings = couple(arm, mimics, drive)
+        reader.warnings += warnings
+    if drive is None:
+        return arm, {}
+    reader.faults += conflicts(data, arm, drive)
+    return arm, {_DRIVE: drive}
 
 
 def _topics(

@@ -28,7 +28,7 @@ def read_task(reader: FileReader, raw: object, arm: Manipulator) -> Task:
     table = Table(reader, raw, ("task",), ["rows", "frame", "torques"])
 
     def torques(given: object) -> tuple[Sum, ...]:
-        moving = [arm.links[i].coordinate for i in arm.chain(arm.tool.link)]
+        moving = [arm.links[i].coordinate for i in arm.tool_movers]
         parts = entries(given, len(moving), "one for each of " + ", ".join(map(str, moving)))
         slots = (Slot(dim.ENERGY / arm.coordinates[q], "torque") for q in moving)
         return tuple(reader.setting(*pair).value for pair in zip(parts, slots, strict=True))

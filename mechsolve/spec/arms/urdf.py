@@ -6,7 +6,7 @@ from mechsolve.algebra.spatial import Matrix, Placement, Vector
 from mechsolve.algebra.sums import exact
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
-from mechsolve.model.manipulator import BaseBody, Link, Tool
+from mechsolve.model.manipulator import BaseBody, Link, Mimic, Tool
 from mechsolve.numerics.trees.tree import BASE, Array, Body
 from mechsolve.spec.arms.links import MAX_LINKS
 from mechsolve.spec.reader import FileReader
@@ -55,6 +55,7 @@ def _link(reader: FileReader, joint: Joint) -> Link:
         limits=(exact(joint.limits[0]), exact(joint.limits[1])) if joint.limits else None,
         viscous=exact(joint.viscous),
         coulomb=exact(joint.coulomb),
+        mimic=joint.mimic and Mimic(joint.mimic[0], *map(exact, joint.mimic[1:])),
         path=("urdf",),
     )
 

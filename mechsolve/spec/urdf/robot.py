@@ -28,6 +28,12 @@ class Frame(NamedTuple):
         return Frame(self.link, self.rotation @ rotation, self.position + self.rotation @ position)
 
 
+class Mimic(NamedTuple):
+    leader: Tag
+    multiplier: float
+    offset: float
+
+
 @dataclass(frozen=True, eq=False)
 class Joint:
     """One coordinate, and the link that it moves with all that is welded to that link."""
@@ -44,6 +50,7 @@ class Joint:
     viscous: float
     coulomb: float
     limits: tuple[float, float] | None
+    mimic: tuple[int, float, float] | None  # its leader's place, the multiplier and the offset
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +69,7 @@ def read_urdf(file: Path, tip: str | None) -> Robot:
     links = _with_world(robot, links)
     ends = {joint: _ends(joint, links) for joint in joints.values()}
     root, order = _outward(links, ends)
-    frames, moving = _place(root, order, ends)
+    frames, moving = _place(root, order, ends, _mimics(joints))
     if not moving:
         raise robot.error("the robot has no joint that moves", "add a revolute or prismatic joint")
     bodies = dict.fromkeys(range(BASE, len(moving)), Body())
@@ -132,17 +139,55 @@ def _outward(links: dict[str, Tag], ends: dict[Tag, tuple[str, str]]) -> tuple[s
     return roots[0], order
 
 
+def _mimics(joints: dict[str, Tag]) -> dict[Tag, Mimic]:
+    found = {}
+    for joint in (tag for tag in joints.values() if tag.all("mimic") and parts.freedoms(tag)):
+        tag = joint.optional("mimic")
+        if (name := tag.text("joint")) not in joints:
+            hint = suggestion(name, joints, "name a joint of this robot, or remove the <mimic>")
+            raise tag.error(f'{joint} mimics "{name}", but no joint has that name', hint)
+        for own in (joint, joints[name]):
+            if len(parts.freedoms(own)) > 1:
+                message = f"a <mimic> ties one coordinate to another, and {own} has several"
+                raise tag.error(message, "use revolute, continuous or prismatic joints")
+        (multiplier,), (offset,) = tag.numbers("multiplier", 1, "1"), tag.numbers("offset", 1, "0")
+        found[joint] = Mimic(joints[name], multiplier, offset)
+    for joint in found:
+        chain = [joint]
+        while chain[-1] in found and found[chain[-1]].leader not in chain:
+            chain.append(found[chain[-1]].leader)
+        if chain[-1] in found and found[chain[-1]].leader is joint:
+            names = " follows ".join(f'"{tag.text("name")}"' for tag in (*chain, joint))
+            hint = "remove the <mimic> of the joint that is driven"
+            raise joint.optional("mimic").error(f"the mimics form a cycle: {names}", hint)
+    return found
+
+
+def _held_at(joint: Tag, mimics: dict[Tag, Mimic]) -> float | None:
+    """The constant value of a joint that is fixed, or that mimics one that is."""
+    multiplier, offset = 1.0, 0.0
+    while mimic := mimics.get(joint):
+        joint, offset = mimic.leader, offset + multiplier * mimic.offset
+        multiplier *= mimic.multiplier
+    return None if parts.freedoms(joint) else offset
+
+
 def _place(
-    root: str, order: list[Tag], ends: dict[Tag, tuple[str, str]]
+    root: str, order: list[Tag], ends: dict[Tag, tuple[str, str]], mimics: dict[Tag, Mimic]
 ) -> tuple[dict[str, Frame], list[Joint]]:
     """Where each of the file's links is, and the moving links, as yet without their bodies."""
-    freedoms = {joint: parts.freedoms(joint) for joint in ends}
+    held = {joint: value for joint in ends if (value := _held_at(joint, mimics)) is not None}
+    freedoms = {joint: [] if joint in held else parts.freedoms(joint) for joint in ends}
     names = _coordinates([(joint, own[0]) for joint in ends for own in freedoms[joint]])
     indices = {key: index for index, key in enumerate(names)}
     frames, moving = {root: Frame(BASE, np.eye(3), np.zeros(3))}, {}
     for joint in order:
         parent, child = ends[joint]
         frame, friction = frames[parent].then(*parts.origin(joint)), joint.optional("dynamics")
+        for _, prismatic, axis in parts.freedoms(joint) if joint in held else ():
+            angle, travel = (0.0, held[joint]) if prismatic else (held[joint], 0.0)
+            frame = frame.then(parts.turn(axis, angle), axis * travel)
+        mimic = mimics.get(joint)
         for ending, prismatic, axis in freedoms[joint]:
             index = indices[joint, ending]
             moving[index] = Joint(
@@ -158,6 +203,7 @@ def _place(
                 friction.amount("damping", "0"),
                 friction.amount("friction", "0"),
                 parts.limits(joint),
+                mimic and (indices[mimic.leader, ""], mimic.multiplier, mimic.offset),
             )
             frame = Frame(index, np.eye(3), np.zeros(3))
         frames[child] = frame

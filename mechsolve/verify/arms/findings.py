@@ -5,6 +5,7 @@ from typing import Any
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.derive.arms.poses import tool_pose
 from mechsolve.model import dimensions as dim
+from mechsolve.model.manipulator import Manipulator
 from mechsolve.verify.arms.facts import Fact, fact, table
 from mechsolve.verify.arms.solution import ArmSolution, static_torques
 
@@ -20,7 +21,7 @@ def _written(solution: ArmSolution, rows: Any) -> Any:
 
 def geometry(solution: ArmSolution) -> dict[str, Fact]:
     arm, symbolic = solution.arm, solution.symbolic
-    joints = list(arm.coordinates.values())
+    joints = list(arm.freedoms.values())
     dimensions = {
         "tool_position": [dim.LENGTH] * 3,
         "tool_rotation": [[dim.NUMBER] * 3] * 3,
@@ -45,7 +46,7 @@ def geometry(solution: ArmSolution) -> dict[str, Fact]:
 
 def dynamics(solution: ArmSolution) -> dict[str, Fact]:
     arm = solution.arm
-    joints = list(arm.coordinates.values())
+    joints = list(arm.freedoms.values())
     efforts = [dim.ENERGY / joint for joint in joints]
     dimensions = {"mass_matrix": table(efforts, [joint * dim.RATE**2 for joint in joints])}
     names = ("velocity_terms", "gravity_terms", "friction_terms", "torques")
@@ -56,6 +57,20 @@ def dynamics(solution: ArmSolution) -> dict[str, Fact]:
         name: fact(own, formula, number)
         for (name, own), formula, number in zip(every, formulae, numbers, strict=False)
     }
+
+
+def torque_ranges(solution: ArmSolution) -> dict[int, Fact]:
+    """The least and the greatest effort that hold each joint that stands still in dry friction."""
+    arm = solution.arm
+    if arm.instant is None:
+        return {}
+    rows = zip(arm.independent, solution.terms.torques, solution.terms.grips, strict=True)
+    return {j: effort_range(arm, j, torque, grip) for j, torque, grip in rows if grip}
+
+
+def effort_range(arm: Manipulator, joint: int, middle: float, grip: float) -> Fact:
+    dimension = dim.ENERGY / arm.coordinates[arm.links[joint].coordinate]
+    return fact([dimension] * 2, None, [middle - grip, middle + grip])
 
 
 def motor_inertias(solution: ArmSolution, mass: Fact) -> dict[int, Fact]:

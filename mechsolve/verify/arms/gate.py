@@ -8,7 +8,7 @@ import numpy as np
 from mechsolve.algebra.polynomials import Poly, TooLarge
 from mechsolve.algebra.syntax import to_syntax
 from mechsolve.derive.arms import numbers, propagation
-from mechsolve.derive.arms.chain import chain_at
+from mechsolve.derive.arms.chain import Chain, chain_at
 from mechsolve.derive.arms.poses import jacobian_by_axes, tool_pose, turned
 from mechsolve.derive.arms.symbolic import Symbolic, any_state
 from mechsolve.model.manipulator import Manipulator
@@ -89,6 +89,16 @@ def exact_checks(symbolic: Symbolic) -> list[Check]:
     return checks
 
 
+def _friction(chain: Chain) -> list[float]:
+    """Joint by joint, as Newton and Euler's efforts are."""
+    shares = [
+        chain.convert(link.viscous) * own.rate
+        + chain.convert(link.coulomb) * numbers.sense(own.rate, own.acceleration)
+        for link, own in zip(chain.arm.links, chain.members, strict=True)
+    ]
+    return chain.gathered(shares)
+
+
 def numeric_checks(arm: Manipulator) -> list[Check]:
     """At the given state and at random ones."""
     states = [any_state(arm, seed) for seed in range(STATES if len(arm.links) < 30 else 1)]
@@ -103,7 +113,7 @@ def numeric_checks(arm: Manipulator) -> list[Check]:
         ]
         terms = numbers.terms_at(arm, values)
         carried = np.array(propagation.newton_euler(chain))
-        efforts.append((carried + terms.friction, terms.torques))
+        efforts.append((carried + _friction(chain), terms.torques))
     return [
         agree(f"{JACOBIAN} in numbers", jacobians, "the Jacobians"),
         agree(f"{DYNAMICS} in numbers", efforts, "the efforts"),

@@ -27,6 +27,8 @@ from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant, Loading, Mode
 from mechsolve.simulate.arms.run import Run, simulate
 from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.verify.arms import motion_checks as checking
+from mechsolve.verify.arms.facts import Fact
+from mechsolve.verify.arms.findings import effort_range
 from mechsolve.verify.arms.small_motions import small_motions
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
@@ -72,6 +74,15 @@ class ArmMotion:
             units |= {s: unit * dim.RATE**order for order, s in enumerate(with_rates([q]))}
             units[effort] = dim.ENERGY / unit
         return {name: (unit, [row[name] for row in rows]) for name, unit in units.items()}
+
+    @cached_property
+    def drive_ranges(self) -> dict[int, Fact]:
+        """At t = 0, for each prescribed joint that stands still in dry friction."""
+        if self.start is None:
+            return {}
+        now = self.start.now
+        grips, joints = self.dynamics.rig.coulomb, self.dynamics.dwelling(now)
+        return {j: effort_range(self.arm, j, now.efforts[j], grips[j]) for j in joints}
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -160,7 +171,8 @@ def _with_numbers(solution: ArmSolution, motion: ArmMotion) -> ArmMotion:
         inverse = not (drive.efforts or drive.free_base) and arm.accelerations & {
             *(arm.state or ())
         }
-        torques = solution.terms.torques.tolist() if inverse else None
+        needed = dict(zip(arm.independent, solution.terms.torques.tolist(), strict=True))
+        torques = [needed.get(j, 0.0) for j in range(len(arm.links))] if inverse else None
         worked = _worked(dynamics, dynamics.state(arm.instant), "state", torques)
     motion = replace(motion, start=start, worked=worked)
     if drive.simulation is None:

@@ -17,7 +17,7 @@ from mechsolve.numerics.trees import lagrange
 from mechsolve.numerics.trees.recursion import Passes
 from mechsolve.numerics.trees.tree import BASE, Array, Tree
 from mechsolve.simulate.arms.balance import Balance
-from mechsolve.simulate.arms.dynamics import AT_REST, ArmDynamics, Instant
+from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
 from mechsolve.simulate.arms.run import Run
 from mechsolve.verify.arms.gate import AGREEMENT, agree
 from mechsolve.verify.checks import Check, close
@@ -26,7 +26,10 @@ Sample = tuple[ArmDynamics, Instant, Passes]
 
 
 class Direct(NamedTuple):
-    """M q'' = τ − V − G − F, solved as it stands. A free base adds six rows at the end."""
+    """M q'' = τ − V − G − F, solved as it stands. A free base adds six rows at the end.
+
+    There is a row for each independent joint.
+    """
 
     mass: Array
     load: Array
@@ -37,34 +40,51 @@ class Direct(NamedTuple):
 
 def direct(dynamics: ArmDynamics, now: Instant) -> Direct:
     tree, q, rates = dynamics.fixed_form(now)
-    mass, n, values = lagrange.mass_matrix(tree, q), len(now.q), dynamics.values_at(now)
-    grips = dynamics.rig.coulomb
-    resting = [j for j in dynamics.free if grips[j] and abs(now.rates[j]) < AT_REST]
-    stuck = [j for j in resting if not now.accelerations[j]]
-    friction = np.array([evaluate(numbers.friction(link), values) for link in dynamics.arm.links])
-    for j, (speed, gain) in enumerate(zip(now.rates, now.accelerations, strict=True)):
-        if abs(speed) < AT_REST:
-            friction[j] = grips[j] * np.sign(gain) * (j in resting)
-    friction[stuck] = [np.clip(now.friction[j], -1.001 * grips[j], 1.001 * grips[j]) for j in stuck]
+    S, joints = tree.coupling, tree.independent
+    mass = S.T @ lagrange.mass_matrix(tree, q) @ S
+    friction, stuck = _friction(dynamics, now)
     parts = [
-        np.pad(now.efforts - friction, (0, len(q) - n)),
-        -lagrange.velocity_terms(tree, q, rates),
-        -lagrange.gravity_terms(tree, q),
+        np.pad(now.efforts @ dynamics.rig.tree.coupling - friction, (0, len(q) - len(now.q))),
+        -lagrange.velocity_terms(tree, q, rates) @ S,
+        -lagrange.gravity_terms(tree, q) @ S,
     ]
     load, found = np.sum(parts, axis=0), np.append(now.accelerations, now.base_rates[-6:])
     if now.base:
         # Gimbals that turn carry each other's axes round.
         a, b, c = rates[-3:]
         found[-3:] -= [b * c, -a * c, a * b]
-    held = sorted({*dynamics.driven, *stuck})
-    loose = [j for j in range(len(q)) if j not in held]
-    solved, block = found.copy(), mass[np.ix_(loose, loose)]
-    solved[loose] = np.linalg.solve(block, (load - mass[:, held] @ found[held])[loose])
+    held = [row for row, j in enumerate(joints) if j in dynamics.driven or j in stuck]
+    loose = [row for row in range(len(joints)) if row not in held]
+    solved, block = found[joints], mass[np.ix_(loose, loose)]
+    solved[loose] = np.linalg.solve(block, (load - mass[:, held] @ solved[held])[loose])
     size = max(abs(np.array([*parts, mass @ solved])).max(), _rounded_from(tree, q, rates), 1e-300)
     gains = abs(solved).max() + size / (abs(mass).max() + 1e-300)
-    errors = [abs(solved - found).max() / gains, *abs(mass @ solved - load)[held] / size]
+    errors = [abs(S @ solved - found).max() / gains, *abs(mass @ solved - load)[held] / size]
     conditioning = float(np.linalg.cond(block)) if loose else 1.0
     return Direct(mass, load, solved, float(np.max(errors)), conditioning)
+
+
+def _friction(dynamics: ArmDynamics, now: Instant) -> tuple[Array, list[int]]:
+    """At each independent joint, by Coulomb's law; and the joints at which that is only a bound.
+
+    Those stand still, or are prescribed and pause, when one instant does not show their sense.
+    """
+    arm, values = dynamics.arm, dynamics.values
+    viscous, coulomb = np.array(
+        [[evaluate(link.viscous, values), evaluate(link.coulomb, values)] for link in arm.links]
+    ).T
+    S, stuck = dynamics.rig.tree.coupling, []
+    friction, grips = (viscous * now.rates) @ S, coulomb @ abs(S)
+    for row, j in enumerate(arm.independent):
+        rate, gain, grip = now.rates[j], now.accelerations[j], grips[row]
+        if numbers.sense(rate):
+            friction[row] += grip * np.sign(rate)
+        elif gain and (j in dynamics.free or (not now.time and numbers.sense(gain))):
+            friction[row] += grip * np.sign(gain)
+        elif grip:
+            friction[row] = np.clip(now.friction[j], -1.001 * grip, 1.001 * grip)
+            stuck.append(j)
+    return friction, stuck
 
 
 def _rounded_from(tree: Tree, q: Array, rates: Array) -> float:

@@ -34,15 +34,18 @@ def motion_truths(motion: ArmMotion) -> dict[str, Right]:
 
     for j, (q, unit) in enumerate(arm.coordinates.items()):
         found[ddot(q).name] = general(ddot(q), unit * dim.RATE**2)
-        if q in motion.drive.motion:
+        driven = q in motion.drive.motion or q in arm.ties
+        if driven:
             found[f"drives.{q}"] = general(arm.efforts[j], dim.ENERGY / unit)
         if run:
             end = run.at(run.settings.duration)
             for name, value, order in ((q, end.q[j], 0), (dot(q), end.rates[j], 1)):
                 found[f"final.{name}"] = Truth(unit * dim.RATE**order, value, values=arm.values)
-        if run and (q in motion.drive.motion or q in motion.drive.efforts):
+        if run and (driven or q in motion.drive.efforts):
             peak = abs(peak_effort(run, j).value)
             found[f"peak_efforts.{q}"] = Truth(dim.ENERGY / unit, peak, values=arm.values)
+    for j, ends in motion.drive_ranges.items():
+        found[f"drive_ranges.{arm.links[j].coordinate}"] = ends.truth(arm)
     for name, (unit, values) in motion.at_times.items():
         found[f"at_times.{name}"] = [Truth(unit, value, values=arm.values) for value in values]
     if motion.driven and not motion.driven.rows:
@@ -66,8 +69,11 @@ def _prescribed(driven: Driven, start: Values | None) -> dict[str, Right]:
 
     found: dict[str, Right] = {}
     units = (dim.RATE, dim.RATE**2, dim.ACCELERATION)
-    for (q, effort), own in zip(driven.efforts.items(), driven.link_motions, strict=True):
-        found[f"drives.{q}"] = truth(effort, dim.ENERGY / driven.arm.coordinates[q])
+    joints = zip(driven.efforts.items(), driven.arm.efforts, driven.link_motions, strict=True)
+    for (q, effort), drive, own in joints:
+        # The formula leaves out the dry friction of a joint that starts from rest.
+        moving = truth(effort, dim.ENERGY / driven.arm.coordinates[q])
+        found[f"drives.{q}"] = replace(moving, number=start[drive] if start else None)
         for name, vector, unit in zip(own._fields, own, units, strict=True):
             found[f"{name}.{q}"] = [truth(part, unit) for part in vector]
     return found

@@ -125,8 +125,7 @@ def principal_axes(task: TaskJacobian, values: Values, axes: tuple[Array, Array,
     directions, sizes, motions = axes
     chain, pairs = chain_at(task.arm, values), []
     for direction, size, motion in zip(directions.T, sizes, motions, strict=True):
-        rates = np.zeros(len(chain.members))
-        rates[task.joints] = motion
+        rates = motion @ np.array([chain.unit_rates(joint) for joint in task.joints])
         moving = chain.moving(list(rates))
         twist = propagation.tool_twist(moving, propagation.velocities(moving))
         into = tool_pose(chain).rotation if task.frame == "base" else chain.identity
@@ -143,7 +142,7 @@ def cartesian(task: TaskJacobian, closed: Cartesian | None) -> Check:
         if closed:
             pairs += [(valued(a, values), b) for a, b in zip(closed, found, strict=True)]
         force = found.mass @ _tool_acceleration(task, values) + found.velocity + found.gravity
-        efforts = np.array(propagation.newton_euler(chain_at(arm, values)))[task.joints]
+        efforts = np.array(propagation.newton_euler(chain_at(arm, values)))[task.columns]
         pairs.append((differentiated(task, values).T @ force, efforts))
     error = max(np.abs(a - b).max() / (np.abs(b).max() + 1e-5) for a, b in pairs)
     # The difference quotient below is good to about 1e-11, and the inverse magnifies that.
@@ -153,7 +152,7 @@ def cartesian(task: TaskJacobian, closed: Cartesian | None) -> Check:
 def _tool_acceleration(task: TaskJacobian, values: Values) -> Array:
     """From the differentiated Jacobian, by a central difference of fourth order."""
     arm, step = task.arm, 1e-3
-    _, rates, accelerations = numbers.state_of(arm, values)
+    _, rates, accelerations = np.array(numbers.state_of(arm, values))[:, arm.independent]
 
     def later(time: float) -> Array:
         moved = {q: values[q] + time * values[dot(q)] for q in arm.coordinates}

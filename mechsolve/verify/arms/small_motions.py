@@ -14,7 +14,6 @@ from mechsolve.algebra.sums import inside
 from mechsolve.derive.arms import numbers
 from mechsolve.derive.arms.driven import Driven
 from mechsolve.derive.arms.steady import Tilt, tilt_of
-from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Linearization
 from mechsolve.numerics.trees.tree import Array
@@ -47,7 +46,7 @@ def small_motions(
 def _in_numbers(dynamics: ArmDynamics, request: Linearization) -> SmallMotions:
     statics = Statics(dynamics, request)
     about = numeric_equilibrium(statics)
-    _require_slopes(dynamics.drive, about)
+    _require_slopes(dynamics, about)
     return SmallMotions((about,), None, [_check_numeric(statics, about)])
 
 
@@ -67,7 +66,7 @@ def _in_formulae(dynamics: ArmDynamics, driven: Driven, request: Linearization) 
         first = found[0].position
     # A spring or a controller can balance a joint many turns away, which nobody means.
     others = [own for own in others if all(abs(own[q] - first[q]) < math.tau for q in angles)]
-    _require_slopes(driven.drive, found[0])
+    _require_slopes(dynamics, found[0])
     if len(others) < MOST_EQUILIBRIA and len(first) <= 2:
         with suppress(Fault):
             found += [linearized(equations, request, position) for position in others]
@@ -77,13 +76,13 @@ def _in_formulae(dynamics: ArmDynamics, driven: Driven, request: Linearization) 
     return SmallMotions(tuple(found), tilt, checks)
 
 
-def _require_slopes(drive: Drive, about: Equilibrium) -> None:
+def _require_slopes(dynamics: ArmDynamics, about: Equilibrium) -> None:
     """An effort that jumps at the equilibrium has no linear form."""
     known = about.vibration.values
     held = {name: evaluate(value, known) for name, value in about.model.held.items()}
     values = {TIME: 0.0} | known | held | about.position
-    for q, effort in drive.efforts.items():
-        for test in map(inside, effort.expr.atoms(Sign, Step)):
+    for q, effort in dynamics.drive.efforts.items():
+        for test in map(inside, effort.subs(dynamics.arm.ties).expr.atoms(Sign, Step)):
             if test.has(with_rates(about.position)) and abs(evaluate(test, values)) < 1e-9:
                 hint = "give dry friction as the link's `coulomb`, or remove [linearize]"
                 message = "this effort jumps at the equilibrium, so it cannot be linearised"
@@ -108,16 +107,12 @@ def _check_numeric(statics: Statics, about: Equilibrium) -> Check:
     arm, found, step = statics.dynamics.arm, about.vibration, 1e-5
     values = statics.values(np.array(list(about.position.values())))
 
+    rows = [arm.independent.index(joint) for joint in statics.dynamics.free]
+    dry = numbers.terms_at(arm, values).dry  # it keeps this value, having no slope
+
     def residual(at: dict) -> Array:
         terms = numbers.terms_at(arm, at)
-        # Dry friction keeps its value at the equilibrium, having no slope.
-        smooth = (
-            terms.torques
-            - terms.friction
-            + statics.dynamics.rig.viscous * numbers.state_of(arm, at)[1]
-        )
-        dry = statics.dynamics.rig.coulomb * np.sign(numbers.state_of(arm, values)[1])
-        return (smooth + dry)[statics.dynamics.free] - [evaluate(e, at) for e in statics.efforts]
+        return (terms.torques - terms.dry + dry)[rows] - [evaluate(e, at) for e in statics.efforts]
 
     errors = [abs(residual(values)).max()]
     directions = np.random.default_rng(0).uniform(-1, 1, (2, len(statics.free)))

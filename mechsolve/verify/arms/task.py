@@ -141,7 +141,7 @@ def _load(found: TaskSolution) -> None:
 def _cartesian(solution: ArmSolution, found: TaskSolution) -> None:
     task, arm = found.task, solution.arm
     _invertible(task, "the Cartesian form")
-    if len(task.joints) < len(arm.links):
+    if len(task.joints) < len(arm.independent):
         message = "the Cartesian form needs every joint to move the tool"
         raise Fault(message, "put the tool on the last link of a single chain", ("find",))
     closed = closed_form(task) if solution.equations else None

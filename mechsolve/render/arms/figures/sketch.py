@@ -23,7 +23,8 @@ class Sketch:
         self.arm, self.build = arm, Build(arm)
         gravity = self.build.gravity
         self.vertical = -gravity if gravity.any() else np.eye(3)[2]
-        q = [self._first_value(i) for i in range(len(arm.links))]
+        pose = arm.tied({name: self._first_value(i) for i, name in enumerate(arm.coordinates)})
+        q = [pose[name] for name in arm.coordinates]
         face_on = self._face_on(q)
         self.vertical = face_on.vertical if face_on else self.vertical
         self.upward = self.vertical * (-1 if self._hangs(q) else 1)

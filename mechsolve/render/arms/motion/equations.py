@@ -13,6 +13,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.render.arms.motion import wording
 from mechsolve.render.arms.notation import link_vector
 from mechsolve.render.arms.page import ArmPage
+from mechsolve.render.arms.values import effort_ranges
 from mechsolve.render.tex import display, numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.metrics import width
@@ -42,6 +43,8 @@ def trajectory_view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         "lines": lines,
         "start": wording.efforts(page, motion.start.now, joints) if motion.start and whole else [],
         "several": len(joints) > 1,
+        "dry": any(motion.dynamics.rig.coulomb[j] for j in joints),
+        "ranges": effort_ranges(page, motion.drive_ranges) if whole else [],
     }
 
 
@@ -83,12 +86,13 @@ def accelerations_view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         "laws": wording.laws(page, motion),
         "given": wording.given_efforts(page, motion),
         "idle": wording.joints_named(idle),
-        "all_idle": len(idle) == len(arm.links),
+        "all_idle": len(idle) == len(arm.independent),
         "idle_noun": wording.effort_noun(page, idle).removesuffix("s"),
         "given_noun": wording.effort_noun(page, wording.powered(motion)),
         "drive_noun": wording.effort_noun(page, drivers),
         "drivers": wording.joints_named(drivers),
         "rubs": any(dynamics.rig.coulomb[j] for j in free),
+        "dry_drives": any(dynamics.rig.coulomb[j] for j in drivers),
         "numbers": None,
         "loaded": wording.is_loaded(page),
     }
@@ -99,6 +103,7 @@ def accelerations_view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
             "stuck": wording.joints_named([j for j, mode in worked.modes.items() if not mode]),
             "results": wording.accelerations(page, worked.now, free)
             + wording.efforts(page, worked.now, drivers),
+            "ranges": effort_ranges(page, motion.drive_ranges) if worked is motion.start else [],
         }
     return facts | (_formulae(page, motion) if motion.driven else {"rows": []})
 

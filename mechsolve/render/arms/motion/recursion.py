@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mechsolve.algebra.rates import ddot
-from mechsolve.numerics.trees.recursion import Passes
+from mechsolve.numerics.trees.recursion import Coupled, Passes
 from mechsolve.numerics.trees.tree import BASE, Array, Tree
 from mechsolve.render.arms.motion import wording
 from mechsolve.render.arms.motion.graph import tree_graph
@@ -41,6 +41,7 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         "friction": any(dynamics.rig.viscous) or any(dynamics.rig.coulomb),
         "driven": wording.joints_named(sorted(dynamics.driven)),
         "stuck": wording.joints_named(stuck),
+        "coupled": wording.joints_named(sorted(_coupled(tree))),
         "worked": worked,
         "loaded": wording.is_loaded(page),
     }
@@ -53,7 +54,7 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         else junctions[:MOST_JUNCTIONS] * detailed
     )
     passes, now, free = worked.passes, worked.now, dynamics.free
-    loose = set(free) - set(stuck)
+    loose = set(free) - set(stuck) - _coupled(tree)
     return facts | {
         "detailed": detailed,
         "links": _rows(page, dynamics, worked),
@@ -68,7 +69,8 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         "steps": [_step(tree, passes, j) for j in shown if tree.children[j]],
         "results": wording.accelerations(page, now, free)
         + wording.efforts(page, now, sorted(dynamics.driven)),
-        "recovered": worked.source == "torques" and _recovered(page, worked),
+        "recovered": worked.source == "torques",
+        "leaders": passes.coupled and _leaders(page, passes.coupled),
         "direct": _direct(worked) if len(worked.direct.load) <= DIRECT_SOLUTION else None,
         "agreement": numbers.power_of_ten(max(worked.direct.error, 1e-12)),
     }
@@ -152,6 +154,7 @@ def _row(
         "q": figure(now.q[j]),
         "rate": figure(now.rates[j]),
         "held": link_is_held,
+        "coupled": not link_is_held and j in _coupled(dynamics.rig.tree),
         "effort": figure(passes.efforts[j], effort),
         "geometry": _vector(np.concatenate([u, own.reach - c, c]), digits=digits),
         "inertia": _inertia(own.M, digits),
@@ -192,11 +195,17 @@ def _base(passes: Passes) -> dict[str, Any]:
     }
 
 
-def _recovered(page: ArmPage, worked: Worked) -> bool:
-    """Dry friction can hold a joint at rest against the very torque that was to move it."""
-    instant = page.arm.instant or {}
-    given = [instant[ddot(q)] for q in page.arm.coordinates]
-    return bool(np.allclose(worked.now.accelerations, given, rtol=1e-6, atol=1e-8))
+def _coupled(tree: Tree) -> set[int]:
+    return {joint for mimic in tree.mimics for joint in (mimic.follower, mimic.leader)}
+
+
+def _leaders(page: ArmPage, coupled: Coupled) -> dict[str, Any]:
+    parts = [(r"\mathsf H", coupled.inertia), (r"\mathbf p", coupled.surplus)]
+    small = len(coupled.leaders) <= DIRECT_SOLUTION
+    return {
+        "accelerations": [page.tex(ddot(page.arm.links[j].coordinate)) for j in coupled.leaders],
+        "matrices": wording.in_a_row((name, _matrix(own)) for name, own in parts) if small else "",
+    }
 
 
 def _direct(worked: Worked) -> str:

@@ -63,6 +63,7 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         "noun": wording.effort_noun(page, powered),
         "peaks": [_peak(page, run, j) for j in powered],
         "times": _times_table(page, motion, powered),
+        "dwelling": wording.joints_named(_dwelling(run)),
         "sticking": _sticking(page, run),
         "limits": [
             (
@@ -203,7 +204,7 @@ def _range(page: ArmPage, run: Run, joint: int) -> dict[str, Any]:
 
 def _peak(page: ArmPage, run: Run, joint: int) -> dict[str, str]:
     unit, (time, value) = wording.effort_unit(page, joint), peak_effort(run, joint)
-    # Dry friction sets in only once the joint moves.
+    # An effort may jump at the start.
     just_after = not time and not np.isclose(value, run.at(0.0).efforts[joint], 1e-4)
     mean = np.sqrt(np.mean(run.history("efforts")[:, joint] ** 2))
     value, mean = wording.cleaned([value, mean], abs(run.history("efforts")).max() + 1e-3)
@@ -214,6 +215,12 @@ def _peak(page: ArmPage, run: Run, joint: int) -> dict[str, str]:
         "time": "0^+" if just_after else page.seconds(time if value else 0),
         "rms": numbers.quantity(mean, unit),
     }
+
+
+def _dwelling(run: Run) -> list[int]:
+    """The prescribed joints that stand still in dry friction for some of the time."""
+    middles = (run.at((stretch.start + stretch.end) / 2) for stretch in run.stretches)
+    return sorted({j for now in middles for j in run.dynamics.dwelling(now)})
 
 
 def _sticking(page: ArmPage, run: Run) -> dict[str, Any]:
