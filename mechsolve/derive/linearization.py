@@ -4,13 +4,16 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from sympy import Symbol
+from sympy import Dummy, Symbol, expand_power_base, factor_terms
 
+from mechsolve.algebra.functions import our_sympy, plain_sympy
 from mechsolve.algebra.known_signs import Signs
-from mechsolve.algebra.linear import jacobian, solve_in_turn
+from mechsolve.algebra.linear import solve_in_turn
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
-from mechsolve.algebra.signs import without_signs
+from mechsolve.algebra.signs import has_value, without_signs
 from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.switches import nearby
 from mechsolve.algebra.tidy import compact, shortest, tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.zero import exactly_zero
@@ -78,24 +81,41 @@ def linear_model(
         if value is None:
             unknown.append(namer.fresh(f"{q}{'' if '_' in q.name else '_'}e"))
         point[q] = Sum.of(unknown[-1]) if value is None else value
-    solved, _ = solve_in_turn([residual.subs(point) for residual in statics], unknown)
+    system = equations.system
+    named = {point[q].expr: equilibrium[q] for q in coordinates if point[q].symbols}
+    values = system.values | named if system.has_numbers else {}
+
+    def there(value: Sum) -> Sum:
+        return nearby(value.subs(held | point), values, values)
+
+    try:
+        solved, _ = solve_in_turn(list(map(there, statics)), unknown)
+    except ZeroDivisionError:
+        raise _no_slope() from None
     solved = {name: compact(value) for name, value in solved.items()}
+    if values and not all(_gives(value, values[name], values) for name, value in solved.items()):
+        solved = {}  # a coefficient is zero, so the equations do not fix the equilibrium
 
     residuals = list(equations.residuals.values())
     steady = list(map(without_time, residuals))
 
-    def at_point(value: Sum) -> Sum:
-        there = tidy(without_signs(value.subs(held | point), equations.system.signs))
-        return shortest(there, compact(there), compact(there.subs(solved)))
+    def slope(row: Sum, variable: Symbol) -> Sum:
+        try:
+            found = there(tidy(row.diff(variable)))
+        except ZeroDivisionError:
+            # The slope of v sqrt(v²) is 0/0 at rest, until its powers of v are collected.
+            others = {name: value for name, value in (held | point).items() if name != variable}
+            found = there(_slope_from_rest(row.subs(others), variable))
+        found = tidy(without_signs(found, system.signs))
+        return shortest(found, compact(found), compact(found.subs(solved)))
 
     try:
         mass, damping, stiffness = (
-            [[at_point(entry) for entry in row] for row in jacobian(steady, variables)]
+            [[slope(row, variable) for variable in variables] for row in steady]
             for variables in ([*map(ddot, coordinates)], [*map(dot, coordinates)], coordinates)
         )
     except ZeroDivisionError:
-        hint = "a force such as quadratic drag has no slope there; remove [linearize]"
-        raise Fault("the equations cannot be linearised at rest", hint, ("linearize",)) from None
+        raise _no_slope() from None
     driving = equations.time_functions
     free = {name: value for name, value in held.items() if name not in driving} | point
     forcing = [
@@ -105,6 +125,24 @@ def linear_model(
     return LinearModel(
         held, statics, point, solved, mass, damping, stiffness, forcing, equations.system.signs
     )
+
+
+def _no_slope() -> Fault:
+    hint = "a force has no finite slope there, or a radius is zero; remove [linearize]"
+    return Fault("the equations cannot be linearised at this equilibrium", hint, ("linearize",))
+
+
+def _gives(formula: Sum, number: float, values: Mapping[Symbol, float]) -> bool:
+    return has_value(formula, values) and math.isclose(
+        evaluate(formula, values), number, rel_tol=1e-3
+    )
+
+
+def _slope_from_rest(value: Sum, variable: Symbol) -> Sum:
+    """As it is for positive values of the variable. The check of the result tries the others."""
+    ahead = Dummy(positive=True)
+    plain = expand_power_base(factor_terms(plain_sympy(value.expr).xreplace({variable: ahead})))
+    return Sum.of(our_sympy(plain.diff(ahead).xreplace({ahead: variable})))
 
 
 def _plain_value(equations: Governing, q: Symbol, value: float) -> Sum | None:

@@ -7,6 +7,7 @@ from sympy import Symbol
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.signs import has_value
 from mechsolve.algebra.sums import Sum, symbol, total
 from mechsolve.algebra.tidy import constants_apart, constants_opened, simplest, size, tidy
 from mechsolve.derive.newton_euler.elimination import NewtonEuler
@@ -51,6 +52,11 @@ def static_preloads(method: NewtonEuler, names: Names) -> dict[Symbol, Sum]:
             "a nonlinear spring needs its stretch given",
             ("forces",),
         )
+    if mechanism.has_numbers and not all(
+        has_value(solved[s], mechanism.values) for s in mechanism.static
+    ):
+        hint = 'a spring of no stiffness carries no load: give it one, or remove "static"'
+        raise Fault('a "static" stretch is not finite with these values', hint, ("forces",))
     return {name: simplest(solved[name], mechanism.values) for name in mechanism.static}
 
 

@@ -12,6 +12,7 @@ from sympy import Symbol
 from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.signs import has_value
 from mechsolve.algebra.sums import ZERO, Sum, inside, is_root
 from mechsolve.derive.conservation import EnergyRoute, energy_route
 from mechsolve.derive.derivation import Derivation, Row, Rub
@@ -159,6 +160,9 @@ class Examiner:
         else:
             solved = short = moment.solved() if route or not later else {}
         parts = (asked.size,) if question.extreme else asked.components
+        if not all(has_value(part, moment.values) for part in parts):
+            hint = "it divides by a force or a speed that is zero there; ask at another moment"
+            raise Fault("with these values, what is asked for is undefined", hint)
         formulae = tuple(moment.formula(part, short) for part in parts)
         # What is far below its terms, or below its size on the way, is rounding.
         closed = map(derivation.newton_euler.closed, parts)

@@ -1,6 +1,7 @@
 """Numeric checks of the simulation and of the linear equations."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import mpmath
 import numpy as np
@@ -9,6 +10,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.switches import switches
 from mechsolve.derive.linearization import LinearModel, without_time
 from mechsolve.model.faults import Fault
 from mechsolve.simulate.equilibrium import Equilibrium
@@ -74,22 +76,30 @@ def _linear_error(lagranges: Mapping[Symbol, Sum], model: LinearModel, found: Vi
         scale = max(abs(matrix).max() for matrix in (found.mass, found.damping, found.stiffness))
         orders = ((ddot, found.mass), (dot, found.damping), (lambda q: q, found.stiffness))
 
-        def rows_at(name: Symbol, steps: int) -> np.ndarray:
-            moved = point | {name: point[name] + steps * step}
+        def rows_at(name: Symbol, shift: Any) -> np.ndarray:
+            moved = point | {name: point[name] + shift}
             return np.array([evaluate(row, moved, mpmath) for row in rows], object)
+
+        def bend(name: Symbol, h: Any) -> float:
+            """The point itself is left out: a drag has no direction at rest."""
+            behind, ahead, beyond = (rows_at(name, steps * h) for steps in (-1, 1, 2))
+            return abs((ahead - behind) / 2 - (beyond - ahead)).max() / h / scale
 
         for order, matrix in orders:
             for column, name in enumerate(map(order, coordinates)):
-                # The point itself is left out: a drag has no direction at rest.
-                behind, ahead, beyond = (rows_at(name, steps) for steps in (-1, 1, 2))
-                central, forward = (ahead - behind) / (2 * step), (beyond - ahead) / step
-                if abs(central - forward).max() > 1e-9 * scale:
+                # A kink may also lie within the rounding of the equilibrium.
+                rounding = abs(point[name]) * 1e-12
+                if any(switches(row, [name]) for row in rows) and (
+                    bend(name, step) > 1e-9 or (rounding and bend(name, rounding) > 1e-3)
+                ):
                     raise Fault(
                         f"a force has a kink or a jump in {name} at the equilibrium, so there are "
                         "no linear equations",
                         "its slope differs on the two sides; remove [linearize], and simulate",
                         ("linearize",),
                     )
+                behind, ahead = rows_at(name, -step), rows_at(name, step)
+                central = (ahead - behind) / (2 * step)
                 errors = [*(central - matrix[:, column]), *(ahead + behind) / 2]
                 worst = max(worst, float(max(map(abs, errors))) / scale)
     return worst

@@ -27,6 +27,8 @@ def require_inertia(derivation: Derivation) -> None:
         inertias, motions = np.linalg.eigh(mass / np.outer(size, size))
         if inertias[0] > 1e-12:
             return
+        if inertias[0] < -1e-9:
+            continue  # the point lies beyond the end of a curve
         moved = [
             q
             for q, part in zip(mechanism.independent, motions[:, 0], strict=True)

@@ -196,9 +196,13 @@ def _in_fixed_order(about: Equilibrium, formulae: VibrationFormulae) -> Vibratio
 
 def _response(derivation: Derivation, about: Equilibrium) -> Response | None:
     forcing = excitation(derivation, about.model)
+    if forcing and not evaluate(forcing.frequency, about.vibration.values):
+        forcing = None  # it is a steady force
     if "harmonic" in (derivation.mechanism.find or ()):
         if forcing is None:
-            hint = "drive it with an input or a [motion] that is one sine or cosine of time"
+            hint = (
+                "drive it with an input or a [motion] that is one sine wave, of a frequency above 0"
+            )
             raise Fault("a harmonic response needs a forcing of one frequency", hint, ("find",))
         if not about.vibration.stable:
             message = "the equilibrium is unstable, so there is no steady response"

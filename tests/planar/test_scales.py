@@ -5,8 +5,7 @@ import re
 
 import mpmath
 import pytest
-
-from tests.support import library_file, messages, outcome_of, results_of
+from support import library_file, messages, outcome_of, results_of
 
 
 def chain(masses, springs, dampers=(), extra=""):
@@ -118,6 +117,22 @@ def test_a_forcing_of_no_amplitude_has_no_response():
     assert results["amplitude"] == {"x": 0} and "transmissibility" not in results
 
 
-def test_a_spring_of_no_stiffness_cannot_be_found_to_hold_a_weight():
-    outcome = outcome_of(with_zero("rotating-unbalance", "k"))
-    assert outcome.status == 2 and "no equilibrium" in messages(outcome)
+def test_a_forcing_of_no_frequency_is_steady():
+    text = re.sub(r"(?ms)^find = \[.*?\]$", "", with_zero("two-mass-chain", "omega"))
+    assert "amplitude" not in results_of(text)
+
+
+def test_without_gravity_a_bead_rests_anywhere():
+    assert results_of(with_zero("bead-on-parabola", "g"))["natural_frequencies"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter", "cause"),
+    [
+        ("instrument-on-shaking-floor", "k", "no stiffness carries no load"),
+        ("cylinder-on-slope", "g", "is undefined"),
+    ],
+)
+def test_a_zero_that_leaves_no_answer_is_refused_with_its_cause(name, parameter, cause):
+    outcome = outcome_of(with_zero(name, parameter))
+    assert outcome.status == 2 and cause in messages(outcome)

@@ -8,13 +8,13 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import ZERO, Sum, hold, symbol, total
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.tidy import compact, tidy
 from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.derive.newton_euler.cords import CORD, cord_support
 from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.model.faces import Load, Reaction
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Fixed, Pin, Roller, Rough
+from mechsolve.model.joints import Fixed, Path, Pin, Roller, Rough
 from mechsolve.model.mechanism import Body
 from mechsolve.model.naming import Names
 
@@ -176,6 +176,8 @@ def _balances(
         Balance(Equation(ZERO, mass_acceleration.dot(axis)), velocity.dot(axis), axis)
         for axis in axes
     ]
+    if isinstance(body.joint, Path) and body.joint.radial_angle() is None:
+        balances = _along_wire(movement, body, body.joint, axes)
     if point is not None:
         turn, pivot = movement.turns[body.name], movement.position(point)
         arm = (movement.position(body.com) - pivot).held()
@@ -190,6 +192,23 @@ def _balances(
         for b in balances
     ]
     return [balance for balance in filled if balance.equation.residual]
+
+
+def _along_wire(
+    movement: Movement, body: Body, joint: Path, axes: tuple[Vec, Vec]
+) -> list[Balance]:
+    """The motion on the wire in its own components, which projecting would leave uncancelled."""
+    travel, (speed, *gains) = movement.travels[body.name], joint.intrinsic()
+    velocity = (movement.velocity(body.com) - travel.velocity).map(compact)
+    acceleration = (movement.acceleration(body.com) - travel.acceleration).map(compact)
+    return [
+        Balance(
+            Equation(ZERO, tidy(hold(body.shape.mass) * (acceleration.dot(axis) + gain))),
+            velocity.dot(axis) + own,
+            axis,
+        )
+        for axis, own, gain in zip(axes, (speed, ZERO), gains, strict=True)
+    ]
 
 
 def _idle(body: Body, reactions: dict[Symbol, Reaction], balances: list[Balance]) -> list[Symbol]:

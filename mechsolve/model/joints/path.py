@@ -1,12 +1,25 @@
 """A bead on a wire."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import product
 from typing import Annotated, Self
 
+from sympy import Expr, Symbol, cosh, exp, sinh
+
+from mechsolve.algebra.functions import plain_sympy
 from mechsolve.algebra.rates import ddot, dot
-from mechsolve.algebra.sums import Sum, common_factor, root
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.sums import (
+    ONE,
+    Sum,
+    common_factor,
+    hold,
+    is_root,
+    power_of,
+    root,
+    symbols_in,
+)
+from mechsolve.algebra.tidy import shortest, simplest, tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import ANGLE, LENGTH
@@ -58,12 +71,20 @@ class Path(Rough):
 
     def arc_rate(self) -> Sum:
         """The length of wire for each unit of the coordinate."""
-        dx, dy = self._derivative(1)
-        squared = tidy((dx**2 + dy**2).opened())
-        ((shared, _),) = common_factor(squared).terms.items()
-        halved = ((a, p // 2) for a, p in shared if p > 1 and self.coordinate not in a.free_symbols)
-        outside = Sum([(frozenset(halved), 1)])
-        return outside * root(squared / outside**2)
+        return _length(*self._derivative(1), self.coordinate)
+
+    def intrinsic(self) -> tuple[Sum, Sum, Sum]:
+        """Relative to the wire: the speed, and the acceleration along it and along the normal."""
+        (dx, dy), (ddx, ddy) = self._derivative(1), self._derivative(2)
+        speed, arc = Sum.of(dot(self.coordinate)), self.arc_rate()
+        along, across = (
+            shortest(tidy(part), simplest(part, {})) / arc * speed**2
+            for part in (dx * ddx + dy * ddy, dx * ddy - dy * ddx)
+        )
+        along = min(tidy(along), tidy(arc.diff(self.coordinate) * speed**2), key=len)
+        # Written as s'²/s', so that its product with s' holds no root.
+        stretch = Sum.of((arc**2).expr) / arc if any(map(is_root, arc.atoms)) else arc
+        return arc * speed, stretch * ddot(self.coordinate) + along, across * self.facing
 
     def radial_angle(self) -> Sum | None:
         """Of the radius to the bead, if the wire is a circle and the coordinate is its angle."""
@@ -91,3 +112,34 @@ class Path(Rough):
         for _ in range(order):
             x, y = x.diff(self.coordinate), y.diff(self.coordinate)
         return x, y
+
+
+@cache
+def _length(dx: Sum, dy: Sum, coordinate: Symbol) -> Sum:
+    """sqrt(dx² + dy²), with the factors that cannot change sign taken out of the root."""
+    monomials = [dict(monomial) for part in (dx, dy) for monomial in part.terms]
+    outside = ONE
+    for atom in dx.atoms | dy.atoms:
+        if is_root(atom) or _is_positive(atom):
+            outside *= power_of(atom, min(monomial.get(atom, 0) for monomial in monomials))
+    # SymPy's product turns the square of a root into its radicand.
+    squared = tidy(Sum.of(((dx**2 + dy**2) / outside**2).expr).opened())
+    in_cosh = squared.rewrite(
+        lambda a, p: Sum.of(cosh(*a.args)) ** 2 - 1 if isinstance(a, sinh) and p == 2 else None
+    )
+    squared = shortest(squared, in_cosh)
+    # The catenary's is the square of a sum of exponentials.
+    if len(dy) == 2 and all(isinstance(atom, exp) for atom in dy.atoms):
+        mirrored = Sum((monomial, max(c, -c)) for monomial, c in dy.terms.items())
+        if not tidy(mirrored**2 - squared * outside**2):
+            return hold(mirrored)
+    ((shared, _),) = common_factor(squared).terms.items()
+    steady = [(a, p) for a, p in shared if p > 1 and coordinate not in symbols_in(a)]
+    positive = [(a, p) for a, p in shared if abs(p) > 1 and _is_positive(a)]
+    halved = Sum([(frozenset((a, int(p / 2)) for a, p in steady + positive), 1)])
+    return outside * halved * root(squared / halved**2)
+
+
+def _is_positive(atom: Expr) -> bool:
+    """Such as an exponential, for any real values of its symbols."""
+    return isinstance(atom, exp | cosh) or bool(symbols_in(atom) and plain_sympy(atom).is_positive)

@@ -157,8 +157,7 @@ def numeric_frequency_equation(page: Sheet, about: Equilibrium) -> list[Line] | 
     found = about.vibration
     if found.gyroscopic or len(found.mass) > MOST_IN_POLYNOMIAL or not page.system.has_numbers:
         return None
-    squares = np.linalg.eigvals(np.linalg.solve(found.mass, found.stiffness))
-    squares[abs(squares) < 1e-10 * abs(squares).max()] = 0
+    squares = found.squares
     sizes, terms = np.poly(-abs(squares)), []
     for index, factor in enumerate(np.poly(squares).real):
         power = 2 * (len(squares) - index)

@@ -218,7 +218,7 @@ class Printer:
             if power % 2 == 0:
                 return bracketed(self(inside(atom))) + f"^{{{power // 2}}}" * (power != 2)
             if power > 1:
-                return bracketed(self(inside(atom))) + f"^{{{power}/2}}"
+                return self._base(inside(atom)) + f"^{{{power}/2}}"
             return self._root(inside(atom))
         if atom.is_Pow or isinstance(atom, sympy.exp):
             return self._raised(atom, power)
@@ -250,10 +250,15 @@ class Printer:
         raised = unmarked(replace(self, inline=True)(Sum.of(exponent) * power))
         if base is sympy.E:
             return rf"\mathrm{{e}}^{{{raised}}}"
-        content = self(Sum.of(base))
-        return (
-            f"{content if base.is_Symbol or base.is_Integer else bracketed(content)}^{{{raised}}}"
+        return f"{self._base(Sum.of(base))}^{{{raised}}}"
+
+    def _base(self, value: Sum) -> str:
+        """Fit to carry an exponent."""
+        text, base = self(value), value.expr
+        bare = (
+            base.is_Integer or isinstance(base, Magnitude) or (base.is_Symbol and not self.numbers)
         )
+        return text if bare else bracketed(text)
 
     def _function(self, atom: Expr, raised: str) -> str:
         inner = replace(self, inline=True)
