@@ -48,6 +48,9 @@ def _assert_close(found, wanted, rtol, where):
     if isinstance(wanted, dict):
         for key, value in wanted.items():
             _assert_close(found[key], value, rtol, f"{where}.{key}")
+    elif isinstance(wanted, list) and any(isinstance(entry, dict) for entry in wanted):
+        for index, (ours, theirs) in enumerate(zip(found, wanted, strict=True)):
+            _assert_close(ours, theirs, rtol, f"{where}.{index}")
     elif wanted is None or isinstance(wanted, bool | str):
         assert found == wanted, where
     else:

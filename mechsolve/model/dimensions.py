@@ -27,6 +27,10 @@ class Dimension:
         below = [unit + f"^{-p}" * (p != -1) for unit, p in powers if p < 0]
         return "/".join(["*".join(above) or ("1" if below else ""), *below])
 
+    @property
+    def is_familiar(self) -> bool:
+        return self in _WORDS
+
     def __str__(self) -> str:
         return _WORDS.get(self) or f"a quantity in {self.in_base_units()}"
 

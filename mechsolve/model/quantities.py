@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from sympy import Symbol
@@ -21,6 +21,7 @@ class Unit:
     in_si: float
     cycles: int = 0  # the power of the cycles or revolutions that it counts: 1 for Hz and rpm
     cycle: float = math.tau  # what one of them is in `in_si`: 2π radians, or 1 as in Hz = 1/s
+    angles: int = 0  # the power of the radians or degrees that it names: -1 for N*m/rad
 
     @property
     def in_radians(self) -> float:
@@ -31,6 +32,10 @@ class Unit:
     def in_cycles(self) -> float:
         """Its size where cycles are counted: 1 for Hz, 1/60 for rpm."""
         return self.in_si / self.cycle**self.cycles
+
+    def with_cycle(self, cycle: float) -> "Unit":
+        """For a value in which one cycle is 2π, as in an angular rate, or 1, as in a frequency."""
+        return replace(self, in_si=self.in_si * (cycle / self.cycle) ** self.cycles, cycle=cycle)
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,7 @@ class Parameter:
     written: Written | None = None
     meaning: tuple[str, str] | None = None  # whose, and what: ("cart", "mass")
     made_up: bool = False  # stands for a number typed straight into a body or force
+    unit: Unit | None = None  # where its use says more than its dimension: Hz, rad, N*m/rad
 
 
 def known_values(parameters: Mapping[Symbol, Parameter]) -> dict[Symbol, float]:
@@ -109,6 +115,14 @@ class Units:
         text = _NAMED_UNITS.get(dimension, "").format(force=force, length=length)
         in_si = (POUND_FORCE / FOOT) ** dimension.mass * FOOT**dimension.length
         return Unit(text or dimension.in_base_units(mass, length), in_si if self.customary else 1)
+
+    def telling(self, parameter: Parameter) -> Unit:
+        """The coherent unit of a parameter, with the angles or cycles that its use shows."""
+        plain, own = self.coherent(parameter.dimension or dim.NUMBER), parameter.unit
+        if own and own.angles < 0:
+            text = own.text.replace("N*m", self.coherent(dim.TORQUE).text)
+            return replace(own, text=text, in_si=plain.in_si)
+        return own or plain
 
     def preferred(self, dimension: Dimension) -> Unit:
         return self.favourites.get(dimension) or self.coherent(dimension)

@@ -84,6 +84,7 @@ class Question:
     when: Reaches | LetsGo | None = None
     extreme: str | None = None
     dimension: Dimension | None = None  # of an expression that is the subject
+    radians: float = 1.0  # in one of its value: 2π if it counts cycles, as omega/(2*pi) does
 
 
 class Number(NamedTuple):

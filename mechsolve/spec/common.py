@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Varies
@@ -13,9 +14,8 @@ from mechsolve.model.quantities import Namer, Unit, Units
 from mechsolve.spec.diagnostics import BadInput
 from mechsolve.spec.expressions import canonical
 from mechsolve.spec.reader import FileReader
-from mechsolve.spec.scope import AlreadyReported
+from mechsolve.spec.scope import AlreadyReported, Scope
 from mechsolve.spec.source import Source
-from mechsolve.spec.units import CUSTOMARY
 
 MAX_NAMES = 2000
 COMMON_KEYS = ["format", "kind", "title", "statement", "symbols", "parameters", "notes", "variants"]
@@ -73,43 +73,43 @@ def declare_names(
     reader.namer = Namer([*scope.entries, *map(canonical, coordinates), "t"])
 
 
-def check_dimensions(reader: FileReader) -> None:
-    """Again, now that the uses have decided what each `lb` is."""
-    for entry in reader.scope.entries.values():
-        if entry.node:
-            with reader.at(*entry.path):
-                reader.scope.fit(entry.node, None, entry.kind == "input")
-
-
 def authors_units(reader: FileReader) -> Units:
-    parameters = reader.scope.parameters().values()
-    seen = [(p.dimension, p.written.unit) for p in parameters if p.written and not p.made_up]
-    seen += [(dimension, written.unit) for dimension, written in reader.units_seen]
-    words = {word for _, unit in seen for word in re.findall(r"[a-z]+", unit.text)}
+    typed = reader.typed_units()
     favourites = {dim.ANGLE: Unit("deg", math.pi / 180)}
     for dimension in (dim.LENGTH, dim.FORCE, dim.TORQUE, dim.SPEED):
-        uses = Counter(unit for own, unit in seen if own == dimension and _names_it(unit, own))
+        uses = Counter(unit for own, unit, _ in typed if own == dimension and _names_it(unit, own))
         if uses:
             favourites[dimension] = uses.most_common(1)[0][0]
-    return Units(bool(words & CUSTOMARY), favourites)
+    return Units(any(own.is_customary for own in typed), favourites)
 
 
 def _names_it(unit: Unit, dimension: dim.Dimension | None) -> bool:
     """A stiffness in N*m/rad and an energy in J have the dimension of a torque, but are none."""
-    return bool(unit.text) and not (dimension == dim.TORQUE and re.search("[/J]", unit.text))
+    return not (dimension == dim.TORQUE and re.search("[/J]", unit.text))
 
 
-def unused_names(reader: FileReader, has_gravity: bool) -> list[Fault]:
+def refuse_idle_gravity(reader: FileReader, hint: str) -> None:
+    """For a file without `gravity`. A g that nothing uses was meant to pull on the bodies."""
+    for name, entry in reader.scope.entries.items():
+        if entry.kind == "parameter" and not entry.used and _is_gravity(reader.scope, name):
+            message = f'"{name}" is given, but gravity acts nowhere'
+            reader.faults.append(Fault(message, hint.format(g=name), entry.path))
+
+
+def _is_gravity(scope: Scope, name: str) -> bool:
+    if scope.entries[name].broken or scope.dimension(name) not in (None, dim.ACCELERATION):
+        return False
+    value = scope.number(Sum.of(symbol(name)))
+    on_earth = scope.dimension(name) and value and 9.75 <= abs(value) <= 9.85
+    return bool(on_earth) or (name in ("g", "g_0", "g0") and value != 0)
+
+
+def unused_names(reader: FileReader) -> list[Fault]:
     warnings = []
     for name, entry in reader.scope.entries.items():
         # A derived parameter may only name a group, for the solution to use.
         names_group = entry.kind == "parameter" and entry.node and entry.node.names()
         if entry.kind != "coordinate" and not entry.used and not names_group:
-            pulls = reader.scope.dimension(name) == dim.ACCELERATION or name == "g"
             hint = "remove it, or check where it was meant to go"
-            if pulls and not has_gravity:
-                hint = (
-                    f'there is no gravity unless gravity = "{name}" stands at the top of the file'
-                )
             warnings.append(Fault(f'the {entry.kind} "{name}" is never used', hint, entry.path))
     return warnings

@@ -1,7 +1,7 @@
 """The expression syntax of problem files. Text becomes a tree here and is never run."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mechsolve.algebra.functions import FUNCTIONS
@@ -30,6 +30,7 @@ class Node:
     operands: tuple["Node", ...] = ()
     number: Fraction = Fraction(0)
     name: str = ""
+    in_radians: bool = False  # the whole expression was followed by "rad"
 
     def names(self) -> list[str]:
         own = [self.name] if self.op == "name" and self.name != "pi" else []
@@ -61,7 +62,8 @@ def parse(text: str) -> Node:
     if len(text) > MAX_LENGTH:
         hint = "name its parts in [parameters]"
         raise Fault(f"the expression is longer than {MAX_LENGTH} characters", hint)
-    return _Parser(plain_signs(text).removesuffix(" rad")).whole()
+    plain = plain_signs(text)
+    return replace(_Parser(plain.removesuffix(" rad")).whole(), in_radians=plain.endswith(" rad"))
 
 
 class _Parser:

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from sympy import Symbol
 
 from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.sums import Sum
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath
-from mechsolve.model.fields import GROUND, Varies, choose
+from mechsolve.model.fields import GROUND, Slot, Varies, choose
+from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import (
     LOOP_SECTIONS,
     SECTIONS,
@@ -22,11 +26,14 @@ from mechsolve.model.questions import (
     Reaches,
 )
 from mechsolve.spec.expressions import canonical, parse
+from mechsolve.spec.homogeneity import dimension_of
+from mechsolve.spec.meaning.dimensions import ASKED
+from mechsolve.spec.meaning.labels import Formula
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.scope import AlreadyReported
 from mechsolve.spec.settings import read_settings, with_speeds
 from mechsolve.spec.translate import to_sum
-from mechsolve.spec.units import read_quantity, read_unit
+from mechsolve.spec.units import read_quantity
 
 THREE_FIGURES = 0.005  # the most by which rounding to three figures changes a number
 _FRACTION = re.compile(r"[-−\d\s]*(\d/\d|[¼½¾⅓⅔])")
@@ -84,18 +91,16 @@ def _question(
         raise Fault("a question has one moment", "keep one of `when`, `extreme` and the event")
     if quantity in _EVENTS:
         fields["when"], quantity, subject = {quantity: subject}, "value", "t"
+    units = reader.asked_units(str(fields["unit"])) if "unit" in fields else {}
     if quantity in _OF_POINTS:
         subject = reader.place(subject)
     elif quantity in _OF_BODIES:
         subject = _moving_body(reader, subject)
     elif quantity == "value":
-        node = parse(str(subject))
-        reader.scope.check_names(node, Varies.WITH_STATE, orders=2)
-        extras["dimension"], subject = reader.scope.fit(node, None, False), to_sum(node)
+        subject, extras = _value(reader, str(subject), units)
     else:
         subject = _named(reader, subject)
-    if "unit" in fields:
-        extras["units"] = read_unit(str(fields["unit"]))
+    extras.setdefault("units", units)
     return Question(
         quantity,
         subject,
@@ -107,6 +112,23 @@ def _question(
         else None,
         **extras,
     )
+
+
+def _value(
+    reader: FileReader, text: str, units: dict[Dimension | None, Unit]
+) -> tuple[Sum, dict[str, Any]]:
+    """The formula, and how it is measured."""
+    scope, node = reader.scope, parse(text)
+    scope.check_names(node, Varies.WITH_STATE, orders=2)
+    wanted = next(iter(units)) if len(units) == 1 else None
+    reader.note_use(text, node, Slot(wanted, ASKED))
+    dimension = scope.fit(node, None, False)
+    if dimension is None and not units:
+        with suppress(Fault):  # names without units need not agree
+            dimension = dimension_of(node, scope.inferred_dimension, False)
+    formula = Formula(scope, node, dimension or wanted)
+    measure = {"dimension": dimension, "units": formula.units(units), "radians": formula.radians}
+    return to_sum(node), measure
 
 
 def _moving_body(reader: FileReader, raw: object) -> str:

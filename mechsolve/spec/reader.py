@@ -1,10 +1,11 @@
 """Reads the values of keys for the model's elements, and collects what is wrong with them."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 from sympy import Symbol
@@ -17,25 +18,46 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.fields import GROUND, Element, Law, Place, Slot
 from mechsolve.model.prose import as_prose
-from mechsolve.model.quantities import Namer, Parameter, Written, typical_values
+from mechsolve.model.quantities import Namer, Parameter, Unit, Written, typical_values
 from mechsolve.model.questions import Setting
+from mechsolve.spec import unit_names
 from mechsolve.spec.expressions import Node, canonical, parse
-from mechsolve.spec.scope import AlreadyReported, Scope, valid_name
+from mechsolve.spec.scope import AlreadyReported, Readings, Scope, Use, valid_name
 from mechsolve.spec.translate import to_sum
-from mechsolve.spec.units import read_quantity
+from mechsolve.spec.units import read_quantity, read_unit
 
 E = TypeVar("E", bound=Element)
 
 
+class TypedUnit(NamedTuple):
+    dimension: Dimension | None
+    unit: Unit
+    path: KeyPath
+
+    @property
+    def words(self) -> list[str]:
+        return re.findall(r"[^\W\d]+", self.unit.text)
+
+    @property
+    def is_customary(self) -> bool:
+        return any(map(unit_names.is_customary, self.words))
+
+    @property
+    def is_metric(self) -> bool:
+        return any(map(unit_names.is_metric, self.words))
+
+
 class FileReader:
-    def __init__(self) -> None:
-        self.scope = Scope()
+    def __init__(self, readings: Readings) -> None:
+        self.scope = Scope(readings)
         self.faults: list[Fault] = []
         self.warnings: list[Fault] = []
         self.points: dict[str, list[str] | None] = {}  # None where the body's shape is unknown
         self.namer = Namer([])
         self.static: list[Symbol] = []
-        self.units_seen: list[tuple[Dimension | None, Written]] = []
+        self.units_in_place: list[TypedUnit] = []
+        self.units_asked: list[TypedUnit] = []
+        self._element: dict[str, Any] = {}  # the keys of the one that is being read
         self.path: KeyPath = ()
         self.owner, self.subscript = "", ""
         self.last_coordinate = ""
@@ -55,13 +77,15 @@ class FileReader:
         before, self.path = len(self.faults), path
         keys = keys_of(kind)
         given = self.table(raw, path, keys)
-        mistyped = len(self.faults) > before
+        mistyped, self._element = len(self.faults) > before, given
         try:
             built = kind.model_validate(given, context=self)
         except ValidationError as error:
             found = [e for e in error.errors() if not (mistyped and e["type"] == "missing")]
             self.faults += [_fault(e, path) for e in found if e["loc"] or not mistyped]
             return None
+        finally:
+            self._element = {}
         return None if mistyped else built
 
     def table(self, raw: object, path: KeyPath, keys: list[str] | None = None) -> dict[str, Any]:
@@ -87,14 +111,18 @@ class FileReader:
         """A value as it stands: no name is made up for a number."""
         quantity = read_quantity(raw)
         if quantity is None:
-            found = Setting(self._expression(parse(str(raw)), slot))
+            found = Setting(self._expression(raw, slot))
         else:
             reading = quantity.fitting(slot.dimension)
             if None not in (reading, slot.dimension) and reading != slot.dimension:
                 message = f'this must be {slot.dimension}, but "{raw}" is {reading}'
                 raise Fault(message, "check the unit; in an expression a product needs *")
-            found = Setting(exact(quantity.value(reading)), quantity.written(reading))
-            self.units_seen.append((reading, quantity.written(reading)))
+            # In place, a turn is always 2π: no formula of the author's can supply the factor.
+            written = Written(quantity.digits, quantity.readings[reading].with_cycle(math.tau))
+            found = Setting(exact(float(quantity.number) * written.unit.in_si), written)
+            self.units_in_place.append(TypedUnit(reading, written.unit, self._path_of(raw)))
+            if reading is None:
+                self.note_use(raw, Node("number", number=quantity.number), slot)
         number = self.scope.number(found.value)
         if number is not None and (
             (slot.positive and number <= 0) or (slot.non_negative and number < 0)
@@ -109,8 +137,42 @@ class FileReader:
                 return Setting(QUARTER * round(quarters), found.written)
         return found
 
-    def _expression(self, node: Node, slot: Slot) -> Sum:
+    def asked_units(self, text: str) -> dict[Dimension | None, Unit]:
+        """A question's `unit`. Results hold angles in radians, so one cycle is 2π."""
+        units = {own: unit.with_cycle(math.tau) for own, unit in read_unit(text).items()}
+        self.units_asked += [TypedUnit(own, unit, self.path) for own, unit in units.items()]
+        return units
+
+    def note_use(self, raw: object, node: Node, slot: Slot) -> None:
+        self.scope.uses.append(Use(raw, node, slot, self._path_of(raw), dict(self.scope.locals)))
+
+    def _path_of(self, raw: object) -> KeyPath:
+        keys = [key for key, value in self._element.items() if value is raw]
+        return (*self.path, *keys[:1])
+
+    def typed_units(self) -> list[TypedUnit]:
+        """Those of the named values, and then those that were typed in place."""
+        named = [
+            TypedUnit(self.scope.inferred_dimension(name), unit, entry.path)
+            for name, entry in self.scope.entries.items()
+            if (unit := self.scope.unit(name))
+        ]
+        return [own for own in named + self.units_in_place if own.unit.text]
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """One of several ways to read a key. If it fails, it tells nothing about the names."""
+        before = len(self.scope.uses)
+        try:
+            yield
+        except Fault:
+            del self.scope.uses[before:]
+            raise
+
+    def _expression(self, raw: object, slot: Slot) -> Sum:
+        node = parse(str(raw))
         self.scope.check_names(node, slot.varies)
+        self.note_use(raw, node, slot)
         self.scope.fit(node, slot.dimension, slot.loose_literals)
         value = to_sum(node)
         # A name that is the whole value, or a plain multiple of it, takes the key's meaning.
@@ -118,12 +180,9 @@ class FileReader:
             (name,) = value.symbols
             entry = self.scope.entries.get(name.name)
             if entry and value.diff(name).number is not None and entry.kind != "coordinate":
-                entry.inferred = entry.inferred or slot.dimension
                 vague = entry.meaning is None or entry.meaning[1] in ("offset", "angle")
                 if vague and abs(value.diff(name).number or 0) == 1:
                     entry.meaning = (self.owner, slot.meaning)
-        elif len(value) == 1 and slot.dimension:
-            self.scope.infer_factor(node, value, slot.dimension)
         return value
 
     # What the model's elements ask for.
@@ -180,7 +239,7 @@ class FileReader:
         circular = any(word in str(raw) for word in ("sin", "cos"))
         for dimension in (dim.ANGLE, dim.LENGTH) if circular else (dim.LENGTH, dim.ANGLE):
             try:
-                with self._local(self.last_coordinate, dimension):
+                with self.trial(), self._local(self.last_coordinate, dimension):
                     slot = Slot(dim.LENGTH, "offset", "d", loose_literals=True)
                     x, y = (self.value(part, slot) for part in raw)
             except Fault as fault:

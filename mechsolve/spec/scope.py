@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cache
-from itertools import count, product
+from itertools import count
 
 from sympy import Symbol
 
@@ -14,11 +15,12 @@ from mechsolve.algebra.sums import Sum, exact, symbol
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath, suggestion
-from mechsolve.model.fields import Varies
-from mechsolve.model.quantities import Parameter
+from mechsolve.model.fields import Slot, Varies
+from mechsolve.model.quantities import Parameter, Unit, Written
 from mechsolve.model.system import Input
 from mechsolve.spec.expressions import Node, canonical, parse
-from mechsolve.spec.translate import dimension_of, to_sum
+from mechsolve.spec.homogeneity import dimension_of
+from mechsolve.spec.translate import to_sum
 from mechsolve.spec.units import Quantity, read_quantity
 
 MAX_CHAIN = 50
@@ -33,12 +35,41 @@ class Entry:
     path: KeyPath
     quantity: Quantity | None = None
     node: Node | None = None
-    reading: Dimension | None = None  # which of the quantity's readings holds
-    settled: bool = False  # a use has fixed the reading
-    inferred: Dimension | None = None  # from its use, where it has no unit
+    inferred: Dimension | None = None  # a coordinate's, from its joint
     meaning: tuple[str, str] | None = None
     used: bool = False
     broken: bool = False
+
+    @property
+    def is_bare(self) -> bool:
+        """A number with no unit."""
+        if self.quantity:
+            return None in self.quantity.readings
+        return self.node is not None and not self.node.names()
+
+
+@dataclass(frozen=True)
+class Use:
+    """A value of the file, and what its key requires of it."""
+
+    raw: object  # None for a definition
+    node: Node
+    slot: Slot
+    path: KeyPath
+    locals: Mapping[str, Dimension | None] = field(default_factory=dict)
+
+    @property
+    def quoted(self) -> str:
+        return f'the definition of "{self.path[-1]}"' if self.raw is None else f'"{self.raw}"'
+
+
+@dataclass(frozen=True)
+class Readings:
+    """What all the uses together say about the names whose own text leaves it open."""
+
+    dimensions: Mapping[str, Dimension] = field(default_factory=dict)
+    cycles: Mapping[str, float] = field(default_factory=dict)  # one cycle is 2π, or 1
+    units: Mapping[str, Unit] = field(default_factory=dict)  # as `Parameter.unit`
 
 
 class AlreadyReported(Fault):
@@ -46,7 +77,9 @@ class AlreadyReported(Fault):
 
 
 class Scope:
-    def __init__(self) -> None:
+    def __init__(self, readings: Readings) -> None:
+        self.readings = readings
+        self.uses: list[Use] = []
         self.entries: dict[str, Entry] = {}
         self.made_up: dict[Symbol, Parameter] = {}
         self.locals: dict[str, Dimension | None] = {}
@@ -65,8 +98,6 @@ class Scope:
         if entry.quantity is None:
             entry.node = parse(str(raw))
             to_sum(entry.node)
-        else:
-            entry.reading = entry.quantity.fitting(None)
         entry.broken = False
 
     def check_definition(self, name: str) -> None:
@@ -126,6 +157,7 @@ class Scope:
                 entry.used = True
 
     def dimension(self, name: str) -> Dimension | None:
+        """As far as the units that were typed tell. A name without one fits anywhere."""
         if name in self.locals:
             return self.locals[name]
         if name == "t":
@@ -137,57 +169,43 @@ class Scope:
         if entry.node:
             # Once for each name, or a chain of squares would take exponential time.
             return dimension_of(entry.node, cache(self.dimension), entry.kind == "input")
-        return entry.reading
+        if entry.quantity and len(entry.quantity.readings) == 1:
+            return entry.quantity.fitting(None)
+        return self.readings.dimensions.get(name) if not entry.is_bare and entry.quantity else None
+
+    def inferred_dimension(self, name: str) -> Dimension | None:
+        return self.dimension(name) or self.readings.dimensions.get(name)
+
+    def unit(self, name: str) -> Unit | None:
+        """That in which the name was typed, as it is read."""
+        entry = self.entries.get(name)
+        if entry is None or entry.quantity is None:
+            return None
+        unit = entry.quantity.readings[entry.quantity.fitting(self.readings.dimensions.get(name))]
+        return unit.with_cycle(self.readings.cycles.get(name, unit.cycle))
 
     def fit(self, node: Node, wanted: Dimension | None, loose: bool) -> Dimension | None:
-        """Check an expression's dimension, reading each `lb` in it as whatever makes it right."""
-        pounds = self._open_pounds(node)[:8]
-        faults = []
-        for choice in product(*(entry.quantity.readings for entry in pounds if entry.quantity)):
-            for entry, reading in zip(pounds, choice, strict=True):
-                entry.reading = reading
-            try:
-                found = dimension_of(node, self.dimension, loose)
-                if loose and set(node.names()) == {"t"}:
-                    found = None  # t has the unwritten factor 1
-                if found is not None and wanted is not None and found != wanted:
-                    raise Fault(f"this must be {wanted}, but it is {found}", self._units_hint(node))
-            except Fault as fault:
-                faults.append(fault)
-                continue
-            for entry in pounds:
-                entry.settled = found is not None and wanted is not None
-            return found
-        raise faults[0]
-
-    def infer_factor(self, node: Node, product: Sum, wanted: Dimension) -> None:
-        """The dimension of a derived parameter that is the product's one factor with none known."""
-        unknown = [name for name in node.names() if self.dimension(name) is None]
-        entry = self.entries.get(unknown[0]) if len(unknown) == 1 else None
-        if entry is None or entry.kind != "parameter" or entry.node is None or entry.inferred:
-            return
-        if not (product / symbol(unknown[0])).has([symbol(unknown[0])]):
-            rest = dimension_of(node, lambda name: self.dimension(name) or dim.NUMBER, False)
-            entry.inferred = rest and wanted / rest
-
-    def _open_pounds(self, node: Node) -> list[Entry]:
-        found: list[Entry] = []
-        for entry in filter(None, map(self.entries.get, node.names())):
-            if entry.node:
-                found += [
-                    e for e in self._open_pounds(entry.node) if all(e is not f for f in found)
-                ]
-            elif entry.quantity and len(entry.quantity.readings) > 1 and not entry.settled:
-                found.append(entry)
+        """Check an expression's dimension."""
+        found = dimension_of(node, self.dimension, loose)
+        if found is not None and wanted is not None and found != wanted:
+            raise Fault(f"this must be {wanted}, but it is {found}", self._units_hint(node))
         return found
 
     def _units_hint(self, node: Node) -> str:
         given = [
-            f"{name} = {entry.quantity.digits} {entry.quantity.readings[entry.reading].text}"
+            f"{name} = {written.number} {written.unit.text}"
             for name in node.names()
-            if (entry := self.entries.get(name)) and entry.quantity
+            if (written := self.written(name))
         ]
         return "check the units" + (" of " + ", ".join(given) if given else "")
+
+    def written(self, name: str) -> Written | None:
+        entry, unit = self.entries.get(name), self.unit(name)
+        return Written(entry.quantity.digits, unit) if entry and entry.quantity and unit else None
+
+    def _typed_value(self, name: str) -> float:
+        quantity, unit = self.entries[name].quantity, self.unit(name)
+        return float(quantity.number) * unit.in_si if quantity and unit else 0
 
     def number(self, value: Sum) -> float | None:
         """None if the value holds a mere symbol, or anything that varies."""
@@ -203,6 +221,14 @@ class Scope:
             raise Fault("the expression has no finite real value", hint)
         return result
 
+    def exponent(self, node: Node) -> Fraction | None:
+        """Its value, also where it is a parameter."""
+        try:
+            number = self.number(to_sum(node))
+        except Fault:
+            return None
+        return None if number is None else Fraction(number).limit_denominator(1000)
+
     def _value(self, name: Symbol) -> float | None:
         if name in self.made_up:
             return self.made_up[name].value
@@ -210,7 +236,7 @@ class Scope:
         if entry is None or entry.kind != "parameter" or entry.broken or name.name in self.locals:
             return None
         if entry.quantity:
-            return entry.quantity.value(entry.reading)
+            return self._typed_value(name.name)
         return self.number(to_sum(entry.node)) if entry.node else None
 
     def parameters(self) -> dict[Symbol, Parameter]:
@@ -218,30 +244,30 @@ class Scope:
         for name, entry in self.entries.items():
             if entry.kind == "parameter" and not entry.broken:
                 parameter = Parameter(
-                    self.dimension(name) or entry.inferred,
+                    self.inferred_dimension(name),
                     self._value(symbol(name)),
+                    written=self.written(name),
                     meaning=entry.meaning,
+                    unit=self.readings.units.get(name),
                 )
-                if entry.quantity:
-                    parameter = replace(parameter, written=entry.quantity.written(entry.reading))
-                elif entry.node and entry.node.names():
+                if entry.node and entry.node.names():
                     parameter = replace(parameter, definition=to_sum(entry.node))
                 table[symbol(name)] = parameter
         return table | self.made_up
 
     def inputs(self) -> dict[Symbol, Input]:
         return {
-            symbol(name): Input(self._input(entry), self.dimension(name) or entry.inferred)
+            symbol(name): Input(self._input(name), self.inferred_dimension(name))
             for name, entry in self.entries.items()
             if entry.kind == "input"
         }
 
-    def _input(self, entry: Entry) -> Sum:
-        if entry.node is None:
-            return exact(entry.quantity.value(entry.reading) if entry.quantity else 0)
-        others = [name for name in entry.node.names() if name in self.entries]
-        inner = {n: e for n in others if (e := self.entries[n]).kind == "input"}
-        return to_sum(entry.node).subs({symbol(n): self._input(e) for n, e in inner.items()})
+    def _input(self, name: str) -> Sum:
+        node = self.entries[name].node
+        if node is None:
+            return exact(self._typed_value(name))
+        inner = [n for n in node.names() if n in self.entries and self.entries[n].kind == "input"]
+        return to_sum(node).subs({symbol(n): self._input(n) for n in inner})
 
 
 def valid_name(raw: object) -> str:

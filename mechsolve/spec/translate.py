@@ -1,7 +1,6 @@
-"""What an expression's tree means: its value as a sum, and its dimension."""
+"""What an expression's tree means: its value as a sum."""
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 
 import sympy
@@ -10,8 +9,6 @@ from mechsolve.algebra.functions import FUNCTIONS, Bracket
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import Sum, hold, inside, product, root, symbol, total
 from mechsolve.algebra.trig import PI, cos, sin
-from mechsolve.model import dimensions as dim
-from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
 from mechsolve.spec.expressions import Node
 
@@ -92,58 +89,3 @@ def _power(base: Sum, exponent: Sum) -> Sum:
     if any(abs(power) > MAX_EXPONENT for monomial in value.terms for _, power in monomial):
         raise too_large
     return value
-
-
-def dimension_of(
-    node: Node, lookup: Callable[[str], Dimension | None], loose: bool
-) -> Dimension | None:
-    """None fits anywhere. With `loose`, a literal factor takes whichever dimension is needed."""
-    if not node.names():
-        return None
-    if node.op == "name":
-        return lookup(node.name)
-    found = [dimension_of(operand, lookup, loose) for operand in node.operands]
-    match node.op:
-        case "neg" | "abs":
-            return found[0]
-        case "sign" | "step":
-            return dim.NUMBER
-        case "+" | "min" | "max":
-            return _alike(found)
-        case "atan2":
-            _alike(found)
-            return dim.ANGLE
-        case "inverse":
-            return found[0] and found[0] ** -1
-        case "sqrt":
-            return found[0] and found[0] ** Fraction(1, 2)
-        case "*":
-            result = dim.NUMBER
-            for operand, factor in zip(node.operands, found, strict=True):
-                if factor is None and (loose or operand.names()):
-                    return None
-                result = result * (factor or dim.NUMBER)
-            return result
-        case "^":
-            _pure(found[1], "an exponent")
-            exponent = to_sum(node.operands[1]).number
-            if exponent is None:
-                return found[0] if found[0] == dim.NUMBER else None
-            return found[0] and found[0] ** exponent
-    # sin(t) has the unwritten factor 1.
-    if not (loose and found[0] == dim.DURATION and node.operands[0].names() == ["t"]):
-        _pure(found[0], f"the argument of {node.op}")
-    return dim.NUMBER
-
-
-def _alike(found: list[Dimension | None]) -> Dimension | None:
-    known = list(dict.fromkeys(dimension for dimension in found if dimension is not None))
-    if len(known) > 1:
-        hint = "the terms of a sum must have one dimension; check the parameters' units"
-        raise Fault(f"the dimensions differ: {known[0]} is added to {known[1]}", hint)
-    return known[0] if known else None
-
-
-def _pure(found: Dimension | None, what: str) -> None:
-    if found not in (None, dim.NUMBER):
-        raise Fault(f"{what} must have no dimension, but it is {found}", "check the units")

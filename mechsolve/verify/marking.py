@@ -230,7 +230,7 @@ def _number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
         return
     typed = claim.number
     truth = f"{key} is {number:.6g} {right.dimension.in_base_units() if right.dimension else ''}"
-    truth = truth.strip().replace(" 1/s", " 1/s" if right.cycles else " rad/s")
+    truth = truth.strip().replace(" 1/s", " 1/s" if right.radians != 1 else " rad/s")
     units = [
         u for d, u in typed.units.items() if None in (d, right.dimension) or d == right.dimension
     ]
@@ -244,8 +244,8 @@ def _number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
 
 def _size(unit: Unit, right: Truth) -> float:
     """1 Hz is 2π of an angular rate, but 1 of a result that itself counts cycles."""
-    if unit.cycles or "rad" in unit.text or "deg" in unit.text:
-        return unit.in_radians / math.tau**right.cycles
+    if unit.cycles or unit.angles:
+        return unit.in_radians / right.radians
     return unit.in_si
 
 

@@ -10,14 +10,12 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot
 from mechsolve.algebra.sums import ONE, Sum, exact, root, total
-from mechsolve.algebra.trig import PI
 from mechsolve.derive.harmonic import SWEEP
 from mechsolve.derive.measures import joint_force
 from mechsolve.derive.stability import stability_in_symbols
 from mechsolve.model import dimensions as dim
 from mechsolve.model.assumptions import Condition
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.questions import Question
 from mechsolve.model.system import System
 from mechsolve.simulate.response import Response
 from mechsolve.verify.findings import Finding
@@ -38,7 +36,7 @@ class Truth:
     state: Mapping[Symbol, Sum] | None = None
     values: Mapping[Symbol, float] = field(default_factory=dict)
     up_to_turns: bool = False
-    cycles: int = 0  # 1 if it counts cycles, as a frequency in Hz does, and not radians
+    radians: float = 1.0  # in one of its value: 2π if it counts cycles, as a frequency does
     # In place of `formula`: says where a claimed formula is wrong, if it is.
     refute: Callable[[Sum], str | None] | None = None
     # In place of `values` and `number`: all the states in which a claimed formula must hold.
@@ -141,22 +139,6 @@ def _one_amplitude(system: System, response: Response) -> dict[str, Right]:
     return {f"amplitude.{q}": Truth(system.coordinates[q], None, size, {})} if closed else {}
 
 
-def cycles_of(system: System, question: Question) -> int:
-    """1 for a `value` such as omega/(2*pi), and -1 for a period such as 2*pi/omega."""
-    if not isinstance(question.subject, Sum):
-        return 0
-    counts = dict.fromkeys(PI.atoms, -1) | {
-        name: parameter.written.unit.cycles
-        for name, parameter in system.parameters.items()
-        if parameter.written and parameter.written.unit.cycle == 1
-    }
-    terms = system.expanded(question.subject).opened().terms
-    found = {sum(counts.get(atom, 0) * power for atom, power in term) for term in terms}
-    if question.dimension == dim.DURATION:
-        return -1
-    return 1 if found == {1} else 0
-
-
 def vector_truth(parts: list[Truth]) -> Vector:
     numbers = [part.number for part in parts if part.number is not None]
     formulae = [part.formula for part in parts if part.formula is not None]
@@ -191,7 +173,7 @@ def _finding(solution: Solution, finding: Finding) -> Right:
             formula if formula.symbols <= fixed else None,
             state,
             moment.values,
-            cycles=cycles_of(mechanism, finding.question),
+            radians=finding.question.radians,
             simulated=frozenset(state) - fixed,
             assumed=[c for own in finding.assumptions for c in own.conditions],
         )

@@ -36,7 +36,7 @@ def edited(name, old, new):
     [
         (edited("satellite", 'mass = "m"', "mass = 0"), "no inertia"),
         (edited("pendulum-held-aside", "m*g*L*sin(beta)", "2*m*g*L"), "no equilibrium"),
-        (edited("coulomb-oscillator", 'gravity = "g"', ""), "nothing presses"),
+        (edited("coulomb-oscillator", 'gravity = "g"', "gravity = 0"), "nothing presses"),
         (edited("geared-shafts", '"r_1 + r_2"', '"0.2 m"'), "their radii need 0.21 m"),
         (PAINLEVE, "no unique solution"),
         (edited("pendulum-tension", "theta = 0 }", "theta = 2 }"), "does not come"),

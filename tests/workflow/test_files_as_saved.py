@@ -68,11 +68,11 @@ def test_all_of_a_files_errors_come_at_once():
     assert [error.line for error in found] == [2, 10, 17, 20, 25, 27]
 
 
-def test_an_unused_g_is_warned_of_with_its_remedy():
+def test_an_unused_g_is_refused_with_its_remedy():
     outcome = outcome_of(BLOCK.replace("[parameters]", '[parameters]\ng = "9.81 m/s^2"'))
 
-    assert outcome.status == 0
-    assert ':5: warning: the parameter "g" is never used' in messages(outcome)
+    assert outcome.status == 2
+    assert ':5: error: "g" is given, but gravity acts nowhere' in messages(outcome)
     assert 'gravity = "g"' in messages(outcome)
 
 

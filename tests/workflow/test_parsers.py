@@ -19,7 +19,8 @@ from mechsolve.model.prose import check_prose
 from mechsolve.render.tex.text import prose
 from mechsolve.spec.expressions import parse
 from mechsolve.spec.translate import to_sum
-from mechsolve.spec.units import EVERYDAY, ask_pint, read_quantity
+from mechsolve.spec.unit_names import EVERYDAY, ask_pint
+from mechsolve.spec.units import read_quantity
 
 VALUES = {"a": 0.7, "I": 1.3, "E": 2.1, "theta": 0.4}
 

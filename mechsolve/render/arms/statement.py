@@ -139,16 +139,18 @@ def _alignment(columns: int, headed: bool) -> str:
 
 def _written(page: ArmPage, typed: Written | None, value: float, own: Dimension | None) -> str:
     if typed and typed.unit.text:
-        return numbers.with_unit(numbers.as_written(typed), typed.unit.text)
+        return numbers.stated(typed)
     unit = page.arm.units.coherent(own) if own else page.unit(None)
     return numbers.with_unit(numbers.given(value / unit.in_si), unit.text)
 
 
 def _value(page: ArmPage, parameter: Parameter) -> str:
-    text = _written(page, parameter.written, parameter.value or 0, parameter.dimension)
-    bare = not (parameter.written and parameter.written.unit.text)
+    value, typed = parameter.value or 0, parameter.written
     is_angle = (parameter.meaning or ("", ""))[1] == "angle"
-    return numbers.with_unit(text, "rad") if bare and is_angle else text
+    if (parameter.unit or is_angle) and not (typed and typed.unit.text):
+        unit = page.arm.units.telling(parameter)
+        return numbers.with_unit(numbers.given(value / unit.in_si), unit.text or "rad")
+    return _written(page, typed, value, parameter.dimension)
 
 
 def _given(page: ArmPage, with_masses: bool) -> Iterator[tuple[str, str]]:

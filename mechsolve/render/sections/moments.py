@@ -35,9 +35,7 @@ def condition(page: MechanismSheet, when: Reaches | LetsGo | None) -> str | None
 
 def _setting(page: MechanismSheet, when: Reaches) -> str:
     if when.setting.written and not when.setting.value.symbols and when.setting.written.unit.text:
-        return numbers.with_unit(
-            numbers.as_written(when.setting.written), when.setting.written.unit.text
-        )
+        return numbers.stated(when.setting.written)
     if when.setting.value.symbols:
         return page.tex(when.setting.value)
     unit = page.mechanism.units.coherent(page.mechanism.dimension_of(when.variable) or dim.NUMBER)

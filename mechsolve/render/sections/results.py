@@ -74,6 +74,9 @@ def result_lines(page: Page, finding: Finding, name: str, frame: Frame | None = 
         (formula,) = finding.formulae
         if unmarked(page.math(formula)) == name and results[0]:
             return [Line(at_extreme(name, finding.question), results[0])]
+        if results[0] and formula.symbols and (size(formula) > 2 or unit.cycles):
+            in_radians = numbers.in_radians_first(finding.numbers[0], unit, dimension)
+            results[0] = EQUALS.join([*in_radians, results[0]])
         return [
             Line(
                 at_extreme(name, finding.question),

@@ -1,6 +1,5 @@
 """The statement, the schematic and the table of given values."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sympy import Symbol
@@ -15,6 +14,7 @@ from mechsolve.model.quantities import Parameter, Units, Written
 from mechsolve.render.figures.scene import CM_PER_POINT
 from mechsolve.render.figures.schematic import schematic
 from mechsolve.render.figures.tikz import Figure
+from mechsolve.render.nouns import noun
 from mechsolve.render.page import Page
 from mechsolve.render.sections import description, headings
 from mechsolve.render.tex import numbers
@@ -23,21 +23,6 @@ from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.text import capital, prose
 from mechsolve.render.words import MechanismSheet
 
-_BY_DIMENSION = {
-    dim.MASS: "mass",
-    dim.LENGTH: "length",
-    dim.DURATION: "time",
-    dim.RATE: "angular rate",
-    dim.RATE**2: "angular acceleration",
-    dim.SPEED: "speed",
-    dim.ACCELERATION: "acceleration",
-    dim.FORCE: "force",
-    dim.TORQUE: "torque",
-    dim.INERTIA: "inertia",
-    dim.STIFFNESS: "stiffness",
-    dim.DAMPING: "damping",
-    dim.MASS / dim.LENGTH**3: "density",
-}
 _SHORT = {"moment of inertia": "inertia", "coefficient of friction": "friction"}
 WIDEST_ENTRY = 170.0  # points; a longer formula is displayed under the table
 
@@ -115,6 +100,9 @@ def _shown(page: Page, name: Symbol, parameter: Parameter) -> bool:
 def _written(
     page: MechanismSheet, written: Written | None, value: float, dimension: Dimension | None
 ) -> tuple[str, str]:
+    if written and (converted := numbers.conversion(written)):
+        typed = numbers.with_unit(numbers.as_written(written), written.unit.text)
+        return f"{typed}={converted[0]}", numbers.unit(converted[1])
     if written and (written.unit.text or not dimension):
         return numbers.as_written(written), numbers.unit(written.unit.text)
     units = page.mechanism.units
@@ -124,22 +112,7 @@ def _written(
     return numbers.number(value / unit.in_si, 4, trim=True), numbers.unit(unit.text)
 
 
-def _in_waves(page: MechanismSheet, name: Symbol) -> Dimension | None:
-    """The dimension of a bare number that is a frequency or an amplitude."""
-    mechanism = page.mechanism
-    for quantity in (*mechanism.inputs, *mechanism.motion):
-        for term in mechanism.time_functions[quantity].opened():
-            for wave in filter(is_wave, term.atoms):
-                if inside(wave).diff(TIME) == Sum.of(name):
-                    return dim.RATE
-                if term == Sum.of(wave) * name:
-                    return mechanism.dimension_of(quantity)
-    return None
-
-
 def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> Given:
-    if parameter.dimension is None:
-        parameter = replace(parameter, dimension=_in_waves(page, name))
     owner, what = parameter.meaning or ("", "")
     what = _SHORT.get(what, what)
     mechanism = page.mechanism
@@ -182,7 +155,12 @@ def parameter_row(page: MechanismSheet, name: Symbol, parameter: Parameter) -> G
             return Given(capital(meaning), symbol, page.tex(parameter.definition))
         symbol += "=" + page.tex(parameter.definition)
     value, unit = _written(page, parameter.written, parameter.value or 0, parameter.dimension)
-    if parameter.dimension == dim.ANGLE and not unit and meaning == "angle":
+    if parameter.unit and not (parameter.written and parameter.written.unit.text):
+        own = mechanism.units.telling(parameter)
+        if not (parameter.written and own.in_si == 1):
+            value = numbers.number((parameter.value or 0) / own.in_si, 4, trim=True)
+        unit = numbers.unit(own.text)
+    elif parameter.dimension == dim.ANGLE and not unit and meaning == "angle":
         unit = numbers.unit("rad")
     return Given(capital(meaning), symbol, value, unit)
 
@@ -195,27 +173,21 @@ def _by_use(page: MechanismSheet, name: Symbol, parameter: Parameter, what: str)
         for term in law.opened()
         if any(is_wave(a) and TIME in a.free_symbols for a in term.atoms)
     ]
-    if parameter.dimension == dim.RATE and any(term.has([name]) for term in waves):
+    phases = [inside(atom) for term in waves for atom in filter(is_wave, term.atoms)]
+    if parameter.dimension == dim.RATE and any(phase.has([name]) for phase in phases):
         return "frequency"
-    if any(name in term.atoms for term in waves) and parameter.dimension in (
-        dim.FORCE,
-        dim.TORQUE,
-        dim.LENGTH,
-        dim.ANGLE,
-    ):
+    # In m*e*omega^2*sin(omega*t), no one factor is the amplitude.
+    alone = any(
+        term.symbols & page.mechanism.parameters.keys() & term.atoms == {name} for term in waves
+    )
+    if alone and parameter.dimension in (dim.FORCE, dim.TORQUE, dim.LENGTH, dim.ANGLE):
         return "amplitude"
-    if parameter.written and parameter.written.unit.text in ("deg", "rad"):
-        return "angle"
     shapes = [body.shape for body in page.mechanism.bodies.values()]
     if any(s.mass and s.inertia.opened() == s.mass.opened() * Sum.of(name) ** 2 for s in shapes):
         return "radius of gyration"
     if any(s.mass * page.mechanism.gravity == Sum.of(name) for s in shapes):
         return "weight"
-    return (
-        "distance"
-        if what == "offset"
-        else _BY_DIMENSION.get(parameter.dimension or dim.NUMBER, "constant")
-    )
+    return "distance" if what == "offset" else noun(parameter)
 
 
 def condition_rows(page: MechanismSheet) -> list[Given]:
@@ -223,11 +195,7 @@ def condition_rows(page: MechanismSheet) -> list[Given]:
     laws = [(name, given.definition, given.dimension) for name, given in mechanism.inputs.items()]
     laws += [(q, law, mechanism.coordinates[q]) for q, law in mechanism.motion.items()]
     for name, law, dimension in laws:
-        meaning = (
-            "motion"
-            if name in mechanism.motion
-            else _BY_DIMENSION.get(dimension or dim.NUMBER, "input")
-        )
+        meaning = "motion" if name in mechanism.motion else noun(Parameter(dimension), "input")
         # With bare numbers in it, a law holds only in SI units.
         literal = dimension and any(term.symbols <= {TIME} for term in law.opened())
         unit = (

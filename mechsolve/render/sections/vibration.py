@@ -195,7 +195,8 @@ def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, A
             amplitude, response.vibration.values, equilibrium_dimensions(page, model)
         )
         parts += [put_in] * (width(put_in) < 0.8 * LINE)
-        parts.append(page.quantity(abs(response.phasors()[0]), page.mechanism.coordinates[q]))
+        size, own = abs(response.phasors()[0]), page.mechanism.coordinates[q]
+        parts += [*numbers.in_radians_first(size, page.unit(own), own), page.quantity(size, own)]
         lag += f"{BREAK}={page.quantity(round(response.lags()[0], 12), dim.ANGLE)}"
     return [Line(facts["amplitude"], f"{BREAK}=".join(parts)), Line(facts["lag"], lag)]
 

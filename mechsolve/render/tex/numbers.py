@@ -4,6 +4,8 @@ import math
 import re
 from decimal import Decimal
 
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit, Written
 
 DIGITS = 3
@@ -59,6 +61,34 @@ def with_unit(digits: str, text: str) -> str:
 
 def quantity(value: float, measure: Unit, trim: bool = False) -> str:
     return with_unit(number(value / measure.in_si, trim=trim), measure.text)
+
+
+def conversion(written: Written) -> tuple[str, str] | None:
+    """A count of cycles as the working uses it, if that is another number: 300 rpm in rad/s."""
+    own, value = written.unit, float(written.number) * written.unit.in_si
+    rate = re.fullmatch(r"(?:\w*(?:Hz|hertz|rp[ms])|(?:rev|cycle)\w*/[a-z]+)(/s|\^2)?", own.text)
+    if not rate or not value or math.isclose(own.in_si, 1):
+        return None
+    seconds = "s^2" if rate[1] else "s"
+    if own.cycle == math.tau:
+        return given(value), f"rad/{seconds}"
+    counted = "cycles" if "cycle" in own.text else "rev"
+    return None if "Hz" in own.text else (given(value), f"{counted}/{seconds}")
+
+
+def stated(written: Written) -> str:
+    """As it was typed, and then as the working uses it."""
+    forms = [(as_written(written), written.unit.text), conversion(written)]
+    return "=".join(with_unit(*form) for form in forms if form)
+
+
+def in_radians_first(value: float, measure: Unit, dimension: Dimension | None) -> list[str]:
+    """What a formula's arithmetic gives, where the result is then put in degrees or cycles."""
+    names = {dim.ANGLE: "rad", dim.RATE: "rad/s", dim.RATE**2: "rad/s^2"}
+    turned = measure.text.startswith("deg") or (measure.cycles and measure.cycle == math.tau)
+    if not value or not turned or dimension not in names or math.isclose(measure.in_si, 1):
+        return []
+    return [with_unit(number(value), names[dimension])]
 
 
 def power_of_ten(bound: float) -> str:

@@ -178,6 +178,8 @@ class TrussPage(Sheet):
         parameter = self.truss.parameters[name]
         if parameter.written and parameter.written.unit.text:
             return parameter.written.unit
+        if parameter.unit:
+            return self.truss.units.telling(parameter)
         known = {AREA: "area", STRESS: "modulus"}
         if parameter.dimension in known:
             return self.units[known[parameter.dimension]]

@@ -10,10 +10,11 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.structure import AREA, AXES, DENSITIES, STRESS, Measure
 from mechsolve.render.figures.scene import CM_PER_POINT
+from mechsolve.render.nouns import noun
 from mechsolve.render.tables import Row, table, table_width, tabular
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH
-from mechsolve.render.tex.text import listed, prose
+from mechsolve.render.tex.text import capital, listed, prose
 from mechsolve.render.trusses import figures
 from mechsolve.render.trusses.page import MOST_ROWS, TrussPage
 from mechsolve.render.trusses.view import View
@@ -82,8 +83,7 @@ def _given(page: TrussPage) -> list[Row]:
     def described(name: Symbol) -> tuple[str, str, str]:
         parameter = page.truss.parameters[name]
         unit, written = page.unit_of(name), parameter.written
-        meaning = _MEANINGS.get(parameter.dimension or dim.NUMBER, "Constant")
-        meaning = "Angle" if unit.text in ("deg", "rad") else meaning
+        meaning = _MEANINGS.get(parameter.dimension or dim.NUMBER) or capital(noun(parameter))
         if meaning == "Modulus" and (parameter.meaning or ("", ""))[1] != "modulus":
             meaning = "Modulus" if name.name.startswith("E") else "Stress"
         formula = "" if parameter.definition is None else page.tex(parameter.definition)

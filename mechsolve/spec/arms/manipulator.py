@@ -22,13 +22,14 @@ from mechsolve.spec.arms.values import constant, entries, link_number
 from mechsolve.spec.common import (
     COMMON_KEYS,
     authors_units,
-    check_dimensions,
     declare_names,
     read_prose,
+    refuse_idle_gravity,
     stop_if_unreadable,
     unused_names,
 )
 from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.meaning.passes import read_as_meant
 from mechsolve.spec.questions import read_answers
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.settings import read_settings
@@ -54,7 +55,12 @@ def read_manipulator(
     source: Source, topics: Sequence[Readable]
 ) -> tuple[Manipulator, list[Diagnostic]]:
     """The manipulator, and the warnings about its file."""
-    reader = FileReader()
+    return read_as_meant(source, lambda reader: _read(reader, source, topics))
+
+
+def _read(
+    reader: FileReader, source: Source, topics: Sequence[Readable]
+) -> tuple[Manipulator, list[Diagnostic]]:
     keys = [*_VALUES, *_TABLES, *(table for topic in topics for table in topic.tables)]
     data = reader.table(source.data, (), keys)
     title, statement = read_prose(reader, data)
@@ -64,8 +70,6 @@ def read_manipulator(
     links, convention, tool, base = read_tree(reader, source, data, optional)
     gravity = _gravity(reader, data)
     tool = _tool(reader, data, tool, 0 if convention is None else len(links))
-    if not reader.faults:
-        check_dimensions(reader)
     stop_if_unreadable(reader, source)
 
     reader.owner = ""
@@ -82,12 +86,15 @@ def read_manipulator(
     reader.scope.locals = dict.fromkeys(map(str, arm.efforts))
     answers = read_answers(reader, data)
     reader.scope.locals = {}
+    if "gravity" not in data and not reader.faults:
+        hint = 'add a line such as gravity = [0, 0, "-{g}"] at the top of the file, or remove {g}'
+        refuse_idle_gravity(reader, hint)
     stop_if_unreadable(reader, source)
     parameters, inputs, units = _names(reader)
     arm = replace(
         arm, parameters=parameters, inputs=inputs, units=units, answers=answers, topics=asked
     )
-    warnings = [*reader.warnings, *_unused(reader, arm), *_impossible_inertias(arm)]
+    warnings = [*reader.warnings, *unused_names(reader), *_impossible_inertias(arm)]
     return arm, [source.diagnose(fault, "warning") for fault in warnings]
 
 
@@ -163,17 +170,6 @@ def _topics(
                 hint = "describe the arm in [[links]] tables, or remove this one"
                 raise Fault(f"`{given[0]}` needs an arm", hint, (given[0],))
     return {name: found for name, found in asked.items() if found is not None}
-
-
-def _unused(reader: FileReader, arm: Manipulator) -> list[Fault]:
-    found = unused_names(reader, has_gravity=True)
-    hint = 'there is no gravity unless a line such as gravity = [0, 0, "-g"] stands at the top'
-    return [
-        Fault(fault.message, hint, fault.path)
-        if fault.path[-1] == "g" and not arm.gravity
-        else fault
-        for fault in found
-    ]
 
 
 def _impossible_inertias(arm: Manipulator) -> list[Fault]:

@@ -150,7 +150,8 @@ class Parts:
         faults = []
         for dimension in [self.density_dimension] if self.density_dimension else DENSITIES:
             try:
-                value = self._value(raw, Slot(dimension, "density", "rho", positive=True))
+                with self.reader.trial():
+                    value = self._value(raw, Slot(dimension, "density", "rho", positive=True))
             except Fault as fault:
                 faults.append(fault)
                 continue

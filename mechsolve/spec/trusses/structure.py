@@ -10,6 +10,7 @@ from mechsolve.model.quantities import Units
 from mechsolve.model.structure import AREA, DENSITIES, NEEDS, STRESS, Measure, Structure
 from mechsolve.spec import common
 from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.meaning.passes import read_as_meant
 from mechsolve.spec.questions import read_answers
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
@@ -23,13 +24,14 @@ _KEYS += ["measures", "sizing", "answers"]
 
 def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
     """The truss, and the warnings about its file."""
-    reader = FileReader()
+    return read_as_meant(source, lambda reader: _read(reader, source))
+
+
+def _read(reader: FileReader, source: Source) -> tuple[Structure, list[Diagnostic]]:
     data = reader.table(source.data, (), _KEYS)
     title, statement = common.read_prose(reader, data)
     common.declare_names(reader, data, _KEYS, [])
     parts = Parts(reader, data)
-    if not reader.faults:
-        common.check_dimensions(reader)
     common.stop_if_unreadable(reader, source)
     _require_material(parts, data)
     design = _design(reader, data)
@@ -47,6 +49,9 @@ def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
     for path in answers:
         kind = {"displacements": "displacement", "stresses": "stress"}.get(str(path[0]), "force")
         parts.require(NEEDS[kind], f"a {kind} depends on the members", ("answers", *path))
+    if not reader.faults:
+        hint = 'a truss bears only its `loads`: write a weight there, as "-m*{g}", or remove {g}'
+        common.refuse_idle_gravity(reader, hint)
     common.stop_if_unreadable(reader, source)
     structure = Structure(
         title=title,
@@ -66,7 +71,7 @@ def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
         answers=answers,
         lacks=parts.lacks,
     )
-    warnings = common.unused_names(reader, has_gravity=True)
+    warnings = common.unused_names(reader)
     if not structure.loads:
         hint = 'add loads = { b = [0, "-P"] }'
         warnings.append(Fault("the truss carries no load, so nothing moves", hint, ("loads",)))
@@ -89,11 +94,10 @@ def _require_material(parts: Parts, data: dict[str, Any]) -> None:
 def _units(reader: FileReader) -> Units:
     """With the first unit in which the author gave an area, a modulus and a density."""
     units = common.authors_units(reader)
-    written = [(p.dimension, p.written) for p in reader.scope.parameters().values()]
     own = {
-        dimension: typed.unit
-        for dimension, typed in reversed(written + reader.units_seen)
-        if typed and typed.unit.text and dimension and dimension in (AREA, STRESS, *DENSITIES)
+        dimension: unit
+        for dimension, unit, _ in reversed(reader.typed_units())
+        if dimension and dimension in (AREA, STRESS, *DENSITIES)
     }
     return replace(units, favourites={**units.favourites, **own})
 

@@ -21,7 +21,7 @@ from mechsolve.simulate.loops.rows import Values
 from mechsolve.simulate.loops.transmission import transmission_angle
 from mechsolve.verify.loops.linear import Oscillation
 from mechsolve.verify.loops.solution import LinkageSolution
-from mechsolve.verify.truths import Right, Truth, Vector, cycles_of, vector_truth
+from mechsolve.verify.truths import Right, Truth, Vector, vector_truth
 
 AGREEMENT = 1e-8
 SLIGHT = 1e-4  # a smaller change of a parameter may hide a wrong formula
@@ -128,9 +128,9 @@ def truths(solution: LinkageSolution) -> dict[str, Right]:
     if solution.oscillation:
         found |= _linear(solution, solution.oscillation)
     for finding in (f for f in solution.findings if f.question.name):
-        cycles = cycles_of(linkage, finding.question)
+        values, radians = finding.instant.values, finding.question.radians
         answers = [
-            Truth(finding.measure.dimension, number, values=finding.instant.values, cycles=cycles)
+            Truth(finding.measure.dimension, number, values=values, radians=radians)
             if solution.stated
             else referee.general(part, finding.measure.dimension)
             for part, number in zip(finding.parts, finding.numbers, strict=True)

@@ -11,7 +11,7 @@ from mechsolve.simulate.partitioned.readings import Indeterminate, Reading, read
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.simulate.partitioned.statics import Balance
 from mechsolve.verify.partitioned.solution import NumericSolution
-from mechsolve.verify.truths import Right, Truth, Vector, cycles_of
+from mechsolve.verify.truths import Right, Truth, Vector
 
 _STATES = 12  # along the simulation, at which a formula for any state is tried
 
@@ -47,11 +47,11 @@ def _truths(solution: NumericSolution) -> dict[str, Right | None]:
         if name := finding.question.name:
             asked = finding.reading
             asked = asked._replace(read=asked.size) if finding.question.extreme else asked
-            found[name] = _right(asked, [finding.snapshot], cycles_of(mechanism, finding.question))
+            found[name] = _right(asked, [finding.snapshot], finding.question.radians)
     return found | (_linear(solution.balance) if solution.balance else {})
 
 
-def _right(asked: Reading, states: list[Snapshot], cycles: int = 0) -> Right | None:
+def _right(asked: Reading, states: list[Snapshot], radians: float = 1.0) -> Right | None:
     """A number holds in the first state, and a formula must hold in all."""
     try:
         values = [asked.read(state) for state in states]
@@ -66,7 +66,7 @@ def _right(asked: Reading, states: list[Snapshot], cycles: int = 0) -> Right | N
             asked.dimension,
             of(values[0]),
             values=first,
-            cycles=cycles,
+            radians=radians,
             samples=samples,
             noise=noise,
         )

@@ -59,7 +59,7 @@ def givens(page: ArmPage, motion: ArmMotion) -> str:
 
 def _setting(page: ArmPage, name: Symbol, given: Setting) -> str:
     if given.written and given.written.unit.text:
-        text = numbers.with_unit(numbers.as_written(given.written), given.written.unit.text)
+        text = numbers.stated(given.written)
         return f"{page.tex(name)}={text}"
     return f"{page.tex(name)}={wording.value(page, given.value, page.arm.dimension_of(name))}"
 
