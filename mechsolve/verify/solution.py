@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import rate
+from mechsolve.algebra.rates import TIME, rate
 from mechsolve.algebra.sums import Sum, inside, total
 from mechsolve.algebra.trig import is_wave
 from mechsolve.derive.closed_forms import in_fixed_order
@@ -17,7 +17,7 @@ from mechsolve.derive.harmonic import excitation
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Spring
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Linearization
+from mechsolve.model.questions import Linearization, Simulation
 from mechsolve.simulate.cautions import Caution, cautions
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.equilibrium import (
@@ -98,6 +98,8 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     if conserved:
         checks.append(_check_conserved(derivation, conserved))
     findings = answered(derivation, trajectory)
+    if mechanism.lengths_keep_sign and not trajectory and _passes_on_the_way(derivation, findings):
+        return solve(replace(mechanism, lengths_keep_sign=False))
     checks += [finding.check for finding in findings]
     if not all(check.passed for check in checks):
         return None, checks
@@ -129,6 +131,19 @@ def _length_changes_sign(trajectory: Trajectory) -> bool:
         dict.fromkeys(trajectory.dynamics.derivation.newton_euler.movement.assumed_positive)
     )
     return bool(lengths) and bool((trajectory.history(lengths) < 0).any())
+
+
+def _passes_on_the_way(derivation: Derivation, findings: list[Finding]) -> bool:
+    """Whether the ends of a spring pass each other before the last moment that is asked about."""
+    mechanism, lengths = derivation.mechanism, derivation.newton_euler.movement.assumed_positive
+    if not mechanism.has_numbers or not any(
+        length.has(mechanism.coordinates) for length in lengths
+    ):
+        return False
+    last = max((finding.moment.values[TIME] for finding in findings), default=0)
+    return last > 0 and _length_changes_sign(
+        integrate(Dynamics(derivation), Simulation(last, 1e-8))
+    )
 
 
 def _equilibria(derivation: Derivation) -> list[Equilibrium]:

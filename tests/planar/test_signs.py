@@ -280,6 +280,15 @@ def through_a_turning_anchor(typist):
     return problem, [math.exp(-0.5) * math.sin(math.sqrt(15.75)) / math.sqrt(15.75)]
 
 
+def past_its_anchor(typist):
+    """A spring of length 0.1 is crushed flat, and then pushes from the other side."""
+    problem, _ = through_its_anchor(typist)
+    problem["forces"] = [typist.tie("spring", "ground", "cart", stiffness=50, length=0.1)]
+    problem |= {"initial": {"x": 0.1, "x_dot": -1}, "find": [{"value": "x", "when": {"t": 0.4}}]}
+    # About each rest position the amplitude is 0.2, and the ends meet at 5t = π/6.
+    return problem, [-0.1 - 0.2 * math.sin(2 - math.pi / 3)]
+
+
 SYSTEMS = [
     towed,
     towed_later,
@@ -299,6 +308,7 @@ SYSTEMS = [
     tethered_linkage,
     through_its_anchor,
     through_a_turning_anchor,
+    past_its_anchor,
 ]
 
 
