@@ -10,6 +10,7 @@ from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.signs import without_signs
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import HALF, ONE, Sum, hold, total
+from mechsolve.algebra.switches import nearby
 from mechsolve.algebra.tidy import simplest, tidy
 from mechsolve.algebra.zero import exactly_zero
 from mechsolve.derive.derivation import Derivation
@@ -89,8 +90,10 @@ def energy_route(
     except Fault:
         return None
 
+    given = mechanism.values
+
     def at_start(value: Sum) -> Sum:
-        return tidy(without_signs(value.subs(start), signs))
+        return tidy(without_signs(nearby(value.subs(start), given, given), signs))
 
     momenta = tuple(Equation(rows[c].momentum, at_start(rows[c].momentum)) for c in cyclic)
     rates, left = solve_in_turn([momentum.residual for momentum in momenta], [*map(dot, cyclic)])

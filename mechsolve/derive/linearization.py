@@ -127,6 +127,15 @@ def linear_model(
     )
 
 
+def kink_at_equilibrium(variable: Symbol) -> Fault:
+    return Fault(
+        f"a force has a kink or a jump in {variable} at the equilibrium, so there are no linear "
+        "equations",
+        "its slope differs on the two sides; remove [linearize], and simulate",
+        ("linearize",),
+    )
+
+
 def _no_slope() -> Fault:
     hint = "a force has no finite slope there, or a radius is zero; remove [linearize]"
     return Fault("the equations cannot be linearised at this equilibrium", hint, ("linearize",))

@@ -51,16 +51,22 @@ class Vibration:
         """Of the characteristic equation, by size."""
         return characteristic_roots(self._first_order(self.damping), self.precision)
 
+    def in_modes(self) -> tuple["Vibration", Array]:
+        """The same equations in modal coordinates, and the shapes that lead back from them."""
+        if self._circulatory:
+            return self, np.eye(len(self.mass))
+        squares, shapes = self._modes
+        damping = self._modal(self.damping, shapes)
+        return Vibration(self.values, np.eye(len(squares)), damping, np.diag(squares)), shapes
+
     def _first_order(self, damping: Array) -> Array:
         """In modal coordinates if there are any: there a slow mode keeps its own scale."""
         n = len(self.mass)
         if self._circulatory:
             lower = -np.linalg.solve(self.mass, np.hstack([self.stiffness, damping]))
             return np.vstack([np.eye(n, 2 * n, n), lower])
-        squares, shapes = self._modes
-        rates = np.diag(np.sqrt(abs(squares)))
-        modal = self._modal(damping, shapes)
-        return np.block([[0 * rates, rates], [-np.sign(squares) * rates, -modal]])
+        rates, modal = np.diag(np.sqrt(abs(self.squares))), self._modal(damping, self._modes[1])
+        return np.block([[0 * rates, rates], [-np.sign(self.squares) * rates, -modal]])
 
     def _modal(self, matrix: Array, shapes: Array) -> Array:
         found = shapes.T @ matrix @ shapes

@@ -55,7 +55,21 @@ class Response:
         return not self.forces().any()
 
     def phasors(self, ratio: float = 1) -> Complexes:
+        if ratio == 1:
+            return self._refined
         return np.linalg.solve(self.impedance(ratio), self.forces(ratio))
+
+    @cached_property
+    def _refined(self) -> Complexes:
+        """Corrected for what rounding takes from a soft spring beside a stiff one."""
+        found, s, forces = self.vibration, 1j * self.frequency, self.forces()
+        phasors = np.linalg.solve(self.impedance(), forces)
+        if found.probe and np.linalg.cond(self.impedance()) > 1e5:
+            for _ in range(4):
+                springs = found.probe(np.column_stack([phasors.real, phasors.imag]))[0] @ [1, 1j]
+                left = forces - springs - (found.mass * s**2 + found.damping * s) @ phasors
+                phasors = phasors + np.linalg.solve(self.impedance(), left)
+        return phasors
 
     def lags(self, ratio: float = 1) -> list[float]:
         """Behind the reference wave, from −π/2 up to 3π/2, so that antiphase is π."""

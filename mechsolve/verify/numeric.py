@@ -1,6 +1,6 @@
 """Numeric checks of the simulation and of the linear equations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import mpmath
@@ -11,13 +11,15 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.switches import switches
-from mechsolve.derive.linearization import LinearModel, without_time
-from mechsolve.model.faults import Fault
+from mechsolve.derive.linearization import LinearModel, kink_at_equilibrium, without_time
 from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.simulate.modes import Vibration
 from mechsolve.simulate.response import Response
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check, close
+
+# So short a step tells a slope that starts from zero, as a Hertzian spring's does, from a kink.
+DIGITS, STEP = 120, 1e-50
 
 
 def check_energy(trajectory: Trajectory) -> Check:
@@ -33,7 +35,7 @@ def check_energy(trajectory: Trajectory) -> Check:
 
 def check_response(response: Response) -> Check:
     """Started in the steady motion that the phasors predict, the linear system must keep to it."""
-    from scipy.linalg import expm
+    from scipy.linalg import expm, matrix_balance
 
     found, frequency, n = response.vibration, response.frequency, len(response.phasors())
     derivation, model = response.derivation, response.model
@@ -47,14 +49,17 @@ def check_response(response: Response) -> Check:
     cosine, sine = ((forcing(t) - forcing(t + 2 * quarter)) / 2 for t in (0, quarter))
     system = np.zeros((2 * n + 2, 2 * n + 2))
     system[:n, n : 2 * n] = np.eye(n)
-    loads = np.column_stack([-found.stiffness, -found.damping, cosine, sine])
-    system[n : 2 * n] = np.linalg.solve(found.mass, loads)
+    modal, shapes = found.in_modes()
+    loads = np.column_stack([-modal.stiffness, -modal.damping, cosine @ shapes, sine @ shapes])
+    system[n : 2 * n] = np.linalg.solve(modal.mass, loads)
     system[-2:, -2:] = [[0, -frequency], [frequency, 0]]
     wave = Sum.of(response.excitation.wave)
     now, before = (evaluate(wave, found.values | {TIME: t}) for t in (0, -quarter))
     phasors = response.phasors() * complex(now, before)
-    state = np.concatenate([phasors.real, (1j * frequency * phasors).real, [1, 0]])
-    later = (expm(system * quarter) @ state)[:n]
+    start = np.linalg.solve(shapes, phasors)
+    state = np.concatenate([start.real, (1j * frequency * start).real, [1, 0]])
+    system, (sizes, _) = matrix_balance(system, permute=False, separate=True)
+    later = shapes @ (sizes * (expm(system * quarter) @ (state / sizes)))[:n]
     error = abs(later - (1j * phasors).real).max() / (abs(phasors).max() or 1)
     return close("harmonic response", error, 1e-7, "the motion leaves the steady response")
 
@@ -68,38 +73,45 @@ def check_linear(lagranges: Mapping[Symbol, Sum], cases: Sequence[Equilibrium]) 
 def _linear_error(lagranges: Mapping[Symbol, Sum], model: LinearModel, found: Vibration) -> float:
     coordinates, rows = list(lagranges), list(map(without_time, lagranges.values()))
     worst = 0.0
-    with mpmath.workdps(120):
+    with mpmath.workdps(DIGITS):
         point = {name: mpmath.mpf(value) for name, value in found.values.items()}
         point |= {s: evaluate(v, point, mpmath) for s, v in (model.held | model.point).items()}
-        step = mpmath.mpf("1e-50")
+        step = mpmath.mpf(STEP)
         # A rate of 1/s relates the three matrices well enough to tell rounding from an error.
         scale = max(abs(matrix).max() for matrix in (found.mass, found.damping, found.stiffness))
         orders = ((ddot, found.mass), (dot, found.damping), (lambda q: q, found.stiffness))
 
-        def rows_at(name: Symbol, shift: Any) -> np.ndarray:
-            moved = point | {name: point[name] + shift}
-            return np.array([evaluate(row, moved, mpmath) for row in rows], object)
-
-        def bend(name: Symbol, h: Any) -> float:
-            """The point itself is left out: a drag has no direction at rest."""
-            behind, ahead, beyond = (rows_at(name, steps * h) for steps in (-1, 1, 2))
-            return abs((ahead - behind) / 2 - (beyond - ahead)).max() / h / scale
-
+        require_slopes(rows, [order(q) for order, _ in orders for q in coordinates], point, scale)
         for order, matrix in orders:
             for column, name in enumerate(map(order, coordinates)):
-                # A kink may also lie within the rounding of the equilibrium.
-                rounding = abs(point[name]) * 1e-12
-                if any(switches(row, [name]) for row in rows) and (
-                    bend(name, step) > 1e-9 or (rounding and bend(name, rounding) > 1e-3)
-                ):
-                    raise Fault(
-                        f"a force has a kink or a jump in {name} at the equilibrium, so there are "
-                        "no linear equations",
-                        "its slope differs on the two sides; remove [linearize], and simulate",
-                        ("linearize",),
-                    )
-                behind, ahead = rows_at(name, -step), rows_at(name, step)
+                behind, ahead = (_moved(rows, point, name, h) for h in (-step, step))
                 central = (ahead - behind) / (2 * step)
                 errors = [*(central - matrix[:, column]), *(ahead + behind) / 2]
                 worst = max(worst, float(max(map(abs, errors))) / scale)
     return worst
+
+
+def require_slopes(
+    rows: Sequence[Sum], variables: Iterable[Symbol], values: Mapping[Symbol, Any], scale: float
+) -> None:
+    """Refuses an equilibrium that lies on a kink of a force. `scale` is that of the slopes."""
+    with mpmath.workdps(DIGITS):
+        point = {name: mpmath.mpf(value) for name, value in values.items()}
+
+        def bend(name: Symbol, step: Any) -> float:
+            # The point itself is left out: a drag has no direction at rest.
+            behind, ahead, beyond = (_moved(rows, point, name, n * step) for n in (-1, 1, 2))
+            return abs((ahead - behind) / 2 - (beyond - ahead)).max() / step / scale
+
+        for name in variables:
+            # The kink may also lie within the rounding of the equilibrium.
+            rounding = abs(point[name]) * 1e-12
+            if any(switches(row, [name]) for row in rows) and (
+                bend(name, mpmath.mpf(STEP)) > 1e-9 or (rounding and bend(name, rounding) > 1e-3)
+            ):
+                raise kink_at_equilibrium(name)
+
+
+def _moved(rows: Sequence[Sum], point: dict[Symbol, Any], name: Symbol, shift: Any) -> np.ndarray:
+    moved = point | {name: point[name] + shift}
+    return np.array([evaluate(row, moved, mpmath) for row in rows], object)

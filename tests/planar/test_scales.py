@@ -70,6 +70,22 @@ def test_the_numeric_route_keeps_a_slow_mode(soft):
     assert not soft or found[0] == pytest.approx(math.sqrt(10 / 1000.024), 1e-6)
 
 
+def test_a_soft_spring_sets_the_response_beside_a_stiff_one():
+    push = """[[forces]]
+        type = "force"
+        at = "b0"
+        direction = "right"
+        value = "sin(0.3*t)"
+    """
+    amplitudes = results_of(chain([1000, 1e-3], [10.1, 1e12], extra=push))["amplitude"]
+    assert amplitudes["x_1"] == pytest.approx(1 / (1000.001 * 0.09 - 10.1), 1e-9)
+
+
+def test_the_numeric_route_refuses_a_kink():
+    text = chain([1] * 25, [100] * 25).replace('stiffness = "k_0"', 'law = "k_0*(s + max(s, 0))"')
+    assert "kink" in messages(outcome_of(text))
+
+
 def test_a_stiffness_that_cancels_but_for_rounding_is_zero():
     results = results_of("""
         gravity = "g"

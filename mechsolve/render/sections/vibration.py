@@ -131,6 +131,8 @@ def harmonic_view(page: Page) -> dict[str, Any]:
         facts["single"] = _single(page, response, forcing[0], facts)
     if not numeric:
         return facts
+    if response.still:
+        return facts | {"still": True}
     if not page.brief:
         page.plots["response.pdf"] = response_plot(response)
     rows = zip(mechanism.independent, response.phasors(), response.lags(), strict=True)
@@ -197,6 +199,8 @@ def _single(page: Page, response: Response, force: list[Sum], facts: dict[str, A
         parts += [put_in] * (width(put_in) < 0.8 * LINE)
         size, own = abs(response.phasors()[0]), page.mechanism.coordinates[q]
         parts += [*numbers.in_radians_first(size, page.unit(own), own), page.quantity(size, own)]
+        if response.still:
+            return [Line(facts["amplitude"], f"{BREAK}=".join(parts))]
         lag += f"{BREAK}={page.quantity(round(response.lags()[0], 12), dim.ANGLE)}"
     return [Line(facts["amplitude"], f"{BREAK}=".join(parts)), Line(facts["lag"], lag)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,9 +11,10 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.derive.linearization import without_time
+from mechsolve.algebra.switches import switches
+from mechsolve.derive.linearization import kink_at_equilibrium, without_time
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Element
+from mechsolve.model.fields import Element, Law
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization
 from mechsolve.numerics.eigen import entrywise
@@ -123,13 +125,16 @@ def linearise(mechanism: Mechanism, request: Linearization) -> Balance:
     for _ in range(60):
         stiffness, forces = -_slopes(engine, here, lambda q: q, sizes), _unbalanced(engine, here)
         scaled = stiffness * np.outer(sizes, sizes)
-        step = np.linalg.lstsq(scaled, forces * sizes, rcond=1e-9)[0]
+        step, _, rank, _ = np.linalg.lstsq(scaled, forces * sizes, rcond=PRECISION)
+        if rank < len(kept):
+            soft = np.linalg.svd(scaled)[2][rank:].T * sizes[:, None]
+            step += _soft_step(engine, here, soft, forces, stiffness, sizes) / sizes
         longest = abs(step).max()
         step *= sizes / max(1, longest / _LONGEST_STEP)
         here = _nudged(engine, here, dict(zip(kept, step.tolist(), strict=True)))
         if longest < 1e-10:
             break
-    loads = abs(here.response.forces / engine.system.weights).max() + abs(scaled).max() / 100
+    loads = _acting(engine, here) + abs(scaled).max() / 100
     if longest >= 1e-10 or abs(_unbalanced(engine, here) * sizes).max() > 1e-8 * loads:
         raise Fault(
             "there is no equilibrium near the guess in `about`",
@@ -137,25 +142,19 @@ def linearise(mechanism: Mechanism, request: Linearization) -> Balance:
             "balances every weight and steady force",
             _PATH,
         )
-    damping = -_slopes(engine, here, dot, sizes)
+    damping = -_slopes(engine, here, dot, sizes, settled=True)
+    if _has_switches(mechanism):
+        stiffness = -_slopes(engine, here, lambda q: q, sizes, settled=True)
     mass = _mass(engine, here)
     # What is left of the differences' rounding must not pass for a stiffness or a damping.
     noise = PRECISION * loads / np.outer(sizes, sizes)
     stiffness = np.where(abs(stiffness) > noise, stiffness, 0.0)
     # A change of rate leaves the springs as they are, so a stiff one hides no damper.
-    acting = abs(here.response.forces / engine.system.weights).max()
-    noise = PRECISION * (acting + abs(damping * np.outer(sizes, sizes)).max() / 100)
+    noise = PRECISION * (_acting(engine, here) + abs(damping * np.outer(sizes, sizes)).max() / 100)
     noise += 1e-13 * abs(scaled).max()
     damping = np.where(abs(damping) * np.outer(sizes, sizes) > noise, damping, 0.0)
 
-    def probe(shapes: Array) -> tuple[Array, Array]:
-        """A slow mode hardly strains the stiff springs, so differences along it keep the soft."""
-        forces, errors = np.transpose(
-            [_restoring(engine, here, u, sizes) for u in shapes.T], (1, 2, 0)
-        )
-        doubts = 10 * abs((shapes * errors).sum(axis=0)) + entrywise(stiffness, 1e-14)(shapes)[1]
-        return forces, doubts + PRECISION * acting * abs(shapes.T / sizes).max(axis=1) ** 2
-
+    probe = partial(_probe, engine, here, stiffness, sizes)
     values = {name: evaluate(Sum.of(name), here.values) for name in mechanism.parameters}
     return Balance(engine, here, Vibration(values, mass, damping, stiffness, PRECISION, probe))
 
@@ -178,6 +177,37 @@ def _unbalanced(engine: Engine, here: Snapshot) -> Array:
     return _mass(engine, here) @ [here.values[ddot(q)] for q in engine.mechanism.independent]
 
 
+def _acting(engine: Engine, here: Snapshot) -> float:
+    """The largest load, as the work that it does over the size of the mechanism."""
+    return float(abs(here.response.forces / engine.system.weights).max())
+
+
+def _has_switches(mechanism: Mechanism) -> bool:
+    laws = (getattr(force, "law", None) for force in mechanism.forces)
+    return any(isinstance(law, Law) and switches(law.value, [law.variable]) for law in laws)
+
+
+def _probe(
+    engine: Engine, here: Snapshot, stiffness: Array, sizes: Array, shapes: Array
+) -> tuple[Array, Array]:
+    """A slow mode hardly strains the stiff springs, so differences along it keep the soft ones."""
+    columns = [_restoring(engine, here, shape, sizes) for shape in shapes.T]
+    forces, errors = np.transpose(columns, (1, 2, 0))
+    doubts = 10 * abs((shapes * errors).sum(axis=0)) + entrywise(stiffness, 1e-15)(shapes)[1]
+    reach = abs(shapes.T / sizes).max(axis=1)
+    return forces, doubts + PRECISION * _acting(engine, here) * reach**2
+
+
+def _soft_step(
+    engine: Engine, here: Snapshot, soft: Array, forces: Array, stiffness: Array, sizes: Array
+) -> Array:
+    """Newton's step in the directions that are too soft to show in K. A free one stays put."""
+    restoring, doubts = _probe(engine, here, stiffness, sizes, soft)
+    left, slopes, right = np.linalg.svd(soft.T @ restoring)
+    firm = slopes > doubts.sum()
+    return soft @ right[firm].T @ (forces @ soft @ left[:, firm] / slopes[firm])
+
+
 def _restoring(engine: Engine, here: Snapshot, shape: Array, sizes: Array) -> tuple[Array, Array]:
     """K u by Richardson's extrapolation, and an estimate of its error."""
     kept, slopes = engine.mechanism.independent, []
@@ -190,12 +220,24 @@ def _restoring(engine: Engine, here: Snapshot, shape: Array, sizes: Array) -> tu
 
 
 def _slopes(
-    engine: Engine, here: Snapshot, order: Callable[[Symbol], Symbol], sizes: Array
+    engine: Engine,
+    here: Snapshot,
+    order: Callable[[Symbol], Symbol],
+    sizes: Array,
+    settled: bool = False,
 ) -> Array:
-    columns = []
-    for q, step in zip(engine.mechanism.independent, (NUDGE * sizes).tolist(), strict=True):
-        ahead, behind = (
-            _unbalanced(engine, _nudged(engine, here, {order(q): h})) for h in (step, -step)
-        )
+    """At a `settled` equilibrium, the step shrinks until it holds no kink of a force law."""
+    wary, columns = settled and _has_switches(engine.mechanism), []
+    for q, size in zip(engine.mechanism.independent, sizes.tolist(), strict=True):
+        for step in (NUDGE * size / 10**k for k in range(6)):
+            ahead, behind = (
+                _unbalanced(engine, _nudged(engine, here, {order(q): h})) for h in (step, -step)
+            )
+            bend = ahead + behind - 2 * _unbalanced(engine, here) if wary else 0 * ahead
+            rounding = 1e-13 * _acting(engine, here)
+            if abs(bend * sizes).max() <= 1e-3 * abs((ahead - behind) * sizes).max() + rounding:
+                break
+        else:
+            raise kink_at_equilibrium(order(q))
         columns.append((ahead - behind) / (2 * step))
     return np.column_stack(columns)

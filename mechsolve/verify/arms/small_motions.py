@@ -26,7 +26,7 @@ from mechsolve.simulate.equilibrium import (
     linearized,
 )
 from mechsolve.verify.checks import Check, close
-from mechsolve.verify.numeric import check_linear
+from mechsolve.verify.numeric import check_linear, require_slopes
 
 MOST_EQUILIBRIA = 4  # more than this are a continuum, or too many to list
 
@@ -46,7 +46,10 @@ def small_motions(
 def _in_numbers(dynamics: ArmDynamics, request: Linearization) -> SmallMotions:
     statics = Statics(dynamics, request)
     about = numeric_equilibrium(statics)
-    _require_slopes(dynamics, about)
+    _refuse_jumps(dynamics, about)
+    values = statics.values(np.array(list(about.position.values())))
+    scale = max(abs(matrix).max() for matrix in (about.vibration.mass, about.vibration.stiffness))
+    require_slopes(statics.efforts, with_rates(statics.free), values, scale)
     return SmallMotions((about,), None, [_check_numeric(statics, about)])
 
 
@@ -66,7 +69,7 @@ def _in_formulae(dynamics: ArmDynamics, driven: Driven, request: Linearization) 
         first = found[0].position
     # A spring or a controller can balance a joint many turns away, which nobody means.
     others = [own for own in others if all(abs(own[q] - first[q]) < math.tau for q in angles)]
-    _require_slopes(dynamics, found[0])
+    _refuse_jumps(dynamics, found[0])
     if len(others) < MOST_EQUILIBRIA and len(first) <= 2:
         with suppress(Fault):
             found += [linearized(equations, request, position) for position in others]
@@ -76,7 +79,7 @@ def _in_formulae(dynamics: ArmDynamics, driven: Driven, request: Linearization) 
     return SmallMotions(tuple(found), tilt, checks)
 
 
-def _require_slopes(dynamics: ArmDynamics, about: Equilibrium) -> None:
+def _refuse_jumps(dynamics: ArmDynamics, about: Equilibrium) -> None:
     """An effort that jumps at the equilibrium has no linear form."""
     known = about.vibration.values
     held = {name: evaluate(value, known) for name, value in about.model.held.items()}

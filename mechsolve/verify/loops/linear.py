@@ -23,8 +23,9 @@ from mechsolve.simulate.loops.rows import Array, Rows, Values, least_squares
 from mechsolve.simulate.modes import Vibration
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check, close
+from mechsolve.verify.numeric import require_slopes
 
-NUDGE = 1e-5
+NUDGE, ALLOWED = 1e-5, 1e-6
 Matrix = list[list[Sum]]
 
 
@@ -60,8 +61,14 @@ def small_oscillations(
     exact, formulae = _formulae(linkage, reduction, held, values) if reduction else ({}, [])
     position = {q: 0.0 if abs(values[q]) < 1e-12 else values[q] for q in statics.free}
     found = Oscillation(position, here.ratios, vibration, exact, formulae)
-    error = _error(found, statics, here, solver)
-    return found, close("linearisation", error, 1e-6, "it differs from the free bodies' equations")
+    variables = [*statics.free, *map(dot, statics.free)]
+    require_slopes(statics.rows, variables, values | position, here.scale or 1)
+    error = _error(found, statics, here, solver, NUDGE)
+    if error > ALLOWED:  # a contact's whole depth may be a few steps
+        error = min(error, _error(found, statics, here, solver, NUDGE / 300))
+    return found, close(
+        "linearisation", error, ALLOWED, "it differs from the free bodies' equations"
+    )
 
 
 def _formulae(
@@ -84,7 +91,9 @@ def _formulae(
     ]
 
 
-def _error(found: Oscillation, statics: Statics, here: Reduced, solver: Solver) -> float:
+def _error(
+    found: Oscillation, statics: Statics, here: Reduced, solver: Solver, nudge: float
+) -> float:
     """Against central differences of the accelerations that the free bodies give."""
     analysis, vibration, kept = (
         solver.analysis,
@@ -104,10 +113,10 @@ def _error(found: Oscillation, statics: Statics, here: Reduced, solver: Solver) 
         return solved.unknowns[[unknowns.index(ddot(q)) for q in kept]] / units
 
     # A square-law drag spoils a central difference in proportion to the step, so rates step less.
-    steps, slow = np.diag(NUDGE * units), 1e-3
-    by_shift = [(accelerations(s, 0 * s) - accelerations(-s, 0 * s)) / 2 / NUDGE for s in steps]
+    steps, slow = np.diag(nudge * units), 1e-3
+    by_shift = [(accelerations(s, 0 * s) - accelerations(-s, 0 * s)) / 2 / nudge for s in steps]
     by_rate = [
-        (accelerations(0 * s, s) - accelerations(0 * s, -s)) / 2 / NUDGE / slow
+        (accelerations(0 * s, s) - accelerations(0 * s, -s)) / 2 / nudge / slow
         for s in steps * slow
     ]
     differences = np.transpose([*by_shift, *by_rate])
