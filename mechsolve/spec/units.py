@@ -21,7 +21,7 @@ _TIMES_TEN = re.compile(r"(?<=[0-9]) ?[*x] ?10 ?(?:\^|\*\*) ?[({]?([-+]?[0-9]+)[
 _FRACTION = re.compile(r"^(-?)(?:([0-9]{1,9}) )?([0-9]{1,9})/([1-9][0-9]{0,8})(?= [^\W\d])")
 _FACTOR = re.compile(
     r" ?(?P<join>[*./-]?) ?(?P<name>[^\W\d_]+|[°%]|1(?=/))"
-    r"(?:(?: ?\^ ?[({]?)?(?P<power>-?[0-9])[)}]?)?"
+    r"(?:(?: ?\^ ?[({]?)?(?P<power>-?[0-9](?:\.[0-9]{1,3})?)[)}]?)?"
 )
 
 
@@ -94,27 +94,29 @@ def read_unit(text: str) -> dict[Dimension | None, Unit]:
     names = [name for name, _ in factors]
     if "mPa" in names and "s" not in names:
         raise Fault(f'"{text}" is in millipascals', "write MPa for megapascals, or else use Pa")
-    cycles = sum(power for name, power in factors if unit_names.counts_cycles(name))
+    cycles = sum(int(power) for name, power in factors if unit_names.counts_cycles(name))
     cycle = 1.0 if any(map(unit_names.is_hertz, names)) else math.tau
-    angles = sum(power for name, power in factors if unit_names.is_angle(name))
+    angles = sum(int(power) for name, power in factors if unit_names.is_angle(name))
     readings: dict[Dimension | None, Unit] = {}
     for as_force in (False, True):
         dimension, in_si = dim.NUMBER, 1.0
         for name, power in factors:
             meant = unit_names.MASS_OR_FORCE.get(name, (name, name))[as_force]
             own_dimension, size = unit_names.look_up(meant)
-            dimension, in_si = dimension * own_dimension**power, in_si * size**power
+            dimension, in_si = dimension * own_dimension**power, in_si * size ** float(power)
         readings.setdefault(dimension, Unit(_shown(factors), in_si, cycles, cycle, angles))
     return readings
 
 
-def _factors(text: str) -> list[tuple[str, int]]:
+def _factors(text: str) -> list[tuple[str, Fraction]]:
     def inverted(bracket: re.Match[str]) -> str:
         return "/" + re.sub(" ?/ ?|[* ]+", lambda m: "/*"["/" in m[0]], bracket[1].strip())
 
     flat = re.sub(r"\bin\.(?!\w)", "in", unit_names.one_word_each(text))
+    # A Hertzian stiffness is in N/m^(3/2).
+    flat = re.sub(r"\^ ?[({](-?[0-9])/([24])[)}]", lambda m: f"^{int(m[1]) / int(m[2]):g}", flat)
     flat = re.sub(r"/ ?\(([^()]*)\)", inverted, flat)
-    factors: list[tuple[str, int]] = []
+    factors: list[tuple[str, Fraction]] = []
     position = 0
     while position < len(flat):
         match = _FACTOR.match(flat, position)
@@ -122,13 +124,16 @@ def _factors(text: str) -> list[tuple[str, int]]:
             hint = 'write a unit such as "N*s/m" or "kg*m^2"; in an expression a product needs *'
             raise Fault(f'"{text}" is not a unit', hint)
         sign, position = -1 if match["join"] == "/" else 1, match.end()
-        power = int(match["power"] or 1)
+        power = Fraction(match["power"] or 1)
         *leading, (last, own) = unit_names.spelt_out(match["name"], power < 0)
-        factors += [(name, sign * p) for name, p in [*leading, (last, own * power)]]
+        factors += [
+            *((name, Fraction(sign * p)) for name, p in leading),
+            (last, sign * own * power),
+        ]
     return [(name, power) for name, power in factors if name != "1"]
 
 
-def _shown(factors: list[tuple[str, int]]) -> str:
-    named = [(name if abs(p) == 1 else f"{name}^{abs(p)}", p) for name, p in factors]
+def _shown(factors: list[tuple[str, Fraction]]) -> str:
+    named = [(name if abs(p) == 1 else f"{name}^{abs(float(p)):g}", p) for name, p in factors]
     above = "*".join(text for text, power in named if power > 0) or "1"
     return "/".join([above, *(text for text, power in named if power < 0)])

@@ -118,6 +118,12 @@ def test_an_unloaded_hertzian_spring_has_no_stiffness(law):
     assert results_of(hung(law, gravity=False))["natural_frequencies"] == []
 
 
+@pytest.mark.parametrize("unit", ["N/mm^1.5", "N/mm^(3/2)", "N*mm^-1.5"])
+def test_a_hertzian_stiffness_has_a_fractional_unit(unit):
+    text = hung("K*max(s, 0)^1.5").replace("m = 2", f'm = 2\nK = "19.62 {unit}"')
+    assert results_of(text)["equilibrium"]["x"] == pytest.approx(1e-3)
+
+
 def test_a_kink_at_the_equilibrium_has_no_linear_equations():
     outcome = outcome_of(hung("k*s + k*max(s, 0)", gravity=False))
     assert outcome.status == 2 and "kink" in messages(outcome)

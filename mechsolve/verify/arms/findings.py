@@ -77,7 +77,8 @@ def motor_inertias(solution: ArmSolution, mass: Fact) -> dict[int, Fact]:
     """For each geared joint, the inertia that its motor feels: M_ii / N²."""
     arm, found = solution.arm, {}
     for i, link in enumerate(arm.links):
-        if link.revolute and link.gear.symbols:
+        idle = link.gear.symbols <= arm.values.keys() and not evaluate(link.gear, arm.values)
+        if link.revolute and link.gear.symbols and not idle:
             own, square = mass[i][i], link.gear**2
             formula = None if own.formula is None else own.formula / square
             number = None if own.numbers is None else own.numbers / evaluate(square, arm.values)
