@@ -56,6 +56,7 @@ class Parameter:
     written: Written | None = None
     meaning: tuple[str, str] | None = None  # whose, and what: ("cart", "mass")
     made_up: bool = False  # stands for a number typed straight into a body or force
+    needed: bool = True  # to state the problem, and not only to name a result or a step
     unit: Unit | None = None  # where its use says more than its dimension: Hz, rad, N*m/rad
 
 

@@ -110,6 +110,7 @@ def _render(
     from mechsolve.render.arms.page import ArmPage
     from mechsolve.render.arms.statement import statement
     from mechsolve.render.document import Rendered, Section, headings
+    from mechsolve.render.givens import with_definitions
 
     order = contents(solution, solved)
     page = ArmPage(solution, checks, number, ["statement", *(word for _, word in order)])
@@ -122,6 +123,9 @@ def _render(
     sections = [Section(word, part.tex) for word, part in parts.items()]
     key = "\n".join(part.key for part in parts.values() if part.key.strip())
     title, bookmark = headings(solution.arm.title, name, number)
-    return Rendered(
-        number, title, bookmark, [Section("statement", opening), *sections], key, page.plots
+    return with_definitions(
+        page,
+        Rendered(
+            number, title, bookmark, [Section("statement", opening), *sections], key, page.plots
+        ),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from mechsolve.model.questions import Question
 from mechsolve.render.document import Rendered, Section, headings, template
+from mechsolve.render.givens import with_definitions
 from mechsolve.render.page import Page
 from mechsolve.render.sections import (
     equations,
@@ -63,7 +64,7 @@ def render_solution(
             parts.append(Section(entry.name or "question", text))
     title, bookmark = headings(solution.mechanism.title, name, number)
     answers = template("sections/key", page=page, **key.view(page, views))
-    return Rendered(number, title, bookmark, parts, answers, page.plots)
+    return with_definitions(page, Rendered(number, title, bookmark, parts, answers, page.plots))
 
 
 def contents(solution: Solution) -> list[str | Question]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from decimal import Decimal
 from typing import Any
 
@@ -119,7 +119,11 @@ def _value(
 ) -> tuple[Sum, dict[str, Any]]:
     """The formula, and how it is measured."""
     scope, node = reader.scope, parse(text)
-    scope.check_names(node, Varies.WITH_STATE, orders=2)
+    # A parameter that is asked for is itself the answer, but x/d or a/b needs its parts.
+    entries = [scope.entries.get(name) for name in node.names()]
+    alone = len(entries) == 1 and entries[0] is not None and entries[0].kind == "parameter"
+    with scope.aside() if alone else nullcontext():
+        scope.check_names(node, Varies.WITH_STATE, orders=2)
     wanted = next(iter(units)) if len(units) == 1 else None
     reader.note_use(text, node, Slot(wanted, ASKED))
     dimension = scope.fit(node, None, False)
@@ -164,7 +168,7 @@ def _moment(
 def read_answers(reader: FileReader, data: dict[str, Any]) -> dict[KeyPath, Keyed]:
     answers = {}
     for path, raw in _leaves(reader.table(data.get("answers", {}), ("answers",)), ()):
-        with reader.at("answers", *path):
+        with reader.at("answers", *path), reader.scope.aside():
             key = ".".join(canonical(str(part)) for part in path)
             answers[path] = Keyed(key, _answer(reader, raw))
     return answers

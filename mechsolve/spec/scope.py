@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
@@ -38,6 +39,7 @@ class Entry:
     inferred: Dimension | None = None  # a coordinate's, from its joint
     meaning: tuple[str, str] | None = None
     used: bool = False
+    needed: bool = False  # used in stating the problem
     broken: bool = False
 
     @property
@@ -81,6 +83,7 @@ class Scope:
         self.readings = readings
         self.uses: list[Use] = []
         self.entries: dict[str, Entry] = {}
+        self._stating = True
         self.made_up: dict[Symbol, Parameter] = {}
         self.locals: dict[str, Dimension | None] = {}
 
@@ -151,10 +154,20 @@ class Scope:
                 raise Fault(f'this value cannot depend on "{name}", {what}', "leave it out")
             if entry and entry.broken:
                 raise AlreadyReported("", "")
-            if use and entry and entry.node and not entry.used:
+            if use and entry and entry.node and not (entry.needed if self._stating else entry.used):
                 self.check_names(entry.node, varies)
             if use and entry:
                 entry.used = True
+                entry.needed |= self._stating
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """A name that is used only in here is no part of what the problem gives."""
+        self._stating = False
+        try:
+            yield
+        finally:
+            self._stating = True
 
     def dimension(self, name: str) -> Dimension | None:
         """As far as the units that were typed tell. A name without one fits anywhere."""
@@ -248,6 +261,7 @@ class Scope:
                     self._value(symbol(name)),
                     written=self.written(name),
                     meaning=entry.meaning,
+                    needed=entry.needed,
                     unit=self.readings.units.get(name),
                 )
                 if entry.node and entry.node.names():

@@ -116,7 +116,7 @@ def read_simulation(reader: FileReader, data: dict[str, Any]) -> Simulation | No
     fields = reader.table(data["simulation"], ("simulation",), ["duration", "tolerance"])
 
     def number(key: str, default: object, slot: Slot, least: float, most: float) -> float | None:
-        with reader.at("simulation", key):
+        with reader.at("simulation", key), reader.scope.aside():
             if key not in fields and default is None:
                 raise Fault(f"the key `{key}` is missing", 'add it, as in duration = "5 s"')
             found = reader.scope.number(reader.setting(fields.get(key, default), slot).value)

@@ -20,6 +20,7 @@ from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.rules import branches
 from mechsolve.render.arms.values import stated, unit_cell
 from mechsolve.render.document import template
+from mechsolve.render.givens import given_parameters
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH, Line, display
 from mechsolve.render.tex.metrics import width
@@ -160,7 +161,7 @@ def _given(page: ArmPage, with_masses: bool) -> Iterator[tuple[str, str]]:
     geometric = frozenset().union(*(v.symbols for link in arm.links for v in link.row or ()))
     transfers = arm.topics.get("transfers", {}).values() if arm.has_numbers else ()
     worked_in_numbers = {s for own in transfers for _, angle in own.turns for s in angle.symbols}
-    for name, parameter in arm.parameters.items():
+    for name, parameter in given_parameters(arm).items():
         unused = (name in dynamic - geometric and not with_masses) or name in worked_in_numbers
         # A solid's moments of inertia are an answer, if the solution integrates them.
         answer = parameter.definition is not None and "inertia" in page.sections

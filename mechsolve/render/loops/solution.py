@@ -7,6 +7,7 @@ from typing import Any
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.model.questions import Question
 from mechsolve.render.document import Rendered, Section, headings, template
+from mechsolve.render.givens import with_definitions
 from mechsolve.render.loops import (
     forces,
     kennedy,
@@ -88,7 +89,7 @@ def render_linkage(
         parts[-1] = parts[-1]._replace(tex=parts[-1].tex + "\\placefloats\n")
     key = template("loops/key", page=page, views=views, answers=answers, **_key(page))
     title, bookmark = headings(page.linkage.title, name, number)
-    return Rendered(number, title, bookmark, parts, key, page.plots)
+    return with_definitions(page, Rendered(number, title, bookmark, parts, key, page.plots))
 
 
 def _key(page: LinkagePage) -> dict[str, Any]:

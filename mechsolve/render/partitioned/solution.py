@@ -4,6 +4,7 @@ from typing import Any
 
 from mechsolve.model.forces import Contact
 from mechsolve.render.document import Rendered, Section, headings, template
+from mechsolve.render.givens import with_definitions
 from mechsolve.render.partitioned import motion, results, section, statement, vibration
 from mechsolve.render.partitioned.page import NumericPage
 from mechsolve.render.tables import loosened, table
@@ -60,7 +61,7 @@ def render_numeric(
         ]
     key = filled("key", views=views, answers=answers)
     title, bookmark = headings(solution.mechanism.title, name, number)
-    return Rendered(number, title, bookmark, parts, key, page.plots)
+    return with_definitions(page, Rendered(number, title, bookmark, parts, key, page.plots))
 
 
 def contents(solution: NumericSolution) -> list[str]:

@@ -9,6 +9,7 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Law, Place, Rim
 from mechsolve.model.forces import NumericForce
 from mechsolve.model.mechanism import Body
+from mechsolve.render.givens import given_parameters
 from mechsolve.render.partitioned.figures import schematic
 from mechsolve.render.partitioned.page import NumericPage
 from mechsolve.render.sections.statement import WIDEST_ENTRY, condition_rows, parameter_row
@@ -179,7 +180,7 @@ def _given(page: NumericPage) -> dict[str, Any]:
     stated = [r for r in conditions if r.value != "0" or not r.meaning.startswith("Initial")]
     rows = [
         parameter_row(page, name, parameter)
-        for name, parameter in mechanism.parameters.items()
+        for name, parameter in given_parameters(mechanism).items()
         if name not in mechanism.static and (not parameter.made_up or name in page.printed)
     ] + stated
     long = [row for row in rows if width(row.symbol + row.value) > WIDEST_ENTRY]

@@ -14,6 +14,7 @@ from mechsolve.model.quantities import Parameter, Units, Written
 from mechsolve.render.figures.scene import CM_PER_POINT
 from mechsolve.render.figures.schematic import schematic
 from mechsolve.render.figures.tikz import Figure
+from mechsolve.render.givens import given_parameters
 from mechsolve.render.nouns import noun
 from mechsolve.render.page import Page
 from mechsolve.render.sections import description, headings
@@ -47,7 +48,7 @@ def view(page: Page, figure: Figure | None = None) -> dict[str, Any]:
     mechanism, figure = page.mechanism, figure or schematic(page.drawing)
     constants = [
         parameter_row(page, name, p)
-        for name, p in mechanism.parameters.items()
+        for name, p in given_parameters(mechanism).items()
         if _shown(page, name, p)
     ]
     rows = [*constants, *condition_rows(page)]

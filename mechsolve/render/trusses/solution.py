@@ -5,6 +5,7 @@ from typing import Any
 
 from mechsolve.algebra.sums import root
 from mechsolve.render.document import Rendered, Section, headings, template
+from mechsolve.render.givens import with_definitions
 from mechsolve.render.tex.display import side_by_side
 from mechsolve.render.trusses import derivatives, joints, predictions, sizing, statement, statics
 from mechsolve.render.trusses.page import TrussPage
@@ -39,7 +40,9 @@ def render_truss(
         for word in order
     ]
     title, bookmark = headings(solution.structure.title, name, number)
-    return Rendered(number, title, bookmark, sections, _key(page), page.plots)
+    return with_definitions(
+        page, Rendered(number, title, bookmark, sections, _key(page), page.plots)
+    )
 
 
 def _contents(solution: TrussSolution) -> list[str]:

@@ -10,6 +10,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.structure import AREA, AXES, DENSITIES, STRESS, Measure
 from mechsolve.render.figures.scene import CM_PER_POINT
+from mechsolve.render.givens import given_parameters
 from mechsolve.render.nouns import noun
 from mechsolve.render.tables import Row, table, table_width, tabular
 from mechsolve.render.tex import numbers
@@ -93,7 +94,7 @@ def _given(page: TrussPage) -> list[Row]:
         digits = numbers.as_written(written) if written and written.unit == unit else digits
         return meaning, formula, numbers.with_unit(digits, unit.text)
 
-    parameters = page.truss.parameters
+    parameters = given_parameters(page.truss)
     shown = [s for s, p in parameters.items() if p.value is not None or p.definition is not None]
     rows: list[Row] = []
     for (meaning, formula, value), group in groupby(shown, key=described):
