@@ -20,7 +20,7 @@ lowest: .venv/ready tex
 	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install -q --python .venv/lowest --compile-bytecode --resolution lowest-direct -e .
 	$(BIN)/uv pip install -q --python .venv/lowest hypothesis jsonschema pytest pytest-xdist
-	.venv/lowest/bin/pytest -q -n auto --dist loadgroup $(LOWEST_TESTS)
+	.venv/lowest/bin/pytest -q -n auto --dist loadgroup --disable-warnings $(LOWEST_TESTS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .

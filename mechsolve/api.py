@@ -1,13 +1,8 @@
 """The Python interface: a problem's verified equations as SymPy expressions."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 import sympy
@@ -41,8 +36,7 @@ class Problem:
 
 def load(file: str | PathLike[str]) -> Problem:
     """Derives and verifies the problem in a file, as `mechsolve check` does."""
-    with _interruptible():
-        outcome = check_file(Path(file))
+    outcome = check_file(Path(file))
     if outcome.status:
         raise _error(outcome)
     if outcome.equations is None:
@@ -51,28 +45,6 @@ def load(file: str | PathLike[str]) -> Problem:
         return _in_sympy(outcome.equations(), outcome.results)
     except Exception as error:
         raise _error(crashed(outcome.file, error)) from error
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """SciPy's compiled solvers can turn Ctrl-C into another error, so it is raised again here."""
-    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if not usual or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    pressed = threading.Event()
-
-    def interrupt(number: int, frame: FrameType | None) -> None:
-        pressed.set()
-        signal.default_int_handler(number, frame)
-
-    signal.signal(signal.SIGINT, interrupt)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if pressed.is_set():
-            raise KeyboardInterrupt from None
 
 
 def _error(outcome: Outcome) -> ProblemError:

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -97,16 +96,19 @@ def test_a_worker_that_dies_loses_only_its_own_job(course, real_workers, monkeyp
 
 
 def test_ctrl_c_inside_vode_reaches_the_caller_of_load(monkeypatch):
-    def interrupted(*_):
-        # What SciPy's wrapper of VODE can make of an exception in its callback.
-        with suppress(KeyboardInterrupt):
+    rates, calls = _Equations.__call__, []
+
+    def interrupted(self, time, values):
+        calls.append(time)
+        if len(calls) == 5:
             signal.raise_signal(signal.SIGINT)
-        raise OverflowError
+        return rates(self, time, values)
 
     monkeypatch.setattr(_Equations, "__call__", interrupted)
 
     with heeding_ctrl_c(), pytest.raises(KeyboardInterrupt):
         api.load(library_file("andrews-squeezer"))
+    assert len(calls) < 50  # of the hundreds that the whole motion takes
 
 
 def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):

@@ -1,6 +1,8 @@
 """Integrates the independent coordinates, and chooses others when they no longer serve."""
 
 import gc
+import signal
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -55,7 +57,11 @@ def integrate(kinematics: Kinematics, start: Pose, duration: float, tolerance: f
     integrator = _Integrator(kinematics, start, duration, tolerance)
     try:
         # A step that fails is tried again or reported, so SciPy need not warn of it.
-        with warnings.catch_warnings(action="ignore"), _without_collection():
+        with (
+            warnings.catch_warnings(action="ignore"),
+            _without_collection(),
+            _noting_ctrl_c(integrator.interrupted),
+        ):
             return integrator.run()
     except _BREAKDOWNS as error:
         raise Breakdown(error, as_pose(integrator.kinematics, integrator.place)) from None
@@ -71,6 +77,22 @@ def _without_collection() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
+
+
+@contextmanager
+def _noting_ctrl_c(pressed: threading.Event) -> Iterator[None]:
+    """Raised inside VODE, KeyboardInterrupt can turn into another error, so it waits."""
+    raises = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not raises or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed.is_set():
+            raise KeyboardInterrupt from None
 
 
 class _Equations:
@@ -95,7 +117,7 @@ class _Equations:
                         self.place = self.mark = found[1]
                         return found[0]
                 return self._with_care(time, numbers)
-        except _BREAKDOWNS as error:
+        except Exception as error:
             self.failure = error
         return [0.0] * len(numbers)
 
@@ -119,6 +141,7 @@ class _Integrator:
         self.system, self.kinematics = kinematics.system, kinematics
         self.duration, self.tolerance = duration, tolerance
         self.history = History()
+        self.interrupted = threading.Event()
         self.time = 0.0
         self.works: Array = np.zeros(2)
         self.place: Pose | Mark = start  # at the last step
@@ -158,6 +181,8 @@ class _Integrator:
         stepper, strained = self._stepper(equations, stop), False
         while self.time < stop - 1e-13 * self.duration and not strained:
             step = stepper.step()
+            if self.interrupted.is_set():
+                raise KeyboardInterrupt
             if equations.failure or step is None or stepper.time == self.time:
                 self._retreat(equations.failure, stepper.time - self.time)
                 break
@@ -194,6 +219,8 @@ class _Integrator:
 
     def _retreat(self, failure: Exception | None, tried: float) -> None:
         """A trial step went too far. Only a failure that short steps cannot avoid is real."""
+        if failure and not isinstance(failure, _BREAKDOWNS):
+            raise failure
         if tried < 1e-10 * self.duration:
             raise failure or OverflowError("the error cannot be controlled")
         self.first_step = tried / 8
