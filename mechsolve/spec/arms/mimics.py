@@ -68,7 +68,7 @@ def _conflicts(arm: Manipulator, drive: Drive | None) -> Iterator[tuple[int, str
         if not link.mimic:
             continue
         for table, (given, known) in tables.items():
-            leaders = {name: s.value for name, s in (_referred(arm, given) | known).items()}
+            leaders = {name: s.value for name, s in {**_referred(arm, given), **known}.items()}
             for name in given.keys() & with_rates([link.coordinate]):
                 if not _fits(arm, given[name].value, arm.ties[name].subs(leaders)):
                     yield j, table
