@@ -12,7 +12,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.zero import DIGITS
 from mechsolve.derive.linearization import LinearModel, Matrix
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.numerics.eigen import Probe, characteristic_roots, entrywise, normal_modes
 from mechsolve.simulate.dynamics import Array
 
@@ -135,7 +135,8 @@ def vibration(model: LinearModel, values: dict[Symbol, float]) -> Vibration:
             _Precise.of(matrix, values) for matrix in (model.mass, model.damping, model.stiffness)
         )
         np.linalg.cholesky(mass.numbers)
-    except (*UNDEFINED, TypeError, np.linalg.LinAlgError):
+    except (*UNDEFINED, TypeError, np.linalg.LinAlgError) as error:
+        raise_if_internal(error)
         hint = "a radius or a length may be zero there; give `about` another guess"
         message = "the equations are singular at this equilibrium"
         raise Fault(message, hint, ("linearize", "about")) from None

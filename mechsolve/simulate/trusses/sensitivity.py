@@ -9,7 +9,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED
 from mechsolve.derive.trusses.design import DesignMap, layout_of, weights_of
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.model.structure import AXES, Measure, Structure
 from mechsolve.numerics.trusses.adjoint import Analysis, Design
 from mechsolve.numerics.trusses.layout import Layout, loose_motion
@@ -58,7 +58,8 @@ class Solved:
         self.design_at = DesignMap(structure, structure.design, self.values)
         try:
             design = self.design_at(self.point)
-        except UNDEFINED:
+        except UNDEFINED as error:
+            raise_if_internal(error)
             hint = "a root, or the like, is at its edge there; move the design a little"
             raise Fault("the truss has no derivative at this design", hint, ("design",)) from None
         _refuse_unsound(structure, self.layout, design)

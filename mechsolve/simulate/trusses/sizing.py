@@ -8,7 +8,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED
 from mechsolve.derive.trusses.design import DesignMap, weights_of
-from mechsolve.model.faults import Fault
+from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.model.structure import Measure, Sizing
 from mechsolve.numerics.trusses.adjoint import Analysis
 from mechsolve.numerics.trusses.sizing import METHODS, Programme, Run, optimise
@@ -117,7 +117,8 @@ def _refuse_vanishing(solved: Solved, design_at: DesignMap, lower: np.ndarray) -
     fault = Fault("at the lower bounds a member has no stiffness", hint, ("sizing", "lower"))
     try:
         data = design_at(lower).data
-    except UNDEFINED:
+    except UNDEFINED as error:
+        raise_if_internal(error)
         raise fault from None
     if min(data[solved.layout.data[key]].min() for key in ("area", "modulus")) <= 0:
         raise fault

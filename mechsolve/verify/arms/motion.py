@@ -19,7 +19,7 @@ from mechsolve.derive.arms.symbolic import any_state
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.drive import Drive
-from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.numerics.trees.recursion import Passes
 from mechsolve.simulate.arms.balance import Balance, balance
@@ -197,6 +197,7 @@ def _worked(
 def _loading(dynamics: ArmDynamics, state: list[float], path: KeyPath) -> Loading:
     try:
         return dynamics.loading(0.0, state)
-    except _UNDEFINED:
+    except _UNDEFINED as error:
+        raise_if_internal(error)
         hint = "look for a division by zero, or a root or logarithm of a negative number"
         raise Fault("an effort or a prescribed motion has no value at t = 0", hint, path) from None
