@@ -68,7 +68,7 @@ def _truths(original: Mechanism, source: Source) -> dict[str, Right] | None:
         solution, _ = solve(oriented_as(original, read_mechanism(source)[0]))
     except NotByHand:
         return None
-    return solution and truths(solution)
+    return truths(solution) if solution else None
 
 
 def _dead_centre(mechanism: Mechanism, stop: NotByHand) -> Fault:

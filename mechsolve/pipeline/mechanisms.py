@@ -68,7 +68,7 @@ def _marks(source: Source, solution: Solution) -> list[Mark]:
 
     def again(other: Source) -> dict[str, Right] | None:
         found, _ = solve_again(oriented_as(mechanism, read_mechanism(other)[0]), solution)
-        return found and truths(found)
+        return truths(found) if found else None
 
     known = {"conserved": conserved(derivation), **truths(solution)}
     others = variations(source, mechanism, again)

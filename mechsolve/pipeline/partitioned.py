@@ -58,7 +58,7 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
 
 def _truths(original: Mechanism, source: Source) -> dict[str, Right] | None:
     solution, _ = solve(oriented_as(original, read_mechanism(source)[0]))
-    return solution and truths(solution)
+    return truths(solution) if solution else None
 
 
 def _left_out(mechanism: Mechanism) -> list[Fault]:
