@@ -55,12 +55,13 @@ def _magnitudes(axes: Axes, places: Array, curves: Curves, title: str) -> None:
     """The last place is the given frequency, and gets a dot."""
     ends = []
     for name, (sizes, look) in curves.items():
-        logarithms = np.log10(np.maximum(sizes, 1e-9 * sizes.max() or 1e-30))
+        logarithms = np.log10(np.maximum(sizes, 1e-30 * sizes.max() or 1e-30))
         dashes, colour = canvas.look(look)
         axes.plot(places[:-1], logarithms[:-1], dashes, color=colour)
         axes.plot(places[-1], logarithms[-1], "o", color=colour, markersize=3.5)
-        ends += [(logarithms[-2], f"${name}$", colour)] * bool(name)
+        ends += [(max(logarithms[-2], logarithms.max() - 9), f"${name}$", colour)] * bool(name)
     low, high = axes.get_ylim()
+    low = max(low, high - 10)  # a curve that falls further leaves the panel
     spare = max(0.0, 1.1 - (high - low)) / 2
     axes.set_ylim(low - spare, high + spare)
     _decades(axes.yaxis, 6)
