@@ -56,8 +56,10 @@ def in_fixed_order(model: LinearModel, squares: Sequence[Sum]) -> list[Sum]:
     def places(root: Sum) -> list[list[bool]]:
         return sorted([name not in entry.symbols for entry in entries] for name in root.symbols)
 
-    ascending = cmp_to_key(lambda first, second: model.signs.of(first - second) or 0)
-    return sorted(sorted(squares, key=places), key=ascending)
+    def compare(first: Sum, second: Sum) -> int:
+        return model.signs.of(first - second) or 0
+
+    return sorted(sorted(squares, key=places), key=cmp_to_key(compare))
 
 
 def _roots(polynomial: Sum, values: Values, signs: Signs) -> list[Sum]:

@@ -137,7 +137,8 @@ class Survey:
         if len(parts) > 1 or not (isinstance(force, Damper) or self._is_lengthless(force)):
             return force
         ((size, angle),) = parts
-        now = self._number(size)
+        is_open = not self.mechanism.has_numbers and self.mechanism.sign_at_start(size) is None
+        now = 0 if is_open else self._number(size)
         if now < -ROUNDING or (now < ROUNDING and compact(size).negative):
             angle += PI
         for frame in (GROUND, *self.mechanism.bodies):

@@ -12,7 +12,7 @@ from mechsolve.algebra.zero import exactly_zero
 from mechsolve.derive.linearization import Matrix
 from mechsolve.model.assumptions import Condition, conditions
 
-MOST_FREEDOMS, LONGEST = 4, 150
+MOST_FREEDOMS, LONGEST, LONGEST_CONDITION = 4, 150, 30
 
 
 class Stability(NamedTuple):
@@ -52,6 +52,8 @@ def stability_in_symbols(damping: Matrix, stiffness: Matrix, signs: Signs) -> St
         return Stability("open")
     drifts = signs.of(springs[-1]) == 0
     leading = [_minor(stiffness, range(n + 1)) for n in places]
+    if any(size(m) > LONGEST_CONDITION and signs.of(m) is None for m in (*leading, *dampers)):
+        return Stability("open")
     needed = conditions(springs if drifts else leading, signs)
     needed += conditions(dampers, signs, strict=False)
     if needed:

@@ -51,7 +51,9 @@ class Plane(ABC):
         if len(parts) > 1:
             held = gap.held()
             return root(shortest(held.dot(held), compact(gap.dot(gap))))
-        if not self.mechanism.lengths_keep_sign and parts[0].has(self.mechanism.coordinates):
+        mechanism = self.mechanism
+        crosses = not mechanism.lengths_keep_sign and parts[0].has(mechanism.coordinates)
+        if crosses or (not mechanism.has_numbers and mechanism.sign_at_start(parts[0]) is None):
             return Sum.of(Magnitude(parts[0].opened().expr))
         now = self._sign(parts[0])
         length = -parts[0] if now < 0 or (now == 0 and parts[0].negative) else parts[0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,15 +11,17 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.model.constraints import Closure, Constraint, Tie
+from mechsolve.model.constraints import Closure, Constraint, Gear, Tie
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
-from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.fields import GROUND, Element, Place
 from mechsolve.model.forces import Force
-from mechsolve.model.joints import Joint, Rough, TrackRolling
+from mechsolve.model.joints import Joint
+from mechsolve.model.quantities import Parameter, typical_values
 from mechsolve.model.questions import Keyed, Linearization, Question, Setting, Simulation
 from mechsolve.model.shapes import Shape
 from mechsolve.model.system import System
+from mechsolve.model.trials import trial_values
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,12 @@ class Body:
     @property
     def path(self) -> KeyPath:
         return (self.table, self.name)
+
+    @property
+    def sizes(self) -> list[Sum]:
+        """What cannot be negative."""
+        own = [getattr(self.shape, key, ZERO) for key in ("mass", "length", "radius")]
+        return own + [size.value for size in self.joint.sizes(self.shape)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,15 +135,46 @@ class Mechanism(System):
 
     @property
     def sizes(self) -> list[Sum]:
-        found = []
-        for body in self.bodies.values():
-            shape, joint = body.shape, body.joint
-            found += [getattr(shape, key, None) for key in ("mass", "length", "radius")]
-            if isinstance(joint, Rough) and joint.static_friction is not None:
-                found.append(joint.static_friction - joint.friction)
-            if isinstance(joint, TrackRolling):
-                found.append(joint.reach(shape))
-        return [size for size in found if isinstance(size, Sum) and len(size.opened()) > 1]
+        found = [size for body in self.bodies.values() for size in body.sizes]
+        for gear in self.constraints:
+            if isinstance(gear, Gear) and gear.internal:
+                pinion, ring = (getattr(self.shape(name), "radius", ZERO) for name in gear.between)
+                found.append(ring - pinion)
+        return [size for size in found if len(size.opened()) > 1]
+
+    @cached_property
+    def by_use(self) -> dict[Symbol, Parameter]:
+        """As the bodies and forces use them, so that not even the drawn pose follows `symbols`."""
+        parts = [(body.shape, body.joint) for body in self.bodies.values()]
+        used = _symbols_in(
+            (
+                self.ground,
+                parts,
+                self.constraints,
+                self.forces,
+                self.gravity,
+                self.initial,
+                self.time_functions,
+            ),
+            self,
+        )
+        return {
+            name: self.parameters[name]
+            for name in (*used, *self.parameters)
+            if name in self.parameters
+        }
+
+    @cached_property
+    def typical(self) -> dict[Symbol, float]:
+        """Made up so that no size is negative, if that can be done."""
+        return next(trial_values(self), None) or typical_values(self.by_use)
+
+    def sign_at_start(self, value: Sum) -> int | None:
+        """In the reference state. None if it depends on the values of mere symbols."""
+        given = (self.linearization.about if self.linearization else {}) | dict(self.initial)
+        settings = {name: setting.value for name, setting in given.items()} | self.time_functions
+        there = value.subs(settings)
+        return self.signs.of(there.at_zero(there.symbols - self.parameters.keys()))
 
     def initial_value(self, variable: Symbol) -> Sum:
         return self.initial[variable].value if variable in self.initial else ZERO
@@ -147,6 +186,20 @@ class Mechanism(System):
     @property
     def gravity_symbols(self) -> frozenset[Symbol]:
         return self.gravity.symbols
+
+
+def _symbols_in(part: object, system: System) -> Iterator[Symbol]:
+    if isinstance(part, Sum):
+        value = system.expanded(part).opened()
+        for term in sorted(value, key=lambda term: (term.negative, len(term.symbols))):
+            yield from (name for name in system.parameters if name in term.symbols)
+    elif isinstance(part, Mapping):
+        yield from _symbols_in(list(part.values()), system)
+    elif isinstance(part, tuple | list):
+        for entry in part:
+            yield from _symbols_in(entry, system)
+    elif isinstance(part, Element) or is_dataclass(part):
+        yield from _symbols_in(vars(part), system)
 
 
 class FigureHints(NamedTuple):

@@ -1,6 +1,6 @@
 """What every kind of problem has: its words, its named quantities and its coordinates."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,18 @@ from mechsolve.model.quantities import Namer, Parameter, Units, known_values, ty
 # Nobody need be told that these are positive.
 _SIZES = (dim.MASS, dim.INERTIA, dim.STIFFNESS)
 _SIZE_WORDS = ("length", "radius", "width", "height", "friction", "stiffness", "damping")
+
+
+def signs_of(parameters: Mapping[Symbol, Parameter], sizes: Iterable[Sum] = ()) -> Signs:
+    values = known_values(parameters)
+    unvalued = {name: p for name, p in parameters.items() if name not in values}
+    definitions = {n: p.definition for n, p in unvalued.items() if p.definition is not None}
+    symbols = frozenset(unvalued.keys() - definitions.keys())
+    angles = frozenset(name for name in symbols if unvalued[name].dimension == dim.ANGLE)
+    constant = (size for size in sizes if size.symbols <= parameters.keys())
+    return Signs(
+        values, symbols, angles, definitions, tuple(size for size in constant if size.has(unvalued))
+    )
 
 
 class Input(NamedTuple):
@@ -80,20 +92,18 @@ class System:
         return typical_values(self.parameters)
 
     @property
+    def by_use(self) -> Mapping[Symbol, Parameter]:
+        """The parameters, in the order in which values are made up for them."""
+        return self.parameters
+
+    @property
     def sizes(self) -> list[Sum]:
         """What cannot be negative in a real system, beyond the symbols themselves."""
         return []
 
     @cached_property
     def signs(self) -> Signs:
-        if self.has_numbers:
-            return Signs(self.values)
-        unvalued = {name: p for name, p in self.parameters.items() if name not in self.values}
-        definitions = {n: p.definition for n, p in unvalued.items() if p.definition is not None}
-        symbols = frozenset(unvalued.keys() - definitions.keys())
-        angles = frozenset(name for name in symbols if unvalued[name].dimension == dim.ANGLE)
-        sizes = tuple(size for size in self.sizes if size.symbols <= self.parameters.keys())
-        return Signs(self.values, symbols, angles, definitions, sizes)
+        return Signs(self.values) if self.has_numbers else signs_of(self.parameters, self.sizes)
 
     def is_a_size(self, name: Symbol) -> bool:
         """Whether a parameter is positive by its meaning."""

@@ -124,18 +124,19 @@ def _is_pressed(survey: Survey, body: Body) -> bool:
 
 
 def _trials(mechanism: Mechanism) -> Iterator[Mechanism]:
-    """The mechanism with its values; or with many, which depend on the symbols' names alone."""
+    """The mechanism with its values; or with many, which must all agree."""
     if mechanism.has_numbers:
         yield mechanism
         return
     for seed in range(TRIALS):
         parameters = dict(mechanism.parameters)
-        for name, parameter in mechanism.parameters.items():
+        chance = random.Random(seed)
+        for name, parameter in mechanism.by_use.items():
             if parameter.value is None and parameter.definition is None:
                 dimension = parameter.dimension
                 # Lengths and angles must keep the mechanism's shape.
                 shapes = dimension in (ANGLE, LENGTH)
-                spread = random.Random(f"{seed} {name}").uniform(-1, 1) * (0.3 if shapes else 2)
+                spread = chance.uniform(-1, 1) * (0.3 if shapes else 2)
                 usual = typical_values({name: parameter})[name]
                 parameters[name] = replace(parameter, value=usual * math.exp(spread))
         values = typical_values(parameters)

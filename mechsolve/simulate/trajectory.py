@@ -53,10 +53,13 @@ class Trajectory:
         modes = self.modes_at(time * (1 - 1e-7))
         return self.dynamics.solve(time, self.at(time).state, modes), modes
 
+    @property
+    def steps(self) -> int:
+        return sum(len(segment.solution.ts) for segment in self.segments)
+
     @cached_property
     def times(self) -> Array:
-        steps = sum(len(segment.solution.ts) for segment in self.segments)
-        return np.linspace(0, self.duration, int(np.clip(4 * steps, *SAMPLES)) + 1)
+        return np.linspace(0, self.duration, int(np.clip(4 * self.steps, *SAMPLES)) + 1)
 
     @cached_property
     def instants(self) -> list[Instant]:

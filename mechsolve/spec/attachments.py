@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
+from mechsolve.algebra.sums import Sum
 from mechsolve.model.constraints import CONSTRAINTS, Constraint, Gear, SlotConstraint
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, Rim, choose, upper_side
@@ -11,6 +12,7 @@ from mechsolve.model.forces import FORCES, AppliedForce, AppliedTorque, Drag, Fo
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.questions import Question
 from mechsolve.model.shapes import Round
+from mechsolve.model.system import signs_of
 from mechsolve.spec.reader import FileReader
 
 A = TypeVar("A", Force, Constraint)
@@ -57,11 +59,11 @@ def _elements(
 
 
 def _checked(reader: FileReader, element: Any, bodies: Mapping[str, Body]) -> Any:
-    def radius(name: str) -> float:
+    def radius(name: str) -> Sum:
         shape = bodies[name].shape if name in bodies else None
         if not isinstance(shape, Round):
             raise Fault(f'"{name}" is not round', "use a disk, hoop or sphere, or give a `radius`")
-        return reader.typical(shape.radius)
+        return shape.radius
 
     if reader.faults:
         return element
@@ -75,7 +77,8 @@ def _checked(reader: FileReader, element: Any, bodies: Mapping[str, Body]) -> An
                 raise Fault("the cord cannot leave the rim on that side", hint)
     if isinstance(element, Gear):
         first, second = map(radius, element.between)
-        if element.internal and first > second:
+        sizes = (size for body in bodies.values() for size in body.sizes)
+        if element.internal and signs_of(reader.scope.parameters(), sizes).of(first - second) == 1:
             return element.model_copy(update={"between": element.between[::-1]})
     if isinstance(element, SlotConstraint):
         return element.model_copy(update={"side": upper_side(reader.typical(element.axis))})

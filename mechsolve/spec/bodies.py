@@ -2,13 +2,16 @@
 
 from typing import Any
 
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.trig import sin
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import GROUND, Slot, choose
 from mechsolve.model.joints import JOINTS, Joint, Path, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import SHAPES, Ground, Particle, Shape
+from mechsolve.model.system import signs_of
 from mechsolve.spec.reader import FileReader
 
 MAX_BODIES = 200
@@ -156,8 +159,22 @@ def _joint(
             update["by_angle"] = reader.scope.dimension(joint.coordinate.name) == dim.ANGLE
         for coordinate, dimension in joint.model_copy(update=update).freedoms():
             reader.scope.entries[coordinate.name].inferred = dimension
-        return joint.model_copy(update=update).settled(shape, reader.typical)
+        settled = joint.model_copy(update=update).settled(shape, reader.typical)
+        _require_real(settled, shape, signs_of(reader.scope.parameters()))
+        return settled
     return None
+
+
+def _require_real(joint: Joint, shape: Shape, signs: Signs) -> None:
+    for value, fault, may_vanish in joint.sizes(shape):
+        if (sign := signs.of(value)) == -1 or (sign == 0 and not may_vanish):
+            raise fault
+    if isinstance(joint, Rolling) and signs.of(sin(joint.surface - joint.axis)) is None:
+        raise Fault(
+            "which side of the axis the surface lies on depends on the values of the symbols",
+            "give `surface` as the axis plus or minus pi/2",
+            ("surface",),
+        )
 
 
 def _required(fields: dict[str, Any], key: str, example: str) -> object:

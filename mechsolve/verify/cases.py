@@ -23,8 +23,9 @@ from mechsolve.model.trials import trial_values
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.findings import Examiner, Finding
 
-MOST_TRIALS = 300
-MOST_RUNS = 24  # of the trials that fit one case at the start, those that are followed in time
+# Of the trials that fit one case at the start: how many are followed in time, and how many of
+# those that reach the moment are compared.
+MOST_RUNS, MOST_COMPARED = 60, 12
 _FORCES = ("friction", "normal", "reaction", "tension", "drive", "least_mu")
 
 
@@ -43,7 +44,9 @@ def answered(derivation: Derivation, trajectory: Trajectory | None) -> list[Find
             except Fault as fault:
                 faults.append(fault)
                 continue
-            if not any(any(finding.departures) for finding in tried[-1]):
+            if len(tried) == MOST_COMPARED or not any(
+                any(finding.departures) for finding in tried[-1]
+            ):
                 break
         if tried:
             return min(tried, key=lambda findings: [finding.departures for finding in findings])
@@ -62,7 +65,7 @@ def _by_case(
     others: dict[tuple[int, ...], list[Examiner]] = {}
 
     def wanted() -> Iterator[Examiner]:
-        for values in trial_values(derivation.mechanism, MOST_TRIALS):
+        for values in trial_values(derivation.mechanism):
             examiner = Examiner(derivation, values, None)
             try:
                 start = examiner.start

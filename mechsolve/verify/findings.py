@@ -32,6 +32,7 @@ from mechsolve.verify.checks import Check, close
 
 # Without [simulation], how long to wait for a moment to come, in seconds.
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
+MOST_STEPS = 400  # with made-up values, a run of more has swung often enough to give up
 
 
 class Trial(NamedTuple):
@@ -235,7 +236,8 @@ class Examiner:
         choices: list[tuple[Sum, int]] = []  # what has an open sign, and the plainest sign
         if route and when:
             choices = self._directions(start, moment, when, route)
-            needed += moment.squares.values()
+            unknown = self.derivation.mechanism.variables - signs.given.keys()
+            needed += [square for square in moment.squares.values() if not square.has(unknown)]
         if uniform:
             sense = next(filter(None, map(signs.of, uniform.deciding)), 1)
             choices = [(value, sense) for value in uniform.deciding]
@@ -314,10 +316,17 @@ class Examiner:
         given = self.derivation.mechanism.simulation
         if question.extreme and not given:
             raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
+        made_up = not self.derivation.mechanism.has_numbers
+        timed = getattr(question.when, "variable", None) == TIME
         for duration in (given.duration,) if given else HORIZONS:
             run = self._run(False, duration)
             if (time := self._time(run, question, asked, trigger)) is not None:
                 return run, time
+            if made_up and not timed and run.steps > MOST_STEPS:
+                break
+        if made_up:
+            hint = "check the value and its sign: a symbol stands for a positive quantity"
+            raise Fault("that moment does not come, for any values that were tried", hint)
         hint = "check the value and its sign, or give [simulation] a longer `duration`"
         raise Fault(f"that moment does not come in the first {duration:g} s", hint)
 

@@ -68,7 +68,7 @@ def assumed_points(
     as_given: bool = False,
 ) -> Iterator[SamplePoint]:
     """Likewise, but with mere symbols ranging widely, so that every sign they allow is met."""
-    for seed, values in enumerate(trial_values(mechanism, TRIES)):
+    for seed, values in enumerate(trial_values(mechanism)):
         point = SamplePoint(mechanism, definitions, seed, as_given)
         point.update({name: _rounded(values[name]) for name in mechanism.signs.symbols})
         if _fits(point, positive):

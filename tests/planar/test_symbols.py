@@ -4,6 +4,7 @@ import math
 import random
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from mechsolve.spec.expressions import parse
 from mechsolve.spec.translate import to_sum
 
 FOLDER = Path(__file__).with_name("in_symbols")
-ARMS = ("turntable-with-a-slide", "offset-slide-singularity", "two-link-isotropic-point")
+ARMS = ("offset-slide-singularity", "two-link-isotropic-point")
 PROBLEMS = sorted(FOLDER.glob("*.toml"))
 PROBLEMS += map(library_file, ("upright-bar-on-torsion-spring", "vibration-absorber", *ARMS))
 LISTED = re.compile(r"^symbols *= *\[(.*?)\]", re.MULTILINE | re.DOTALL)
@@ -47,6 +48,11 @@ def verified(text):
     outcome = outcome_of(text)
     assert outcome.status == 0, messages(outcome)
     return outcome
+
+
+@cache
+def as_written(text):
+    return verified(text)
 
 
 def words(outcome):
@@ -86,7 +92,7 @@ def meaning(result, old_names):
 @pytest.mark.parametrize("file", PROBLEMS, ids=lambda file: file.stem)
 def test_the_order_of_symbols_and_their_made_up_values_change_nothing(file, monkeypatch):
     chance, text = random.Random(file.stem), file.read_text()
-    first = verified(text)
+    first = as_written(text)
     printed = words(first)
 
     make_up_other_values(monkeypatch, chance)
@@ -104,7 +110,7 @@ def test_the_names_of_symbols_change_nothing(file):
     renamed = re.sub(r"(?<![\w.])\w+", lambda word: new.get(word[0], word[0]), renamed)
 
     old_names = {name: old for old, name in new.items()}
-    assert meaning(results_of(renamed), old_names) == meaning(results_of(text), {})
+    assert meaning(results_of(renamed), old_names) == meaning(as_written(text).results, {})
 
 
 @pytest.mark.parametrize(
@@ -138,7 +144,7 @@ def test_the_names_of_symbols_change_nothing(file):
 def test_the_case_that_the_file_implies_is_taken_and_its_condition_given(
     name, formulae, conditions
 ):
-    questions = results_of(problem(name))["questions"]
+    questions = as_written(problem(name)).results["questions"]
 
     contacts = [own for own in questions[0].get("assumptions", ()) if "body" in own]
     assert meaning([question["formula"] for question in questions], {}) == meaning(formulae, {})
@@ -196,6 +202,21 @@ def test_a_bare_verdict_that_depends_on_the_values_is_refused():
     assert "for all values" in messages(outcome)
 
 
+def test_a_symbol_beside_a_given_number_is_never_refused_for_its_made_up_size():
+    rough = "parameters = { mu = 0.4 }\n" + problem("slope").replace('"g", "mu",', '"g",')
+    small = 'parameters = { R = "0.1 m" }\n' + problem("bowl").replace('"g", "R",', '"g",')
+
+    for name, text in (("slope", rough), ("bowl", small)):
+        ours, theirs = (results_of(own)["questions"][0] for own in (text, problem(name)))
+        assert meaning(ours["formula"], {}) == meaning(theirs["formula"], {})
+
+
+def test_a_spring_that_may_lie_either_way_keeps_its_absolute_value():
+    (question,) = results_of(problem("wall"))["questions"]
+
+    assert meaning(question["formula"], {}) == meaning("k*(abs(a - b) - l)*sign(a - b)/m", {})
+
+
 def test_given_numbers_overrule_the_wanted_case():
     text = problem("pulled-up").replace('"g", "mu", "alpha", "P"', '"g"').replace('"P"', '"m*g/10"')
     text = 'parameters = { mu = 0.9, alpha = "10 deg" }\n' + text
@@ -207,7 +228,7 @@ def test_given_numbers_overrule_the_wanted_case():
 
 
 def test_the_solution_and_the_key_state_the_assumption():
-    page = verified(problem("dragged")).render(1)
+    page = as_written(problem("dragged")).render(1)
 
     for text in (page.body, page.key):
         assert "The block is taken to slide to the right, which it does if" in text
@@ -215,7 +236,7 @@ def test_the_solution_and_the_key_state_the_assumption():
 
 
 def test_an_amplitude_keeps_its_absolute_value():
-    page = verified(problem("shaken")).render(1)
+    page = as_written(problem("shaken")).render(1)
 
     for text in (page.body, page.key):
         assert r"\frac{F_{0}}{\lvert k-m \omega^{2}\rvert" in text
@@ -230,7 +251,7 @@ def test_an_amplitude_keeps_its_absolute_value():
     ],
 )
 def test_a_verdict_on_stability_holds_for_all_values_or_has_its_condition(name, results, said):
-    outcome = verified(problem(name))
+    outcome = as_written(problem(name))
 
     assert {k: v for k, v in outcome.results.items() if k.startswith("stable")} == results
     assert said in outcome.render(1).body

@@ -11,6 +11,7 @@ from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import ONE, Sum
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
+from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Element, Point, worked_out
 from mechsolve.model.shapes import Shape
 
@@ -21,6 +22,14 @@ Flag = StrictBool
 class Freedom(NamedTuple):
     coordinate: Symbol
     dimension: Dimension
+
+
+class Size(NamedTuple):
+    """What cannot be negative in a real joint, and the fault if it is."""
+
+    value: Sum
+    fault: Fault
+    may_vanish: bool = False
 
 
 class Joint(Element):
@@ -37,6 +46,9 @@ class Joint(Element):
     def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
         """The joint with its `worked_out` fields set. Raises a Fault if it cannot hold the body."""
         return self
+
+    def sizes(self, body: Shape) -> list[Size]:
+        return []
 
     # Lagrange's face
 

@@ -9,7 +9,7 @@ from mechsolve.model.dimensions import NUMBER
 from mechsolve.model.faces import Reaction, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import value
-from mechsolve.model.joints.base import Joint
+from mechsolve.model.joints.base import Joint, Size
 from mechsolve.model.shapes import Shape
 
 Kinetic = Annotated[Sum, value(NUMBER, "coefficient of friction", "mu", non_negative=True)]
@@ -28,16 +28,17 @@ class Rough(Joint):
         return self.static_friction or self.friction or ZERO
 
     def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
-        if self.static_friction is not None:
-            if not self.friction:
-                hint = (
-                    "add `friction`, the coefficient while it slides; alone, that serves for both"
-                )
-                raise Fault("`static_friction` needs `friction`", hint, ("static_friction",))
-            if number(self.static_friction) < number(self.friction):
-                message = "the static coefficient of friction is less than the kinetic one"
-                raise Fault(message, "`friction` is the kinetic one", ("static_friction",))
+        if self.static_friction is not None and not self.friction:
+            hint = "add `friction`, the coefficient while it slides; alone, that serves for both"
+            raise Fault("`static_friction` needs `friction`", hint, ("static_friction",))
         return super().settled(body, number)
+
+    def sizes(self, body: Shape) -> list[Size]:
+        if self.static_friction is None:
+            return []
+        message = "the static coefficient of friction is less than the kinetic one"
+        fault = Fault(message, "`friction` is the kinetic one", ("static_friction",))
+        return [Size(self.static_friction - self.friction, fault, may_vanish=True)]
 
     # Lagrange's face
 

@@ -1,7 +1,6 @@
 """Rolling without slip inside or outside a circle."""
 
-from collections.abc import Callable
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
@@ -11,7 +10,7 @@ from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Direction, Element, Sense, keyword, value
-from mechsolve.model.joints.base import Freedom, three_orders
+from mechsolve.model.joints.base import Freedom, Size, three_orders
 from mechsolve.model.joints.rolling import Roller
 from mechsolve.model.shapes import Shape
 
@@ -30,12 +29,10 @@ class TrackRolling(Roller):
     def freedoms(self) -> tuple[Freedom, ...]:
         return (Freedom(self.coordinate, ANGLE),)
 
-    def settled(self, body: Shape, number: Callable[[Sum], float]) -> Self:
-        super().settled(body, number)
-        if number(self.reach(body)) <= 0:
-            hint = "make the track's radius larger than the body's"
-            raise Fault("the body does not fit inside its track", hint, ("track",))
-        return self
+    def sizes(self, body: Shape) -> list[Size]:
+        hint = "make the track's radius larger than the body's"
+        fault = Fault("the body does not fit inside its track", hint, ("track",))
+        return [Size(self.reach(body), fault)]
 
     def reach(self, body: Shape) -> Sum:
         """The distance between the centres."""

@@ -131,7 +131,7 @@ def _made_up(mechanism: Mechanism, seed: int) -> Engine:
     chance = random.Random(seed)
     varied = {
         name: replace(p, value=mechanism.typical[name] * math.exp(chance.uniform(-0.7, 0.7)))
-        for name, p in mechanism.parameters.items()
+        for name, p in mechanism.by_use.items()
         if p.value is None and p.definition is None
     }
     angles = {
