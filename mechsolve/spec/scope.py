@@ -21,7 +21,7 @@ from mechsolve.model.quantities import Parameter, Unit, Written
 from mechsolve.model.system import Input
 from mechsolve.spec.expressions import Node, canonical, parse
 from mechsolve.spec.homogeneity import dimension_of
-from mechsolve.spec.translate import to_sum
+from mechsolve.spec.translate import MAX_EXPONENT, to_sum
 from mechsolve.spec.units import Quantity, read_quantity
 
 MAX_CHAIN = 50
@@ -240,7 +240,9 @@ class Scope:
             number = self.number(to_sum(node))
         except Fault:
             return None
-        return None if number is None else Fraction(number).limit_denominator(1000)
+        if number is None or abs(number) > MAX_EXPONENT:
+            return None
+        return Fraction(number).limit_denominator(1000)
 
     def _value(self, name: Symbol) -> float | None:
         if name in self.made_up:

@@ -96,7 +96,7 @@ def _vote(
     terms: Terms, found: Occurrence, name: str, unit: Unit, powers: Mapping[str, Fraction]
 ) -> Vote | None:
     term, role, use = found
-    power, pi = sum(powers.values()), terms.pi_power(term)
+    power, pi = sum(powers.values(), Fraction(0)), terms.pi_power(term)
     own = terms.dimension_of(term, use)
     others = [other for other, _ in term.names if other not in powers and other != "t"]
     angular = bool(ANGULAR_NAME.match(name))

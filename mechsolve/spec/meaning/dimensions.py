@@ -144,24 +144,27 @@ class Inference:
     def _pounds_as_read(self) -> dict[str, Dimension]:
         """A reading that no use decides changes no result, and only names the value."""
         solution, found = self._open.copy(), {}
+        used = {name for ratio, _ in self.equations for name in ratio.unknown}
+        linked = [name for name in self.pounds if name in used and not solution.of(name)]
         for name, quantity in self.pounds.items():
             usual = quantity.fitting(dim.FORCE if name.startswith(_FORCE_LETTERS) else None)
             choices = [own for own in (usual, *quantity.readings) if own]
-            found[name] = next(
-                (own for own in choices if self._may(solution, name, own)), choices[0]
-            )
+            fits = [
+                own for own in choices if name in used and self._may(solution, name, own, linked)
+            ]
+            found[name] = (fits or choices)[0]
             solution.add(_lengths(_unknown(name) / Form(found[name])))
         return found
 
-    def _may(self, solution: Solution, name: str, reading: Dimension) -> bool:
-        """Whether this reading leaves one for each of the pounds that depend on it."""
+    def _may(self, solution: Solution, name: str, reading: Dimension, linked: list[str]) -> bool:
+        """Whether this reading leaves one for each of the pounds that may depend on it."""
         if decided := solution.of(name):
             return decided.length == reading.length
         trial = solution.copy()
         trial.add(_lengths(_unknown(name) / Form(reading)))
         return all(
-            follows.length in [own.length for own in quantity.readings if own]
-            for other, quantity in self.pounds.items()
+            follows.length in [own.length for own in self.pounds[other].readings if own]
+            for other in linked
             if (follows := trial.of(other)) and not solution.of(other)
         )
 

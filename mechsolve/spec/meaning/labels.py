@@ -140,7 +140,7 @@ class Formula:
 
 
 def _in_degrees(term: Term) -> bool:
-    size = product(term.numbers) * math.pi ** float(term.pi)
+    size = product([*term.numbers, (math.pi, term.pi)])
     return is_near(size, 180 / math.pi)
 
 
