@@ -70,7 +70,7 @@ def _unclamped(value: Sum, x: Symbol) -> Sum:
         if other is None:
             return None
         limit, inner = sorted(atom.args, key=lambda part: x in part.free_symbols)
-        if not isinstance(inner, other) or x in limit.free_symbols:
+        if inner.func is not other or x in limit.free_symbols:
             return None
         opposite, u = sorted(inner.args, key=lambda part: x in part.free_symbols)
         if x in opposite.free_symbols:

@@ -75,5 +75,5 @@ def characteristic_roots(system: Array, precision: float) -> NDArray[Any]:
         noise += 2 * abs(roots[:, None] - others).min(axis=1)
     real, imaginary = (np.where(abs(part) > noise, part, 0.0) for part in (roots.real, roots.imag))
     cleaned = real + 1j * imaginary
-    sizes = [float(f"{size:.9g}") for size in abs(cleaned)]
+    sizes = np.array([float(f"{size:.9g}") for size in abs(cleaned)])
     return cleaned[np.lexsort((-imaginary, -real, sizes))]
