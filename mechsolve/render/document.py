@@ -15,9 +15,11 @@ import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
 from mechsolve import __version__
+from mechsolve.document.metrics import PRIMES
 from mechsolve.model.prose import typesets
+from mechsolve.render.latex.layout import LAYOUT, bare
 from mechsolve.render.tex import text
-from mechsolve.render.tex.primes import PRIMES, in_notation
+from mechsolve.render.tex.primes import in_notation
 from mechsolve.shipped import shipped
 
 _OVERRIDES: ContextVar[Path | None] = ContextVar("overrides", default=None)
@@ -109,6 +111,9 @@ def _environment(overrides: Path | None, with_mathematics: bool) -> jinja2.Envir
     }
     if with_mathematics:
         _add_mathematics(environment)
+    else:
+        environment.globals |= LAYOUT
+        environment.filters["bare"] = bare
     return environment
 
 
@@ -148,12 +153,27 @@ def code(language: str, /, **variables: Any) -> str:
     return _filled(f"exports/{language}.j2", False, variables)
 
 
+def worded(key: str, arguments: dict[str, Any]) -> str:
+    """The macro that a phrase names."""
+    file, _, macro = key.rpartition(".")
+    with _blamed():
+        words = _environment(_OVERRIDES.get(), False).get_template(f"words/en/{file}.j2")
+        return " ".join(getattr(words.module, macro)(**arguments).split())
+
+
 def _filled(name: str, with_mathematics: bool, variables: dict[str, Any]) -> str:
+    with _blamed():
+        found = _environment(_OVERRIDES.get(), with_mathematics).get_template(name)
+        filled = found.render(**variables).strip() + "\n"
+    return re.sub(r"\n{3,}", "\n\n", filled) if name.endswith(".tex.j2") else filled
+
+
+@contextmanager
+def _blamed() -> Iterator[None]:
+    """An error in one of the course's own templates is reported with its file and line."""
     overrides = _OVERRIDES.get()
     try:
-        found = _environment(overrides, with_mathematics).get_template(name)
-        filled = found.render(**variables).strip() + "\n"
-        return re.sub(r"\n{3,}", "\n\n", filled) if name.endswith(".tex.j2") else filled
+        yield
     except Exception as error:
         for frame in reversed(traceback.extract_tb(error.__traceback__)):
             if overrides and Path(frame.filename).is_relative_to(overrides):

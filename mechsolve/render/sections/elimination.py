@@ -9,9 +9,9 @@ from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import ONE, Sum, bracket, total
 from mechsolve.algebra.trig import is_wave
 from mechsolve.derive.newton_euler.elimination import Cleared
+from mechsolve.document.grouping import grouped
 from mechsolve.render.page import Page
 from mechsolve.render.tex.display import LINE, Line
-from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.metrics import width
 
 SECTION = "newton-euler"

@@ -8,9 +8,9 @@ from mechsolve.algebra.sums import ONE, ZERO, Sum, hold
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.trig import QUARTER, quarter_turns
 from mechsolve.algebra.vectors import Vec
+from mechsolve.document.grouping import grouped
 from mechsolve.model.fields import Place
 from mechsolve.render.page import Page
-from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.printer import bracketed, signed_sum
 
 I, J = r"\mathbf{i}", r"\mathbf{j}"

@@ -15,13 +15,13 @@ from mechsolve.algebra.tidy import compact, simplest, size
 from mechsolve.derive.closed_forms import SQUARE, dynamic_stiffness
 from mechsolve.derive.linearization import LinearModel, Matrix
 from mechsolve.derive.stability import stability_in_symbols
+from mechsolve.document.grouping import grouped
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.render.sections.assumptions import inequalities, taken_signs
 from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import LINE, Line
-from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.printer import BREAK, Printer, joined, signed_sum
 from mechsolve.simulate.equilibrium import Equilibrium

@@ -10,11 +10,11 @@ from mechsolve.algebra.sums import Sum, hold, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.derive.abbreviations import abbreviated
 from mechsolve.derive.lagrange.equations import Effort, Energy
+from mechsolve.document.grouping import grouped
 from mechsolve.model.mechanism import Body
 from mechsolve.render.page import Page
 from mechsolve.render.tex import display
 from mechsolve.render.tex.display import LINE, Line
-from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.printer import bracketed, joined, signed_sum
 

@@ -11,6 +11,7 @@ from mechsolve.algebra.sums import Sum, hold, power_of
 from mechsolve.algebra.tidy import simplest
 from mechsolve.derive.governing import Governing, governing
 from mechsolve.derive.linearization import LinearModel
+from mechsolve.document.grouping import grouped
 from mechsolve.model import dimensions as dim
 from mechsolve.render.page import Page
 from mechsolve.render.sections import free_vibration
@@ -23,7 +24,6 @@ from mechsolve.render.sections.frequencies import (
 from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import display, numbers
 from mechsolve.render.tex.display import Line
-from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.render.tex.printer import Printer, joined, signed_sum
 from mechsolve.simulate.equilibrium import Equilibrium

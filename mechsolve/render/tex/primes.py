@@ -1,9 +1,8 @@
 """Time derivatives as primes, for a course that does not write dots."""
 
 import re
-from contextvars import ContextVar
 
-PRIMES = ContextVar("primes", default=False)
+from mechsolve.document.metrics import PRIMES
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _ITEM = rf"(?:{_GROUP}|\\(?:math[a-z]+|boldsymbol|vec) ?(?:{_GROUP}|\\?\w)|\\[a-zA-Z]+|[a-zA-Z0-9])"

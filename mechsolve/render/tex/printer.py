@@ -19,8 +19,8 @@ from mechsolve.algebra.numeric import applied_function, evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum, common_factor, hold, inside, is_root, root
 from mechsolve.algebra.tidy import size
+from mechsolve.document.grouping import grouped
 from mechsolve.render.tex import numbers
-from mechsolve.render.tex.grouping import grouped
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.notation import Notation, Rank
 

@@ -21,8 +21,8 @@ from mechsolve.algebra.sums import (
     total,
 )
 from mechsolve.algebra.tidy import divide_exactly, shortest, size
+from mechsolve.document.notation import Notation, Rank
 from mechsolve.model import dimensions as dim
-from mechsolve.render.tex.notation import Notation, Rank
 
 
 def grouped(value: Sum, notation: Notation) -> Sum:

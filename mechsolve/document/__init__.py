@@ -1,0 +1,1 @@
+"""What a solution's pages hold, before any writer has made TeX of it."""
