@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mechsolve.document import mathematics as m
 from mechsolve.document.steps import Step
+from mechsolve.model.letters import GREEK
 
 TEXT_WIDTH = 483.0  # points: A4 less two margins of 20 mm
 # What is left beside an equation's number, inside a box, with room for the estimate's error.
@@ -29,8 +30,8 @@ _LETTERS = """
 _WIDTHS = {name: float(width) for name, width in (pair.split("=") for pair in _LETTERS.split())}
 _WIDTHS |= dict.fromkeys("0123456789/*", 5.0) | dict.fromkeys("()", 3.9) | dict.fromkeys(".'", 2.8)
 _WIDTHS |= {",": 4.5, "+": 7.9, "-": 7.9, " ": 1.7, "%": 8.4}
-_SHORT = {*"acegmnopqrsuvwxyz,.", *["alpha", "gamma", "eta", "mu", "nu", "rho", "sigma", "tau", "omega"]}
-_DEEP = {*"fgjpqyQ()/,", *["beta", "gamma", "zeta", "eta", "mu", "xi", "rho", "phi", "varphi", "chi", "psi"]}
+_SHORT = {*"acegmnopqrsuvwxyz,.", *(GREEK[letter] for letter in "αγημνρστω")}
+_DEEP = {*"fgjpqyQ()/,", "varphi", *(GREEK[letter] for letter in "βγζημξρφχψ")}
 _JOINS = {m.Join.NOTHING: 0.0, m.Join.SPACE: 1.7, m.Join.TIMES: SIGN, m.Join.DOT: 7.3}
 _DOTS = {m.Accent.DOT: 1, m.Accent.DDOT: 2, m.Accent.DDDOT: 3}
 _SPELLINGS = {"asin": "arcsin", "acos": "arccos", "atan": "arctan", "log": "ln", "sign": "sgn"}

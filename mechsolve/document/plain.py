@@ -50,7 +50,8 @@ def plain(node: "m.Script | Step") -> str:
         case m.Derivative(of, by):
             return f"d{_closed(of)}/" + " ".join(f"d{plain(name)}" for name in by)
         case m.Integral(integrand, variable, lower, upper):
-            return f"integral of {plain(integrand)} for {plain(variable)} from {plain(lower)} to {plain(upper)}"
+            limits = f"{plain(variable)} from {plain(lower)} to {plain(upper)}"
+            return f"integral of {plain(integrand)} for {limits}"
         case m.Summation(term):
             return f"sum of {plain(term)}"
         case m.Segment(ends):

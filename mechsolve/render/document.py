@@ -3,7 +3,7 @@
 import re
 import traceback
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -156,29 +156,24 @@ def code(language: str, /, **variables: Any) -> str:
 def worded(key: str, arguments: dict[str, Any]) -> str:
     """The macro that a phrase names."""
     file, _, macro = key.rpartition(".")
-    with _blamed():
-        words = _environment(_OVERRIDES.get(), False).get_template(f"words/en/{file}.j2")
-        return " ".join(getattr(words.module, macro)(**arguments).split())
+    words = _run(f"words/en/{file}.j2", False, lambda t: getattr(t.module, macro)(**arguments))
+    return " ".join(words.split())
 
 
 def _filled(name: str, with_mathematics: bool, variables: dict[str, Any]) -> str:
-    with _blamed():
-        found = _environment(_OVERRIDES.get(), with_mathematics).get_template(name)
-        filled = found.render(**variables).strip() + "\n"
+    filled = _run(name, with_mathematics, lambda found: found.render(**variables)).strip() + "\n"
     return re.sub(r"\n{3,}", "\n\n", filled) if name.endswith(".tex.j2") else filled
 
 
-@contextmanager
-def _blamed() -> Iterator[None]:
-    """An error in one of the course's own templates is reported with its file and line."""
+def _run(name: str, with_mathematics: bool, use: Callable[[jinja2.Template], str]) -> str:
     overrides = _OVERRIDES.get()
     try:
-        yield
+        return use(_environment(overrides, with_mathematics).get_template(name))
     except Exception as error:
         for frame in reversed(traceback.extract_tb(error.__traceback__)):
             if overrides and Path(frame.filename).is_relative_to(overrides):
                 # If the default fails as well, the course's template is not the cause.
-                _environment(None, with_mathematics).get_template(name).render(**variables)
+                use(_environment(None, with_mathematics).get_template(name))
                 cause = getattr(error, "message", None) or str(error)
                 raise TemplateFault(Path(frame.filename), frame.lineno or 1, cause) from None
         raise

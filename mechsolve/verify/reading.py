@@ -20,10 +20,10 @@ from mechsolve.document import mathematics as m
 
 Point = Mapping[Symbol, float]
 
+_TRIGONOMETRIC = ("sin", "cos", "tan")
+_OTHERS = ("asin", "acos", "atan", "atan2", "log", "exp", "sinh", "cosh", "tanh")
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    name: getattr(math, name)
-    for name in ["sin", "cos", "tan", "asin", "acos", "atan", "atan2", "log", "exp", "sinh", "cosh", "tanh"]
-} | {
+    **{name: getattr(math, name) for name in _TRIGONOMETRIC + _OTHERS},
     "sign": np.sign,
     "step": lambda x: float(x >= 0),
     "min": lambda *parts: np.min(parts),
@@ -175,7 +175,7 @@ def _call(node: m.Call, point: Point) -> Reading:
     ]
     value = _FUNCTIONS[node.function](*(part.value for part in parts))
     size = _largest(value)
-    if node.function in ("sin", "cos", "tan"):
+    if node.function in _TRIGONOMETRIC:
         size = max(size, min(parts[0].size, 1.0))
     elif node.function == "det":
         size = float(np.prod(np.linalg.norm(np.atleast_2d(parts[0].value), axis=1)))

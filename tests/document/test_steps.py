@@ -49,7 +49,19 @@ def test_a_worked_chain_is_passed_and_printed():
         [m.column([k, k]), k],
         [OMEGA],
     ],
-    ids=["swapped", "arithmetic", "digits", "nan", "nans", "infinite", "unexplained", "undefined", "brackets", "shape", "one"],
+    ids=[
+        "swapped",
+        "arithmetic",
+        "digits",
+        "nan",
+        "nans",
+        "infinite",
+        "unexplained",
+        "undefined",
+        "brackets",
+        "shape",
+        "one",
+    ],
 )
 def test_a_false_or_empty_claim_is_stopped(members):
     with pytest.raises(FalseStep):

@@ -19,7 +19,7 @@ RELATIONS = {"≈": r"\approx ", "≠": r"\ne ", "≤": r"\le ", "≥": r"\ge "}
 _SIGNS = {"±": r"\pm ", "∓": r"\mp "}
 _JOINS = {m.Join.NOTHING: "", m.Join.SPACE: r"\,", m.Join.TIMES: r"\times ", m.Join.DOT: r"\cdot "}
 _COMMANDS = {*GREEK.values(), "ell", "varphi", "varepsilon", "vartheta", "nabla"} - {"omicron"}
-_FUNCTIONS = {*["sin", "cos", "tan", "arcsin", "arccos", "arctan", "ln", "exp", "sinh", "cosh", "tanh", "min", "max", "det"]}
+_NO_COMMAND = ("atan2", "diag", "rank", "sgn", "step", "tr")
 _FONTS = {m.Font.UPRIGHT: "mathrm", m.Font.SANS: "mathsf", m.Font.SCRIPT: "mathcal"}
 
 
@@ -100,7 +100,7 @@ class Formulae:
                 return rf"\pivot{{{tex(content)}}}"
             case m.Call(function, argument, power):
                 word = metrics.function_word(function)
-                head = f"\\{word}" if word in _FUNCTIONS else rf"\operatorname{{{word}}}"
+                head = rf"\operatorname{{{word}}}" if word in _NO_COMMAND else f"\\{word}"
                 raised = "" if power == 1 else f"^{{{power}}}"
                 return (
                     head + raised + ("" if isinstance(argument, m.Fence) else " ") + tex(argument)
