@@ -19,7 +19,7 @@ from mechsolve.model.quantities import Unit
 from mechsolve.model.system import System
 from mechsolve.verify import steps
 from mechsolve.verify.checks import Check
-from mechsolve.verify.sampling import in_floats, sample_points
+from mechsolve.verify.sampling import InFloats, sample_points
 from mechsolve.verify.steps import Domain
 
 Member = Math | Sum | Expr  # a sum is laid out by the page's printer
@@ -73,10 +73,23 @@ class Page:
 
     # Where a step may be claimed.
 
+    def states(
+        self,
+        definitions: Mapping[Symbol, Sum] | None = None,
+        positive: Sequence[Sum] = (),
+        as_given: bool = False,
+    ) -> Domain:
+        """Any state in which the definitions hold and these quantities are positive.
+
+        The parameters vary too, unless a sign or a root was chosen for their given values.
+        """
+        points = sample_points(self.system, definitions or {}, positive, as_given)
+        return Domain(map(InFloats, points))
+
     @cached_property
     def anywhere(self) -> Domain:
-        """For identities: any state, and any values of the parameters."""
-        return Domain(map(in_floats, sample_points(self.system, {}, [])))
+        """For identities."""
+        return self.states()
 
     @cached_property
     def given(self) -> Domain:

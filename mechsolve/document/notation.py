@@ -73,6 +73,8 @@ class Notation:
             return self._bracket_rank(inside(atom))
         if is_root(atom):
             return Rank.COORDINATE if atom in self.names else Rank.ROOT
+        if atom.is_Pow or isinstance(atom, sympy.exp):
+            return Rank.ROOT  # after sin θ it would read as part of the angle
         return {sympy.sin: Rank.SINE, sympy.cos: Rank.COSINE}.get(type(atom), Rank.FUNCTION)
 
     def _symbol_rank(self, name: Symbol) -> Rank:

@@ -8,8 +8,8 @@ from fractions import Fraction
 import sympy
 from sympy import Expr
 
-from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket, Magnitude
-from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.functions import Bracket, Magnitude
+from mechsolve.algebra.numeric import applied_function, evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import ONE, Sum, common_factor, hold, inside, is_root, root
 from mechsolve.algebra.tidy import size
@@ -175,15 +175,19 @@ class Printer:
             if power % 2 == 0:
                 return _raised(Fence(self(inside(atom))), power // 2)
             if power > 1:
-                return Fence(self(inside(atom))) ** m.slash(power, 2)
+                return self._base(inside(atom)) ** m.slash(power, 2)
             return self._root(inside(atom))
         if atom.is_Pow or isinstance(atom, sympy.exp):
             base, exponent = atom.as_base_exp()
             raised = replace(self, inline=True)(Sum.of(exponent) * power)
-            return (m.EULER if base is sympy.E else self(Sum.of(base))) ** raised
+            return (m.EULER if base is sympy.E else self._base(Sum.of(base))) ** raised
         if not atom.args:
             return _raised(m.PI if atom is sympy.pi else m.EULER, power)
         return self._function(atom, power)
+
+    def _base(self, value: Sum) -> Math:
+        """Fit to carry an exponent. A number that stands for a symbol keeps its brackets."""
+        return Fence(self(value)) if self.numbers and value.lone_symbol is not None else self(value)
 
     def _root(self, radicand: Sum) -> Math:
         single = len(radicand) == 1 and not self.inline
@@ -203,17 +207,19 @@ class Printer:
         arguments = [Sum.of(argument) for argument in atom.args]
         if isinstance(atom, Magnitude):
             return _raised(m.Absolute(self.whole(arguments[0])), power)
-        name = FUNCTION_NAMES[type(atom)]
-        if power != 1 and name in ("min", "max"):
+        name, _ = applied_function(atom)
+        if power != 1 and name in ("min", "max", "logcosh"):
             return Fence(self._function(atom, 1)) ** power
         if self.degrees and name in ("sin", "cos", "tan"):
             degrees = round(math.degrees(evaluate(arguments[0], self.degrees)), 8)
             angle = replace(numbers.given(math.radians(degrees), numbers.DEGREE.in_si), unit="deg")
             return m.Call(name, Fence(angle) if angle.negative else angle, power)
         first, *others = (replace(self, inline=True).angle(argument) for argument in arguments)
-        if others or name == "step" or any(map(_ends_a_bare_angle, first.walk())):
-            return m.call(name, first, *others, power=power)
-        return m.Call(name, first, power)
+        bare = not (others or name == "step" or any(map(_ends_a_bare_angle, first.walk())))
+        argument = first if bare else Fence(m.Listed((first, *others)) if others else first)
+        if name == "logcosh":
+            return m.Call("log", m.Call("cosh", argument))
+        return m.Call(name, argument, power)
 
 
 _UNITY = m.of(1)

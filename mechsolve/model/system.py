@@ -112,6 +112,11 @@ class System:
         sized = parameter.dimension in _SIZES or meaning.endswith(_SIZE_WORDS)
         return sized or name in self.gravity_symbols
 
+    @cached_property
+    def reference(self) -> dict[Symbol, float]:
+        """A state near which formulae are sampled."""
+        return self.typical | dict.fromkeys(self.variables, 0.0)
+
     def expanded(self, value: Sum, made_up_only: bool = False) -> Sum:
         """With derived parameters written out; or only those that the author did not name."""
         while True:

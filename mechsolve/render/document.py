@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -114,7 +114,13 @@ def _environment(overrides: Path | None, with_mathematics: bool) -> jinja2.Envir
     else:
         environment.globals |= LAYOUT
         environment.filters["bare"] = bare
+        for word in ("noun", "the", "a"):
+            environment.globals[word] = partial(_naming, word)
     return environment
+
+
+def _naming(macro: str, body: Any, **options: Any) -> str:
+    return worded(f"bodies.{macro}", {"body": body, **options})
 
 
 def _is_style(name: str) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 from sympy import Expr
 
 from mechsolve.algebra.sums import Sum, is_root
+from mechsolve.analyses.trees.page import TreePage
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
 from mechsolve.model.mechanism import Body
@@ -29,6 +30,9 @@ class Page(MechanismSheet):
                     self.namer.fresh(str(value))
         self.lengths = self._named_lengths()
         self.use_notation(Notation(self.mechanism, self._length_names()))
+
+    def new_page(self) -> object:
+        return TreePage(self.solution, self.checks, self.number, self.sections)
 
     @cached_property
     def drawing(self) -> Drawing:

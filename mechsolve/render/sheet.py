@@ -1,15 +1,19 @@
 """What the sections of any solution share: notation, equation labels, numbers and plots."""
 
 from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Any
 
 from sympy import Expr, Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.page import Page
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit
 from mechsolve.model.system import System
+from mechsolve.render.latex.writer import Writer
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.notation import Notation, symbol_tex
@@ -24,9 +28,20 @@ class Sheet:
         self.system, self.checks, self.number, self.sections = system, checks, number, sections
         self.namer = system.namer.copy()
         self.brief = False  # only the statement and the key are wanted, so the rest needs no figure
-        self.plots: dict[str, bytes] = {}
+        self.write = Writer()
+        self.plots = self.write.plots
         self._labels: dict[Hashable, str] = {}
         self.use_notation(Notation(system))
+
+    def new_page(self) -> Any:
+        return Page(self.system, self.checks, self.number, self.sections)
+
+    @cached_property
+    def new(self) -> Any:
+        """For the views that make a document."""
+        page = self.new_page()
+        page._labels = self._labels
+        return page
 
     def use_notation(self, notation: Notation) -> None:
         self.notation = notation

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from mechsolve.analyses.trees import lagrange
 from mechsolve.model.questions import Question
 from mechsolve.render.document import Rendered, Section, headings, template
 from mechsolve.render.givens import with_definitions
@@ -11,7 +12,6 @@ from mechsolve.render.sections import (
     equations,
     key,
     kinematics,
-    lagrange,
     linearization,
     motion,
     newton_euler,
@@ -28,7 +28,6 @@ VIEWS: dict[str, Callable[[Page], dict[str, Any]]] = {
     "kinematics": kinematics.view,
     "newton-euler": newton_euler.view,
     "equations": equations.view,
-    "lagrange": lagrange.view,
     "cross-check": lambda page: {},
     "reactions": reactions.view,
     "linearization": linearization.view,
@@ -36,6 +35,9 @@ VIEWS: dict[str, Callable[[Page], dict[str, Any]]] = {
     "harmonic": vibration.harmonic_view,
     "conserved": motion.conserved_view,
     "simulation": motion.simulation_view,
+}
+NEW: dict[str, Callable[[Any], Any]] = {
+    "lagrange": lagrange.view,
 }
 _WORKING = ["kinematics", "newton-euler", "equations"]
 _OF_MOTION = ("velocity", "speed", "acceleration", "angular_velocity", "angular_acceleration")
@@ -54,10 +56,13 @@ def render_solution(
     )
     page.brief = brief
     findings = {finding.question: finding for finding in solution.findings}
-    views = {e: VIEWS[e](page) for e in sections if not brief or e in ("statement", *key.SECTIONS)}
+    shown = [e for e in sections if not brief or e in ("statement", *key.SECTIONS)]
+    views: dict[str, Any] = {e: NEW[e](page.new) if e in NEW else VIEWS[e](page) for e in shown}
     parts = []
     for entry in order[:1] if brief else order:
-        if isinstance(entry, str):
+        if isinstance(entry, str) and entry in NEW:
+            parts.append(Section(entry, page.write(views[entry])))
+        elif isinstance(entry, str):
             parts.append(Section(entry, template(f"sections/{entry}", page=page, **views[entry])))
         else:
             text = template("sections/question", page=page, **questions.view(page, findings[entry]))

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from mechsolve.document.metrics import LINE
 from mechsolve.render.latex import displays, tables
 from mechsolve.render.latex.displays import Line
+from mechsolve.render.latex.mathematics import AT_RELATION
 
 
 class Printed(str):
@@ -17,6 +19,32 @@ class Printed(str):
         printed = super().__new__(cls, f"${''.join(piece.tex for piece in line.pieces)}$")
         printed.line, printed.width = line, sum(piece.width for piece in line.pieces)
         return printed
+
+    @property
+    def ref(self) -> "Cited":
+        """Its number."""
+        assert self.line.label
+        return Cited(self.line.label)
+
+    @property
+    def last(self) -> "Printed":
+        """Its last member alone."""
+        pieces = self.line.pieces
+        signs = [index for index, piece in enumerate(pieces) if piece.level == AT_RELATION]
+        return Printed(
+            Line(pieces[signs[-1] + 1 :] if signs else pieces, None, self.line.has_matrix)
+        )
+
+
+class Cited(str):
+    """It prints as an equation's number. A template gives the `label` to a law that it quotes."""
+
+    label: str
+
+    def __new__(cls, label: str) -> "Cited":
+        cited = super().__new__(cls, rf"\eqref{{{label}}}")
+        cited.label = label
+        return cited
 
 
 class Letter(Printed):
@@ -52,7 +80,23 @@ def side_by_side(*steps: Any, boxed: bool = False) -> str:
     return displays.side_by_side(list(_lines(steps)), boxed)
 
 
+def grid(steps: list[list[Printed]], variable: str, values: list[str], heads: list[str]) -> str:
+    """The same few steps for each value of a variable: in a table either way up, if one fits."""
+    cells = [[step.last for step in own] for own in steps]
+    by_head = list(zip(*cells, strict=True))
+    if sum(max(cell.width for cell in own) + 22 for own in cells) < LINE:
+        top = ["", *(f"{variable[:-1]}={value[1:]}" for value in values)]
+        return tables.of_formulae(
+            top, [[head, *row] for head, row in zip(heads, by_head, strict=True)]
+        )
+    if sum(max(30, *(cell.width for cell in own)) + 22 for own in by_head) < LINE + 20:
+        rows = [[value, *row] for value, row in zip(values, cells, strict=True)]
+        return tables.of_formulae([variable, *heads], rows)
+    return display(steps)
+
+
 LAYOUT = {
+    "grid": grid,
     "display": display,
     "side_by_side": side_by_side,
     "table": tables.table,

@@ -125,7 +125,7 @@ class Formulae:
         raise TypeError(f"no TeX for {node!r}")
 
     def _name(self, name: m.Name, exponent: str = "") -> str:
-        letter = _word(name.letter, "mathit", 1) if name.font == m.Font.ITALIC else _styled(name)
+        letter = _italic(name.letter) if name.font == m.Font.ITALIC else _styled(name)
         text = rf"\{name.accent.name.lower()}{{{letter}}}" if name.accent else letter
         if name.sub:
             text += f"_{{{self._script(name.sub)}}}"
@@ -203,6 +203,11 @@ def _word(word: str, font: str, longest_plain: int) -> str:
         return f"\\{word}"
     plain = len(word) <= longest_plain or word.isdigit() or re.fullmatch(r"\d+[a-z]", word)
     return word if plain and word not in ("st", "eq") else f"\\{font}{{{word}}}"
+
+
+def _italic(letter: str) -> str:
+    """Capitals in a row are the letters of points, as in the rod AB."""
+    return letter if letter.isupper() else _word(letter, "mathit", 1)
 
 
 def _styled(name: m.Name) -> str:

@@ -25,6 +25,21 @@ def tabular(head: Sequence[Row], rows: Sequence[Row], columns: str, anchor: str 
     return rf"{{{_STYLE}\begin{{tabular}}[{anchor}]{{@{{}}{columns}@{{}}}}{body}\end{{tabular}}}}"
 
 
+def of_formulae(head: Row, rows: Sequence[Row]) -> str:
+    """With room for full-size fractions."""
+
+    def line(cells: Row) -> str:
+        return "&".join(cell.replace("$", r"$\displaystyle ", 1) for cell in cells) + r"\\"
+
+    body = "\n".join(rf"\addlinespace[4pt]{line(row)}" for row in rows)
+    gap = "[7pt]" if any("partialof" in cell or r"\frac" in cell for cell in head) else ""
+    return (
+        f"\\begin{{fig}}\\setlength\\tabcolsep{{11pt}}\n"
+        f"\\begin{{tabular}}{{@{{\\ }}{'l' * len(head)}@{{\\ }}}}\\toprule\n{line(head)}{gap}\\midrule\n"
+        f"{body}\n\\addlinespace[3pt]\\bottomrule\n\\end{{tabular}}\n\\end{{fig}}"
+    )
+
+
 def table_width(rows: Sequence[Row]) -> float:
     return sum(max(map(cell_width, column)) for column in zip(*rows, strict=True)) - PADDING
 

@@ -9,10 +9,10 @@ from typing import Any
 from mechsolve.document import mathematics as m
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
-from mechsolve.document.words import Phrase, Prose, Reference
+from mechsolve.document.words import Phrase, Prose, RawTeX, Reference
 from mechsolve.render import document as templates
 from mechsolve.render.latex.displays import Line
-from mechsolve.render.latex.layout import Letter, Printed
+from mechsolve.render.latex.layout import Cited, Letter, Printed
 from mechsolve.render.latex.mathematics import Formulae
 from mechsolve.render.tex import text
 from mechsolve.render.tex.primes import in_notation
@@ -33,6 +33,7 @@ class Writer:
 
     def __init__(self) -> None:
         self.formulae = Formulae(self.converted)
+        self.plots: dict[str, bytes] = {}  # by the names of their files
 
     def __call__(self, view: View) -> str:
         return in_notation(str(self.converted(view)))
@@ -51,8 +52,10 @@ class Writer:
                 return templates.worded(key, self.converted(dict(arguments)))
             case Prose(words):
                 return text.prose(words)
+            case RawTeX(tex):
+                return tex
             case Reference(label):
-                return rf"\eqref{{{label}}}"
+                return Cited(label)
             case Enum():
                 return value.value
             case str():

@@ -8,6 +8,7 @@ from functools import cached_property
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.linkages.page import LinkagePage as NewPage
 from mechsolve.derive.loops.pairs import Link
 from mechsolve.derive.loops.stages import Condition
 from mechsolve.model import dimensions as dim
@@ -39,6 +40,9 @@ class LinkagePage(Page):
         super().__init__(tree, checks, number, sections)
         self.worked, self.analysis, self.linkage = worked, worked.analysis, worked.analysis.linkage
         self.numeric, self.values = worked.stated, worked.start.values
+
+    def new_page(self) -> object:
+        return NewPage(self.worked, self.checks, self.number, self.sections)
 
     @cached_property
     def drawing(self) -> LinkageDrawing:

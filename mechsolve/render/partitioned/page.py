@@ -11,6 +11,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import simplest
+from mechsolve.analyses.partitioned.page import NumericPage as NewPage
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
@@ -40,6 +41,9 @@ class NumericPage(MechanismSheet):
             self.namer.fresh(letter.name)
         self.cartesian = Cartesian(self, self.start.model)
         self.printed: set[Symbol] = set()  # the statement must give each of them a value
+
+    def new_page(self) -> object:
+        return NewPage(self.solution, self.checks, self.number, self.sections)
 
     def letter(self, place: Place) -> str | None:
         letter = self._letters.get(spot(self.mechanism, place))

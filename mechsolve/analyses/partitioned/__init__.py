@@ -1,0 +1,1 @@
+"""The sections that only a mechanism solved in numbers has."""
