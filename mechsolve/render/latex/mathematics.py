@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from mechsolve.document import mathematics as m
@@ -13,6 +13,7 @@ from mechsolve.document.words import Phrase, Prose
 from mechsolve.model.letters import GREEK
 
 AT_RELATION = -1  # the level of a break before an equals sign; 0 is before an outermost sign
+WIDEST_NOTED = metrics.LINE - 40  # a line cannot break under a brace
 NOTE_LETTER = 3.9  # points
 
 RELATIONS = {"≈": r"\approx ", "≠": r"\ne ", "≤": r"\le ", "≥": r"\ge "}
@@ -32,6 +33,7 @@ class Piece(NamedTuple):
 @dataclass(frozen=True)
 class Formulae:
     words: Callable[[Phrase | Prose], str]
+    notes: bool = True
 
     def __call__(self, formula: m.Math | Step) -> str:
         """Without its dollars."""
@@ -40,6 +42,9 @@ class Formulae:
         return "".join(piece.tex for piece in self.chain(formula))
 
     def chain(self, step: Step) -> list[Piece]:
+        noted = (n for member in step.members for n in member.walk() if isinstance(n, m.Noted))
+        if self.notes and any(width(node) > WIDEST_NOTED for node in noted):
+            return replace(self, notes=False).chain(step)
         pieces = self.pieces(step.members[0])
         for relation, member in zip(step.relations, step.members[1:], strict=True):
             sign = Piece(RELATIONS.get(relation, relation), metrics.RELATION, AT_RELATION)
@@ -70,6 +75,8 @@ class Formulae:
                 return [*self.pieces(base, level), raised]
             case m.Quotient(top, bottom, m.Bar.SLASH):
                 return [*self.pieces(top, level), Piece("/", 5.0), *self.pieces(bottom, level)]
+            case m.Noted(content) if not self.notes:
+                return self.pieces(content, level)
             case m.Noted(content, note):
                 words = self.words(note)
                 wide = max(width(content), NOTE_LETTER * len(words)) + 3.4

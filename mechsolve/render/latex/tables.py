@@ -33,11 +33,14 @@ def of_formulae(head: Row, rows: Sequence[Row]) -> str:
 
     body = "\n".join(rf"\addlinespace[4pt]{line(row)}" for row in rows)
     gap = "[7pt]" if any("partialof" in cell or r"\frac" in cell for cell in head) else ""
-    return (
-        f"\\begin{{fig}}\\setlength\\tabcolsep{{11pt}}\n"
-        f"\\begin{{tabular}}{{@{{\\ }}{'l' * len(head)}@{{\\ }}}}\\toprule\n{line(head)}{gap}\\midrule\n"
-        f"{body}\n\\addlinespace[3pt]\\bottomrule\n\\end{{tabular}}\n\\end{{fig}}"
+    columns = r"@{\ }" + "l" * len(head) + r"@{\ }"
+    lines = (
+        rf"\setlength\tabcolsep{{11pt}}\begin{{tabular}}{{{columns}}}\toprule",
+        rf"{line(head)}{gap}\midrule",
+        body,
+        r"\addlinespace[3pt]\bottomrule\end{tabular}",
     )
+    return "\n".join([r"\begin{fig}", *lines, r"\end{fig}"])
 
 
 def table_width(rows: Sequence[Row]) -> float:
