@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
+from typing import TypeAlias
 
 from sympy import Expr, Symbol
 
@@ -22,7 +23,7 @@ from mechsolve.verify.checks import Check
 from mechsolve.verify.sampling import InFloats, sample_points
 from mechsolve.verify.steps import Domain
 
-Member = Math | Sum | Expr  # a sum is laid out by the page's printer
+Member: TypeAlias = Math | Sum | Expr  # a sum is laid out by the page's printer
 
 
 class Page:

@@ -91,7 +91,7 @@ def _box(node: m.Math, display: bool, script: bool) -> Box:
             return _row([own(top), _letters("/"), own(bottom)])
         case m.Quotient(top, bottom, bar):
             full = display and bar == m.Bar.BUILT
-            return _stacked(*(_box(side, False, not full) for side in (top, bottom)), full)
+            return _stacked(_box(top, False, not full), _box(bottom, False, not full), full)
         case m.Power(m.Name() as base, exponent) if not base.sup:
             return _name(base, exponent)
         case m.Power(base, exponent):
@@ -115,8 +115,8 @@ def _box(node: m.Math, display: bool, script: bool) -> Box:
             columns = [max(map(width, column)) for column in zip(*rows, strict=True)]
             return Box(sum(columns) + 10 * len(columns) + 4, 7 * len(rows), 7 * len(rows))
         case m.Derivative(of, by):
-            top = [Box(5.9 + 4.5 * (len(by) > 1), 7.0), *([] if node.outside else [own(of)])]
-            sides = _row(top), _row([Box(5.9 * len(by)), *map(own, by)])
+            above = [Box(5.9 + 4.5 * (len(by) > 1), 7.0), *([] if node.outside else [own(of)])]
+            sides = _row(above), _row([Box(5.9 * len(by)), *map(own, by)])
             slashed = node.bar == m.Bar.SLASH
             box = _row([*sides, _letters("/")]) if slashed else _stacked(*sides, display)
             return _row([box, own(of)]) if node.outside else box

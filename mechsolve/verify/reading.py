@@ -155,6 +155,7 @@ def _product(first: Reading, second: Reading, join: m.Join) -> Reading:
 
 
 def _power(base: Reading, exponent: Any) -> Reading:
+    value: Any
     if np.ndim(base.value):
         value = np.linalg.matrix_power(base.value, round(exponent))
         return Reading(value, _largest(value))

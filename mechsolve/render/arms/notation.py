@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Mapping
 from itertools import combinations
+from typing import Any
 
 import sympy
 from sympy import Expr, Symbol
@@ -31,7 +32,7 @@ _DOTTED = ("spin_rate", "acceleration", "centre")
 class ArmNotation(Notation):
     """Sines that have short names stand before the rates, and named components after them."""
 
-    def renamed(self, names: Mapping[Expr, str]) -> "ArmNotation":
+    def renamed(self, names: Any) -> "ArmNotation":
         return ArmNotation(self.system, self.names | dict(names))
 
     def rank(self, atom: Expr) -> Rank:
