@@ -311,7 +311,7 @@ def test_the_table_names_each_value_and_shows_its_conversion():
     problem = disk(
         "k = 5; omega = 5 Hz; f = 2; n = 120 rpm; T = 1 N*m; phi = 0.5; f_1 = omega/(2*pi)",
         '[[forces]]\ntype = "torque"\non = "disk"\n'
-        'value = "T*(sin(omega*t + phi) + sin(2*pi*f*t) + sin(2*pi*n*t)) - k*theta"',
+        'value = "T*(sin(omega*t + phi) + sin(2*pi*f*t) + sin(2*pi*n*t)*f/f_1) - k*theta"',
     )
 
     page = page_of(problem)
@@ -319,7 +319,7 @@ def test_the_table_names_each_value_and_shows_its_conversion():
     assert r"$5\ \mathrm{Hz}=31.42$&$\mathrm{rad/s}$" in page
     assert r"$120\ \mathrm{rpm}=2$&$\mathrm{rev/s}$" in page
     assert r"$f$&$2$&$\mathrm{Hz}$" in page
-    assert r"$5$&$\mathrm{Hz}$" in page
+    assert r"\pi)$&$5$&$\mathrm{Hz}$" in page
     assert "Torsional stiffness&$k$" in page
     assert "Constant" not in page
 
