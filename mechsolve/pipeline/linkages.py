@@ -14,6 +14,7 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.pipeline.linkage_equations import equations
 from mechsolve.pipeline.outcome import Outcome
 from mechsolve.pipeline.partitioned import motion
+from mechsolve.pipeline.results import verdict_results
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.loops.transmission import grashof, transmission_angle
@@ -138,6 +139,9 @@ def linkage_results(solution: LinkageSolution) -> dict[str, Any]:
         results["final"] = {s.name: end[s] for q in linkage.owners for s in (q, dot(q))}
     if solution.oscillation and linkage.has_numbers:
         results |= _linear(solution.oscillation)
+    elif solution.oscillation and solution.oscillation.formulae:
+        _, damping, stiffness = solution.oscillation.formulae
+        results |= verdict_results(damping, stiffness, linkage.signs, solution.analysis.tree.text)
     if solution.findings:
         results["questions"] = [_question(solution, finding) for finding in solution.findings]
     return results

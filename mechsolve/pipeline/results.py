@@ -1,9 +1,12 @@
 """A mechanism's results, as results.json holds them. Numbers are SI."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
+from mechsolve.algebra.sums import Sum
+from mechsolve.derive.linearization import Matrix
 from mechsolve.derive.measures import joint_force
 from mechsolve.derive.stability import stability_in_symbols
 from mechsolve.model.assumptions import Assumption, Condition
@@ -45,14 +48,13 @@ def _linear(solution: Solution) -> dict[str, Any]:
         for name in ("mass", "damping", "stiffness")
     }
     if not solution.mechanism.has_numbers:
-        found = stability_in_symbols(
-            about.model.damping, about.model.stiffness, solution.mechanism.signs
+        model = about.model
+        return results | verdict_results(
+            model.damping,
+            model.stiffness,
+            model.signs,
+            lambda value: text(value.subs(model.solved)),
         )
-        if found.stable is not None:
-            results["stable"] = found.stable
-        elif found.conditions:
-            results["stable_if"] = _inequalities(solution, found.conditions)
-        return results
     numbers = about.vibration
     if unsolved := [
         v.expr for v in about.model.point.values() if v.symbols - about.model.solved.keys()
@@ -74,11 +76,19 @@ def _linear(solution: Solution) -> dict[str, Any]:
     return results
 
 
-def _inequalities(solution: Solution, conditions: Iterable[Condition]) -> list[str]:
-    solved = solution.equilibria[0].model.solved if solution.equilibria else {}
-    text = solution.derivation.text
+def verdict_results(
+    damping: Matrix, stiffness: Matrix, signs: Signs, text: Callable[[Sum], str]
+) -> dict[str, Any]:
+    """On the stability of an equilibrium in symbols, for every kind of system."""
+    found = stability_in_symbols(damping, stiffness, signs)
+    if found.stable is not None:
+        return {"stable": found.stable}
+    return {"stable_if": _inequalities(found.conditions, text)} if found.conditions else {}
+
+
+def _inequalities(conditions: Iterable[Condition], text: Callable[[Sum], str]) -> list[str]:
     return [
-        f"{text(greater.subs(solved))} {'>' if strict else '>='} {text(lesser.subs(solved))}"
+        f"{text(greater)} {'>' if strict else '>='} {text(lesser)}"
         for greater, lesser, strict in conditions
     ]
 
@@ -87,7 +97,7 @@ def _assumption(solution: Solution, assumption: Assumption) -> dict[str, Any]:
     entry: dict[str, Any] = {"kind": assumption.kind}
     if assumption.body:
         entry |= {"body": assumption.body, "sense": assumption.sense}
-    return entry | {"conditions": _inequalities(solution, assumption.conditions)}
+    return entry | {"conditions": _inequalities(assumption.conditions, solution.derivation.text)}
 
 
 def _question(solution: Solution, finding: Finding) -> dict[str, Any]:

@@ -186,6 +186,8 @@ joint = { type = "pin", to = "ground", coordinate = "theta", from = "down" }
         ("apart", 'natural_frequencies = ["sqrt(K/M)", "sqrt(k/m)"]', True),
         ("apart", 'natural_frequencies = ["sqrt(k/m)", "sqrt(k/m)"]', False),
         ("van-der-pol", "stable = true", False),
+        ("ladder", 'natural_frequencies = ["sqrt(3*k/m - 3*g/(2*L))"]', True),
+        ("ladder", 'natural_frequencies = ["sqrt(3*k/m + 3*g/(2*L))"]', False),
     ],
 )
 def test_a_key_must_hold_wherever_the_assumptions_do(name, key, right):
@@ -195,8 +197,9 @@ def test_a_key_must_hold_wherever_the_assumptions_do(name, key, right):
     assert (outcome.status == 0) == right, messages(outcome)
 
 
-def test_a_bare_verdict_that_depends_on_the_values_is_refused():
-    outcome = outcome_of(problem("whirled") + "[answers]\nstable = true\n")
+@pytest.mark.parametrize("name", ["whirled", "ladder"])
+def test_a_bare_verdict_that_depends_on_the_values_is_refused(name):
+    outcome = outcome_of(problem(name) + "[answers]\nstable = true\n")
 
     assert outcome.status == 2
     assert "for all values" in messages(outcome)

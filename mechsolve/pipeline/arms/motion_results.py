@@ -6,6 +6,7 @@ from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.syntax import to_syntax
 from mechsolve.numerics.trees.tree import BASE
+from mechsolve.pipeline.results import verdict_results
 from mechsolve.simulate.arms.dynamics import Instant
 from mechsolve.simulate.arms.extremes import peak_effort
 from mechsolve.verify.arms.motion import ArmMotion, Worked
@@ -89,7 +90,12 @@ def _linear(motion: ArmMotion) -> dict[str, Any]:
         forms = {f"{tilt.function}({tilt.angle})": tilt.value, "omega_n^2": tilt.square}
         results["closed_forms"] = {k: _text(motion, v) for k, v in forms.items() if v is not None}
     if not motion.arm.has_numbers:
-        return results
+        return results | verdict_results(
+            model.damping,
+            model.stiffness,
+            model.signs,
+            lambda value: _text(motion, value.subs(model.solved)),
+        )
     named = [v.expr for v in model.point.values() if v.symbols - model.solved.keys()]
     results |= {"equilibrium_symbols": {s.name: numbers.values[s] for s in named}} if named else {}
     return results | {

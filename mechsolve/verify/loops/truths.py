@@ -10,18 +10,22 @@ import mpmath
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate, term_values
 from mechsolve.algebra.rates import TIME, dot, with_rates
+from mechsolve.algebra.signs import has_value
 from mechsolve.algebra.sums import Sum, root
 from mechsolve.algebra.zero import SAMPLES
 from mechsolve.derive.measures import joint_force
+from mechsolve.derive.stability import stability_in_symbols
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
+from mechsolve.model.linkage import Linkage
 from mechsolve.model.questions import has_symbols
+from mechsolve.model.trials import trial_values
 from mechsolve.simulate.loops.rows import Values
 from mechsolve.simulate.loops.transmission import transmission_angle
 from mechsolve.verify.loops.linear import Oscillation
 from mechsolve.verify.loops.solution import LinkageSolution
-from mechsolve.verify.truths import Right, Truth, Vector, vector_truth
+from mechsolve.verify.truths import Right, Truth, Unsettled, Vector, vector_truth
 
 AGREEMENT = 1e-8
 SLIGHT = 1e-4  # a smaller change of a parameter may hide a wrong formula
@@ -143,6 +147,8 @@ def _linear(solution: LinkageSolution, about: Oscillation) -> dict[str, Right]:
     linkage, vibration = solution.analysis.linkage, about.vibration
 
     def truth(dimension: Dimension | None, number: float) -> Truth:
+        if not linkage.has_numbers:  # the number is made up, and can only refute a formula
+            return Truth(dimension, samples=[(vibration.values, float(number))])
         return Truth(dimension, float(number), values=vibration.values)
 
     found: dict[str, Right] = {
@@ -160,9 +166,25 @@ def _linear(solution: LinkageSolution, about: Oscillation) -> dict[str, Right]:
             ]
             for row, row_unit in zip(getattr(vibration, name), units, strict=True)
         ]
-    return found | {
+    found |= {
         "stable": vibration.stable,
         "natural_frequencies": [truth(dim.RATE, value) for value in vibration.frequencies],
         "damping_ratios": [truth(dim.NUMBER, value) for value in vibration.damping_ratios],
         "mode_shapes": [[truth(None, part) for part in shape] for shape in vibration.shapes],
     }
+    return found if linkage.has_numbers else found | _in_symbols(linkage, about)
+
+
+def _in_symbols(linkage: Linkage, about: Oscillation) -> dict[str, Right]:
+    """What must not depend on whether the made-up values happen to be stable."""
+    if not about.formulae:
+        return {"stable": Unsettled()}
+    masses, damping, stiffnesses = about.formulae
+    stable = stability_in_symbols(damping, stiffnesses, linkage.signs).stable
+    found: dict[str, Right] = {"stable": Unsettled() if stable is None else stable}
+    if about.exact and len(masses) == 1:
+        square = stiffnesses[0][0] / masses[0][0]
+        squares = ((v, evaluate(square, v)) for v in trial_values(linkage) if has_value(square, v))
+        samples = list(islice(((v, own**0.5) for v, own in squares if own > 0), SAMPLES))
+        found["natural_frequencies"] = [Truth(dim.RATE, samples=samples)] if samples else []
+    return found
