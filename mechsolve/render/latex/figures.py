@@ -1,0 +1,38 @@
+"""A figure or a plot with its caption."""
+
+from typing import Protocol
+
+_ENVIRONMENTS = {"loose": "loosefig", "after": "fig", "tied": "tiedfig", "floating": "floatingfig"}
+
+
+class Labelled(Protocol):
+    label: str
+
+
+class Drawn(str):
+    """What a template is given in place of a figure: its TikZ, or nothing if it has no panels."""
+
+    width: float  # points
+
+    def __new__(cls, tikz: str, width: float) -> "Drawn":
+        drawn = super().__new__(cls, tikz)
+        drawn.width = width
+        return drawn
+
+
+def captioned(
+    picture: str | None, caption: str, place: str = "loose", ref: Labelled | None = None
+) -> str:
+    """`place` is "loose", "after" the words before it, "tied" to both sides, or "floating"."""
+    if not picture:
+        return ""
+    environment = _ENVIRONMENTS[place]
+    command = r"\caption" if place == "floating" else r"\captionof{figure}"
+    label = rf"\label{{{ref.label}}}" if ref else ""
+    lines = (picture, f"{command}{{{str(caption).strip()}}}{label}")
+    return "\n".join([rf"\begin{{{environment}}}", *lines, rf"\end{{{environment}}}"])
+
+
+def figure_number(ref: Labelled) -> str:
+    """For the text that cites a figure."""
+    return rf"\ref{{{ref.label}}}"
