@@ -1,6 +1,7 @@
 """Numbers as they are printed: rounded, and in a unit."""
 
 import math
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -9,6 +10,8 @@ from mechsolve.model.quantities import Unit, Written
 
 FIGURES = 3
 DEGREE = Unit("deg", math.pi / 180)
+_PREFIXES = {-9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
+_PREFIXED = re.compile(r"([nµmkMGT]?)(m|J|N|W|N\*m)")
 
 
 def number(value: float, figures: int = FIGURES, trim: bool = False) -> Number:
@@ -53,3 +56,18 @@ def as_written(written: Written, value: float) -> Number:
 def power_of_ten(bound: float) -> Math:
     """The least power of ten that is no smaller than the bound."""
     return Power(of(10), of(math.ceil(math.log10(max(bound, 1e-15)))))
+
+
+def handy_unit(unit: Unit, largest: float) -> Unit:
+    """The unit, or a multiple of it, in which an SI value has a few digits: kJ for 20000 J."""
+    size = abs(largest) / unit.in_si
+    if not size or not math.isfinite(size) or 0.02 <= size < 2e4:
+        return unit
+    power = 3 * math.floor(math.log10(size) / 3 + 0.1)
+    if match := _PREFIXED.fullmatch(unit.text):
+        own = next(key for key, prefix in _PREFIXES.items() if prefix == match[1])
+        if own + power in _PREFIXES and (match[2] != "m" or own + power <= 3):
+            return Unit(_PREFIXES[own + power] + match[2], unit.in_si * 10.0**power)
+    if 1e-3 <= size < 1e5:
+        return unit
+    return Unit("*".join(filter(None, (f"10^{power}", unit.text))), unit.in_si * 10.0**power)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mechsolve.document.metrics import LINE
-from mechsolve.render.latex import displays, tables
+from mechsolve.render.latex import displays, plots, tables
 from mechsolve.render.latex.displays import Line
 from mechsolve.render.latex.mathematics import AT_RELATION
 
@@ -101,4 +101,6 @@ LAYOUT = {
     "side_by_side": side_by_side,
     "table": tables.table,
     "tabular": tables.tabular,
+    "two_plots": plots.two_plots,
+    "waiting_plot": plots.waiting_plot,
 }

@@ -8,12 +8,14 @@ from typing import Any
 
 from mechsolve.document import mathematics as m
 from mechsolve.document.pages import View
+from mechsolve.document.plots import Plot
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose, RawTeX, Reference
 from mechsolve.render import document as templates
 from mechsolve.render.latex.displays import Line
 from mechsolve.render.latex.layout import Cited, Letter, Printed
 from mechsolve.render.latex.mathematics import Formulae
+from mechsolve.render.latex.plots import Plotted
 from mechsolve.render.tex import text
 from mechsolve.render.tex.primes import in_notation
 
@@ -48,6 +50,8 @@ class Writer:
                 return Letter(Line(self.formulae.pieces(value), None, False))
             case m.Math():
                 raise TypeError("a formula must be checked, as a step, before it is printed")
+            case Plot():
+                return Plotted(value, self.converted, self.plots)
             case Phrase(key, arguments):
                 return templates.worded(key, self.converted(dict(arguments)))
             case Prose(words):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mechsolve.document.numbers import handy_unit
 from mechsolve.model.fields import Place
 from mechsolve.model.quantities import Unit
 from mechsolve.render.figures.scene import Layer, Scene
@@ -45,7 +46,7 @@ def cycle_plot(angles: Array, name: str, curves: list[Curve]) -> bytes:
     with canvas.plot_style():
         figure, panels = canvas.stacked([0.66] * len(curves))
         for axes, curve in zip(panels, curves, strict=True):
-            unit = canvas.handy_unit(curve.unit, float(np.nanmax(abs(curve.values))))
+            unit = handy_unit(curve.unit, float(np.nanmax(abs(curve.values))))
             values = np.round(curve.values / unit.in_si, 9)
             axes.plot(degrees, values, color=canvas.INK)
             for level, _ in curve.levels:

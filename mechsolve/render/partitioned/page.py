@@ -12,6 +12,7 @@ from mechsolve.algebra.rates import ddot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import simplest
 from mechsolve.analyses.partitioned.page import NumericPage as NewPage
+from mechsolve.document.numbers import handy_unit
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
@@ -19,7 +20,6 @@ from mechsolve.model.forces import AppliedForce, AppliedTorque, Contact, Track
 from mechsolve.model.naming import authors_letters, spot
 from mechsolve.model.quantities import Unit
 from mechsolve.render.partitioned.cartesian import Cartesian
-from mechsolve.render.plots.canvas import handy_unit
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.render.tex.printer import Printer, unmarked

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mechsolve.document.numbers import handy_unit
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
 from mechsolve.numerics.partitioning.integration import GROWTH
@@ -16,7 +17,6 @@ from mechsolve.render.document import template
 from mechsolve.render.partitioned.cartesian import Cartesian
 from mechsolve.render.partitioned.matrices import as_pattern, cleaned, in_numbers
 from mechsolve.render.partitioned.plots import error_panels, error_plot
-from mechsolve.render.plots.canvas import handy_unit
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
 from mechsolve.render.words import MechanismSheet

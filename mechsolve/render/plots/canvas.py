@@ -1,7 +1,6 @@
 """The style that all plots share."""
 
 import io
-import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,8 +16,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedFormatter, FixedLocator, MaxNLocator
 
-from mechsolve.model.quantities import Unit
-from mechsolve.render.plots.ruled import Ruled
+from mechsolve.render.plots.old_ruled import Ruled
 from mechsolve.render.tex import numbers
 
 INK, GREY, RED, BLUE, PALE = "#1F3347", "#6B727A", "#B3261E", "#1A56A8", "#DDE2E7"
@@ -46,8 +44,6 @@ _STYLE: dict[Any, Any] = {
     "ytick.major.width": 0.6,
     "pdf.fonttype": 3,
 }
-_PREFIXES = {-9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
-_PREFIXED = re.compile(r"([nµmkMGT]?)(m|J|N|W|N\*m)")
 
 
 @contextmanager
@@ -100,21 +96,6 @@ def axis_title(formula: str, unit: str, words: str = "") -> str:
     shown = unit if re.fullmatch("[A-Za-z]+(/[A-Za-z]+)?", unit) else f"${numbers.unit(unit)}$"
     parts = [words, f"${formula}$" * bool(formula), f"({shown})" * bool(unit)]
     return " ".join(filter(None, parts))
-
-
-def handy_unit(unit: Unit, largest: float) -> Unit:
-    """The unit, or a multiple of it, in which an SI value has a few digits: kJ for 20000 J."""
-    size = abs(largest) / unit.in_si
-    if not size or not math.isfinite(size) or 0.02 <= size < 2e4:
-        return unit
-    power = 3 * math.floor(math.log10(size) / 3 + 0.1)
-    if match := _PREFIXED.fullmatch(unit.text):
-        own = next(key for key, prefix in _PREFIXES.items() if prefix == match[1])
-        if own + power in _PREFIXES and (match[2] != "m" or own + power <= 3):
-            return Unit(_PREFIXES[own + power] + match[2], unit.in_si * 10.0**power)
-    if 1e-3 <= size < 1e5:
-        return unit
-    return Unit("*".join(filter(None, (f"10^{power}", unit.text))), unit.in_si * 10.0**power)
 
 
 def set_ticks(axis: Axis, places: Sequence[float], values: Sequence[float] | None = None) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from mechsolve.algebra.sums import Sum
+from mechsolve.document.numbers import handy_unit
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
 from mechsolve.render.plots import canvas
@@ -72,7 +73,7 @@ def time_plot(
 
 def _panel(axes: Axes, times: Array, panel: Panel) -> None:
     curves = {name: _without_noise(values) for name, values in panel.curves.items()}
-    unit = canvas.handy_unit(panel.unit, max(abs(values).max() for values in curves.values()))
+    unit = handy_unit(panel.unit, max(abs(values).max() for values in curves.values()))
     ends = []
     for index, (name, values) in enumerate(curves.items()):
         dashes, colour = canvas.look(index)
@@ -114,7 +115,7 @@ def _energies(axes: Axes, times: Array, energy: Energies) -> None:
         rows[1] -= rows[1, 0]
         change = rf"\Delta {names['U']}"
         names |= {"U": change, "balance": names["balance"].replace(names["U"], change)}
-    unit = canvas.handy_unit(energy.unit, abs(rows).max())
+    unit = handy_unit(energy.unit, abs(rows).max())
     kinetic, potential, supplied, lost = rows / unit.in_si
     curves = [
         (kinetic + potential - supplied - lost, names["balance"], "black", "-", 1.6),

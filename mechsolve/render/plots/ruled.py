@@ -1,19 +1,22 @@
 """Axes that draw their own ticks. Matplotlib's are five artists each, and most of a plot's cost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Bbox, IdentityTransform
+
+from mechsolve.render.plots.ticks import Ticks
 
 # In points.
 TICK, PAD, DIGIT_HEIGHT = 2.5, 2.5, 5.8
@@ -28,6 +31,7 @@ FONT = FontProperties(
 )
 
 Segment = tuple[tuple[float, float], tuple[float, float]]
+Scale = tuple[tuple[float, float], Ticks]  # with its limits
 
 
 class Tick(NamedTuple):
@@ -38,18 +42,36 @@ class Tick(NamedTuple):
 
 
 class Ruled(Axes):
-    """An axis that is not given to `rule` keeps matplotlib's ticks."""
+    """At a place in the figure: its left, bottom, width and height in inches."""
 
-    def __init__(self, *args: Any, gridded: bool, numbered_below: bool, **options: Any) -> None:
-        super().__init__(*args, **options)
+    def __init__(
+        self,
+        figure: Figure,
+        place: tuple[float, float, float, float],
+        gridded: bool = False,
+        numbered_below: bool = True,
+    ) -> None:
+        super().__init__(figure, tuple(np.divide(place, np.tile(figure.get_size_inches(), 2))))
+        figure.add_axes(self)
         self.patch.set_visible(False)  # it would hide the grid
-        self._scales: dict[Axis, list[tuple[float, str]]] = {}
+        self.inches = complex(*place[2:])
+        self._scales: dict[Axis, Ticks] = {}
         self._gridded, self._numbered_below = gridded, numbered_below
-        self.tick_params(labelbottom=numbered_below, gridOn=gridded)
 
-    def rule(self, axis: Axis, places: Sequence[float], texts: Sequence[str]) -> None:
-        axis.set_major_locator(NullLocator())
-        self._scales[axis] = list(zip(places, texts, strict=True))
+    def rule(self, across: Scale, up: Scale) -> None:
+        self.set(xlim=across[0], ylim=up[0])
+        self._scales = {self.xaxis: across[1], self.yaxis: up[1]}
+        for axis in self._scales:
+            axis.set_major_locator(NullLocator())
+
+    def entitle(self, across: str, up: str, beside: float | None = None) -> None:
+        """The upright title stands so many inches from its axis, or else just past the ticks."""
+        widest = max(_width(text) for _, text in self._scales[self.yaxis])
+        self.set(xlabel=across, ylabel=up)
+        self.xaxis.set_label_coords(0.5, -0.22 / self.inches.imag)
+        self.yaxis.set_label_coords(
+            -(beside or (TICK + 2 * PAD + widest) / 72) / self.inches.real, 0.5
+        )
 
     def ticks(self) -> Iterator[Tick]:
         """In the figure's dots."""
@@ -64,7 +86,7 @@ class Ruled(Axes):
                     x = left + share * (right - left)
                     lines = ((x, bottom), (x, bottom - TICK * point)), ((x, bottom), (x, top))
                     corner = x - width / 2, bottom - (TICK + PAD + DIGIT_HEIGHT + 0.5) * point
-                    text *= self._numbered_below
+                    text = text if self._numbered_below else ""
                 else:
                     y = bottom + share * (top - bottom)
                     lines = ((left, y), (left - TICK * point, y)), ((left, y), (right, y))

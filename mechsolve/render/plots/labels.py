@@ -1,0 +1,69 @@
+"""A map's labels, placed by the lettering of the figures."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from mechsolve.document.plots import Curve, Label, Panel
+from mechsolve.render.figures import plane, strokes
+from mechsolve.render.figures.lettering import Lettering
+from mechsolve.render.figures.strokes import Layer, Stroke
+from mechsolve.render.plots.looks import GREY, curve_look, look
+from mechsolve.render.plots.wording import SMALL, Wording
+
+INCH = 3.8  # in the lettering's centimetres: small type stands closer to its ink
+_WAYS = np.exp(1j * np.pi / 4 * np.array([0, 1, -1, 2, -2, 3, -3, 4]))
+
+
+def place_labels(axes: Axes, panel: Panel, words: Wording, inch: float) -> None:
+    """`inch` is the length that an inch stands for."""
+    if not panel.labels:
+        return
+    scale = INCH / inch
+    ink = [stroke for curve in panel.curves for stroke in _strokes(curve, scale)]
+    ink += _surroundings(axes, scale)
+    drawn, lettering = len(ink), Lettering(ink, [])
+    middle = complex(np.mean([label.anchors[0] for label in panel.labels]))
+    for label in panel.labels:
+        own = strokes.Label("", _anchors(label, middle, scale), "", 2, label.optional)
+        own.half = complex(words.width(label.text, SMALL) / 2 + 0.008, 0.37 * SMALL / 72) * INCH
+        lettering.place(own)
+        if own.centre:
+            at, text = own.centre / scale, words(label.text)
+            colour = look(label.style)["color"]
+            axes.text(
+                at.real, at.imag, text, c=colour, size=SMALL, ha="center", va="center_baseline"
+            )
+    for leader in ink[drawn:]:
+        ends = np.array(leader.points) / scale
+        axes.add_artist(Line2D(ends.real, ends.imag, color=GREY, linewidth=0.3))
+
+
+def _anchors(label: Label, middle: complex, scale: float) -> list[strokes.Anchor]:
+    """On the side away from the other labels, if that is clear."""
+    return [
+        ((point + out * label.beyond) * scale, out)
+        for point in label.anchors
+        for out in (plane.direction((point - middle) * scale, 1j) * _WAYS).tolist()
+    ]
+
+
+def _strokes(curve: Curve, scale: float) -> list[Stroke]:
+    points = (curve.x + 1j * curve.y) * scale
+    if size := curve_look(curve).get("markersize"):
+        radius, marks = size / 144 * INCH, points[np.isfinite(points)].tolist()
+        return [Stroke((at,), "part", Layer.PART, radius=radius, solid=True) for at in marks]
+    pieces = np.split(points, np.flatnonzero(np.isnan(points)))
+    lines = [piece[np.isfinite(piece)] for piece in pieces]
+    simple = (plane.corners(plane.path(*line).simplify(0.01)) for line in lines if len(line) > 1)
+    return [Stroke(tuple(line), "part", Layer.PART) for line in simple]
+
+
+def _surroundings(axes: Axes, scale: float) -> list[Stroke]:
+    """Four solid slabs keep the labels inside, though one may pass the open sides a little."""
+    left, bottom, right, top = axes.viewLim.extents * scale + np.array([0, 0, 0.2, 0.2])
+    middle, half = complex(left + right, bottom + top) / 2, complex(right - left, top - bottom) / 2
+    far = plane.FAR
+    shifts = half.real + far, -half.real - far, (half.imag + far) * 1j, (half.imag + far) * -1j
+    slabs = (plane.rectangle(middle + shift, far + far * 1j) for shift in shifts)
+    return [Stroke(tuple(slab), "part", Layer.PART, closed=True, solid=True) for slab in slabs]

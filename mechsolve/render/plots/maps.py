@@ -1,0 +1,115 @@
+"""Views of a plane, with one scale across and up."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from mechsolve.document.plots import Curve, Map, Panel, Points, Sketches
+from mechsolve.render.plots import ticks
+from mechsolve.render.plots.labels import place_labels
+from mechsolve.render.plots.looks import WASH, curve_look
+from mechsolve.render.plots.ruled import Ruled
+from mechsolve.render.plots.wording import SMALL, Wording
+
+# In inches, across and up.
+MARGIN = 0.3 + 0.17j  # round the ink, for labels
+SMALLEST = 1.7 + 0.94j  # of axes whose ticks do not collide
+SCALES, BEYOND = 0.54 + 0.38j, 0.15 + 0.05j  # on either side of the axes
+LEGEND, SKETCH, TITLE = 1.0, 2.05 + 1.85j, 0.36
+HATCH, HATCH_SPACING = 3.2, 5.5  # points
+
+
+def to_scale(content: Map, words: Wording) -> Figure:
+    panels, room = content.panels, content.room
+    middles, spans = zip(*map(_extent, panels), strict=True)
+    wide, tall = sum(span.real for span in spans), max(span.imag for span in spans)
+    inch = max(wide / room.real, tall / room.imag) or 1.0  # the length that an inch stands for
+    framed = [span / inch + 2 * MARGIN for span in spans]
+    sizes = [complex(max(s.real, SMALLEST.real), max(s.imag, SMALLEST.imag)) for s in framed]
+    key = {words(curve.name): curve for curve in panels[-1].curves if curve.name is not None}
+    width = sum(size.real + SCALES.real for size in sizes) + BEYOND.real
+    height = max(size.imag for size in sizes) + SCALES.imag + BEYOND.imag
+    figure, left = Figure((width + LEGEND if len(key) > 1 else width, height)), SCALES.real
+    for panel, middle, size in zip(panels, middles, sizes, strict=True):
+        axes = Ruled(figure, (left, SCALES.imag, size.real, size.imag))
+        low, high = middle - size * inch / 2, middle + size * inch / 2
+        _draw(axes, panel, inch)
+        axes.rule(
+            _scale(low.real, high.real, size.real, panel.x.unit.in_si),
+            _scale(low.imag, high.imag, size.imag, panel.y.unit.in_si),
+        )
+        axes.entitle(*(words.title(axis, axis.unit.text) for axis in (panel.x, panel.y)))
+        place_labels(axes, panel, words, inch)
+        axes.yaxis.set_inverted(panel.y.reversed)
+        left += size.real + SCALES.real
+    if len(key) > 1:
+        samples = list(map(_sample, key.values()))
+        axes.legend(samples, key, loc=6, bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8.5)
+    return figure
+
+
+def sketches(content: Sketches, words: Wording) -> Figure:
+    panels = content.panels
+    columns = 2 if len(panels) == 4 else min(len(panels), 3)
+    rows = math.ceil(len(panels) / columns)
+    figure = Figure((SKETCH.real * columns, SKETCH.imag * rows))
+    size = SKETCH - (TITLE + 0.04) * 1j
+    for index, panel in enumerate(panels):
+        left, foot = index % columns * SKETCH.real, (rows - 1 - index // columns) * SKETCH.imag
+        axes = Ruled(figure, (left, foot + 0.04, size.real, size.imag))
+        middle, span = _extent(panel)
+        inch = 1.2 * max(span.real / size.real, span.imag / size.imag) or 1.0
+        low, high = middle - size * inch / 2, middle + size * inch / 2
+        _draw(axes, panel, inch)
+        axes.set(xlim=(low.real, high.real), ylim=(low.imag, high.imag))
+        axes.set_title("\n".join(map(words, panel.title)), fontsize=SMALL)
+        axes.yaxis.set_inverted(panel.y.reversed)
+        axes.set_axis_off()
+    return figure
+
+
+def _extent(panel: Panel) -> tuple[complex, complex]:
+    """The middle of its ink, and the width and the height."""
+    x, y = (np.concatenate([getattr(curve, axis) for curve in panel.curves]) for axis in "xy")
+    low, high = complex(np.nanmin(x), np.nanmin(y)), complex(np.nanmax(x), np.nanmax(y))
+    return (low + high) / 2, high - low
+
+
+def _scale(
+    low: float, high: float, inches: float, unit: float
+) -> tuple[tuple[float, float], ticks.Ticks]:
+    """Drawn in SI, with ticks in the unit."""
+    values = ticks.round_values(low / unit, high / unit, max(3, round(inches / 0.6)))
+    return (low, high), [(value * unit, text) for value, text in ticks.numbered(values)]
+
+
+def _draw(axes: Axes, panel: Panel, inch: float) -> None:
+    if panel.region:
+        rings = (Path(np.c_[ring.real, ring.imag], closed=True) for ring in panel.region)
+        axes.add_artist(PathPatch(Path.make_compound_path(*rings), facecolor=WASH, linewidth=0))
+    for curve in panel.curves:
+        look = curve_look(curve) | {"solid_capstyle": "round"}
+        axes.add_artist(Line2D(curve.x, curve.y, **look))
+        if curve.hatched is not None:
+            hatches = Curve.through(_hatches(curve, curve.hatched, inch / 72), curve.style)
+            axes.add_artist(Line2D(hatches.x, hatches.y, **look | {"linewidth": 0.4}))
+
+
+def _hatches(curve: Curve, normals: Points, point: float) -> Sequence[Points]:
+    line = curve.x + 1j * curve.y
+    distances = np.r_[0, abs(np.diff(line)).cumsum()]
+    count = max(round(distances[-1] / (HATCH_SPACING * point)), 1)
+    along = (np.arange(count) + 0.5) / count * distances[-1]
+    feet, ways = (np.interp(along, distances, values) for values in (line, normals))
+    return list(np.c_[feet, feet + HATCH * point * ways])
+
+
+def _sample(curve: Curve) -> Line2D:
+    hatch = {"marker": 2, "markersize": HATCH, "markeredgewidth": 0.4}
+    return Line2D([], [], **curve_look(curve), **({} if curve.hatched is None else hatch))

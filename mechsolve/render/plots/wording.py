@@ -1,0 +1,41 @@
+"""A plot's words as matplotlib sets them. Mathematics is slow, so what can be is plain text."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mechsolve.document import metrics
+from mechsolve.document.mathematics import Name, Number
+from mechsolve.document.plots import Axis, Text
+from mechsolve.document.steps import Step
+from mechsolve.render.latex.mathematics import unit as unit_tex
+
+SIZE, SMALL = 9.5, 8.0  # points
+_PLAIN_UNIT = re.compile("[A-Za-z]+(/[A-Za-z]+)?")
+_LETTER = 0.48  # the mean width of one, as a share of the type's size
+
+
+@dataclass(frozen=True)
+class Wording:
+    tex: Callable[[Text], str]  # words, with mathematics between dollar signs
+
+    def __call__(self, text: Text) -> str:
+        match text:
+            case str():
+                return text.replace("$", r"\$")
+            case Step((Number(exponent=None) as number,)) if number.unit == "s":
+                return f"{number.digits} s".replace("-", "−")
+        return re.sub(r"\\[lr]vert ", "|", self.tex(text))
+
+    def title(self, axis: Axis, unit: str) -> str:
+        parts = [self(part) for part in (axis.words, axis.name) if part is not None]
+        if unit:
+            parts.append(f"({unit})" if _PLAIN_UNIT.fullmatch(unit) else f"(${unit_tex(unit)}$)")
+        return " ".join(parts)
+
+    def width(self, text: Text, size: float = SIZE) -> float:
+        """An estimate, in inches."""
+        written = self(text)
+        if isinstance(text, Name | Step) and "$" in written:
+            return metrics.width(text) * size / 720
+        return len(re.sub(r"\\[A-Za-z]+|[${}_^]", "", written)) * _LETTER * size / 72
