@@ -1,4 +1,7 @@
-"""What a plot shows: arrays in SI, named styles, and words. A writer decides how it looks."""
+"""What a plot shows: arrays in SI, named styles, and words. A writer decides how it looks.
+
+Views get their plots from the `plots.py` beside each analysis.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -21,7 +21,7 @@ class Drawn(str):
 
 
 def captioned(
-    picture: str | None, caption: str, place: str = "loose", ref: Labelled | None = None
+    picture: object, caption: str, place: str = "loose", ref: Labelled | None = None
 ) -> str:
     """`place` is "loose", "after" the words before it, "tied" to both sides, or "floating"."""
     if not picture:
@@ -29,7 +29,7 @@ def captioned(
     environment = _ENVIRONMENTS[place]
     command = r"\caption" if place == "floating" else r"\captionof{figure}"
     label = rf"\label{{{ref.label}}}" if ref else ""
-    lines = (picture, f"{command}{{{str(caption).strip()}}}{label}")
+    lines = (str(picture), f"{command}{{{str(caption).strip()}}}{label}")
     return "\n".join([rf"\begin{{{environment}}}", *lines, rf"\end{{{environment}}}"])
 
 
