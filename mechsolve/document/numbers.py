@@ -6,10 +6,16 @@ from dataclasses import replace
 from decimal import Decimal
 
 from mechsolve.document.mathematics import Math, Number, Power, of
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit, Written
 
 FIGURES = 3
+GIVEN, EXACT = 4, 12  # the figures of a given value that is worked out, and of one that is typed
+RADIAN = Unit("rad", 1)
 DEGREE = Unit("deg", math.pi / 180)
+_CYCLES = re.compile(r"(?:\w*(?:Hz|hertz|rp[ms])|(?:rev|cycle)\w*/[a-z]+)(/s|\^2)?")
+_IN_RADIANS = {dim.ANGLE: "rad", dim.RATE: "rad/s", dim.RATE**2: "rad/s^2"}
 _PREFIXES = {-9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
 _PREFIXED = re.compile(r"([nµmkMGT]?)(m|J|N|W|N\*m)")
 
@@ -51,6 +57,29 @@ def as_written(written: Written, value: float) -> Number:
     digits = written.number.rstrip(".")
     text = unit.text if digits != "0" or unit.text == DEGREE.text else ""
     return Number(digits, value, None, text, unit.in_si)
+
+
+def stated(written: Written) -> list[Number]:
+    """As it was typed; and then as the working uses it, if that differs: 5 Hz = 31.42 rad/s."""
+    unit, value = written.unit, float(written.number) * written.unit.in_si
+    typed, rate = as_written(written, value), _CYCLES.fullmatch(unit.text)
+    in_radians = unit.cycle == math.tau
+    if (
+        not (rate and value)
+        or math.isclose(unit.in_si, 1)
+        or ("Hz" in unit.text and not in_radians)
+    ):
+        return [typed]
+    counted = "rad" if in_radians else "cycles" if "cycle" in unit.text else "rev"
+    return [typed, replace(given(value), unit=f"{counted}/s^2" if rate[1] else f"{counted}/s")]
+
+
+def in_radians_first(value: float, unit: Unit, dimension: Dimension | None) -> list[Number]:
+    """What a formula's arithmetic gives, where the result is then put in degrees or cycles."""
+    turned = unit.text.startswith("deg") or (unit.cycles and unit.cycle == math.tau)
+    if not value or not turned or dimension not in _IN_RADIANS or math.isclose(unit.in_si, 1):
+        return []
+    return [quantity(value, Unit(_IN_RADIANS[dimension], 1))]
 
 
 def power_of_ten(bound: float) -> Math:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from mechsolve.document.mathematics import Math
+from mechsolve.document.mathematics import Math, Number
 
 
 @dataclass(frozen=True)
@@ -28,3 +28,20 @@ class Step:
         if len(self.members) < 3 or set(self.relations) != {"="}:
             return self
         return Step((self.members[0], self.members[-1]), ("=",), self.label)
+
+    def part(self, start: int, stop: int | None = None) -> "Step":
+        """Some members in a row, with the relations between them."""
+        members = self.members[start:stop]
+        return Step(members, self.relations[start : start + len(members) - 1])
+
+    def continued(self, other: "Step") -> "Step":
+        """Joined to a step that starts where this one ends, as in N = mg − F ≥ 0."""
+        if self.members[-1] != other.members[0]:
+            raise ValueError("the steps do not meet")
+        return Step(self.members + other.members[1:], self.relations + other.relations, self.label)
+
+    def without_unit(self) -> "Step":
+        """For a table that has the unit of its last number in a column or a head."""
+        *others, last = self.members
+        bare = replace(last, unit="") if isinstance(last, Number) else last
+        return replace(self, members=(*others, bare))

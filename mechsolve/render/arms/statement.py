@@ -9,6 +9,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.spatial import Vector
 from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.manipulator import Link
@@ -20,7 +21,6 @@ from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.rules import branches
 from mechsolve.render.arms.values import stated, unit_cell
 from mechsolve.render.document import template
-from mechsolve.render.givens import given_parameters
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import TEXT_WIDTH, Line, display
 from mechsolve.render.tex.metrics import width

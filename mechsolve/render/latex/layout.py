@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mechsolve.document.metrics import LINE
-from mechsolve.render.latex import displays, plots, tables
+from mechsolve.render.latex import displays, givens, plots, tables
 from mechsolve.render.latex.displays import Line
 from mechsolve.render.latex.mathematics import AT_RELATION
 
@@ -101,6 +101,9 @@ LAYOUT = {
     "side_by_side": side_by_side,
     "table": tables.table,
     "tabular": tables.tabular,
+    "figure_and_givens": givens.figure_and_givens,
+    "compact_givens": givens.compact_givens,
+    "long_givens": givens.long_givens,
     "two_plots": plots.two_plots,
     "waiting_plot": plots.waiting_plot,
 }

@@ -187,7 +187,7 @@ class Formulae:
 def unit(text: str) -> str:
     """Upright, with one slash: kg/m/s becomes kg/(m s)."""
     above, *below = (
-        re.sub(r"\^(-?[\d/]+)", r"^{\1}", part).replace("*", r"\,")
+        re.sub(r"\^(-?[\d/.]+)", r"^{\1}", part).replace("*", r"\,")
         for part in re.split(r"/(?!\d)", text.replace("%", r"\%"))
     )
     divisor = "({})".format(r"\,".join(below)) if below[1:] else "".join(below)

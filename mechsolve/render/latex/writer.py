@@ -7,14 +7,16 @@ from types import SimpleNamespace
 from typing import Any
 
 from mechsolve.document import mathematics as m
+from mechsolve.document.metrics import width
 from mechsolve.document.pages import View
 from mechsolve.document.plots import Plot
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose, RawTeX, Reference
+from mechsolve.model.quantities import Unit
 from mechsolve.render import document as templates
 from mechsolve.render.latex.displays import Line
 from mechsolve.render.latex.layout import Cited, Letter, Printed
-from mechsolve.render.latex.mathematics import Formulae
+from mechsolve.render.latex.mathematics import Formulae, Piece, unit
 from mechsolve.render.latex.plots import Plotted
 from mechsolve.render.tex import text
 from mechsolve.render.tex.primes import in_notation
@@ -50,6 +52,9 @@ class Writer:
                 return Letter(Line(self.formulae.pieces(value), None, False))
             case m.Math():
                 raise TypeError("a formula must be checked, as a step, before it is printed")
+            case Unit(words):
+                wide = width(m.Name(words.replace("*", " ").replace("^", "")))
+                return Letter(Line([Piece(unit(words), wide)], None, False)) if words else ""
             case Plot():
                 return Plotted(value, self.converted, self.plots)
             case Phrase(key, arguments):

@@ -4,12 +4,12 @@ from typing import Any
 
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import quarter_turns
+from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Law, Place, Rim
 from mechsolve.model.forces import NumericForce
 from mechsolve.model.mechanism import Body
-from mechsolve.render.givens import given_parameters
 from mechsolve.render.partitioned.figures import schematic
 from mechsolve.render.partitioned.page import NumericPage
 from mechsolve.render.sections.statement import WIDEST_ENTRY, condition_rows, parameter_row

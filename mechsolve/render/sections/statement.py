@@ -8,13 +8,13 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum, inside
 from mechsolve.algebra.trig import is_wave
+from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Parameter, Units, Written
 from mechsolve.render.figures.scene import CM_PER_POINT
 from mechsolve.render.figures.schematic import schematic
 from mechsolve.render.figures.tikz import Figure
-from mechsolve.render.givens import given_parameters
 from mechsolve.render.nouns import noun
 from mechsolve.render.page import Page
 from mechsolve.render.sections import description, headings

@@ -7,10 +7,10 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.model import dimensions as dim
 from mechsolve.model.structure import AREA, AXES, DENSITIES, STRESS, Measure
 from mechsolve.render.figures.scene import CM_PER_POINT
-from mechsolve.render.givens import given_parameters
 from mechsolve.render.nouns import noun
 from mechsolve.render.tables import Row, table, table_width, tabular
 from mechsolve.render.tex import numbers

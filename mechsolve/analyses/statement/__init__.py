@@ -1,0 +1,1 @@
+"""What a problem gives and asks, and what its solution takes for granted."""
