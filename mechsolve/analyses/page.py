@@ -108,7 +108,7 @@ class Page:
         scale: float = 0.0,
     ) -> Step:
         """A chain of equalities, such as a name, its formula, the numbers put in and the value."""
-        laid_out = list(map(self._laid_out, members))
+        laid_out = list(map(self.laid_out, members))
         return steps.chain(laid_out, on or self.anywhere, relations, scale).numbered(label)
 
     def equation(
@@ -123,7 +123,7 @@ class Page:
         label: str | None = None,
     ) -> Step:
         """An equation to be solved, or a condition: left − right is `factor` times `residual`."""
-        first, second = self._laid_out(left), self._laid_out(right)
+        first, second = self.laid_out(left), self._laid_out(right)
         step = steps.restating(first, relation, second, residual, on or self.anywhere, factor)
         return step.numbered(label)
 
@@ -135,7 +135,7 @@ class Page:
         self, formula: Member, equals: Meaning, on: Domain | None = None, scale: float = 0.0
     ) -> Step:
         """A formula or a number with no left side, as in a sentence, a table or a label."""
-        return steps.alone(self._laid_out(formula), equals, on or self.anywhere, scale)
+        return steps.alone(self.laid_out(formula), equals, on or self.anywhere, scale)
 
     def mention(self, checked: Sum | Expr) -> Step:
         """A formula that the file gives or the gate has checked, for running text."""
@@ -145,7 +145,7 @@ class Page:
         """A value that the file gives or the gate has checked, with its unit."""
         return self.alone(self.quantity(checked, dimension, trim), checked, self.given)
 
-    def _laid_out(self, member: Member) -> Math:
+    def laid_out(self, member: Member) -> Math:
         return member if isinstance(member, Math) else self.math.whole(Sum.of(member))
 
     # Equation numbers. A key's first entry is the section that prints the equation.

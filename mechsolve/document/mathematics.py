@@ -239,6 +239,18 @@ class Marked(Around):
     """Picked out on the page, as a pivot is."""
 
 
+@dataclass(frozen=True)
+class InUnits(Around):
+    """A matrix of numbers × 10^`exponent` `unit`, where that unit is `scale` in SI.
+
+    Entries of unlike units have each its own scale, and `unit` then names the system: "(SI)".
+    """
+
+    exponent: int = 0
+    unit: str = ""
+    scale: float = field(default=1.0, compare=False)
+
+
 class Height(IntEnum):
     TEXT = 0
     RAISED = 1

@@ -104,6 +104,8 @@ def _box(node: m.Math, display: bool, script: bool) -> Box:
         case m.Fence(content):
             height = (8.5, 3.5) if node.height else (7.5, 2.5)
             return _row([Box(2 * fence_width(node), *height), own(content)])
+        case m.InUnits(content, exponent, unit):
+            return _row([own(content), _number(m.Number("", 1, exponent or None, unit))])
         case m.Around(content):
             return own(content)
         case m.Call(function, argument, power):

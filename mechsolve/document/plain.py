@@ -39,6 +39,8 @@ def plain(node: "m.Script | Step") -> str:
             return f"|{plain(content)}|"
         case m.Fence(content):
             return f"({plain(content)})"
+        case m.InUnits(content, exponent, unit):
+            return f"{plain(content)}{f'e{exponent}' if exponent else ''} {unit}".strip()
         case m.Around(content):
             return plain(content)
         case m.Call(function, argument, power):

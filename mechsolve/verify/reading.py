@@ -75,6 +75,9 @@ def read(node: m.Math, point: Point) -> Reading:
         case m.Absolute(content):
             value, size = read(content, point)
             return Reading(float(np.linalg.norm(value)), size)
+        case m.InUnits(content, exponent):
+            (value, size), factor = read(content, point), 10.0**exponent * node.scale
+            return Reading(value * factor, size * factor)
         case m.Around(content):
             return read(content, point)
         case m.Call():
@@ -90,6 +93,8 @@ def read(node: m.Math, point: Point) -> Reading:
 
 def meant(means: m.Meaning, point: Point) -> Reading:
     """The value of what a letter stands for."""
+    if isinstance(means, Reading):
+        return means
     if isinstance(means, Sum | Expr):
         terms = term_values(Sum.of(means), point)
         return Reading(sum(terms, 0.0), sum(map(abs, terms)))

@@ -12,6 +12,7 @@ from mechsolve.algebra.polynomials import Poly
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.spatial import Placement
 from mechsolve.algebra.sums import ONE, Sum
+from mechsolve.analyses.arms import page as new
 from mechsolve.derive.arms.collecting import Collector, denominator
 from mechsolve.render.arms import arrays
 from mechsolve.render.arms.arrays import Item, Shown
@@ -59,8 +60,12 @@ class ArmPage(Sheet):
         self.short_names: dict[Expr, str] = {}
         self._collector = Collector(self.symbolic) if self.symbolic else None
 
+    def new_page(self) -> object:
+        return new.ArmPage(self.solution, self.checks, self.number, self.sections, self.solved)
+
     def abbreviate(self) -> None:
         """From here on, write s₁ and c₂₃. The section on kinematics explains them."""
+        self.new.abbreviate()
         if self.symbolic and "kinematics" in self.sections:
             self.short_names = shorthand(self.symbolic)
             self.rename(self.short_names)

@@ -101,6 +101,7 @@ LAYOUT = {
     "side_by_side": side_by_side,
     "table": tables.table,
     "tabular": tables.tabular,
+    "matrix_table": tables.of_matrix,
     "figure_and_givens": givens.figure_and_givens,
     "compact_givens": givens.compact_givens,
     "long_givens": givens.long_givens,

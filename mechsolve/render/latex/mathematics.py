@@ -103,6 +103,10 @@ class Formulae:
                 return rf"{tex(content)}^{{\mathsf{{T}}}}"
             case m.Root(content):
                 return rf"\sqrt{{{tex(content)}}}"
+            case m.InUnits(content, exponent, text):
+                power = rf"\times10^{{{exponent}}}" if exponent else ""
+                spaced = unit(text).replace(", ", r",\ ")
+                return tex(content) + power + (rf"\ {spaced}" if text else "")
             case m.Marked(content):
                 return rf"\pivot{{{tex(content)}}}"
             case m.Call(function, argument, power):
@@ -153,7 +157,7 @@ class Formulae:
             return " ".join(map(self._script, script))
         if isinstance(script, m.Math):
             return self._tex(script)
-        if not re.fullmatch(r"[A-Za-z0-9+\-,/*' ]*", script):
+        if not re.fullmatch(r"[A-Za-z0-9+\-,:/*' ]*", script):
             raise ValueError(f"{script!r} cannot be a subscript")
         spelt = re.sub("[A-Za-z0-9]+", lambda word: _word(word[0], "mathrm", 2), script)
         return spelt.replace("'", r"\prime ")

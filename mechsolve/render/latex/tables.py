@@ -10,6 +10,8 @@ LONGEST_UNBROKEN = 18  # rows
 SMALL = 0.93  # the width of \small text, against that of normal text
 PADDING = 10.0
 _STYLE = r"\small\renewcommand\arraystretch{1.15}\setlength\tabcolsep{5pt}"
+# Each with the width of its letters, and the space in points on either side of a column.
+_TYPE_SIZES = (("small", SMALL, 4.0), ("footnotesize", 0.86, 2.5), ("scriptsize", 0.78, 1.6))
 
 Row = Sequence[str]
 
@@ -41,6 +43,26 @@ def of_formulae(head: Row, rows: Sequence[Row]) -> str:
         r"\addlinespace[3pt]\bottomrule\end{tabular}",
     )
     return "\n".join([r"\begin{fig}", *lines, r"\end{fig}"])
+
+
+def of_matrix(rows: Row, columns: Row, cells: Sequence[Sequence[str | None]], caption: str) -> str:
+    """In the largest type that fits. A zero prints as a dot."""
+    body = [[cell or r"$\cdot$" for cell in row] for row in cells]
+    framed = 2 if any(r"\pivot" in cell for row in body for cell in row) else 0
+    widths = [
+        max(getattr(cell, "width", 5.0) for cell in column)
+        for column in zip(columns, *body, strict=True)
+    ]
+    room = TEXT_WIDTH - max(map(cell_width, rows))
+    fits = (t for t in _TYPE_SIZES if sum(w * t[1] + 2 * t[2] + framed for w in widths) < room)
+    size, _, gap = next(fits, _TYPE_SIZES[-1])
+    lines = _lines([[name, *row] for name, row in zip(rows, body, strict=True)])
+    return (
+        rf"\begin{{loosefig}}{{\{size}\setlength\tabcolsep{{{gap}pt}}"
+        rf"\begin{{tabular}}{{@{{}}l*{{{len(columns)}}}{{r}}@{{}}}}\toprule"
+        rf"{_lines([['', *columns]])}\midrule{lines}\bottomrule\end{{tabular}}}}"
+        f"\n\\captionof{{table}}{{{caption}}}\n\\end{{loosefig}}"
+    )
 
 
 def table_width(rows: Sequence[Row]) -> float:
