@@ -3,16 +3,19 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot, with_rates
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.analysis import Work
 from mechsolve.derive.measures import joint_force
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.problem import Problem, RouteName
 from mechsolve.pipeline.linkage_equations import equations
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.pages import renderers
 from mechsolve.pipeline.partitioned import motion
 from mechsolve.pipeline.results import verdict_results
 from mechsolve.pipeline.variations import variations
@@ -23,16 +26,12 @@ from mechsolve.simulate.partitioned.faults import loop_words, pose_words
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import Source
-from mechsolve.verify.checks import Check
 from mechsolve.verify.loops.findings import Finding
 from mechsolve.verify.loops.linear import Oscillation
 from mechsolve.verify.loops.solution import LinkageSolution, NotByHand, solve
 from mechsolve.verify.loops.truths import truths
 from mechsolve.verify.marking import mark_answers
 from mechsolve.verify.truths import Right
-
-if TYPE_CHECKING:
-    from mechsolve.render.document import Rendered
 
 
 def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> Outcome:
@@ -49,7 +48,10 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         mechanism.answers, known, variations(source, mechanism, partial(_truths, mechanism))
     )
     passage = solution.simulation or solution.cycle
-    render = partial(_render, solution, checks, source.file.stem)
+    pages = renderers(
+        Work(Problem(RouteName.LINKAGE, mechanism, mechanism.find), solution, checks),
+        source.file.stem,
+    )
     return verified(
         source,
         diagnostics,
@@ -57,8 +59,7 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
         linkage_results(solution),
         solution.cautions,
         marks,
-        render=render,
-        brief=partial(render, brief=True),
+        **pages,
         equations=partial(equations, solution),
         motion=passage and partial(motion, passage.run),
     )
@@ -110,15 +111,6 @@ def _unused_rates(solution: LinkageSolution) -> Iterator[Fault]:
                 f"remove it; or to start at this rate, make {q} independent or drive it",
                 ("initial", dot(q).name),
             )
-
-
-def _render(
-    solution: LinkageSolution, checks: list[Check], name: str, number: int, brief: bool = False
-) -> "Rendered":
-    # Imported here, so that `check` never pays for matplotlib.
-    from mechsolve.render.loops.solution import render_linkage
-
-    return render_linkage(solution, checks, name, number, brief)
 
 
 def linkage_results(solution: LinkageSolution) -> dict[str, Any]:

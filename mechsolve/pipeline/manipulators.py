@@ -1,11 +1,14 @@
 """Takes a manipulator from its file through the gate, topic by topic."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from mechsolve.analyses.analysis import Work
+from mechsolve.model.problem import Problem, RouteName
 from mechsolve.pipeline.arms.topic import Topic
 from mechsolve.pipeline.arms.topics import TOPICS
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.pages import renderers
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.spec.arms.manipulator import read_manipulator
@@ -16,9 +19,6 @@ from mechsolve.verify.arms.solution import ArmSolution, solve
 from mechsolve.verify.checks import Check
 from mechsolve.verify.marking import mark_answers
 from mechsolve.verify.truths import Right
-
-if TYPE_CHECKING:
-    from mechsolve.render.document import Rendered
 
 Solved = dict[Topic, Any]
 
@@ -38,8 +38,10 @@ def run(source: Source) -> Outcome:
         results |= own | ({"symbolic": symbolic} if symbolic else {})
         diagnostics += [source.diagnose(fault, "warning") for fault in topic.warnings(found)]
         extras |= topic.extras(solution, found)
-    render = partial(_render, solution, solved, checks, source.file.stem)
-    extras |= {"render": render, "brief": partial(render, brief=True)}
+    by_name = {topic.name: own for topic, own in solved.items()}
+    extras |= renderers(
+        Work(Problem(RouteName.ARM, arm, arm.find), solution, checks, by_name), source.file.stem
+    )
     truths = _truths(solution, solved) if arm.answers else {}
     others = variations(source, arm, _solved_again)
     marks = mark_answers(arm.answers, truths, others, partial(compare, arm))
@@ -72,60 +74,3 @@ def _solve_topics(solution: ArmSolution, checks: list[Check]) -> Solved:
             solved[topic], more = topic.solve(solution, arm.topics.get(topic.name))
             checks += more
     return solved
-
-
-def contents(solution: ArmSolution, solved: Solved) -> list[tuple[Topic, str]]:
-    """What is asked, with the working that it rests on, in the order of the topics."""
-    arm = solution.arm
-    wishes = [topic.defaults(arm.topics.get(topic.name)) for topic in solved]
-    narrowed = arm.find is None and any(wish is not None for wish in wishes)
-    chosen = [word for wish in wishes for word in wish or () if narrowed]
-    own = {
-        topic: topic.sections(solution, found)
-        for topic, found in solved.items()
-        if not (narrowed and topic.always and topic.name not in arm.topics)
-    }
-    chosen += [word for words in own.values() for word in words]
-    for word in chosen:
-        chosen += [w for t in solved for w in t.needs(solved[t], word, chosen) if w not in chosen]
-    if not arm.has_mass:
-        chosen = [word for word in chosen if word not in ("newton-euler", "lagrange", "equations")]
-    return [
-        (topic, word)
-        for topic in solved
-        for word in dict.fromkeys([*topic.words, *own.get(topic, ())])
-        if word in chosen
-    ]
-
-
-def _render(
-    solution: ArmSolution,
-    solved: Solved,
-    checks: list[Check],
-    name: str,
-    number: int,
-    brief: bool = False,
-) -> "Rendered":
-    # Imported here, so that `check` never pays for them.
-    from mechsolve.render.arms.page import ArmPage
-    from mechsolve.render.arms.statement import statement
-    from mechsolve.render.document import Rendered, Section, headings
-    from mechsolve.render.givens import with_definitions
-
-    order = contents(solution, solved)
-    page = ArmPage(solution, checks, number, ["statement", *(word for _, word in order)])
-    page.solved = {topic.name: found for topic, found in solved.items()}
-    givens = "".join(topic.givens(page, found) for topic, found in solved.items())
-    opening = statement(page, givens, [topic.asks(page, found) for topic, found in solved.items()])
-    page.brief = brief
-    page.abbreviate()
-    parts = {word: topic.render(page, solved[topic], word) for topic, word in order}
-    sections = [Section(word, part.tex) for word, part in parts.items()]
-    key = "\n".join(part.key for part in parts.values() if part.key.strip())
-    title, bookmark = headings(solution.arm.title, name, number)
-    return with_definitions(
-        page,
-        Rendered(
-            number, title, bookmark, [Section("statement", opening), *sections], key, page.plots
-        ),
-    )

@@ -1,11 +1,14 @@
 """Takes a mechanism from its file through the gate, by the route that suits it."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from mechsolve.analyses.analysis import Work
+from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.size import is_numeric
 from mechsolve.pipeline import tree_extras
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.pages import renderers
 from mechsolve.pipeline.results import mechanism_results
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
@@ -20,9 +23,6 @@ from mechsolve.verify.marking import Mark, mark_answers
 from mechsolve.verify.reuse import solve_again
 from mechsolve.verify.solution import Solution, solve
 from mechsolve.verify.truths import Right, truths
-
-if TYPE_CHECKING:
-    from mechsolve.render.document import Rendered
 
 
 def run(source: Source, earlier: Solution | None = None) -> Outcome:
@@ -50,10 +50,14 @@ def judged(
     if solution is None:
         return unverified(source, diagnostics, checks)
     results, marks = mechanism_results(solution), _marks(source, solution)
-    render = partial(_render, solution, checks, source.file.stem)
+    pages = renderers(
+        Work(
+            Problem(RouteName.TREE, solution.mechanism, solution.mechanism.find), solution, checks
+        ),
+        source.file.stem,
+    )
     offers: dict[str, Any] = {
-        "render": render,
-        "brief": partial(render, brief=True),
+        **pages,
         "vary": partial(run, earlier=solution),
         "equations": partial(tree_extras.equations, solution),
         "motion": solution.trajectory and partial(tree_extras.motion, solution.trajectory),
@@ -77,12 +81,3 @@ def _marks(source: Source, solution: Solution) -> list[Mark]:
 
 def schema() -> dict[str, Any]:
     return mechanism_keys()
-
-
-def _render(
-    solution: Solution, checks: list[Check], name: str, number: int, brief: bool = False
-) -> "Rendered":
-    # Imported here, so that `check` never pays for matplotlib.
-    from mechsolve.render.solution import render_solution
-
-    return render_solution(solution, checks, name, number, brief)

@@ -1,13 +1,16 @@
 """Takes a mechanism that is too large for algebra through the numeric gate. Numbers are SI."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mechsolve.algebra.rates import TIME, dot, with_rates
+from mechsolve.analyses.analysis import Work
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.products import Column, Motion
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.pages import renderers
 from mechsolve.pipeline.tree_extras import ENERGIES
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
@@ -17,14 +20,10 @@ from mechsolve.simulate.partitioned.statics import Balance
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import Source
-from mechsolve.verify.checks import Check
 from mechsolve.verify.marking import mark_answers
 from mechsolve.verify.partitioned.solution import NumericSolution, solve
 from mechsolve.verify.partitioned.truths import truths
 from mechsolve.verify.truths import Right
-
-if TYPE_CHECKING:
-    from mechsolve.render.document import Rendered
 
 _NUMERIC_SECTIONS = (
     "reactions",
@@ -34,6 +33,12 @@ _NUMERIC_SECTIONS = (
     "partitioning",
     "mobility",
     "equations",
+    "kinematics",
+    "newton-euler",
+    "lagrange",
+    "position",
+    "velocity",
+    "acceleration",
 )
 
 
@@ -42,10 +47,12 @@ def run(source: Source, mechanism: Mechanism, diagnostics: list[Diagnostic]) -> 
     solution, checks = solve(mechanism)
     if solution is None:
         return unverified(source, diagnostics, checks)
-    render = partial(_render, solution, checks, source.file.stem)
+    pages = renderers(
+        Work(Problem(RouteName.PARTITIONED, mechanism, mechanism.find), solution, checks),
+        source.file.stem,
+    )
     offers: dict[str, Any] = {
-        "render": render,
-        "brief": partial(render, brief=True),
+        **pages,
         "motion": solution.run and partial(motion, solution.run),
     }
     results = numeric_results(solution)
@@ -65,15 +72,6 @@ def _left_out(mechanism: Mechanism) -> list[Fault]:
     asked = [e for e in mechanism.find or () if isinstance(e, str) and e not in _NUMERIC_SECTIONS]
     message = f"this mechanism is solved numerically, so its solution leaves out {', '.join(asked)}"
     return [Fault(message, "remove that from `find`", ("find",))] * bool(asked)
-
-
-def _render(
-    solution: NumericSolution, checks: list[Check], name: str, number: int, brief: bool = False
-) -> "Rendered":
-    # Imported here, so that `check` never pays for matplotlib.
-    from mechsolve.render.partitioned.solution import render_numeric
-
-    return render_numeric(solution, checks, name, number, brief)
 
 
 def _plain(value: float | complex | None) -> float | list[float] | None:

@@ -1,12 +1,14 @@
 """Takes a truss from its file through the gate."""
 
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mechsolve.algebra.syntax import to_syntax
+from mechsolve.analyses.analysis import Work
+from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.questions import has_symbols
 from mechsolve.model.structure import AXES
 from mechsolve.pipeline.outcome import Outcome
+from mechsolve.pipeline.pages import renderers
 from mechsolve.pipeline.variations import variations
 from mechsolve.pipeline.verdict import unverified, verified
 from mechsolve.simulate.trusses.sensitivity import Sensitivity, Solved
@@ -14,14 +16,10 @@ from mechsolve.simulate.trusses.sizing import Bound, Sized, size_truss
 from mechsolve.spec.source import Source
 from mechsolve.spec.trusses.schema import structure_keys
 from mechsolve.spec.trusses.structure import read_structure
-from mechsolve.verify.checks import Check
 from mechsolve.verify.marking import mark_answers
 from mechsolve.verify.trusses.gate import TrussSolution, solve_truss
 from mechsolve.verify.trusses.truths import truths
 from mechsolve.verify.truths import Right
-
-if TYPE_CHECKING:
-    from mechsolve.render.document import Rendered
 
 _ILL_CONDITIONED = (
     "if the truss is nearly a mechanism, or its stiffnesses differ by 1e9, mend that; "
@@ -36,8 +34,9 @@ def run(source: Source) -> Outcome:
         return unverified(source, diagnostics, checks, _ILL_CONDITIONED)
     known = truths(solution.solved, solution.sized) if structure.answers else {}
     marks = mark_answers(structure.answers, known, variations(source, structure, _truths))
-    render = partial(_render, solution, checks, source.file.stem)
-    offers = {"render": render, "brief": partial(render, brief=True)}
+    offers = renderers(
+        Work(Problem(RouteName.TRUSS, structure), solution, checks), source.file.stem
+    )
     return verified(source, diagnostics, checks, _results(solution), [], marks, **offers)
 
 
@@ -51,14 +50,6 @@ def _truths(source: Source) -> dict[str, Right]:
 
 def schema() -> dict[str, Any]:
     return structure_keys()
-
-
-def _render(
-    solution: TrussSolution, checks: list[Check], name: str, number: int, brief: bool = False
-) -> "Rendered":
-    from mechsolve.render.trusses.solution import render_truss
-
-    return render_truss(solution, checks, name, number, brief)
 
 
 def _results(solution: TrussSolution) -> dict[str, Any]:

@@ -140,7 +140,7 @@ def test_formulae_are_collected_as_a_textbook_writes_them():
 
 def test_find_picks_the_sections_and_what_they_rest_on():
     def sections(name):
-        return [section.name for section in library_outcome(name).brief(1).sections][1:]
+        return [section.name for section in library_outcome(name).render(1).sections][1:]
 
     assert sections("two-link-pushing") == ["kinematics", "differentiation", "statics"]
     assert sections("spherical-arm-from-its-axes") == ["kinematics", "axes", "singularities"]
@@ -157,7 +157,7 @@ def test_the_key_has_what_is_asked_and_the_statement_has_none_of_it():
 
 def test_a_six_joint_arms_dynamics_are_numbers_link_by_link():
     outcome = outcome_of(CASES / "arms" / "puma560.toml")
-    sections = dict(outcome.brief(1).sections[1:])
+    sections = dict(outcome.render(1).sections[1:])
 
     assert {"name": "equations of motion", "level": "exact", "passed": True} in outcome.results[
         "checks"

@@ -5,11 +5,16 @@ from unittest import mock
 
 from support import solution_of
 
+from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.contents import contents
+from mechsolve.model.problem import Problem, RouteName
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.figures.free_body import free_body_figure
 from mechsolve.render.figures.tikz import Figure
 from mechsolve.render.page import Page
-from mechsolve.render.solution import VIEWS, contents
+from mechsolve.render.sections import kinematics, statement, vibration
+
+VIEWS = {"statement": statement.view, "kinematics": kinematics.view, "modes": vibration.modes_view}
 
 
 class FigureSet(NamedTuple):
@@ -21,7 +26,8 @@ class FigureSet(NamedTuple):
 def figures_of(problem):
     """Those that its sections draw, and a free-body diagram of every body that has equations."""
     solution, drawn = solution_of(problem), []
-    sections = [entry for entry in contents(solution) if isinstance(entry, str)]
+    posed = Problem(RouteName.TREE, solution.mechanism, solution.mechanism.find)
+    sections = [entry.name for entry in contents(Work(posed, solution, []))]
     page = Page(solution, [], 1, sections)
     with mock.patch.object(Figure, "tikz", property(lambda figure: drawn.append(figure) or "")):
         for section in ("statement", "kinematics", "modes"):

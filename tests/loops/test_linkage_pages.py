@@ -11,9 +11,12 @@ from figure_faults import force_faults, layout_faults
 from sample_linkages import CHAPTER, changed, four_bar, solved, solved_with_checks
 
 from mechsolve.algebra.sums import symbol
+from mechsolve.analyses.analysis import Work
+from mechsolve.model.problem import Problem, RouteName
+from mechsolve.pipeline.pages import render
 from mechsolve.render.figures.scene import Layer
 from mechsolve.render.figures.tikz import Figure
-from mechsolve.render.loops import diagrams, motion, solution
+from mechsolve.render.loops import diagrams, motion
 from mechsolve.render.loops.page import LinkagePage
 from mechsolve.render.sections import newton_euler
 
@@ -35,7 +38,10 @@ def drawn(name):
         mock.patch.object(motion, "cycle_plot"),
         mock.patch.object(motion, "time_plot"),
     ):
-        pages = solution.render_linkage(*solved_with_checks(name), "linkage", 1)
+        solved, checks = solved_with_checks(name)
+        linkage = solved.analysis.linkage
+        work = Work(Problem(RouteName.LINKAGE, linkage, linkage.find), solved, checks)
+        pages = render(work, "linkage", 1)
     return pages, figures, bodies
 
 

@@ -7,10 +7,8 @@ from pytest import approx
 from support import library_file, messages, outcome_of, results_of, solution_of
 
 from mechsolve.algebra.tidy import simplest
-from mechsolve.render.solution import render_solution
 from mechsolve.spec.expressions import parse
 from mechsolve.spec.translate import to_sum
-from mechsolve.verify.solution import solve
 
 CRANE = """
 gravity = "g"
@@ -55,8 +53,7 @@ theta = "{law}"
 
 
 def body_of(problem):
-    solution, checks = solve(solution_of(problem).mechanism)
-    return render_solution(solution, checks, "problem", 1).body
+    return outcome_of(problem).render(1).body
 
 
 def test_a_bob_on_a_cord_is_cut_free_with_one_tension():

@@ -1,7 +1,6 @@
 """The topics that a file may have with no arm: solids, transfers and Euler angles."""
 
 from collections.abc import Mapping
-from types import MappingProxyType
 from typing import Any
 
 from mechsolve.derive.arms.transfers import Carried, carried
@@ -9,7 +8,7 @@ from mechsolve.model.arm_questions import EulerAngles, Transfer
 from mechsolve.model.faults import Fault
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.solids import Solid
-from mechsolve.pipeline.arms.chain import Own
+from mechsolve.pipeline.arms.topic import Topic
 from mechsolve.spec.arms.questions import read_euler, read_transfers
 from mechsolve.spec.arms.solids import read_solids
 from mechsolve.spec.reader import FileReader
@@ -20,7 +19,7 @@ from mechsolve.verify.checks import Check
 from mechsolve.verify.truths import Right
 
 
-class Armless(Own):
+class Armless(Topic):
     """Its results and answers stand under its table's name."""
 
     needs_arm = False
@@ -66,7 +65,6 @@ class Solids(Armless):
 
 class Transfers(Armless):
     name, tables, words = "transfers", ("transfers",), ("transfers",)
-    rests_on = MappingProxyType({"transfers": ("kinematics",)})
 
     def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Any:
         return read_transfers(reader, data, arm) if "transfers" in data else None

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.steps import Equation
@@ -26,19 +25,7 @@ from mechsolve.verify.arms.terms import Remark, remarks
 from mechsolve.verify.checks import Check
 from mechsolve.verify.truths import Right, Truth
 
-if TYPE_CHECKING:
-    from mechsolve.render.arms.page import ArmPage, Part
-
 _THREE_WAYS = ("velocities", "forces", "differentiation")
-
-
-class Own(Topic):
-    """A topic whose sections are all in one table."""
-
-    def render(self, page: "ArmPage", solved: Any, word: str) -> "Part":
-        from mechsolve.render.arms.sections import render_section
-
-        return render_section(page, solved, word)
 
 
 def _by_joint(arm: Manipulator, name: str, column: Fact) -> dict[str, Right]:
@@ -72,10 +59,9 @@ def _mimics(arm: Manipulator) -> dict[str, Any]:
     }
 
 
-class Geometry(Own):
+class Geometry(Topic):
     name, always = "geometry", True
     words = ("kinematics", *_THREE_WAYS, "axes", "jacobian")
-    rests_on = MappingProxyType(dict.fromkeys(words[1:], ("kinematics",)))
 
     def solve(self, solution: ArmSolution, asked: None) -> tuple[dict[str, Fact], list[Check]]:
         return findings.geometry(solution), []
@@ -101,24 +87,8 @@ class Geometry(Own):
             found[key] = nearest(arm, key, [solved[key].rows(rows).truth(arm) for rows in forms])
         return found | _by_joint(arm, "static_torques", solved["static_torques"])
 
-    def sections(self, solution: ArmSolution, solved: dict[str, Fact]) -> list[str]:
-        find = solution.arm.find
-        if find is None:
-            return ["kinematics", *_THREE_WAYS * (len(solution.arm.links) > 1)]
-        return [
-            w for w in self.words[:-1] if w in find or (w in _THREE_WAYS and "jacobian" in find)
-        ]
 
-
-class OfJacobian(Own):
-    """Any way of finding the Jacobian will do for it."""
-
-    def needs(self, solved: Any, word: str, chosen: list[str]) -> tuple[str, ...]:
-        found = {*_THREE_WAYS, "axes"}.intersection(chosen)
-        return ("differentiation",) if word in self.words and not found else ()
-
-
-class Tasks(OfJacobian):
+class Tasks(Topic):
     name, tables, always = "task", ("task",), True
     words = ("singularities", "isotropy", "manipulability", "statics", "load")
 
@@ -163,24 +133,6 @@ class Tasks(OfJacobian):
                 _add_roots(arm, found, "isotropic", angle, roots)
         return found
 
-    def sections(self, solution: ArmSolution, solved: TaskSolution) -> list[str]:
-        arm, task = solution.arm, solved.task
-        if arm.find is not None:
-            return [
-                w for w in self.words if w in arm.find or (w == "load" and solved.asked.torques)
-            ]
-        several = len(task.joints) > 1
-        fits = {
-            "singularities": several and (task.square or solved.asked.rows),
-            "manipulability": several
-            and arm.state
-            and solved.ellipse
-            and solved.ellipse.sizes[1:].size,
-            "statics": arm.tool.force or arm.tool.moment,
-            "load": solved.asked.torques,
-        }
-        return [word for word, wanted in fits.items() if wanted]
-
 
 def _add_roots(
     arm: Manipulator, found: dict[str, Right], stem: str, variable: Sum, roots: tuple[Sum, ...]
@@ -195,10 +147,9 @@ def _add_roots(
         earlier += [replace(t, up_to_turns=len(roots) > 1) for t in truths if isinstance(t, Truth)]
 
 
-class Dynamics(Own):
+class Dynamics(Topic):
     name, always = "dynamics", True
     words = ("newton-euler", "lagrange", "equations")
-    rests_on = MappingProxyType(dict.fromkeys(words, ("kinematics",)))
 
     def solve(self, solution: ArmSolution, asked: None) -> tuple[dict[str, Fact], list[Check]]:
         arm = solution.arm
@@ -231,16 +182,6 @@ class Dynamics(Own):
             found[f"torque_ranges.{arm.links[i].coordinate}"] = ends.truth(arm)
         return found
 
-    def sections(self, solution: ArmSolution, solved: dict[str, Fact]) -> list[str]:
-        find = solution.arm.find
-        if find is None:
-            return list(self.words) if solution.arm.has_mass else []
-        found = [word for word in self.words if word in find]
-        # A method ends in the equations, and the equations rest on a method.
-        if found or "cartesian" in find or "claims" in solution.arm.topics:
-            found = [*([w for w in found if w != "equations"] or ["newton-euler"]), "equations"]
-        return found
-
     def extras(self, solution: ArmSolution, solved: dict[str, Fact]) -> dict[str, Any]:
         usable = solution.arm.has_mass and solution.equations
         return {"equations": partial(_equations, solution)} if usable else {}
@@ -254,7 +195,7 @@ def _equations(solution: ArmSolution) -> Equations:
     return Equations(arm, named, list(arm.coordinates))
 
 
-class CartesianForm(OfJacobian):
+class CartesianForm(Topic):
     """Worked out with the task, and printed after the dynamics."""
 
     name, words = "cartesian", ("cartesian",)
@@ -263,7 +204,7 @@ class CartesianForm(OfJacobian):
         return None, []
 
 
-class Claims(Own):
+class Claims(Topic):
     """Equations that may be wrong, and that the solution marks term by term."""
 
     name, tables, words = "claims", ("claims",), ("claims",)
@@ -293,6 +234,3 @@ class Claims(Own):
             return {"verdict": remark.kind, "claimed": given, "right": wanted}
 
         return {"claims": {q.name: list(map(entry, own)) for q, (_, own) in solved.items()}}
-
-    def sections(self, solution: ArmSolution, solved: Any) -> list[str]:
-        return ["claims"]

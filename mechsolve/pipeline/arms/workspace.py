@@ -14,7 +14,6 @@ from mechsolve.verify.checks import Check
 from mechsolve.verify.truths import Right, Truth
 
 if TYPE_CHECKING:
-    from mechsolve.render.arms.page import ArmPage, Part
     from mechsolve.verify.workspaces import Workspace
 
 
@@ -24,9 +23,6 @@ class WorkspaceTopic(Topic):
 
     def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Plane | None:
         return read_plane(reader, data["workspace"]) if "workspace" in data else None
-
-    def defaults(self, asked: Any) -> list[str]:
-        return ["kinematics"]
 
     def solve(self, solution: ArmSolution, asked: Plane | None) -> tuple[Any, list[Check]]:
         # Imported here, so that other arms never pay for shapely.
@@ -51,13 +47,3 @@ class WorkspaceTopic(Topic):
             "workspace.bounds": [Truth(dim.LENGTH, x, values=values) for x in reach.bounds],
             "workspace.holes": Truth(dim.NUMBER, len(reach.holes), values=values),
         }
-
-    def asks(self, page: "ArmPage", solved: "Workspace") -> str:
-        from mechsolve.render.workspaces.sections import request
-
-        return request(page, solved)
-
-    def render(self, page: "ArmPage", solved: "Workspace", word: str) -> "Part":
-        from mechsolve.render.workspaces.sections import render_workspace
-
-        return render_workspace(page, solved)

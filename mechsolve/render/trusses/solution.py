@@ -1,17 +1,14 @@
-"""Chooses the sections of a truss's solution, and renders each through its template."""
+"""Renders each section of a truss's solution through its template."""
 
 from collections.abc import Callable
 from typing import Any
 
 from mechsolve.algebra.sums import root
-from mechsolve.render.document import Rendered, Section, headings, template
-from mechsolve.render.givens import with_definitions
+from mechsolve.render.document import template
 from mechsolve.render.tex.display import side_by_side
 from mechsolve.render.trusses import derivatives, joints, predictions, sizing, statement, statics
 from mechsolve.render.trusses.page import TrussPage
 from mechsolve.render.trusses.view import View, view_of
-from mechsolve.verify.checks import Check
-from mechsolve.verify.trusses.gate import TrussSolution
 
 VIEWS: dict[str, Callable[[TrussPage, View], dict[str, Any]]] = {
     "statement": statement.view,
@@ -27,44 +24,13 @@ VIEWS: dict[str, Callable[[TrussPage, View], dict[str, Any]]] = {
 }
 
 
-def render_truss(
-    solution: TrussSolution, checks: list[Check], name: str, number: int, brief: bool = False
-) -> Rendered:
-    order = ["statement"] if brief else _contents(solution)
-    page, drawing = TrussPage(solution, checks, number, order), view_of(solution.solved)
-    task = solution.structure.sizing and sizing.task(page, solution.structure.sizing)
-    sections = [
-        Section(
-            word, template(f"trusses/{word}", page=page, task=task, **VIEWS[word](page, drawing))
-        )
-        for word in order
-    ]
-    title, bookmark = headings(solution.structure.title, name, number)
-    return with_definitions(
-        page, Rendered(number, title, bookmark, sections, _key(page), page.plots)
-    )
+def section(page: TrussPage, word: str) -> str:
+    task = page.truss.sizing and sizing.task(page, page.truss.sizing)
+    facts = VIEWS[word](page, view_of(page.solution.solved))
+    return template(f"trusses/{word}", page=page, task=task, **facts)
 
 
-def _contents(solution: TrussSolution) -> list[str]:
-    truss, found = solution.structure, solution.solved.sensitivities
-    changing = (
-        own.gradient.any() or own.hessian.any()
-        for own in list(found.values())[: derivatives.MOST_WORKED]
-    )
-    wanted = {
-        "joints": truss.lacks,
-        "stiffness": not truss.lacks,
-        "forces": not truss.lacks,
-        "rates": truss.design,
-        "adjoint": truss.design,
-        "hessian": truss.design,
-        "predictions": truss.has_numbers and any(changing),
-        "sizing": solution.sized,
-    }
-    return [word for word in VIEWS if wanted.get(word, True)]
-
-
-def _key(page: TrussPage) -> str:
+def key(page: TrussPage) -> str:
     truss, formulae, sized = page.truss, page.solution.formulae, page.solution.sized
     derived = truss.has_numbers and truss.design
     measures = [

@@ -1,0 +1,182 @@
+"""The sections on an arm's equations of motion, and on the motion that they give."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from mechsolve.algebra.rates import TIME
+from mechsolve.analyses.analysis import Analysis, Work
+from mechsolve.analyses.arms.needs import METHODS, a_derivation, a_jacobian, a_method, is_general
+from mechsolve.analyses.page import Page
+from mechsolve.document.pages import View
+from mechsolve.document.words import Phrase
+from mechsolve.render.old import Old
+from mechsolve.verify.arms.solution import ArmSolution
+
+
+class NewtonEuler(Analysis[ArmSolution, Page]):
+    name = "newton-euler"
+    rests_on = ("kinematics",)
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        return is_general(work)
+
+    def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
+        return None if work.solution.arm.has_mass else Phrase("lacks.mass")
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Lagrange(Analysis[ArmSolution, Page]):
+    name = "lagrange"
+    rests_on = ("kinematics",)
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        return is_general(work)
+
+    def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
+        return None if work.solution.arm.has_mass else Phrase("lacks.mass")
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Equations(Analysis[ArmSolution, Page]):
+    name = "equations"
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        return is_general(work)
+
+    def accompanies(self, work: Work[ArmSolution], chosen: Collection[str]) -> bool:
+        return work.problem.asks(*METHODS)
+
+    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+        return a_method(chosen)
+
+    def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
+        return None if work.solution.arm.has_mass else Phrase("lacks.mass")
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Cartesian(Analysis[ArmSolution, Page]):
+    name = "cartesian"
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        return False
+
+    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+        return (*a_jacobian(chosen), "equations")
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "cartesian", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Claims(Analysis[ArmSolution, Page]):
+    name = "claims"
+    rests_on = ("equations",)
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        return False
+
+    def accompanies(self, work: Work[ArmSolution], chosen: Collection[str]) -> bool:
+        return "claims" in work.found
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "claims", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Trajectory(Analysis[ArmSolution, Page]):
+    name = "trajectory"
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        motion = work.found.get("motion")
+        if not motion or not motion.drive.motion:
+            return False
+        arm = motion.arm
+        varies = any(
+            law.diff(TIME).has([TIME, *arm.inputs]) or law.has(arm.inputs)
+            for law in motion.drive.motion.values()
+        )
+        return varies or not motion.drive.free(arm)
+
+    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+        return a_derivation(work, chosen)
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Accelerations(Analysis[ArmSolution, Page]):
+    name = "accelerations"
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        motion = work.found.get("motion")
+        if not motion or motion.drive.free_base or not motion.drive.free(motion.arm):
+            return False
+        return bool(motion.driven or not (motion.run or motion.equilibria))
+
+    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+        return a_derivation(work, chosen)
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Conserved(Analysis[ArmSolution, Page]):
+    name = "conserved"
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        motion = work.found.get("motion")
+        driven = motion and motion.driven
+        return bool(driven) and any(own.kind != "energy" for own in driven.conserved)
+
+    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+        if work.problem.find is None or work.found["motion"].drive.free_base:
+            return a_derivation(work, chosen)
+        return ("lagrange",) if work.found["motion"].driven else ()
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)
+
+
+class Recursion(Analysis[ArmSolution, Page]):
+    name = "recursion"
+
+    def by_default(self, work: Work[ArmSolution]) -> bool:
+        motion = work.found.get("motion")
+        return bool(motion and motion.drive.free_base)
+
+    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+        return a_derivation(work, chosen) if work.problem.find is None else ()
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)

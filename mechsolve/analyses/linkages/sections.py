@@ -1,0 +1,145 @@
+"""The sections of a linkage's working."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from mechsolve.analyses.analysis import Always, Analysis, Work
+from mechsolve.analyses.linkages.page import LinkagePage
+from mechsolve.document.pages import View
+from mechsolve.document.words import Phrase
+from mechsolve.render.old import Old
+from mechsolve.verify.loops.solution import LinkageSolution
+
+
+class Mobility(Always[LinkageSolution, LinkagePage]):
+    name = "mobility"
+    is_working = True
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/mobility", "loops.mobility:view")
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return Old(page, work, "loops/key", "loops.solution:key")
+
+
+class Position(Analysis[LinkageSolution, LinkagePage]):
+    name = "position"
+    also = ("kinematics",)
+    is_working = True
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/position", "loops.position:view")
+
+
+class Velocity(Analysis[LinkageSolution, LinkagePage]):
+    name = "velocity"
+    rests_on = ("position",)
+    is_working = True
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        return None if work.solution.analysis.linkage.moves else Phrase("lacks.motion")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/rates", "loops.rates:view", "velocity")
+
+
+class InstantCentres(Analysis[LinkageSolution, LinkagePage]):
+    name = "instant-centres"
+    rests_on = ("velocity",)
+    is_working = True
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        solution = work.solution
+        if not solution.stated:
+            return Phrase("lacks.state")
+        if not solution.centres:
+            return Phrase("lacks.one_input")
+        return None if solution.centres.any_finite else Phrase("lacks.finite_centre")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/centres", "loops.kennedy:view")
+
+
+class Acceleration(Analysis[LinkageSolution, LinkagePage]):
+    name = "acceleration"
+    also = ("kinematics",)
+    rests_on = ("velocity",)
+    is_working = True
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        return None if work.solution.analysis.linkage.moves else Phrase("lacks.motion")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/rates", "loops.rates:view", "acceleration")
+
+
+class NewtonEuler(Analysis[LinkageSolution, LinkagePage]):
+    name = "newton-euler"
+    also = ("reactions",)
+    rests_on = ("acceleration",)
+    is_working = True
+
+    def accompanies(self, work: Work[LinkageSolution], chosen: Collection[str]) -> bool:
+        # The accelerations of a free linkage are found with its forces.
+        return bool(work.solution.analysis.linkage.independent) and "acceleration" in chosen
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        return None if work.solution.analysis.linkage.is_loaded else Phrase("lacks.load")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/forces", "loops.forces:view")
+
+
+class VirtualWork(Analysis[LinkageSolution, LinkagePage]):
+    name = "virtual-work"
+    rests_on = ("acceleration",)
+    is_working = True
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        if not work.solution.analysis.linkage.is_loaded:
+            return Phrase("lacks.load")
+        if not work.solution.stated:
+            return Phrase("lacks.state")
+        return None if work.solution.works else Phrase("lacks.drive")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/work", "loops.work:view")
+
+
+class Lagrange(Analysis[LinkageSolution, LinkagePage]):
+    name = "lagrange"
+    also = ("equations",)
+    rests_on = ("position",)
+    is_working = True
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        linkage = work.solution.analysis.linkage
+        if not linkage.is_loaded:
+            return Phrase("lacks.load")
+        return None if linkage.moves else Phrase("lacks.motion")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/lagrange", "loops.multipliers:view")
+
+
+class CrossCheck(Always[LinkageSolution, LinkagePage]):
+    name = "cross-check"
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/cross-check")
+
+
+class Partitioning(Analysis[LinkageSolution, LinkagePage]):
+    name = "partitioning"
+
+    def by_default(self, work: Work[LinkageSolution]) -> bool:
+        return bool(work.solution.simulation and work.solution.analysis.linkage.independent)
+
+    def needs(self, work: Work[LinkageSolution], chosen: Collection[str]) -> Sequence[str]:
+        return ("simulation",) if work.problem.find else ()
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        return None if work.solution.stated else Phrase("lacks.state")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/partitioning", "loops.partitioning:view")

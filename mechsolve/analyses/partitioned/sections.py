@@ -1,0 +1,64 @@
+"""The sections of the numeric route's working. The method is always shown."""
+
+from typing import Any
+
+from mechsolve.analyses.analysis import Always, Analysis, Work
+from mechsolve.analyses.partitioned.page import NumericPage
+from mechsolve.document.pages import View
+from mechsolve.render.old import Old
+from mechsolve.verify.partitioned.solution import NumericSolution
+
+
+class Constraints(Always[NumericSolution, NumericPage]):
+    name = "mobility"
+    is_working = True
+
+    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
+        return Old(page, work, "partitioned/constraints", "partitioned.solution:constraints_view")
+
+    def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
+        return Old(page, work, "old/numeric-mobility")
+
+
+class Partitioning(Always[NumericSolution, NumericPage]):
+    name = "partitioning"
+    also = ("kinematics",)
+    rests_on = ("mobility",)
+    is_working = True
+
+    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
+        return Old(page, work, "partitioned/partition", "partitioned.solution:partition_view")
+
+
+class Equations(Always[NumericSolution, NumericPage]):
+    name = "equations"
+    also = ("newton-euler", "lagrange")
+    rests_on = ("partitioning",)
+    is_working = True
+
+    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
+        return Old(page, work, "partitioned/dynamics", "partitioned.solution:dynamics_view")
+
+
+class Reactions(Analysis[NumericSolution, NumericPage]):
+    """The state, the accelerations and the forces at the start."""
+
+    name = "reactions"
+    also = ("position", "velocity", "acceleration")
+    rests_on = ("equations",)
+
+    def by_default(self, work: Work[NumericSolution]) -> bool:
+        return bool(work.solution.run or not work.solution.balance)
+
+    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
+        return Old(page, work, "partitioned/reactions", "partitioned.results:state_view")
+
+    def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
+        return Old(page, work, "old/numeric-reactions", "old:facts", view)
+
+
+class CrossCheck(Always[NumericSolution, NumericPage]):
+    name = "cross-check"
+
+    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
+        return Old(page, work, "partitioned/cross-check")

@@ -1,0 +1,1 @@
+"""The motion in time, on every route."""

@@ -1,0 +1,112 @@
+"""The sections on the motion in time."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mechsolve.algebra.rates import TIME
+from mechsolve.analyses.analysis import Analysis, Work
+from mechsolve.analyses.arms.needs import a_derivation
+from mechsolve.analyses.page import Page
+from mechsolve.document.pages import Section, View
+from mechsolve.document.words import Phrase
+from mechsolve.render.old import Old
+
+if TYPE_CHECKING:
+    from mechsolve.analyses.linkages.page import LinkagePage
+    from mechsolve.analyses.partitioned.page import NumericPage
+    from mechsolve.analyses.trees.page import TreePage
+    from mechsolve.verify.arms.solution import ArmSolution
+    from mechsolve.verify.loops.solution import LinkageSolution
+    from mechsolve.verify.partitioned.solution import NumericSolution
+    from mechsolve.verify.solution import Solution
+
+
+class OfTree(Analysis["Solution", "TreePage"]):
+    name = "simulation"
+
+    def lacks(self, work: Work[Solution]) -> Phrase | None:
+        return None if work.solution.trajectory else Phrase("lacks.values")
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/simulation", "sections.motion:simulation_view")
+
+
+class Cycle(Analysis["LinkageSolution", "LinkagePage"]):
+    name = "cycle"
+    rests_on = ("acceleration",)
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        return None if work.solution.cycle else Phrase("lacks.state")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/cycle", "loops.motion:cycle_view")
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return Old(page, work, "old/linkage-cycle", "old:facts", view)
+
+
+class OfLinkage(Analysis["LinkageSolution", "LinkagePage"]):
+    name = "simulation"
+    rests_on = ("position",)
+
+    def by_default(self, work: Work[LinkageSolution]) -> bool:
+        """With no load that depends on time, every turn of a driven crank is like the first."""
+        solution = work.solution
+        if not (solution.cycle and solution.simulation):
+            return True
+        timed = [TIME, *solution.analysis.linkage.inputs]
+        steady = not any(row.has(timed) for row in solution.analysis.balances)
+        return not steady or solution.simulation.duration < solution.cycle.duration
+
+    def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
+        return None if work.solution.simulation else Phrase("lacks.values")
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "loops/simulation", "loops.motion:simulation_view")
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        if "cycle" in page.sections:
+            return None
+        return Old(page, work, "old/linkage-simulation", "old:facts", view)
+
+
+class InNumbers(Analysis["NumericSolution", "NumericPage"]):
+    name = "simulation"
+    rests_on = ("equations",)
+
+    def by_default(self, work: Work[NumericSolution]) -> bool:
+        return False
+
+    def accompanies(self, work: Work[NumericSolution], chosen: Collection[str]) -> bool:
+        return work.solution.run is not None
+
+    def sections(self, page: NumericPage, work: Work[NumericSolution]) -> list[Section]:
+        motion = Old(page, work, "partitioned/simulation", "partitioned.motion:view")
+        course = Old(page, work, "partitioned/course", "partitioned.solution:course_view")
+        return [Section(self.name, motion), Section("partitioning", course)]
+
+    def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
+        return Old(page, work, "old/numeric-simulation", "old:facts", view)
+
+
+class OfArm(Analysis["ArmSolution", "Page"]):
+    name = "simulation"
+
+    def accompanies(self, work: Work[ArmSolution], chosen: Collection[str]) -> bool:
+        motion = work.found.get("motion")
+        return bool(motion and motion.drive.times)
+
+    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+        return a_derivation(work, chosen) if work.problem.find is None else ()
+
+    def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
+        motion = work.found.get("motion")
+        return None if motion and motion.run else Phrase("lacks.values")
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+
+    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+        return Old(page, work, None, "arms.sections:key", view)

@@ -1,0 +1,55 @@
+"""The statement, which comes first on every route."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mechsolve.analyses.analysis import Always, Work
+from mechsolve.analyses.page import Page
+from mechsolve.document.pages import View
+from mechsolve.render.old import Old
+
+if TYPE_CHECKING:
+    from mechsolve.analyses.linkages.page import LinkagePage
+    from mechsolve.analyses.partitioned.page import NumericPage
+    from mechsolve.analyses.trees.page import TreePage
+    from mechsolve.verify.arms.solution import ArmSolution
+    from mechsolve.verify.loops.solution import LinkageSolution
+    from mechsolve.verify.partitioned.solution import NumericSolution
+    from mechsolve.verify.solution import Solution
+    from mechsolve.verify.trusses.gate import TrussSolution
+
+
+class OfTree(Always["Solution", "TreePage"]):
+    name = "statement"
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/statement", "sections.statement:view")
+
+
+class OfLinkage(Always["LinkageSolution", "LinkagePage"]):
+    name = "statement"
+
+    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
+        return Old(page, work, "sections/statement", "loops.solution:statement_view")
+
+
+class InNumbers(Always["NumericSolution", "NumericPage"]):
+    name = "statement"
+
+    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
+        return Old(page, work, "partitioned/statement", "partitioned.solution:statement_view")
+
+
+class OfArm(Always["ArmSolution", "Page"]):
+    name = "statement"
+
+    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+        return Old(page, work, None, "arms.sections:opening")
+
+
+class OfTruss(Always["TrussSolution", "Page"]):
+    name = "statement"
+
+    def view(self, page: Page, work: Work[TrussSolution]) -> View:
+        return Old(page, work, None, "trusses.solution:section", "statement")

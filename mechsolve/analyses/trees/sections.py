@@ -1,0 +1,106 @@
+"""The sections of a tree's derivation, and its reactions and conserved quantities."""
+
+from collections.abc import Collection
+from typing import Any
+
+from mechsolve.analyses.analysis import Always, Analysis, Work
+from mechsolve.analyses.trees import lagrange
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.pages import View
+from mechsolve.document.words import Phrase
+from mechsolve.model.questions import Question
+from mechsolve.render.old import Old
+from mechsolve.verify.solution import Solution
+
+WORKING = ("kinematics", "newton-euler", "equations", "lagrange")
+_OF_MOTION = ("velocity", "speed", "acceleration", "angular_velocity", "angular_acceleration")
+
+
+class Working(Analysis[Solution, TreePage]):
+    """What everything else rests on. It is given unasked, unless `find` names a part of it."""
+
+    is_working = True
+
+    def accompanies(self, work: Work[Solution], chosen: Collection[str]) -> bool:
+        if work.problem.asks(*WORKING) or self.name == "lagrange":
+            return False
+        kinematic = not work.solution.mechanism.independent and all(
+            isinstance(entry, Question) and entry.quantity in _OF_MOTION
+            for entry in work.problem.find or ()
+        )
+        return self.name == "kinematics" or not kinematic
+
+
+class Method(Working):
+    """A section that ends in the equations of motion. The first of them puts those in the key."""
+
+    def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
+        first = next(name for name in WORKING[1:] if name in page.sections)
+        asked = work.problem.find is None or work.problem.asks(*WORKING[1:])
+        if self.name != first or not asked:
+            return None
+        return Old(page, work, "old/tree-equations", "sections.key:equations")
+
+
+class Kinematics(Working):
+    name = "kinematics"
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/kinematics", "sections.kinematics:view")
+
+
+class NewtonEuler(Method):
+    name = "newton-euler"
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/newton-euler", "sections.newton_euler:view")
+
+
+class Equations(Method):
+    name = "equations"
+
+    def lacks(self, work: Work[Solution]) -> Phrase | None:
+        return None if work.solution.mechanism.independent else Phrase("lacks.freedom")
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/equations", "sections.equations:view")
+
+
+class Lagrange(Method):
+    name = "lagrange"
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return lagrange.view(page)
+
+
+class CrossCheck(Always[Solution, TreePage]):
+    name = "cross-check"
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/cross-check")
+
+
+class Reactions(Analysis[Solution, TreePage]):
+    name = "reactions"
+
+    def by_default(self, work: Work[Solution]) -> bool:
+        return bool(work.solution.derivation.newton_euler.unknowns)
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/reactions", "sections.reactions:view")
+
+    def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
+        return Old(page, work, "old/tree-reactions", "sections.key:reactions", view)
+
+
+class Conserved(Analysis[Solution, TreePage]):
+    name = "conserved"
+
+    def by_default(self, work: Work[Solution]) -> bool:
+        return any(quantity.kind != "energy" for quantity in work.solution.conserved)
+
+    def view(self, page: TreePage, work: Work[Solution]) -> View:
+        return Old(page, work, "sections/conserved", "sections.motion:conserved_view")
+
+    def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
+        return Old(page, work, "old/tree-conserved", "sections.key:conserved", view)

@@ -1,0 +1,1 @@
+"""Equilibria and small motions, on every route."""

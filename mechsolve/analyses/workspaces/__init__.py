@@ -1,0 +1,1 @@
+"""The region that an arm's tool can reach."""

@@ -1,0 +1,42 @@
+"""Writes a problem's document as LaTeX."""
+
+from collections.abc import Iterable
+
+from mechsolve.document.pages import Document, View
+from mechsolve.render.document import Rendered, Section, headings
+from mechsolve.render.latex.writer import Writer
+from mechsolve.render.old import Old
+
+_DISPLAYS = (r"\begin", r"\[")
+
+
+def written(document: Document, name: str, number: int) -> Rendered:
+    """`name` is the file's, for a problem with no title. Raises FalseStep for a figure's label."""
+    writer = Writer()
+    views = [*(section.view for section in document.sections), *document.key]
+    sheet = next((view.sheet for view in views if isinstance(view, Old)), None)
+    if sheet:
+        sheet.write, sheet.plots, sheet.brief = writer, writer.plots, not document.sections[1:]
+
+    def write(view: View) -> str:
+        return view.tex() if isinstance(view, Old) else writer(view)
+
+    sections = [Section(section.name, write(section.view)) for section in document.sections]
+    if sections[1:] and any("{floatingfig}" in section.tex for section in sections):
+        sections[-1] = sections[-1]._replace(tex=sections[-1].tex + "\\placefloats\n")
+    key = _paragraphs(map(write, document.key))
+    title, bookmark = headings(document.title.text, name, number)
+    rendered = Rendered(number, title, bookmark, sections, key, writer.plots)
+    if sheet:
+        from mechsolve.render.givens import with_definitions
+
+        return with_definitions(sheet, rendered)
+    return rendered
+
+
+def _paragraphs(parts: Iterable[str]) -> str:
+    """A display does not open a paragraph, since TeX would leave an empty line above it."""
+    text = ""
+    for part in filter(str.strip, parts):
+        text += part if not text or part.startswith(_DISPLAYS) else f"\n{part}"
+    return text
