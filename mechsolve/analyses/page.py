@@ -123,7 +123,7 @@ class Page:
         label: str | None = None,
     ) -> Step:
         """An equation to be solved, or a condition: left − right is `factor` times `residual`."""
-        first, second = self.laid_out(left), self._laid_out(right)
+        first, second = self.laid_out(left), self.laid_out(right)
         step = steps.restating(first, relation, second, residual, on or self.anywhere, factor)
         return step.numbered(label)
 
