@@ -7,11 +7,13 @@ from matplotlib.figure import Figure
 from support import library_file, solution_of
 
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.analyses.vibration.plots import response_plot
 from mechsolve.render.figures.displaced import Rest
+from mechsolve.render.latex.writer import Writer
 from mechsolve.render.page import Page
-from mechsolve.render.plots import canvas
+from mechsolve.render.plots import canvas, writer
 from mechsolve.render.plots.history import history_plot
-from mechsolve.render.plots.response import response_plot
 from mechsolve.render.plots.strobe import strobe_plot
 
 NAMES = {"T": "T", "U": "U", "supplied": "", "lost": "", "balance": "T+U"}
@@ -23,6 +25,8 @@ def plotted(monkeypatch):
     figures: list[Figure] = []
     as_pdf = canvas.as_pdf
     monkeypatch.setattr(canvas, "as_pdf", lambda figure: figures.append(figure) or as_pdf(figure))
+    drawn = writer.drawn
+    monkeypatch.setattr(writer, "drawn", lambda *what: figures.append(drawn(*what)) or figures[-1])
     return figures
 
 
@@ -81,7 +85,7 @@ def test_the_bobs_of_a_strobe_lie_where_the_motion_puts_them(plotted):
 
 def test_the_dot_of_a_response_plot_reads_as_the_amplitude(plotted):
     solution = solution_of(library_file("rotating-unbalance"))
-    response_plot(solution.response)
+    str(Writer().converted(response_plot(TreePage(solution, [], 1, []), solution.response)))
 
     amplitudes, *_, lowest = plotted[0].axes
     dot = next(line for line in amplitudes.lines if line.get_marker() == "o")

@@ -9,10 +9,12 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.linkages.plots import Cyclic, cycle_plot
+from mechsolve.document.words import RawTeX
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.render.loops.page import DEGREE, LinkagePage
-from mechsolve.render.loops.plots import Curve, cycle_plot, path_figure
+from mechsolve.render.loops.plots import path_figure
 from mechsolve.render.plots.history import Energies, Panel, time_plot
 from mechsolve.render.tex import numbers
 from mechsolve.simulate.loops.passage import WELL_POSED, Passage
@@ -109,19 +111,19 @@ def cycle_view(page: LinkagePage) -> dict[str, Any]:
     for order, history in enumerate(motion[1:], 1):
         history[abs(history) < 1e-10 * abs(motion[0]).max() / passage.duration**order] = 0
     curves = [
-        Curve(page.tex(name), page.unit(page.dimension(name)), values)
+        Cyclic(RawTeX(f"${page.tex(name)}$"), page.unit(page.dimension(name)), values)
         for name, values in zip(with_rates([output]), motion, strict=True)
     ]
     drive = None
     if (torques := _drive_history(page, passage, crank)) is not None:
         drive = _drive(page, passage, crank, torques)
         curves.append(
-            Curve(drive["name"], page.unit(dim.TORQUE), torques, ((drive["level"], "mean"),))
+            Cyclic(RawTeX(f"${drive['name']}$"), page.unit(dim.TORQUE), torques, drive["level"])
         )
     transmissions = _transmissions(page, passage)
-    curves += [Curve(t["name"], DEGREE, t["history"]) for t in transmissions]
+    curves += [Cyclic(RawTeX(f"${t['name']}$"), DEGREE, t["history"]) for t in transmissions]
     if not page.brief:
-        page.plots["cycle.pdf"] = cycle_plot(angles, page.tex(crank), curves)
+        page.write.converted(cycle_plot(page.new.name(crank), angles, curves)).file()
     return {
         "crank": page.tex(crank),
         "body": linkage.owners[crank],

@@ -63,7 +63,7 @@ def grid(content: Grid, words: Wording) -> Figure:
             _unit(panel.x, [curve.x for curve in panel.curves]),
             _unit(panel.y, [curve.y for curve in panel.curves]),
         )
-        _graph(axes, panel, units, (7 if column > 5 else 4, 5))
+        _graph(axes, panel, units, (5, 5))
         axes.entitle(words.title(panel.x, units[0].text), words.title(panel.y, units[1].text))
     figure.legend(
         [Line2D([], [], **curve_look(curve)) for curve in named],
@@ -108,8 +108,8 @@ def _graph(axes: Ruled, panel: Panel, units: tuple[Unit, Unit], bins: tuple[int,
         if rule.name is not None:
             named.append((height, rule.name, line.get_color()))
     axes.rule(
-        _scale(x, units[0], axes.get_xlim(), bins[0], 11),
-        _scale(y, units[1], axes.get_ylim(), bins[1], 6),
+        _scale(x, units[0], axes.get_xlim(), bins[0], 11, 0),
+        _scale(y, units[1], axes.get_ylim(), bins[1], 6, 0.12),
     )
     return named
 
@@ -121,7 +121,7 @@ def _without_noise(values: Array) -> Array:
 
 
 def _scale(
-    axis: Axis, unit: Unit, limits: Limits, bins: int, most_logarithms: int
+    axis: Axis, unit: Unit, limits: Limits, bins: int, most_logarithms: int, growth: float
 ) -> tuple[Limits, Ticks]:
     """Limits that are not given grow to a tick that is close by."""
     low, high = _placed(axis, unit, axis.limits).tolist() if axis.limits else limits
@@ -134,7 +134,7 @@ def _scale(
         if given:
             return (low, high), ticks.logarithmic([(1, round(power)) for power in given])
         return (low, high), ticks.decades(low, high, most_logarithms)
-    slack = 0 if axis.limits else 0.12 * (high - low)
+    slack = 0 if axis.limits else growth * (high - low)
     if given:
         values = given
     elif unit.text == "deg" and 200 < high - low < 900:

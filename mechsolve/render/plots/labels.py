@@ -1,10 +1,12 @@
 """A map's labels, placed by the lettering of the figures."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from mechsolve.document.plots import Curve, Label, Panel
+from mechsolve.document.plots import Curve, Label
 from mechsolve.render.figures import plane, strokes
 from mechsolve.render.figures.lettering import Lettering
 from mechsolve.render.figures.strokes import Layer, Stroke
@@ -12,29 +14,37 @@ from mechsolve.render.plots.looks import GREY, curve_look, look
 from mechsolve.render.plots.wording import SMALL, Wording
 
 INCH = 3.8  # in the lettering's centimetres: small type stands closer to its ink
+LEADER_FROM = 0.22  # among so many curves, a label farther off might name another
 _WAYS = np.exp(1j * np.pi / 4 * np.array([0, 1, -1, 2, -2, 3, -3, 4]))
 
 
-def place_labels(axes: Axes, panel: Panel, words: Wording, inch: float) -> None:
+def place_labels(
+    axes: Axes, labels: Sequence[Label], curves: Sequence[Curve], words: Wording, inch: float
+) -> None:
     """`inch` is the length that an inch stands for."""
-    if not panel.labels:
+    if not labels:
         return
     scale = INCH / inch
-    ink = [stroke for curve in panel.curves for stroke in _strokes(curve, scale)]
+    ink = [stroke for curve in curves for stroke in _strokes(curve, scale)]
     ink += _surroundings(axes, scale)
-    drawn, lettering = len(ink), Lettering(ink, [])
-    middle = complex(np.mean([label.anchors[0] for label in panel.labels]))
-    for label in panel.labels:
+    first, placed = len(ink), list[strokes.Label]()
+    lettering, middle = Lettering(ink, placed), complex(np.mean([own.anchors[0] for own in labels]))
+    for label in labels:
         own = strokes.Label("", _anchors(label, middle, scale), "", 2, label.optional)
         own.half = complex(words.width(label.text, SMALL) / 2 + 0.008, 0.37 * SMALL / 72) * INCH
+        before = len(ink)
         lettering.place(own)
-        if own.centre:
-            at, text = own.centre / scale, words(label.text)
-            colour = look(label.style)["color"]
-            axes.text(
-                at.real, at.imag, text, c=colour, size=SMALL, ha="center", va="center_baseline"
-            )
-    for leader in ink[drawn:]:
+        if not own.centre:
+            continue
+        at, colour = own.centre / scale, look(label.style)["color"]
+        style = {"color": colour, "size": SMALL, "ha": "center", "va": "center_baseline"}
+        axes.text(at.real, at.imag, words(label.text), **style)
+        nearest = min((point for point, _ in own.anchors), key=lambda p: abs(p - own.centre))
+        edge = plane.nearest(own.box, nearest)
+        if len(ink) == before and not label.optional and abs(edge - nearest) > LEADER_FROM:
+            ink.append(Stroke((nearest, edge), "leader", Layer.CONSTRUCTION))
+            lettering = Lettering(ink, placed)
+    for leader in ink[first:]:
         ends = np.array(leader.points) / scale
         axes.add_artist(Line2D(ends.real, ends.imag, color=GREY, linewidth=0.3))
 

@@ -1,7 +1,6 @@
 """Views of a plane, with one scale across and up."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,11 +9,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from mechsolve.document.plots import Curve, Map, Panel, Points, Sketches
+from mechsolve.document.plots import Curve, Map, Panel, Sketches
 from mechsolve.render.plots import ticks
 from mechsolve.render.plots.labels import place_labels
 from mechsolve.render.plots.looks import WASH, curve_look
-from mechsolve.render.plots.ruled import Ruled
+from mechsolve.render.plots.ruled import Ruled, Scale, gutter
 from mechsolve.render.plots.wording import SMALL, Wording
 
 # In inches, across and up.
@@ -33,21 +32,21 @@ def to_scale(content: Map, words: Wording) -> Figure:
     framed = [span / inch + 2 * MARGIN for span in spans]
     sizes = [complex(max(s.real, SMALLEST.real), max(s.imag, SMALLEST.imag)) for s in framed]
     key = {words(curve.name): curve for curve in panels[-1].curves if curve.name is not None}
-    width = sum(size.real + SCALES.real for size in sizes) + BEYOND.real
+    pairs = zip(panels, middles, sizes, strict=True)
+    scales = [_scales(panel, middle, size, inch) for panel, middle, size in pairs]
+    gutters = [max(SCALES.real, gutter(up[1]) + 0.16) for _, up in scales]
+    width = sum(size.real for size in sizes) + sum(gutters) + BEYOND.real
     height = max(size.imag for size in sizes) + SCALES.imag + BEYOND.imag
-    figure, left = Figure((width + LEGEND if len(key) > 1 else width, height)), SCALES.real
-    for panel, middle, size in zip(panels, middles, sizes, strict=True):
-        axes = Ruled(figure, (left, SCALES.imag, size.real, size.imag))
-        low, high = middle - size * inch / 2, middle + size * inch / 2
-        _draw(axes, panel, inch)
-        axes.rule(
-            _scale(low.real, high.real, size.real, panel.x.unit.in_si),
-            _scale(low.imag, high.imag, size.imag, panel.y.unit.in_si),
-        )
+    figure, left = Figure((width + LEGEND if len(key) > 1 else width, height)), 0.0
+    for panel, size, own, beside in zip(panels, sizes, scales, gutters, strict=True):
+        axes = Ruled(figure, (left + beside, SCALES.imag, size.real, size.imag))
+        axes.rule(*own)
         axes.entitle(*(words.title(axis, axis.unit.text) for axis in (panel.x, panel.y)))
-        place_labels(axes, panel, words, inch)
+        _draw(axes, panel)
+        hatches = [_hatches(axes, c, inch / 72) for c in panel.curves if c.hatched is not None]
+        place_labels(axes, panel.labels, [*panel.curves, *hatches], words, inch)
         axes.yaxis.set_inverted(panel.y.reversed)
-        left += size.real + SCALES.real
+        left += beside + size.real
     if len(key) > 1:
         samples = list(map(_sample, key.values()))
         axes.legend(samples, key, loc=6, bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8.5)
@@ -66,7 +65,7 @@ def sketches(content: Sketches, words: Wording) -> Figure:
         middle, span = _extent(panel)
         inch = 1.2 * max(span.real / size.real, span.imag / size.imag) or 1.0
         low, high = middle - size * inch / 2, middle + size * inch / 2
-        _draw(axes, panel, inch)
+        _draw(axes, panel)
         axes.set(xlim=(low.real, high.real), ylim=(low.imag, high.imag))
         axes.set_title("\n".join(map(words, panel.title)), fontsize=SMALL)
         axes.yaxis.set_inverted(panel.y.reversed)
@@ -81,33 +80,39 @@ def _extent(panel: Panel) -> tuple[complex, complex]:
     return (low + high) / 2, high - low
 
 
-def _scale(
-    low: float, high: float, inches: float, unit: float
-) -> tuple[tuple[float, float], ticks.Ticks]:
+def _scales(panel: Panel, middle: complex, size: complex, inch: float) -> tuple[Scale, Scale]:
+    low, high = middle - size * inch / 2, middle + size * inch / 2
+    return (
+        _scale(low.real, high.real, size.real, panel.x.unit.in_si),
+        _scale(low.imag, high.imag, size.imag, panel.y.unit.in_si),
+    )
+
+
+def _scale(low: float, high: float, inches: float, unit: float) -> Scale:
     """Drawn in SI, with ticks in the unit."""
     values = ticks.round_values(low / unit, high / unit, max(3, round(inches / 0.6)))
     return (low, high), [(value * unit, text) for value, text in ticks.numbered(values)]
 
 
-def _draw(axes: Axes, panel: Panel, inch: float) -> None:
+def _draw(axes: Axes, panel: Panel) -> None:
     if panel.region:
         rings = (Path(np.c_[ring.real, ring.imag], closed=True) for ring in panel.region)
         axes.add_artist(PathPatch(Path.make_compound_path(*rings), facecolor=WASH, linewidth=0))
     for curve in panel.curves:
-        look = curve_look(curve) | {"solid_capstyle": "round"}
-        axes.add_artist(Line2D(curve.x, curve.y, **look))
-        if curve.hatched is not None:
-            hatches = Curve.through(_hatches(curve, curve.hatched, inch / 72), curve.style)
-            axes.add_artist(Line2D(hatches.x, hatches.y, **look | {"linewidth": 0.4}))
+        axes.add_artist(Line2D(curve.x, curve.y, solid_capstyle="round", **curve_look(curve)))
 
 
-def _hatches(curve: Curve, normals: Points, point: float) -> Sequence[Points]:
+def _hatches(axes: Axes, curve: Curve, point: float) -> Curve:
+    """Draws them, and gives their ink."""
+    assert curve.hatched is not None
     line = curve.x + 1j * curve.y
     distances = np.r_[0, abs(np.diff(line)).cumsum()]
     count = max(round(distances[-1] / (HATCH_SPACING * point)), 1)
     along = (np.arange(count) + 0.5) / count * distances[-1]
-    feet, ways = (np.interp(along, distances, values) for values in (line, normals))
-    return list(np.c_[feet, feet + HATCH * point * ways])
+    feet, ways = (np.interp(along, distances, values) for values in (line, curve.hatched))
+    ink = Curve.through(list(np.c_[feet, feet + HATCH * point * ways]), curve.style, weight=0.5)
+    axes.add_artist(Line2D(ink.x, ink.y, **curve_look(ink)))
+    return ink
 
 
 def _sample(curve: Curve) -> Line2D:

@@ -66,12 +66,10 @@ class Ruled(Axes):
 
     def entitle(self, across: str, up: str, beside: float | None = None) -> None:
         """The upright title stands so many inches from its axis, or else just past the ticks."""
-        widest = max(_width(text) for _, text in self._scales[self.yaxis])
+        beside = beside or gutter(self._scales[self.yaxis])
         self.set(xlabel=across, ylabel=up)
         self.xaxis.set_label_coords(0.5, -0.22 / self.inches.imag)
-        self.yaxis.set_label_coords(
-            -(beside or (TICK + 2 * PAD + widest) / 72) / self.inches.real, 0.5
-        )
+        self.yaxis.set_label_coords(-beside / self.inches.real, 0.5)
 
     def ticks(self) -> Iterator[Tick]:
         """In the figure's dots."""
@@ -106,6 +104,11 @@ class Ruled(Axes):
                 y = height - box.y0 if renderer.flipy() else box.y0
                 renderer.draw_text(pen, box.x0, y, text, FONT, 0, ismath="$" in text)
         pen.restore()
+
+
+def gutter(ticks: Ticks) -> float:
+    """The inches that they take beside an upright axis."""
+    return (TICK + 2 * PAD + max(_width(text) for _, text in ticks)) / 72
 
 
 @cache

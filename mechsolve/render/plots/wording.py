@@ -12,7 +12,6 @@ from mechsolve.render.latex.mathematics import unit as unit_tex
 
 SIZE, SMALL = 9.5, 8.0  # points
 _PLAIN_UNIT = re.compile("[A-Za-z]+(/[A-Za-z]+)?")
-_LETTER = 0.48  # the mean width of one, as a share of the type's size
 
 
 @dataclass(frozen=True)
@@ -38,4 +37,8 @@ class Wording:
         written = self(text)
         if isinstance(text, Name | Step) and "$" in written:
             return metrics.width(text) * size / 720
-        return len(re.sub(r"\\[A-Za-z]+|[${}_^]", "", written)) * _LETTER * size / 72
+        parts = written.split("$")
+        symbols = re.sub(r"[{}_^ ]", "", re.sub(r"\\[A-Za-z]+", "x", "".join(parts[1::2])))
+        ems = sum(1.2 if symbol in "+-=" else 0.8 for symbol in symbols)
+        ems += sum(0.75 if letter.isupper() else 0.48 for letter in "".join(parts[::2]))
+        return ems * size / 72

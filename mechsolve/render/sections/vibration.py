@@ -6,13 +6,13 @@ from typing import Any
 
 from mechsolve.algebra.sums import ONE, Sum, hold, root, symbol
 from mechsolve.algebra.tidy import clearing_factor, compact
+from mechsolve.analyses.vibration.plots import response_plot
 from mechsolve.derive.closed_forms import dynamic_stiffness
 from mechsolve.derive.harmonic import SWEEP
 from mechsolve.derive.linearization import LinearModel
 from mechsolve.model import dimensions as dim
 from mechsolve.render.figures.modes import modes_figure
 from mechsolve.render.page import Page
-from mechsolve.render.plots.response import response_plot
 from mechsolve.render.sections.assumptions import taken_signs
 from mechsolve.render.sections.frequencies import (
     equilibrium_dimensions,
@@ -134,7 +134,7 @@ def harmonic_view(page: Page) -> dict[str, Any]:
     if response.still:
         return facts | {"still": True}
     if not page.brief:
-        page.plots["response.pdf"] = response_plot(response)
+        page.write.converted(response_plot(page.new, response)).file()
     rows = zip(mechanism.independent, response.phasors(), response.lags(), strict=True)
     results = [
         (

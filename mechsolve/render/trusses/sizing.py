@@ -4,11 +4,8 @@ import math
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-from matplotlib.figure import Figure
-
+from mechsolve.analyses.trusses.plots import sizing_plot
 from mechsolve.model.structure import Measure, Sizing
-from mechsolve.render.plots import canvas
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.text import listed
@@ -18,10 +15,10 @@ from mechsolve.render.trusses.view import View
 from mechsolve.simulate.trusses.sizing import ALIKE, Sized
 
 _METHODS = {
-    "sqp-hessian": ("SQP", "adjoint", "-", canvas.RED),
-    "sqp": ("SQP", "BFGS", "--", canvas.RED),
-    "interior-hessian": ("Interior point", "adjoint", "-.", canvas.BLUE),
-    "interior": ("Interior point", "BFGS", ":", canvas.BLUE),
+    "sqp-hessian": ("SQP", "adjoint"),
+    "sqp": ("SQP", "BFGS"),
+    "interior-hessian": ("Interior point", "adjoint"),
+    "interior": ("Interior point", "BFGS"),
 }
 MOST_NAMED = 14
 
@@ -36,7 +33,7 @@ def view(page: TrussPage, drawing: View) -> dict[str, Any]:
         analysis.design.data[solved.layout.data["position"]] != solved.given("position")
     ).any()
     start = sized.programme.weights[0] @ solved.analysis.responses * sized.unit
-    page.plots["sizing.pdf"] = _plot(sized)
+    page.write.converted(sizing_plot(sized)).file()
     active = [sized.bounds[index] for index in optimum.active]
 
     def limit(measure: Measure, side: str) -> str:
@@ -149,7 +146,7 @@ def _runs(page: TrussPage, sized: Sized, kind: str) -> str:
     ]
     rows = [
         [
-            *_METHODS[run.method][:2],
+            *_METHODS[run.method],
             str(run.iterations),
             str(run.analyses),
             f"${numbers.number(run.objective * sized.unit / page.units[kind].in_si, 6)}$",
@@ -158,19 +155,3 @@ def _runs(page: TrussPage, sized: Sized, kind: str) -> str:
         for run in sized.runs
     ]
     return table([head], rows, "The optimisers, each from the given design.", 2)
-
-
-def _plot(sized: Sized) -> bytes:
-    with canvas.plot_style():
-        figure = Figure((canvas.WIDTH, 2.2), layout="constrained")
-        axes = figure.add_subplot()
-        for run in sized.runs:
-            method, hessians, dashes, colour = _METHODS[run.method]
-            gaps = abs(np.array(run.history) / (run.objective or 1) - 1)
-            label = f"{method}, {hessians}"
-            axes.semilogy(np.maximum(gaps, 1e-8), dashes, color=colour, label=label)
-        axes.set(xlabel="iteration", ylabel="relative error", xlim=(0, None))
-        axes.minorticks_off()
-        axes.grid(True)
-        figure.legend(loc="outside upper center", ncols=4, frameon=False, fontsize=8.5)
-        return canvas.as_pdf(figure)

@@ -1,8 +1,11 @@
 """Renders a workspace's sections through their templates."""
 
+from mechsolve.analyses.workspaces.plots import SWEEP_SHOWN, WorkspacePlots
+from mechsolve.document.mathematics import Name
+from mechsolve.document.plots import Axis
 from mechsolve.render.arms.page import ArmPage, Part
 from mechsolve.render.document import template
-from mechsolve.render.workspaces import findings, method, plots
+from mechsolve.render.workspaces import findings, method
 from mechsolve.render.workspaces.page import ReachPage
 from mechsolve.verify.workspaces import MARGIN, Workspace
 
@@ -22,12 +25,14 @@ def request(sheet: ArmPage, workspace: Workspace) -> str:
 
 def render_workspace(sheet: ArmPage, workspace: Workspace) -> Part:
     page = ReachPage(sheet, workspace.reach)
-    sheet.plots["workspace.pdf"] = plots.region_plot(page, findings.posed(page))
+    x, y = (Axis(Name.of(name), page.unit) for name in page.outputs[:2])
+    plots = WorkspacePlots(page.reach, x, y, page.numbered)
+    sheet.write.converted(plots.region(page.barriers, findings.posed(page))).file()
     key = template("workspaces/key", page=page, **findings.size_view(page))
     if sheet.brief:
         return Part("", key)
-    sheet.plots["singular-curves.pdf"] = plots.curves_plot(page)
-    sheet.plots["sweep.pdf"] = plots.sweep_plot(page, workspace.tools)
+    sheet.write.converted(plots.singular_curves(page.lettered)).file()
+    sheet.write.converted(plots.sweep(workspace.tools)).file()
     parts = [
         template(f"workspaces/{name}", page=page, **view(page)) for name, view in VIEWS.items()
     ]
@@ -36,7 +41,7 @@ def render_workspace(sheet: ArmPage, workspace: Workspace) -> Part:
         page=page,
         sweep=workspace,
         margin=page.with_unit(page.length(MARGIN)),
-        shown=min(plots.SWEEP_SHOWN, len(workspace.tools)),
+        shown=min(SWEEP_SHOWN, len(workspace.tools)),
         whiskers=workspace.reach.has_whiskers,
     )
     return Part("\n".join([*parts, sweep]), key)

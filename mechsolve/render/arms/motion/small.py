@@ -4,8 +4,9 @@ from typing import Any
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
+from mechsolve.analyses.arms.plots import modes_plot
+from mechsolve.document.words import RawTeX
 from mechsolve.render.arms.motion import wording
-from mechsolve.render.arms.motion.modes import modes_plot
 from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.sections.frequencies import frequency_symbol, stability
 from mechsolve.render.sections.linearization import numeric_matrices, small_motions
@@ -77,5 +78,5 @@ def modes_view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         facts["coordinates"] = []
     if not facts["modes"] or page.brief:
         return facts
-    page.plots["modes.pdf"] = modes_plot(motion, facts["titles"][:MOST_MODES_DRAWN])
-    return facts | {"figure": r"\plot{modes.pdf}"}
+    titles = [RawTeX(title.partition(": ")[2]) for title in facts["titles"][:MOST_MODES_DRAWN]]
+    return facts | {"figure": str(page.write.converted(modes_plot(motion, titles)))}
