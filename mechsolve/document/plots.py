@@ -145,6 +145,7 @@ class Stack:
     """Panels above one another, over one x axis. Each curve is named at its end."""
 
     panels: Sequence[Panel]
+    caption: Phrase | None = None  # where it depends on what was gathered
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,15 @@ from matplotlib.figure import Figure
 from support import library_file, solution_of
 
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.simulation.plots import EnergyNames
 from mechsolve.analyses.trees.page import TreePage
+from mechsolve.analyses.trees.plots import history_plot
 from mechsolve.analyses.vibration.plots import response_plot
 from mechsolve.render.figures.displaced import Rest
 from mechsolve.render.latex.writer import Writer
 from mechsolve.render.page import Page
 from mechsolve.render.plots import canvas, writer
-from mechsolve.render.plots.history import history_plot
 from mechsolve.render.plots.strobe import strobe_plot
-
-NAMES = {"T": "T", "U": "U", "supplied": "", "lost": "", "balance": "T+U"}
 
 
 @pytest.fixture
@@ -64,7 +63,9 @@ def _text_faults(figure):
 )
 def test_a_strobe_overlays_only_what_spreads_out_and_its_texts_are_clear(name, filmed, plotted):
     solution, strobe = _strobe(name)
-    history_plot(solution.trajectory, NAMES, strobe.room_beside)
+    page = TreePage(solution, [], 1, [])
+    history = history_plot(page, solution.trajectory, EnergyNames.of(page, True, False, False))
+    Writer().converted(history).file(strobe.room_beside)
 
     assert strobe.filmed == filmed
     assert strobe.until <= solution.trajectory.duration

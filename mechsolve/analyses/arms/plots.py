@@ -1,81 +1,84 @@
-"""An arm as sticks in true views: its modes of vibration, each from the side that shows most."""
+"""An arm's coordinates, efforts and balance of energy against time."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import dot
+from mechsolve.analyses.arms.page import ArmPage
+from mechsolve.analyses.simulation.plots import EnergyNames, History, energy_panel, history_panel
 from mechsolve.document.mathematics import Name
-from mechsolve.document.plots import Array, Axis, Curve, Panel, Plot, Points, Sketches, Style
-from mechsolve.document.steps import Step
+from mechsolve.document.plots import Array, Panel, Plot, Stack
 from mechsolve.document.words import Phrase
-from mechsolve.simulate.arms.sticks import Skeleton, View, skeleton, upright_axis
-from mechsolve.verify.arms.motion import ArmMotion
+from mechsolve.model import dimensions as dim
+from mechsolve.simulate.arms.run import Run
 
-# No joint turns by more radians than the first, and no point travels more of the arm's size.
-SWING, TRAVEL = 0.7, 0.25
-BASE = Curve(np.zeros(1), np.zeros(1), Style.BASE)
-
-
-def seen(points: Array, view: View) -> Points:
-    return points[..., view[0]] + 1j * points[..., view[1]]
+MOST_CURVES = 6  # in one panel
+MOST_PANELS = 4  # up to which each effort has its own
+MOST_PLOTTED = 12  # joints
 
 
-def axis_name(axis: int) -> Name:
-    return Name("xyz"[axis], "0")
+def history_plot(
+    page: ArmPage, run: Run, energies: Array, names: EnergyNames, powered: Sequence[int]
+) -> Plot:
+    """With the efforts of the joints that are `powered`."""
+
+    def gather() -> Stack:
+        balance = energy_panel(run.times, energies, names, page.arm.units.energy)
+        return Stack([*_panels(page, run, powered), balance])
+
+    return Plot("history", gather)
 
 
-def sticks(poses: Skeleton, index: int, view: View) -> list[Curve]:
-    """One of the poses. An arm of many joints is drawn finer."""
-    weight = min(1, math.sqrt(8 / poses.joints.shape[1]))
+def _panels(page: ArmPage, run: Run, powered: Sequence[int]) -> list[Panel]:
+    arm, free = page.arm, run.dynamics.free
+    q, rates, efforts = (run.history(field).T for field in ("q", "rates", "efforts"))
+    coordinates, speeds, loads = [], [], []
+    for j, link in enumerate(arm.links[:MOST_PLOTTED]):
+        name, travel = link.coordinate, arm.coordinates[link.coordinate]
+        kinds = ("angle", "rate", "torque") if link.revolute else ("travel", "speed", "force")
+        # A steady drive beside free joints would only be a straight line.
+        if j in free or not free or np.ptp(rates[j]) > 1e-12:
+            coordinates.append((kinds[0], History(page.name(name), page.unit(travel), q[j])))
+            unit = page.unit(travel * dim.RATE)
+            speeds.append((kinds[1], History(page.name(dot(name)), unit, rates[j])))
+        if j in powered:
+            unit = page.unit(dim.TORQUE if link.revolute else dim.FORCE)
+            loads.append((kinds[2], History(page.name(arm.efforts[j]), unit, efforts[j])))
+    panels = _grouped(run, coordinates, bool(free) and len(coordinates) <= 3)
+    if not free and len(arm.links) <= MOST_CURVES:
+        panels += _grouped(run, speeds, False)
+    if run.dynamics.drive.free_base:
+        spin = History(Name("omega", "0"), page.unit(dim.RATE), base_spin(run))
+        turn = History(Name("varphi", "0"), page.unit(dim.ANGLE), base_turn(run))
+        panels.append(history_panel(run.times, [spin if spins(run) else turn]))
+    return panels + _grouped(run, loads, len(panels) + len(loads) <= MOST_PANELS)
+
+
+def _grouped(run: Run, histories: Sequence[tuple[str, History]], alone: bool) -> list[Panel]:
+    """Each comes with its kind. Those of one kind share panels, unless each is to be `alone`."""
+    if alone:
+        return [history_panel(run.times, [history]) for _, history in histories]
+    kinds: dict[str, list[History]] = {}
+    for kind, history in histories:
+        kinds.setdefault(kind, []).append(history)
     return [
-        Curve.through(list(seen(poses.sticks[index], view)), Style.ROD, weight=weight),
-        Curve.through([seen(poses.centres[index], view)], Style.BOB, weight=weight),
-        Curve.through([seen(poses.joints[index], view)], Style.PIN, weight=weight),
+        history_panel(run.times, own[k : k + MOST_CURVES], Phrase(f"plots.{kind}"))
+        for kind, own in kinds.items()
+        for k in range(0, len(own), MOST_CURVES)
     ]
 
 
-def modes_plot(motion: ArmMotion, frequencies: Sequence[Step]) -> Plot:
-    """As many modes as there are `frequencies`, each of which stands in its mode's title."""
-    return Plot("modes", lambda: _modes(motion, frequencies))
+def spins(run: Run) -> bool:
+    """A base that starts with a spin, or nearly turns over, is told by its rate, not its angle."""
+    return bool(base_spin(run)[0] or base_turn(run).max() > 3)
 
 
-def _modes(motion: ArmMotion, frequencies: Sequence[Step]) -> Sketches:
-    about, arm, rig = motion.equilibria[0], motion.arm, motion.dynamics.rig
-    held, gravity = about.model.held, rig.tree.gravity
-    rest = np.array(
-        [evaluate(held[q], arm.values) if q in held else about.position[q] for q in arm.coordinates]
-    )
-    size = np.ptp(skeleton(rig, rest[None]).points, axis=0).max() or 1.0
-    scales = np.array([1.0 if link.revolute else size for link in arm.links])
-    panels = []
-    for number, frequency in enumerate(frequencies, 1):
-        move = np.zeros(len(rest))
-        move[motion.dynamics.free] = about.vibration.shapes[number - 1]
-        move /= abs(move / scales).max()
-        speed = np.ptp(skeleton(rig, rest + np.outer([0, 1e-6], move)).sticks, axis=0).max() / 1e-6
-        amplitude = SWING / max(1, SWING * speed / (TRAVEL * size))
-        poses = skeleton(rig, rest + np.outer([0, amplitude], move))
-        view = _best_view(poses, gravity)
-        at_rest = Curve.through(list(seen(poses.sticks[0], view)), Style.REST)
-        title = [
-            Phrase("plots.mode", number=number, frequency=frequency),
-            Phrase("plots.plane", across=axis_name(view[0]), up=axis_name(view[1])),
-        ]
-        up = Axis(reversed=bool(gravity[view[1]] > 0))
-        panels.append(Panel(Axis(), up, [at_rest, BASE, *sticks(poses, 1, view)], title=title))
-    return Sketches(panels)
+def base_turn(run: Run) -> Array:
+    """The angle of the one rotation that takes the base from its first attitude to its present."""
+    quaternions = run.history("base")[:, 3:7]
+    return 2 * np.arctan2(np.linalg.norm(quaternions[:, 1:], axis=1), abs(quaternions[:, 0]))
 
 
-def _best_view(poses: Skeleton, gravity: Array) -> View:
-    before, after = (np.concatenate([part[k].reshape(-1, 3) for part in poses]) for k in (0, 1))
-    up = upright_axis(gravity)
-    first, second = (up + 1) % 3, (up + 2) % 3
-
-    def shown(view: View) -> float:
-        extent = np.linalg.norm(np.ptp(before[:, view], axis=0))
-        return round(float(np.linalg.norm((after - before)[:, view]) ** 2 * (extent + 1e-6)), 12)
-
-    views = [(first, up), (second, up), (first, second)]
-    return max([(min(v), max(v)) if not gravity.any() else v for v in views], key=shown)
+def base_spin(run: Run) -> Array:
+    return np.linalg.norm(run.history("base")[:, 10:], axis=1)

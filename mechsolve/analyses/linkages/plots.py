@@ -1,15 +1,18 @@
-"""Quantities over one turn of the crank."""
+"""A linkage's quantities over one turn of its crank, and against time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from mechsolve.analyses.linkages.page import LinkagePage
+from mechsolve.analyses.simulation.plots import EnergyNames, History, energy_panel, history_panel
 from mechsolve.document.numbers import DEGREE
 from mechsolve.document.plots import Array, Axis, Curve, Panel, Plot, Rule, Stack, Style, Text
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
+from mechsolve.simulate.partitioned.run import Run
 
 
 class Cyclic(NamedTuple):
@@ -43,3 +46,17 @@ def _cycle(crank: Text, angles: Array, quantities: Sequence[Cyclic]) -> Stack:
         rules = [] if mean is None else [Rule(mean, Style.MEAN, name=Phrase("plots.mean"))]
         panels.append(Panel(x, Axis(name, unit), [Curve(angles, history)], rules, height=0.66))
     return Stack(panels)
+
+
+def history_plot(
+    page: LinkagePage, run: Run, histories: Callable[[], Sequence[History]], names: EnergyNames
+) -> Plot:
+    """Each history has its panel. A linkage that is wholly driven has no balance of energy."""
+
+    def gather() -> Stack:
+        panels = [history_panel(run.times, [history]) for history in histories()]
+        if page.linkage.independent:
+            panels.append(energy_panel(run.times, run.energies, names, page.linkage.units.energy))
+        return Stack(panels)
+
+    return Plot("history", gather)

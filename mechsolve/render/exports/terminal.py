@@ -9,9 +9,9 @@ from sympy import Expr, Symbol
 from mechsolve.algebra.functions import Bracket
 from mechsolve.algebra.sums import Sum, inside
 from mechsolve.algebra.syntax import to_syntax
+from mechsolve.document.notation import Notation
 from mechsolve.model.letters import GREEK
 from mechsolve.model.products import Equations
-from mechsolve.render.tex.notation import Notation
 
 WIDTH = 96
 MOST_TERMS = 200  # a longer equation is no help on a screen
@@ -64,11 +64,12 @@ def _term(term: Sum, notation: Notation) -> str:
     size = abs(Fraction(coefficient))
     numbers = (size.numerator, size.denominator) if size.denominator <= 100 else (float(size), 1)
     factors = sorted(monomial, key=lambda factor: notation.factor_key(factor[0]))
-    above, below = (
-        [f"{number:g}"] * (number != 1)
-        + [_power(atom, abs(power), notation) for atom, power in factors if power * side > 0]
-        for number, side in zip(numbers, (1, -1), strict=True)
-    )
+
+    def parts(number: float, side: int) -> list[str]:
+        powers = [_power(atom, abs(power), notation) for atom, power in factors if power * side > 0]
+        return powers if number == 1 else [f"{number:g}", *powers]
+
+    above, below = parts(numbers[0], 1), parts(numbers[1], -1)
     divisor = f"/({' '.join(below)})" if below[1:] else "".join(f"/{part}" for part in below)
     return (" ".join(above) or "1") + divisor
 
@@ -78,7 +79,7 @@ def _power(atom: Expr, power: int, notation: Notation) -> str:
         text = f"({' '.join(_terms(inside(atom), notation))})"
     else:
         text = _pretty(to_syntax(Sum.of(atom)))
-    return text + str(power).translate(_RAISED) * (power != 1)
+    return text if power == 1 else text + str(power).translate(_RAISED)
 
 
 @cache

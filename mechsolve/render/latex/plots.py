@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from mechsolve.render.tex.primes import in_notation
 
 if TYPE_CHECKING:  # a build in which nothing changed must not pay for NumPy
-    from mechsolve.document.plots import Content, Plot, Strobe
+    from mechsolve.document.plots import Content, Plot, Stack, Strobe
 
 ROW, NARROWEST = 6.5, 3.6  # inches: for two plots side by side, and for the first of them
 
@@ -35,8 +35,8 @@ class Plotted:
 
     @property
     def caption(self) -> str:
-        """A strobe's, which depends on the times that it shows."""
-        return self._converted(cast("Strobe", self._content).caption)
+        """Of a plot whose caption depends on what it turns out to show."""
+        return self._converted(cast("Stack | Strobe", self._content).caption)
 
     def file(self, width: float | None = None) -> str:
         """The name of its file. A stack can be drawn to a width, in inches."""

@@ -9,13 +9,13 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
 from mechsolve.algebra.sums import Sum
-from mechsolve.analyses.linkages.plots import Cyclic, cycle_plot
+from mechsolve.analyses.linkages.plots import Cyclic, cycle_plot, history_plot
+from mechsolve.analyses.simulation.plots import EnergyNames, History
 from mechsolve.document.words import RawTeX
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.render.loops.page import DEGREE, LinkagePage
 from mechsolve.render.loops.plots import path_figure
-from mechsolve.render.plots.history import Energies, Panel, time_plot
 from mechsolve.render.tex import numbers
 from mechsolve.simulate.loops.passage import WELL_POSED, Passage
 from mechsolve.simulate.loops.rows import Array, Values
@@ -200,9 +200,9 @@ def simulation_view(page: LinkagePage) -> dict[str, Any]:
     names = _energy_names(page, run.energies)
     if plotted and not page.brief:
         panels = _panels(page, passage, shown)
-        panels += [Panel(DEGREE, {t["name"]: t["history"]}) for t in transmissions]
-        energies = Energies(run.energies, names, energy) if linkage.independent else None
-        page.plots["history.pdf"] = time_plot(run.times, panels, energies)
+        panels += [History(RawTeX(f"${t['name']}$"), DEGREE, t["history"]) for t in transmissions]
+        letters = EnergyNames.of(page.new, *(bool(names[key]) for key in ("U", "supplied", "lost")))
+        page.write.converted(history_plot(page.new, run, lambda: panels, letters)).file()
     finals = [s for q in shown if q in end for s in (q, dot(q))]
     state = page.values | end
     return {
@@ -220,7 +220,7 @@ def simulation_view(page: LinkagePage) -> dict[str, Any]:
     }
 
 
-def _panels(page: LinkagePage, passage: Passage, shown: list[Symbol]) -> list[Panel]:
+def _panels(page: LinkagePage, passage: Passage, shown: list[Symbol]) -> list[History]:
     linkage = page.linkage
     names = list(shown)
     if len(linkage.independent) < 2:
@@ -228,12 +228,12 @@ def _panels(page: LinkagePage, passage: Passage, shown: list[Symbol]) -> list[Pa
         names[1:1] = rates
     histories = passage.history(list(map(Sum.of, names)))
     panels = [
-        Panel(page.unit(page.dimension(name)), {page.tex(name): values})
+        History(page.new.name(name), page.unit(page.dimension(name)), values)
         for name, values in zip(names, histories, strict=True)
     ]
     for q, drive in page.derivation.names.drives.items():
         if (values := _drive_history(page, passage, q)) is not None and not np.isnan(values).any():
-            panels.append(Panel(page.unit(page.dimension(drive)), {page.tex(drive): values}))
+            panels.append(History(page.new.name(drive), page.unit(page.dimension(drive)), values))
     return panels
 
 

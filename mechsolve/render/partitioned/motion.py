@@ -1,27 +1,24 @@
 """The simulated motion: its plots, its frames, and the state at its end."""
 
 import math
-import re
 from typing import Any
 
 import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.rates import dot
+from mechsolve.analyses.partitioned.plots import forces_plot, history_plot
+from mechsolve.analyses.simulation.plots import EnergyNames
+from mechsolve.document.words import RawTeX
 from mechsolve.model import dimensions as dim
-from mechsolve.model.forces import Contact, Track
+from mechsolve.model.forces import Contact
 from mechsolve.model.quantities import Unit
-from mechsolve.model.shapes import Round
-from mechsolve.numerics.partitioning.system import Array
 from mechsolve.render.partitioned.figures import film
 from mechsolve.render.partitioned.page import NumericPage
-from mechsolve.render.plots.history import Energies, Panel, time_plot
 from mechsolve.render.tex import numbers
-from mechsolve.render.tex.notation import symbol_tex
 from mechsolve.simulate.partitioned.run import Run
 from mechsolve.verify.partitioned.solution import peaks
 
-MOST_PANELS, MOST_CURVES = 5, 4
 MOST_FIGURES = 7
 SETTLED = 1e-3  # with more doubt than this, the final state is not worth giving
 
@@ -37,18 +34,17 @@ def view(page: NumericPage) -> dict[str, Any]:
     }
     if page.brief:
         return facts
-    coordinates, forces = _coordinates(page, run), _forces(page, run)
-    energies = Energies(run.energies, names, page.mechanism.units.energy)
-    page.plots["history.pdf"] = time_plot(run.times, coordinates, None if forces else energies)
-    if forces:
-        page.plots["forces.pdf"] = time_plot(run.times, forces, energies)
+    letters = EnergyNames.of(page.new, *(bool(names[key]) for key in ("U", "supplied", "lost")))
+    loads = {wheel: RawTeX(f"${page.wheel_load(wheel)}$") for wheel in page.wheels}
     frames = film(page, run)
     works = (float(w[-1] * (abs(w[-1]) > 100 * run.drift)) for w in run.energies[2:])
-    supplied, lost = (numbers.quantity(w, page.handy(w, energies.unit)) for w in works)
+    supplied, lost = (
+        numbers.quantity(w, page.handy(w, page.mechanism.units.energy)) for w in works
+    )
     return facts | {
         "film": frames and frames.tikz,
-        "all_shown": sum(len(p.curves) for p in coordinates) == len(page.mechanism.coordinates),
-        "forces": list(dict.fromkeys(panel.words for panel in forces)),
+        "coordinates": page.write.converted(history_plot(page.new, run, letters)),
+        "forces": page.write.converted(forces_plot(page.new, run, letters, loads)),
         "supplied": supplied,
         "lost": lost,
         "flights": _flights(page, run),
@@ -67,66 +63,6 @@ def _energy_names(page: NumericPage, run: Run) -> dict[str, str]:
     }
     stores = "+".join(filter(None, (names["T"], names["U"])))
     return names | {"balance": stores + f"-{work}" * (supplied or lost)}
-
-
-def _history(run: Run, name: Symbol) -> Array:
-    return np.array([snapshot.values[name] for snapshot in run.snapshots])
-
-
-def _coordinates(page: NumericPage, run: Run) -> list[Panel]:
-    """Coordinates with one stem share a panel. Wheels that only go round come last."""
-    mechanism = page.mechanism
-    histories = {q: _history(run, q) for q in mechanism.coordinates}
-
-    def dullness(q: Symbol) -> tuple[bool, bool]:
-        steps = np.diff(histories[q])
-        wheel = isinstance(mechanism.owners[q].shape, Round) and (steps * steps[-1] > 0).all()
-        return bool(wheel or np.ptp(histories[q]) < 1e-7), q not in mechanism.independent
-
-    families: dict[object, list[Symbol]] = {}
-    for q in sorted(histories, key=dullness):
-        stem = re.sub(r"_.*|\d+$", "", q.name)
-        families.setdefault((stem, mechanism.coordinates[q], dullness(q)[0]), []).append(q)
-    groups = []
-    for family in families.values():
-        # Of a long family, a few that are spread over it.
-        family = family if len(family) <= 2 * MOST_CURVES else _spread(family)
-        groups += [family[k : k + MOST_CURVES] for k in range(0, len(family), MOST_CURVES)]
-    return [
-        Panel(
-            page.unit(mechanism.coordinates[group[0]]),
-            {symbol_tex(q.name): histories[q] * (abs(histories[q]).max() > 1e-7) for q in group},
-        )
-        for group in groups[:MOST_PANELS]
-    ]
-
-
-def _spread(family: list[Symbol]) -> list[Symbol]:
-    return [family[round(k)] for k in np.linspace(0, len(family) - 1, MOST_CURVES)]
-
-
-def _forces(page: NumericPage, run: Run) -> list[Panel]:
-    """The wheels' loads, the tracks' tensions and the drives."""
-    panels, unit = [], page.unit(dim.FORCE)
-    tensions: dict[str, Array] = {}
-    for index, force in enumerate(page.mechanism.forces):
-        if isinstance(force, Contact | Track):
-            efforts = np.array([snapshot.efforts[index] for snapshot in run.snapshots]).T
-        if isinstance(force, Contact):
-            loads = list(zip(map(page.wheel_load, force.wheels), efforts, strict=True))
-            for k in range(0, len(loads), MOST_CURVES):
-                panels.append(Panel(unit, dict(loads[k : k + MOST_CURVES]), "load"))
-        elif isinstance(force, Track):
-            mark = f"{len(tensions) // 2 + 1}," * (len(page.tracks) > 1)
-            tensions[rf"S_{{{mark}\max}}"] = efforts.max(axis=0)
-            tensions[rf"S_{{{mark}\min}}"] = efforts.min(axis=0)
-    panels += [Panel(unit, dict([*tensions.items()][:MOST_CURVES]), "tension")] * bool(tensions)
-    for q in page.mechanism.motion if not run.singular_times else ():
-        drives = [snapshot.drives[q] for snapshot in run.snapshots]
-        if None not in drives:
-            own = page.unit(dim.ENERGY / page.mechanism.coordinates[q])
-            panels.append(Panel(own, {page.drive(q): np.array(drives, float)}, "drive"))
-    return panels[:MOST_PANELS]
 
 
 def _flights(page: NumericPage, run: Run) -> list[str] | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from mechsolve.analyses.partitioned.plots import error_plot, has_influences
 from mechsolve.document.numbers import handy_unit
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
@@ -16,7 +17,6 @@ from mechsolve.numerics.partitioning.system import Array
 from mechsolve.render.document import template
 from mechsolve.render.partitioned.cartesian import Cartesian
 from mechsolve.render.partitioned.matrices import as_pattern, cleaned, in_numbers
-from mechsolve.render.partitioned.plots import error_panels, error_plot
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
 from mechsolve.render.words import MechanismSheet
@@ -183,8 +183,6 @@ def course_view(cartesian: Cartesian, run: Run) -> dict[str, Any]:
     units = page.mechanism.units
     length = units.coherent(dim.LENGTH)
     scale = float(np.ptp(run.energies, axis=1).max())
-    if not page.brief:
-        page.plots["errors.pdf"] = error_plot(run, length, units.energy)
     return {
         "duration": page.seconds(run.duration),
         "tolerance": numbers.number(run.tolerance, trim=True).removeprefix(r"1\times"),
@@ -194,7 +192,8 @@ def course_view(cartesian: Cartesian, run: Run) -> dict[str, Any]:
         "growth": GROWTH,
         "changes": changes[:MOST_LISTED],
         "count": len(changes),
-        "panels": error_panels(run),
+        "partitioned": has_influences(run),
+        "errors": page.write.converted(error_plot(page.new, run)),
         "free": bool(run.snapshots[0].kinematics.freedoms),
         "constrained": bool(run.snapshots[0].kinematics.rank),
         "singular": list(map(page.seconds, run.singular_times)),

@@ -36,14 +36,17 @@ def place_labels(
         lettering.place(own)
         if not own.centre:
             continue
+        nearest = min((point for point, _ in own.anchors), key=lambda p: abs(p - own.centre))
+        edge = plane.nearest(own.box, nearest)
+        if label.optional and abs(edge - nearest) > 1.5 * LEADER_FROM:
+            placed.pop()
+            continue
+        if not label.optional and abs(edge - nearest) > LEADER_FROM and len(ink) == before:
+            ink.append(Stroke((nearest, edge), "leader", Layer.CONSTRUCTION))
+            lettering = Lettering(ink, placed)
         at, colour = own.centre / scale, look(label.style)["color"]
         style = {"color": colour, "size": SMALL, "ha": "center", "va": "center_baseline"}
         axes.text(at.real, at.imag, words(label.text), **style)
-        nearest = min((point for point, _ in own.anchors), key=lambda p: abs(p - own.centre))
-        edge = plane.nearest(own.box, nearest)
-        if len(ink) == before and not label.optional and abs(edge - nearest) > LEADER_FROM:
-            ink.append(Stroke((nearest, edge), "leader", Layer.CONSTRUCTION))
-            lettering = Lettering(ink, placed)
     for leader in ink[first:]:
         ends = np.array(leader.points) / scale
         axes.add_artist(Line2D(ends.real, ends.imag, color=GREY, linewidth=0.3))

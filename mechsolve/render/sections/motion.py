@@ -7,10 +7,11 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.simulation.plots import EnergyNames
+from mechsolve.analyses.trees.plots import history_plot
 from mechsolve.derive.conservation import Conserved
 from mechsolve.model import dimensions as dim
 from mechsolve.render.page import Page
-from mechsolve.render.plots.history import history_plot
 from mechsolve.render.plots.strobe import strobe_plot
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
@@ -67,7 +68,8 @@ def simulation_view(page: Page) -> dict[str, Any]:
         supplied or lost
     )
     strobe = strobe_plot(run, page.drawing)
-    page.plots["history.pdf"] = history_plot(run, names, strobe.room_beside)
+    shown = EnergyNames.of(page.new, bool(names["U"]), supplied, lost)
+    page.write.converted(history_plot(page.new, run, shown)).file(strobe.room_beside)
     page.plots["strobe.pdf"] = strobe.pdf
     energy, energies = mechanism.units.energy, run.energies
     scale = float(abs(energies).max())

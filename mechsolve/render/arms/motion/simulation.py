@@ -4,24 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from mechsolve.algebra.rates import dot
+from mechsolve.analyses.arms.plots import MOST_PLOTTED, base_spin, base_turn, history_plot, spins
+from mechsolve.analyses.arms.stick_plots import strobe_plot
+from mechsolve.analyses.simulation.plots import EnergyNames
 from mechsolve.model import dimensions as dim
-from mechsolve.model.quantities import Unit
-from mechsolve.numerics.trees.tree import Array
 from mechsolve.render.arms.motion import wording
-from mechsolve.render.arms.motion.strobe import strobe_plot
 from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.values import unit_cell
-from mechsolve.render.plots.history import Energies, Panel, time_plot
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
 from mechsolve.simulate.arms.extremes import limits_passed, peak_effort
 from mechsolve.simulate.arms.run import Run
 from mechsolve.verify.arms.motion import ArmMotion
 
-MOST_CURVES = 6  # in one panel
-MOST_PANELS = 4  # up to which each effort has its own
-MOST_PLOTTED = 12  # joints
 MOST_TOLD = 3  # joints whose range, sticking or limit the text gives
 
 
@@ -31,13 +26,8 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
     arm, start, end = page.arm, run.at(0.0), run.at(run.settings.duration)
     powered = sorted(dynamics.driven.union(wording.powered(motion)))
     names = _energy_names(page, motion, bool(powered))
-    energies = Energies(balance.energies, names, arm.units.energy)
-    strobe = None if page.brief else strobe_plot(run, page.unit(dim.LENGTH))
-    if not page.brief:
-        panels = _panels(page, run, powered)
-        page.plots["history.pdf"] = time_plot(run.times, panels, energies)
-    if strobe:
-        page.plots["strobe.pdf"] = strobe.pdf
+    letters = EnergyNames.of(page.new, *(bool(names[key]) for key in ("U", "supplied", "lost")))
+    history = history_plot(page.new, run, balance.energies, letters, powered)
     kinetic, potential, supplied, lost = balance.energies
     joules = wording.cleaned(
         [kinetic[0] + potential[0], supplied[-1], lost[-1]], 100 * abs(balance.energies).max()
@@ -77,13 +67,8 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         "joules": [numbers.quantity(value, unit) for value in joules],
         "drift": numbers.with_unit(numbers.power_of_ten(balance.drift / unit.in_si), unit.text),
         "loaded": wording.is_loaded(page),
-        "strobe": strobe
-        and strobe._asdict()
-        | {
-            "step": page.seconds(strobe.step),
-            "until": page.seconds(strobe.until),
-            "whole": strobe.until > 0.999 * run.settings.duration,
-        },
+        "history": page.write.converted(history),
+        "strobe": page.write.converted(strobe_plot(page.new, run)),
     }
 
 
@@ -113,81 +98,14 @@ def _energy_names(page: ArmPage, motion: ArmMotion, powered: bool) -> dict[str, 
     }
 
 
-def _grouped(curves: list[tuple[str, Unit, str, Array]], alone: bool) -> list[Panel]:
-    """Each curve is its name, its unit, the words for its kind and its values."""
-    panels: dict[object, list[Panel]] = {}
-    for name, unit, words, values in curves:
-        own = panels.setdefault(name if alone else words, [])
-        if not own or len(own[-1].curves) == MOST_CURVES:
-            own.append(Panel(unit, {}, words))
-        own[-1].curves[name] = values
-    return [panel for own in panels.values() for panel in own]
-
-
-def _panels(page: ArmPage, run: Run, powered: list[int]) -> list[Panel]:
-    arm, dynamics = page.arm, run.dynamics
-    q, rates, efforts = (run.history(field).T for field in ("q", "rates", "efforts"))
-    # A steady drive beside free joints would only be a straight line.
-    shown = [
-        j
-        for j in range(len(q))
-        if j in dynamics.free or not dynamics.free or np.ptp(rates[j]) > 1e-12
-    ]
-    coordinates, speeds, loads = [], [], []
-    for j, link in enumerate(arm.links[:MOST_PLOTTED]):
-        name, turns, travel = link.coordinate, link.revolute, arm.coordinates[link.coordinate]
-        if j in shown:
-            coordinates.append(
-                (page.tex(name), page.unit(travel), "angle" if turns else "travel", q[j])
-            )
-            speeds.append(
-                (
-                    page.tex(dot(name)),
-                    page.unit(travel * dim.RATE),
-                    "rate" if turns else "speed",
-                    rates[j],
-                )
-            )
-        if j in powered:
-            words = wording.effort_noun(page, [j])
-            loads.append(
-                (page.tex(arm.efforts[j]), wording.effort_unit(page, j), words, efforts[j])
-            )
-    panels = _grouped(coordinates, bool(dynamics.free) and len(coordinates) <= 3)
-    if not dynamics.free and len(arm.links) <= MOST_CURVES:
-        panels += _grouped(speeds, False)
-    if dynamics.drive.free_base:
-        panels.append(
-            Panel(page.unit(dim.RATE), {r"\omega_0": _base_spin(run)})
-            if _spins(run)
-            else Panel(page.unit(dim.ANGLE), {r"\varphi_0": _base_turn(run)})
-        )
-    return panels + _grouped(loads, len(panels) + len(loads) <= MOST_PANELS)
-
-
-def _spins(run: Run) -> bool:
-    """A base that starts with a spin, or nearly turns over, is told by its rate, not its angle."""
-    return bool(_base_spin(run)[0] or _base_turn(run).max() > 3)
-
-
-def _base_turn(run: Run) -> Array:
-    """The angle of the one rotation that takes the base from its first attitude to its present."""
-    quaternions = run.history("base")[:, 3:7]
-    return 2 * np.arctan2(np.linalg.norm(quaternions[:, 1:], axis=1), abs(quaternions[:, 0]))
-
-
-def _base_spin(run: Run) -> Array:
-    return np.linalg.norm(run.history("base")[:, 10:], axis=1)
-
-
 def _base(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
     run, balance = motion.run, motion.balance
     assert run is not None and balance is not None
     path = run.history("base")[:, :3]
     return {
-        "turn": not _spins(run) and page.quantity(round(_base_turn(run)[-1], 9), dim.ANGLE),
+        "turn": not spins(run) and page.quantity(round(base_turn(run)[-1], 9), dim.ANGLE),
         "shift": page.quantity(round(float(np.linalg.norm(path[-1] - path[0])), 9), dim.LENGTH),
-        "spins": [page.quantity(spin, dim.RATE) for spin in _base_spin(run)[[0, -1]].round(9)],
+        "spins": [page.quantity(spin, dim.RATE) for spin in base_spin(run)[[0, -1]].round(9)],
         "drift": numbers.power_of_ten(balance.momentum_drifts.max()),
     }
 

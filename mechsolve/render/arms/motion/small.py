@@ -4,7 +4,7 @@ from typing import Any
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
-from mechsolve.analyses.arms.plots import modes_plot
+from mechsolve.analyses.arms.stick_plots import modes_plot
 from mechsolve.document.words import RawTeX
 from mechsolve.render.arms.motion import wording
 from mechsolve.render.arms.page import ArmPage

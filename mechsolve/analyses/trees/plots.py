@@ -1,0 +1,29 @@
+"""A tree's coordinates and its balance of energy against time."""
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.simulation.plots import EnergyNames, History, energy_panel, history_panel
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.plots import Plot, Stack
+from mechsolve.model import dimensions as dim
+from mechsolve.simulate.trajectory import Trajectory
+
+MOST_PANELS = 3  # with more coordinates, those of one unit share a panel
+
+
+def history_plot(page: TreePage, run: Trajectory, names: EnergyNames) -> Plot:
+    return Plot("history", lambda: _history(page, run, names))
+
+
+def _history(page: TreePage, run: Trajectory, names: EnergyNames) -> Stack:
+    mechanism = page.mechanism
+    shown = {q: mechanism.coordinates[q] for q in mechanism.independent or mechanism.coordinates}
+    if not mechanism.independent:
+        drives = page.derivation.names.drives.items()
+        shown |= {drive: dim.ENERGY / mechanism.coordinates[q] for q, drive in drives}
+    histories = run.history(list(map(Sum.of, shown)))
+    groups: dict[object, list[History]] = {}
+    for (q, dimension), values in zip(shown.items(), histories, strict=True):
+        group = groups.setdefault(q if len(shown) <= MOST_PANELS else dimension, [])
+        group.append(History(page.name(q), page.unit(dimension), values))
+    panels = [history_panel(run.times, group) for group in groups.values()]
+    return Stack([*panels, energy_panel(run.times, run.energies, names, mechanism.units.energy)])
