@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol
+from typing import Font, NamedTuple, Protocol
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from mechsolve.document.mathematics import Name
 from mechsolve.document.plots import SECOND, Array, Axis, Curve, Panel, Style, Text
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
+
+_MARKS = Name("in", font=Font.UPRIGHT), Name("d", font=Font.UPRIGHT)
 
 
 class History(NamedTuple):
@@ -36,7 +38,7 @@ class EnergyNames:
     def of(page: NamesEnergies, stored: bool, supplied: bool, lost: bool) -> "EnergyNames":
         work = page.energy_name("W")
         both = supplied and lost
-        put_in, taken = (replace(work, sub=mark) if both else work for mark in ("in", "d"))
+        put_in, taken = (replace(work, sub=mark) if both else work for mark in _MARKS)
         return EnergyNames(
             page.energy_name("T"),
             page.energy_name("U") if stored else None,

@@ -24,7 +24,7 @@ class Wording:
                 return text.replace("$", r"\$")
             case Step((Number(exponent=None) as number,)) if number.unit == "s":
                 return f"{number.digits} s".replace("-", "−")
-        return re.sub(r"\\[lr]vert ", "|", self.tex(text))
+        return re.sub(r"\\[lr]vert ", "|", self.tex(text)).replace("$$", "")
 
     def title(self, axis: Axis, unit: str) -> str:
         parts = [self(part) for part in (axis.words, axis.name) if part is not None]
