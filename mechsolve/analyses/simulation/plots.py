@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Font, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from mechsolve.document.mathematics import Name
+from mechsolve.document.mathematics import Font, Name
 from mechsolve.document.plots import SECOND, Array, Axis, Curve, Panel, Style, Text
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
