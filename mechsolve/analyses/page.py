@@ -93,6 +93,11 @@ class Page:
         return self.states()
 
     @cached_property
+    def unconstrained(self) -> Domain:
+        """For identities that need no constraint, even where `anywhere` imposes some."""
+        return self.states()
+
+    @cached_property
     def given(self) -> Domain:
         """For arithmetic with the given values of the parameters."""
         return Domain.at(self.system.values)

@@ -1,9 +1,10 @@
 """A problem's pages: its sections, each a record of facts that a template words."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
 from typing import ClassVar, NamedTuple
 
+from mechsolve.document.mathematics import Math, Name
 from mechsolve.document.words import Prose
 
 
@@ -28,3 +29,21 @@ class Document:
     title: Prose
     sections: Sequence[Section]  # the first is the statement, which gives no answer away
     key: Sequence[View]  # the final answers alone, citing no equation
+
+
+def names_in(part: object) -> set[Name]:
+    """Those in the formulae of a view, or of any part of one. Figures are not looked into."""
+    nodes = (node for formula in _formulae(part) for node in formula.walk())
+    return {node for node in nodes if isinstance(node, Name)}
+
+
+def _formulae(part: object) -> Iterator[Math]:
+    if isinstance(part, Math):
+        yield part
+    elif is_dataclass(part):
+        yield from _formulae([getattr(part, field.name) for field in fields(part)])
+    elif isinstance(part, Mapping):
+        yield from _formulae(list(part.values()))
+    elif isinstance(part, list | tuple):
+        for entry in part:
+            yield from _formulae(entry)

@@ -69,7 +69,7 @@ def parameter(
         members.append(page.inline(own.definition))
     if own.value is not None:
         members += _numbers(own.value, own.written, unit or _unit(page, own))
-    on = page.states() if own.value is None else page.given
+    on = page.unconstrained if own.value is None else page.given
     return Given.of(meaning or named(kind_of(own)), page.step(*members, on=on))
 
 
@@ -80,7 +80,7 @@ def law(page: Page, name: Symbol, formula: Sum, meaning: Phrase | None = None) -
     what = meaning or named(kind_of(Parameter(dimension), Kind.INPUT))
     words = Phrase("quantities.law", what=what, in_seconds=in_si and bool(formula.symbols))
     left = replace(page.name(name), argument="t", means=formula)
-    step = page.step(left, page.inline(formula), on=page.states())
+    step = page.step(left, page.inline(formula), on=page.unconstrained)
     unit = _or_radians(Units().coherent(dimension)) if dimension and in_si else None
     return Given(words, step, step.member(0), step.member(1), unit, in_si)
 
@@ -94,7 +94,7 @@ def setting(page: Page, name: Symbol, given: Setting, argument: str = "") -> Ste
     left = page.name(name).meaning(given.value)
     left = replace(left, argument=argument or left.argument)
     if given.value.symbols:
-        return page.step(left, page.inline(given.value), on=page.states())
+        return page.step(left, page.inline(given.value), on=page.unconstrained)
     if not given.value:
         return page.step(left, of(0), on=page.given)
     unit = _coherent(page, page.system.dimension_of(name))

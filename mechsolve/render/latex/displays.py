@@ -53,6 +53,32 @@ def side_by_side(lines: Sequence[Line], boxed: bool = False) -> str:
     return f"\\begin{{result}}{text}\\end{{result}}" if boxed else text
 
 
+def in_two_columns(lines: Sequence[Line]) -> str:
+    """Chains of two or three members. The third stand in a column if all fit, and else below."""
+    chains = [_split(line.pieces, AT_RELATION) for line in lines]
+    room = LINE - 40 + RELATION
+    second = max(_width(chain[1]) for chain in chains)
+    third = max(_width(chain[2]) if chain[2:] else RELATION for chain in chains)
+    texts = []
+    for (name, first, *others), line in zip(chains, lines, strict=True):
+        head, *tail = (_tex(row) for row in broken(first, room, room - INDENT))
+        rows = [f"{_tex(name)}&{head}", *(rf"&\qquad{{}}{row}" for row in tail)]
+        for other in others:
+            if second + third <= LINE and not tail:
+                rows[-1] += f"&&{_tex(other)}"
+            else:
+                head, *tail = (_tex(row) for row in broken(other, room, room - INDENT))
+                rows += [f"&{head}", *(rf"&\qquad{{}}{row}" for row in tail)]
+        texts.append("\\notag\\\\*\n".join(rows) + _end(line))
+    return "\\begin{alignat}{2}\n" + "\\\\*[2pt]\n".join(texts) + "\n\\end{alignat}"
+
+
+def in_pairs(pairs: Sequence[Sequence[Line]]) -> str:
+    """Two short equations to a row, each column on its equals signs."""
+    rows = (r",\qquad&".join("&".join(map(_tex, line.sides)) for line in pair) for pair in pairs)
+    return "\\begin{alignat*}{2}\n" + "\\\\\n".join(rows) + "\n\\end{alignat*}"
+
+
 def broken(pieces: Row, first: float, rest: float) -> list[Row]:
     """Break before an equals sign; then before outermost signs; and inside a bracket only last."""
     rows: list[list[Row]] = [[]]
