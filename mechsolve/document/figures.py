@@ -18,6 +18,7 @@ WIDEST = 16.8  # centimetres, a little inside the margins
 GAP = 0.6  # between panels
 
 Fact = TypeVar("Fact")
+Other = TypeVar("Other")
 
 
 class Zoom(Enum):
@@ -34,10 +35,11 @@ class Panel:
     title: Phrase | None = None
     zoom: Zoom = Zoom.SHARED
     tallest: float = 7.5  # centimetres
+    starts_row: bool = False
 
     @staticmethod
-    def fixed(scene: "Scene", title: Phrase | None = None) -> "Panel":
-        return Panel(lambda _: scene, title, Zoom.NONE)
+    def fixed(scene: "Scene", title: Phrase | None = None, starts_row: bool = False) -> "Panel":
+        return Panel(lambda _: scene, title, Zoom.NONE, starts_row=starts_row)
 
     @staticmethod
     def alone(
@@ -49,7 +51,6 @@ class Panel:
 @dataclass(frozen=True)
 class Figure:
     panels: Callable[[], Sequence[Panel]]  # with none, there is no figure
-    columns: int = 0  # the most panels in a row; 0 for as many as fit
     equated: bool = False  # with an equals sign between the panels
 
 
@@ -62,3 +63,6 @@ class AsDrawn(Generic[Fact]):
     """
 
     fact: Callable[[], Fact]
+
+    def then(self, change: Callable[[Fact], Other]) -> "AsDrawn[Other]":
+        return AsDrawn(lambda: change(self.fact()))

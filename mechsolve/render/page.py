@@ -36,7 +36,7 @@ class Page(MechanismSheet):
 
     @cached_property
     def drawing(self) -> Drawing:
-        return Drawing(self.derivation, self.inline)
+        return Drawing(self.new.drawing, self.write)
 
     @cached_property
     def angular_acceleration(self) -> str:

@@ -5,15 +5,22 @@ from itertools import combinations
 
 import shapely
 
+from mechsolve.document.scenes.scene import Layer
+from mechsolve.document.scenes.styles import Colour, Style
 from mechsolve.model.faces import Load
-from mechsolve.render.figures.scene import Layer
+from mechsolve.render.latex.mathematics import Formulae
+from mechsolve.render.latex.tikz import label_tex
 
 TEXT_WIDTH = 17.0  # centimetres: A4 less the preamble's margins
 CLEARANCE = 0.099  # the drawing rules' millimetre
 
 
+def tex(label):
+    return getattr(label, "tex", None) or label_tex(label, Formulae(str))
+
+
 def layout_faults(figure):
-    faults = [f"{figure.width:.1f} cm wide"] * (figure.width > TEXT_WIDTH)
+    faults = [f"{figure.width:.1f} cm wide"] if figure.width > TEXT_WIDTH else []
     for panel in figure.panels:
         faults += _overlaps(panel.scene) + _hidden_arrows(panel.scene)
     return faults
@@ -21,7 +28,7 @@ def layout_faults(figure):
 
 def _overlaps(scene):
     faults = [
-        f"{first.tex} touches {second.tex}"
+        f"{tex(first)} touches {tex(second)}"
         for first, second in combinations(scene.labels, 2)
         if first.box.distance(second.box) < CLEARANCE
     ]
@@ -29,8 +36,8 @@ def _overlaps(scene):
     for label in scene.labels:
         for stroke, gap in zip(scene.strokes, shapely.distance(inks, label.box), strict=True):
             # A leader has to come up to its label.
-            if gap < (0.02 if stroke.style == "leader" else CLEARANCE):
-                faults.append(f"{label.tex} touches a line of the style {stroke.style}")
+            if gap < (0.02 if stroke.style == Style.LEADER else CLEARANCE):
+                faults.append(f"{tex(label)} touches a line of the style {stroke.style}")
     return faults
 
 
@@ -49,21 +56,21 @@ def _hidden_arrows(scene):
 
 def force_faults(figure, free, drawing):
     """Compares the free-body diagram with the loads that the body's equations are summed from."""
-    scene, values = figure.panels[0].scene, drawing.sketch.values
-    arrows = [stroke for stroke in scene.strokes if stroke.style == "force"]
+    scene, values = figure.panels[0].scene, drawing.placement.values
+    arrows = [stroke for stroke in scene.strokes if stroke.style == Style.FORCE]
     faults = [
         "an arrow stands for no load of this body"
         for arrow in arrows
         if not isinstance(arrow.meaning, Load) or arrow.meaning not in free.loads
     ]
     for load in free.loads:
-        name = drawing.tex(load.magnitude)
+        name = Formulae(str)(drawing.page.inline(load.magnitude))
         own = [arrow for arrow in arrows if arrow.meaning is load]
         if len(own) != 1:
             faults.append(f"{name} has {len(own)} arrows")
         elif not _points_right(own[0], load, values):
             faults.append(f"{name} points the wrong way")
-        if not any(label.tex == name and label.colour == "force ink" for label in scene.labels):
+        if not any(tex(label) == name and label.colour == Colour.FORCE for label in scene.labels):
             faults.append(f"{name} has no label")
     return faults
 

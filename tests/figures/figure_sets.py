@@ -1,5 +1,6 @@
 """The figures of a problem, as scenes."""
 
+from contextlib import contextmanager
 from typing import NamedTuple
 from unittest import mock
 
@@ -7,10 +8,12 @@ from support import solution_of
 
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.contents import contents
+from mechsolve.figures.trees import free_body_figure
+from mechsolve.figures.trees.context import FigureContext
 from mechsolve.model.problem import Problem, RouteName
-from mechsolve.render.figures.drawing import Drawing
-from mechsolve.render.figures.free_body import free_body_figure
-from mechsolve.render.figures.tikz import Figure
+from mechsolve.render.latex import fitting
+from mechsolve.render.latex.fitting import FittedFigure
+from mechsolve.render.latex.writer import Writer
 from mechsolve.render.page import Page
 from mechsolve.render.sections import kinematics, statement, vibration
 
@@ -18,24 +21,36 @@ VIEWS = {"statement": statement.view, "kinematics": kinematics.view, "modes": vi
 
 
 class FigureSet(NamedTuple):
-    drawing: Drawing
-    figures: list[Figure]  # the schematic first
-    free_bodies: dict[str, Figure]
+    drawing: FigureContext
+    figures: list[FittedFigure]  # the schematic first
+    free_bodies: dict[str, FittedFigure]
+
+
+def fitted(figure):
+    return fitting.fitted(figure, Writer().converted)
+
+
+@contextmanager
+def recording():
+    """Gives a list, to which each figure that is written is added."""
+    drawn, fit = [], fitting.fitted
+    with mock.patch.object(fitting, "fitted", lambda *what: drawn.append(fit(*what)) or drawn[-1]):
+        yield drawn
 
 
 def figures_of(problem):
     """Those that its sections draw, and a free-body diagram of every body that has equations."""
-    solution, drawn = solution_of(problem), []
+    solution = solution_of(problem)
     posed = Problem(RouteName.TREE, solution.mechanism, solution.mechanism.find)
     sections = [entry.name for entry in contents(Work(posed, solution, []))]
     page = Page(solution, [], 1, sections)
-    with mock.patch.object(Figure, "tikz", property(lambda figure: drawn.append(figure) or "")):
+    with recording() as drawn:
         for section in ("statement", "kinematics", "modes"):
             if section in sections:
                 VIEWS[section](page)
     free_bodies = {
-        name: free_body_figure(page.drawing, free)
+        name: fitted(free_body_figure(page.new.drawing, free))
         for name, free in solution.derivation.newton_euler.free_bodies.items()
         if free.balances
     }
-    return FigureSet(page.drawing, [*drawn, *free_bodies.values()], free_bodies)
+    return FigureSet(page.new.drawing, [*drawn, *free_bodies.values()], free_bodies)

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 import pytest
-from figure_faults import force_faults, layout_faults
+from figure_faults import force_faults, layout_faults, tex
 from figure_sets import figures_of
 from support import library_file
 
-from mechsolve.render.figures.scene import Scene
-from mechsolve.render.figures.tikz import Figure, Panel
+from mechsolve.document.scenes.scene import Scene
+from mechsolve.document.scenes.styles import Colour, Style
+from mechsolve.render.latex.fitting import FittedFigure, FittedPanel
 
 
 @pytest.fixture(scope="module")
@@ -27,12 +28,12 @@ def scene(drawn):
 
 def _faults(scene, drawn):
     (free,) = drawn.drawing.derivation.newton_euler.free_bodies.values()
-    figure = Figure([Panel(scene)])
+    figure = FittedFigure([FittedPanel(scene)])
     return "\n".join(layout_faults(figure) + force_faults(figure, free, drawn.drawing))
 
 
 def _take_arrow(scene, curved=False):
-    arrow = next(s for s in scene.strokes if s.style == "force" and bool(s.arc) == curved)
+    arrow = next(s for s in scene.strokes if s.style == Style.FORCE and bool(s.arc) == curved)
     scene.strokes.remove(arrow)
     return arrow
 
@@ -45,14 +46,14 @@ def test_a_label_on_a_label_is_found(scene, drawn):
     first, second = scene.labels[:2]
     first.centre = second.centre + second.half.real + first.half.real + 0.05
 
-    assert f"{first.tex} touches {second.tex}" in _faults(scene, drawn)
+    assert f"{tex(first)} touches {tex(second)}" in _faults(scene, drawn)
 
 
 def test_a_line_through_a_label_is_found(scene, drawn):
     label = scene.labels[0]
     scene.guide(label.centre - 0.1, label.centre + 0.1)
 
-    assert f"{label.tex} touches a line of the style datum" in _faults(scene, drawn)
+    assert f"{tex(label)} touches a line of the style datum" in _faults(scene, drawn)
 
 
 def test_a_figure_wider_than_the_text_is_found(scene, drawn):
@@ -75,7 +76,7 @@ def test_a_doubled_arrow_is_found(scene, drawn):
 
 
 def test_an_arrow_for_no_force_is_found(scene, drawn):
-    scene.arrow(9j, 10j, "force")
+    scene.arrow(9j, 10j, Style.FORCE)
 
     assert "stands for no load" in _faults(scene, drawn)
 
@@ -95,6 +96,6 @@ def test_a_reversed_couple_is_found(scene, drawn):
 
 
 def test_a_force_without_its_label_is_found(scene, drawn):
-    scene.labels.remove(next(label for label in scene.labels if label.colour == "force ink"))
+    scene.labels.remove(next(label for label in scene.labels if label.colour == Colour.FORCE))
 
     assert "has no label" in _faults(scene, drawn)

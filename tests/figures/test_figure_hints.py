@@ -4,9 +4,11 @@ import cmath
 import math
 
 import pytest
-from figure_faults import all_faults
+from figure_faults import all_faults, tex
 from figure_sets import figures_of
 from support import library_file, messages, outcome_of
+
+from mechsolve.document.scenes.styles import Style
 
 CART = (
     library_file("cart-inverted-rod").read_text().replace('duration = "5 s"', 'duration = "1 ms"')
@@ -25,7 +27,7 @@ def test_the_pose_turns_the_body_in_every_figure(degrees):
         strokes = figure.panels[0].scene.strokes
         pin, centre = (
             next(stroke.points[0] for stroke in strokes if stroke.style == style)
-            for style in ("pin", "centre of mass")
+            for style in (Style.PIN, Style.CENTRE_OF_MASS)
         )
         clockwise_from_up = -cmath.phase((centre - pin) / 1j)
         assert math.degrees(clockwise_from_up) == pytest.approx(degrees)
@@ -33,7 +35,7 @@ def test_the_pose_turns_the_body_in_every_figure(degrees):
 
 
 @pytest.mark.parametrize(
-    ("name", "tex", "side", "way"),
+    ("name", "printed", "side", "way"),
     [
         ("k", "k", "above", 1j),
         ("k", "k", "below", -1j),
@@ -43,10 +45,10 @@ def test_the_pose_turns_the_body_in_every_figure(degrees):
         ("G", "G", "right", 1),
     ],
 )
-def test_a_label_stands_on_the_side_that_is_asked_for(name, tex, side, way):
+def test_a_label_stands_on_the_side_that_is_asked_for(name, printed, side, way):
     drawn = figures_of(_hinted(f'labels = {{ {name} = "{side}" }}'))
 
-    (label,) = (label for label in drawn.figures[0].panels[0].scene.labels if label.tex == tex)
+    (label,) = (label for label in drawn.figures[0].panels[0].scene.labels if tex(label) == printed)
     offset = label.centre - label.anchors[0][0]
     assert abs(cmath.phase(offset / way)) < math.radians(30)
     assert abs(offset) < 0.8

@@ -11,7 +11,7 @@ from mechsolve.analyses.simulation.plots import EnergyNames
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.analyses.trees.plots import history_plot
 from mechsolve.analyses.vibration.plots import response_plot
-from mechsolve.render.figures.displaced import Rest
+from mechsolve.figures.trees.displaced import Rest
 from mechsolve.render.latex.writer import Writer
 from mechsolve.render.page import Page
 from mechsolve.render.plots import canvas, writer
@@ -110,8 +110,8 @@ def test_a_displaced_drawing_keeps_its_cord_taut():
 
     left, right = sorted(
         (name for name, shift in shifts.items() if shift),
-        key=lambda name: rest.sketch.placed[name].origin.real,
+        key=lambda name: rest.placement.placed[name].origin.real,
     )
-    rise = turns["pulley"] * rest.sketch.placed["pulley"].radius
+    rise = turns["pulley"] * rest.placement.placed["pulley"].radius
     assert (shifts[left], shifts[right]) == pytest.approx((-1j * rise, 1j * rise))
     assert abs(rise) > 0.5

@@ -8,17 +8,22 @@ from unittest import mock
 
 import pytest
 from figure_faults import force_faults, layout_faults
+from figure_sets import recording
 from sample_linkages import CHAPTER, changed, four_bar, solved, solved_with_checks
 
 from mechsolve.algebra.sums import symbol
 from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.linkages.page import LinkagePage
+from mechsolve.document.scenes.scene import Layer
+from mechsolve.figures.linkages.polygon_layout import polygons
+from mechsolve.figures.linkages.polygons import polygon_scene
+from mechsolve.figures.trees import free_body
+from mechsolve.model.fields import Place
 from mechsolve.model.problem import Problem, RouteName
+from mechsolve.model.quantities import Unit
 from mechsolve.pipeline.pages import render
-from mechsolve.render.figures.scene import Layer
-from mechsolve.render.figures.tikz import Figure
-from mechsolve.render.loops import diagrams, motion
-from mechsolve.render.loops.page import LinkagePage
-from mechsolve.render.sections import newton_euler
+from mechsolve.render.latex.mathematics import Formulae
+from mechsolve.render.loops import motion
 
 ONE_ON_ANOTHER = "one arrow lies on another"
 
@@ -26,23 +31,22 @@ ONE_ON_ANOTHER = "one arrow lies on another"
 @cache
 def drawn(name):
     """The pages, every figure on them, and each free body with its own figure and drawing."""
-    figures, bodies, draw = [], [], newton_euler.free_body_figure
+    cut_free, draw = [], free_body.panels
 
-    def free_body(drawing, free):
-        bodies.append((draw(drawing, free), free, drawing))
-        return bodies[-1][0]
+    def panels(drawing, free):
+        cut_free.append((len(figures), free, drawing))
+        return draw(drawing, free)
 
     with (
-        mock.patch.object(Figure, "tikz", property(lambda figure: figures.append(figure) or "")),
-        mock.patch.object(newton_euler, "free_body_figure", free_body),
-        mock.patch.object(motion, "cycle_plot"),
-        mock.patch.object(motion, "time_plot"),
+        recording() as figures,
+        mock.patch.object(free_body, "panels", panels),
+        mock.patch.object(motion, "cycle_plot", return_value=None),
     ):
         solved, checks = solved_with_checks(name)
         linkage = solved.analysis.linkage
         work = Work(Problem(RouteName.LINKAGE, linkage, linkage.find), solved, checks)
         pages = render(work, "linkage", 1)
-    return pages, figures, bodies
+    return pages, figures, [(figures[index], *rest) for index, *rest in cut_free]
 
 
 def section(name, wanted):
@@ -50,11 +54,16 @@ def section(name, wanted):
     return " ".join(tex.split())
 
 
-def polygon(name, order):
-    page = LinkagePage(solved(name), [], 1, [])
-    (only,) = diagrams.polygons(page, order, diagrams.all_sides(page, order))
-    arrows = (stroke for stroke in only.scene.strokes if stroke.layer == Layer.ARROW)
-    return only, {arrow.meaning: arrow.points for arrow in arrows}
+def polygon(name, order, *named):
+    drawing = LinkagePage(solved(name), [], 1, []).drawing
+    (only,) = polygons(drawing, order, named, Unit("", 1))
+    strokes = polygon_scene(drawing, order, only).strokes
+    arrows = {
+        Formulae(str)(stroke.meaning).replace(r"^{\prime }", "'").replace(" ", ""): stroke.points
+        for stroke in strokes
+        if stroke.layer == Layer.ARROW
+    }
+    return only, strokes, arrows
 
 
 @pytest.mark.parametrize("name", CHAPTER)
@@ -74,13 +83,13 @@ def test_no_label_is_on_other_ink_and_each_force_has_its_arrow(name):
 
 
 def test_the_acceleration_polygon_closes_and_has_its_coriolis_term_to_scale():
-    only, arrows = polygon("quick-return", "acceleration")
+    only, _, arrows = polygon("quick-return", "acceleration")
     values = {name.name: value for name, value in solved("quick-return").start.values.items()}
     sliding = values["s_dot"] * cmath.rect(1, math.pi / 2 - values["phi"])
-    tail, head = arrows[r"\mathbf{a}^{c}_{A/A'}"]
+    tail, head = arrows[r"\mathbf{a}_{A/A'}^{c}"]
 
     assert (head - tail) * only.per_centimetre == pytest.approx(2j * -values["phi_dot"] * sliding)
-    assert arrows[r"\mathbf{a}_{A/A'}"] == pytest.approx((head, arrows[r"\mathbf{a}^{n}_{A}"][1]))
+    assert arrows[r"\mathbf{a}_{A/A'}"] == pytest.approx((head, arrows[r"\mathbf{a}_{A}^{n}"][1]))
     assert rf"stands for ${only.per_centimetre:g}\ \mathrm{{m/s^{{2}}}}$" in section(
         "quick-return", "acceleration"
     )
@@ -88,9 +97,9 @@ def test_the_acceleration_polygon_closes_and_has_its_coriolis_term_to_scale():
 
 @pytest.mark.parametrize("order", ["velocity", "acceleration"])
 def test_the_image_of_a_coupler_is_similar_to_it(order):
-    only, arrows = polygon("coupler-point", order)
+    _, strokes, arrows = polygon("coupler-point", order, Place("coupler", "P"))
     (a, p), (_, b) = (arrows[rf"\mathbf{{{order[0]}}}_{{{name}}}"] for name in ("P/A", "B"))
-    (shade,) = (stroke for stroke in only.scene.strokes if stroke.style == f"{order} image")
+    (shade,) = (stroke for stroke in strokes if stroke.style == f"{order}_image")
 
     assert (p - a) / (b - a) == pytest.approx((3 + 4j) / 7)
     assert sorted(shade.points, key=abs) == pytest.approx(sorted((a, b, p), key=abs))

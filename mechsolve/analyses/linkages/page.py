@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from mechsolve.analyses.trees.page import TreePage
+from mechsolve.figures.linkages.context import LinkageContext
 from mechsolve.verify.checks import Check
 from mechsolve.verify.loops.solution import LinkageSolution
 from mechsolve.verify.sampling import InFloats
@@ -19,6 +20,10 @@ class LinkagePage(TreePage):
         super().__init__(tree, checks, number, sections)
         self.worked, self.analysis, self.linkage = worked, worked.analysis, worked.analysis.linkage
         self.numeric, self.values = worked.stated, worked.start.values
+
+    @cached_property
+    def drawing(self) -> LinkageContext:
+        return LinkageContext(self.worked, self)
 
     @cached_property
     def closed(self) -> Domain:

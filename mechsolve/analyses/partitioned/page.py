@@ -1,9 +1,11 @@
 """The page of a mechanism that is solved in numbers."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.document.mathematics import Name
+from mechsolve.figures.partitioned.context import NumericContext
 from mechsolve.model.fields import Place
 from mechsolve.model.naming import authors_letters, spot
 from mechsolve.verify.checks import Check
@@ -20,6 +22,10 @@ class NumericPage(MechanismPage):
         self._letters = authors_letters(self.mechanism)
         for letter in self._letters.values():
             self.namer.fresh(letter.name)
+
+    @cached_property
+    def drawing(self) -> NumericContext:
+        return NumericContext(self.solution, self)
 
     def letter(self, place: Place) -> Name | None:
         letter = self._letters.get(spot(self.mechanism, place))

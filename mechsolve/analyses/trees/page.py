@@ -9,6 +9,7 @@ from mechsolve.algebra.sums import Sum, is_root
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.document.mathematics import Name
 from mechsolve.document.notation import Notation
+from mechsolve.figures.trees.context import FigureContext
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Connector
 from mechsolve.verify.checks import Check
@@ -36,6 +37,10 @@ class TreePage(MechanismPage):
         method = self.derivation.newton_euler
         definitions = method.relations | self.derivation.steady
         return self.states(definitions, method.movement.assumed_positive)
+
+    @cached_property
+    def drawing(self) -> FigureContext:
+        return FigureContext(self.derivation, self)
 
     def letter(self, place: Place) -> Name | None:
         letter = self.derivation.names.letter(place)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mechsolve.document.metrics import LINE
-from mechsolve.render.latex import displays, givens, plots, tables
+from mechsolve.render.latex import displays, figures, givens, plots, tables
 from mechsolve.render.latex.displays import Line
 from mechsolve.render.latex.mathematics import AT_RELATION
 
@@ -97,6 +97,8 @@ def grid(steps: list[list[Printed]], variable: str, values: list[str], heads: li
 
 LAYOUT = {
     "grid": grid,
+    "captioned": figures.captioned,
+    "figure_number": figures.figure_number,
     "display": display,
     "side_by_side": side_by_side,
     "table": tables.table,

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mechsolve.document import mathematics as m
+from mechsolve.document.figures import CM_PER_POINT, AsDrawn, Figure
 from mechsolve.document.metrics import width
 from mechsolve.document.pages import View
 from mechsolve.document.plots import Plot
@@ -15,6 +16,7 @@ from mechsolve.document.words import Phrase, Prose, RawTeX, Reference
 from mechsolve.model.quantities import Unit
 from mechsolve.render import document as templates
 from mechsolve.render.latex.displays import Line
+from mechsolve.render.latex.figures import Drawn
 from mechsolve.render.latex.layout import Cited, Letter, Printed
 from mechsolve.render.latex.mathematics import Formulae, Piece, unit
 from mechsolve.render.latex.plots import Plotted
@@ -57,6 +59,10 @@ class Writer:
                 return Letter(Line([Piece(unit(words), wide)], None, False)) if words else ""
             case Plot():
                 return Plotted(value, self.converted, self.plots)
+            case Figure():
+                return self._drawn(value)
+            case AsDrawn(fact):
+                return self.converted(fact())
             case Phrase(key, arguments):
                 return templates.worded(key, self.converted(dict(arguments)))
             case Prose(words):
@@ -78,6 +84,13 @@ class Writer:
             case View():
                 return Part(template=value.template, **self._fields(value))
         return SimpleNamespace(**self._fields(value))
+
+    def _drawn(self, figure: Figure) -> Drawn:
+        # Imported here, so that only a page with a figure pays for shapely.
+        from mechsolve.render.latex import fitting, tikz
+
+        fitted = fitting.fitted(figure, self.converted)
+        return Drawn(tikz.tikz(fitted, self.formulae), fitted.width / CM_PER_POINT)
 
     def _fields(self, record: Any) -> dict[str, Any]:
         kind = type(record)

@@ -11,14 +11,13 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.linkages.page import LinkagePage as NewPage
 from mechsolve.derive.loops.pairs import Link
 from mechsolve.derive.loops.stages import Condition
+from mechsolve.figures.linkages.pose import surface_of
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faces import Turn
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.quantities import Unit
-from mechsolve.render.loops.drawing import LinkageDrawing, surface_of
-from mechsolve.render.loops.sketch import all_points, fitting_scale, general_pose, wrapped
 from mechsolve.render.page import Page
 from mechsolve.render.sections.reactions import force_dimensions
 from mechsolve.render.tex import numbers
@@ -28,8 +27,6 @@ from mechsolve.verify.solution import Solution
 
 DEGREE = Unit("deg", math.pi / 180)
 INCH = 0.0254
-ROOM = 7.4 + 5.8j  # centimetres, for the schematic without its labels
-LARGE_ROOM = 11.5 + 7j  # for several loops
 
 
 class LinkagePage(Page):
@@ -44,26 +41,8 @@ class LinkagePage(Page):
     def new_page(self) -> object:
         return NewPage(self.worked, self.checks, self.number, self.sections)
 
-    @cached_property
-    def drawing(self) -> LinkageDrawing:
-        pose = wrapped(self.linkage, general_pose(self.worked))
-        scale = fitting_scale(
-            all_points(self.derivation, pose), LARGE_ROOM if self.loops[1:] else ROOM
-        )
-        drawing = LinkageDrawing(self.derivation, self.inline, pose, scale)
-        if (passage := self.worked.cycle or self.worked.simulation) and self.linkage.extras:
-            poses = [self.worked.solver.posed(s.values) for s in passage.run.snapshots[::10]]
-            for q in self.linkage.extras:
-                drawing.travels[q] = min(p[q] for p in poses), max(p[q] for p in poses)
-        return drawing
-
-    def fitted(self, room: complex) -> float:
-        """The scale at which the general pose fills a box."""
-        return fitting_scale(all_points(self.derivation, self.drawing.sketch.values), room)
-
-    def at_start(self, room: complex) -> LinkageDrawing:
-        pose = self.values
-        return self.drawing.posed(pose, fitting_scale(all_points(self.derivation, pose), room))
+    def fitted(self, room: complex) -> None:
+        """The figure chooses its own scale."""
 
     @cached_property
     def loops(self) -> list[Condition]:

@@ -2,11 +2,11 @@
 
 import cmath
 
+from mechsolve.figures.partitioned.body_placement import extent
+from mechsolve.figures.partitioned.running_gear import terrain_line, track_line
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Contact, Track
 from mechsolve.render.exports.outlines import Cartoon
-from mechsolve.render.partitioned.picture import extent
-from mechsolve.render.partitioned.running_gear import terrain_line, track_line
 from mechsolve.simulate.partitioned.run import Run
 
 

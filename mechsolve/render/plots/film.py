@@ -9,20 +9,22 @@ from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 from mechsolve.algebra.sums import Sum
-from mechsolve.render.figures.displaced import Rest
-from mechsolve.render.figures.drawing import Drawing
-from mechsolve.render.figures.scene import Stroke
+from mechsolve.document.scenes.scene import Stroke
+from mechsolve.document.scenes.styles import Style, Trait
+from mechsolve.figures.trees.context import FigureContext
+from mechsolve.figures.trees.displaced import Rest
 from mechsolve.render.plots import canvas
 from mechsolve.render.plots.tracks import time_text
 from mechsolve.simulate.trajectory import Trajectory
 
 ZOOM, LEAST_ZOOM = 0.42, 0.27
 GAP, CAPTION, TALLEST = 0.16, 0.24, 2.1  # inches
-_FILLS = {"block": canvas.PALE, "link": "#EBDDBE", "bob": "#9FB0C2", "pin": "white"}
-_WIDTHS = {"hatch": 0.25, "rest": 0.35, "datum": 0.35, "piston": 0.9, "solid wire": 0.9}
+_FILLS = {Style.BLOCK: canvas.PALE, Style.LINK: "#EBDDBE", Style.BOB: "#9FB0C2", Style.PIN: "white"}
+_FAINT = {Style.HATCH: 0.25, Style.REST: 0.35, Style.DATUM: 0.35}
+_WIDTHS = _FAINT | {Style.PISTON: 0.9, Style.WIRE: 0.9}
 
 
-def film(run: Trajectory, drawing: Drawing, times: list[float]) -> Figure:
+def film(run: Trajectory, drawing: FigureContext, times: list[float]) -> Figure:
     """The schematic at each time, with its displacements magnified as those of a mode are."""
     mechanism = drawing.mechanism
     moving = [*mechanism.independent, *mechanism.motion]
@@ -46,7 +48,7 @@ def film(run: Trajectory, drawing: Drawing, times: list[float]) -> Figure:
         foot = complex((column + 0.5) * cell.real, (rows - 1 - row) * cell.imag)
         corner = foot + complex(-size.real * zoom / 2, CAPTION - 0.03)
         for stroke in sorted(scene.strokes, key=lambda stroke: stroke.layer):
-            if stroke.style != "unseen":
+            if stroke.style != Style.UNSEEN:
                 paths.append(_path(stroke, low, zoom / 2.54, corner))
                 looks.append(_look(stroke))
         where = foot.real, foot.imag + 0.075
@@ -81,12 +83,11 @@ def _path(stroke: Stroke, low: complex, scale: float, corner: complex) -> Path:
 
 
 def _look(stroke: Stroke) -> dict[str, Any]:
-    style = stroke.style.split(",")[0]
-    fill = "white" if "fill=white" in stroke.style else _FILLS.get(style.split()[-1], "none")
-    faint = style in ("hatch", "rest", "datum")
+    style, faint = stroke.style, stroke.style in _FAINT
+    fill = "white" if Trait.HOLLOW in stroke.traits else _FILLS.get(style, "none")
     return {
         "facecolors": fill,
         "edgecolors": canvas.GREY if faint else canvas.INK,
         "linewidths": _WIDTHS.get(style, 0.45),
-        "linestyles": (0, (4, 3)) if faint and style != "hatch" else "solid",
+        "linestyles": (0, (4, 3)) if faint and style != Style.HATCH else "solid",
     }

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from mechsolve.document.plots import Curve, Label
-from mechsolve.render.figures import plane, strokes
-from mechsolve.render.figures.lettering import Lettering
-from mechsolve.render.figures.strokes import Layer, Stroke
+from mechsolve.document.scenes import plane, strokes
+from mechsolve.document.scenes.label_placement import LabelPlacement
+from mechsolve.document.scenes.strokes import Layer, Stroke
+from mechsolve.document.scenes.styles import Colour, Style
 from mechsolve.render.plots.looks import GREY, curve_look, look
 from mechsolve.render.plots.wording import SMALL, Wording
 
@@ -28,9 +29,12 @@ def place_labels(
     ink = [stroke for curve in curves for stroke in _strokes(curve, scale)]
     ink += _surroundings(axes, scale)
     first, placed = len(ink), list[strokes.Label]()
-    lettering, middle = Lettering(ink, placed), complex(np.mean([own.anchors[0] for own in labels]))
+    lettering, middle = (
+        LabelPlacement(ink, placed),
+        complex(np.mean([own.anchors[0] for own in labels])),
+    )
     for label in labels:
-        own = strokes.Label("", _anchors(label, middle, scale), "", 2, label.optional)
+        own = strokes.Label((), _anchors(label, middle, scale), Colour.BLACK, 2, label.optional)
         own.half = complex(words.width(label.text, SMALL) / 2 + 0.008, 0.37 * SMALL / 72) * INCH
         before = len(ink)
         lettering.place(own)
@@ -42,8 +46,8 @@ def place_labels(
             placed.pop()
             continue
         if not label.optional and abs(edge - nearest) > LEADER_FROM and len(ink) == before:
-            ink.append(Stroke((nearest, edge), "leader", Layer.CONSTRUCTION))
-            lettering = Lettering(ink, placed)
+            ink.append(Stroke((nearest, edge), Style.LEADER, Layer.CONSTRUCTION))
+            lettering = LabelPlacement(ink, placed)
         at, colour = own.centre / scale, look(label.style)["color"]
         style = {"color": colour, "size": SMALL, "ha": "center", "va": "center_baseline"}
         axes.text(at.real, at.imag, words(label.text), **style)
@@ -65,11 +69,11 @@ def _strokes(curve: Curve, scale: float) -> list[Stroke]:
     points = (curve.x + 1j * curve.y) * scale
     if size := curve_look(curve).get("markersize"):
         radius, marks = size / 144 * INCH, points[np.isfinite(points)].tolist()
-        return [Stroke((at,), "part", Layer.PART, radius=radius, solid=True) for at in marks]
+        return [Stroke((at,), Style.PART, Layer.PART, radius=radius, solid=True) for at in marks]
     pieces = np.split(points, np.flatnonzero(np.isnan(points)))
     lines = [piece[np.isfinite(piece)] for piece in pieces]
     simple = (plane.corners(plane.path(*line).simplify(0.01)) for line in lines if len(line) > 1)
-    return [Stroke(tuple(line), "part", Layer.PART) for line in simple]
+    return [Stroke(tuple(line), Style.PART, Layer.PART) for line in simple]
 
 
 def _surroundings(axes: Axes, scale: float) -> list[Stroke]:
@@ -79,4 +83,4 @@ def _surroundings(axes: Axes, scale: float) -> list[Stroke]:
     far = plane.FAR
     shifts = half.real + far, -half.real - far, (half.imag + far) * 1j, (half.imag + far) * -1j
     slabs = (plane.rectangle(middle + shift, far + far * 1j) for shift in shifts)
-    return [Stroke(tuple(slab), "part", Layer.PART, closed=True, solid=True) for slab in slabs]
+    return [Stroke(tuple(slab), Style.PART, Layer.PART, closed=True, solid=True) for slab in slabs]

@@ -10,15 +10,16 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from mechsolve.algebra.numeric import evaluate
+from mechsolve.document.scenes import plane
+from mechsolve.figures import marks
+from mechsolve.figures.trees.body_placement import BodyPlacement
+from mechsolve.figures.trees.placed import Placed
+from mechsolve.figures.trees.pose import curve_points
+from mechsolve.figures.trees.sizes import extent, local_point, outline_points
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND
 from mechsolve.model.joints import Guided, Path, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Link, Particle, Pendulum, Round
-from mechsolve.render.figures import marks, plane
-from mechsolve.render.figures.placed import Placed
-from mechsolve.render.figures.pose import curve_points
-from mechsolve.render.figures.sizes import extent, local_point, outline_points
-from mechsolve.render.figures.sketch import Sketch
 from mechsolve.render.plots import canvas
 from mechsolve.render.plots.tracks import Points, Track, shade, time_text
 
@@ -44,23 +45,29 @@ class Frame(NamedTuple):
 
 
 def overlay(
-    sketch: Sketch, frames: dict[str, Track], times: list[float], traced: str, path: Points
+    placement: BodyPlacement,
+    frames: dict[str, Track],
+    times: list[float],
+    traced: str,
+    path: Points,
 ) -> Figure:
-    values = sketch.mechanism.values
+    values = placement.mechanism.values
     places = np.concatenate([part for t in frames.values() for part in (t.origin, t.com)])
-    sizes = (extent(placed.body.shape, values) for placed in sketch.placed.values())
+    sizes = (extent(placed.body.shape, values) for placed in placement.placed.values())
     size = max(np.ptp(places.real), np.ptp(places.imag), *sizes) or 1
-    lines = [line for p in sketch.placed.values() for line in _guide(p, frames[p.body.name], size)]
+    lines = [
+        line for p in placement.placed.values() for line in _guide(p, frames[p.body.name], size)
+    ]
     lines.append(Line(path.tolist(), canvas.GREY, 0.6, "--"))
     bobs, tips, radius = [], [], 0.0
     for k in range(len(times)):
         colour = shade(k, len(times))
-        for name, placed in sketch.placed.items():
+        for name, placed in placement.placed.items():
             shape = placed.body.shape
             origin, turn, pivot, com = (complex(part[k]) for part in frames[name])
             outline = _true_outline(placed, origin, turn, size)
             lines.append(Line(outline, colour, 1.5 if isinstance(shape, Link) else 0.8))
-            if isinstance(placed.body.joint, Polar) and _is_sprung(sketch, placed):
+            if isinstance(placed.body.joint, Polar) and _is_sprung(placement, placed):
                 lines.append(Line([pivot, origin], colour, 0.6))
             if shape.mass and isinstance(shape, Particle | Pendulum):
                 bobs.append((com, colour))
@@ -70,13 +77,13 @@ def overlay(
                 tips.append(origin)
                 radius = max(abs(point - origin) for point in outline)
     frame = _frame(np.concatenate([line.points for line in lines]))
-    unit = sketch.mechanism.units.preferred(dim.LENGTH)
+    unit = placement.mechanism.units.preferred(dim.LENGTH)
     axes = _axes(frame, unit.in_si)
     axes.set_xlabel(canvas.axis_title("", unit.text, "horizontal position"))
-    upward = "height" if sketch.mechanism.gravity else "position"
+    upward = "height" if placement.mechanism.gravity else "position"
     axes.set_ylabel(canvas.axis_title("", unit.text, upward))
     _paint(axes, lines, bobs)
-    for name, placed in sketch.placed.items():
+    for name, placed in placement.placed.items():
         if placed.body.parent == GROUND and placed.body.joint.kind in ("pin", "polar", "track"):
             pivot = frames[name].pivot[0]
             axes.plot(pivot.real, pivot.imag, "o", ms=3.5, color=canvas.INK, mfc="white", zorder=4)
@@ -87,9 +94,13 @@ def overlay(
     return axes.figure
 
 
-def _is_sprung(sketch: Sketch, placed: Placed) -> bool:
-    springs = (tie for tie in sketch.ties if tie.kind == "spring" and tie.along is None)
-    return any(end.body == placed.body.name for tie in springs for end in tie.between)
+def _is_sprung(placement: BodyPlacement, placed: Placed) -> bool:
+    springs = (
+        connector
+        for connector in placement.connectors
+        if connector.kind == "spring" and connector.along is None
+    )
+    return any(end.body == placed.body.name for connector in springs for end in connector.between)
 
 
 def _frame(points: Points) -> Frame:

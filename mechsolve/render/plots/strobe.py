@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mechsolve.algebra.sums import Sum
+from mechsolve.figures.trees.context import FigureContext
+from mechsolve.figures.trees.pose import is_rotor
 from mechsolve.model import dimensions as dim
 from mechsolve.model.joints import Free, Path, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Particle, Round
-from mechsolve.render.figures.drawing import Drawing
-from mechsolve.render.figures.pose import is_rotor
 from mechsolve.render.plots import canvas
 from mechsolve.render.plots.film import film
 from mechsolve.render.plots.overlay import overlay
@@ -36,7 +36,8 @@ class Strobe(NamedTuple):
         return round(room, 2) if (room := ROW - self.width) > 3.6 else None
 
 
-def strobe_plot(run: Trajectory, drawing: Drawing) -> Strobe:
+def strobe_plot(run: Trajectory, drawing: FigureContext) -> Strobe:
+    drawing = getattr(drawing, "new", drawing)
     tracks = tracks_at(run, run.times.tolist())
     filmed = not _spreads_out(drawing, tracks)
     until = _first_sweep(run, whole_cycle=filmed)
@@ -53,13 +54,13 @@ def strobe_plot(run: Trajectory, drawing: Drawing) -> Strobe:
             figure = film(run, drawing, times)
         else:
             path = tracks[traced].com[run.times <= times[-1]]
-            figure = overlay(drawing.sketch, tracks_at(run, times), times, traced, path)
+            figure = overlay(drawing.placement, tracks_at(run, times), times, traced, path)
         return Strobe(canvas.as_pdf(figure), figure.get_figwidth(), step, times[-1], filmed, traced)
 
 
-def _spreads_out(drawing: Drawing, tracks: dict[str, Track]) -> bool:
+def _spreads_out(drawing: FigureContext, tracks: dict[str, Track]) -> bool:
     """Whether something swings wide, follows a curve, or travels on and on by itself."""
-    for name, placed in drawing.sketch.placed.items():
+    for name, placed in drawing.placement.placed.items():
         track, shape = tracks[name], placed.body.shape
         if isinstance(placed.body.joint, Free | Path | Polar | TrackRolling):
             return True
@@ -68,7 +69,7 @@ def _spreads_out(drawing: Drawing, tracks: dict[str, Track]) -> bool:
         swing = np.ptp(np.unwrap(np.angle(track.turn)))
         if swing > WIDE_SWING and not symmetric and not is_rotor(drawing.mechanism, placed.body):
             return True
-    if len(tracks) > 1 or drawing.sketch.ties:
+    if len(tracks) > 1 or drawing.placement.connectors:
         return False
     (track,) = tracks.values()
     return bool(abs(track.origin[-1] - track.origin[0]) > 0.5 * abs(np.diff(track.origin)).sum())

@@ -1,0 +1,1 @@
+"""Drawings as strokes and labels, laid out in centimetres before any writer sees them."""

@@ -1,0 +1,65 @@
+"""The figures of a linkage. `figures.trees.free_body_figure` draws its free bodies too."""
+
+from collections.abc import Sequence
+
+from mechsolve.document.figures import Figure, Panel
+from mechsolve.figures.linkages.centre_layout import CentreLayout
+from mechsolve.figures.linkages.context import LinkageContext
+from mechsolve.figures.linkages.polygon_layout import Polygon
+from mechsolve.model.fields import Place
+from mechsolve.simulate.loops.passage import Passage
+
+
+def schematic_figure(drawing: LinkageContext) -> Figure:
+    """The whole linkage, with its coordinates, dimensions and loads."""
+
+    def panels() -> list[Panel]:
+        from mechsolve.figures.linkages import schematic
+
+        return schematic.panels(drawing)
+
+    return Figure(panels)
+
+
+def loop_figure(drawing: LinkageContext) -> Figure:
+    """The vectors of each loop."""
+
+    def panels() -> list[Panel]:
+        from mechsolve.figures.linkages import schematic
+
+        return schematic.loop_panels(drawing)
+
+    return Figure(panels)
+
+
+def polygon_figure(drawing: LinkageContext, order: str, laid_out: Sequence[Polygon]) -> Figure:
+    """The velocity or acceleration polygons that `polygon_layout.polygons` gives."""
+
+    def panels() -> list[Panel]:
+        from mechsolve.figures.linkages import polygons
+
+        return polygons.panels(drawing, order, laid_out)
+
+    return Figure(panels)
+
+
+def centres_figure(drawing: LinkageContext, layout: CentreLayout) -> Figure:
+    """The instant centres that `centre_layout.centre_layout` finds room for."""
+
+    def panels() -> list[Panel]:
+        from mechsolve.figures.linkages import centres
+
+        return [centres.panel(drawing, layout)]
+
+    return Figure(panels)
+
+
+def path_figure(drawing: LinkageContext, passage: Passage, places: Sequence[Place]) -> Figure:
+    """The linkage at t = 0, and the path of each place with dots at equal times."""
+
+    def panels() -> list[Panel]:
+        from mechsolve.figures.linkages import paths
+
+        return [paths.panel(drawing, passage, places)]
+
+    return Figure(panels)
