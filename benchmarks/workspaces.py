@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.table import Row, timed
-from mechsolve.pipeline.arms.topics import TOPICS
+from mechsolve.analyses.arms.analysis import readers, words
 from mechsolve.shipped import shipped
 from mechsolve.simulate.workspaces.joints import linkage_of
 from mechsolve.simulate.workspaces.reach import searches
@@ -17,7 +17,7 @@ CELL = 0.02
 
 def rows() -> list[Row]:
     source = read_source(shipped("problems") / "10-workspaces" / "reach-3r-redundant.toml")
-    arm, _ = read_manipulator(source, TOPICS)
+    arm, _ = read_manipulator(source, readers(), words())
     areas = {}
 
     def continuation() -> None:

@@ -2,13 +2,19 @@
 
 import re
 import tempfile
+from functools import partial
 from pathlib import Path
 
+from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.catalogue import analyses_of, route_of
+from mechsolve.model.problem import Problem
 from mechsolve.pipeline.check import check_file
 from mechsolve.pipeline.course import problem_files
+from mechsolve.pipeline.outcome import Pages
 from mechsolve.simulate.orientation import oriented
 from mechsolve.spec.mechanism import read_mechanism
 from mechsolve.spec.source import read_source
+from mechsolve.verify.results import as_stored
 from mechsolve.verify.solution import solve
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -40,7 +46,8 @@ def messages(outcome):
 
 
 def results_of(problem):
-    outcome = outcome_of(problem)
+    """Without making its pages."""
+    outcome = _through(partial(check_file, pages=Pages.NONE), problem)
     assert outcome.status == 0, messages(outcome)
     return outcome.results
 
@@ -53,3 +60,10 @@ def solution_of(problem):
     solution, checks = solve(mechanism_of(problem))
     assert solution, [check for check in checks if not check.passed]
     return solution
+
+
+def stored(route, system, solution, checks):
+    """The results of a problem that has been solved already."""
+    work = Work(Problem(route, system, system.find), solution, checks)
+    results = [own for analysis in analyses_of(route) for own in analysis.run(work)]
+    return as_stored(results, partial(route_of(route).text, solution))

@@ -1,33 +1,25 @@
-"""Takes one problem file through the stages of its kind."""
+"""Checks one problem file. Whatever goes wrong is in the outcome."""
 
 import os
 import traceback
 from collections.abc import Callable
-from importlib import import_module
+from functools import partial
 from pathlib import Path
-from types import ModuleType
 
 from mechsolve.model.faults import Fault
-from mechsolve.pipeline.outcome import Outcome, Status
+from mechsolve.pipeline.outcome import Outcome, Pages, Status
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
-from mechsolve.spec.kinds import problem_kind
 from mechsolve.spec.notes import read_notes
 from mechsolve.spec.source import Source, read_source
 
-# Each kind's module has `run(source) -> Outcome`, and is imported only if a file needs it.
-KINDS = {"mechanism": "mechanisms", "manipulator": "manipulators", "structure": "structures"}
 DEBUG = "MECHSOLVE_DEBUG"
 REPORT_IT = f"the fault is mechsolve's: please report it, with your file and a run with {DEBUG}=1"
 _PACKAGE = Path(__file__).parent.parent
 
 
-def kind_module(kind: str) -> ModuleType:
-    return import_module(f"mechsolve.pipeline.{KINDS[kind]}")
-
-
-def check_file(file: Path) -> Outcome:
+def check_file(file: Path, pages: Pages = Pages.ALL) -> Outcome:
     try:
-        return check_source(read_source(file))
+        return check_source(read_source(file), partial(_whole_file, pages=pages))
     except BadInput as error:
         return Outcome(file, Status.BAD_INPUT, list(error.diagnostics))
     except Exception as error:
@@ -35,9 +27,9 @@ def check_file(file: Path) -> Outcome:
 
 
 def check_source(source: Source, run: Callable[[Source], Outcome] | None = None) -> Outcome:
-    """Whatever goes wrong is in the outcome. `run` stands in for the kind's own."""
+    """`run` stands in for the whole pipeline."""
     try:
-        return (run or _run_kind)(source)
+        return (run or _whole_file)(source)
     except Fault as fault:
         return Outcome(source.file, Status.BAD_INPUT, [source.diagnose(fault)])
     except BadInput as error:
@@ -46,10 +38,11 @@ def check_source(source: Source, run: Callable[[Source], Outcome] | None = None)
         return crashed(source.file, error)
 
 
-def _run_kind(source: Source) -> Outcome:
+def _whole_file(source: Source, pages: Pages = Pages.ALL) -> Outcome:
+    # Imported here, so that a build in which nothing changed never pays for SymPy.
+    from mechsolve.pipeline.run import run
     from mechsolve.spec.variants import read_ranges
 
-    module = kind_module(problem_kind(source, list(KINDS)))
     complaints: list[Diagnostic] = []
     for read in (read_notes, read_ranges):
         try:
@@ -57,14 +50,19 @@ def _run_kind(source: Source) -> Outcome:
         except BadInput as error:
             complaints += error.diagnostics
     if not complaints:
-        return module.run(source)
-    rest = check_source(source, module.run)
+        return run(source, pages)
+    rest = check_source(source, partial(run, pages=Pages.NONE))
     found = sorted({*complaints, *rest.diagnostics}, key=lambda one: (one.line, one.message))
     return Outcome(source.file, max(Status.BAD_INPUT, rest.status), found)
 
 
 def crashed(file: Path, error: Exception) -> Outcome:
     """An error in mechsolve itself. It must not hide the other files' results."""
+    from mechsolve.pipeline.run import misprinted
+    from mechsolve.verify.steps import FalseStep
+
+    if isinstance(error, FalseStep):
+        return misprinted(file, error)
     return Outcome(file, Status.INTERNAL_ERROR, [Diagnostic(file, 1, internal(error), REPORT_IT)])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,14 @@ class Status(IntEnum):
     INTERNAL_ERROR = 4
 
 
+class Pages(Enum):
+    """How much of the document is made, so that its steps are checked."""
+
+    ALL = auto()
+    BRIEF = auto()  # the statement and the key, as for a variant
+    NONE = auto()  # where only the results are wanted
+
+
 @dataclass(frozen=True)
 class Outcome:
     file: Path
@@ -33,11 +41,9 @@ class Outcome:
     # Only a problem that passed the gate has a way to be rendered. The number keeps its labels
     # apart from other problems'; it is not the one that the manual prints.
     render: "Callable[[int], Rendered] | None" = None
-
-    # A kind may leave out any of the rest.
     # As `render`, but quicker: only the statement and the key are wanted.
     brief: "Callable[[int], Rendered] | None" = None
-    # The same file with other values of its parameters, checked without deriving it again.
+    # The same file with other values of its parameters, whose derivation may serve again.
     vary: "Callable[[Source], Outcome] | None" = None
     equations: "Callable[[], Equations] | None" = None
     motion: "Callable[[], Motion] | None" = None

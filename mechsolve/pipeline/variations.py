@@ -18,7 +18,7 @@ from mechsolve.spec.expressions import canonical
 from mechsolve.spec.source import Source
 from mechsolve.spec.units import read_quantity
 from mechsolve.verify.marking import Variation
-from mechsolve.verify.truths import Right
+from mechsolve.verify.results import Value
 
 # Far above the error of a result, yet so slight that the motion keeps its character.
 LEAST_CHANGE, MOST_CHANGE = 0.002, 0.012
@@ -26,7 +26,7 @@ FROM_ZERO = 0.03  # of the size that is usual in the problem
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 # The right answers for a file; None if it fails a check.
-Solver = Callable[[Source], Mapping[str, Right] | None]
+Solver = Callable[[Source], Mapping[str, Value] | None]
 Shares = dict[str, float]  # by how much each key of [parameters] changes
 
 
@@ -54,10 +54,10 @@ def _variations(source: Source, system: System, solve: Solver) -> list[Variation
     def attempt(some: Shares) -> Variation | None:
         changes = {key: typed(key, share) for key, share in some.items()}
         try:
-            truths = solve(replace(source, data=source.data | {"parameters": given | changes}))
+            results = solve(replace(source, data=source.data | {"parameters": given | changes}))
         except (Fault, BadInput):
             return None
-        return None if truths is None else Variation(changes, truths)
+        return None if results is None else Variation(changes, results)
 
     def halving(some: Shares) -> Iterator[Variation]:
         """As many as can change together. A mesh or a redundant link may hold others fixed."""

@@ -14,14 +14,14 @@ from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import simplest
 from mechsolve.algebra.zero import DIGITS, SAMPLES
 from mechsolve.derive.derivation import Derivation
+from mechsolve.verify.results import Each, Scalar
 from mechsolve.verify.sampling import SamplePoint, assumed_points, sample_points
-from mechsolve.verify.truths import Each, Truth
 
 # Numbers that were typed with units reach the formulae rounded to double precision.
 AGREEMENT = 1e-11
 
 
-def compare(derivation: Derivation, claim: Sum, right: Truth, key: str) -> Iterator[str]:
+def compare(derivation: Derivation, claim: Sum, right: Scalar, key: str) -> Iterator[str]:
     if right.signed and not _differing(derivation, claim, replace(right, formula=right.signed)):
         return
     if difference := _differing(derivation, claim, right):
@@ -30,7 +30,7 @@ def compare(derivation: Derivation, claim: Sum, right: Truth, key: str) -> Itera
 
 
 def conserved(derivation: Derivation) -> Each:
-    return Each(Truth(None, refute=partial(_changing, derivation)))
+    return Each(Scalar(None, refute=partial(_changing, derivation)))
 
 
 def _changing(derivation: Derivation, claim: Sum) -> str | None:
@@ -39,11 +39,11 @@ def _changing(derivation: Derivation, claim: Sum) -> str | None:
         return f"{derivation.text(claim)} holds no coordinate or rate"
     inputs = {name: given.definition for name, given in mechanism.inputs.items()}
     change = rate(claim.subs(inputs), mechanism.coordinates)
-    difference = _differing(derivation, change, Truth(None, formula=ZERO))
+    difference = _differing(derivation, change, Scalar(None, formula=ZERO))
     return difference and f"the rate of {derivation.text(claim)} is not 0\n{difference}"
 
 
-def _differing(derivation: Derivation, claim: Sum, right: Truth) -> str | None:
+def _differing(derivation: Derivation, claim: Sum, right: Scalar) -> str | None:
     """A state at which the two differ. The given parameters are tried first, then others."""
     assert right.formula is not None
     mechanism = derivation.mechanism
@@ -112,7 +112,7 @@ def _accelerate(derivation: Derivation, point: SamplePoint) -> None:
         raise ValueError("the friction has no solution at this state")
 
 
-def _written_out(derivation: Derivation, right: Truth) -> str | None:
+def _written_out(derivation: Derivation, right: Scalar) -> str | None:
     """The right formula in the author's names, if the accelerations in it have formulae."""
     assert right.formula is not None
     value = right.formula

@@ -13,14 +13,22 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import Answer, Claim, Keyed, Number, has_symbols
-from mechsolve.verify.truths import Each, Right, Truth, Unordered, Unsettled, Vector
+from mechsolve.verify.results import (
+    Each,
+    Indeterminate,
+    Scalar,
+    Unordered,
+    Unsettled,
+    Value,
+    Vector,
+)
 
 ROUNDING = 1e-12  # of the largest term of a formula
 _IN_ANY_ORDER = ("singular.", "isotropic.")
 _MOST_KEYS_NAMED = 40
 
-# What is wrong with a claimed formula, by the truth's own formula. The string is its key.
-Compare = Callable[[Sum, Truth, str], Iterator[str]]
+# What is wrong with a claimed formula, by the result's own formula. The string is its key.
+Compare = Callable[[Sum, Scalar, str], Iterator[str]]
 
 
 class Mark(NamedTuple):
@@ -32,12 +40,12 @@ class Variation(NamedTuple):
     """The same problem, solved with other values of its parameters."""
 
     changes: Mapping[str, str]  # the new values, as they would be typed
-    truths: Mapping[str, Right]
+    results: Mapping[str, Value]
 
 
 def mark_answers(
     answers: Mapping[KeyPath, Keyed],
-    truths: Mapping[str, Right],
+    results: Mapping[str, Value],
     variations: Callable[[], Iterable[Variation]],
     compare: Compare | None = None,
 ) -> list[Mark]:
@@ -45,10 +53,10 @@ def mark_answers(
     marks = []
     for path, (key, answer) in answers.items():
         try:
-            if key not in truths:
-                raise Fault(f'there is no result named "{key}" to check', _hint(key, truths))
+            if key not in results:
+                raise Fault(f'there is no result named "{key}" to check', _hint(key, results))
             judge = _Judge(compare, has_symbols(answer))
-            found = list(judge.answer(answer, truths[key], key))
+            found = list(judge.answer(answer, results[key], key))
             if judge.undecided and not found:
                 found = _elsewhere(answer, key, variations())
             marks.append(Mark(path, "\n".join(found) or None))
@@ -57,22 +65,22 @@ def mark_answers(
     return marks
 
 
-def complaints(answer: Answer, right: Right, key: str, compare: Compare) -> list[str]:
+def complaints(answer: Answer, right: Value, key: str, compare: Compare) -> list[str]:
     """What is wrong with an answer, without solving the problem again."""
     return list(_Judge(compare, has_symbols(answer)).answer(answer, right, key))
 
 
-def _hint(key: str, truths: Mapping[str, Right]) -> str:
-    if len(truths) <= _MOST_KEYS_NAMED:
-        return suggestion(key, truths, "the keys here are " + ", ".join(truths))
-    stems = dict.fromkeys(own.partition(".")[0] for own in truths)
-    return suggestion(key, truths, "the keys here begin with " + ", ".join(stems))
+def _hint(key: str, results: Mapping[str, Value]) -> str:
+    if len(results) <= _MOST_KEYS_NAMED:
+        return suggestion(key, results, "the keys here are " + ", ".join(results))
+    stems = dict.fromkeys(own.partition(".")[0] for own in results)
+    return suggestion(key, results, "the keys here begin with " + ", ".join(stems))
 
 
 def _elsewhere(answer: Answer, key: str, variations: Iterable[Variation]) -> list[str]:
     judge = _Judge(None, in_symbols=True, given=False)
-    for changes, truths in variations:
-        if key in truths and (found := list(judge.answer(answer, truths[key], key))):
+    for changes, results in variations:
+        if key in results and (found := list(judge.answer(answer, results[key], key))):
             values = ", ".join(f"{name} = {value}" for name, value in changes.items())
             return [
                 f"yours is right only for the given values; with {values},",
@@ -89,16 +97,19 @@ class _Judge:
     given: bool = True  # with other values, only formulae can be held to anything
     undecided: bool = False  # a formula has been tried with the given values alone
 
-    def answer(self, answer: Answer, right: Right, key: str) -> Iterator[str]:
+    def answer(self, answer: Answer, right: Value, key: str) -> Iterator[str]:
         entries: list[Answer] = answer if isinstance(answer, list) else [answer]
         if isinstance(right, Vector):
-            right = right.components if isinstance(answer, list) else right.length
+            right = [*right.components] if isinstance(answer, list) else right.length
         if isinstance(right, Unsettled):
             hint = "give every symbol a value, or remove this answer"
             raise Fault(f"{key} is not known to be the same for all values of the symbols", hint)
+        if isinstance(right, Indeterminate):
+            hint = "remove this answer, or the redundant constraint"
+            raise Fault(f"{key} is statically indeterminate", hint)
         if isinstance(right, Each):
             for entry in entries:
-                yield from self.answer(entry, right.truth, key)
+                yield from self.answer(entry, right.scalar, key)
         elif isinstance(right, list):
             yield from self._entries(entries, right, key)
         elif isinstance(answer, list) or isinstance(right, bool) != (answer.truth is not None):
@@ -112,7 +123,7 @@ class _Judge:
         elif self.given:
             yield from _number(answer, right, key)
 
-    def _entries(self, entries: list[Answer], rights: list[Right], key: str) -> Iterator[str]:
+    def _entries(self, entries: list[Answer], rights: list[Value], key: str) -> Iterator[str]:
         if len(entries) != len(rights):
             if self.given:
                 yield f"{key} has {len(rights)} entries, not {len(entries)}"
@@ -129,7 +140,7 @@ class _Judge:
         for index, (entry, right) in enumerate(zip(entries, rights, strict=True), 1):
             yield from self.answer(entry, right, f"{key}[{index}]")
 
-    def _matched(self, entries: list[Answer], rights: list[Right], key: str) -> list[Right]:
+    def _matched(self, entries: list[Answer], rights: list[Value], key: str) -> list[Value]:
         """In the author's order. Formulae choose first, since they fit the fewest."""
         left, chosen = list(range(len(rights))), {}
         for place in sorted(range(len(entries)), key=lambda k: not has_symbols(entries[k])):
@@ -139,7 +150,7 @@ class _Judge:
                 left.remove(fit)
         return [rights[chosen[k] if k in chosen else left.pop(0)] for k in range(len(entries))]
 
-    def _as_formula(self, claim: Claim, right: Truth) -> Sum | None:
+    def _as_formula(self, claim: Claim, right: Scalar) -> Sum | None:
         """None if the claim speaks only of the given values."""
         if claim.formula is not None and claim.formula.symbols:
             return claim.formula
@@ -154,7 +165,7 @@ class _Judge:
         pure = not value or right.dimension in (None, dim.NUMBER)
         return value if self.in_symbols and whole and pure else None
 
-    def _formula(self, claim: Sum, right: Truth, key: str) -> Iterator[str]:
+    def _formula(self, claim: Sum, right: Scalar, key: str) -> Iterator[str]:
         # A state that is put in as floats leaves rounding where a constant claims a zero.
         rounded = claim.has(right.simulated) or bool(right.state and not claim.symbols)
         if right.refute is not None:
@@ -168,9 +179,9 @@ class _Judge:
             self.undecided = True
             yield from _value(claim, right, key, self.given)
 
-    def _scaled_like(self, entries: list[Answer], shape: list[Right]) -> list[Right]:
+    def _scaled_like(self, entries: list[Answer], shape: list[Value]) -> list[Value]:
         """A mode shape has no size of its own, so it takes the author's."""
-        parts = [part for part in shape if isinstance(part, Truth)]
+        parts = [part for part in shape if isinstance(part, Scalar)]
         pairs = [
             (claim, part)
             for claim, part in zip(entries, parts, strict=True)
@@ -181,11 +192,11 @@ class _Judge:
         largest = max(abs(part.number or 0) for part in parts)
         factor = _scale([(c, p) for c, p in pairs if abs(p.number or 0) > p.noise * largest])
         return [
-            Truth(None, (part.number or 0) * (factor or 1), values=part.values) for part in parts
+            Scalar(None, (part.number or 0) * (factor or 1), values=part.values) for part in parts
         ]
 
 
-def _scale(pairs: list[tuple[Claim, Truth]]) -> float:
+def _scale(pairs: list[tuple[Claim, Scalar]]) -> float:
     """Set by an exact entry, a 1 before others; or else the one that best suits rounded ones."""
     exacts, ranges = [], []
     for claim, part in pairs:
@@ -205,7 +216,7 @@ def _scale(pairs: list[tuple[Claim, Truth]]) -> float:
     return (max(r[0] for r in ranges) + min(r[1] for r in ranges)) / 2 if ranges else 0.0
 
 
-def _scaled_formulae(pairs: list[tuple[Claim, Truth]], parts: list[Truth]) -> list[Right]:
+def _scaled_formulae(pairs: list[tuple[Claim, Scalar]], parts: list[Scalar]) -> list[Value]:
     for claim, part in pairs:
         value = claim.formula if claim.number is None else exact(claim.number.value)
         if value and part.formula:
@@ -214,13 +225,13 @@ def _scaled_formulae(pairs: list[tuple[Claim, Truth]], parts: list[Truth]) -> li
     return [*parts]
 
 
-def _constant(right: Truth) -> float | None:
+def _constant(right: Scalar) -> float | None:
     if right.number is None and right.formula is not None and not right.formula.symbols:
         return float(evaluate(right.formula, {}))
     return right.number
 
 
-def _number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
+def _number(claim: Claim, right: Scalar, key: str) -> Iterator[str]:
     number = _constant(right)
     if number is None:
         raise Fault(f"{key} has no numerical value here", "give every symbol a value, or a formula")
@@ -242,21 +253,21 @@ def _number(claim: Claim, right: Truth, key: str) -> Iterator[str]:
         yield f"{truth}{converted}, not {claim.text}"
 
 
-def _size(unit: Unit, right: Truth) -> float:
+def _size(unit: Unit, right: Scalar) -> float:
     """1 Hz is 2π of an angular rate, but 1 of a result that itself counts cycles."""
     if unit.cycles or unit.angles:
         return unit.in_radians / right.radians
     return unit.in_si
 
 
-def _is_right(typed: Number, size: float, number: float, right: Truth) -> bool:
+def _is_right(typed: Number, size: float, number: float, right: Scalar) -> bool:
     allowed = typed.error * size * (1 + 1e-9)
     if not typed.error:
         allowed = right.accuracy * abs(number) if typed.value else right.noise
     return abs(_difference(typed.value * size, number, right)) <= allowed
 
 
-def _difference(value: float, number: float, right: Truth) -> float:
+def _difference(value: float, number: float, right: Scalar) -> float:
     return math.remainder(value - number, math.tau) if right.up_to_turns else value - number
 
 
@@ -267,7 +278,7 @@ def _terms(claim: Sum, values: Mapping[Symbol, float]) -> list[float]:
         return [math.nan]
 
 
-def _value(claim: Sum, right: Truth, key: str, given: bool) -> Iterator[str]:
+def _value(claim: Sum, right: Scalar, key: str, given: bool) -> Iterator[str]:
     """A formula against the result's numbers."""
     samples = right.samples or ([] if right.number is None else [(right.values, right.number)])
     if not samples:

@@ -6,7 +6,7 @@ from functools import cache
 
 from support import _through, library_file, outcome_of
 
-from mechsolve.pipeline.arms.topics import TOPICS
+from mechsolve.analyses.arms.analysis import readers, words
 from mechsolve.spec.arms.manipulator import read_manipulator
 from mechsolve.spec.source import read_source
 from mechsolve.verify.arms.solution import solve
@@ -65,7 +65,9 @@ def random_text(seed, count, convention="modified", branched=False, **more):
 
 
 def arm_solution(problem):
-    solution, checks = solve(read_manipulator(_through(read_source, problem), TOPICS)[0])
+    solution, checks = solve(
+        read_manipulator(_through(read_source, problem), readers(), words())[0]
+    )
     assert all(check.passed for check in checks)
     return solution
 

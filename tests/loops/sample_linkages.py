@@ -4,8 +4,9 @@ import cmath
 import math
 from functools import cache
 
-from support import LIBRARY, library_file, mechanism_of
+from support import LIBRARY, library_file, mechanism_of, stored
 
+from mechsolve.model.problem import RouteName
 from mechsolve.verify.loops.solution import solve
 
 CHAPTER = [file.stem for file in LIBRARY if file.parent.name == "7-linkages"]
@@ -88,3 +89,8 @@ def rates(function, step):
     first = (far_back - 8 * back + 8 * on - far_on) / (12 * step)
     second = (-far_back + 16 * back - 30 * now + 16 * on - far_on) / (12 * step**2)
     return [now, first, second]
+
+
+def linkage_results(problem):
+    solution, checks = solved_with_checks(problem)
+    return stored(RouteName.LINKAGE, solution.analysis.linkage, solution, checks)

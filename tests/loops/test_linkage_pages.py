@@ -21,7 +21,7 @@ from mechsolve.figures.trees import free_body
 from mechsolve.model.fields import Place
 from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.quantities import Unit
-from mechsolve.pipeline.pages import render
+from mechsolve.pipeline.run import Book
 from mechsolve.render.latex.mathematics import Formulae
 from mechsolve.render.loops import motion
 
@@ -45,7 +45,7 @@ def drawn(name):
         solved, checks = solved_with_checks(name)
         linkage = solved.analysis.linkage
         work = Work(Problem(RouteName.LINKAGE, linkage, linkage.find), solved, checks)
-        pages = render(work, "linkage", 1)
+        pages = Book(work, "linkage").render(1)
     return pages, figures, [(figures[index], *rest) for index, *rest in cut_free]
 
 

@@ -3,13 +3,14 @@
 import pytest
 from hypothesis import given, settings
 from random_mechanisms import mechanism_texts
-from support import PLANAR_TREES, solution_of
+from support import PLANAR_TREES, mechanism_of, stored
 
 from mechsolve.algebra.rates import dot, with_rates
-from mechsolve.pipeline.results import mechanism_results
+from mechsolve.model.problem import RouteName
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.statics import with_preloads
 from mechsolve.verify.partitioned.virtual_power import Referee
+from mechsolve.verify.solution import solve
 
 SPAN = 0.4  # seconds: too short for a chaotic motion to part the two
 
@@ -20,8 +21,10 @@ STARTED = [
 ]
 
 
-def assert_agreement(solution):
-    mechanism, derived = solution.mechanism, mechanism_results(solution)
+def assert_agreement(problem):
+    solution, checks = solve(mechanism_of(problem))
+    mechanism = solution.mechanism
+    derived = stored(RouteName.TREE, mechanism, solution, checks)
     engine = Engine(with_preloads(mechanism))
     start = engine.start
 
@@ -44,9 +47,9 @@ def assert_agreement(solution):
 @settings(max_examples=15)
 @given(mechanism_texts(duration=0.15))
 def test_random_trees(text):
-    assert_agreement(solution_of(text))
+    assert_agreement(text)
 
 
 @pytest.mark.parametrize("file", STARTED, ids=lambda file: file.stem)
 def test_library_trees(file):
-    assert_agreement(solution_of(file))
+    assert_agreement(file)

@@ -7,7 +7,7 @@ import pytest
 import tomlkit
 from support import messages, outcome_of, results_of
 
-from mechsolve.pipeline import mechanisms
+from mechsolve.pipeline import kinds
 
 G = 9.81
 OPPOSITE = {"right": "left", "left": "right", "up": "down", "down": "up"}
@@ -315,7 +315,7 @@ SYSTEMS = [
 @pytest.mark.parametrize("numeric", [False, True], ids=["by hand", "numeric"])
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_answers_do_not_depend_on_how_the_system_is_typed(system, numeric, monkeypatch):
-    monkeypatch.setattr(mechanisms, "is_numeric", lambda _: numeric)
+    monkeypatch.setattr(kinds, "is_numeric", lambda _: numeric)
     for seed in (4, 5) if numeric else range(3):
         problem, expected = system(Typist(seed))
         text = tomlkit.dumps(problem)

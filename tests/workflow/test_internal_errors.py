@@ -6,7 +6,7 @@ from courses import BLOCK, run, write
 from support import library_file
 
 from mechsolve import api
-from mechsolve.pipeline import mechanisms
+from mechsolve.pipeline import run as pipeline
 from mechsolve.render.document import styled, template
 
 
@@ -20,8 +20,8 @@ def fault_in(course, monkeypatch):
     ("name", "command"),
     [
         ("spec.source.key_lines", "check"),
-        ("pipeline.mechanisms.run", "check --json"),
-        ("pipeline.mechanisms.run", "build --no-pdf"),
+        ("pipeline.run.solve", "check --json"),
+        ("pipeline.run.solve", "build --no-pdf"),
         ("pipeline.jobs.with_notes", "build --no-pdf"),
         ("pipeline.build.Binder", "build --no-pdf"),
         ("render.exports.functions.state_function", "export problems --as python"),
@@ -53,7 +53,7 @@ def test_the_python_interface_tells_the_two_apart(fault_in):
         api.load(write("bad.toml", BLOCK.replace('mass = "m"', 'mass = "mm"')))
     assert not isinstance(refusal.value, api.InternalError)
 
-    fault_in("pipeline.mechanisms.run")
+    fault_in("pipeline.run.solve")
     with pytest.raises(api.InternalError, match="internal error in mechsolve"):
         api.load("problems/block.toml")
 
@@ -73,8 +73,8 @@ def test_a_slip_in_a_simulation_is_no_undefined_force(fault_in, monkeypatch, nam
 
 def test_a_variant_is_not_told_to_narrow_its_ranges(fault_in, monkeypatch):
     write("problems/block.toml", BLOCK + '[variants]\nm = ["3 kg", "4 kg"]')
-    solve = mechanisms.run
-    monkeypatch.setattr(mechanisms, "run", lambda s, earlier=None: 1 / 0 if earlier else solve(s))
+    solve = pipeline.solve
+    monkeypatch.setattr(pipeline, "solve", lambda s, earlier=None: 1 / 0 if earlier else solve(s))
 
     said = run("build --no-pdf --variants 2", status=4)
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from support import _through
 
-from mechsolve.pipeline.arms.topics import TOPICS
+from mechsolve.analyses.arms.analysis import readers, words
 from mechsolve.simulate.workspaces.joints import linkage_of
 from mechsolve.simulate.workspaces.reach import searches
 from mechsolve.spec.arms.manipulator import read_manipulator
@@ -31,7 +31,7 @@ def planar_file(lengths, limits):
 @cache
 def reach_of(text):
     """Before the gate has seen it."""
-    arm, _ = read_manipulator(_through(read_source, text), TOPICS)
+    arm, _ = read_manipulator(_through(read_source, text), readers(), words())
     return next(searches(linkage_of(arm, arm.topics["workspace"])))
 
 

@@ -5,15 +5,16 @@ from typing import Any
 
 from mechsolve.algebra.rates import TIME
 from mechsolve.analyses.analysis import Analysis, Work
+from mechsolve.analyses.arms.dynamics_results import Dynamics, MarkedClaims, NeedsMass
 from mechsolve.analyses.arms.needs import METHODS, a_derivation, a_jacobian, a_method, is_general
-from mechsolve.analyses.page import Page
+from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.render.old import Old
 from mechsolve.verify.arms.solution import ArmSolution
 
 
-class NewtonEuler(Analysis[ArmSolution, Page]):
+class NewtonEuler(NeedsMass):
     name = "newton-euler"
     rests_on = ("kinematics",)
 
@@ -23,14 +24,14 @@ class NewtonEuler(Analysis[ArmSolution, Page]):
     def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
         return None if work.solution.arm.has_mass else Phrase("lacks.mass")
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Lagrange(Analysis[ArmSolution, Page]):
+class Lagrange(NeedsMass):
     name = "lagrange"
     rests_on = ("kinematics",)
 
@@ -40,14 +41,14 @@ class Lagrange(Analysis[ArmSolution, Page]):
     def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
         return None if work.solution.arm.has_mass else Phrase("lacks.mass")
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Equations(Analysis[ArmSolution, Page]):
+class Equations(Dynamics):
     name = "equations"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -62,14 +63,14 @@ class Equations(Analysis[ArmSolution, Page]):
     def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
         return None if work.solution.arm.has_mass else Phrase("lacks.mass")
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Cartesian(Analysis[ArmSolution, Page]):
+class Cartesian(NeedsMass):
     name = "cartesian"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -78,14 +79,14 @@ class Cartesian(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return (*a_jacobian(chosen), "equations")
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "cartesian", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Claims(Analysis[ArmSolution, Page]):
+class Claims(MarkedClaims):
     name = "claims"
     rests_on = ("equations",)
 
@@ -95,14 +96,14 @@ class Claims(Analysis[ArmSolution, Page]):
     def accompanies(self, work: Work[ArmSolution], chosen: Collection[str]) -> bool:
         return "claims" in work.found
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "claims", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Trajectory(Analysis[ArmSolution, Page]):
+class Trajectory(Analysis[ArmSolution, ArmPage]):
     name = "trajectory"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -119,14 +120,14 @@ class Trajectory(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_derivation(work, chosen)
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "motion", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Accelerations(Analysis[ArmSolution, Page]):
+class Accelerations(Analysis[ArmSolution, ArmPage]):
     name = "accelerations"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -138,14 +139,14 @@ class Accelerations(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_derivation(work, chosen)
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "motion", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Conserved(Analysis[ArmSolution, Page]):
+class Conserved(Analysis[ArmSolution, ArmPage]):
     name = "conserved"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -158,14 +159,14 @@ class Conserved(Analysis[ArmSolution, Page]):
             return a_derivation(work, chosen)
         return ("lagrange",) if work.found["motion"].driven else ()
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "motion", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Recursion(Analysis[ArmSolution, Page]):
+class Recursion(Analysis[ArmSolution, ArmPage]):
     name = "recursion"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -175,8 +176,8 @@ class Recursion(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_derivation(work, chosen) if work.problem.find is None else ()
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "motion", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)

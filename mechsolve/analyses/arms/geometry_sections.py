@@ -4,28 +4,30 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from mechsolve.analyses.analysis import Analysis, Work
+from mechsolve.analyses.arms.frame_results import EulerRates, FrameTransfers, Solids
+from mechsolve.analyses.arms.geometry_results import Geometry
 from mechsolve.analyses.arms.needs import a_jacobian, is_general
-from mechsolve.analyses.page import Page
+from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.document.pages import View
 from mechsolve.render.old import Old
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.arms.task import TaskSolution
 
 
-class Kinematics(Analysis[ArmSolution, Page]):
+class Kinematics(Geometry):
     name = "kinematics"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return is_general(work) or "workspace" in work.found
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "geometry", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Velocities(Analysis[ArmSolution, Page]):
+class Velocities(Analysis[ArmSolution, ArmPage]):
     name = "velocities"
     also = ("jacobian",)
     rests_on = ("kinematics",)
@@ -33,14 +35,14 @@ class Velocities(Analysis[ArmSolution, Page]):
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return is_general(work) and len(work.solution.arm.links) > 1
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "geometry", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Forces(Analysis[ArmSolution, Page]):
+class Forces(Analysis[ArmSolution, ArmPage]):
     name = "forces"
     also = ("jacobian",)
     rests_on = ("kinematics",)
@@ -48,14 +50,14 @@ class Forces(Analysis[ArmSolution, Page]):
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return is_general(work) and len(work.solution.arm.links) > 1
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "geometry", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Differentiation(Analysis[ArmSolution, Page]):
+class Differentiation(Analysis[ArmSolution, ArmPage]):
     name = "differentiation"
     also = ("jacobian",)
     rests_on = ("kinematics",)
@@ -63,24 +65,24 @@ class Differentiation(Analysis[ArmSolution, Page]):
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return is_general(work) and len(work.solution.arm.links) > 1
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "geometry", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Axes(Analysis[ArmSolution, Page]):
+class Axes(Analysis[ArmSolution, ArmPage]):
     name = "axes"
     rests_on = ("kinematics",)
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return False
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "geometry", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
@@ -89,7 +91,7 @@ def _task(work: Work[ArmSolution]) -> TaskSolution | None:
     return work.found["task"] if is_general(work) or "task" in work.solution.arm.topics else None
 
 
-class Singularities(Analysis[ArmSolution, Page]):
+class Singularities(Analysis[ArmSolution, ArmPage]):
     name = "singularities"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -99,14 +101,14 @@ class Singularities(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_jacobian(chosen)
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "task", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Isotropy(Analysis[ArmSolution, Page]):
+class Isotropy(Analysis[ArmSolution, ArmPage]):
     name = "isotropy"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -115,14 +117,14 @@ class Isotropy(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_jacobian(chosen)
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "task", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Manipulability(Analysis[ArmSolution, Page]):
+class Manipulability(Analysis[ArmSolution, ArmPage]):
     name = "manipulability"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -133,14 +135,14 @@ class Manipulability(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_jacobian(chosen)
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "task", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Statics(Analysis[ArmSolution, Page]):
+class Statics(Analysis[ArmSolution, ArmPage]):
     name = "statics"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -150,14 +152,14 @@ class Statics(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_jacobian(chosen)
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "task", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Load(Analysis[ArmSolution, Page]):
+class Load(Analysis[ArmSolution, ArmPage]):
     name = "load"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -169,14 +171,14 @@ class Load(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_jacobian(chosen)
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "task", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Transfers(Analysis[ArmSolution, Page]):
+class Transfers(FrameTransfers):
     name = "transfers"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -185,34 +187,34 @@ class Transfers(Analysis[ArmSolution, Page]):
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return ("kinematics",) if work.solution.arm.links else ()
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "transfers", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class EulerAngles(Analysis[ArmSolution, Page]):
+class EulerAngles(EulerRates):
     name = "euler"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return "euler" in work.found
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "euler", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)
 
 
-class Inertia(Analysis[ArmSolution, Page]):
+class Inertia(Solids):
     name = "inertia"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return "solids" in work.found
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return Old(page, work, None, "arms.sections:part", "solids", self.name)
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
         return Old(page, work, None, "arms.sections:key", view)

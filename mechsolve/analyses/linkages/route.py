@@ -1,17 +1,96 @@
 """The route of a mechanism with closed loops."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.analysis import Route, Work
+from mechsolve.analyses.linkages import exports
 from mechsolve.analyses.linkages.page import LinkagePage
-from mechsolve.verify.loops.solution import LinkageSolution
+from mechsolve.analyses.partitioned.exports import motion
+from mechsolve.analyses.simulation.results import cautions
+from mechsolve.model.faults import Fault
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.problem import Problem
+from mechsolve.model.products import Equations, Motion
+from mechsolve.simulate.partitioned.faults import loop_words, pose_words
+from mechsolve.verify.checks import Check
+from mechsolve.verify.loops.solution import LinkageSolution, NotByHand, solve
 
 
 class LinkageRoute(Route[LinkageSolution, LinkagePage]):
+    subject = "closed loops"
+
+    def solve(
+        self, problem: Problem, earlier: LinkageSolution | None = None
+    ) -> tuple[LinkageSolution | None, list[Check]]:
+        assert isinstance(problem.system, Mechanism)
+        try:
+            return solve(problem.system)
+        except NotByHand as stop:
+            raise _dead_centre(problem.system, stop) from None
+
+    def warnings(self, solution: LinkageSolution) -> Iterable[Fault]:
+        return [*_unguessed(solution), *_unused_rates(solution), *cautions(solution.cautions)]
+
+    def text(self, solution: LinkageSolution, formula: Sum) -> str:
+        return solution.analysis.tree.text(formula)
+
+    def equations(self, work: Work[LinkageSolution]) -> Callable[[], Equations]:
+        return partial(exports.equations, work.solution)
+
+    def motion(self, work: Work[LinkageSolution]) -> Callable[[], Motion] | None:
+        moved = work.solution.simulation or work.solution.cycle
+        return partial(motion, moved.run) if moved else None
+
     def page(
         self, work: Work[LinkageSolution], number: int, sections: Sequence[str]
     ) -> LinkagePage:
         return LinkagePage(work.solution, work.checks, number, sections)
+
+
+def _dead_centre(mechanism: Mechanism, stop: NotByHand) -> Fault:
+    names = ", ".join(f'"{q}"' for q in stop.keepable)
+    other = set(stop.keepable) != set(mechanism.independent)
+    return Fault(
+        "at this pose the coordinates that are kept or driven do not fix the others",
+        (f"write independent = [{names}], or " if other else "")
+        + "start away from this dead centre",
+        ("independent",) if other else ("initial",),
+    )
+
+
+def _unguessed(solution: LinkageSolution) -> Iterator[Fault]:
+    linkage, values = solution.analysis.linkage, solution.start.values
+    about = linkage.linearization.about if linkage.linearization else {}
+    for stage in solution.analysis.stages if solution.stated else ():
+        joints = [q for q in stage.unknowns if q in linkage.owners]
+        guessed = any(q in linkage.initial or q in about for q in joints)
+        # An absent guess is 0, which serves for an angle that is nearly that.
+        guessed |= any(abs(values[q]) < 0.5 and not linkage.coordinates[q].length for q in joints)
+        if joints and stage.eliminant and not guessed:
+            index = stage.conditions[0].index
+            yield Fault(
+                f"no guess picks the assembly of {loop_words(linkage, index)}; "
+                f"it is taken with {pose_words(linkage, {q: values[q] for q in joints})}",
+                f"to choose, give {joints[-1]} a rough value in [initial]",
+                ("constraints", index),
+            )
+
+
+def _unused_rates(solution: LinkageSolution) -> Iterator[Fault]:
+    linkage, values = solution.analysis.linkage, solution.start.values
+    for q in linkage.dependent if solution.stated else ():
+        given = evaluate(linkage.initial_value(dot(q)), values)
+        if given and not math.isclose(given, values[dot(q)], rel_tol=0.01):
+            yield Fault(
+                f"the loops fix {dot(q)} at {values[dot(q)]:.4g} (SI), so this value is not used",
+                f"remove it; or to start at this rate, make {q} independent or drive it",
+                ("initial", dot(q).name),
+            )
 
 
 ROUTE = LinkageRoute()

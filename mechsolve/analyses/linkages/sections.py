@@ -1,19 +1,24 @@
 """The sections of a linkage's working."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from mechsolve.analyses.analysis import Always, Analysis, Work
+from mechsolve.analyses.linkages import results
 from mechsolve.analyses.linkages.page import LinkagePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.render.old import Old
 from mechsolve.verify.loops.solution import LinkageSolution
+from mechsolve.verify.results import Result
 
 
 class Mobility(Always[LinkageSolution, LinkagePage]):
     name = "mobility"
     is_working = True
+
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.mobility(work)
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
         return Old(page, work, "loops/mobility", "loops.mobility:view")
@@ -26,6 +31,9 @@ class Position(Analysis[LinkageSolution, LinkagePage]):
     name = "position"
     also = ("kinematics",)
     is_working = True
+
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.geometry(work)
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
         return Old(page, work, "loops/position", "loops.position:view")
@@ -48,6 +56,9 @@ class InstantCentres(Analysis[LinkageSolution, LinkagePage]):
     rests_on = ("velocity",)
     is_working = True
 
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.instant_centres(work)
+
     def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
         solution = work.solution
         if not solution.stated:
@@ -66,6 +77,9 @@ class Acceleration(Analysis[LinkageSolution, LinkagePage]):
     rests_on = ("velocity",)
     is_working = True
 
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.motion(work)
+
     def lacks(self, work: Work[LinkageSolution]) -> Phrase | None:
         return None if work.solution.analysis.linkage.moves else Phrase("lacks.motion")
 
@@ -78,6 +92,9 @@ class NewtonEuler(Analysis[LinkageSolution, LinkagePage]):
     also = ("reactions",)
     rests_on = ("acceleration",)
     is_working = True
+
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.forces(work)
 
     def accompanies(self, work: Work[LinkageSolution], chosen: Collection[str]) -> bool:
         # The accelerations of a free linkage are found with its forces.

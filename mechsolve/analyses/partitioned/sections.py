@@ -1,17 +1,23 @@
 """The sections of the numeric route's working. The method is always shown."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from mechsolve.analyses.analysis import Always, Analysis, Work
+from mechsolve.analyses.partitioned import results
 from mechsolve.analyses.partitioned.page import NumericPage
 from mechsolve.document.pages import View
 from mechsolve.render.old import Old
 from mechsolve.verify.partitioned.solution import NumericSolution
+from mechsolve.verify.results import Result
 
 
 class Constraints(Always[NumericSolution, NumericPage]):
     name = "mobility"
     is_working = True
+
+    def run(self, work: Work[NumericSolution]) -> Iterable[Result]:
+        return results.mobility(work)
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
         return Old(page, work, "partitioned/constraints", "partitioned.solution:constraints_view")
@@ -46,6 +52,9 @@ class Reactions(Analysis[NumericSolution, NumericPage]):
     name = "reactions"
     also = ("position", "velocity", "acceleration")
     rests_on = ("equations",)
+
+    def run(self, work: Work[NumericSolution]) -> Iterable[Result]:
+        return results.at_start(work)
 
     def by_default(self, work: Work[NumericSolution]) -> bool:
         return bool(work.solution.run or not work.solution.balance)

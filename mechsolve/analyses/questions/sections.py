@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.analyses.analysis import Analysis, P, S, Work
+from mechsolve.analyses.questions import results
 from mechsolve.document.pages import View
 from mechsolve.model.questions import Question
 from mechsolve.render.old import Old
+from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:
     from mechsolve.analyses.linkages.page import LinkagePage
@@ -44,6 +46,9 @@ class Questions(Analysis[S, P]):
 
 
 class OfTree(Questions["Solution", "TreePage"]):
+    def run(self, work: Work[Solution]) -> Iterable[Result]:
+        return results.of_tree(work)
+
     def view(self, page: TreePage, work: Work[Solution]) -> View:
         return Old(page, work, "sections/question", "sections.questions:view", self.finding(work))
 
@@ -52,6 +57,9 @@ class OfTree(Questions["Solution", "TreePage"]):
 
 
 class OfLinkage(Questions["LinkageSolution", "LinkagePage"]):
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.of_linkage(work)
+
     def needs(self, work: Work[LinkageSolution], chosen: Collection[str]) -> Sequence[str]:
         analysis, finding = work.solution.analysis, self.finding(work)
         linkage, question = analysis.linkage, finding.question
@@ -72,6 +80,9 @@ class OfLinkage(Questions["LinkageSolution", "LinkagePage"]):
 
 class InNumbers(Questions["NumericSolution", "NumericPage"]):
     rests_on = ("equations",)
+
+    def run(self, work: Work[NumericSolution]) -> Iterable[Result]:
+        return results.in_numbers(work)
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
         return Old(

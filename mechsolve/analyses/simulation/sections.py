@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.algebra.rates import TIME
 from mechsolve.analyses.analysis import Analysis, Work
 from mechsolve.analyses.arms.needs import a_derivation
 from mechsolve.analyses.page import Page
+from mechsolve.analyses.simulation import results
 from mechsolve.document.pages import Section, View
 from mechsolve.document.words import Phrase
 from mechsolve.render.old import Old
+from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:
     from mechsolve.analyses.linkages.page import LinkagePage
@@ -25,6 +27,9 @@ if TYPE_CHECKING:
 
 class OfTree(Analysis["Solution", "TreePage"]):
     name = "simulation"
+
+    def run(self, work: Work[Solution]) -> Iterable[Result]:
+        return results.of_tree(work)
 
     def lacks(self, work: Work[Solution]) -> Phrase | None:
         return None if work.solution.trajectory else Phrase("lacks.values")
@@ -51,6 +56,9 @@ class OfLinkage(Analysis["LinkageSolution", "LinkagePage"]):
     name = "simulation"
     rests_on = ("position",)
 
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.of_linkage(work)
+
     def by_default(self, work: Work[LinkageSolution]) -> bool:
         """With no load that depends on time, every turn of a driven crank is like the first."""
         solution = work.solution
@@ -75,6 +83,9 @@ class OfLinkage(Analysis["LinkageSolution", "LinkagePage"]):
 class InNumbers(Analysis["NumericSolution", "NumericPage"]):
     name = "simulation"
     rests_on = ("equations",)
+
+    def run(self, work: Work[NumericSolution]) -> Iterable[Result]:
+        return results.in_numbers(work)
 
     def by_default(self, work: Work[NumericSolution]) -> bool:
         return False

@@ -1,15 +1,16 @@
 """The sections of a tree's derivation, and its reactions and conserved quantities."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from mechsolve.analyses.analysis import Always, Analysis, Work
-from mechsolve.analyses.trees import lagrange
+from mechsolve.analyses.trees import lagrange, results
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.model.questions import Question
 from mechsolve.render.old import Old
+from mechsolve.verify.results import Result
 from mechsolve.verify.solution import Solution
 
 WORKING = ("kinematics", "newton-euler", "equations", "lagrange")
@@ -59,6 +60,9 @@ class NewtonEuler(Method):
 class Equations(Method):
     name = "equations"
 
+    def run(self, work: Work[Solution]) -> Iterable[Result]:
+        return results.accelerations(work)
+
     def lacks(self, work: Work[Solution]) -> Phrase | None:
         return None if work.solution.mechanism.independent else Phrase("lacks.freedom")
 
@@ -83,6 +87,9 @@ class CrossCheck(Always[Solution, TreePage]):
 class Reactions(Analysis[Solution, TreePage]):
     name = "reactions"
 
+    def run(self, work: Work[Solution]) -> Iterable[Result]:
+        return results.reactions(work)
+
     def by_default(self, work: Work[Solution]) -> bool:
         return bool(work.solution.derivation.newton_euler.unknowns)
 
@@ -95,6 +102,9 @@ class Reactions(Analysis[Solution, TreePage]):
 
 class Conserved(Analysis[Solution, TreePage]):
     name = "conserved"
+
+    def run(self, work: Work[Solution]) -> Iterable[Result]:
+        return results.conserved(work)
 
     def by_default(self, work: Work[Solution]) -> bool:
         return any(quantity.kind != "energy" for quantity in work.solution.conserved)

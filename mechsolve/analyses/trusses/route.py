@@ -4,10 +4,25 @@ from collections.abc import Sequence
 
 from mechsolve.analyses.analysis import Route, Work
 from mechsolve.analyses.page import Page
-from mechsolve.verify.trusses.gate import TrussSolution
+from mechsolve.model.problem import Problem
+from mechsolve.model.structure import Structure
+from mechsolve.verify.checks import Check
+from mechsolve.verify.trusses.gate import TrussSolution, solve_truss
 
 
 class TrussRoute(Route[TrussSolution, Page]):
+    subject = "a truss"
+    advice = (
+        "if the truss is nearly a mechanism, or its stiffnesses differ by 1e9, mend that; "
+        "else report this file"
+    )
+
+    def solve(
+        self, problem: Problem, earlier: TrussSolution | None = None
+    ) -> tuple[TrussSolution | None, list[Check]]:
+        assert isinstance(problem.system, Structure)
+        return solve_truss(problem.system)
+
     def page(self, work: Work[TrussSolution], number: int, sections: Sequence[str]) -> Page:
         return Page(work.solution.structure, work.checks, number, sections)
 

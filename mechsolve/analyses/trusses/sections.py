@@ -1,11 +1,14 @@
 """The sections of a truss's solution."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from mechsolve.analyses.analysis import Analysis, Work
 from mechsolve.analyses.page import Page
+from mechsolve.analyses.trusses import results
 from mechsolve.document.pages import View
 from mechsolve.render.old import Old
+from mechsolve.verify.results import Result
 from mechsolve.verify.trusses.gate import TrussSolution
 
 
@@ -32,6 +35,9 @@ class Stiffness(Analysis[TrussSolution, Page]):
 class Forces(Analysis[TrussSolution, Page]):
     name = "forces"
 
+    def run(self, work: Work[TrussSolution]) -> Iterable[Result]:
+        return results.state(work)
+
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return not work.solution.structure.lacks
 
@@ -51,6 +57,9 @@ class Rates(Analysis[TrussSolution, Page]):
 
 class Adjoint(Analysis[TrussSolution, Page]):
     name = "adjoint"
+
+    def run(self, work: Work[TrussSolution]) -> Iterable[Result]:
+        return results.measures(work)
 
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return bool(work.solution.structure.design)
@@ -96,6 +105,9 @@ class Predictions(Analysis[TrussSolution, Page]):
 
 class Sizing(Analysis[TrussSolution, Page]):
     name = "sizing"
+
+    def run(self, work: Work[TrussSolution]) -> Iterable[Result]:
+        return results.sizing(work)
 
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return work.solution.sized is not None

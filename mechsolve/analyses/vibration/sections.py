@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.analyses.analysis import Analysis, Work
 from mechsolve.analyses.arms.needs import a_derivation
 from mechsolve.analyses.page import Page
+from mechsolve.analyses.vibration import results
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.render.old import Old
+from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:
     from mechsolve.analyses.linkages.page import LinkagePage
@@ -24,6 +26,9 @@ if TYPE_CHECKING:
 
 class TreeLinearization(Analysis["Solution", "TreePage"]):
     name = "linearization"
+
+    def run(self, work: Work[Solution]) -> Iterable[Result]:
+        return results.of_tree(work)
 
     def by_default(self, work: Work[Solution]) -> bool:
         return bool(work.solution.equilibria)
@@ -56,6 +61,9 @@ class TreeHarmonic(Analysis["Solution", "TreePage"]):
     name = "harmonic"
     rests_on = ("linearization",)
 
+    def run(self, work: Work[Solution]) -> Iterable[Result]:
+        return results.harmonic(work)
+
     def by_default(self, work: Work[Solution]) -> bool:
         if not work.solution.response:
             return False
@@ -74,6 +82,9 @@ class LinkageLinearization(Analysis["LinkageSolution", "LinkagePage"]):
     also = ("modes",)
     rests_on = ("lagrange",)
 
+    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
+        return results.of_linkage(work)
+
     def by_default(self, work: Work[LinkageSolution]) -> bool:
         return work.solution.oscillation is not None
 
@@ -88,6 +99,9 @@ class NumericLinearization(Analysis["NumericSolution", "NumericPage"]):
     name = "linearization"
     also = ("modes",)
     rests_on = ("equations",)
+
+    def run(self, work: Work[NumericSolution]) -> Iterable[Result]:
+        return results.in_numbers(work)
 
     def by_default(self, work: Work[NumericSolution]) -> bool:
         return False
@@ -104,6 +118,9 @@ class NumericLinearization(Analysis["NumericSolution", "NumericPage"]):
 
 class ArmLinearization(Analysis["ArmSolution", "Page"]):
     name = "linearization"
+
+    def run(self, work: Work[ArmSolution]) -> Iterable[Result]:
+        return results.of_arm(work)
 
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         own = ("accelerations",) if work.found["motion"].driven else ()

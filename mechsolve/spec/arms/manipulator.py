@@ -41,25 +41,27 @@ _DRIVE = "motion"  # the topic that reads what moves the arm
 
 
 class Readable(Protocol):
-    """A topic, as far as the file is concerned."""
+    """An analysis of an arm, as far as the file is concerned."""
 
-    name: str
+    topic: str
     tables: tuple[str, ...]
-    words: tuple[str, ...]
     needs_arm: bool
+
+    @property
+    def words(self) -> tuple[str, ...]: ...
 
     def read(self, reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Any: ...
 
 
 def read_manipulator(
-    source: Source, topics: Sequence[Readable]
+    source: Source, topics: Sequence[Readable], words: Sequence[str]
 ) -> tuple[Manipulator, list[Diagnostic]]:
     """The manipulator, and the warnings about its file."""
-    return read_as_meant(source, lambda reader: _read(reader, source, topics))
+    return read_as_meant(source, lambda reader: _read(reader, source, topics, words))
 
 
 def _read(
-    reader: FileReader, source: Source, topics: Sequence[Readable]
+    reader: FileReader, source: Source, topics: Sequence[Readable], words: Sequence[str]
 ) -> tuple[Manipulator, list[Diagnostic]]:
     keys = [*_VALUES, *_TABLES, *(table for topic in topics for table in topic.tables)]
     data = reader.table(source.data, (), keys)
@@ -79,10 +81,11 @@ def _read(
     variables = with_rates(arm.coordinates)
     what = "a coordinate, its rate or its acceleration"
     state = read_settings(reader, data.get("state", {}), ("state",), variables, what)
-    words = [word for topic in topics if links or not topic.needs_arm for word in topic.words]
+    if not links:
+        words = [word for topic in topics if not topic.needs_arm for word in topic.words]
     arm = replace(arm, state=state if "state" in data else None, find=_find(reader, data, words))
-    arm, asked = _with_drive(reader, data, arm, [t for t in topics if t.name == _DRIVE])
-    asked |= _topics(reader, data, arm, [t for t in topics if t.name != _DRIVE])
+    arm, asked = _with_drive(reader, data, arm, [t for t in topics if t.topic == _DRIVE])
+    asked |= _topics(reader, data, arm, [t for t in topics if t.topic != _DRIVE])
     reader.scope.locals = dict.fromkeys(map(str, arm.efforts))
     answers = read_answers(reader, data)
     reader.scope.locals = {}
@@ -115,7 +118,7 @@ def _gravity(reader: FileReader, data: dict[str, Any]) -> Vector:
 
 def _tool(reader: FileReader, data: dict[str, Any], tip: Tool, rows: int) -> Tool:
     reader.owner = "tool"
-    keys = ["position", "force", "moment", "frame", *["link"] * bool(rows)]
+    keys = ["position", "force", "moment", "frame", *(["link"] if rows else [])]
     table = Table(reader, data.get("tool", {}), ("tool",), keys)
     offset = Placement(origin=table.vector("position", dim.LENGTH, "position", "t_{}"))
     return Tool(
@@ -127,7 +130,7 @@ def _tool(reader: FileReader, data: dict[str, Any], tip: Tool, rows: int) -> Too
     )
 
 
-def _find(reader: FileReader, data: dict[str, Any], words: list[str]) -> tuple[str, ...] | None:
+def _find(reader: FileReader, data: dict[str, Any], words: Sequence[str]) -> tuple[str, ...] | None:
     if "find" not in data:
         return None
     choices = {word: word for word in words}
@@ -165,7 +168,7 @@ def _topics(
         reader.owner = ""
         with reader.at():
             if arm.links or not topic.needs_arm:
-                asked[topic.name] = topic.read(reader, data, arm)
+                asked[topic.topic] = topic.read(reader, data, arm)
             elif given:
                 hint = "describe the arm in [[links]] tables, or remove this one"
                 raise Fault(f"`{given[0]}` needs an arm", hint, (given[0],))

@@ -19,7 +19,7 @@ from mechsolve.spec.schema import (
 )
 
 
-def manipulator_keys(topics: Sequence[Readable]) -> dict[str, Schema]:
+def manipulator_keys(topics: Sequence[Readable], words: Sequence[str]) -> dict[str, Schema]:
     vector = array(VALUE, 3)
     link = dict.fromkeys(LINK_KEYS, ANY) | {
         "joint": keyword(["revolute", "prismatic"]),
@@ -29,7 +29,6 @@ def manipulator_keys(topics: Sequence[Readable]) -> dict[str, Schema]:
     }
     tool = dict.fromkeys(["position", "force", "moment"], vector)
     tool |= {"frame": keyword(["base", "tool"]), "link": VALUE}
-    words = [word for topic in topics for word in topic.words]
     return {key: ANY for topic in topics for key in topic.tables} | {
         "convention": about("Of the Denavit-Hartenberg rows.", keyword(["modified", "standard"])),
         "links": about("One row each.", array(table(link, ["joint", "coordinate"]))),

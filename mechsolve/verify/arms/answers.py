@@ -10,16 +10,16 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.verify.arms.terms import Remark, agrees, in_authors_names, remarks
 from mechsolve.verify.marking import complaints
-from mechsolve.verify.truths import Right, Truth
+from mechsolve.verify.results import Scalar, Value
 
 MOST_TERMS_SHOWN = 20
 
 
-def nearest(arm: Manipulator, key: str, readings: list[Right]) -> Right:
+def nearest(arm: Manipulator, key: str, readings: list[Value]) -> Value:
     """Of the things that an answer could mean, the one that it fits best."""
     answers = [answer for own, answer in arm.answers.values() if own == key]
 
-    def faults(right: Right) -> float:
+    def faults(right: Value) -> float:
         try:
             return sum(len(complaints(own, right, key, partial(compare, arm))) for own in answers)
         except Fault:
@@ -28,7 +28,7 @@ def nearest(arm: Manipulator, key: str, readings: list[Right]) -> Right:
     return min(readings, key=faults) if readings[1:] else readings[0]
 
 
-def compare(arm: Manipulator, claim: Sum, right: Truth, key: str) -> Iterator[str]:
+def compare(arm: Manipulator, claim: Sum, right: Scalar, key: str) -> Iterator[str]:
     assert right.formula is not None
     if not agrees(arm, claim, right):
         yield f"{key} = {to_syntax(in_authors_names(arm, right.formula))}"
@@ -38,7 +38,7 @@ def compare(arm: Manipulator, claim: Sum, right: Truth, key: str) -> Iterator[st
             yield f"and {more} more"
 
 
-def _said(remark: Remark, right: Truth) -> str:
+def _said(remark: Remark, right: Scalar) -> str:
     given, wanted = to_syntax(remark.given), to_syntax(remark.wanted)
     if remark.kind == "impossible":
         return f"impossible: {given} is {remark.dimension}, not {right.dimension}"

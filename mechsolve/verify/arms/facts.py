@@ -1,6 +1,6 @@
 """A result as a formula, as a number at the file's state, or as both."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,11 @@ from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.syntax import to_syntax
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faults import KeyPath
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.verify.arms.terms import in_authors_names
-from mechsolve.verify.truths import Right, Truth
+from mechsolve.verify.checks import Check
+from mechsolve.verify.results import Result, Scalar, Value
 
 ROUNDING = 1e-12  # of the largest entry; what is smaller is a zero
 
@@ -33,10 +35,10 @@ class Fact:
         parts = (self.dimensions, self.formula, self.numbers)
         return Fact(*(None if part is None else part[place] for part in parts))
 
-    def truth(self, arm: Manipulator) -> Right:
+    def value(self, arm: Manipulator) -> Value:
         if isinstance(self.dimensions, list):
-            return [self[place].truth(arm) for place in range(len(self.dimensions))]
-        return Truth(self.dimensions, self.numbers, self.formula, values=arm.instant or {})
+            return [self[place].value(arm) for place in range(len(self.dimensions))]
+        return Scalar(self.dimensions, self.numbers, self.formula, values=arm.instant or {})
 
 
 def fact(dimensions: Any, formula: Any = None, numbers: Any = None) -> Fact:
@@ -71,8 +73,11 @@ def texts(arm: Manipulator, formula: Any) -> Any:
     return [texts(arm, entry) for entry in formula]
 
 
-def reported(arm: Manipulator, facts: dict[str, Fact]) -> dict[str, Any]:
-    """For results.json: the numbers by their names, and the formulae under `symbolic`."""
-    found = {name: f.numbers for name, f in facts.items() if f.numbers is not None}
-    symbolic = {name: texts(arm, f.formula) for name, f in facts.items() if f.formula is not None}
-    return found | ({"symbolic": symbolic} if symbolic else {})
+def results_of(
+    arm: Manipulator, facts: Mapping[str, Fact], check: Check, within: KeyPath = ()
+) -> list[Result]:
+    """The numbers by their names, and the formulae under `symbolic`."""
+    return [
+        Result((*within, name), own.value(arm), check, (*within, "symbolic", name))
+        for name, own in facts.items()
+    ]

@@ -16,7 +16,7 @@ from mechsolve.algebra.trig import is_wave
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.manipulator import Manipulator
-from mechsolve.verify.truths import Truth
+from mechsolve.verify.results import Scalar
 
 SAMPLES = 8
 AGREEMENT = 1e-10  # of the largest term; typed numbers reach the formulae in double precision
@@ -39,13 +39,13 @@ def in_authors_names(arm: Manipulator, value: Sum) -> Sum:
     return arm.expanded(value, made_up_only=True).subs(typed)
 
 
-def agrees(arm: Manipulator, claim: Sum, right: Truth) -> bool:
+def agrees(arm: Manipulator, claim: Sum, right: Scalar) -> bool:
     assert right.formula is not None
     theirs, ours = (_opened(arm, value.subs(right.state or {})) for value in (claim, right.formula))
     return _equal(arm, theirs, ours, right.up_to_turns)
 
 
-def remarks(arm: Manipulator, claim: Sum, right: Truth) -> Iterator[Remark]:
+def remarks(arm: Manipulator, claim: Sum, right: Scalar) -> Iterator[Remark]:
     """First the terms whose dimensions cannot be right, and then the rest."""
     assert right.formula is not None
     # Where the file has typed numbers, a number in the answer may carry their units.

@@ -1,4 +1,4 @@
-"""What a planar tree offers beside its pages: its equations, its motion, and quick variants."""
+"""A tree's verified equations and its motion, for terminals and programs."""
 
 from mechsolve.algebra.functions import Sign
 from mechsolve.algebra.rates import TIME, with_rates

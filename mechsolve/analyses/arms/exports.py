@@ -1,18 +1,17 @@
-"""An arm's motion for programs: its state equations, its table and its animation."""
-
-from functools import partial
-from typing import Any
+"""An arm's equations, and the table and animation of its motion, for programs."""
 
 import numpy as np
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
+from mechsolve.algebra.steps import Equation
+from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms.driven import Driven
 from mechsolve.model.products import Column, Equations, Motion
 from mechsolve.simulate.arms.balance import Balance
 from mechsolve.simulate.arms.run import Run
 from mechsolve.simulate.arms.sticks import skeleton, true_views
-from mechsolve.verify.arms.motion import ArmMotion
+from mechsolve.verify.arms.solution import ArmSolution
 
 _BASE_COLUMNS = (
     *((f"base_{axis}", "m") for axis in "xyz"),
@@ -22,18 +21,7 @@ _BASE_COLUMNS = (
 )
 
 
-def motion_extras(motion: ArmMotion) -> dict[str, Any]:
-    extras: dict[str, Any] = {}
-    if motion.driven and motion.driven.rows:
-        extras["equations"] = partial(_equations, motion.driven)
-    if motion.drive.free_base:
-        extras["equations"] = None  # the arm's own are those of a fixed base
-    if motion.run and motion.balance:
-        extras["motion"] = partial(_motion, motion.run, motion.balance)
-    return extras
-
-
-def _equations(driven: Driven) -> Equations:
+def of_motion(driven: Driven) -> Equations:
     arm, given = driven.arm, driven.drive.initial or {}
     known = {name: s.value for name, s in given.items() if s.value.symbols <= arm.values.keys()}
     rubs = any(link.coulomb for link in arm.links if link.coordinate in driven.rows)
@@ -47,7 +35,7 @@ def _equations(driven: Driven) -> Equations:
     )
 
 
-def _motion(run: Run, balance: Balance) -> Motion:
+def motion(run: Run, balance: Balance) -> Motion:
     arm, columns = run.dynamics.arm, [Column("t", "s", run.times.tolist())]
     q, rates, efforts, base = (run.history(f).T.tolist() for f in ("q", "rates", "efforts", "base"))
     for j, link in enumerate(arm.links):
@@ -79,3 +67,11 @@ def _motion(run: Run, balance: Balance) -> Motion:
         return [*sticks.tolist(), *((centre + dot_outline).tolist() for centre in centres)]
 
     return Motion(columns, outlines)
+
+
+def inverse_dynamics(solution: ArmSolution) -> Equations:
+    arm = solution.arm
+    assert solution.equations
+    rows = zip(arm.coordinates, solution.equations.torques, arm.efforts, strict=True)
+    named = {q.name: Equation(torque, Sum.of(effort)) for q, torque, effort in rows}
+    return Equations(arm, named, list(arm.coordinates))

@@ -1,0 +1,77 @@
+"""The state at the end of a simulation, and what the run says of itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from sympy import Symbol
+
+from mechsolve.algebra.rates import dot
+from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.results import state_results
+from mechsolve.model.faults import Fault
+from mechsolve.model.system import System
+from mechsolve.verify.results import (
+    Data,
+    Result,
+)
+
+if TYPE_CHECKING:
+    from mechsolve.simulate.cautions import Caution
+    from mechsolve.simulate.partitioned.run import Run
+    from mechsolve.verify.loops.solution import LinkageSolution
+    from mechsolve.verify.partitioned.solution import NumericSolution
+    from mechsolve.verify.solution import Solution
+
+
+def _final(
+    system: System, coordinates: Iterable[Symbol], end: Mapping[Symbol, float], work: Work[Any]
+) -> list[Result]:
+    names = [name for q in coordinates for name in (q, dot(q))]
+    return state_results("final", system, names, end, work.check("energy balance"))
+
+
+def of_tree(work: Work[Solution]) -> Iterator[Result]:
+    if run := work.solution.trajectory:
+        mechanism, end = work.solution.mechanism, run.dynamics.values_at(run.at(run.duration))
+        yield from _final(mechanism, mechanism.coordinates, end, work)
+
+
+def of_linkage(work: Work[LinkageSolution]) -> Iterator[Result]:
+    if passage := work.solution.simulation:
+        linkage, end = work.solution.analysis.linkage, passage.run.at(passage.duration).values
+        yield from _final(linkage, linkage.owners, end, work)
+        yield _partitioning(passage.run, work)
+
+
+def in_numbers(work: Work[NumericSolution]) -> Iterator[Result]:
+    if run := work.solution.run:
+        mechanism = work.solution.mechanism
+        yield from _final(mechanism, mechanism.coordinates, run.snapshots[-1].values, work)
+        yield _partitioning(run, work)
+
+
+def _partitioning(run: Run, work: Work[Any]) -> Result:
+    course = {
+        "repartitions": run.repartitions,
+        "singular_poses": run.singular_times,
+        "steps": run.steps,
+        "constraint_error": run.constraint_error,
+        "energy_drift": run.drift,
+    }
+    return Result(("partitioning",), Data(course), work.check("constraint error"))
+
+
+def cautions(found: Iterable[Caution]) -> list[Fault]:
+    return list(map(_warning, found))
+
+
+def _warning(caution: Caution) -> Fault:
+    what = (
+        "the cord would go slack"
+        if caution.kind == "slack"
+        else f'"{caution.subject}" would lift off'
+    )
+    hint = "the model holds both ways, so the solution says that later results assume it does"
+    return Fault(f"{what} at t = {caution.time:.3g} s", hint, caution.path)

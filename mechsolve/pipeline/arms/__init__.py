@@ -1,1 +1,0 @@
-"""The topics that an arm's file can ask about."""
