@@ -23,7 +23,6 @@ from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.quantities import Unit
 from mechsolve.pipeline.run import Book
 from mechsolve.render.latex.mathematics import Formulae
-from mechsolve.render.loops import motion
 
 ONE_ON_ANOTHER = "one arrow lies on another"
 
@@ -40,7 +39,7 @@ def drawn(name):
     with (
         recording() as figures,
         mock.patch.object(free_body, "panels", panels),
-        mock.patch.object(motion, "cycle_plot", return_value=None),
+        mock.patch("mechsolve.render.plots.writer.as_pdf", return_value=(b"", 3.0)),
     ):
         solved, checks = solved_with_checks(name)
         linkage = solved.analysis.linkage
