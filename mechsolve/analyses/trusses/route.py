@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from mechsolve.analyses.analysis import Route, Work
-from mechsolve.analyses.page import Page
+from mechsolve.analyses.trusses.page import TrussPage
 from mechsolve.model.problem import Problem
 from mechsolve.model.structure import Structure
 from mechsolve.verify.checks import Check
 from mechsolve.verify.trusses.gate import TrussSolution, solve_truss
 
 
-class TrussRoute(Route[TrussSolution, Page]):
+class TrussRoute(Route[TrussSolution, TrussPage]):
     subject = "a truss"
     advice = (
         "if the truss is nearly a mechanism, or its stiffnesses differ by 1e9, mend that; "
@@ -23,8 +23,8 @@ class TrussRoute(Route[TrussSolution, Page]):
         assert isinstance(problem.system, Structure)
         return solve_truss(problem.system)
 
-    def page(self, work: Work[TrussSolution], number: int, sections: Sequence[str]) -> Page:
-        return Page(work.solution.structure, work.checks, number, sections)
+    def page(self, work: Work[TrussSolution], number: int, sections: Sequence[str]) -> TrussPage:
+        return TrussPage(work.solution, work.checks, number, sections)
 
 
 ROUTE = TrussRoute()

@@ -7,15 +7,17 @@ The member forces N and the displacements z are unknown together:
 There is no stiffness matrix and no adjoint. Derivatives travel through the equations as jets.
 """
 
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import SuperLU, splu
 
 from mechsolve.numerics.jets import Jet
 from mechsolve.numerics.trusses.layout import Layout
 
 
-class _Equations:
+class Equations:
     def __init__(self, layout: Layout, data: Jet) -> None:
         self.layout = layout
         self.given = {key: _part(data, part) for key, part in layout.data.items()}
@@ -35,31 +37,53 @@ class _Equations:
 
     def residuals(self, forces: Jet, displacements: Jet) -> tuple[Jet, Jet]:
         """The members' misfits, and the forces left over at the joints' free directions."""
-        shifts = self._differences(displacements)
-        misfit = _sum([e * shift for e, shift in zip(self.cosines, shifts, strict=True)])
         sums = [(forces * e).mapped(lambda a: a @ self.incidence) for e in self.cosines]
         by_node = Jet(
             *(np.stack(parts, axis=-1) for parts in zip(*map(_orders, sums), strict=True))
         )
         left = by_node.mapped(lambda a: a.reshape(*a.shape[:-2], -1)) - self.given["load"]
-        return misfit - forces * self.flexibility, _part(left, self.layout.free)
+        misfit = self.extensions(displacements) - forces * self.flexibility
+        return misfit, _part(left, self.layout.free)
 
-    def matrix(self, unit: float) -> sparse.csc_array:
-        """With lengths divided by `unit`, a typical flexibility, so that its entries are alike."""
+    def extensions(self, displacements: Jet) -> Jet:
+        shifts = self._differences(displacements)
+        return _sum([e * shift for e, shift in zip(self.cosines, shifts, strict=True)])
+
+    @cached_property
+    def compatibility(self) -> sparse.csc_array:
+        """From the displacements of all joints to the members' extensions."""
         axes = self.layout.axes
-        joints = sum(
+        return sum(
             sparse.kron(sparse.diags(e.value) @ self.incidence, np.eye(1, axes, axis), "csc")
             for axis, e in enumerate(self.cosines)
-        )[:, self.layout.free]  # type: ignore[index]
+        )
+
+    @cached_property
+    def _factors(self) -> tuple[SuperLU, float]:
+        """Lengths are divided by a typical flexibility, so that the entries are alike."""
+        unit = float(np.median(self.flexibility.value))
+        joints = self.compatibility[:, self.layout.free]
         blocks = [[sparse.diags(-self.flexibility.value / unit), joints], [joints.T, None]]
-        return sparse.csc_array(sparse.bmat(blocks))
+        return splu(sparse.csc_array(sparse.bmat(blocks))), unit
+
+    def solve(self, misfits: np.ndarray, loads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The forces and the free displacements that give these misfits and bear these loads."""
+        (factors, unit), count = self._factors, self.layout.members
+        found = factors.solve(np.concatenate([misfits / unit, loads], axis=-1).T).T
+        return found[..., :count], found[..., count:] * unit
+
+    def responses(self, forces: Jet, displacements: Jet) -> Jet:
+        given = self.given
+        volumes = given["area"] * self.length
+        totals = (given["load"] * displacements, given["density"] * volumes, volumes)
+        parts = [displacements, forces / given["area"], forces]
+        parts += [each.mapped(lambda a: a.sum(axis=-1, keepdims=True)) for each in totals]
+        return Jet(*(np.concatenate(p, axis=-1) for p in zip(*map(_orders, parts), strict=True)))
 
 
 def responses(layout: Layout, data: Jet) -> Jet:
     """All responses, with their derivatives along the lines that `data` follows."""
-    equations = _Equations(layout, data)
-    unit = float(np.median(equations.flexibility.value))
-    solve = splu(equations.matrix(unit)).solve
+    equations = Equations(layout, data)
     lines = len(data.first)
     forces, displacements = (
         Jet(np.zeros(size), np.zeros((lines, size)), np.zeros((lines, size)))
@@ -68,15 +92,19 @@ def responses(layout: Layout, data: Jet) -> Jet:
     # Each order is linear in its own unknowns, once the lower orders are known.
     for order in (0, 0, 1, 2):
         misfit, left = (_orders(r)[order] for r in equations.residuals(forces, displacements))
-        step = solve(-np.concatenate([misfit / unit, left], axis=-1).T).T
-        _orders(forces)[order][...] += step[..., : layout.members]
-        _orders(displacements)[order][..., layout.free] += step[..., layout.members :] * unit
-    given = equations.given
-    volumes = given["area"] * equations.length
-    totals = (given["load"] * displacements, given["density"] * volumes, volumes)
-    parts = [displacements, forces / given["area"], forces]
-    parts += [each.mapped(lambda a: a.sum(axis=-1, keepdims=True)) for each in totals]
-    return Jet(*(np.concatenate(p, axis=-1) for p in zip(*map(_orders, parts), strict=True)))
+        pulls, shifts = equations.solve(-misfit, -left)
+        _orders(forces)[order][...] += pulls
+        _orders(displacements)[order][..., layout.free] += shifts
+    return equations.responses(forces, displacements)
+
+
+def displaced(layout: Layout, data: Jet, displacements: Jet) -> tuple[Jet, Jet]:
+    """With the joints put where they are told: all responses, and the loads left unbalanced."""
+    equations = Equations(layout, data)
+    forces = equations.extensions(displacements) / equations.flexibility
+    return equations.responses(forces, displacements), -equations.residuals(forces, displacements)[
+        1
+    ]
 
 
 def _orders(jet: Jet) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -4,7 +4,7 @@ That method is joint equilibrium with compatibility, differentiated directly. It
 file's formulae in jets, so it shares no derivative with the first.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -15,22 +15,20 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.trusses import joints
-from mechsolve.derive.trusses.design import data_of
 from mechsolve.derive.trusses.formulae import Formulae, Response, formulae_of
 from mechsolve.model.structure import Structure
 from mechsolve.numerics import jets
-from mechsolve.numerics.trusses import direct
 from mechsolve.numerics.trusses.sizing import FEASIBLE, STATIONARY, Optimality, optimality
 from mechsolve.simulate.trusses.sensitivity import Solved
 from mechsolve.simulate.trusses.sizing import Sized, size_truss
 from mechsolve.verify.checks import Check, close
+from mechsolve.verify.trusses.second_method import directly
 
 # Both methods are exact but for rounding, which a slender truss magnifies to about 1e-9.
 AGREEMENT = 1e-7
 # With more variables, mixed derivatives are compared along random lines and not pair by pair.
 MOST_PAIRED = 30
 RANDOM_LINES = 40
-LINES_AT_ONCE = 200
 
 
 @dataclass(frozen=True)
@@ -119,33 +117,6 @@ def _method_of_joints(structure: Structure) -> MethodOfJoints:
     lengths = joints.lengths_of(structure) if order and not structure.has_numbers else None
     forces = joints.forces_of(structure, order, lengths) if lengths else {}
     return MethodOfJoints(order, lengths, forces)
-
-
-def directly(
-    solved: Solved, values: Mapping[Symbol, float], variables: Sequence[Symbol], lines: np.ndarray
-) -> jets.Jet:
-    """Every response, differentiated along each row of `lines`."""
-    parts = []
-    for some in np.array_split(lines, len(lines) // LINES_AT_ONCE + 1):
-        known: dict[Symbol, Any] = dict(values)
-        known |= {s: jets.Jet(values[s], u) for s, u in zip(variables, some.T, strict=True)}
-        data = data_of(solved.structure)
-        found = {entry: _in_jets(solved.structure, entry, known) for entry in set(data)}
-        blank = np.zeros(len(some))
-        whole = jets.Jet(
-            np.array([found[entry].value for entry in data]),
-            np.column_stack([found[entry].first + blank for entry in data]),
-            np.column_stack([found[entry].second + blank for entry in data]),
-        )
-        parts.append(direct.responses(solved.layout, whole))
-    first, second = (np.vstack([getattr(p, key) for p in parts]) for key in ("first", "second"))
-    return jets.Jet(parts[0].value, first, second)
-
-
-def _in_jets(structure: Structure, value: Sum, known: Mapping[Symbol, Any]) -> jets.Jet:
-    inner = {name: structure.parameters[name].definition for name in value.symbols}
-    own = {s: known[s] if d is None else _in_jets(structure, d, known) for s, d in inner.items()}
-    return jets.lift(evaluate(value, own, jets))
 
 
 def _lines(count: int) -> np.ndarray:
