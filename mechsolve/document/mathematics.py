@@ -228,6 +228,11 @@ class Transposed(Around):
 
 
 @dataclass(frozen=True)
+class Skew(Around):
+    """[p×], the matrix that crosses a vector with whatever it multiplies."""
+
+
+@dataclass(frozen=True)
 class Noted(Around):
     """With a few words under a brace."""
 
@@ -351,6 +356,14 @@ class Integral(Math):
     @property
     def children(self) -> tuple[Math, ...]:
         return (self.integrand,)
+
+
+@dataclass(frozen=True)
+class OverMass(Math):
+    """∫ term dm, over a whole body."""
+
+    term: Math
+    means: Meaning = field(compare=False)
 
 
 @dataclass(frozen=True)

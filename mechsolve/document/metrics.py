@@ -106,6 +106,8 @@ def _box(node: m.Math, display: bool, script: bool) -> Box:
             return _row([Box(2 * fence_width(node), *height), own(content)])
         case m.InUnits(content, exponent, unit):
             return _row([own(content), _number(m.Number("", 1, exponent or None, unit))])
+        case m.Skew(content):
+            return _row([Box(13.4, 7.5, 2.5), own(content)])
         case m.Around(content):
             return own(content)
         case m.Call(function, argument, power):
@@ -125,6 +127,8 @@ def _box(node: m.Math, display: bool, script: bool) -> Box:
         case m.Integral(integrand, variable, lower, upper):
             sign = _scripted(Box(11.7, 14, 9), lower, upper)
             return _row([sign, own(integrand), Box(6.9), own(variable)])
+        case m.OverMass(term):
+            return _row([Box(27.4, 14, 9), own(term)])
         case m.Summation(term):
             return _row([_scripted(Box(12.2, 8, 3), node.index, ""), own(term)])
         case m.Segment(ends):

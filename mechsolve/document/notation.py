@@ -9,7 +9,7 @@ from typing import Self
 import sympy
 from sympy import Expr, Symbol
 
-from mechsolve.algebra.functions import Bracket
+from mechsolve.algebra.functions import Bracket, Magnitude
 from mechsolve.algebra.rates import TIME, with_rates
 from mechsolve.algebra.sums import Sum, inside, is_root, sort_key, symbols_in
 from mechsolve.document.mathematics import Name
@@ -37,6 +37,11 @@ class Rank(IntEnum):
     SINE = auto()
     COSINE = auto()
     FUNCTION = auto()
+
+
+def takes_argument(atom: Expr) -> bool:
+    """Whether what follows it could be read as part of its argument, as after sin θ."""
+    return bool(atom.is_Function) and not isinstance(atom, Bracket | Magnitude | sympy.exp)
 
 
 class Notation:
@@ -67,7 +72,7 @@ class Notation:
     def rank(self, atom: Expr) -> Rank:
         if atom.is_Symbol:
             return self._symbol_rank(atom)
-        if not atom.free_symbols:
+        if not atom.free_symbols and not takes_argument(atom):
             return Rank.NUMBER
         if isinstance(atom, Bracket):
             return self._bracket_rank(inside(atom))

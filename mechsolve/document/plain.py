@@ -41,6 +41,8 @@ def plain(node: "m.Script | Step") -> str:
             return f"({plain(content)})"
         case m.InUnits(content, exponent, unit):
             return f"{plain(content)}{f'e{exponent}' if exponent else ''} {unit}".strip()
+        case m.Skew(content):
+            return f"[{plain(content)} ×]"
         case m.Around(content):
             return plain(content)
         case m.Call(function, argument, power):
@@ -54,6 +56,8 @@ def plain(node: "m.Script | Step") -> str:
         case m.Integral(integrand, variable, lower, upper):
             limits = f"{plain(variable)} from {plain(lower)} to {plain(upper)}"
             return f"integral of {plain(integrand)} for {limits}"
+        case m.OverMass(term):
+            return f"integral of {plain(term)} dm"
         case m.Summation(term):
             return f"sum of {plain(term)}"
         case m.Segment(ends):

@@ -18,7 +18,7 @@ from mechsolve.document import numbers
 from mechsolve.document.grouping import grouped
 from mechsolve.document.mathematics import Bar, Fence, Math, Quotient, Term
 from mechsolve.document.metrics import width
-from mechsolve.document.notation import Notation, Rank
+from mechsolve.document.notation import Notation, Rank, takes_argument
 
 WIDEST_FRACTION = 330.0  # points; a fraction cannot break, so a wider one is written as a product
 
@@ -57,7 +57,7 @@ class Printer:
         """Fit to stand before a symbol, which sin θ would take for part of its angle."""
         held = hold(grouped(value, self.notation))
         formula = self.factor(held)
-        return Fence(formula) if any(map(_takes_argument, held.atoms)) else formula
+        return Fence(formula) if any(map(takes_argument, held.atoms)) else formula
 
     def ratio(self, numerator: Sum, denominator: Sum) -> Math:
         if denominator == ONE or not numerator:
@@ -75,6 +75,8 @@ class Printer:
         fixed = value - value.part_with(self.notation.system.variables)
         if not fixed or fixed == value:
             return self.as_it_is(unwrapped(value))
+        if _typed_in_degrees(fixed):
+            return self.as_it_is(value - fixed) + _in_degrees(evaluate(fixed, {}))
         return m.signed(self.terms(value - fixed) + self.terms(fixed, lead_positive=False))
 
     def _over(self, numerator: Sum, denominator: Sum) -> Math:
@@ -107,7 +109,7 @@ class Printer:
         top, bottom = _number_parts(abs(Fraction(signed)), literal)
         if not below and bottom == 1:
             return self._factors(top, above)
-        calls = [factor for factor in above if _takes_argument(factor[0])]
+        calls = [factor for factor in above if takes_argument(factor[0])]
         if self.inline and below and calls:
             # sin θ/L could be read as sin(θ/L).
             rest, applied = term / Sum([(frozenset(calls), 1)]), self._factors(_UNITY, calls)
@@ -129,7 +131,7 @@ class Printer:
             for atom, power in above
             if notation.varies(atom) and (constant or notation.rank(atom) > Rank.COORDINATE)
         ]
-        beside += [f for f in above if beside and f not in beside and _takes_argument(f[0])]
+        beside += [f for f in above if beside and f not in beside and takes_argument(f[0])]
         beside.sort(key=lambda factor: notation.factor_key(factor[0]))
         over = [factor for factor in above if factor not in beside]
         wide = any(isinstance(atom, Bracket) for atom, _ in below)
@@ -210,9 +212,8 @@ class Printer:
         name, _ = applied_function(atom)
         if power != 1 and name in ("min", "max", "logcosh"):
             return Fence(self._function(atom, 1)) ** power
-        if self.degrees and name in ("sin", "cos", "tan"):
-            degrees = round(math.degrees(evaluate(arguments[0], self.degrees)), 8)
-            angle = replace(numbers.given(math.radians(degrees), numbers.DEGREE.in_si), unit="deg")
+        if name in ("sin", "cos", "tan") and (self.degrees or not arguments[0].symbols):
+            angle = _in_degrees(evaluate(arguments[0], self.degrees or {}))
             return m.Call(name, Fence(angle) if angle.negative else angle, power)
         first, *others = (replace(self, inline=True).angle(argument) for argument in arguments)
         bare = not (others or name == "step" or any(map(_ends_a_bare_angle, first.walk())))
@@ -233,8 +234,15 @@ def _raised(base: Math, power: int) -> Math:
     return base if power == 1 else base**power
 
 
-def _takes_argument(atom: Expr) -> bool:
-    return bool(atom.is_Function) and not isinstance(atom, Bracket | Magnitude | sympy.exp)
+def _in_degrees(radians: float) -> m.Number:
+    rounded = math.radians(round(math.degrees(radians), 8))
+    return replace(numbers.given(rounded, numbers.DEGREE.in_si), unit=numbers.DEGREE.text)
+
+
+def _typed_in_degrees(angle: Sum) -> bool:
+    """A bare number that is round in degrees, and not in radians."""
+    degrees = 0.0 if angle.atoms else math.degrees(evaluate(angle, {}))
+    return abs(degrees) >= 0.01 and abs(degrees - round(degrees, 2)) < 1e-9
 
 
 def _ends_a_bare_angle(node: Math) -> bool:

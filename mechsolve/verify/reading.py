@@ -46,7 +46,7 @@ class Reading(NamedTuple):
 
 def read(node: m.Math, point: Point) -> Reading:
     match node:
-        case m.Name() | m.Derivative() | m.Summation() | m.Segment():
+        case m.Name() | m.Derivative() | m.Summation() | m.OverMass() | m.Segment():
             if node.means is None:
                 raise Misprint(f"nothing says what {node} stands for")
             return meant(node.means, point)
@@ -78,6 +78,9 @@ def read(node: m.Math, point: Point) -> Reading:
         case m.InUnits(content, exponent):
             (value, size), factor = read(content, point), 10.0**exponent * node.scale
             return Reading(value * factor, size * factor)
+        case m.Skew(content):
+            value, size = read(content, point)
+            return Reading(np.cross(np.eye(3), value.ravel()), size)
         case m.Around(content):
             return read(content, point)
         case m.Call():
@@ -86,6 +89,8 @@ def read(node: m.Math, point: Point) -> Reading:
             return _assembled([[read(entry, point)] for entry in entries])
         case m.Matrix(rows):
             return _assembled([[read(entry, point) for entry in row] for row in rows])
+        case m.Integral(m.Integral()):
+            return _multiple_integral(node, point)
         case m.Integral():
             return _integral(node, point)
     raise TypeError(f"no way to read {node!r}")
@@ -222,4 +227,21 @@ def _integral(node: m.Integral, point: Point) -> Reading:
         limit=200,
         full_output=1,
     )
+    return Reading(value, size)
+
+
+def _multiple_integral(node: m.Math, point: Point) -> Reading:
+    """By Gauss's rule, for polynomials of up to the seventh degree and for sines over one turn."""
+    if not isinstance(node, m.Integral):
+        return read(node, point)
+    variable = Sum.of(node.variable.means).lone_symbol
+    calls = (part for part in node.walk() if isinstance(part, m.Call))
+    count = 12 if any(node.variable in call.walk() for call in calls) else 4
+    lower, upper = read(node.lower, point).value, read(node.upper, point).value
+    value = size = 0.0
+    half = (upper - lower) / 2
+    for place, weight in zip(*np.polynomial.legendre.leggauss(count), strict=True):
+        at = ChainMap({variable: lower + half * (1 + place)}, point)  # type: ignore[arg-type]
+        inner = _multiple_integral(node.integrand, at)  # type: ignore[arg-type]
+        value, size = value + weight * half * inner.value, size + weight * abs(half) * inner.size
     return Reading(value, size)

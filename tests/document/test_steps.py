@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pytest
 
-from mechsolve.algebra.sums import Sum, symbol
+from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.sums import Sum, exact, symbol
+from mechsolve.algebra.trig import cos, sin
+from mechsolve.analyses.page import Page
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Name
-from mechsolve.model.quantities import Unit
+from mechsolve.model.quantities import Namer, Unit, Units
+from mechsolve.model.system import System
 from mechsolve.render.latex import layout
 from mechsolve.render.latex.writer import Writer
 from mechsolve.verify.steps import Domain, FalseStep, alone, chain, restating
@@ -133,3 +137,20 @@ def test_a_template_can_quote_a_name_but_not_build_on_a_step():
 
 def test_plain_text_cannot_carry_tex():
     assert Writer().converted(r"$\frac12$") == r"\$\textbackslash{}frac12\$"
+
+
+def test_a_constant_angle_is_in_degrees_and_stands_last():
+    page = Page(System("", None, {}, {}, Units(), Namer([])), [], 1, [])
+    held = exact(math.radians(20))
+
+    assert tex(page.mention(cos(held) * K * MASS)) == r"$km\cos20^\circ$"
+    assert tex(page.mention(sin(held + TIME))) == r"$\sin\bigl(t+20^\circ\bigr)$"
+
+
+def test_a_multiple_integral_is_worked_out():
+    ring = m.Integral(x * m.Call("cos", k, 2), x, m.of(0), m.of(2))
+    disc = m.Integral(ring, k, m.of(0), 2 * m.PI)
+
+    chain([disc, 2 * m.PI], GIVEN)
+    with pytest.raises(FalseStep):
+        chain([disc, 4 * m.PI], GIVEN)

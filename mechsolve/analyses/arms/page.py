@@ -36,8 +36,7 @@ from mechsolve.verify.reading import Point, Reading, meant
 from mechsolve.verify.steps import Domain
 
 MOST_TERMS = 70  # of one printed matrix, where numbers could stand in its place
-# In SI. A value of an arm's that is 1e-8 of this is rounding, as `facts.fact` takes it to be.
-SMALL = 1e-5
+SMALL = 1e-4  # of an arm's greatest length or load; the gate takes 1e-8 of this for rounding
 
 
 def leaves(nested: Any) -> Iterator[Any]:
@@ -80,6 +79,13 @@ class ArmPage(Page):
         absent = key[0] == "equations" and key[1] in self.arm.coordinates and not printed
         return None if absent else super().ref(*key)
 
+    def is_asked(self, word: str) -> bool:
+        """False for working that is printed only because a question rests on it."""
+        find = self.arm.find
+        if find is None or word not in ("kinematics", "differentiation"):
+            return True
+        return word in find or (word == "differentiation" and "jacobian" in find)
+
     def is_exact(self, check: str) -> bool:
         return any(own.name == check and own.level == "exact" for own in self.checks)
 
@@ -110,8 +116,9 @@ class ArmPage(Page):
         """A meaning that is worked out by the second method: see `Direct`."""
 
         def meaning(point: Point) -> Reading:
-            found, size = meant(value(self.direct(point)), point)
-            return Reading(found, max(size, SMALL))
+            direct = self.direct(point)
+            found, size = meant(value(direct), point)
+            return Reading(found, max(size, SMALL * direct.scale))
 
         return meaning
 
@@ -198,7 +205,7 @@ class ArmPage(Page):
 
     def effort(self, joint: int) -> Name:
         """What an independent joint's drive gives, for the motion to be as the state says."""
-        torques = Name("tau", means=self.truth(lambda arm: arm.terms.torques))
+        torques = Name("tau", means=self.truth(lambda arm: arm.efforts + arm.terms.friction))
         means = matrices.part_of(torques, self.arm.independent.index(joint))
         return self.name(self.arm.efforts[joint]).meaning(means)
 
@@ -267,9 +274,11 @@ class ArmPage(Page):
         """A given value: its formula, or its number with a unit."""
         if value.symbols:
             return self.inline(value)
-        return self.quantity(evaluate(value, {}), dimension, trim=True)
+        return numbers.quantity(evaluate(value, {}), self.unit(dimension), numbers.GIVEN, trim=True)
 
-    def valued(self, name: Math, known: Fact, always: bool = False) -> list[Step]:
+    def valued(
+        self, name: Math, known: Fact, always: bool = False, on: Domain | None = None
+    ) -> list[Step]:
         """Nothing if the file gives no state to work at, unless the result needs none."""
         if known.numbers is None or not (self.at_state or always):
             return []
@@ -277,4 +286,4 @@ class ArmPage(Page):
         used = {kind for kind, value in zip(kinds, values, strict=True) if value}
         mixed = len(used) > 1 and np.ndim(known.numbers) == 2 and len(known.numbers[0]) > 1
         units = list(map(self.arm.units.coherent if mixed else self.ratio_unit, kinds))
-        return matrices.numeric(self, name, known.numbers, units, on=self.now, scale=SMALL)
+        return matrices.numeric(self, name, known.numbers, units, on=on or self.now, scale=SMALL)

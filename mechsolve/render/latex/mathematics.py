@@ -107,6 +107,8 @@ class Formulae:
                 power = rf"\times10^{{{exponent}}}" if exponent else ""
                 spaced = unit(text).replace(", ", r",\ ")
                 return tex(content) + power + (rf"\ {spaced}" if text else "")
+            case m.Skew(content):
+                return rf"[{tex(content)}{{\times}}]"
             case m.Marked(content):
                 return rf"\pivot{{{tex(content)}}}"
             case m.Call(function, argument, power):
@@ -126,6 +128,8 @@ class Formulae:
             case m.Integral(integrand, variable, lower, upper):
                 body = m.Fence(integrand) if isinstance(integrand, m.Terms) else integrand
                 return rf"\int_{{{tex(lower)}}}^{{{tex(upper)}}}{tex(body)}\,d{tex(variable)}"
+            case m.OverMass(term):
+                return rf"\int {tex(term)}\,dm"
             case m.Summation(term):
                 index = f"_{{{self._script(node.index)}}}" if node.index else ""
                 return rf"{{\textstyle\sum{index}}}{tex(term)}"

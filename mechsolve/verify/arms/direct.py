@@ -4,19 +4,22 @@ Poses are differentiated in time, and a joint's load is the sum over all the lin
 names on an arm's page stand for these values, so each printed step meets a second method.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.spatial import Placement
+from mechsolve.algebra.spatial import NULL, Placement
+from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms import numbers
 from mechsolve.model.arm_vectors import LinkVector
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.numerics.trees.tree import Array
 
+State = tuple[Array, Array, Array]  # every joint's coordinate, rate and acceleration
 Frame = int | str | None  # a link's place, "tool", or None for the base
 
 
@@ -30,26 +33,60 @@ def _product(a: Array, b: Array) -> Array:
     return np.array([a[0] @ b[0], rate, a[2] @ b[0] + 2 * a[1] @ b[1] + a[0] @ b[2]])
 
 
+def turned(turns: Iterable[tuple[int, float]]) -> Array:
+    """The rotation by angles about axes, each axis being one of the frame as turned so far."""
+    found = np.eye(3)
+    for axis, angle in turns:
+        K = np.cross(np.eye(3), np.eye(3)[axis])
+        found = found @ (np.eye(3) + np.sin(angle) * K + (1 - np.cos(angle)) * K @ K)
+    return found
+
+
+def dh_transform(convention: str, row: Sequence[float]) -> Array:
+    """From the entries α, a, d and θ of a Denavit-Hartenberg table."""
+    alpha, a, d, theta = row
+    about_x, about_z = np.eye(4), np.eye(4)
+    about_x[:3, :3], about_x[0, 3] = turned([(0, alpha)]), a
+    about_z[:3, :3], about_z[2, 3] = turned([(2, theta)]), d
+    return about_x @ about_z if convention == "modified" else about_z @ about_x
+
+
 class Direct:
     """Vectors are in the base's axes, unless a method says otherwise."""
 
-    def __init__(self, arm: Manipulator, values: Mapping[Symbol, float]) -> None:
+    def __init__(
+        self, arm: Manipulator, values: Mapping[Symbol, float], state: State | None = None
+    ) -> None:
         self.arm, self.values = arm, values
+        self.q, self.rates, self.accelerations = state or numbers.state_of(arm, values)
+
+    def moving(self, rates: Array | float, accelerations: Array | float) -> "Direct":
+        """In the same pose. The rates and the accelerations are those of every joint."""
+        both = (np.broadcast_to(own, self.q.shape) for own in (rates, accelerations))
+        return Direct(self.arm, self.values, (self.q, next(both), next(both)))
+
+    @cached_property
+    def scale(self) -> float:
+        """The greatest of its lengths, motions and loads in SI, against which to judge rounding."""
+        frames = np.abs(np.array(list(self._frames[0].values()))).max(axis=(0, 2, 3))
+        _, forces, moments = self._inertial
+        loads = max(np.abs(part).max(initial=0) for part in (forces, moments, *self.tool_load))
+        return float(max(*frames, frames[0] * loads))
 
     def _transform(self, placement: Placement) -> Array:
         found = np.eye(4)
         found[:3, :3], found[:3, 3] = numbers.arrays(placement, self.values)
         return found
 
-    def _numbers(self, vector: object) -> Array:
-        return np.array([evaluate(part, self.values) for part in vector])  # type: ignore[attr-defined]
+    def _numbers(self, vector: Iterable[Sum]) -> Array:
+        return np.array([evaluate(part, self.values) for part in vector])
 
     # Poses.
 
     @cached_property
     def _frames(self) -> tuple[dict[Frame, Array], dict[int, Array]]:
         """Each frame's transform with its two derivatives; and that of each joint's near side."""
-        arm, (q, rates, gains) = self.arm, numbers.state_of(self.arm, self.values)
+        arm, q, rates, gains = self.arm, self.q, self.rates, self.accelerations
         moving: dict[Frame, Array] = {None: np.array([np.eye(4), *np.zeros((2, 4, 4))])}
         joints = {}
         for i in arm.outward:
@@ -113,7 +150,7 @@ class Direct:
     def kinetic(self, link: int) -> float:
         own, v = self.arm.links[link], self.centre(link, 1)
         omega = self.rotation(link).T @ self.angular(link)
-        rate = numbers.state_of(self.arm, self.values)[1][link]
+        rate = self.rates[link]
         rotor = evaluate(own.rotor, self.values) * (evaluate(own.gear, self.values) * rate) ** 2
         return float(self.mass(link) * v @ v + omega @ self.inertia(link) @ omega + rotor) / 2
 
@@ -153,6 +190,71 @@ class Direct:
         if link not in self.arm.chain(self.arm.tool.link):
             return np.zeros(3), np.zeros(3)
         return force, moment + np.cross(self.origin("tool") - self.joint(link), force)
+
+    @cached_property
+    def tool_load(self) -> tuple[Array, Array]:
+        """The force and the moment that the file has the tool exert."""
+        tool = self.arm.tool
+        into = self.rotation("tool" if tool.frame == "tool" else None)
+        return into @ self._numbers(tool.force), into @ self._numbers(tool.moment)
+
+    @cached_property
+    def coupling(self) -> Array:
+        """Every joint's rate, from those of the independent ones."""
+        arm = self.arm
+        found = np.zeros((len(arm.links), len(arm.independent)))
+        for j, own in enumerate(map(arm.following, range(len(arm.links)))):
+            found[j, arm.independent.index(own.leader)] = evaluate(own.multiplier, self.values)
+        return found
+
+    def _along_axes(self, loads: Iterable[tuple[Array, Array]]) -> Array:
+        pairs = enumerate(zip(self.arm.links, loads, strict=True))
+        return np.array(
+            [self.axis(i) @ load[1 if link.revolute else 0] for i, (link, load) in pairs]
+        )
+
+    def static_efforts(self, force: Array, moment: Array) -> Array:
+        loads = (self.static_load(i, force, moment) for i in range(len(self.arm.links)))
+        return self._along_axes(loads) @ self.coupling
+
+    @cached_property
+    def efforts(self) -> Array:
+        """At the independent joints, with the rotors and without friction."""
+        rotors = self._numbers(link.rotor * link.gear**2 for link in self.arm.links)
+        loads = map(self.joint_load, range(len(self.arm.links)))
+        return (self._along_axes(loads) + rotors * self.accelerations) @ self.coupling
+
+    # The efforts are M q'' + V + G.
+
+    @cached_property
+    def gravity_terms(self) -> Array:
+        return self.moving(0.0, 0.0).efforts
+
+    def _without_gravity(self, rates: Array | float, accelerations: Array | float) -> Array:
+        weightless = replace(self.arm, gravity=NULL)
+        return Direct(weightless, self.values, (self.q,) * 3).moving(rates, accelerations).efforts
+
+    @cached_property
+    def velocity_terms(self) -> Array:
+        return self._without_gravity(self.rates, 0.0)
+
+    @cached_property
+    def inertial_terms(self) -> Array:
+        return self._without_gravity(0.0, self.accelerations)
+
+    @cached_property
+    def mass_matrix(self) -> Array:
+        return np.array([self._without_gravity(0.0, unit) for unit in self.coupling.T])
+
+    @cached_property
+    def kinetic_slopes(self) -> Array:
+        """∂T/∂q. V is a quadratic form in the rates, whose Christoffel symbols give this."""
+        changes = [
+            self._without_gravity(self.rates + unit, 0.0)
+            - self._without_gravity(self.rates - unit, 0.0)
+            for unit in self.coupling.T
+        ]
+        return np.array(changes) @ self.rates[self.arm.independent] / 4
 
     def link_vector(self, what: LinkVector, frame: Frame) -> Array:
         """In the frame's own axes. Gravity counts as an upward acceleration of the base."""
