@@ -17,8 +17,8 @@ from mechsolve.verify.reading import meant
 from mechsolve.verify.steps import Domain
 
 # A mark asks for its label once it is drawn, and says how it lies.
-ArrowLabel = Callable[[complex], Step]  # from the arrow's tail to its head
-CoupleLabel = Callable[[float], Step]  # the turn of the curved arrow, counter-clockwise
+ArrowLabel = Callable[[complex], Name | Step]  # from the arrow's tail to its head
+CoupleLabel = Callable[[float], Name | Step]  # the turn of the curved arrow, counter-clockwise
 AngleLabel = Callable[[float], Step]  # likewise, of the arc
 
 AXES = ((1, Name("i", font=Font.BOLD)), (1j, Name("j", font=Font.BOLD)))
@@ -60,7 +60,7 @@ class Labels:
     def all_given(self, values: Sequence[Sum | None]) -> list[Step]:
         return [self.given(value) for value in values if value]
 
-    def arrow(self, shown: Sum, size: Sum, direction: complex) -> ArrowLabel:
+    def arrow(self, shown: Sum, size: Sum, direction: complex) -> Callable[[complex], Step]:
         """What is `shown`, along the drawn arrow, must be the vector of that size and direction."""
         return lambda drawn: self._multiple(shown, size, cosine(drawn, direction))
 

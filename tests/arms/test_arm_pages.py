@@ -12,16 +12,19 @@ from support import CASES, ROOT, outcome_of
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.derive.arms import propagation
-from mechsolve.render.arms.figures import diagrams
-from mechsolve.render.arms.figures.schematic import schematic
+from mechsolve.figures import arms as figures
+from mechsolve.figures.arms import diagrams
+from mechsolve.model.arm_vectors import LinkVector
 from mechsolve.render.arms.notation import in_frame, link_vector, position, rotation
 from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.recursions import Recursion
 from mechsolve.render.arms.rules import Rules
 from mechsolve.render.tex.printer import unmarked
+from mechsolve.verify.reading import read
 
 sys.path.append(str(ROOT / "tests" / "figures"))
 from figure_faults import layout_faults
+from figure_sets import fitted
 
 STEPS = ("spin", "spin_rate", "acceleration", "centre", "resultant", "couple", "force", "moment")
 ARMS = [(1, 2, "modified", False), (4, 3, "standard", False), (5, 3, "modified", True)]
@@ -109,11 +112,14 @@ def test_each_printed_rule_gives_the_vector_that_follows_it(worked):
 
 def test_no_label_touches_other_ink(worked):
     page, recursion, _ = worked
-    figures = [schematic(page, True), diagrams.velocities(page, recursion.steps)]
-    figures += [diagrams.accelerations(page, recursion.steps)]
-    figures += [diagrams.free_body(page, recursion.steps, 0)]
+    drawing, steps = page.new.drawing, recursion.steps
+    drawn = [figures.schematic_figure(drawing, True), figures.velocity_figure(drawing, steps)]
+    drawn += [
+        figures.acceleration_figure(drawing, steps),
+        figures.free_body_figure(drawing, steps, 0),
+    ]
 
-    faults = [fault for figure in figures for fault in layout_faults(figure)]
+    faults = [fault for figure in drawn for fault in layout_faults(fitted(figure))]
 
     assert [fault for fault in faults if "touches" in fault or "wide" in fault] == []
 
@@ -122,12 +128,14 @@ def test_an_arrow_points_along_the_component_that_labels_it(worked):
     page, recursion, _ = worked
     values = page.arm.instant
     for i in range(len(page.arm.links)):
-        axes = page.sketch.skeleton.frames[i][0]
+        axes = page.new.drawing.pose.skeleton.frames[i][0]
         parts = [(k, part) for k, part in enumerate(recursion.steps["spin", i]) if part]
-        arrows = diagrams._components(page, recursion.steps, "spin", i, np.zeros(3))
+        arrows = diagrams.components(
+            page.new.drawing, recursion.steps, LinkVector.ANGULAR_VELOCITY, i, np.zeros(3)
+        )
         for (k, part), arrow in zip(parts, arrows, strict=True):
-            label = -part if arrow.tex == page.formula(-part) else part
-            drawn = arrow.heading * evaluate(label, values)
+            (label,) = arrow.label(arrow.heading).members
+            drawn = arrow.heading * read(label, values).value
             assert drawn == pytest.approx(axes[:, k] * evaluate(part, values))
 
 

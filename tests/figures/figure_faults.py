@@ -16,7 +16,7 @@ CLEARANCE = 0.099  # the drawing rules' millimetre
 
 
 def tex(label):
-    return getattr(label, "tex", None) or label_tex(label, Formulae(str))
+    return label_tex(label, Formulae(str))
 
 
 def layout_faults(figure):

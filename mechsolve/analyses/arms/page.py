@@ -24,6 +24,7 @@ from mechsolve.document.metrics import width
 from mechsolve.document.printer import WIDEST_FRACTION, unwrapped
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Reference
+from mechsolve.figures.arms.context import ArmContext
 from mechsolve.model import dimensions as dim
 from mechsolve.model.arm_vectors import LinkVector
 from mechsolve.model.dimensions import Dimension
@@ -63,6 +64,10 @@ class ArmPage(Page):
         self.use_notation(ArmNotation(self.arm, notation.numbered_coordinates(self.arm)))
         self._collector = Collector(self.symbolic) if self.symbolic else None
         self._direct: dict[int, tuple[Point, Direct]] = {}
+
+    @cached_property
+    def drawing(self) -> ArmContext:
+        return ArmContext(self.arm, self)
 
     def abbreviate(self) -> None:
         """From here on, write s₁ and c₂₃. The section on kinematics explains them."""

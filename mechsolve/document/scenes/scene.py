@@ -1,6 +1,6 @@
 """A scene: strokes in layers, and labels that are placed once all the strokes are known."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,8 +13,9 @@ from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.label_placement import LabelPlacement
 from mechsolve.document.scenes.plane import Geometry
 from mechsolve.document.scenes.strokes import Anchor, Label, Layer, Stroke, Text
-from mechsolve.document.scenes.styles import Colour, Pen, Style, Trait
+from mechsolve.document.scenes.styles import Colour, EndOn, Pen, Style, Trait
 from mechsolve.document.steps import Step
+from mechsolve.document.words import Phrase
 
 
 @dataclass
@@ -67,9 +68,10 @@ class Scene:
         colour: Colour = Colour.BLACK,
         priority: int = 2,
         optional: bool = False,
+        end_on: EndOn | None = None,
     ) -> None:
         """Labels of lower `priority` choose their places first."""
-        parts = (text,) if isinstance(text, Name | Step) else tuple(text)
+        parts = (text,) if isinstance(text, Name | Step | Phrase) else tuple(text)
         if not parts:
             return
         side = next((self.sides[name] for name in _names(parts) if name in self.sides), None)
@@ -78,7 +80,9 @@ class Scene:
             best = max(anchors, key=lambda anchor: round(plane.along(anchor[1], out), 1))
             anchors, priority = [(best[0], out)], -1
         hinted = side is not None
-        self.labels.append(Label(parts, anchors, colour, priority, optional, hinted=hinted))
+        self.labels.append(
+            Label(parts, anchors, colour, priority, optional, hinted=hinted, end_on=end_on)
+        )
 
     def has_label(self, name: Name) -> bool:
         return any(label.parts == (name,) for label in self.labels)
@@ -159,6 +163,16 @@ class Scene:
         moved.adopt(self, -sum(self.bounds()) / 2)
         return moved
 
+    def worded(self, words: Callable[[Phrase], str]) -> "Scene":
+        """With the wording of its phrases, which decides how much room they take."""
+        labels = [
+            replace(label, wording=words(first))
+            if isinstance(first := label.parts[0], Phrase)
+            else label
+            for label in self.labels
+        ]
+        return replace(self, labels=labels)
+
     def finished(self) -> "Scene":
         """A settled copy."""
         done = Scene(self.zoom, self.sides, list(self.strokes), list(self.labels))
@@ -166,7 +180,7 @@ class Scene:
         return done
 
 
-def _names(parts: Sequence[Name | Step]) -> list[Name]:
+def _names(parts: Sequence[Name | Step | Phrase]) -> list[Name]:
     """As the author's hints spell them: F for F(t)."""
     formulae = (part.members[0] if isinstance(part, Step) else part for part in parts)
     return [replace(name, argument="") for name in formulae if isinstance(name, Name)]

@@ -14,10 +14,11 @@ from mechsolve.document.mathematics import Name
 from mechsolve.document.metrics import measure
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.plane import Geometry
-from mechsolve.document.scenes.styles import Colour, Style, Trait
+from mechsolve.document.scenes.styles import Colour, EndOn, Size, Style, Trait
 from mechsolve.document.steps import Step
+from mechsolve.document.words import Phrase
 
-COMMA, SPACE = 4.5, 3.4  # points
+COMMA, SPACE, END_ON = 4.5, 3.4, 9.5  # points
 # Half the width of each style's arrowhead, in centimetres.
 _HEADS = {
     Style.FORCE: 0.11,
@@ -28,7 +29,7 @@ _HEADS = {
 }
 
 Anchor = tuple[complex, complex]  # a point, and the direction in which a label lies from it
-Text: TypeAlias = Name | Step | Sequence[Name | Step]  # several have commas between
+Text: TypeAlias = Name | Step | Phrase | Sequence[Name | Step]  # several have commas between
 
 
 class Layer(IntEnum):
@@ -97,13 +98,16 @@ def _with_head(trace: list[complex], half_width: float) -> list[complex]:
 
 @dataclass
 class Label:
-    parts: tuple[Name | Step, ...]
+    parts: tuple[Name | Step | Phrase, ...]
     anchors: Sequence[Anchor]  # in order of preference
     colour: Colour
     priority: int
     optional: bool = False  # left out where it would need a leader
     centre: complex = 0  # until it is placed
     hinted: bool = False  # it keeps to the side that its author chose
+    end_on: EndOn | None = None
+    size: Size = Size.NORMAL
+    wording: str = ""  # of its phrase, once a writer has supplied it
 
     @property
     def spaced(self) -> bool:
@@ -112,10 +116,13 @@ class Label:
 
     @cached_property
     def half(self) -> complex:
-        boxes = (measure(part, display=False) for part in self.parts)
+        parts = (Name(self.wording) if isinstance(part, Phrase) else part for part in self.parts)
+        boxes = (measure(part, display=False) for part in parts)
         widths, heights, depths = zip(*boxes, strict=True)
         commas = len(self.parts) - 1
         wide = sum(widths) + commas * (COMMA + SPACE if self.spaced else COMMA)
+        if self.end_on:
+            wide += END_ON
         return complex(wide, max(heights) + max(*depths, 2.5 if commas else 0)) * CM_PER_POINT / 2
 
     @property

@@ -8,11 +8,27 @@ class Colour(Enum):
     """Of a label."""
 
     BLACK = auto()
+    INK = auto()  # that of the outlines
     FORCE = auto()
     VELOCITY = auto()
     ACCELERATION = auto()
     GEOMETRY = auto()
     BODY_NUMBER = auto()
+
+
+class Size(Enum):
+    """Of a label's type."""
+
+    NORMAL = auto()
+    SMALL = auto()
+    TINY = auto()
+
+
+class EndOn(Enum):
+    """The sign, ⊙ or ⊗, before the label of a vector that is normal to the page."""
+
+    TOWARD = auto()
+    AWAY = auto()
 
 
 class Trait(Flag):
@@ -27,6 +43,7 @@ class Trait(Flag):
     HEAVY = auto()  # an arrow that is the sum of the others
     LIGHT = auto()  # an arrow that only joins what the others reach
     HEADLESS = auto()  # an arrow too short for its head
+    DASHED = auto()
 
 
 class Style(StrEnum):
@@ -37,6 +54,7 @@ class Style(StrEnum):
     COORDINATE = auto()
     DIMENSION = auto()
     LOOP_VECTOR = auto()
+    AXIS = auto()
     # Construction.
     THIN = auto()
     LEADER = auto()
@@ -46,6 +64,8 @@ class Style(StrEnum):
     PATH_POINT = auto()
     VELOCITY_IMAGE = auto()
     ACCELERATION_IMAGE = auto()
+    ELLIPSE = auto()
+    BADGE = auto()  # the ring round a member's number
     UNSEEN = auto()  # it only keeps labels away
     # Bodies, and what holds them.
     BLOCK = auto()
@@ -58,9 +78,15 @@ class Style(StrEnum):
     PISTON = auto()
     PIN = auto()
     DOT = auto()
+    POINT = auto()
     CENTRE_OF_MASS = auto()
     TRACK = auto()
     TRACK_LINKS = auto()
+    # A truss's members.
+    IN_TENSION = auto()
+    IN_COMPRESSION = auto()
+    UNLOADED = auto()
+    SIZED = auto()
 
     def __or__(self, traits: Trait) -> "Pen":
         return Pen(self, traits)

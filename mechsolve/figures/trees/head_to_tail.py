@@ -1,6 +1,6 @@
 """The head-to-tail sum of a diagram's arrows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, combinations, islice, pairwise, permutations
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Scene
 from mechsolve.document.scenes.strokes import Text
 from mechsolve.document.scenes.styles import Pen, Style, Trait
-from mechsolve.figures.labels import ArrowLabel
+from mechsolve.document.steps import Step
 
 # The magnitudes are unknown, so lengths are free. They differ, so that no sum looks special.
 _LENGTHS = ((1.55, 1.3, 1.1, 1.4, 1.0), (1.1, 1.55, 1.3, 1.0, 1.4), (2.0, 1.0, 1.5, 1.0, 1.2))
@@ -21,7 +21,7 @@ Side = tuple[complex, complex]
 
 
 class Arrow(NamedTuple):
-    label: ArrowLabel
+    label: Callable[[complex], Step]  # an `ArrowLabel`
     heading: complex
     angle: Sum | None  # None for a whole vector, which has no fixed direction
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Expr
 
@@ -17,16 +17,12 @@ from mechsolve.derive.arms.collecting import Collector, denominator
 from mechsolve.render.arms import arrays
 from mechsolve.render.arms.arrays import Item, Shown
 from mechsolve.render.arms.notation import ArmNotation, is_free, numbered_coordinates, shorthand
-from mechsolve.render.figures.tikz import Figure
 from mechsolve.render.sheet import Sheet
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.printer import WIDEST_FRACTION, signed_sum, unmarked, unwrapped
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
-
-if TYPE_CHECKING:
-    from mechsolve.render.arms.figures.sketch import Sketch
 
 MOST_TERMS = 70  # of one printed matrix, where numbers could stand in its place
 MOST_DRAWN = 4  # links that get diagrams of their own
@@ -219,13 +215,11 @@ class ArmPage(Sheet):
 
     # Figures.
 
-    @cached_property
-    def sketch(self) -> "Sketch":
-        from mechsolve.render.arms.figures.sketch import Sketch
+    @property
+    def sketch(self) -> Any:
+        return self.new.drawing.pose
 
-        return Sketch(self.arm)
-
-    def figure(self, draw: Callable[..., Figure | None], *arguments: Any) -> str:
+    def figure(self, draw: Callable[..., Any], *arguments: Any) -> str:
         found = None if self.brief else draw(self, *arguments)
         return found.tikz if found else ""
 

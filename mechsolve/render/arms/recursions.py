@@ -53,6 +53,8 @@ class Recursion:
         """Teach the page the names that long components were given."""
         names = self._working.names if self._working else {}
         self.page.rename({s: link_vector(w, str(i + 1), k) for s, (w, i, k) in names.items()})
+        new = self.page.new
+        new.rename({s: new.link_vector(w, i, k) for s, (w, i, k) in names.items()})
 
     @property
     def has_names(self) -> bool:

@@ -64,14 +64,14 @@ def fitted(figure: Figure, words: Callable[[Phrase], str]) -> FittedFigure:
 
     def together(zoom: float) -> list[FittedPanel]:
         return [
-            titled(panel, panel.draw(zoom).finished(), figure.equated and index > 0)
+            titled(panel, panel.draw(zoom).worded(words).finished(), figure.equated and index > 0)
             for index, panel in enumerate(shared)
         ]
 
     panels = figure.panels()
     shared = [panel for panel in panels if panel.zoom == Zoom.SHARED]
     first, columns = _side_by_side(together, shared[0].tallest) if shared else ([], 0)
-    others = [titled(panel, _alone(panel)) for panel in panels if panel.zoom != Zoom.SHARED]
+    others = [titled(panel, _alone(panel, words)) for panel in panels if panel.zoom != Zoom.SHARED]
     return FittedFigure([*first, *others], columns)
 
 
@@ -80,11 +80,11 @@ def row_width(row: Sequence[FittedPanel]) -> float:
     return sum(panel.width for panel in row) + sum(gaps)
 
 
-def _alone(panel: Panel) -> Scene:
+def _alone(panel: Panel, words: Callable[[Phrase], str]) -> Scene:
     """At the largest zoom at which it fits."""
     zoom = 1.0
     for attempt in range(10):
-        scene = panel.draw(zoom).finished()
+        scene = panel.draw(zoom).worded(words).finished()
         low, high = scene.bounds()
         excess = max((high - low).real / WIDEST, (high - low).imag / panel.tallest)
         if excess <= 1 or zoom <= LAST_ZOOM / 2 or panel.zoom == Zoom.NONE:

@@ -6,18 +6,22 @@ from collections.abc import Sequence
 from mechsolve.document.figures import GAP, WIDEST
 from mechsolve.document.scenes.scene import Scene
 from mechsolve.document.scenes.strokes import Label, Layer, Stroke
-from mechsolve.document.scenes.styles import Colour, Style, Trait
+from mechsolve.document.scenes.styles import Colour, EndOn, Size, Style, Trait
+from mechsolve.document.words import Phrase
 from mechsolve.render.latex.fitting import EQUALS_GAP, FittedFigure, FittedPanel, row_width
 from mechsolve.render.latex.mathematics import Formulae
 
 _COLOURS = {
     Colour.BLACK: "black",
+    Colour.INK: "ink",
     Colour.FORCE: "force ink",
     Colour.VELOCITY: "velocity ink",
     Colour.ACCELERATION: "acceleration ink",
     Colour.GEOMETRY: "geometry ink",
     Colour.BODY_NUMBER: "body number",
 }
+_SIZES = {Size.NORMAL: "", Size.SMALL: r"\scriptstyle ", Size.TINY: r"\scriptscriptstyle "}
+_END_ON = {None: "", EndOn.TOWARD: r"\odot\,", EndOn.AWAY: r"\otimes\,"}
 _BODIES = (Style.BLOCK, Style.LINK, Style.BOB, Style.WIRE)
 # The others go by their own names. TikZ has keys of its own called `pin` and `coordinate`.
 _STYLES = {
@@ -26,6 +30,14 @@ _STYLES = {
     Style.COORDINATE: "coordinate mark",
     Style.PATH_POINT: "centre",
     Style.DOT: "fill=ink",
+    Style.POINT: "pin joint,fill=ink",
+    Style.AXIS: "coordinate mark,ink,line width=.6pt",
+    Style.ELLIPSE: "velocitycolour,line width=.8pt",
+    Style.BADGE: "draw=grey,line width=.4pt,fill=white",
+    Style.IN_TENSION: "accelerationcolour",
+    Style.IN_COMPRESSION: "forcecolour,densely dashed",
+    Style.UNLOADED: "grey",
+    Style.SIZED: "draw=ink,line width=.3pt,fill=linkcolour",
     Style.TRACK: "ink",
     Style.TRACK_LINKS: "white",
 }
@@ -37,6 +49,7 @@ _TRAITS = {
     Trait.HEAVY: "sum",
     Trait.LIGHT: "resultant",
     Trait.HEADLESS: "-",
+    Trait.DASHED: "densely dashed",
 }
 
 
@@ -45,7 +58,12 @@ def tikz(figure: FittedFigure, formulae: Formulae) -> str:
 
 
 def label_tex(label: Label, formulae: Formulae) -> str:
-    return (r",\ " if label.spaced else ",").join(map(formulae, label.parts))
+    parts = (
+        rf"\text{{{label.wording}}}" if isinstance(part, Phrase) else formulae(part)
+        for part in label.parts
+    )
+    comma = r",\ " if label.spaced else ","
+    return _SIZES[label.size] + _END_ON[label.end_on] + comma.join(parts)
 
 
 def _row(row: Sequence[FittedPanel], formulae: Formulae) -> str:

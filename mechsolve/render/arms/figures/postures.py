@@ -1,97 +1,16 @@
-"""The whole arm in particular configurations: singular ones, and with its velocity ellipse."""
+"""For the views that do not make a document yet."""
 
-import math
-from collections.abc import Sequence
-from functools import partial
+from types import SimpleNamespace
+from typing import Any
 
-import numpy as np
-
-from mechsolve.algebra.numeric import evaluate
-from mechsolve.derive.arms.singularities import Singularity, zeros_along
-from mechsolve.derive.arms.task import LINEAR
-from mechsolve.render.arms.figures import space
-from mechsolve.render.arms.figures.parts import Painter
-from mechsolve.render.arms.page import ArmPage
-from mechsolve.render.figures import plane
-from mechsolve.render.figures.scene import Layer, Scene
-from mechsolve.render.figures.tikz import Figure, side_by_side
-from mechsolve.verify.arms.task import Ellipse
-
-MOST_PANELS = 3
-SEMI_AXIS = 2.0  # centimetres, of the longest
+from mechsolve.figures import arms
 
 
-def singular(page: ArmPage, found: Sequence[Singularity]) -> Figure | None:
-    poses = [(own, _meeting(page, own), "abcdefghijklmnop"[k]) for k, own in enumerate(found[:16])]
-    panels = [
-        (partial(_singular, page, own, q), f"({letter})" * (len(found) > 1))
-        for own, q, letter in poses
-        if q
-    ]
-    return side_by_side(panels[:MOST_PANELS], tallest=5.0) if panels else None
+def singular(page: Any, found: Any) -> Any:
+    figure = arms.singular_figure(page.new.drawing, found)
+    return SimpleNamespace(tikz=str(page.write.converted(figure)))
 
 
-def _meeting(page: ArmPage, found: Singularity) -> list[float] | None:
-    """The usual pose, changed as little as will make it singular."""
-    arm = page.arm
-    values = arm.typical | dict(zip(arm.coordinates, page.sketch.q, strict=True))
-    for condition in found.conditions if found.samples else ():
-        moving = [q for q in arm.coordinates if condition.has([q])]
-        zeros = [(q, x) for q in moving for x in zeros_along(arm, condition, values, q)]
-        if zeros:
-            q, x = min(zeros, key=lambda zero: round(abs(zero[1] - values[zero[0]]), 6))
-            values[q] = x
-        elif abs(evaluate(condition, values)) > 1e-9:
-            values = dict(found.samples[0])
-            break
-    return [values[q] for q in arm.coordinates] if found.samples else None
-
-
-def _singular(page: ArmPage, found: Singularity, q: list[float], zoom: float) -> Scene:
-    scene, skeleton, camera = Scene(0.7 * zoom), page.sketch.at(q), page.sketch.camera_for(q)
-    Painter(scene, skeleton, camera).whole()
-    tip = camera(skeleton.tool[1])
-    space.point(scene, tip)
-    for meaning in found.meanings:
-        for joint in meaning.joints if meaning.kind in ("on axis", "aligned") else ():
-            seat, axis = skeleton.seats[joint], skeleton.axes[joint]
-            reach = (skeleton.tool[1] - seat) @ axis * (meaning.kind == "on axis")
-            ends = (seat + axis * t for t in (min(reach, 0) - 1.2, max(reach, 0) + 1.2))
-            scene.guide(*map(camera, ends))
-    if (lost := found.lost) and not lost.turning:
-        run = camera(skeleton.frames[lost.link][0][:, lost.axis])
-        if abs(run) > space.END_ON:
-            head = tip + plane.direction(run) * scene.cm
-            scene.arrow(tip, head, "velocity,densely dashed")
-            scene.label_arrow(r"\text{lost}", tip, head, "velocity ink")
-    return scene
-
-
-def ellipse(page: ArmPage, found: Ellipse) -> Figure | None:
-    if found.task.rows[0] not in LINEAR or not found.sizes[0] or len(page.arm.links) > 28:
-        return None
-    return side_by_side([(partial(_ellipse, page, found), "")], tallest=6.5)
-
-
-def _ellipse(page: ArmPage, found: Ellipse, zoom: float) -> Scene:
-    assert page.arm.instant
-    q = [page.arm.instant[name] for name in page.arm.coordinates]
-    scene, skeleton, camera = Scene(0.85 * zoom), page.sketch.at(q), page.sketch.camera_for(q)
-    Painter(scene, skeleton, camera, "pale").whole()
-    semi_axes = np.zeros((3, len(found.sizes)))
-    semi_axes[list(found.task.rows)] = found.directions * found.sizes / found.sizes[0]
-    semi_axes = skeleton.tool[0] @ semi_axes if found.task.frame == "tool" else semi_axes
-    tip, runs = camera(skeleton.tool[1]), [camera(a) * SEMI_AXIS * scene.cm for a in semi_axes.T]
-    # The outline of an ellipsoid is the ellipse whose semi-axes are those of its projection.
-    directions, sizes, _ = np.linalg.svd(np.array([*plane.xy(runs), (0, 0)]).T)
-    outline = [complex(*directions[:, k]) * sizes[k] for k in range(2)]
-    turns = np.linspace(0, math.tau, 60, endpoint=False)
-    rings = [(outline, "velocitycolour,line width=.8pt")]
-    rings += [([runs[k], runs[k - 1]], "rest") for k in range(3) if len(runs) == 3]
-    for (a, b), style in rings:
-        scene.add(tip + a * np.cos(turns) + b * np.sin(turns), style, Layer.PART, closed=True)
-    for k, run in enumerate(runs, 1):
-        if abs(run) > 0.25:
-            scene.arrow(tip, tip + run, "velocity")
-            scene.label_arrow(rf"\sigma_{k}", tip, tip + run, "velocity ink")
-    return scene
+def ellipse(page: Any, found: Any) -> Any:
+    figure = arms.ellipse_figure(page.new.drawing, found)
+    return SimpleNamespace(tikz=str(page.write.converted(figure)))

@@ -9,13 +9,15 @@ from itertools import product
 import numpy as np
 import shapely
 
+from mechsolve.document.mathematics import Name
+from mechsolve.document.scenes import plane
+from mechsolve.document.scenes.scene import Layer, Scene
+from mechsolve.document.scenes.strokes import Text
+from mechsolve.document.scenes.styles import Colour, Pen, Style
 from mechsolve.numerics.trees.tree import Array
-from mechsolve.render.figures import plane
-from mechsolve.render.figures.scene import Layer, Scene
 
 ELEVATION = math.radians(22)
 END_ON = 0.25  # a unit vector that is shorter than this on paper points at the reader
-AXIS = "coordinate mark,ink,line width=.6pt"
 
 
 def unit(vector: Array) -> Array:
@@ -64,16 +66,18 @@ def rim(camera: Camera, centre: Array, axis: Array, radius: float) -> list[compl
     return (camera(centre) + first * np.cos(turns) + second * np.sin(turns)).tolist()
 
 
-def filled(scene: Scene, points: Iterable[complex], style: str, layer: Layer = Layer.BODY) -> None:
+def filled(
+    scene: Scene, points: Iterable[complex], style: Style | Pen, layer: Layer = Layer.BODY
+) -> None:
     scene.add(points, style, layer, closed=True, solid=True)
 
 
 def point(scene: Scene, at: complex) -> None:
-    scene.add([at], "pin joint,fill=ink", Layer.JOINT, radius=0.04, solid=True)
+    scene.add([at], Style.POINT, Layer.JOINT, radius=0.04, solid=True)
 
 
 def cylinder(
-    scene: Scene, camera: Camera, centre: Array, half: Array, radius: float, style: str
+    scene: Scene, camera: Camera, centre: Array, half: Array, radius: float, style: Style | Pen
 ) -> None:
     """`half` runs from its centre to one end."""
     half = half if camera.depth(half) >= 0 else -half
@@ -82,7 +86,7 @@ def cylinder(
     filled(scene, near, style)
 
 
-def box(scene: Scene, camera: Camera, centre: Array, halves: Array, style: str) -> None:
+def box(scene: Scene, camera: Camera, centre: Array, halves: Array, style: Style | Pen) -> None:
     """The rows of `halves` run from its centre to three faces."""
     for k, side in product(range(3), (1, -1)):
         if camera.depth(halves[k] * side) > 1e-6:
@@ -91,22 +95,22 @@ def box(scene: Scene, camera: Camera, centre: Array, halves: Array, style: str) 
 
 
 def arc(
-    scene: Scene, camera: Camera, centre: Array, axis: Array, start: Array, angle: float, tex: str
+    scene: Scene, camera: Camera, centre: Array, axis: Array, start: Array, angle: float, text: Text
 ) -> None:
     """An arrow that turns `start` about the axis, labelled on its outside."""
     shares = np.linspace(0, 1, 8 + int(6 * abs(angle)))
     points = [camera(centre + turn(axis, angle * share) @ start) for share in shares]
-    scene.add(points, "coordinate", Layer.CONSTRUCTION)
+    scene.add(points, Style.COORDINATE, Layer.CONSTRUCTION)
     spots = [points[round(share * (len(points) - 1))] for share in (0.5, 0.35, 0.65, 0.9, 0.1)]
     anchors = [(spot, plane.direction(spot - camera(centre))) for spot in spots]
-    scene.label(tex, anchors, "geometry ink", priority=1)
+    scene.label(text, anchors, Colour.GEOMETRY, priority=1)
 
 
 def axes(
-    scene: Scene, camera: Camera, named: Iterable[tuple[Array, Array, str]], size: float
+    scene: Scene, camera: Camera, named: Iterable[tuple[Array, Array, Name]], size: float
 ) -> None:
     """Unit vectors, each from its origin. Those that coincide share an arrow."""
-    merged: list[tuple[Array, Array, list[str]]] = []
+    merged: list[tuple[Array, Array, list[Name]]] = []
     for origin, axis, name in named:
         same = (n for o, a, n in merged if np.allclose(o, origin, atol=0.02) and a @ axis > 0.999)
         if (names := next(same, None)) is not None:
@@ -116,5 +120,5 @@ def axes(
     for origin, axis, names in merged:
         tail, run = camera(origin), camera(axis)
         head = tail + run / abs(run) ** 0.5 * size * scene.cm
-        scene.arrow(tail, head, AXIS)
-        scene.label_arrow(",".join(names), tail, head, "ink")
+        scene.arrow(tail, head, Style.AXIS)
+        scene.label_arrow(names, tail, head, Colour.INK)

@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 import shapely
 
+from mechsolve.document.scenes import plane
+from mechsolve.document.scenes.plane import Geometry
+from mechsolve.document.scenes.scene import Layer, Scene
+from mechsolve.document.scenes.styles import Style, Trait
+from mechsolve.figures.arms import space
+from mechsolve.figures.arms.skeleton import Skeleton
+from mechsolve.figures.arms.space import Camera, unit
 from mechsolve.numerics.trees.tree import Array
-from mechsolve.render.arms.figures import space
-from mechsolve.render.arms.figures.skeleton import Skeleton
-from mechsolve.render.arms.figures.space import Camera, unit
-from mechsolve.render.figures import plane
-from mechsolve.render.figures.plane import Geometry
-from mechsolve.render.figures.scene import Layer, Scene
 
 BAR = 0.085  # half its width
 BARREL, BARREL_HALF = 0.2, 0.27  # a revolute joint's radius, and half its length
@@ -27,7 +28,7 @@ class Painter:
     scene: Scene
     skeleton: Skeleton
     camera: Camera
-    tone: str = "solid"  # or pale
+    tone: Trait = Trait.NONE
     with_masses: bool = False
 
     def whole(self) -> Geometry:
@@ -52,31 +53,31 @@ class Painter:
         skeleton, camera, solid = self.skeleton, self.camera, self.skeleton.build.arm.links[i].solid
         centre, axis, radius = skeleton.centre(i), skeleton.wheel(i), skeleton.build.radii[i]
         if skeleton.is_bead(i):
-            self.scene.guide(camera(skeleton.seats[i]), camera(centre), style="thin line")
+            self.scene.guide(camera(skeleton.seats[i]), camera(centre), style=Style.THIN)
         elif axis is None or solid is None:
-            self._bars(paths, "link")
+            self._bars(paths, Style.LINK)
         elif solid.shape == "hoop":
             out = skeleton.seats[i] - centre
             if np.linalg.norm(out) > radius:
                 paths = [[skeleton.seats[i], centre + unit(out) * radius]]
                 self.scene.guide(camera(centre - out), camera(centre))
-            self._bars(paths, "link")
+            self._bars(paths, Style.LINK)
             rim = space.rim(camera, centre, axis, radius)
-            self.scene.add(rim, f"{self.tone} wire", Layer.BODY, closed=True)
+            self.scene.add(rim, Style.WIRE | self.tone, Layer.BODY, closed=True)
         else:
             faces = [
                 space.rim(camera, centre + axis * side, axis, radius) for side in (-0.06, 0.06)
             ]
-            self._bars(paths, "link")
+            self._bars(paths, Style.LINK)
             for face in faces[:: 1 if camera.depth(axis) > 0 else -1]:
-                self.scene.add(face, f"{self.tone} link", Layer.BODY, closed=True)
-            self._bars([path[1:] for path in paths], "link")
+                self.scene.add(face, Style.LINK | self.tone, Layer.BODY, closed=True)
+            self._bars([path[1:] for path in paths], Style.LINK)
 
-    def _bars(self, paths: list[list[Array]], material: str) -> None:
+    def _bars(self, paths: list[list[Array]], material: Style) -> None:
         lines = [plane.path(*map(self.camera, path)) for path in paths if len(path) > 1]
         shape = shapely.union_all(lines).buffer(BAR * self.scene.cm, quad_segs=4)
         for part in shapely.get_parts(shape) if lines else ():
-            space.filled(self.scene, plane.corners(part.exterior)[:-1], f"{self.tone} {material}")
+            space.filled(self.scene, plane.corners(part.exterior)[:-1], material | self.tone)
 
     def _mass(self, i: int) -> None:
         link, centre = self.skeleton.build.arm.links[i], self.camera(self.skeleton.centre(i))
@@ -84,13 +85,13 @@ class Painter:
             crowded = any(abs(centre - self.camera(s)) < 0.3 for s in self.skeleton.seats.values())
             radius = (BOB + (0.06 if self.camera.flat else 0.22) * crowded) * self.scene.cm
             points = plane.arc_points(centre, radius, 0, math.tau)[:-1:2]
-            space.filled(self.scene, points, f"{self.tone} bob")
+            space.filled(self.scene, points, Style.BOB | self.tone)
         elif link.mass:
-            self.scene.add([centre], "centre of mass", Layer.JOINT, radius=0.085, solid=True)
+            self.scene.add([centre], Style.CENTRE_OF_MASS, Layer.JOINT, radius=0.085, solid=True)
 
     def _joint(self, j: int, paths: list[list[Array]]) -> None:
         scene, camera, skeleton, cm = self.scene, self.camera, self.skeleton, self.scene.cm
-        seat, axis, style = skeleton.seats[j], skeleton.axes[j], f"{self.tone} block"
+        seat, axis, style = skeleton.seats[j], skeleton.axes[j], Style.BLOCK | self.tone
         if not skeleton.build.arm.links[j].revolute:
             halves = np.array([axis * SLEEVE_HALF, *(v * SLEEVE for v in self._sides(j))])
             space.box(scene, camera, seat, halves * cm, style)
@@ -98,7 +99,7 @@ class Painter:
             if not camera.flat and any(len(path) > 1 for path in paths):
                 self._stub(seat + near * SLEEVE_HALF * cm, near)
         elif camera.flat:
-            scene.add([camera(seat)], "pin", Layer.JOINT, radius=0.075, solid=True)
+            scene.add([camera(seat)], Style.PIN, Layer.JOINT, radius=0.075, solid=True)
         else:
             space.cylinder(scene, camera, seat, axis * BARREL_HALF * cm, BARREL * cm, style)
             for path in (path for path in paths if len(path) > 1):
@@ -122,7 +123,7 @@ class Painter:
         turns = np.linspace(-math.pi / 2, math.pi / 2, 7)
         cap = [at + heading * half * complex(-squash * math.cos(t), math.sin(t)) for t in turns]
         run = heading * 0.24 * self.scene.cm
-        self.scene.add([cap[0] + run, *cap, cap[-1] + run], f"{self.tone} link", Layer.BODY)
+        self.scene.add([cap[0] + run, *cap, cap[-1] + run], Style.LINK | self.tone, Layer.BODY)
 
     def _base(self) -> None:
         skeleton, camera, cm = self.skeleton, self.camera, self.scene.cm
@@ -131,17 +132,19 @@ class Painter:
             (p for path in paths for p in path), key=lambda p: round(float(p @ skeleton.upward), 6)
         )
         if getattr(skeleton.build.arm.topics.get("motion"), "free_base", None):
-            self._bars(paths, "block")
-            return space.box(self.scene, camera, np.zeros(3), np.eye(3) * 0.35, f"{self.tone} bob")
+            self._bars(paths, Style.BLOCK)
+            return space.box(
+                self.scene, camera, np.zeros(3), np.eye(3) * 0.35, Style.BOB | self.tone
+            )
         if camera.flat:
-            self._bars(paths, "block")
+            self._bars(paths, Style.BLOCK)
             return self._bracket(camera(paths[0][0]))
         foot = lowest - skeleton.upward * 1.15 * cm
         sides = [vector * 0.45 for vector in space.across(camera.vertical)]
         plate = np.array([skeleton.upward * 0.05, *sides]) * cm
         steps = [
-            partial(space.box, self.scene, camera, foot - plate[0], plate, f"{self.tone} bob"),
-            partial(self._bars, [*paths, [foot, lowest]], "block"),
+            partial(space.box, self.scene, camera, foot - plate[0], plate, Style.BOB | self.tone),
+            partial(self._bars, [*paths, [foot, lowest]], Style.BLOCK),
         ]
         # The reader looks down, so a ceiling hides the top of its post.
         for step in steps[:: 1 if camera.depth(skeleton.upward) > 0 else -1]:
@@ -155,12 +158,12 @@ class Painter:
         first = next((point for point in rest if abs(point) > 0.5), 1j)
         down = (1j if plane.direction(first).imag < -0.4 else -1j) * cm
         corners = [at + down * c for c in (-0.13 - 0.1j, -0.13 + 0.1j, 0.5 + 0.33j, 0.5 - 0.33j)]
-        space.filled(scene, corners, f"{self.tone} block", Layer.GROUND)
+        space.filled(scene, corners, Style.BLOCK | self.tone, Layer.GROUND)
         ends = [at + down * complex(0.5, side) for side in (-0.6, 0.6)]
-        scene.line(*ends, style="ground" if self.tone == "solid" else "hatch", layer=Layer.GROUND)
+        scene.line(*ends, style=Style.HATCH if self.tone else Style.GROUND, layer=Layer.GROUND)
         roots = [at + down * complex(0.5, side) for side in np.linspace(-0.48, 0.6, 9)]
         ticks = [point for root in roots for point in (root, root + down * (0.13 - 0.13j))]
-        scene.add(ticks, "hatch", Layer.GROUND, broken=True)
+        scene.add(ticks, Style.HATCH, Layer.GROUND, broken=True)
 
     def _points(self, link: int | None) -> list[Array]:
         return [point for path in self.skeleton.paths(link, True) for point in path]

@@ -10,9 +10,9 @@ import numpy as np
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.spatial import Placement
 from mechsolve.derive.arms.numbers import arrays
+from mechsolve.figures.arms.space import turn, unit
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.numerics.trees.tree import Array
-from mechsolve.render.arms.figures.space import turn, unit
 
 LONGEST_BAR, LONGEST_ARM = 4.0, 11.0
 APART = 1.0  # between the symbols of joints whose axes meet
@@ -206,5 +206,6 @@ def _without_repeats(path: list[Array]) -> list[Array]:
     for point in path[1:]:
         if len(kept) > 1 and abs(unit(kept[-1] - kept[-2]) @ unit(point - kept[-1])) > 0.9999:
             kept.pop()
-        kept += [point] * (not _close(point, kept[-1], 1e-6))
+        if not _close(point, kept[-1], 1e-6):
+            kept.append(point)
     return kept

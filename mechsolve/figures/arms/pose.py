@@ -7,18 +7,18 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from mechsolve.algebra.numeric import evaluate
+from mechsolve.document.scenes import plane
+from mechsolve.figures.arms.context import MOST_SEARCHED
+from mechsolve.figures.arms.skeleton import Build, Skeleton
+from mechsolve.figures.arms.space import Camera, unit
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.numerics.trees.tree import Array
-from mechsolve.render.arms.figures.skeleton import Build, Skeleton
-from mechsolve.render.arms.figures.space import Camera, unit
-from mechsolve.render.figures import plane
 
 ANGLES = (35, 50, 25, 65, -35, -55, -80)  # degrees, in order of preference
 AZIMUTHS = (-35, -60, -20, 25, 55, -125, 125, -155, 155)
-MOST_SEARCHED = 7  # joints
 
 
-class Sketch:
+class ArmPose:
     def __init__(self, arm: Manipulator) -> None:
         self.arm, self.build = arm, Build(arm)
         gravity = self.build.gravity
@@ -101,7 +101,7 @@ class Sketch:
         bars = [(a, b) for a, b in bars if np.linalg.norm(b - a) > 0.5]
         lines = [(camera(a), camera(b)) for a, b in bars]
         cost = sum(4 * max(0, 0.8 - abs(camera(unit(b - a)))) for a, b in bars)
-        post = [(foot, foot - 1.4 * self.upward)] * (not camera.flat)
+        post = [] if camera.flat else [(foot, foot - 1.4 * self.upward)]
         for first, second in combinations([*bars, *post], 2):
             cost += _overlap(camera, first, second)
         for i, j in combinations(links, 2):
