@@ -87,6 +87,11 @@ def cosine(first: complex, second: complex) -> float:
     return round(ratio.real / abs(ratio), 6)
 
 
+def named(name: Name) -> Callable[[object], Name]:
+    """The label of an arrow that only sets the positive sense of an unknown."""
+    return lambda _: name
+
+
 def numeral(number: int) -> Name:
     """The number of a body or a link."""
     return Name(str(number), font=Font.SANS)

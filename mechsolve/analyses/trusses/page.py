@@ -19,6 +19,7 @@ from mechsolve.document.mathematics import Font, Math, Meaning, Name, Number
 from mechsolve.document.notation import Notation, Rank
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
+from mechsolve.figures.trusses.context import TrussContext
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
 from mechsolve.model.structure import AREA, AXES, STRESS, Measure
@@ -76,6 +77,10 @@ class TrussPage(Page):
     @cached_property
     def second(self) -> SecondMethod:
         return SecondMethod(self.solved)
+
+    @cached_property
+    def drawing(self) -> TrussContext:
+        return TrussContext(self.solved, self)
 
     # Names.
 

@@ -25,7 +25,7 @@ from mechsolve.figures.arms.context import ArmContext
 from mechsolve.figures.arms.parts import Painter
 from mechsolve.figures.arms.space import Camera
 from mechsolve.figures.arrows import Wish, draw_together
-from mechsolve.figures.labels import cosine
+from mechsolve.figures.labels import cosine, named
 from mechsolve.model.arm_vectors import LinkVector
 from mechsolve.numerics.trees.tree import Array
 from mechsolve.verify.reading import Point, Reading, meant
@@ -52,11 +52,6 @@ class Arrow(NamedTuple):
     def curved_label(self, camera: Camera, turn: float) -> Name | Step:
         """A counter-clockwise turn is a vector toward the reader."""
         return self.label(self.heading * np.sign(turn * camera.depth(self.heading)))
-
-
-def named(name: Name) -> Callable[[Array], Name]:
-    """For an arrow that only sets the positive sense of what it is named."""
-    return lambda _: name
 
 
 Group = tuple[int, Phrase, list[Arrow]]  # a link, its panel's title, and what is drawn on it

@@ -1,1 +1,5 @@
-"""Figures as scenes: laid out first, with every label clear of the ink, then written as TikZ."""
+"""For the views that do not make a document yet."""
+
+from mechsolve.document.scenes import plane
+
+__all__ = ["plane"]

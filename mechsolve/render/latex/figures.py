@@ -13,10 +13,11 @@ class Drawn(str):
     """What a template is given in place of a figure: its TikZ, or nothing if it has no panels."""
 
     width: float  # points
+    rows: list[str]  # for a figure that may run over a page
 
-    def __new__(cls, tikz: str, width: float) -> "Drawn":
-        drawn = super().__new__(cls, tikz)
-        drawn.width = width
+    def __new__(cls, rows: list[str], width: float) -> "Drawn":
+        drawn = super().__new__(cls, "\\par\\medskip\n".join(rows))
+        drawn.rows, drawn.width = rows, width
         return drawn
 
 

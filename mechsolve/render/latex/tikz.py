@@ -53,8 +53,8 @@ _TRAITS = {
 }
 
 
-def tikz(figure: FittedFigure, formulae: Formulae) -> str:
-    return "\\par\\medskip\n".join(_row(row, formulae) for row in figure.rows)
+def rows(figure: FittedFigure, formulae: Formulae) -> list[str]:
+    return [_row(row, formulae) for row in figure.rows]
 
 
 def label_tex(label: Label, formulae: Formulae) -> str:

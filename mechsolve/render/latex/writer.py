@@ -90,7 +90,7 @@ class Writer:
         from mechsolve.render.latex import fitting, tikz
 
         fitted = fitting.fitted(figure, self.converted)
-        return Drawn(tikz.tikz(fitted, self.formulae), fitted.width / CM_PER_POINT)
+        return Drawn(tikz.rows(fitted, self.formulae), fitted.width / CM_PER_POINT)
 
     def _fields(self, record: Any) -> dict[str, Any]:
         kind = type(record)
