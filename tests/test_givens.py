@@ -13,7 +13,7 @@ ASKED = 'find = [{ value = "secret" }]\n'
 def pages(text):
     outcome = outcome_of(text)
     assert outcome.status == 0, messages(outcome)
-    rendered = outcome.brief(1)
+    rendered = outcome.render(1)
     # A figure's coordinates may hold any digits.
     return re.sub(r"\(-?[\d.]+,-?[\d.]+\)", "", rendered.brief().body), rendered.body
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from mechsolve.analyses.analysis import Analysis, Work
 from mechsolve.analyses.catalogue import analyses_of, route_of
+from mechsolve.analyses.statement import definitions
 from mechsolve.document.pages import Document, Section, View
 from mechsolve.document.words import Phrase, Prose
 
@@ -38,6 +39,10 @@ def make_document(work: Work[Any], number: int, brief: bool = False) -> Document
             if part := entry.key(page, work, own[0].view):
                 key[entry] = part
     parts = [key[entry] for entry in sorted(key, key=lambda entry: _rank(entry, listed))]
+    if kept_back := definitions.view(page):
+        sections.insert(1, Section(definitions.SECTION, kept_back))
+        if kept_back.is_needed_by(parts):
+            parts.append(kept_back)
     return Document(Prose(work.problem.system.title), sections[:1] if brief else sections, parts)
 
 

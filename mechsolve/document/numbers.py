@@ -11,7 +11,7 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit, Written
 
 FIGURES = 3
-GIVEN, EXACT = 4, 12  # the figures of a given value that is worked out, and of one that is typed
+GIVEN, TYPED = 4, 6  # the figures of a given value that is worked out, and of one that is typed
 RADIAN = Unit("rad", 1)
 DEGREE = Unit("deg", math.pi / 180)
 _CYCLES = re.compile(r"(?:\w*(?:Hz|hertz|rp[ms])|(?:rev|cycle)\w*/[a-z]+)(/s|\^2)?")

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from typing import ClassVar, NamedTuple
 
-from mechsolve.document.mathematics import Math, Name
+from mechsolve.document.mathematics import Name
+from mechsolve.document.steps import Step
 from mechsolve.document.words import Prose
 
 
@@ -31,19 +32,20 @@ class Document:
     key: Sequence[View]  # the final answers alone, citing no equation
 
 
-def names_in(part: object) -> set[Name]:
-    """Those in the formulae of a view, or of any part of one. Figures are not looked into."""
-    nodes = (node for formula in _formulae(part) for node in formula.walk())
-    return {node for node in nodes if isinstance(node, Name)}
-
-
-def _formulae(part: object) -> Iterator[Math]:
-    if isinstance(part, Math):
+def steps_in(part: object) -> Iterator[Step]:
+    """Those of a view, or of any part of one. Figures are not looked into."""
+    if isinstance(part, Step):
         yield part
     elif is_dataclass(part):
-        yield from _formulae([getattr(part, field.name) for field in fields(part)])
+        yield from steps_in([getattr(part, field.name) for field in fields(part)])
     elif isinstance(part, Mapping):
-        yield from _formulae(list(part.values()))
+        yield from steps_in(list(part.values()))
     elif isinstance(part, list | tuple):
         for entry in part:
-            yield from _formulae(entry)
+            yield from steps_in(entry)
+
+
+def names_in(part: object) -> set[Name]:
+    """Those in its steps."""
+    nodes = (node for step in steps_in(part) for member in step.members for node in member.walk())
+    return {node for node in nodes if isinstance(node, Name)}

@@ -41,8 +41,8 @@ class Outcome:
     # Only a problem that passed the gate has a way to be rendered. The number keeps its labels
     # apart from other problems'; it is not the one that the manual prints.
     render: "Callable[[int], Rendered] | None" = None
-    # As `render`, but quicker: only the statement and the key are wanted.
-    brief: "Callable[[int], Rendered] | None" = None
+    # As `render`, but quicker: only the statement and the key are wanted. See `Book.render`.
+    brief: "Callable[..., Rendered] | None" = None
     # The same file with other values of its parameters, whose derivation may serve again.
     vary: "Callable[[Source], Outcome] | None" = None
     equations: "Callable[[], Equations] | None" = None

@@ -1,6 +1,7 @@
 """Takes a problem of any kind through the stages: derive, verify, simulate and render."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from textwrap import indent
@@ -9,6 +10,8 @@ from typing import Any, NamedTuple
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.catalogue import analyses_of, route_of
 from mechsolve.analyses.contents import make_document
+from mechsolve.analyses.page import Page
+from mechsolve.analyses.statement import variant
 from mechsolve.document.pages import Document
 from mechsolve.model.faults import Fault
 from mechsolve.model.problem import Problem
@@ -128,11 +131,15 @@ class Book:
             return _printed_steps(error)
         return _printed_steps(None)
 
-    def render(self, number: int, brief: bool = False) -> Rendered:
+    def render(self, number: int, brief: bool = False, varied: Sequence[str] = ()) -> Rendered:
+        """The key of a variant opens with the values of the `varied` parameters."""
         # Imported here, so that `check` never pays for the writers.
         from mechsolve.render.latex.pages import written
 
         document = self.made.pop((number, brief), None) or make_document(self.work, number, brief)
+        if varied:
+            values = variant.view(Page(self.work.problem.system, [], number, ()), varied)
+            document = replace(document, key=[values, *document.key])
         return written(document, self.name, number)
 
 

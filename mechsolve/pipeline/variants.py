@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any
@@ -12,13 +12,11 @@ from mechsolve.pipeline.check import check_source
 from mechsolve.pipeline.jobs import Batch, Job, Product, digest, guarded, label_number
 from mechsolve.pipeline.names import composed
 from mechsolve.pipeline.outcome import Outcome, Status
-from mechsolve.render.document import template
 from mechsolve.render.exports.tables import csv_bytes
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.source import Source
 
 if TYPE_CHECKING:
-    from mechsolve.model.quantities import Written
     from mechsolve.spec.variants import Ranges
 
 BATCH = 20  # variants to a job
@@ -76,6 +74,7 @@ def varied(job: Job) -> Product:
 
 
 def _batch(source: Source, batch: Batch) -> Product:
+    from mechsolve.spec.expressions import canonical
     from mechsolve.spec.variants import read_ranges
 
     ranges = read_ranges(source)
@@ -92,22 +91,12 @@ def _batch(source: Source, batch: Batch) -> Product:
             for found in outcome.diagnostics
             if found not in base.diagnostics
         )
-        render = outcome.brief or outcome.render
-        if outcome.status or render is None:
+        if outcome.status or outcome.brief is None:
             return replace(product, status=outcome.status)
-        page = render(label_number(source.file.stem)).brief()
-        product.pages.append(replace(page, key=_given(ranges.as_written(values)) + page.key))
+        varied_names = list(map(canonical, values))
+        product.pages.append(outcome.brief(label_number(source.file.stem), varied=varied_names))
         product.rows.append(ranges.as_columns(values) | answers(outcome.results))
     return product
-
-
-def _given(values: Mapping[str, "Written"]) -> str:
-    """So that whoever marks a sheet can see that this key is its own."""
-    from mechsolve.render.tex.notation import symbol_tex
-    from mechsolve.render.tex.numbers import as_written, with_unit
-
-    given = [f"{symbol_tex(k)}={with_unit(as_written(v), v.unit.text)}" for k, v in values.items()]
-    return template("sections/variant", given=given)
 
 
 def _base(source: Source) -> Outcome:

@@ -12,7 +12,6 @@ from typing import Any
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.fields import Slot, Varies
-from mechsolve.model.quantities import Written
 from mechsolve.spec.common import declare_names
 from mechsolve.spec.expressions import Node, canonical, parse
 from mechsolve.spec.meaning.dimensions import ASKED
@@ -48,10 +47,6 @@ class Ranges:
         """The file as it would be with these values. The author's answers were for its own."""
         data = {k: v for k, v in self.source.data.items() if k not in ("answers", "variants")}
         return replace(self.source, data=data | {"parameters": data["parameters"] | values})
-
-    def as_written(self, values: Mapping[str, Any]) -> dict[str, Written]:
-        drawn = {canonical(key): read_quantity(raw) for key, raw in values.items()}
-        return {name: q.written(q.fitting(None)) for name, q in drawn.items() if q}
 
     def as_columns(self, values: Mapping[str, Any]) -> dict[str, float]:
         """Each value as a number, under its name and the unit that it has in [parameters]."""

@@ -8,16 +8,15 @@ from support import solution_of
 
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.contents import contents
-from mechsolve.figures.trees import free_body_figure
+from mechsolve.analyses.trees import kinematics
+from mechsolve.figures.trees import free_body_figure, schematic_figure
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.model.problem import Problem, RouteName
 from mechsolve.render.latex import fitting
 from mechsolve.render.latex.fitting import FittedFigure
 from mechsolve.render.latex.writer import Writer
 from mechsolve.render.page import Page
-from mechsolve.render.sections import kinematics, statement, vibration
-
-VIEWS = {"statement": statement.view, "kinematics": kinematics.view, "modes": vibration.modes_view}
+from mechsolve.render.sections import vibration
 
 
 class FigureSet(NamedTuple):
@@ -45,9 +44,11 @@ def figures_of(problem):
     sections = [entry.name for entry in contents(Work(posed, solution, []))]
     page = Page(solution, [], 1, sections)
     with recording() as drawn:
-        for section in ("statement", "kinematics", "modes"):
-            if section in sections:
-                VIEWS[section](page)
+        fitted(schematic_figure(page.new.drawing))
+        if "kinematics" in sections:
+            Writer().converted(kinematics.view(page.new))
+        if "modes" in sections:
+            vibration.modes_view(page)
     free_bodies = {
         name: fitted(free_body_figure(page.new.drawing, free))
         for name, free in solution.derivation.newton_euler.free_bodies.items()

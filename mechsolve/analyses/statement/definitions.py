@@ -1,6 +1,6 @@
 """Which parameters a statement gives. Students see it, so the rest are defined in the solution."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sympy import Symbol
@@ -9,7 +9,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.page import Page
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Name
-from mechsolve.document.pages import View
+from mechsolve.document.pages import View, names_in, steps_in
 from mechsolve.document.steps import Step
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.quantities import Parameter
@@ -25,6 +25,11 @@ class DefinitionsView(View):
 
     definitions: list[Step]
     unstated: list[Name]  # those that the statement does not even name
+
+    def is_needed_by(self, key: Sequence[View]) -> bool:
+        """Whether the key uses such a name without saying what it is."""
+        defined = {step.members[0] for step in steps_in(key) if step.relations[:1] == ("=",)}
+        return not (names_in(key) - defined).isdisjoint(self.unstated)
 
 
 def view(page: Page) -> DefinitionsView | None:

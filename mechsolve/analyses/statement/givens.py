@@ -110,7 +110,7 @@ def _numbers(value: float, written: Written | None, unit: Unit) -> list[Number]:
     if written and (written.unit.text or not unit.text):
         return numbers.stated(written)
     if written and unit.in_si == written.unit.in_si:
-        return [numbers.quantity(value, unit, numbers.EXACT, trim=True)]
+        return [numbers.quantity(value, unit, numbers.TYPED, trim=True)]
     return [numbers.quantity(value, unit, numbers.GIVEN, trim=True)]
 
 

@@ -24,21 +24,29 @@ class OfTree(Always["Solution", "TreePage"]):
     name = "statement"
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/statement", "sections.statement:view")
+        from mechsolve.analyses.statement import mechanism
+        from mechsolve.figures import trees
+
+        return mechanism.view(page, trees.schematic_figure(page.drawing))
 
 
 class OfLinkage(Always["LinkageSolution", "LinkagePage"]):
     name = "statement"
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "sections/statement", "loops.solution:statement_view")
+        from mechsolve.analyses.statement import mechanism
+        from mechsolve.figures import linkages
+
+        return mechanism.view(page, linkages.schematic_figure(page.drawing))
 
 
 class InNumbers(Always["NumericSolution", "NumericPage"]):
     name = "statement"
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(page, work, "partitioned/statement", "partitioned.solution:statement_view")
+        from mechsolve.analyses.partitioned import statement
+
+        return statement.view(page)
 
 
 class OfArm(Always["ArmSolution", "Page"]):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from mechsolve.analyses.analysis import Always, Analysis, Work
-from mechsolve.analyses.trees import lagrange, results
+from mechsolve.analyses.trees import kinematics, lagrange, results
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
@@ -47,7 +47,7 @@ class Kinematics(Working):
     name = "kinematics"
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/kinematics", "sections.kinematics:view")
+        return kinematics.view(page)
 
 
 class NewtonEuler(Method):

@@ -49,7 +49,7 @@ def compact_givens(values: Any, title: str) -> str:
     """Without their meanings, in several columns."""
     rows = [[r.symbol, r.value, r.unit or ""] for r in (*values.constants, *values.conditions)]
     table = tables.table([], rows, title).replace("lrr@{}", r"lr@{\ }l@{}")
-    return table.replace("{fig}", "{loosefig}")
+    return tables.loosened(table)
 
 
 def long_givens(rows: Sequence[Any]) -> str:

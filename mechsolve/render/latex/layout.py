@@ -80,6 +80,14 @@ def side_by_side(*steps: Any, boxed: bool = False) -> str:
     return displays.side_by_side(list(_lines(steps)), boxed)
 
 
+def in_two_columns(steps: list[Printed]) -> str:
+    return displays.in_two_columns(list(_lines(steps)))
+
+
+def in_pairs(pairs: list[list[Printed]]) -> str:
+    return displays.in_pairs([list(_lines(pair)) for pair in pairs])
+
+
 def grid(steps: list[list[Printed]], variable: str, values: list[str], heads: list[str]) -> str:
     """The same few steps for each value of a variable: in a table either way up, if one fits."""
     cells = [[step.last for step in own] for own in steps]
@@ -101,6 +109,9 @@ LAYOUT = {
     "figure_number": figures.figure_number,
     "display": display,
     "side_by_side": side_by_side,
+    "in_two_columns": in_two_columns,
+    "in_pairs": in_pairs,
+    "loosened": tables.loosened,
     "table": tables.table,
     "tabular": tables.tabular,
     "matrix_table": tables.of_matrix,

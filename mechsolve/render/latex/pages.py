@@ -25,13 +25,12 @@ def written(document: Document, name: str, number: int) -> Rendered:
     if sections[1:] and any("{floatingfig}" in section.tex for section in sections):
         sections[-1] = sections[-1]._replace(tex=sections[-1].tex + "\\placefloats\n")
     key = _paragraphs(map(write, document.key))
-    title, bookmark = headings(document.title.text, name, number)
-    rendered = Rendered(number, title, bookmark, sections, key, writer.plots)
-    if sheet:
+    if sheet and any(isinstance(view, Old) for view in document.key):
         from mechsolve.render.givens import with_definitions
 
-        return with_definitions(sheet, rendered)
-    return rendered
+        key = with_definitions(sheet, key)
+    title, bookmark = headings(document.title.text, name, number)
+    return Rendered(number, title, bookmark, sections, key, writer.plots)
 
 
 def _paragraphs(parts: Iterable[str]) -> str:

@@ -16,6 +16,11 @@ _TYPE_SIZES = (("small", SMALL, 4.0), ("footnotesize", 0.86, 2.5), ("scriptsize"
 Row = Sequence[str]
 
 
+def loosened(tex: str) -> str:
+    """A table that no sentence leads into, so that a page may break before it."""
+    return tex.replace("{fig}", "{loosefig}")
+
+
 def cell_width(cell: str) -> float:
     """A formula knows its width; that of words is estimated."""
     letters = len(re.sub(r"\\[a-zA-Z]{4,}|[\\{}$^_]", "", str(cell)))

@@ -12,8 +12,6 @@ from mechsolve.render.loops import (
     rates,
 )
 from mechsolve.render.loops.page import LinkagePage
-from mechsolve.render.loops.schematic import schematic
-from mechsolve.render.sections import statement
 
 
 def key(page: LinkagePage) -> dict[str, Any]:
@@ -35,10 +33,6 @@ def key(page: LinkagePage) -> dict[str, Any]:
         "single": multipliers.as_one_body(page) if "lagrange" in page.sections else None,
         "reduced": multipliers.reduced(page) if "lagrange" in page.sections else None,
     }
-
-
-def statement_view(page: LinkagePage) -> dict[str, Any]:
-    return statement.view(page, schematic(page.drawing))
 
 
 def question_view(page: LinkagePage, finding: Any) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mechsolve.model.forces import Contact
-from mechsolve.render.partitioned import results, section, statement
+from mechsolve.render.partitioned import results, section
 from mechsolve.render.partitioned.page import NumericPage
 
 
@@ -20,11 +20,6 @@ def _laws(page: NumericPage) -> dict[str, Any]:
     }
     letters = {"depth": ("delta", "d"), "stretch": ("e", "s"), "sliding": ("v_t", "v_c")}
     return found and found | {word: page.fresh(*wishes) for word, wishes in letters.items()}
-
-
-def statement_view(page: NumericPage) -> dict[str, Any]:
-    asked = [results.question_view(page, finding) for finding in page.solution.findings]
-    return {"asked": asked, **statement.view(page)}
 
 
 def constraints_view(page: NumericPage) -> dict[str, Any]:

@@ -1,91 +1,32 @@
-"""The coordinates, the constraints between them, and each body's velocity and acceleration."""
+"""A coordinate and a point's motion, for the views that do not make a document yet."""
 
 from typing import Any
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import ddot, dot
-from mechsolve.algebra.sums import Sum, hold, total
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.algebra.vectors import Vec, vector_sum
 from mechsolve.derive.newton_euler.movement import Term
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Path, Roller, Rough
+from mechsolve.model.joints import Path
 from mechsolve.model.mechanism import Body
 from mechsolve.render.figures import plane
 from mechsolve.render.figures.kinematic import (
     carried_apart,
     point_figure,
-    system_figure,
     vector_name,
 )
 from mechsolve.render.page import Page
 from mechsolve.render.sections.frames import Frame, Frames
 from mechsolve.render.tex import display
-from mechsolve.render.tex.display import LINE, Line
+from mechsolve.render.tex.display import LINE
 from mechsolve.render.tex.metrics import width
 from mechsolve.render.tex.printer import signed_sum, unmarked
 
-SECTION = "kinematics"
 _ORDERS = ("position", "velocity", "acceleration")
-
-
-def view(page: Page) -> dict[str, Any]:
-    mechanism, method, frames = page.mechanism, page.derivation.newton_euler, Frames(page)
-    moving = [
-        b for b in mechanism.bodies.values() if b.shape.mass and method.movement.velocity(b.com)
-    ]
-    rich = [body for body in moving if _is_rich(page, body)]
-    plain = [body for body in moving if body not in rich]
-    spinning = [
-        b
-        for b in mechanism.bodies.values()
-        if b.shape.inertia and b not in moving and method.movement.omega(b.name)
-    ]
-    defined: set[Frame] = set()
-    overview = [body.name for body in mechanism.bodies.values() if body in (*plain, *spinning)]
-    return {
-        "coordinates": {q: coordinate(page, q) for q in mechanism.coordinates},
-        "motion": [
-            [
-                f"{page.math(s)}={page.math(mechanism.time_functions[s])}"
-                for s in (q, dot(q), ddot(q))
-            ]
-            for q in mechanism.motion
-        ],
-        "constraints": [
-            (c, _balanced(page, slip, index))
-            for index, (c, slip) in enumerate(zip(mechanism.constraints, method.slips, strict=True))
-        ],
-        "relations": [
-            Line(page.math(q), page.math(method.relations[q]), page.label(SECTION, q))
-            for q in mechanism.dependent
-        ],
-        "solved_already": all(
-            any(
-                slip in (Sum.of(q) - method.relations[q], method.relations[q] - q)
-                for slip in method.slips
-            )
-            for q in mechanism.dependent
-        ),
-        "linear_relations": all(
-            not method.relations[ddot(q)].has(mechanism.rates) for q in mechanism.dependent
-        ),
-        "relation_rates": [
-            Line(page.math(s), page.math(method.relations[s]))
-            for q in mechanism.dependent
-            for s in (dot(q), ddot(q))
-        ],
-        "rolling": [
-            _rolling(page, body)
-            for body in mechanism.bodies.values()
-            if isinstance(body.joint, Roller)
-        ],
-        "plain": [_plain(page, frames, body, defined) for body in plain],
-        "overview": system_figure(page.drawing, overview).tikz if overview and not rich else None,
-        "points": [point_motion(page, frames, body.com, defined, SECTION) for body in rich],
-    }
 
 
 def coordinate(page: Page, q: Symbol) -> dict[str, Any]:
@@ -119,34 +60,6 @@ def _on_circle(body: Body) -> bool:
     return isinstance(body.joint, Path) and body.joint.radial_angle() is not None
 
 
-def _is_rich(page: Page, body: Body) -> bool:
-    return len(page.derivation.newton_euler.movement.acceleration_terms(body.com)) > 1
-
-
-def _balanced(page: Page, slip: Sum, index: int) -> Line:
-    slip = -slip if slip.negative else slip
-    positive = total(term for term in slip if not term.negative)
-    return Line(
-        page.math(positive), page.math(positive - slip), page.label(SECTION, "constraint", index)
-    )
-
-
-def _rolling(page: Page, body: Body) -> dict[str, Any]:
-    movement = page.derivation.newton_euler.movement
-    omega = hold(movement.omega(body.name))
-    size = -omega if omega.negative else omega
-    offsets = (part for part, _ in movement.travels[body.name].offset.held())
-    travel = max(offsets, key=lambda part: part.has(page.mechanism.variables))
-    return {
-        "body": body,
-        "clockwise": omega.negative,
-        "slip": page.tex(body.joint.slip(body.shape)) if isinstance(body.joint, Rough) else None,
-        "omega": page.inline.whole(size),
-        "on_cord": page.drawing.sketch.placed[body.name].guide == "cord",
-        "travel": page.tex(-travel if travel.negative else travel),
-    }
-
-
 def _new_frames(
     page: Page, frames: Frames, terms: list[Term], defined: set[Frame]
 ) -> list[dict[str, Any]]:
@@ -167,23 +80,6 @@ def _new_frames(
         }
         for frame in new
     ]
-
-
-def _plain(page: Page, frames: Frames, body: Body, defined: set[Frame]) -> dict[str, Any]:
-    movement = page.derivation.newton_euler.movement
-    letter = page.drawing.letter(body.com)
-    formulae = []
-    for order in _ORDERS[1:]:
-        terms = getattr(movement, f"{order}_terms")(body.com)
-        value = signed_sum(frames.term(*term[:2]) for term in terms)
-        formulae.append(f"{vector_name(order, letter)}={value}")
-    new = _new_frames(page, frames, movement.acceleration_terms(body.com), defined)
-    return {
-        "body": body,
-        "formulae": formulae,
-        "frames": new,
-        "turns": bool(movement.omega(body.name)),
-    }
 
 
 def point_motion(

@@ -1,0 +1,151 @@
+"""The facts from which a statement is written, where the author has given none."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.sums import ZERO
+from mechsolve.algebra.trig import quarter_turns
+from mechsolve.analyses.mechanism_page import Noun
+from mechsolve.analyses.statement import givens
+from mechsolve.analyses.statement.asked import Asked, questions
+from mechsolve.analyses.statement.elements import Element, End, element, ends
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.pages import View
+from mechsolve.document.steps import Step
+from mechsolve.document.words import Phrase
+from mechsolve.model.fields import GROUND
+from mechsolve.model.mechanism import Body
+from mechsolve.model.questions import Setting
+from mechsolve.model.shapes import Rod, Round
+
+Constants = tuple[tuple[str, Step], ...]  # by their keys
+_CONSTANTS = ("stiffness", "length", "damping")
+
+
+class Goal(StrEnum):
+    """What is to be found, beside the questions and the small motions."""
+
+    EQUATIONS = auto()
+    LINK_MOTION = auto()
+    DRIVES = auto()
+    JOINT_FORCES = auto()
+
+
+@dataclass(frozen=True)
+class BodyFacts:
+    noun: Noun
+    light: bool
+    uniform: bool
+    sizes: list[tuple[str, Step]]  # its mass or weight, length and radius
+    is_support: bool
+    joint: str
+    parent: Noun | None  # or else the ground
+    own_point: Phrase  # at which the joint holds it
+    parent_point: Phrase
+    rough: bool
+    on_slope: bool
+
+
+@dataclass(frozen=True)
+class Connectors:
+    """A set of elements, and every pair of bodies that such a set joins."""
+
+    elements: list[tuple[str, Constants, int]]  # each kind, and how many there are
+    pairs: list[tuple[Noun, Noun]]
+
+
+@dataclass(frozen=True)
+class Description(View):
+    template = "sections/description"
+
+    bodies: list[BodyFacts]
+    connectors: list[Connectors]
+    loads: list[tuple[Element, End]]
+    constraints: list[tuple[Element, tuple[End, ...]]]
+    driven: list[Noun]
+    released: list[Step]  # where it starts, if that is from rest
+    freedoms: int
+    goal: Goal | None
+    vibration: list[str]  # the sections on small motions
+    questions: list[Asked]
+
+
+def view(page: TreePage) -> Description:
+    mechanism, asked = page.mechanism, questions(page)
+    owners = dict.fromkeys(mechanism.owners[q] for q in mechanism.motion)
+    return Description(
+        bodies=[_body(page, body) for body in mechanism.bodies.values()],
+        connectors=_connectors(page),
+        loads=[
+            (element(page, force), ends(page, force)[0])
+            for force in mechanism.forces
+            if not hasattr(force, "between")
+        ],
+        constraints=[(element(page, own), ends(page, own)) for own in mechanism.constraints],
+        driven=[page.noun(body) for body in owners if body.table == "bodies"],
+        released=_released(page) if asked or mechanism.simulation else [],
+        freedoms=len(mechanism.independent),
+        goal=_goal(page) if not asked or "forms" in page.sections else None,
+        vibration=[s for s in ("linearization", "modes", "harmonic") if s in page.sections],
+        questions=asked,
+    )
+
+
+def _body(page: TreePage, body: Body) -> BodyFacts:
+    shape, gravity = body.shape, page.mechanism.gravity
+    by_weight = shape.mass.has(gravity.symbols)
+    sizes = {"weight": shape.mass * gravity} if by_weight else {"mass": shape.mass}
+    sizes |= {key: getattr(shape, key, ZERO) for key in ("length", "radius")}
+    massless = not shape.mass and not shape.inertia and body.table == "bodies"
+    plain = isinstance(shape, Rod | Round) and not (shape.given_com or shape.given_inertia)
+    return BodyFacts(
+        noun=page.noun(body),
+        # Where every motion is prescribed, a missing mass is only one that does not matter.
+        light=massless and bool(page.mechanism.independent),
+        uniform=plain and not massless,
+        sizes=[(key, page.mention(value)) for key, value in sizes.items() if value],
+        is_support=body.table == "supports",
+        joint=body.joint.kind,
+        parent=None if body.parent == GROUND else page.noun(body.parent),
+        own_point=page.point(body.anchor),
+        parent_point=page.point(body.joint.to),
+        rough=body.name in page.derivation.names.frictions,
+        on_slope=bool(quarter_turns(getattr(body.joint, "axis", ZERO))[0]),
+    )
+
+
+def _connectors(page: TreePage) -> list[Connectors]:
+    groups: dict[frozenset[str], list[tuple[str, Constants]]] = defaultdict(list)
+    pairs: dict[frozenset[str], tuple[Noun, Noun]] = {}
+    for force in page.mechanism.forces:
+        if between := getattr(force, "between", None):
+            first, second = (getattr(end, "body", end) for end in between)
+            if first == GROUND:
+                first, second = second, first
+            facts, bodies = element(page, force), frozenset((first, second))
+            constants = tuple(own for own in facts.data if own[0] in _CONSTANTS and not facts.law)
+            groups[bodies].append((force.kind, constants))
+            pairs.setdefault(bodies, (page.noun(first), page.noun(second)))
+    alike = defaultdict(list)
+    for bodies, group in groups.items():
+        counted = tuple((*own, count) for own, count in Counter(group).items())
+        alike[counted].append(pairs[bodies])
+    return [Connectors(list(counted), joined) for counted, joined in alike.items()]
+
+
+def _released(page: TreePage) -> list[Step]:
+    mechanism = page.mechanism
+    if mechanism.motion or any(mechanism.initial_value(dot(q)) for q in mechanism.independent):
+        return []
+    start = mechanism.initial
+    return [givens.setting(page, q, start.get(q, Setting(ZERO))) for q in mechanism.independent]
+
+
+def _goal(page: TreePage) -> Goal:
+    if page.mechanism.independent:
+        return Goal.EQUATIONS
+    if page.mechanism.has_loops and "newton-euler" not in page.sections:
+        return Goal.LINK_MOTION
+    return Goal.DRIVES if page.mechanism.motion else Goal.JOINT_FORCES

@@ -1,0 +1,77 @@
+"""The statement of a planar mechanism: its words, its schematic and its given values."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from sympy import Symbol
+
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.statement import description, givens
+from mechsolve.analyses.statement.definitions import given_parameters
+from mechsolve.analyses.statement.givens import Given, GivenValues
+from mechsolve.analyses.statement.meanings import Kind, in_mechanism, named
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.figures import Figure
+from mechsolve.document.pages import View
+from mechsolve.document.words import Phrase, Prose
+from mechsolve.model import dimensions as dim
+from mechsolve.model.questions import Setting
+
+
+@dataclass(frozen=True)
+class StatementView(View):
+    template = "sections/statement"
+
+    words: Prose | View  # the author's, or else a description
+    figure: Figure
+    givens: GivenValues
+
+
+def view(page: TreePage, figure: Figure) -> StatementView:
+    """For a tree or a linkage."""
+    own, used = page.mechanism.statement, _used_symbols(page)
+    words = Prose(own) if own else description.view(page)
+    return StatementView(words, figure, given_values(page, used))
+
+
+def given_values(
+    page: MechanismPage, used: Collection[Symbol], with_zeros: bool = True
+) -> GivenValues:
+    """A number that was typed in place is given only if the page uses the letter made for it."""
+    mechanism = page.mechanism
+    constants = [
+        givens.parameter(page, name, own, in_mechanism(page, name, own))
+        for name, own in given_parameters(mechanism).items()
+        if name not in mechanism.static
+        and (own.value is not None or own.definition is not None)
+        and (not own.made_up or name in used)
+    ]
+    motion = [givens.law(page, q, law, named(Kind.MOTION)) for q, law in mechanism.motion.items()]
+    start = _initial_state(page, with_zeros) if mechanism.simulation or mechanism.initial else ()
+    return GivenValues.of(constants, [*givens.inputs(page), *motion, *start])
+
+
+def _initial_state(page: MechanismPage, with_zeros: bool) -> Iterator[Given]:
+    """Each coordinate, and those rates that the file gives."""
+    mechanism = page.mechanism
+    for q in mechanism.independent:
+        for name in (q, dot(q)):
+            setting = mechanism.initial.get(name, Setting(ZERO))
+            if setting.value or (with_zeros and (name == q or name in mechanism.initial)):
+                is_angle = mechanism.coordinates[q] == dim.ANGLE
+                meaning = Phrase("quantities.initial", is_angle=is_angle, is_rate=name != q)
+                yield Given.of(meaning, givens.setting(page, name, setting, "0"))
+
+
+def _used_symbols(page: TreePage) -> set[Symbol]:
+    """Those of the bodies' sizes and of the equations, but for what the solution itself names."""
+    mechanism, derivation = page.mechanism, page.derivation
+    free_bodies = derivation.newton_euler.free_bodies.values()
+    values: list[Sum] = [own.equation.residual for free in free_bodies for own in free.balances]
+    values += [tie.violation(derivation.lagrange.configuration) for tie in mechanism.ties]
+    for body in mechanism.bodies.values():
+        values += [getattr(body.shape, key, None) or ZERO for key in ("length", "radius", "mass")]
+    derived = {name for name, own in mechanism.parameters.items() if own.definition is not None}
+    return {name for value in values for name in value.symbols} - derived
