@@ -51,7 +51,7 @@ def our_simulation(file: str):
 
     from mechsolve.derive.derivation import derive_both, finish
     from mechsolve.simulate.dynamics import Dynamics
-    from mechsolve.simulate.trajectory import integrate
+    from mechsolve.simulate.integrate import integrate
 
     mechanism = _read(file)
     derivation = finish(derive_both(mechanism))

@@ -47,7 +47,7 @@ class Timing(NamedTuple):
 def partitioned(engine: Engine, tolerance: float) -> End:
     duration = engine.mechanism.simulation.duration
     run = engine.run(duration, tolerance)
-    return End(run.at(duration).pose.q, run.history.evaluations)
+    return End(run.at(duration).pose.q, run.evaluations)
 
 
 def baumgarte(engine: Engine, gain: float, tolerance: float) -> End:

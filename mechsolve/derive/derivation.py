@@ -48,13 +48,13 @@ class Row(NamedTuple):
         return Row(*(tidy(part.subs(values)) for part in self))
 
 
-class Rub(NamedTuple):
+class FrictionContact(NamedTuple):
     """Coulomb friction at a joint: f = μ|N| sgn(speed) while it slides."""
 
     body: str
     force: Symbol
-    coefficient: Sum
-    holding: Sum  # the coefficient at rest
+    mu_kinetic: Sum
+    mu_static: Sum
     normal_name: Symbol
     normal: Sum
     speed: Sum
@@ -63,7 +63,7 @@ class Rub(NamedTuple):
     @property
     def sliding(self) -> Sum:
         size = Sum.of(Magnitude(self.normal.expr))
-        return hold(self.coefficient) * size * Sum.of(Sign(self.speed.expr))
+        return hold(self.mu_kinetic) * size * Sum.of(Sign(self.speed.expr))
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Derivation:
     abbreviations: list[Abbreviation]
     steady: dict[Symbol, Sum]  # the rates of prescribed coordinates that are constant
     general_rows: dict[Symbol, Row]  # for any prescribed motion
-    rubs: tuple[Rub, ...]
+    friction_contacts: tuple[FrictionContact, ...]
 
     @cached_property
     def rows(self) -> dict[Symbol, Row]:
@@ -112,10 +112,10 @@ class Derivation:
     @cached_property
     def sliding_friction(self) -> dict[Symbol, Sum] | None:
         """The friction forces in terms of the state; None if they depend on the accelerations."""
-        unknown = {*self.accelerations, *(rub.force for rub in self.rubs)}
-        if any(rub.normal.has(unknown) for rub in self.rubs):
+        unknown = {*self.accelerations, *(contact.force for contact in self.friction_contacts)}
+        if any(contact.normal.has(unknown) for contact in self.friction_contacts):
             return None
-        return {rub.force: rub.sliding for rub in self.rubs}
+        return {contact.force: contact.sliding for contact in self.friction_contacts}
 
     @cached_property
     def solved_accelerations(self) -> dict[Symbol, Sum] | None:
@@ -180,13 +180,13 @@ def finish(methods: Methods) -> Derivation:
     for q in mechanism.motion:
         if not (speed := mechanism.time_functions[dot(q)]).has([TIME]):
             steady |= {dot(q): hold(speed), ddot(q): ZERO}
-    rubs = tuple(_rub(methods, body) for body in names.frictions)
+    contacts = tuple(_contact(methods, body) for body in names.frictions)
     return Derivation(
-        mechanism, names, namer, *methods[1:], preloads, abbreviations, steady, rows, rubs
+        mechanism, names, namer, *methods[1:], preloads, abbreviations, steady, rows, contacts
     )
 
 
-def _rub(methods: Methods, body: str) -> Rub:
+def _contact(methods: Methods, body: str) -> FrictionContact:
     method = methods.newton_euler
     free = method.free_bodies[body]
     joint = free.body.joint
@@ -195,4 +195,6 @@ def _rub(methods: Methods, body: str) -> Rub:
     slip = joint.slip(free.body.shape)
     wanted = Sum.of(name), slip, rate(slip, methods.names.mechanism.coordinates)
     closed = (tidy(method.closed(quantity)) for quantity in wanted)
-    return Rub(body, methods.names.frictions[body], joint.friction, joint.holding, name, *closed)
+    return FrictionContact(
+        body, methods.names.frictions[body], joint.friction, joint.holding, name, *closed
+    )

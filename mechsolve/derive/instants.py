@@ -1,6 +1,6 @@
 """Formulae for one instant: the state is put in, and the accelerations are solved for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from sympy import Expr, Symbol
 
@@ -68,15 +68,22 @@ class Moment:
     modes: tuple[int, ...]
     squares: dict[Symbol, Sum]  # the squares of rates, where energy gives them
     signs: Signs  # where there are mere symbols, `values` are made up, and only this tells a sign
+    # The steps and signs that act as friction, where the speed in them may be 0.
+    held: dict[Expr, Sum] = field(default_factory=dict)
 
     @property
     def pressed(self) -> tuple[int, ...]:
         """The sign of each rough contact's normal force."""
-        return tuple(-1 if self.values[rub.normal_name] < 0 else 1 for rub in self.derivation.rubs)
+        return tuple(
+            -1 if self.values[contact.normal_name] < 0 else 1
+            for contact in self.derivation.friction_contacts
+        )
 
     def put_in(self, value: Sum) -> Sum:
-        closed = self.derivation.newton_euler.closed(value).subs(self.known)
-        return self._squares_put_in(without_signs(closed, self.signs))
+        closed = self.derivation.newton_euler.closed(value)
+        if self.held:
+            closed = Sum.of(closed.expr.xreplace({call: v.expr for call, v in self.held.items()}))
+        return self._squares_put_in(without_signs(closed.subs(self.known), self.signs))
 
     def _squares_put_in(self, value: Sum) -> Sum:
         def square(atom: Expr, power: int) -> Sum | None:
@@ -93,17 +100,26 @@ class Moment:
 
     def friction_laws(self) -> list[Sum]:
         laws = []
-        for rub, mode, side in zip(self.derivation.rubs, self.modes, self.pressed, strict=True):
-            pressed = rub.normal * side
+        for contact, mode, side in zip(
+            self.derivation.friction_contacts, self.modes, self.pressed, strict=True
+        ):
+            pressed = contact.normal * side
             laws.append(
-                hold(rub.coefficient) * pressed * mode - rub.force if mode else rub.acceleration
+                hold(contact.mu_kinetic) * pressed * mode - contact.force
+                if mode
+                else contact.acceleration
             )
         return laws
 
     def solved(self, friction_laws: list[Sum] | None = None) -> dict[Symbol, Sum]:
         """The accelerations and friction forces that have a short formula."""
-        unknowns = [*self.derivation.accelerations, *(rub.force for rub in self.derivation.rubs)]
-        if len(unknowns) > MOST_UNKNOWNS:
+        unknowns = [
+            *self.derivation.accelerations,
+            *(contact.force for contact in self.derivation.friction_contacts),
+        ]
+        # Friction that is typed as a sign has no formula while it sticks.
+        sticks = any(value.expr not in (-1, 1) for value in self.held.values())
+        if len(unknowns) > MOST_UNKNOWNS or sticks:
             return {}
         rows = [row.equation.residual for row in self.derivation.rows.values()]
         laws = self.friction_laws() if friction_laws is None else friction_laws

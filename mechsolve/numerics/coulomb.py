@@ -44,15 +44,14 @@ class Friction:
     the size of the system does not matter.
     """
 
-    def __init__(self, rows: Array, grips: Array, holds: Array | None = None) -> None:
-        """`grips` are the coefficients while sliding, and `holds` those at rest, if larger."""
-        self.grips, self.size = grips, len(rows) - 2 * len(grips)
-        self.holds = grips if holds is None else holds
+    def __init__(self, rows: Array, mu_kinetic: Array, mu_static: Array | None = None) -> None:
+        self.mu_kinetic, self.size = mu_kinetic, len(rows) - 2 * len(mu_kinetic)
+        self.mu_static = mu_kinetic if mu_static is None else mu_static
         self.units, weights = _scales(rows, self.size)
         scaled = rows * weights[:, None] * np.append(self.units, 1)
-        self._normals = rows[self.size : self.size + len(grips)]
+        self._normals = rows[self.size : self.size + len(mu_kinetic)]
         self.motion, self.normals, self.gains = np.split(
-            scaled, [self.size, self.size + len(grips)]
+            scaled, [self.size, self.size + len(mu_kinetic)]
         )
 
     def solve(self, modes: Modes) -> Array:
@@ -65,7 +64,7 @@ class Friction:
 
     def modes(self, speeds: Sequence[float]) -> Modes:
         """A slider at rest sticks if it can; otherwise it must start the way that it slides."""
-        moving = tuple(int(np.sign(speed)) * (abs(speed) >= SLIGHT) for speed in speeds)
+        moving = tuple(int(np.sign(speed)) if abs(speed) >= SLIGHT else 0 for speed in speeds)
         if moving.count(0) > EXHAUSTIVE:
             return self._released(moving)
         choices = product(*((mode,) if mode else (0, 1, -1) for mode in moving))
@@ -76,7 +75,7 @@ class Friction:
             if next(self._misfits(moving, modes, unknowns), None) is None
         ]
         # Between its two limits a slider could stick or slide, and from rest it sticks.
-        firm = [k for k, hold in enumerate(self.holds) if hold > self.grips[k]]
+        firm = [k for k, mu in enumerate(self.mu_static) if mu > self.mu_kinetic[k]]
         stuck = [k for k in firm if found and not found[0][0][k]]
         self._only([unknowns for modes, unknowns in found if not any(modes[k] for k in stuck)])
         return found[0][0]
@@ -102,7 +101,7 @@ class Friction:
 
     def limits(self, unknowns: Array) -> Array:
         """The most friction that each slider can supply at rest."""
-        return self.holds * abs(self._normals @ np.append(unknowns, 1))
+        return self.mu_static * abs(self._normals @ np.append(unknowns, 1))
 
     def _solutions(self, modes: Modes) -> list[Array]:
         """|N| makes the equations piecewise linear, so each sign of each N is tried."""
@@ -123,7 +122,7 @@ class Friction:
     def _with_signs(self, modes: Modes, signs: NDArray[np.integer]) -> tuple[Array, Array] | None:
         """The unknowns, and which normal forces belie their signs."""
         own = np.eye(self.size + len(modes) + 1)[self.size : -1]
-        slipping = own - (signs * modes * self.grips)[:, None] * self.normals
+        slipping = own - (signs * modes * self.mu_kinetic)[:, None] * self.normals
         laws = np.where(np.array(modes)[:, None], slipping, self.gains)
         unknowns = self._least_friction(np.vstack([self.motion, laws]))
         if unknowns is None:

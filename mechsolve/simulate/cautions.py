@@ -11,7 +11,7 @@ from mechsolve.derive.measures import contact_force
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.joints import Roller, Slider
 from mechsolve.model.shapes import Block, Plate
-from mechsolve.simulate.events import first_zero
+from mechsolve.simulate.events import first_negative
 from mechsolve.simulate.trajectory import Trajectory
 
 
@@ -48,7 +48,7 @@ def cautions(
     for caution in watched:
         time = 0.0 if evaluate(caution.force, start) < -1e-9 else None
         if trajectory and abs(trajectory.history([caution.force])).max() > 1e-9:
-            time = first_zero(trajectory, caution.force, falling=True)
+            time = first_negative(trajectory, caution.force)
         if time is not None:
             found.append(caution._replace(time=time))
     return found

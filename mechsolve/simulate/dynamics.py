@@ -1,95 +1,170 @@
-"""The equations of motion as a numeric function of the state, with Coulomb friction."""
+"""A planar tree's equations of motion as numeric functions of the state, with Coulomb friction."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 from mechsolve.algebra.linear import elimination_steps
-from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate
+from mechsolve.algebra.numeric import compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, dot
-from mechsolve.algebra.sums import Sum
-from mechsolve.derive.derivation import Derivation
-from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
+from mechsolve.algebra.sums import ZERO, Sum, total
+from mechsolve.derive.derivation import Derivation, Row
+from mechsolve.model.faults import KeyPath, raise_if_internal
+from mechsolve.model.forces import AppliedForce, AppliedTorque
+from mechsolve.model.questions import Simulation
 from mechsolve.numerics.coulomb import Friction, Modes, Paradox
+from mechsolve.numerics.steppers import Rates
+from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, singular
+from mechsolve.simulate.formulation import Mode, Sampling, Start
+from mechsolve.simulate.piecewise import Piecewise
+from mechsolve.simulate.switches import Switches, rate_rows
+from mechsolve.simulate.trajectory import Trajectory
 
 Array = NDArray[np.floating]
+Compiled = Callable[..., list[float]]
 MOST_UNROLLED = 12  # freedoms; for more, LAPACK is quicker than generated code
+DISSIPATIVE = ("damper", "torsion-damper", "drag", "friction")
 
 
 class Instant(NamedTuple):
     time: float
     state: Array  # the independent coordinates, then their rates
     unknowns: Array  # their accelerations, then the friction forces
+    mode: Mode
+    jumps: list[float]  # the values of the steps and signs of the state
 
     @property
     def arguments(self) -> list[float]:
-        return [self.time, *self.state.tolist(), *self.unknowns.tolist()]
+        return [self.time, *self.state.tolist(), *self.jumps, *self.unknowns.tolist()]
 
 
 class Singular(ArithmeticError):
     """The equations do not fix the accelerations at this state."""
 
 
-class Dynamics:
+def powers(derivation: Derivation) -> tuple[Sum, Sum]:
+    """The power of the inputs, and that of dampers and friction, by Lagrange's virtual work."""
+    method, mechanism = derivation.lagrange, derivation.mechanism
+    supplied, lost = (
+        total(
+            effort.work.effort * effort.work.speed
+            for effort in method.efforts
+            if (effort.kind in DISSIPATIVE) == dissipative
+        )
+        for dissipative in (False, True)
+    )
+    # A spring whose stiffness or anchor is changed in time has work done on it.
+    inputs = {name: given.definition for name, given in mechanism.inputs.items()}
+    return supplied + method.potential.subs(inputs).diff(TIME), lost
+
+
+class Dynamics(Piecewise):
     """Every equation is linear in the unknowns, so each is kept as its row [coefficients, rest]."""
+
+    sampling = Sampling(per_step=4, fewest=800, most=6000, ends_inside=False)
 
     def __init__(self, derivation: Derivation) -> None:
         self.derivation = derivation
-        mechanism, self.rubs = derivation.mechanism, derivation.rubs
+        mechanism, self.contacts = derivation.mechanism, derivation.friction_contacts
         self.size = len(mechanism.independent)
         self.states = [*mechanism.independent, *map(dot, mechanism.independent)]
-        self.unknowns = [*derivation.accelerations, *(rub.force for rub in self.rubs)]
-        self._direct: dict[Modes, Callable[..., list[float]] | None] = {}
-        self._observers: dict[tuple[Sum, ...], Callable[..., list[float]]] = {}
-        self.speeds = self._of_state([rub.speed for rub in self.rubs])
-        self.grips = np.array([evaluate(rub.coefficient, mechanism.values) for rub in self.rubs])
-        self.holds = np.array([evaluate(rub.holding, mechanism.values) for rub in self.rubs])
+        self.unknowns = [*derivation.accelerations, *(c.force for c in self.contacts)]
+        self._solvers: dict[Modes, Compiled | None] = {}
+        self._rates: dict[Modes, Compiled | None] = {}
+        self._observers: dict[tuple[Sum, ...], Compiled] = {}
+        self._speeds = self._compiled([contact.speed for contact in self.contacts])
+        self.mu_kinetic = np.array(
+            [evaluate(c.mu_kinetic, mechanism.values) for c in self.contacts]
+        )
+        self.mu_static = np.array([evaluate(c.mu_static, mechanism.values) for c in self.contacts])
 
     @cached_property
-    def _rows(self) -> Callable[..., list[float]]:
-        linear = [row.equation.residual for row in self.derivation.rows.values()]
-        linear += [rub.normal for rub in self.rubs] + [rub.acceleration for rub in self.rubs]
-        unknowns = self.unknowns
-        return self._of_state(
-            [entry for row in linear for entry in (*map(row.diff, unknowns), row.at_zero(unknowns))]
+    def switches(self) -> Switches:
+        derivation, mechanism = self.derivation, self.derivation.mechanism
+        laws = [row.equation.residual for row in derivation.rows.values()]
+        laws += [*derivation.definitions.values(), *(c.normal for c in self.contacts)]
+        laws += [effort.work.effort for effort in derivation.lagrange.efforts]
+        typed = [f.value for f in mechanism.forces if isinstance(f, AppliedForce | AppliedTorque)]
+        typed += mechanism.time_functions.values()
+        return Switches(laws, typed, derivation.definitions, mechanism.values, self.states)
+
+    def _compiled(
+        self,
+        outputs: Sequence[Sum],
+        given: Sequence[Expr] = (),
+        more: dict[Symbol, Sum] | None = None,
+    ) -> Compiled:
+        """A function of time, the state and whatever else is given."""
+        values, definitions = self.derivation.mechanism.values, self.derivation.definitions
+        return compile_sums(
+            outputs, [TIME, *self.states, *given], values, definitions | (more or {})
         )
 
-    def direct(self, outputs: Sequence[Sum], modes: Modes) -> Callable[..., list[float]] | None:
-        """Any expressions from time and the state alone, with the linear solve written out in full.
+    def _direct(self, outputs: Sequence[Sum], slips: Modes) -> Compiled | None:
+        """Any expressions with no unknown given, and the linear solve written out in full.
 
         None where friction needs a search among cases, or the system is large.
         """
-        derivation = self.derivation
-        if derivation.sliding_friction is None or 0 in modes or self.size > MOST_UNROLLED:
+        if self.derivation.sliding_friction is None or 0 in slips or self.size > MOST_UNROLLED:
             return None
         friction = {
-            rub.force: rub._replace(speed=Sum.of(mode)).sliding
-            for rub, mode in zip(self.rubs, modes, strict=True)
+            contact.force: contact._replace(speed=Sum.of(slip)).sliding
+            for contact, slip in zip(self.contacts, slips, strict=True)
         }
-        return self._of_state(outputs, self._elimination | friction)
+        return self._compiled(outputs, self.switches.calls, self._elimination | friction)
 
     @cached_property
     def _elimination(self) -> dict[Symbol, Sum]:
         derivation = self.derivation
         return elimination_steps(derivation.mass, derivation.load, derivation.accelerations)
 
-    def _of_state(
-        self, outputs: Sequence[Sum], more: dict[Symbol, Sum] | None = None
-    ) -> Callable[..., list[float]]:
-        values, definitions = self.derivation.mechanism.values, self.derivation.definitions
-        return compile_sums(outputs, [TIME, *self.states], values, definitions | (more or {}))
+    # One instant.
+
+    def initial_state(self) -> Array:
+        mechanism = self.derivation.mechanism
+        return np.array(
+            [evaluate(mechanism.initial_value(s), mechanism.values) for s in self.states]
+        )
+
+    def instant(self, time: float, state: Array, path: KeyPath = ("initial",)) -> Instant:
+        """With each contact sticking or slipping as it must."""
+        try:
+            mode, state = self.settle(time, Start(Mode(), state))
+            return self.solve(time, state, mode)
+        except (ArithmeticError, ValueError) as error:
+            raise_if_internal(error)
+            raise self._breakdown(error, time, state, path).fault from None
+
+    def solve(self, time: float, state: Array, mode: Mode) -> Instant:
+        return self._solved(time, state, mode, self.read_jumps(time, state, mode))
+
+    def _solved(self, time: float, state: Array, mode: Mode, jumps: list[float]) -> Instant:
+        if mode.slips not in self._solvers:
+            self._solvers[mode.slips] = self._direct(list(map(Sum.of, self.unknowns)), mode.slips)
+        if direct := self._solvers[mode.slips]:
+            # After a division by zero, the general way below tells what the cause is.
+            with suppress(ZeroDivisionError):
+                unknowns = np.array(direct(time, *state.tolist(), *jumps))
+                return Instant(time, state, unknowns, mode, jumps)
+        rows = self.friction_rows(time, state, mode, jumps)
+        if self.contacts:
+            unknowns = Friction(rows, self.mu_kinetic, self.mu_static).solve(mode.slips)
+        else:
+            try:
+                unknowns = np.linalg.solve(rows[:, :-1], -rows[:, -1])
+            except np.linalg.LinAlgError:
+                raise Singular from None
+        return Instant(time, state, unknowns, mode, jumps)
 
     def observer(self, outputs: Sequence[Sum]) -> Callable[[Instant], list[float]]:
-        """The values of any expressions at an instant."""
-        values, definitions = self.derivation.mechanism.values, self.derivation.definitions
         if (key := tuple(outputs)) not in self._observers:
-            arguments = [TIME, *self.states, *self.unknowns]
-            self._observers[key] = compile_sums(outputs, arguments, values, definitions)
+            self._observers[key] = self._compiled(outputs, [*self.switches.calls, *self.unknowns])
         function = self._observers[key]
         return lambda instant: function(*instant.arguments)
 
@@ -99,69 +174,95 @@ class Dynamics:
         found = self.observer(list(map(Sum.of, names)))(instant)
         return self.derivation.mechanism.values | dict(zip(names, found, strict=True))
 
-    def initial_state(self) -> Array:
-        mechanism = self.derivation.mechanism
-        return np.array(
-            [evaluate(mechanism.initial_value(s), mechanism.values) for s in self.states]
-        )
+    def stored_energies(self, instants: Sequence[Instant]) -> Array:
+        method = self.derivation.lagrange
+        return np.array(list(map(self.observer([method.kinetic, method.potential]), instants))).T
 
-    def instant(self, time: float, state: Array, path: KeyPath = ("initial",)) -> Instant:
-        """With each slider sticking or slipping as it must."""
-        try:
-            return self.solve(time, state, self.modes_at(time, state))
-        except (Singular, *UNDEFINED) as error:
-            raise self.breakdown(error, time, state, path) from None
+    # For the event loop.
 
-    def breakdown(self, error: Exception, time: float, state: Array, path: KeyPath) -> Fault:
-        if isinstance(error, Fault):
-            return error
-        raise_if_internal(error)
-        where = ", ".join(f"{s} = {x:.4g}" for s, x in zip(self.states, state, strict=False))
-        cause = (
-            "the mass matrix is singular" if isinstance(error, Singular) else "a force is undefined"
-        )
-        hint = "start from another state: a radius or the length of a spring may be zero here"
-        return Fault(f"{cause} at t = {time:.4g} s, where {where}", hint, path)
+    def start(self) -> Start:
+        return Start(Mode(), self.initial_state())
 
-    def rows(self, time: float, state: Array) -> Array:
-        return np.array(self._rows(time, *state.tolist())).reshape(-1, len(self.unknowns) + 1)
+    @cached_property
+    def _powers(self) -> tuple[Sum, Sum]:
+        return powers(self.derivation)
 
-    def solve(self, time: float, state: Array, modes: Modes) -> Instant:
-        if modes not in self._direct:
-            self._direct[modes] = self.direct(list(map(Sum.of, self.unknowns)), modes)
-        if direct := self._direct[modes]:
-            # After a division by zero, the general way below tells what the cause is.
-            with suppress(ZeroDivisionError):
-                return Instant(time, state, np.array(direct(time, *state.tolist())))
-        rows = self.rows(time, state)
-        if not self.rubs:
-            try:
-                return Instant(time, state, np.linalg.solve(rows[:, :-1], -rows[:, -1]))
-            except np.linalg.LinAlgError:
-                raise Singular from None
-        with self._unique(time):
-            return Instant(time, state, Friction(rows, self.grips, self.holds).solve(modes))
+    def rates(self, mode: Mode, settings: Simulation) -> Rates:
+        n, jumping = self.size, bool(self.switches.jumps)
+        if mode.slips not in self._rates:
+            gains = map(Sum.of, (*self.states[n:], *self.unknowns[:n]))
+            self._rates[mode.slips] = self._direct([*gains, *self._powers], mode.slips)
+        direct = self._rates[mode.slips]
 
-    def margins(self, instant: Instant) -> Array:
-        friction = Friction(self.rows(instant.time, instant.state), self.grips, self.holds)
-        return friction.margins(instant.unknowns)
+        def rates(time: float, values: Array) -> list[float] | Array:
+            jumps = self.held_jumps(time, values[:-2], mode) if jumping else []
+            if direct:
+                try:
+                    return direct(time, *values.tolist()[:-2], *jumps)
+                except ZeroDivisionError:
+                    pass  # the general way tells what the cause is
+            instant = self._solved(time, values[:-2], mode, jumps)
+            works = self.observer(self._powers)(instant)
+            return np.concatenate([values[n:-2], instant.unknowns[:n], works])
 
-    def modes_at(self, time: float, state: Array) -> Modes:
-        if not self.rubs:
-            return ()
-        with self._unique(time):
-            friction = Friction(self.rows(time, state), self.grips, self.holds)
-            return friction.modes(self.speeds(time, *state.tolist()))
+        return rates
 
-    @contextmanager
-    def _unique(self, time: float) -> Iterator[None]:
-        try:
-            yield
-        except Paradox as paradox:
-            body = self.derivation.mechanism.bodies[self.rubs[0].body]
-            raise Fault(
-                f"at t = {time:.4g} s the friction has no unique solution: the equations have "
-                f"{paradox} (Painlevé's paradox)",
-                "with so large a coefficient a rigid contact jams; lower it, or change the state",
-                (*body.path, "joint", "friction"),
-            ) from None
+    def ending(self, error: Exception, time: float, start: Start) -> Ending:
+        return self._breakdown(error, time, start.state, ("simulation", "duration"))
+
+    def _breakdown(self, error: Exception, time: float, state: Array, path: KeyPath) -> Ending:
+        if isinstance(error, TooLong):
+            return Ending(time, Cause.EFFORT, error.fault(time))
+        if isinstance(error, Paradox):
+            bodies = self.derivation.mechanism.bodies
+            return jammed(error, time, [bodies[contact.body].path for contact in self.contacts])
+        where = ", ".join(f"{s} = {x:.4g}" for s, x in zip(self.states, state, strict=True))
+        when = f"at t = {time:.4g} s, where {where}"
+        unbounded = isinstance(error, OverflowError)
+        return singular(time, when, path, unbounded, isinstance(error, Singular))
+
+    @cached_property
+    def by_lagrange(self) -> "Dynamics":
+        """The same system, moved by Lagrange's equations and by another integrator."""
+        equations = {q: self.derivation.lagrange.rows[q].equation for q in self.derivation.rows}
+        rows = {q: Row(equation.lhs, ZERO, equation.rhs) for q, equation in equations.items()}
+        other = Dynamics(replace(self.derivation, general_rows=rows))
+        other.always_stiff = True
+        return other
+
+    def second_opinion(self, settings: Simulation) -> tuple["Dynamics", Simulation]:
+        return self.by_lagrange, replace(settings, tolerance=min(settings.tolerance, 1e-10) / 100)
+
+    # For friction and switches.
+
+    def slip_speeds(self, time: float, state: Array, mode: Mode) -> list[float]:
+        return self._speeds(time, *state.tolist())
+
+    def friction_rows(self, time: float, state: Array, mode: Mode, jumps: list[float]) -> Array:
+        entries = self._rows(time, *state.tolist(), *jumps)
+        return np.array(entries).reshape(-1, len(self.unknowns) + 1)
+
+    def watched(self, time: float, state: Array, mode: Mode) -> list[float]:
+        return self._watched(time, *state.tolist())
+
+    def surface_rates(self, time: float, state: Array, mode: Mode) -> Array:
+        return np.reshape(self._surface_rates(time, *state.tolist()), (-1, self.size + 1))
+
+    @cached_property
+    def _rows(self) -> Compiled:
+        linear = [row.equation.residual for row in self.derivation.rows.values()]
+        linear += [c.normal for c in self.contacts] + [c.acceleration for c in self.contacts]
+        unknowns = self.unknowns
+        rows = ((*map(row.diff, unknowns), row.at_zero(unknowns)) for row in linear)
+        return self._compiled([entry for row in rows for entry in row], self.switches.calls)
+
+    @cached_property
+    def _watched(self) -> Compiled:
+        return self._compiled(self.switches.watched)
+
+    @cached_property
+    def _surface_rates(self) -> Compiled:
+        return self._compiled(rate_rows(self.switches.surfaces, self.states[: self.size]))
+
+
+TreeTrajectory = Trajectory[Instant, Dynamics]

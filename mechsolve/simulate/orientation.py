@@ -173,7 +173,7 @@ def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
     else:
         spans = SPANS if waits else SPANS[:1]
     for span in spans:
-        yield from engine.run(span, 1e-8).snapshots
+        yield from engine.run(span, 1e-8).instants
 
 
 def _sense(snapshot: "Snapshot", force: Open) -> int:

@@ -89,23 +89,23 @@ def _is_chosen(derivation: Derivation, point: SamplePoint, name: Any) -> bool:
 
 def _accelerate(derivation: Derivation, point: SamplePoint) -> None:
     """Add the accelerations and the sliding friction that go with the point's state."""
-    rubs = derivation.rubs
-    unknowns = [*derivation.accelerations, *(rub.force for rub in rubs)]
+    contacts = derivation.friction_contacts
+    unknowns = [*derivation.accelerations, *(contact.force for contact in contacts)]
     rows = [row.equation.residual for row in derivation.rows.values()]
-    for signs in product((1, -1), repeat=len(rubs)) if unknowns else ():
+    for signs in product((1, -1), repeat=len(contacts)) if unknowns else ():
         laws = [
-            rub.coefficient
-            * rub.normal
+            contact.mu_kinetic
+            * contact.normal
             * sign
-            * int(mpmath.sign(evaluate(rub.speed, point, mpmath)))
-            - rub.force
-            for rub, sign in zip(rubs, signs, strict=True)
+            * int(mpmath.sign(evaluate(contact.speed, point, mpmath)))
+            - contact.force
+            for contact, sign in zip(contacts, signs, strict=True)
         ]
         matrix = [[evaluate(r.diff(u), point, mpmath) for u in unknowns] for r in rows + laws]
         rest = [-evaluate(r.at_zero(unknowns), point, mpmath) for r in rows + laws]
         point.update(zip(unknowns, mpmath.lu_solve(matrix, rest), strict=True))
         if all(
-            evaluate(r.normal, point, mpmath) * s >= 0 for r, s in zip(rubs, signs, strict=True)
+            evaluate(r.normal, point, mpmath) * s >= 0 for r, s in zip(contacts, signs, strict=True)
         ):
             return
     if unknowns:

@@ -14,7 +14,7 @@ from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import QUARTER
-from mechsolve.derive.derivation import Derivation, Rub
+from mechsolve.derive.derivation import Derivation, FrictionContact
 from mechsolve.derive.instants import Moment, start_signs, start_state
 from mechsolve.model.assumptions import Assumption, Condition, conditions
 from mechsolve.model.faults import Fault
@@ -60,8 +60,8 @@ def _by_case(
     """Trial values, grouped by how the contacts behave at the start; the wanted case first."""
     signs = start_signs(derivation)
     smooth = Moment(derivation, start_state(derivation), {}, (), {}, signs)
-    solved = smooth.solved([Sum.of(rub.force) for rub in derivation.rubs])
-    wishes = [_wish(rub, smooth, solved, questions) for rub in derivation.rubs]
+    solved = smooth.solved([Sum.of(contact.force) for contact in derivation.friction_contacts])
+    wishes = [_wish(contact, smooth, solved, questions) for contact in derivation.friction_contacts]
     others: dict[tuple[int, ...], list[Examiner]] = {}
 
     def wanted() -> Iterator[Examiner]:
@@ -85,18 +85,21 @@ def _by_case(
 
 
 def _wish(
-    rub: Rub, smooth: Moment, solved: dict[sympy.Symbol, Sum], questions: Sequence[Question]
+    contact: FrictionContact,
+    smooth: Moment,
+    solved: dict[sympy.Symbol, Sum],
+    questions: Sequence[Question],
 ) -> tuple[tuple[int, ...], int]:
     """A contact's modes, the most wanted first; and the wanted sign of its normal force."""
     mechanism, signs = smooth.derivation.mechanism, smooth.signs
     speed, gain, normal = (
         smooth.put_in(value).subs(solved).opened()
-        for value in (rub.speed, rub.acceleration, rub.normal)
+        for value in (contact.speed, contact.acceleration, contact.normal)
     )
     weight = normal.part_with(mechanism.gravity_symbols)
     side = signs.of(normal) or signs.of(weight) or 1
     goals = (
-        rub.speed.diff(dot(when.variable)) * (when.setting.value - start)
+        contact.speed.diff(dot(when.variable)) * (when.setting.value - start)
         for when in (question.when for question in questions)
         if isinstance(when, Reaches) and when.variable in mechanism.independent
         for start in [mechanism.initial_value(when.variable)]
@@ -107,7 +110,7 @@ def _wish(
     sense = next(filter(None, map(signs.of, hints)), 1)
     # Sliding friction is no question. Asked for with nothing of the motion, it holds the body.
     holds = all(q.quantity in _FORCES and not (q.when or q.extreme) for q in questions) and any(
-        q.quantity == "friction" and q.subject == rub.body for q in questions
+        q.quantity == "friction" and q.subject == contact.body for q in questions
     )
     return ((0, sense, -sense) if holds and not speed else (sense, -sense, 0)), side
 
@@ -118,9 +121,9 @@ def _answers(examiner: Examiner, questions: Sequence[Question]) -> list[Finding]
     solved = start.solved()
     # A body that starts from rest gains speed the way that it slides.
     gains = [
-        start.formula(rub.acceleration, solved) * mode
-        for rub, mode in zip(start.derivation.rubs, start.modes, strict=True)
-        if mode and not start.put_in(rub.speed)
+        start.formula(contact.acceleration, solved) * mode
+        for contact, mode in zip(start.derivation.friction_contacts, start.modes, strict=True)
+        if mode and not start.put_in(contact.speed)
     ]
     examiner.assume([*gains, *(c.excess for own in shared for c in own.conditions)])
     findings = [examiner.answer(question) for question in questions]
@@ -129,23 +132,32 @@ def _answers(examiner: Examiner, questions: Sequence[Question]) -> list[Finding]
 
 
 def _contact(start: Moment, index: int) -> Assumption:
-    rub, mode, side = start.derivation.rubs[index], start.modes[index], start.pressed[index]
+    contact, mode, side = (
+        start.derivation.friction_contacts[index],
+        start.modes[index],
+        start.pressed[index],
+    )
     solved, signs = start.solved(), start.signs
-    normal = start.formula(rub.normal, solved)
+    normal = start.formula(contact.normal, solved)
     pressing = conditions([normal * side], signs, strict=False)
     shown = (normal, side) if pressing else None
     if not mode:
-        limit, needed = rub.holding * normal * side, start.formula(Sum.of(rub.force), solved)
+        limit, needed = (
+            contact.mu_static * normal * side,
+            start.formula(Sum.of(contact.force), solved),
+        )
         size = signs.magnitude(needed)
         holding = conditions([limit - size], signs, strict=False)
-        return Assumption("sticks", holding + pressing, rub.body, 0, shown)
-    moving = start.put_in(rub.speed) * mode
+        return Assumption("sticks", holding + pressing, contact.body, 0, shown)
+    moving = start.put_in(contact.speed) * mode
     if not moving:
-        moving = start.formula(rub.acceleration, solved) * mode
+        moving = start.formula(contact.acceleration, solved) * mode
         stuck = replace(start, modes=(*start.modes[:index], 0, *start.modes[index + 1 :]))
-        if rub.holding != rub.coefficient and (held := stuck.solved()):
-            moving = stuck.formula(Sum.of(rub.force) * mode - rub.holding * rub.normal * side, held)
-    return Assumption("slides", conditions([moving], signs) + pressing, rub.body, mode, shown)
+        if contact.mu_static != contact.mu_kinetic and (held := stuck.solved()):
+            moving = stuck.formula(
+                Sum.of(contact.force) * mode - contact.mu_static * contact.normal * side, held
+            )
+    return Assumption("slides", conditions([moving], signs) + pressing, contact.body, mode, shown)
 
 
 def _symbols_taken(derivation: Derivation, signs: Signs) -> list[Assumption]:

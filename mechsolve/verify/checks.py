@@ -1,5 +1,6 @@
 """The record of one check."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -33,7 +34,15 @@ def vanishes(name: str, differences: Iterable[tuple[str, Sum]], sampler: Sampler
     return Check(name, level, not details, "\n".join(details))
 
 
+def worst(errors: Iterable[float]) -> float:
+    """The largest. It is NaN, which fails every check, if one is NaN or there are none."""
+    found = list(errors)
+    return math.nan if not found or any(map(math.isnan, found)) else float(max(found))
+
+
 def close(name: str, error: float, allowed: float, what: str) -> Check:
     passed = bool(error <= allowed)
+    if math.isnan(error):
+        return Check(name, "numeric", False, "nothing could be compared, or a value is undefined")
     detail = "" if passed else f"{what} by {error:.3g}, where {allowed:.3g} is allowed"
     return Check(name, "numeric", passed, detail)

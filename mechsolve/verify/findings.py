@@ -13,9 +13,9 @@ from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.signs import has_value
-from mechsolve.algebra.sums import ZERO, Sum, inside, is_root
+from mechsolve.algebra.sums import ZERO, Sum, exact, inside, is_root
 from mechsolve.derive.conservation import EnergyRoute, energy_route
-from mechsolve.derive.derivation import Derivation, Row, Rub
+from mechsolve.derive.derivation import Derivation, FrictionContact
 from mechsolve.derive.instants import Moment, exact_value, start_signs, start_state
 from mechsolve.derive.measures import Measure, measure
 from mechsolve.derive.uniform import UniformRoute, uniform_route
@@ -26,9 +26,12 @@ from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
 from mechsolve.numerics.coulomb import SLIGHT, Friction, Modes, Paradox
 from mechsolve.simulate.dynamics import Dynamics, Instant
-from mechsolve.simulate.events import first_zero, greatest
-from mechsolve.simulate.trajectory import Trajectory, integrate
-from mechsolve.verify.checks import Check, close
+from mechsolve.simulate.events import Signal, first_zero, greatest, signal_of
+from mechsolve.simulate.integrate import follow, second_run
+from mechsolve.simulate.trajectory import Trajectory
+from mechsolve.verify.checks import Check, close, worst
+from mechsolve.verify.friction import check_joint_friction
+from mechsolve.verify.moments import check_extreme, check_moment
 
 # Without [simulation], how long to wait for a moment to come, in seconds.
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
@@ -38,7 +41,7 @@ MOST_STEPS = 400  # with made-up values, a run of more has swung often enough to
 class Trial(NamedTuple):
     """The friction that a contact needs to stick at the start, and the most that it has."""
 
-    rub: Rub
+    contact: FrictionContact
     needed: float
     limit: float
 
@@ -71,26 +74,17 @@ class Examiner:
         filled = {s: replace(p, value=values.get(s)) for s, p in mechanism.parameters.items()}
         self.derivation, self._signs = derivation, start_signs(derivation)
         self._numeric = replace(derivation, mechanism=replace(mechanism, parameters=filled))
-        self._runs: dict[tuple[bool, float], Trajectory] = {}
-        if trajectory:
-            self._runs[False, trajectory.duration] = trajectory
+        self._runs = {trajectory.duration: trajectory} if trajectory else {}
+        self._second_runs: dict[Trajectory, Trajectory] = {}
 
     @cached_property
     def dynamics(self) -> Dynamics:
         return Dynamics(self._numeric)
 
-    @cached_property
-    def rival(self) -> Dynamics:
-        """The same system, moved by Lagrange's equations."""
-        rows = {q: self.derivation.lagrange.rows[q].equation for q in self.derivation.rows}
-        theirs = {q: Row(row.lhs, ZERO, row.rhs) for q, row in rows.items()}
-        return Dynamics(replace(self._numeric, general_rows=theirs))
-
     @property
     def start(self) -> Moment:
         instant = self.dynamics.instant(0.0, self.dynamics.initial_state())
-        modes = self.dynamics.modes_at(0.0, instant.state)
-        return self._moment(instant, modes, start_state(self.derivation), self._signs)
+        return self._moment(instant, start_state(self.derivation), self._signs)
 
     def assume(self, positive: Iterable[Sum]) -> None:
         self._signs = self._signs.assuming(positive)
@@ -99,33 +93,30 @@ class Examiner:
     def _trials(self) -> tuple[Trial, ...]:
         """Each contact that starts at rest is supposed to stick, with the others as they are."""
         dynamics = self.dynamics
-        if not dynamics.rubs or not self.derivation.mechanism.has_numbers:
+        if not dynamics.contacts or not self.derivation.mechanism.has_numbers:
             return ()
-        state = dynamics.initial_state()
-        modes, found = dynamics.modes_at(0.0, state), []
-        law = Friction(dynamics.rows(0.0, state), dynamics.grips, dynamics.holds)
-        for k, speed in enumerate(dynamics.speeds(0.0, *state.tolist())):
+        time, state, _, mode, jumps = dynamics.instant(0.0, dynamics.initial_state())
+        rows, modes, found = dynamics.friction_rows(time, state, mode, jumps), mode.slips, []
+        law = Friction(rows, dynamics.mu_kinetic, dynamics.mu_static)
+        for k, speed in enumerate(dynamics.slip_speeds(time, state, mode)):
             with suppress(Paradox):  # prescribed motion may leave it no way to stick
                 if abs(speed) < SLIGHT:
                     unknowns = law.solve((*modes[:k], 0, *modes[k + 1 :]))
                     needed, limit = abs(unknowns[law.size + k]), law.limits(unknowns)[k]
                     # With several contacts, sticking here alone may prove nothing.
                     if (needed > limit) == bool(modes[k]):
-                        found.append(Trial(dynamics.rubs[k], needed, limit))
+                        found.append(Trial(dynamics.contacts[k], needed, limit))
         return tuple(found)
 
-    def _run(self, rival: bool, duration: float) -> Trajectory:
-        if (rival, duration) not in self._runs:
-            given = self.derivation.mechanism.simulation
-            settings = Simulation(duration, min(given.tolerance, 1e-10) if given else 1e-10)
-            self._runs[rival, duration] = (
-                integrate(
-                    self.rival, replace(settings, tolerance=settings.tolerance / 100), ("LSODA",)
-                )
-                if rival
-                else integrate(self.dynamics, settings)
-            )
-        return self._runs[rival, duration]
+    def _run(self, duration: float) -> Trajectory:
+        if duration not in self._runs:
+            self._runs[duration] = follow(self.dynamics, Simulation(duration, 1e-10))
+        return self._runs[duration]
+
+    def _second_run(self, run: Trajectory) -> Trajectory:
+        if run not in self._second_runs:
+            self._second_runs[run] = second_run(run)
+        return self._second_runs[run]
 
     def answer(self, question: Question) -> Finding:
         with located(question.path):
@@ -142,11 +133,17 @@ class Examiner:
         later, route, uniform = bool(when or question.extreme), None, None
         assumptions: tuple[Assumption, ...] = ()
         departures: tuple[bool, ...] = ()
+        label = f"question {question.name or int(question.path[-1]) + 1}"
         if later:
-            run, time = self._locate(question, asked, trigger)
-            rival = self._run(True, run.duration)
-            other, _ = _reached(rival, self._time(rival, question, asked, trigger) or time, when)
-            moment = self._moment(*_reached(run, time, when), {}, self._signs_later(when))
+            sought = self._sought(question, asked, trigger)
+            run, time = self._locate(question, sought)
+            rival = self._second_run(run)
+            searches = [check_found(label, run, question, sought, time)]
+            if (their_time := moment_of(rival, question, sought)) is None:
+                searches.append(not_reached(label))
+                rival, their_time = run, time
+            theirs = rival.dynamics.values_at(_reached(rival, their_time, when))
+            moment = self._moment(_reached(run, time, when), {}, self._signs_later(when))
             if when:
                 moment, route, uniform = self._by_hand(moment, run, when, asked)
             if not derivation.mechanism.has_numbers:
@@ -155,7 +152,8 @@ class Examiner:
                 facts = (c.excess for assumption in assumptions for c in assumption.conditions)
                 moment = replace(moment, signs=moment.signs.assuming(facts))
         else:
-            moment, other = self.start, self.rival.instant(0.0, self.rival.initial_state())
+            moment, other, searches = self.start, self.dynamics.by_lagrange, []
+            theirs = other.values_at(other.instant(0.0, other.initial_state()))
         if uniform:
             solved, short = map(uniform.at_moment, (uniform.constants, uniform.short))
         else:
@@ -175,18 +173,20 @@ class Examiner:
             for number in (evaluate(formula, moment.values) for formula in formulae)
         )
         second = replace(asked, components=asked.by_lagrange or asked.components)
-        theirs = self.rival.values_at(other)
         again = [
             evaluate(p, theirs) for p in ((second.size,) if question.extreme else second.components)
         ]
         # Two integrations agree less well than their tolerance, the more so as errors grow.
         allowed = scale * (1e-5 if later else 1e-9)
-        label = f"question {question.name or int(question.path[-1]) + 1}"
         # The accelerations are printed on the way, so their formulae must hold there too.
         steps = [(evaluate(v, moment.values), moment.values[name]) for name, v in solved.items()]
         reach = max([1e-3, *(abs(number) for _, number in steps)])
         errors = [*np.subtract(numbers, again), *((a - b) * scale / reach for a, b in steps)]
-        check = close(label, max(map(abs, errors)), allowed, "the two routes differ")
+        if derivation.friction_contacts:
+            searches.append(check_joint_friction(derivation, [moment.values]))
+        check = first_failed(
+            *searches, close(label, worst(map(abs, errors)), allowed, "the two routes differ")
+        )
         unit = asked_unit(question, asked.dimension)
         working = moment, route, uniform, solved, formulae, numbers, trigger
         return Finding(
@@ -198,11 +198,11 @@ class Examiner:
         mass = sum(evaluate(b.shape.mass, mechanism.values) for b in mechanism.bodies.values())
         return 1e-3 * (min(1, mass or 1) if dimension and dimension.mass else 1)
 
-    def _moment(
-        self, instant: Instant, modes: Modes, known: dict[Symbol, Sum], signs: Signs
-    ) -> Moment:
+    def _moment(self, instant: Instant, known: dict[Symbol, Sum], signs: Signs) -> Moment:
         values = self.dynamics.values_at(instant) | self._start_marks()
-        return Moment(self.derivation, known, values, modes, {}, signs.at(values))
+        mode, jumps = instant.mode, zip(self.dynamics.switches.jumps, instant.jumps, strict=True)
+        held = {jump.call: exact(value) for jump, value in jumps if jump.surface in mode.rough}
+        return Moment(self.derivation, known, values, mode.slips, {}, signs.at(values), held)
 
     def _signs_later(self, when: Reaches | LetsGo | None) -> Signs:
         """The initial numbers now belong to their marks, and the moment's own may be given."""
@@ -224,12 +224,12 @@ class Examiner:
 
         In the plainest, each contact goes on as it began, and the motion keeps its direction.
         """
-        start, signs, rubs = self.start, moment.signs, self.derivation.rubs
+        start, signs, contacts = self.start, moment.signs, self.derivation.friction_contacts
         states = (zip(m.modes, m.pressed, strict=True) for m in (start, moment))
         changed = [before != now for before, now in zip(*states, strict=True)]
         found = [
-            Assumption("slides later" if mode else "sticks later", (), rub.body, mode)
-            for rub, mode, differs in zip(rubs, moment.modes, changed, strict=True)
+            Assumption("slides later" if mode else "sticks later", (), contact.body, mode)
+            for contact, mode, differs in zip(contacts, moment.modes, changed, strict=True)
             if differs
         ]
         needed: list[Sum] = []
@@ -243,8 +243,8 @@ class Examiner:
             choices = [(value, sense) for value in uniform.deciding]
             needed += [inside(root) for root in uniform.time.atoms if is_root(root)]
             if isinstance(when, Reaches) and when.variable == TIME:
-                speeds = zip(rubs, moment.modes, strict=True)
-                needed += [moment.put_in(rub.speed) * mode for rub, mode in speeds]
+                speeds = zip(contacts, moment.modes, strict=True)
+                needed += [moment.put_in(contact.speed) * mode for contact, mode in speeds]
             elif not uniform.deciding:
                 needed.append(uniform.time)
         got = [-1 if evaluate(value, moment.values) < 0 else 1 for value, _ in choices]
@@ -289,7 +289,7 @@ class Examiner:
         if route and isinstance(when, Reaches) and not self._suffices(route, when, asked):
             route = None
         if isinstance(when, Reaches) and not (route and variable in mechanism.coordinates):
-            anywhere = replace(moment, known=dict(mechanism.time_functions), modes=modes)
+            anywhere = replace(moment, known=dict(mechanism.time_functions), modes=modes, held={})
             if uniform := uniform_route(anywhere, when):
                 state = known | uniform.state(when)
                 return replace(moment, known=state, modes=modes), None, uniform
@@ -310,48 +310,38 @@ class Examiner:
         moves = when.setting.value.has(self.derivation.mechanism.variables)
         return reached and not moves and when.variable not in route.rates
 
-    def _locate(
-        self, question: Question, asked: Measure, trigger: Measure | None
-    ) -> tuple[Trajectory, float]:
+    def _locate(self, question: Question, sought: Sum) -> tuple[Trajectory, float]:
         given = self.derivation.mechanism.simulation
         if question.extreme and not given:
             raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
         made_up = not self.derivation.mechanism.has_numbers
         timed = getattr(question.when, "variable", None) == TIME
         for duration in (given.duration,) if given else HORIZONS:
-            run = self._run(False, duration)
-            if (time := self._time(run, question, asked, trigger)) is not None:
+            run = self._run(duration)
+            if (time := moment_of(run, question, sought)) is not None:
                 return run, time
-            if made_up and not timed and run.steps > MOST_STEPS:
+            if run.ending or (made_up and not timed and run.steps > MOST_STEPS):
                 break
         if made_up:
             hint = "check the value and its sign: a symbol stands for a positive quantity"
             raise Fault("that moment does not come, for any values that were tried", hint)
-        hint = "check the value and its sign, or give [simulation] a longer `duration`"
-        raise Fault(f"that moment does not come in the first {duration:g} s", hint)
+        raise never_comes(run)
 
-    def _time(
-        self, run: Trajectory, question: Question, asked: Measure, trigger: Measure | None
-    ) -> float | None:
-        if trigger:
-            return first_zero(run, trigger.size, falling=True)
+    def _sought(self, question: Question, asked: Measure, trigger: Measure | None) -> Sum:
         if isinstance(when := question.when, Reaches):
-            if when.variable == TIME:
-                target = evaluate(when.setting.value, self._numeric.mechanism.values)
-                return target if 0 <= target <= run.duration else None
-            return first_zero(run, Sum.of(when.variable) - when.setting.value)
-        return greatest(run, asked.size * (1 if question.extreme == "max" else -1))
+            return Sum.of(when.variable) - when.setting.value
+        return trigger.size if trigger else asked.size * (1 if question.extreme == "max" else -1)
 
     def _energy(self, run: Trajectory, modes: Modes, signs: Signs) -> EnergyRoute | None:
         if 0 in modes:
             return None
         start = self.dynamics.values_at(run.at(0.0))
         friction = {
-            rub.force: rub.coefficient
-            * rub.normal
+            contact.force: contact.mu_kinetic
+            * contact.normal
             * mode
-            * (-1 if start[rub.normal_name] < 0 else 1)
-            for rub, mode in zip(self.derivation.rubs, modes, strict=True)
+            * (-1 if start[contact.normal_name] < 0 else 1)
+            for contact, mode in zip(self.derivation.friction_contacts, modes, strict=True)
         }
         marks = start_state(self.derivation, marks=True)
         return energy_route(self.derivation, marks, friction, signs)
@@ -366,13 +356,46 @@ class Examiner:
 def _histories(run: Trajectory, moment: Moment) -> set[Modes]:
     """How the contacts have behaved before the moment."""
     before = moment.values[TIME] * (1 - 1e-7)
-    return {segment.modes for segment in run.segments if segment.start < before}
+    return {segment.mode.slips for segment in run.segments if segment.start < before}
 
 
-def _reached(run: Trajectory, time: float, when: Reaches | LetsGo | None) -> tuple[Instant, Modes]:
-    if isinstance(when, Reaches) and when.variable != TIME:
-        return run.arriving(time)
-    return run.at(time), run.modes_at(time)
+def _reached(run: Trajectory, time: float, when: Reaches | LetsGo | None) -> Instant:
+    arrives = isinstance(when, Reaches) and when.variable != TIME
+    return run.arriving(time) if arrives else run.at(time)
+
+
+def moment_of(run: Trajectory, question: Question, sought: Sum | Signal) -> float | None:
+    """When what is sought is zero; or greatest, if the question is for an extreme."""
+    if question.extreme:
+        return greatest(run, sought)
+    if isinstance(when := question.when, Reaches) and when.variable == TIME:
+        target = -signal_of(run, sought)(run.at(0.0))
+        return target if 0 <= target <= run.duration else None
+    return first_zero(run, sought, falling=isinstance(when, LetsGo))
+
+
+def check_found(
+    label: str, run: Trajectory, question: Question, sought: Sum | Signal, time: float
+) -> Check:
+    if question.extreme:
+        return check_extreme(label, run, signal_of(run, sought), time)
+    return check_moment(label, run, signal_of(run, sought), time, isinstance(question.when, LetsGo))
+
+
+def not_reached(label: str) -> Check:
+    return Check(label, "numeric", False, "the second integration never reaches that moment")
+
+
+def never_comes(run: Trajectory) -> Fault:
+    if run.ending:
+        message = f"that moment does not come before the motion ends: {run.ending.fault.message}"
+        return Fault(message, "check the value and its sign, or ask about an earlier moment")
+    hint = "check the value and its sign, or give [simulation] a longer `duration`"
+    return Fault(f"that moment does not come in the first {run.duration:g} s", hint)
+
+
+def first_failed(*checks: Check) -> Check:
+    return next((check for check in checks if not check.passed), checks[-1])
 
 
 def asked_unit(question: Question, dimension: Dimension | None) -> Unit | None:

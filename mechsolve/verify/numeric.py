@@ -27,9 +27,8 @@ def check_energy(trajectory: Trajectory) -> Check:
 
     The integrator holds the error of each step to the tolerance, and the steps' errors add up.
     """
-    steps = sum(len(segment.solution.ts) for segment in trajectory.segments)
     scale = float(abs(trajectory.energies).max())
-    allowed = 10 * steps * trajectory.tolerance * max(scale, 1e-3)
+    allowed = 10 * trajectory.steps * trajectory.tolerance * max(scale, 1e-3)
     return close("energy balance", trajectory.drift, allowed, "T + U - W drifts")
 
 

@@ -48,10 +48,10 @@ def require_inertia(derivation: Derivation) -> None:
 
 
 def require_pressure(derivation: Derivation) -> None:
-    for rub in derivation.rubs:
-        if not rub.normal:
+    for contact in derivation.friction_contacts:
+        if not contact.normal:
             raise Fault(
-                f'nothing presses "{rub.body}" on its guide, so its friction is always 0',
+                f'nothing presses "{contact.body}" on its guide, so its friction is always 0',
                 'add gravity = "g" at the top of the file, or remove `friction`',
-                (*derivation.mechanism.bodies[rub.body].path, "joint", "friction"),
+                (*derivation.mechanism.bodies[contact.body].path, "joint", "friction"),
             )

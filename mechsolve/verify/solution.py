@@ -26,13 +26,16 @@ from mechsolve.simulate.equilibrium import (
     equilibrium_in_symbols,
     linearized,
 )
+from mechsolve.simulate.integrate import integrate
 from mechsolve.simulate.response import Response
-from mechsolve.simulate.trajectory import Trajectory, integrate
+from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.cases import answered
 from mechsolve.verify.checks import Check, vanishes
 from mechsolve.verify.findings import Finding
+from mechsolve.verify.friction import check_joint_friction
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
 from mechsolve.verify.meshing import require_mesh
+from mechsolve.verify.moments import friction_instants
 from mechsolve.verify.numeric import check_energy, check_linear, check_response
 from mechsolve.verify.regularity import require_inertia, require_pressure
 from mechsolve.verify.vibration_formulae import VibrationFormulae, vibration_formulae
@@ -81,6 +84,11 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
         return solve(replace(mechanism, lengths_keep_sign=False))
     if trajectory:
         checks.append(check_energy(trajectory))
+    if start and derivation.friction_contacts:
+        later = (
+            map(trajectory.dynamics.values_at, friction_instants(trajectory)) if trajectory else ()
+        )
+        checks.append(check_joint_friction(derivation, [start, *later]))
     found = _equilibria(derivation)
     if found:
         rows = {q: derivation.lagrange.rows[q].equation.residual for q in mechanism.independent}

@@ -6,12 +6,12 @@ import re
 
 import numpy as np
 import pytest
+from mechsolve.pipeline.linkages import linkage_results
 from sample_linkages import changed, four_bar, four_bar_angles, solved
 from support import mechanism_of, messages, outcome_of, results_of
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import symbol
-from mechsolve.pipeline.linkages import linkage_results
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.spec.expressions import parse
 from mechsolve.spec.translate import to_sum
@@ -52,7 +52,7 @@ def test_a_crank_keeps_its_assembly_where_the_other_comes_close(side):
     lengths = 1, 3, 2.001, 2
     guesses = np.degrees(four_bar_angles(lengths, math.pi / 3, side)).round().tolist()
 
-    run = solved(four_bar(lengths, guesses=guesses, head='find = ["cycle"]')).cycle.run
+    run = solved(four_bar(lengths, guesses=guesses, head='find = ["cycle"]')).cycle
 
     for time in np.linspace(0, math.tau, 91):
         expected = four_bar_angles(lengths, math.pi / 3 + time, side)
@@ -190,7 +190,7 @@ right = { shape = "rod", length = "b", joint = { type = "pin", to = "wheel.C", c
 
 
 def test_the_cycle_of_a_geared_five_bar_lasts_until_both_gears_are_back():
-    run = solved(GEARED).cycle.run
+    run = solved(GEARED).cycle
 
     assert run.duration == pytest.approx(2 * math.tau)
     assert run.at(run.duration).values[symbol("alpha")] == pytest.approx(

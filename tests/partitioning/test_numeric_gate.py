@@ -67,7 +67,7 @@ FAULTS = {
         ROUGH,
         model.Model,
         "_sliders",
-        lambda sliders: replace(sliders, grips=sliders.grips * 1.001),
+        lambda sliders: replace(sliders, mu_kinetic=sliders.mu_kinetic * 1.001),
         "friction",
     ),
     "a wrong linear stiffness": (

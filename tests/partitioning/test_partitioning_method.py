@@ -15,7 +15,9 @@ from mechsolve.model.faults import Fault
 from mechsolve.numerics.partitioning import integration
 from mechsolve.numerics.partitioning.pivoting import eliminate
 from mechsolve.numerics.partitioning.unrolled import Unrolled
+from mechsolve.simulate import integrate
 from mechsolve.simulate.partitioned.engine import Engine
+from mechsolve.simulate.partitioned.history import constraint_error, repartitions, singular_times
 
 
 def run_of(problem, duration=None):
@@ -50,7 +52,7 @@ def test_the_squeezer_has_the_published_angles_to_seven_digits():
     for name, value in published["final"].items():
         if not name.endswith("_dot"):
             assert end[symbol(name)] == pytest.approx(value, rel=5e-8), name
-    assert run.constraint_error < 1e-9
+    assert constraint_error(run) < 1e-9
 
 
 def test_the_double_four_bar_passes_ten_singular_poses_and_keeps_its_energy():
@@ -67,18 +69,18 @@ def test_the_double_four_bar_passes_ten_singular_poses_and_keeps_its_energy():
 
     run = run_of(library_file("double-four-bar"))
 
-    assert len(run.singular_times) == 10
-    assert run.singular_times == pytest.approx(pendulum.t_events[0], abs=1e-5)
+    assert len(singular_times(run)) == 10
+    assert singular_times(run) == pytest.approx(pendulum.t_events[0], abs=1e-5)
     assert run.at(10).values[symbol("theta_3")] == pytest.approx(pendulum.y[0, -1], abs=1e-5)
     assert run.drift < 1e-4
-    assert run.constraint_error < 1e-9
+    assert constraint_error(run) < 1e-9
 
 
 def test_a_linkage_with_no_crank_is_partitioned_again_and_again():
     run = run_of(library_file("swinging-triple-rocker"))
 
-    assert len(run.repartitions) >= 4
-    for time in run.repartitions:
+    assert len([change.time for change in repartitions(run)]) >= 4
+    for time, *_ in repartitions(run):
         before, after = run.at(time - 1e-9), run.at(time + 1e-9)
         assert before.kinematics.partition.independent != after.kinematics.partition.independent
         assert after.pose.speeds == pytest.approx(before.pose.speeds, abs=1e-5)
@@ -86,8 +88,8 @@ def test_a_linkage_with_no_crank_is_partitioned_again_and_again():
 
 
 def test_without_repartitions_that_linkage_cannot_go_on(monkeypatch):
-    monkeypatch.setattr(integration._Integrator, "_repartition", lambda self: None)
-    monkeypatch.setattr(integration, "MAX_EVALUATIONS", 5000)
+    monkeypatch.setattr(integration.Chart, "_repartitioned", lambda self, pose: None)
+    monkeypatch.setattr(integrate, "MAX_EVALUATIONS", 5000)
 
     with pytest.raises(Fault):
         run_of(library_file("swinging-triple-rocker"))
@@ -131,5 +133,5 @@ def test_a_driven_parallelogram_is_not_taken_for_locked_at_its_change_points(spe
     run = engine.run(math.tau / abs(speed))
 
     end = run.at(run.duration).values
-    assert len(run.singular_times) == 2
+    assert len(singular_times(run)) == 2
     assert end[symbol("theta_3")] == pytest.approx(end[symbol("theta_1")])

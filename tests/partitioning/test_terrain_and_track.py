@@ -99,7 +99,7 @@ def test_a_wheel_keeps_to_a_bump():
 
     run = numeric_solution(text).run
 
-    centres = np.array([snapshot.position(Place("wheel")) for snapshot in run.snapshots])
+    centres = np.array([snapshot.position(Place("wheel")) for snapshot in run.instants])
     assert centres.imag.max() == pytest.approx(RADIUS + 0.05, abs=2 * SAG)
     assert centres[-1].real > 1.8
 

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from scipy.special import ellipk
 from support import library_file, messages, outcome_of, results_of
 
-from mechsolve.simulate.arms import run
+from mechsolve.simulate import integrate
 from mechsolve.verify.arms import solution
 
 # The default tolerance of 1e-10 a step, over some hundreds of steps.
@@ -229,7 +229,7 @@ def test_a_simulation_with_no_initial_table_starts_from_the_state():
 
 
 def test_a_controller_of_the_wrong_sign_is_said_to_run_away(monkeypatch):
-    monkeypatch.setattr(run, "MAX_EVALUATIONS", 20_000)
+    monkeypatch.setattr(integrate, "MAX_EVALUATIONS", 20_000)
     text = (
         PENDULUM
         + '[efforts]\ntheta = "9*theta_dot"\n[initial]\ntheta = 1\n[simulation]\nduration = 9'

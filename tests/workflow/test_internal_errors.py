@@ -61,7 +61,7 @@ def test_the_python_interface_tells_the_two_apart(fault_in):
 @pytest.mark.parametrize(
     ("name", "problem"),
     [
-        ("simulate.dynamics.Dynamics.solve", "yo-yo"),
+        ("simulate.dynamics.Dynamics._solved", "yo-yo"),
         ("numerics.partitioning.unrolled.Unrolled.rates", "andrews-squeezer"),
     ],
 )

@@ -11,7 +11,7 @@ from courses import BLOCK, ENVIRONMENT, heeding_ctrl_c, run, stand_in_for_tex, s
 from support import library_file
 
 from mechsolve import api
-from mechsolve.numerics.partitioning.integration import _Equations
+from mechsolve.numerics.partitioning.integration import Equations
 from mechsolve.pipeline import jobs, workers
 
 STATUSES = {signal.SIGINT: 130, signal.SIGTERM: 143, signal.SIGKILL: -9}
@@ -96,7 +96,7 @@ def test_a_worker_that_dies_loses_only_its_own_job(course, real_workers, monkeyp
 
 
 def test_ctrl_c_inside_vode_reaches_the_caller_of_load(monkeypatch):
-    rates, calls = _Equations.__call__, []
+    rates, calls = Equations.rates, []
 
     def interrupted(self, time, values):
         calls.append(time)
@@ -104,7 +104,7 @@ def test_ctrl_c_inside_vode_reaches_the_caller_of_load(monkeypatch):
             signal.raise_signal(signal.SIGINT)
         return rates(self, time, values)
 
-    monkeypatch.setattr(_Equations, "__call__", interrupted)
+    monkeypatch.setattr(Equations, "rates", interrupted)
 
     with heeding_ctrl_c(), pytest.raises(KeyboardInterrupt):
         api.load(library_file("andrews-squeezer"))

@@ -9,7 +9,8 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms.driven import Driven
 from mechsolve.model.products import Column, Equations, Motion
 from mechsolve.simulate.arms.balance import Balance
-from mechsolve.simulate.arms.run import Run
+from mechsolve.simulate.arms.formulation import ArmTrajectory
+from mechsolve.simulate.arms.history import joint_history
 from mechsolve.simulate.arms.sticks import skeleton, true_views
 from mechsolve.verify.arms.solution import ArmSolution
 
@@ -35,9 +36,11 @@ def of_motion(driven: Driven) -> Equations:
     )
 
 
-def motion(run: Run, balance: Balance) -> Motion:
+def motion(run: ArmTrajectory, balance: Balance) -> Motion:
     arm, columns = run.dynamics.arm, [Column("t", "s", run.times.tolist())]
-    q, rates, efforts, base = (run.history(f).T.tolist() for f in ("q", "rates", "efforts", "base"))
+    q, rates, efforts, base = (
+        joint_history(run, f).T.tolist() for f in ("q", "rates", "efforts", "base")
+    )
     for j, link in enumerate(arm.links):
         travel, effort = ("rad", "N*m") if link.revolute else ("m", "N")
         columns += [
@@ -51,7 +54,7 @@ def motion(run: Run, balance: Balance) -> Motion:
         Column(n, "J", row) for n, row in zip(names, balance.energies.tolist(), strict=True)
     ]
     rig = run.dynamics.rig
-    whole = skeleton(rig, run.history("q"), run.history("base"))
+    whole = skeleton(rig, joint_history(run, "q"), joint_history(run, "base"))
     across, up = true_views(whole.points, rig.tree.gravity)[0]
     rise = -1j if rig.tree.gravity[up] > 0 else 1j
     dot_outline = (

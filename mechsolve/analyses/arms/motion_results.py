@@ -20,7 +20,7 @@ from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.numerics.trees.tree import BASE
-from mechsolve.simulate.arms.extremes import limits_passed, peak_effort
+from mechsolve.simulate.arms.history import limits_passed, peak_effort
 from mechsolve.spec.arms.drive import TABLES, read_drive
 from mechsolve.spec.reader import FileReader
 from mechsolve.verify.arms.motion import ArmMotion, Worked, solve_motion
@@ -155,7 +155,7 @@ def _prescribed(motion: ArmMotion, driven: Driven, check: Check) -> Iterator[Res
 def _simulated(motion: ArmMotion, check: Check) -> Iterator[Result]:
     arm, drive, run = motion.arm, motion.drive, motion.run
     assert run
-    end, names = run.at(run.settings.duration), [s for q in arm.coordinates for s in (q, dot(q))]
+    end, names = run.at(run.duration), [s for q in arm.coordinates for s in (q, dot(q))]
     yield from state_results("final", arm, names, motion.dynamics.values_at(end), check)
     yield Result(("peak_efforts",), Data({}), check)
     for j, (q, unit) in enumerate(arm.coordinates.items()):

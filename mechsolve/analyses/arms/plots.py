@@ -11,7 +11,8 @@ from mechsolve.document.mathematics import Name
 from mechsolve.document.plots import Array, Panel, Plot, Stack
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
-from mechsolve.simulate.arms.run import Run
+from mechsolve.simulate.arms.formulation import ArmTrajectory
+from mechsolve.simulate.arms.history import joint_history
 
 MOST_CURVES = 6  # in one panel
 MOST_PANELS = 4  # up to which each effort has its own
@@ -19,7 +20,7 @@ MOST_PLOTTED = 12  # joints
 
 
 def history_plot(
-    page: ArmPage, run: Run, energies: Array, names: EnergyNames, powered: Sequence[int]
+    page: ArmPage, run: ArmTrajectory, energies: Array, names: EnergyNames, powered: Sequence[int]
 ) -> Plot:
     """With the efforts of the joints that are `powered`."""
 
@@ -30,9 +31,9 @@ def history_plot(
     return Plot("history", gather)
 
 
-def _panels(page: ArmPage, run: Run, powered: Sequence[int]) -> list[Panel]:
+def _panels(page: ArmPage, run: ArmTrajectory, powered: Sequence[int]) -> list[Panel]:
     arm, free = page.arm, run.dynamics.free
-    q, rates, efforts = (run.history(field).T for field in ("q", "rates", "efforts"))
+    q, rates, efforts = (joint_history(run, field).T for field in ("q", "rates", "efforts"))
     coordinates, speeds, loads = [], [], []
     for j, link in enumerate(arm.links[:MOST_PLOTTED]):
         name, travel = link.coordinate, arm.coordinates[link.coordinate]
@@ -55,7 +56,9 @@ def _panels(page: ArmPage, run: Run, powered: Sequence[int]) -> list[Panel]:
     return panels + _grouped(run, loads, len(panels) + len(loads) <= MOST_PANELS)
 
 
-def _grouped(run: Run, histories: Sequence[tuple[str, History]], alone: bool) -> list[Panel]:
+def _grouped(
+    run: ArmTrajectory, histories: Sequence[tuple[str, History]], alone: bool
+) -> list[Panel]:
     """Each comes with its kind. Those of one kind share panels, unless each is to be `alone`."""
     if alone:
         return [history_panel(run.times, [history]) for _, history in histories]
@@ -69,16 +72,16 @@ def _grouped(run: Run, histories: Sequence[tuple[str, History]], alone: bool) ->
     ]
 
 
-def spins(run: Run) -> bool:
+def spins(run: ArmTrajectory) -> bool:
     """A base that starts with a spin, or nearly turns over, is told by its rate, not its angle."""
     return bool(base_spin(run)[0] or base_turn(run).max() > 3)
 
 
-def base_turn(run: Run) -> Array:
+def base_turn(run: ArmTrajectory) -> Array:
     """The angle of the one rotation that takes the base from its first attitude to its present."""
-    quaternions = run.history("base")[:, 3:7]
+    quaternions = joint_history(run, "base")[:, 3:7]
     return 2 * np.arctan2(np.linalg.norm(quaternions[:, 1:], axis=1), abs(quaternions[:, 0]))
 
 
-def base_spin(run: Run) -> Array:
-    return np.linalg.norm(run.history("base")[:, 10:], axis=1)
+def base_spin(run: ArmTrajectory) -> Array:
+    return np.linalg.norm(joint_history(run, "base")[:, 10:], axis=1)

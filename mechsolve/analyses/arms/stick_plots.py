@@ -24,7 +24,8 @@ from mechsolve.document.plots import (
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
-from mechsolve.simulate.arms.run import Run
+from mechsolve.simulate.arms.formulation import ArmTrajectory
+from mechsolve.simulate.arms.history import joint_history
 from mechsolve.simulate.arms.sticks import Skeleton, View, skeleton, true_views, upright_axis
 from mechsolve.verify.arms.motion import ArmMotion
 
@@ -97,14 +98,14 @@ def _best_view(poses: Skeleton, gravity: Array) -> View:
     return max([(min(v), max(v)) if not gravity.any() else v for v in views], key=shown)
 
 
-def strobe_plot(page: Page, run: Run) -> Plot:
+def strobe_plot(page: Page, run: ArmTrajectory) -> Plot:
     """It has a caption. It is empty if nothing is seen to move."""
     return Plot("strobe", lambda: _strobe(page, run))
 
 
-def _strobe(page: Page, run: Run) -> Strobe | None:
+def _strobe(page: Page, run: ArmTrajectory) -> Strobe | None:
     rig = run.dynamics.rig
-    whole = skeleton(rig, run.history("q"), run.history("base"))
+    whole = skeleton(rig, joint_history(run, "q"), joint_history(run, "base"))
     size, traced = np.ptp(whole.points, axis=0).max(), _traced(run, whole)
     path = _path(run, whole, traced)
     if np.ptp(path, axis=0).max() <= 0.02 * size:
@@ -139,7 +140,7 @@ def _strobe(page: Page, run: Run) -> Strobe | None:
     return Strobe(Map(panels, complex(6.1 - 1.2 * len(views), 2.1)), caption)
 
 
-def _traced(run: Run, whole: Skeleton) -> int | None:
+def _traced(run: ArmTrajectory, whole: Skeleton) -> int | None:
     """The tool point if the file places it and it moves, else the centre that travels furthest."""
     rig = run.dynamics.rig
     heavy = [j for j, link in enumerate(rig.tree.links) if link.body.mass]
@@ -154,13 +155,13 @@ def _traced(run: Run, whole: Skeleton) -> int | None:
     )
 
 
-def _path(run: Run, shape: Skeleton, link: int | None) -> Array:
+def _path(run: ArmTrajectory, shape: Skeleton, link: int | None) -> Array:
     if link is None:
         return shape.tool
     return shape.centres[:, sum(bool(own.body.mass) for own in run.dynamics.rig.tree.links[:link])]
 
 
-def _sweep(run: Run, path: Array, size: float) -> tuple[float, float]:
+def _sweep(run: ArmTrajectory, path: Array, size: float) -> tuple[float, float]:
     """A round step of time, and the end: where the traced point turns back or has gone far."""
     travelled = np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))
     away = np.linalg.norm(path[1:] - path[0], axis=1)

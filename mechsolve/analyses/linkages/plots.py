@@ -12,7 +12,7 @@ from mechsolve.document.numbers import DEGREE
 from mechsolve.document.plots import Array, Axis, Curve, Panel, Plot, Rule, Stack, Style, Text
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 
 
 class Cyclic(NamedTuple):
@@ -49,7 +49,10 @@ def _cycle(crank: Text, angles: Array, quantities: Sequence[Cyclic]) -> Stack:
 
 
 def history_plot(
-    page: LinkagePage, run: Run, histories: Callable[[], Sequence[History]], names: EnergyNames
+    page: LinkagePage,
+    run: PartitionedTrajectory,
+    histories: Callable[[], Sequence[History]],
+    names: EnergyNames,
 ) -> Plot:
     """Each history has its panel. A linkage that is wholly driven has no balance of energy."""
 

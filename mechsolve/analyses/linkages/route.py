@@ -44,7 +44,7 @@ class LinkageRoute(Route[LinkageSolution, LinkagePage]):
 
     def motion(self, work: Work[LinkageSolution]) -> Callable[[], Motion] | None:
         moved = work.solution.simulation or work.solution.cycle
-        return partial(motion, moved.run) if moved else None
+        return partial(motion, moved) if moved else None
 
     def page(
         self, work: Work[LinkageSolution], number: int, sections: Sequence[str]

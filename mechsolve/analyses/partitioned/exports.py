@@ -3,16 +3,16 @@
 from mechsolve.algebra.rates import TIME, with_rates
 from mechsolve.analyses.trees.exports import ENERGIES
 from mechsolve.model.products import Column, Motion
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 
 
-def motion(run: Run) -> Motion:
+def motion(run: PartitionedTrajectory) -> Motion:
     from mechsolve.render.partitioned.animation import Animation
 
     columns = [Column(TIME.name, "s", run.times.tolist())]
-    for q, dimension in run.mechanism.coordinates.items():
+    for q, dimension in run.dynamics.mechanism.coordinates.items():
         unit = "m" if dimension.length else "rad"
         for name, per in zip(with_rates([q]), ("", "/s", "/s^2"), strict=True):
-            columns.append(Column(name.name, unit + per, [s.values[name] for s in run.snapshots]))
+            columns.append(Column(name.name, unit + per, [s.values[name] for s in run.instants]))
     columns += map(Column, ENERGIES, "JJJJ", run.energies.tolist())
     return Motion(columns, Animation(run))

@@ -22,7 +22,13 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.forces import Contact, Track
 from mechsolve.model.quantities import Unit
 from mechsolve.model.shapes import Round
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
+from mechsolve.simulate.partitioned.history import (
+    constraint_error,
+    repartitions,
+    singular_times,
+    violations,
+)
 
 MOST_PANELS, MOST_CURVES = 5, 4
 STILL = 1e-7  # in metres or radians
@@ -30,7 +36,7 @@ _ROUNDING = 1e-18  # stands for an error of exactly 0, which has no logarithm
 _BINS = 150
 
 
-def history_plot(page: NumericPage, run: Run, names: EnergyNames) -> Plot:
+def history_plot(page: NumericPage, run: PartitionedTrajectory, names: EnergyNames) -> Plot:
     """It has a caption. The balance of energy goes with the forces, if any are plotted."""
 
     def gather() -> Stack:
@@ -44,7 +50,7 @@ def history_plot(page: NumericPage, run: Run, names: EnergyNames) -> Plot:
 
 
 def forces_plot(
-    page: NumericPage, run: Run, names: EnergyNames, loads: Mapping[str, Text]
+    page: NumericPage, run: PartitionedTrajectory, names: EnergyNames, loads: Mapping[str, Text]
 ) -> Plot | None:
     """It has a caption. `loads` names the ground's push on each wheel."""
 
@@ -58,15 +64,15 @@ def forces_plot(
     return Plot("forces", gather) if has_forces(page, run) else None
 
 
-def has_forces(page: NumericPage, run: Run) -> bool:
+def has_forces(page: NumericPage, run: PartitionedTrajectory) -> bool:
     rolling = any(isinstance(force, Contact | Track) for force in page.mechanism.forces)
     return rolling or bool(_drives(page, run))
 
 
-def _coordinates(page: NumericPage, run: Run) -> list[Panel]:
+def _coordinates(page: NumericPage, run: PartitionedTrajectory) -> list[Panel]:
     """Coordinates with one stem share a panel. Wheels that only go round come last."""
     mechanism = page.mechanism
-    histories = {q: np.array([s.values[q] for s in run.snapshots]) for q in mechanism.coordinates}
+    histories = {q: np.array([s.values[q] for s in run.instants]) for q in mechanism.coordinates}
 
     def dullness(q: Symbol) -> tuple[bool, bool]:
         steps = np.diff(histories[q])
@@ -98,13 +104,13 @@ def _tracks(page: NumericPage) -> list[int]:
 
 
 def _forces(
-    page: NumericPage, run: Run, names: Mapping[str, Text]
+    page: NumericPage, run: PartitionedTrajectory, names: Mapping[str, Text]
 ) -> list[tuple[str, list[History]]]:
     """Each panel's kind and curves: the wheels' loads, the tracks' tensions and the drives."""
     found, tensions, unit, tracks = [], [], page.unit(dim.FORCE), _tracks(page)
 
     def efforts(index: int) -> Array:
-        return np.array([snapshot.efforts[index] for snapshot in run.snapshots]).T
+        return np.array([snapshot.efforts[index] for snapshot in run.instants]).T
 
     for index, force in enumerate(page.mechanism.forces):
         if isinstance(force, Contact):
@@ -121,54 +127,54 @@ def _forces(
     return found[:MOST_PANELS]
 
 
-def _drives(page: NumericPage, run: Run) -> list[History]:
+def _drives(page: NumericPage, run: PartitionedTrajectory) -> list[History]:
     """Those that are determined throughout."""
     found = []
-    for q in () if run.singular_times else page.mechanism.motion:
-        efforts = [snapshot.drives[q] for snapshot in run.snapshots]
+    for q in () if singular_times(run) else page.mechanism.motion:
+        efforts = [snapshot.drives[q] for snapshot in run.instants]
         if None not in efforts:
             unit = page.unit(dim.ENERGY / page.mechanism.coordinates[q])
             found.append(History(Name("Q", page.name(q)), unit, np.array(efforts, float)))
     return found
 
 
-def error_plot(page: NumericPage, run: Run) -> Plot:
+def error_plot(page: NumericPage, run: PartitionedTrajectory) -> Plot:
     """The largest influence coefficient, and the errors. It has a caption."""
     return Plot("errors", lambda: _errors(page, run))
 
 
-def has_influences(run: Run) -> bool:
+def has_influences(run: PartitionedTrajectory) -> bool:
     """Whether any dependent coordinate moves with the independent ones."""
-    influences = (s.kinematics.influence(s.pose) for s in run.snapshots[::50])
+    influences = (s.kinematics.influence(s.pose) for s in run.instants[::50])
     return any(abs(own).max(initial=0) > 1e-9 for own in influences)
 
 
-def _errors(page: NumericPage, run: Run) -> Stack:
+def _errors(page: NumericPage, run: PartitionedTrajectory) -> Stack:
     units, panels = page.mechanism.units, []
     partitioned = has_influences(run)
-    constrained = bool(run.constraint_error > 0)
+    constrained = bool(constraint_error(run) > 0)
     if partitioned:
         panels.append(_influence(run))
     if constrained:
-        panels.append(_error(run, run.violations[0], "constraints", units.coherent(dim.LENGTH)))
+        panels.append(_error(run, violations(run)[0], "constraints", units.coherent(dim.LENGTH)))
     panels.append(_error(run, abs(run.energy_errors), "energy", units.energy))
     caption = Phrase(
         "plots.errors_caption",
         influence=partitioned,
-        repartitions=len(run.repartitions),
+        repartitions=len([change.time for change in repartitions(run)]),
         constraints=constrained,
     )
     return Stack(panels, caption)
 
 
-def _influence(run: Run) -> Panel:
-    largest = np.array([abs(s.kinematics.influence(s.pose)).max() for s in run.snapshots])
+def _influence(run: PartitionedTrajectory) -> Panel:
+    largest = np.array([abs(s.kinematics.influence(s.pose)).max() for s in run.instants])
     y = Axis(words=Phrase("plots.influence"), limits=(0, 1.15 * max(*largest, 1e-3)))
-    rules = [Rule(time, Style.EVENT, upright=True) for time in run.repartitions]
+    rules = [Rule(time, Style.EVENT, upright=True) for time, *_ in repartitions(run)]
     return Panel(time_axis(run.times), y, [Curve(run.times, largest)], rules, height=0.62)
 
 
-def _error(run: Run, errors: Array, kind: str, unit: Unit) -> Panel:
+def _error(run: PartitionedTrajectory, errors: Array, kind: str, unit: Unit) -> Panel:
     """The greatest in each of many short spans, since rounding would only blacken the plot."""
     groups = np.array_split(np.arange(len(run.times)), min(_BINS, len(run.times)))
     greatest = np.array([max(errors[group].max(), _ROUNDING) for group in groups])

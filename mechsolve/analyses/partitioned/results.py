@@ -52,7 +52,7 @@ def sampled(asked: Reading, states: Sequence[Snapshot], radians: float = 1.0) ->
 
 def at_start(work: Work[NumericSolution]) -> Iterator[Result]:
     mechanism, start, run = work.solution.mechanism, work.solution.engine.start, work.solution.run
-    later = run.snapshots[1 :: len(run.times) // _STATES] if run and mechanism.answers else []
+    later = run.instants[1 :: len(run.times) // _STATES] if run and mechanism.answers else []
     states = [start, *(snapshot for snapshot in later if not snapshot.pose.nodes)]
     check, names = work.check("equations of motion"), with_rates(mechanism.coordinates)
     yield from state_results("initial", mechanism, names, start.values, check)

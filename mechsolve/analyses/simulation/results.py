@@ -12,6 +12,7 @@ from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.results import state_results
 from mechsolve.model.faults import Fault
 from mechsolve.model.system import System
+from mechsolve.simulate.partitioned.history import constraint_error, repartitions, singular_times
 from mechsolve.verify.results import (
     Data,
     Result,
@@ -19,7 +20,7 @@ from mechsolve.verify.results import (
 
 if TYPE_CHECKING:
     from mechsolve.simulate.cautions import Caution
-    from mechsolve.simulate.partitioned.run import Run
+    from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
     from mechsolve.verify.loops.solution import LinkageSolution
     from mechsolve.verify.partitioned.solution import NumericSolution
     from mechsolve.verify.solution import Solution
@@ -40,24 +41,24 @@ def of_tree(work: Work[Solution]) -> Iterator[Result]:
 
 def of_linkage(work: Work[LinkageSolution]) -> Iterator[Result]:
     if passage := work.solution.simulation:
-        linkage, end = work.solution.analysis.linkage, passage.run.at(passage.duration).values
+        linkage, end = work.solution.analysis.linkage, passage.at(passage.duration).values
         yield from _final(linkage, linkage.owners, end, work)
-        yield _partitioning(passage.run, work)
+        yield _partitioning(passage, work)
 
 
 def in_numbers(work: Work[NumericSolution]) -> Iterator[Result]:
     if run := work.solution.run:
         mechanism = work.solution.mechanism
-        yield from _final(mechanism, mechanism.coordinates, run.snapshots[-1].values, work)
+        yield from _final(mechanism, mechanism.coordinates, run.instants[-1].values, work)
         yield _partitioning(run, work)
 
 
-def _partitioning(run: Run, work: Work[Any]) -> Result:
+def _partitioning(run: PartitionedTrajectory, work: Work[Any]) -> Result:
     course = {
-        "repartitions": run.repartitions,
-        "singular_poses": run.singular_times,
+        "repartitions": [change.time for change in repartitions(run)],
+        "singular_poses": singular_times(run),
         "steps": run.steps,
-        "constraint_error": run.constraint_error,
+        "constraint_error": constraint_error(run),
         "energy_drift": run.drift,
     }
     return Result(("partitioning",), Data(course), work.check("constraint error"))

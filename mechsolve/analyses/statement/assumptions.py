@@ -80,7 +80,7 @@ def _case(page: TreePage, assumption: Assumption) -> Phrase:
     conditions = tuple(inequalities(page, assumption.conditions))
     if assumption.body is None:
         return Phrase("assumptions.reaches", conditions=conditions)
-    (contact,) = (own for own in page.derivation.rubs if own.body == assumption.body)
+    (contact,) = (own for own in page.derivation.friction_contacts if own.body == assumption.body)
     body, pressing = page.mechanism.bodies[assumption.body], None
     if assumption.normal is not None:
         normal, side = assumption.normal

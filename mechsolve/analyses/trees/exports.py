@@ -21,16 +21,16 @@ def equations(solution: Solution) -> Equations:
         drives = derivation.names.drives.items()
         rows = {q.name: Equation(Sum.of(d), derivation.finished(found[d])) for q, d in drives}
     remark = "They hold while every rough slider slides; sticking is left out." * bool(
-        derivation.rubs
+        derivation.friction_contacts
     )
-    for rub in derivation.rubs:
-        law = rub.sliding
+    for contact in derivation.friction_contacts:
+        law = contact.sliding
         if derivation.sliding_friction is None:
-            normal = hold(rub.normal) * (-1 if start.get(rub.normal_name, 1) < 0 else 1)
-            law = hold(rub.coefficient) * normal * Sum.of(Sign(rub.speed.expr))
-            remark += f" {rub.normal_name} must keep the sign that it starts with."
-        rows[rub.force.name] = Equation(Sum.of(rub.force), law)
-    frictions = [rub.force for rub in derivation.rubs]
+            normal = hold(contact.normal) * (-1 if start.get(contact.normal_name, 1) < 0 else 1)
+            law = hold(contact.mu_kinetic) * normal * Sum.of(Sign(contact.speed.expr))
+            remark += f" {contact.normal_name} must keep the sign that it starts with."
+        rows[contact.force.name] = Equation(Sum.of(contact.force), law)
+    frictions = [contact.force for contact in derivation.friction_contacts]
     functions = mechanism.time_functions
     return Equations(mechanism, rows, mechanism.independent, frictions, functions, start, remark)
 

@@ -110,7 +110,7 @@ def analyse(linkage: Linkage) -> Analysis:
         abbreviations=[],
         steady=steady,
         general_rows={},
-        rubs=(),
+        friction_contacts=(),
     )
     unaccelerated = {name: ZERO for name in steady if name in linkage.accelerations}
     conditions = conditions_of(linkage, method, unaccelerated)

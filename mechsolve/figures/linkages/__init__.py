@@ -7,7 +7,7 @@ from mechsolve.figures.linkages.centre_layout import CentreLayout
 from mechsolve.figures.linkages.context import LinkageContext
 from mechsolve.figures.linkages.polygon_layout import Polygon
 from mechsolve.model.fields import Place
-from mechsolve.simulate.loops.passage import Passage
+from mechsolve.simulate.loops.formulation import LinkageTrajectory
 
 
 def schematic_figure(drawing: LinkageContext) -> Figure:
@@ -54,7 +54,9 @@ def centres_figure(drawing: LinkageContext, layout: CentreLayout) -> Figure:
     return Figure(panels)
 
 
-def path_figure(drawing: LinkageContext, passage: Passage, places: Sequence[Place]) -> Figure:
+def path_figure(
+    drawing: LinkageContext, passage: LinkageTrajectory, places: Sequence[Place]
+) -> Figure:
     """The linkage at t = 0, and the path of each place with dots at equal times."""
 
     def panels() -> list[Panel]:

@@ -55,7 +55,7 @@ class LinkageContext(FigureContext):
         passage = worked.cycle or worked.simulation
         if not passage or not slots:
             return {}
-        seen = [worked.solver.posed(s.values) for s in passage.run.snapshots[::10]]
+        seen = [worked.solver.posed(s.values) for s in passage.instants[::10]]
         return {q: (min(p[q] for p in seen), max(p[q] for p in seen)) for q in slots}
 
     def turns(self, body: str) -> bool:

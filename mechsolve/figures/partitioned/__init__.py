@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from mechsolve.document.figures import AsDrawn, Figure, Panel
 from mechsolve.document.mathematics import Name
 from mechsolve.figures.partitioned.context import NumericContext
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 
 
 def schematic_figure(
@@ -32,7 +32,7 @@ def is_to_scale(drawing: NumericContext) -> AsDrawn[bool]:
     return AsDrawn(fact)
 
 
-def frames_figure(drawing: NumericContext, run: Run) -> Figure:
+def frames_figure(drawing: NumericContext, run: PartitionedTrajectory) -> Figure:
     """Frames at equal steps of time. It is empty where they would not move, or not be true."""
 
     def panels() -> list[Panel]:

@@ -23,7 +23,7 @@ from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import AppliedForce, AppliedTorque
 from mechsolve.model.quantities import Unit
 from mechsolve.model.shapes import Link, Particle, Pendulum, Round
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 ROOM = 13.0 + 7.5j  # centimetres, for the bodies without their labels
@@ -174,7 +174,7 @@ def _overview(drawing: NumericContext) -> Panel:
     low, high = _span(drawing.start, bodies)
     length = high - low
     if run:
-        spans = [_span(snapshot, bodies) for snapshot in run.snapshots[:: len(run.times) // 8]]
+        spans = [_span(snapshot, bodies) for snapshot in run.instants[:: len(run.times) // 8]]
         behind, ahead = min(span[0] for span in spans), max(span[1] for span in spans)
         low, high = max(behind, low - 2 * length), min(ahead, high + 2 * length)
     scale = fitting_scale(complex(high - low, _size(drawing.start, bodies).imag), WIDEST - 1 + 3j)
@@ -191,7 +191,7 @@ def _size(snapshot: Snapshot, bodies: Sequence[str]) -> complex:
     return high - low
 
 
-def frames(drawing: NumericContext, run: Run) -> list[Panel]:
+def frames(drawing: NumericContext, run: PartitionedTrajectory) -> list[Panel]:
     bodies = list(drawing.mechanism.bodies)
     snapshots = [run.at(run.duration * count / FRAMES) for count in range(1, FRAMES + 1)]
     sizes = [_size(snapshot, bodies) for snapshot in snapshots]

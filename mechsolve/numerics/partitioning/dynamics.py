@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dgetrs, dposv
 
-from mechsolve.numerics.coulomb import SLIGHT, Friction, Modes
+from mechsolve.numerics.coulomb import Friction, Modes
 from mechsolve.numerics.partitioning.kinematics import Kinematics, Pose, interpolated
 from mechsolve.numerics.partitioning.system import Array
 
@@ -35,7 +35,9 @@ def respond(kinematics: Kinematics, pose: Pose, modes: Modes = ()) -> Response:
     *loads, supplied, lost = system.forces(pose.time, pose.q.tolist(), pose.speeds.tolist())
     forces, gains, frictions = np.array(loads), _NONE, _NONE
     if system.sliders:
-        gains, frictions = np.split(friction(kinematics, pose).solve(modes), [k])
+        sliders = system.sliders
+        law = Friction(friction_rows(kinematics, pose), sliders.mu_kinetic, sliders.mu_static)
+        gains, frictions = np.split(law.solve(modes), [k])
         rubbing = frictions @ _travel(kinematics, pose)[:, :-1]
         forces, lost = forces - rubbing, lost - float(rubbing @ pose.speeds)
     inertia = (tangent.T * system.masses).dot(tangent)
@@ -51,18 +53,19 @@ def respond(kinematics: Kinematics, pose: Pose, modes: Modes = ()) -> Response:
 
 def _travel(kinematics: Kinematics, pose: Pose) -> Array:
     sliders = kinematics.system.sliders
-    assert sliders
+    if not sliders:
+        return np.zeros((0, kinematics.system.size + 1))
     entries = sliders.travel(pose.time, pose.q.tolist(), pose.speeds.tolist())
-    return np.reshape(entries, (len(sliders.grips), -1))
+    return np.reshape(entries, (len(sliders.mu_kinetic), -1))
 
 
 def sliding_speeds(kinematics: Kinematics, pose: Pose) -> Array:
     return _travel(kinematics, pose)[:, :-1] @ pose.speeds
 
 
-def friction(kinematics: Kinematics, pose: Pose) -> Friction:
+def friction_rows(kinematics: Kinematics, pose: Pose) -> Array:
+    """As `Friction` takes them."""
     system, k = kinematics.system, kinematics.freedoms
-    assert system.sliders
     travel = _travel(kinematics, pose)
     slopes, count = travel[:, :-1], len(travel)
     forces = system.forces(pose.time, pose.q.tolist(), pose.speeds.tolist())[:-2]
@@ -72,23 +75,11 @@ def friction(kinematics: Kinematics, pose: Pose) -> Friction:
     needed[:, k:] += np.column_stack([slopes.T, np.negative(forces)])
     sliding = slopes @ gains
     sliding[:, -1] += travel[:, -1]
-    normals = multipliers(kinematics, pose, needed)[system.sliders.normals]
+    normals = multipliers(kinematics, pose, needed)[
+        system.sliders.normals if system.sliders else []
+    ]
     rows = np.vstack([pose.tangent[:, :k].T @ needed, normals, sliding])
-    return Friction(rows.reshape(k + 2 * count, -1), system.sliders.grips, system.sliders.holds)
-
-
-def halted(kinematics: Kinematics, pose: Pose, stuck: Modes) -> Array:
-    """The nearest state in which the sliders that have all but stopped are exactly at rest."""
-    speeds, k = sliding_speeds(kinematics, pose), kinematics.freedoms
-    still = (abs(speeds) < 1e3 * SLIGHT) | (np.array(stuck) == 0)
-    slopes = _travel(kinematics, pose)[still, :-1] @ pose.tangent[:, :k]
-    if not slopes.size:
-        return pose.state
-    left, sizes, right = np.linalg.svd(slopes, full_matrices=False)
-    # At the end of a stroke a slider stops although nothing else does.
-    firm = sizes > 1e-6 * kinematics.system.length * kinematics.system.weights.min()
-    change = right[firm].T @ (left.T[firm] @ speeds[still] / sizes[firm])
-    return np.append(pose.state[:k], pose.state[k:] - change)
+    return rows.reshape(k + 2 * count, k + count + 1)
 
 
 def multipliers(kinematics: Kinematics, pose: Pose, needed: Array) -> Array:

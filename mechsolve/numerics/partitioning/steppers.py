@@ -1,32 +1,14 @@
-"""SciPy's multistep integrators, one step at a time, with the polynomial of each step."""
+"""VODE's multistep integrator, one step at a time, with the polynomial of each step."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.integrate import LSODA, ode
+from scipy.integrate import ode
 
-from mechsolve.numerics.partitioning.system import Array
+from mechsolve.numerics.steppers import Array, Control, Rates, Step
 
-Rates = Callable[[float, Array], Sequence[float] | Array]
-Step = Callable[[float], Array]
 _ONE_STEP_UP_TO_THE_END = 5  # VODE's ITASK
 _WIDEST_NEWTON = 100
-
-
-class Control(NamedTuple):
-    rtol: float
-    atol: Array
-    max_step: float
-    first_step: float | None
-
-
-class Stepper(Protocol):
-    time: float
-
-    def step(self) -> Step | None:
-        """None if the error could not be controlled."""
 
 
 @dataclass(slots=True)
@@ -35,8 +17,9 @@ class Nordsieck:
     size: float
     terms: Array  # hᵏ y⁽ᵏ⁾ / k!, row after row
 
-    def __call__(self, time: float) -> Array:
-        return ((time - self.end) / self.size) ** np.arange(len(self.terms)) @ self.terms
+    def __call__(self, time: float | Array) -> Array:
+        powers = np.power.outer((time - self.end) / self.size, np.arange(len(self.terms)))
+        return (powers @ self.terms).T
 
 
 class Adams:
@@ -65,17 +48,3 @@ class Adams:
             return None
         terms = vode.rwork[20 : 20 + (vode.iwork[13] + 1) * self._width].copy()
         return Nordsieck(self.time, vode.rwork[10], terms.reshape(-1, self._width))
-
-
-class Stiff:
-    """LSODA, which changes to backward differences where Adams's formulae would crawl."""
-
-    def __init__(
-        self, rates: Rates, time: float, start: Array, end: float, limits: Control
-    ) -> None:
-        self.time, self._solver = time, LSODA(rates, time, start, end, **limits._asdict())
-
-    def step(self) -> Step | None:
-        self._solver.step()
-        self.time = self._solver.t
-        return None if self._solver.status == "failed" else self._solver.dense_output()

@@ -17,8 +17,8 @@ OfState = Callable[[float, list[float], list[float]], list[float]]  # of t, q an
 class Sliders:
     """The contacts with Coulomb friction."""
 
-    grips: Array  # their coefficients while they slide
-    holds: Array  # and at rest
+    mu_kinetic: Array
+    mu_static: Array
     normals: Indices  # the constraints whose multipliers are their normal forces
     # For each: the gradient of its slip in the speeds, and the rate of that slip where q'' = 0.
     travel: OfState
@@ -53,7 +53,6 @@ class Multibody:
     forces: OfState  # Q, then the power of the inputs, and that of the dampers
     recording: Recording
     sliders: Sliders | None = None
-    jumps: tuple[float, ...] = ()  # the times at which an input is not smooth
 
     @property
     def size(self) -> int:

@@ -17,9 +17,11 @@ from mechsolve.model.fields import GROUND, Place
 from mechsolve.render.loops.page import DEGREE, LinkagePage
 from mechsolve.render.loops.plots import path_figure
 from mechsolve.render.tex import numbers
-from mechsolve.simulate.loops.passage import WELL_POSED, Passage
+from mechsolve.simulate import events
+from mechsolve.simulate.loops.formulation import WELL_POSED, LinkageTrajectory
 from mechsolve.simulate.loops.rows import Array, Values
 from mechsolve.simulate.loops.transmission import transmission_angle
+from mechsolve.simulate.partitioned.history import constraint_error, singular_times
 
 POOREST = math.radians(40)  # designers keep the transmission angle within 50° of square
 
@@ -32,22 +34,25 @@ def output_of(page: LinkagePage) -> Symbol:
     return (outputs or dependent or [*linkage.owners])[-1]
 
 
-def _drive_history(page: LinkagePage, passage: Passage, q: Symbol) -> Array | None:
+def _drive_history(page: LinkagePage, passage: LinkageTrajectory, q: Symbol) -> Array | None:
     """With gaps at singular poses. None if there is nothing to drive, or no telling how much."""
     drive = page.derivation.names.drives[q]
-    values = np.array([snapshot.drives[q] for snapshot in passage.run.snapshots], dtype=float)
+    values = np.array([snapshot.drives[q] for snapshot in passage.instants], dtype=float)
     if page.value(drive) is None or np.isnan(values).all() or np.nanmax(abs(values)) < 1e-12:
         return None
     return values
 
 
-def _extremes(passage: Passage, value: Sum) -> tuple[dict, dict]:
+def _extremes(passage: LinkageTrajectory, value: Sum) -> tuple[dict, dict]:
     """The states at which the value is least, and greatest."""
-    least, greatest = (passage.at(passage.greatest(value * sign)).values for sign in (-1, 1))
+    least, greatest = (
+        passage.dynamics.worked(passage.at(events.greatest(passage, value * sign))).values
+        for sign in (-1, 1)
+    )
     return least, greatest
 
 
-def _transmissions(page: LinkagePage, passage: Passage) -> list[dict[str, Any]]:
+def _transmissions(page: LinkagePage, passage: LinkageTrajectory) -> list[dict[str, Any]]:
     found = []
     for transmission, name in zip(
         page.analysis.transmissions, page.transmission_names, strict=True
@@ -55,7 +60,7 @@ def _transmissions(page: LinkagePage, passage: Passage) -> list[dict[str, Any]]:
         angle = transmission_angle(page.analysis, transmission)
         (history,) = passage.history([angle])
         least, greatest = (
-            evaluate(angle, passage.run.at(passage.greatest(angle * sign)).values)
+            evaluate(angle, passage.at(events.greatest(passage, angle * sign)).values)
             for sign in (-1, 1)
         )
         found.append(
@@ -94,7 +99,7 @@ def _traced(page: LinkagePage) -> list[Place]:
     return page.named_points[:3] or pins[:1] or floating[:1]
 
 
-def _paths(page: LinkagePage, passage: Passage) -> dict[str, Any] | None:
+def _paths(page: LinkagePage, passage: LinkageTrajectory) -> dict[str, Any] | None:
     if not (places := _traced(page)) or page.brief:
         return None
     figure = path_figure(page.drawing, page.values, passage, places)
@@ -132,9 +137,7 @@ def cycle_view(page: LinkagePage) -> dict[str, Any]:
         "output": _output(page, passage, output, motion[0]),
         "drive": drive,
         "transmissions": transmissions,
-        "singular": [
-            _crank_angle(page, passage.run.at(t).values) for t in passage.run.singular_times
-        ],
+        "singular": [_crank_angle(page, passage.at(t).values) for t in singular_times(passage)],
         "paths": _paths(page, passage),
     }
 
@@ -150,7 +153,9 @@ def _crank_angle(page: LinkagePage, state: Values) -> str:
     return page.turned(state[crank], _turns(page))
 
 
-def _output(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> dict[str, Any]:
+def _output(
+    page: LinkagePage, passage: LinkageTrajectory, q: Symbol, history: Array
+) -> dict[str, Any]:
     dimension, (crank,) = page.linkage.coordinates[q], page.linkage.motion
     facts: dict[str, Any] = {"symbol": page.tex(q), "is_angle": not dimension.length, "swing": None}
     span, whole = float(np.ptp(history)), math.tau * _turns(page)
@@ -172,12 +177,16 @@ def _output(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> d
     }
 
 
-def _drive(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> dict[str, Any]:
+def _drive(
+    page: LinkagePage, passage: LinkageTrajectory, q: Symbol, history: Array
+) -> dict[str, Any]:
     drive, size = page.derivation.names.drives[q], float(np.nanmax(abs(history)))
     mean = float(np.nanmean(history[:-1]))
     facts = {"name": page.tex(drive), "level": mean}
-    near_singular = min(i.conditioning for i in passage.instants[::5]) < WELL_POSED
-    if passage.run.singular_times or near_singular:
+    near_singular = (
+        min(passage.dynamics.worked(s).conditioning for s in passage.instants[::5]) < WELL_POSED
+    )
+    if singular_times(passage) or near_singular:
         least, greatest, at = float(np.nanmin(history)), float(np.nanmax(history)), None
     else:
         states = _extremes(passage, Sum.of(drive))
@@ -192,7 +201,7 @@ def _drive(page: LinkagePage, passage: Passage, q: Symbol, history: Array) -> di
 def simulation_view(page: LinkagePage) -> dict[str, Any]:
     passage, linkage = page.worked.simulation, page.linkage
     assert passage is not None
-    run, timed = passage.run, [TIME, *linkage.inputs]
+    run, timed = passage, [TIME, *linkage.inputs]
     plotted = "cycle" not in page.sections or any(row.has(timed) for row in page.analysis.balances)
     end, energy = run.at(run.duration).values, linkage.units.energy
     shown = list(dict.fromkeys([*linkage.independent[:3], output_of(page)]))
@@ -212,15 +221,15 @@ def simulation_view(page: LinkagePage) -> dict[str, Any]:
         "final": [page.stated(name, state) for name in finals],
         "balance": names["balance"],
         "drift": numbers.with_unit(numbers.power_of_ten(run.drift / energy.in_si), energy.text),
-        "gap": numbers.with_unit(numbers.power_of_ten(run.constraint_error), "m"),
-        "singular": [page.seconds(time) for time in run.singular_times],
+        "gap": numbers.with_unit(numbers.power_of_ten(constraint_error(run)), "m"),
+        "singular": [page.seconds(time) for time in singular_times(run)],
         "transmissions": transmissions,
         "reversals": _reversals(page, passage),
         "paths": _paths(page, passage) if plotted else None,
     }
 
 
-def _panels(page: LinkagePage, passage: Passage, shown: list[Symbol]) -> list[History]:
+def _panels(page: LinkagePage, passage: LinkageTrajectory, shown: list[Symbol]) -> list[History]:
     linkage = page.linkage
     names = list(shown)
     if len(linkage.independent) < 2:
@@ -251,13 +260,15 @@ def _energy_names(page: LinkagePage, energies: Array) -> dict[str, str]:
     }
 
 
-def _reversals(page: LinkagePage, passage: Passage) -> list[dict[str, Any]]:
+def _reversals(page: LinkagePage, passage: LinkageTrajectory) -> list[dict[str, Any]]:
     """Where a slot that stands for a wall or a floor changes sides, as those could not."""
     found = []
     for index, closure in page.linkage.closures.items():
         if page.surface(closure):
             (force,) = page.analysis.forces_of(index)
-            if page.value(force) is not None and (time := passage.first_zero(Sum.of(force))):
+            if page.value(force) is not None and (
+                time := events.first_zero(passage, Sum.of(force))
+            ):
                 point = page.point(closure.ends[1])
                 found.append(
                     {

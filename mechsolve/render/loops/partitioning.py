@@ -12,5 +12,5 @@ def view(page: LinkagePage) -> dict[str, Any]:
     links, passage = page.analysis.chain.numbers, page.worked.simulation or page.worked.cycle
     own = {name: links[name] for name in (GROUND, *page.linkage.bodies) if name in links}
     distinct = len(set(own.values())) > len(page.linkage.bodies)
-    start, run = page.worked.engine.start, passage.run if passage else None
+    start, run = page.worked.engine.start, passage if passage else None
     return {"paragraphs": method_in_paragraphs(page, start, run, own if distinct else None)}

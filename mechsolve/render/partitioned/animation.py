@@ -7,17 +7,17 @@ from mechsolve.figures.partitioned.running_gear import terrain_line, track_line
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Contact, Track
 from mechsolve.render.exports.outlines import Cartoon
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 
 
 class Animation:
-    def __init__(self, run: Run) -> None:
-        self.run, self.mechanism = run, run.mechanism
-        self.cartoon = Cartoon(run.mechanism, self._poses, run.duration)
-        boxes = [extent(s, list(run.mechanism.bodies)) for s in run.snapshots[::50]]
+    def __init__(self, run: PartitionedTrajectory) -> None:
+        self.run, self.mechanism = run, run.dynamics.mechanism
+        self.cartoon = Cartoon(run.dynamics.mechanism, self._poses, run.duration)
+        boxes = [extent(s, list(run.dynamics.mechanism.bodies)) for s in run.instants[::50]]
         span = min(low.real for low, _ in boxes), max(high.real for _, high in boxes)
-        contacts = (force for force in run.mechanism.forces if isinstance(force, Contact))
-        self.terrains = [terrain_line(run.snapshots[0], contact, *span) for contact in contacts]
+        contacts = (force for force in run.dynamics.mechanism.forces if isinstance(force, Contact))
+        self.terrains = [terrain_line(run.instants[0], contact, *span) for contact in contacts]
 
     def _poses(self, time: float) -> dict[str, tuple[complex, complex]]:
         snapshot = self.run.at(time)

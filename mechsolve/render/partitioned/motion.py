@@ -16,7 +16,7 @@ from mechsolve.model.quantities import Unit
 from mechsolve.render.partitioned.figures import film
 from mechsolve.render.partitioned.page import NumericPage
 from mechsolve.render.tex import numbers
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 from mechsolve.verify.partitioned.solution import peaks
 
 MOST_FIGURES = 7
@@ -51,7 +51,7 @@ def view(page: NumericPage) -> dict[str, Any]:
     }
 
 
-def _energy_names(page: NumericPage, run: Run) -> dict[str, str]:
+def _energy_names(page: NumericPage, run: PartitionedTrajectory) -> dict[str, str]:
     letters, sizes = page.energy_names, abs(run.energies).max(axis=1)
     _, stored, supplied, lost = (sizes > 1e-7 * sizes.max() + 1e-12).tolist()
     work = letters["W"]
@@ -65,20 +65,20 @@ def _energy_names(page: NumericPage, run: Run) -> dict[str, str]:
     return names | {"balance": stores + f"-{work}" * (supplied or lost)}
 
 
-def _flights(page: NumericPage, run: Run) -> list[str] | None:
+def _flights(page: NumericPage, run: PartitionedTrajectory) -> list[str] | None:
     """The wheels that leave the ground after they have touched it; None without a terrain."""
     contacts = [(i, f) for i, f in enumerate(page.mechanism.forces) if isinstance(f, Contact)]
     found = []
     for index, contact in contacts:
-        touching = np.array([snapshot.efforts[index] for snapshot in run.snapshots]).T > 0
+        touching = np.array([snapshot.efforts[index] for snapshot in run.instants]).T > 0
         leaves = touching[:, :-1] & ~touching[:, 1:]
         found += [wheel for wheel, own in zip(contact.wheels, leaves, strict=True) if own.any()]
     return found if contacts else None
 
 
-def _final(page: NumericPage, run: Run) -> list[list[str]]:
+def _final(page: NumericPage, run: PartitionedTrajectory) -> list[list[str]]:
     """With only those figures on which two integrations agree."""
-    end, sizes = run.snapshots[-1].values, peaks(page.solution.engine, run)
+    end, sizes = run.instants[-1].values, peaks(page.solution.engine, run)
     share = max(page.solution.doubt, 10.0**-MOST_FIGURES / 2)
 
     def cell(name: Symbol, unit: Unit) -> str:

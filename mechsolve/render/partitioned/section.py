@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,8 @@ from mechsolve.render.partitioned.matrices import as_pattern, cleaned, in_number
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
 from mechsolve.render.words import MechanismSheet
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
+from mechsolve.simulate.partitioned.history import constraint_error, repartitions, singular_times
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 MOST_LISTED = 8  # repartitions
@@ -28,7 +29,10 @@ _MOST_NAMED = 30  # coordinates in a sentence
 
 
 def method_in_paragraphs(
-    page: MechanismSheet, start: Snapshot, run: Run | None, links: Mapping[str, int] | None
+    page: MechanismSheet,
+    start: Snapshot,
+    run: PartitionedTrajectory | None,
+    links: Mapping[str, int] | None,
 ) -> list[str]:
     """For a solution that has worked the algebra too."""
     cartesian = Cartesian(page, start.model, links)
@@ -37,7 +41,9 @@ def method_in_paragraphs(
     return [template(f"partitioned/{n}", **shared, **facts) for n, facts in parts.items() if facts]
 
 
-def views(cartesian: Cartesian, start: Snapshot, run: Run | None) -> dict[str, Any]:
+def views(
+    cartesian: Cartesian, start: Snapshot, run: PartitionedTrajectory | None
+) -> dict[str, Any]:
     return {
         "partition": partition_view(cartesian, start),
         "dynamics": dynamics_view(cartesian, start),
@@ -172,14 +178,12 @@ def dynamics_view(cartesian: Cartesian, start: Snapshot) -> dict[str, Any]:
     }
 
 
-def course_view(cartesian: Cartesian, run: Run) -> dict[str, Any]:
-    page, history, names = cartesian.page, run.history, cartesian.columns
-    changes = []
-    for before, after in pairwise(history.stages):
-        old, new = (set(stage.kinematics.partition.independent) for stage in (before, after))
-        if old != new:
-            gone, come = ([names[i] for i in sorted(part)] for part in (old - new, new - old))
-            changes.append((numbers.number(after.start), gone, come))
+def course_view(cartesian: Cartesian, run: PartitionedTrajectory) -> dict[str, Any]:
+    page, names = cartesian.page, cartesian.columns
+    changes = [
+        (numbers.number(time), [names[i] for i in gone], [names[i] for i in come])
+        for time, gone, come in repartitions(run)
+    ]
     units = page.mechanism.units
     length = units.coherent(dim.LENGTH)
     scale = float(np.ptp(run.energies, axis=1).max())
@@ -187,17 +191,17 @@ def course_view(cartesian: Cartesian, run: Run) -> dict[str, Any]:
         "duration": page.seconds(run.duration),
         "tolerance": numbers.number(run.tolerance, trim=True).removeprefix(r"1\times"),
         "steps": run.steps,
-        "evaluations": history.evaluations,
-        "stiff_from": None if history.stiff_from is None else page.seconds(history.stiff_from),
+        "evaluations": run.evaluations,
+        "stiff_from": None if run.stiff_from is None else page.seconds(run.stiff_from),
         "growth": GROWTH,
         "changes": changes[:MOST_LISTED],
         "count": len(changes),
         "partitioned": has_influences(run),
         "errors": page.write.converted(error_plot(page.new, run)),
-        "free": bool(run.snapshots[0].kinematics.freedoms),
-        "constrained": bool(run.snapshots[0].kinematics.rank),
-        "singular": list(map(page.seconds, run.singular_times)),
-        "gap": bound(run.constraint_error, length),
+        "free": bool(run.instants[0].kinematics.freedoms),
+        "constrained": bool(run.instants[0].kinematics.rank),
+        "singular": list(map(page.seconds, singular_times(run))),
+        "gap": bound(constraint_error(run), length),
         "drift": bound(run.drift, units.energy),
         "exchanged": scale > 1e3 * run.drift
         and scale > 1e-9

@@ -57,13 +57,15 @@ def _case(page: Page, assumption: Assumption) -> dict[str, Any]:
     facts: dict[str, Any] = {"kind": assumption.kind, "body": assumption.body, "conditions": texts}
     if assumption.body is None:
         return facts
-    (rub,) = (rub for rub in page.derivation.rubs if rub.body == assumption.body)
-    body = page.mechanism.bodies[rub.body]
+    (contact,) = (
+        contact for contact in page.derivation.friction_contacts if contact.body == assumption.body
+    )
+    body = page.mechanism.bodies[contact.body]
     pressing = None
     if assumption.normal is not None:
         normal, side = assumption.normal
         bound = r"\ge 0" if side > 0 else r"\le 0"
-        pressing = f"{page.tex(rub.normal_name)}={page.tex(normal)}{bound}"
+        pressing = f"{page.tex(contact.normal_name)}={page.tex(normal)}{bound}"
         texts.pop()
     assert isinstance(body.joint, Rough)
     turn = page.derivation.newton_euler.movement.turns[body.joint.to.body]
@@ -75,5 +77,5 @@ def _case(page: Page, assumption: Assumption) -> dict[str, Any]:
         "pressing": pressing,
         "round": body.joint.kind == "skidding",
         "way": None if x is None or y is None else _WAYS.get((x, y), slope),
-        "speed": page.tex(rub.speed) + (">0" if assumption.sense > 0 else "<0"),
+        "speed": page.tex(contact.speed) + (">0" if assumption.sense > 0 else "<0"),
     }

@@ -7,7 +7,7 @@ from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import Sum, hold, symbol
 from mechsolve.derive.abbreviations import Abbreviation
 from mechsolve.derive.decoupling import Block
-from mechsolve.derive.derivation import Rub
+from mechsolve.derive.derivation import FrictionContact
 from mechsolve.derive.statics import forces_at_rest
 from mechsolve.model import dimensions as dim
 from mechsolve.render.page import Page
@@ -37,7 +37,7 @@ def view(page: Page) -> dict[str, Any]:
         ],
         "lines": [page.line(row.equation, SECTION, q) for q, row in derivation.rows.items()],
         "driven": any(row.applied for row in derivation.rows.values()),
-        "rubs": [_rub(page, rub) for rub in derivation.rubs],
+        "rubs": [_contact(page, contact) for contact in derivation.friction_contacts],
     }
     if not derivation.rows or "forms" not in page.sections:
         return found
@@ -92,21 +92,23 @@ def _statics(page: Page) -> dict[str, Any] | None:
     }
 
 
-def _rub(page: Page, rub: Rub) -> dict[str, Any]:
-    normal = page.derivation.finished(rub.normal)
-    limit, slip = f"|{page.tex(rub.normal_name)}|", page.math.whole(rub.speed)
-    slip = slip if rub.speed.lone_symbol is not None else bracketed(slip)
-    law = rf"{page.math.factor(rub.coefficient)}\,{limit}\operatorname{{sgn}}{slip}"
+def _contact(page: Page, contact: FrictionContact) -> dict[str, Any]:
+    normal = page.derivation.finished(contact.normal)
+    limit, slip = f"|{page.tex(contact.normal_name)}|", page.math.whole(contact.speed)
+    slip = slip if contact.speed.lone_symbol is not None else bracketed(slip)
+    law = rf"{page.math.factor(contact.mu_kinetic)}\,{limit}\operatorname{{sgn}}{slip}"
     return {
-        "body": rub.body,
-        "force": page.tex(rub.force),
-        "speed": page.tex(rub.speed),
-        "acceleration": page.tex(rub.acceleration),
-        "limit": f"{page.inline.factor(rub.holding)}\\,{limit}",
+        "body": contact.body,
+        "force": page.tex(contact.force),
+        "speed": page.tex(contact.speed),
+        "acceleration": page.tex(contact.acceleration),
+        "limit": f"{page.inline.factor(contact.mu_static)}\\,{limit}",
         "lines": [
-            Line(page.math(rub.force), law, page.label(SECTION, rub.force)),
+            Line(page.math(contact.force), law, page.label(SECTION, contact.force)),
             Line(
-                page.math(rub.normal_name), page.math(normal), page.label(SECTION, rub.normal_name)
+                page.math(contact.normal_name),
+                page.math(normal),
+                page.label(SECTION, contact.normal_name),
             ),
         ],
     }

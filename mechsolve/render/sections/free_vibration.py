@@ -17,7 +17,9 @@ def view(page: Page, name: str) -> dict[str, Any] | None:
     """`name` is how the coordinate's small part is written."""
     mechanism, start, about = page.mechanism, page.solution.start, page.solution.equilibria[0]
     alone = (
-        len(about.model.point) == 1 and not any(about.model.forcing) and not page.derivation.rubs
+        len(about.model.point) == 1
+        and not any(about.model.forcing)
+        and not page.derivation.friction_contacts
     )
     if not (start and alone and about.vibration.frequencies and about.vibration.stable):
         return None

@@ -248,7 +248,7 @@ def trials(page: Page, finding: Finding) -> list[dict[str, Any]]:
         {
             "body": rub.body,
             "needed": f"{page.tex(rub.force)}={page.quantity(needed, dim.FORCE)}",
-            "limit": rf"{page.inline.factor(rub.holding)}\,{page.tex(rub.normal_name)}"
+            "limit": rf"{page.inline.factor(rub.mu_static)}\,{page.tex(rub.normal_name)}"
             f"={page.quantity(limit, dim.FORCE)}",
             "holds": needed <= limit,
         }

@@ -16,7 +16,8 @@ from mechsolve.render.plots.strobe import strobe_plot
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.printer import BREAK
-from mechsolve.simulate.trajectory import DISSIPATIVE, Trajectory, powers
+from mechsolve.simulate.dynamics import DISSIPATIVE, powers
+from mechsolve.simulate.trajectory import Trajectory
 
 MOST_SWITCHES = 6  # of sticking and slipping, that the text lists
 
@@ -123,18 +124,18 @@ def _range(page: Page, run: Trajectory, q: Symbol) -> dict[str, Any]:
 
 def _switches(page: Page, run: Trajectory) -> list[dict[str, Any]]:
     found = []
-    for index, rub in enumerate(page.derivation.rubs):
+    for index, contact in enumerate(page.derivation.friction_contacts):
         changes, last = [], None
         for segment in run.segments:
-            if segment.modes[index] != last:
+            if segment.mode.slips[index] != last:
                 changes.append(
                     {
                         "time": page.seconds(segment.start),
                         "before": last,
-                        "mode": segment.modes[index],
+                        "mode": segment.mode.slips[index],
                     }
                 )
-            last = segment.modes[index]
+            last = segment.mode.slips[index]
         shown = changes if len(changes) <= MOST_SWITCHES else [changes[0], changes[-1]]
-        found.append({"body": rub.body, "changes": shown, "skipped": len(changes) - len(shown)})
+        found.append({"body": contact.body, "changes": shown, "skipped": len(changes) - len(shown)})
     return found

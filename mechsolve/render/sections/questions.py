@@ -36,7 +36,9 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
         if needed & page.mechanism.accelerations
     }
     when = question.when
-    unknowns = page.mechanism.accelerations | {rub.force for rub in page.derivation.rubs}
+    unknowns = page.mechanism.accelerations | {
+        contact.force for contact in page.derivation.friction_contacts
+    }
     # A result that is a bare acceleration is worked once, in its box.
     bare = all(len(p) < 2 and size(p) <= 2 for p in general) and len(needed) == 1
     lines = [] if bare or finding.uniform else moments.accelerations(page, finding, needed)
@@ -57,11 +59,11 @@ def view(page: Page, finding: Finding) -> dict[str, Any]:
     repeated = repeated and f"{result[0].right}{EQUALS}".startswith(f"{first[0].right}{EQUALS}")
     trials = moments.trials(page, finding)
     friction = [
-        (rub.body, mode)
-        for rub, mode in zip(page.derivation.rubs, moment.modes, strict=True)
+        (contact.body, mode)
+        for contact, mode in zip(page.derivation.friction_contacts, moment.modes, strict=True)
         if numeric
         and (not earlier or earlier[-1].moment.modes != moment.modes)
-        and (rub.body, not mode) not in [(trial["body"], trial["holds"]) for trial in trials]
+        and (contact.body, not mode) not in [(trial["body"], trial["holds"]) for trial in trials]
     ]
     return {
         "again": again,

@@ -45,7 +45,11 @@ def _written_out(page: Page, formula: Sum) -> str:
     derivation, forms = page.derivation, [formula]
     solved = derivation.solved_accelerations if formula.has(derivation.accelerations) else None
     steady = not any(value.has(page.mechanism.variables) for value in (solved or {}).values())
-    if solved and not derivation.rubs and (steady or sum(map(size, solved.values())) < SHORT / 2):
+    if (
+        solved
+        and not derivation.friction_contacts
+        and (steady or sum(map(size, solved.values())) < SHORT / 2)
+    ):
         final = simplest(formula.subs(solved), page.mechanism.values)
         forms += [final] * (size(final) <= (SHORT if steady else size(formula) + 2))
     return f"{BREAK}=".join(map(page.math.whole, forms))

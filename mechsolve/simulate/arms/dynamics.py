@@ -6,16 +6,17 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from sympy import Symbol
+from sympy import Expr, Symbol
 
 from mechsolve.algebra.numeric import compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.derive.arms.numbers import AT_REST, sense
+from mechsolve.derive.arms.numbers import sense
 from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.model.questions import Linearization
+from mechsolve.numerics.coulomb import Friction
 from mechsolve.numerics.trees import lagrange
 from mechsolve.numerics.trees.forward import base_state, forward_dynamics
 from mechsolve.numerics.trees.recursion import Passes, recurse
@@ -23,7 +24,6 @@ from mechsolve.numerics.trees.tree import Array, Tree
 from mechsolve.simulate.arms.rig import components, rig_of
 from mechsolve.simulate.arms.senses import Senses
 
-MOST_PIVOTS = 2000
 # For each free joint with dry friction: the sign of its sliding, or 0 while it sticks.
 Modes = Mapping[int, int]
 
@@ -62,14 +62,24 @@ class ArmDynamics:
         self.free = [j for j in arm.independent if names[j] not in drive.motion]
         self.driven = frozenset(arm.independent) - set(self.free)
         free = [names[j] for j in self.free]
+        self.size, self.arguments = len(free), [TIME, *free, *map(dot, free)]
+        self.dry = [j for j in self.free if self.rig.coulomb[j]]
+        self.mu_kinetic: Array = np.ones(len(self.dry))
+        self.mu_static: Array = self.mu_kinetic
+        self.given_efforts = [drive.efforts.get(q, ZERO).subs(arm.ties) for q in names]
+        self._given = self.compile_given([])
+        self._generated: dict[frozenset[int], Callable[..., list[float]]] = {}
+
+    def compile_given(self, jumps: Sequence[Expr]) -> Callable[..., list[float]]:
+        """From time, the free joints' state and the values of some steps and signs."""
+        arm, drive, names = self.arm, self.drive, list(self.arm.coordinates)
         outputs = [
             *(arm.ties.get(name, Sum.of(name)) for name in (*names, *map(dot, names))),
             *(Sum.of(ddot(q)) if q in drive.motion else ZERO for q in names),
-            *(drive.efforts.get(q, ZERO).subs(arm.ties) for q in names),
+            *self.given_efforts,
         ]
-        arguments = [TIME, *free, *map(dot, free)]
-        self._given = compile_sums(outputs, arguments, values, drive.time_functions(arm))
-        self._generated: dict[frozenset[int], Callable[..., list[float]]] = {}
+        arguments = [*self.arguments, *jumps]
+        return compile_sums(outputs, arguments, self.values, drive.time_functions(arm))
 
     @cached_property
     def _senses(self) -> dict[int, Senses]:
@@ -105,9 +115,11 @@ class ArmDynamics:
         given = self.drive.initial or {}
         return self.state({name: evaluate(s.value, self.values) for name, s in given.items()})
 
-    def loading(self, time: float, state: Sequence[float]) -> Loading:
+    def loading(
+        self, time: float, state: Sequence[float], given: Callable[..., list[float]] | None = None
+    ) -> Loading:
         n, split = len(self.arm.links), 2 * len(self.free)
-        found = self._given(time, *state[:split])
+        found = (given or self._given)(time, *state[:split])
         q, rates, accelerations, efforts = (found[k * n : (k + 1) * n] for k in range(4))
         return Loading(time, q, rates, accelerations, efforts, list(state[split:]))
 
@@ -181,28 +193,28 @@ class ArmDynamics:
             at.time, at.q, at.rates, accelerations, efforts, friction, at.base, found[n:]
         )
 
-    def modes(self, at: Loading) -> Modes:
-        """A joint at rest sticks if its friction suffices, and else slides the way it accelerates.
+    def dry_rows(self, at: Loading, solve: Callable[[Loading, Modes], Instant]) -> Array:
+        """The free joints' equations as `Friction` takes them, from their response to efforts."""
+        limits, n, count = self.rig.coulomb, self.size, len(self.dry)
+        sliding, probe = dict.fromkeys(self.dry, 1), max(*map(abs, at.efforts), *limits) or 1.0
+        smooth = np.add(at.efforts, [limits[j] if j in sliding else 0 for j in range(len(limits))])
+        pushed = [smooth, *(smooth + probe * np.eye(len(limits))[self.free])]
+        found = [solve(at._replace(efforts=own.tolist()), sliding).accelerations for own in pushed]
+        gains = np.array(found)[:, self.free]
+        mass = np.linalg.inv((gains[1:] - gains[0]).T / probe)
+        joints = np.eye(n)[[self.free.index(j) for j in self.dry]]
+        rows = np.zeros((n + 2 * count, n + count + 1))
+        rows[:n] = np.column_stack([mass, joints.T, -mass @ gains[0]])
+        rows[n : n + count, -1], rows[n + count :, :n] = [limits[j] for j in self.dry], joints
+        return rows
 
-        The mass matrix is positive definite, so there is one answer, and mending the first wrong
-        guess each time reaches it (Murty's least-index rule).
-        """
-        grips = self.rig.coulomb
-        resting = [j for j in self.free if grips[j] and abs(at.rates[j]) < AT_REST]
-        modes = {j: int(np.sign(at.rates[j])) for j in self.free if grips[j]}
-        modes |= dict.fromkeys(resting, 0)
-        for _ in range(MOST_PIVOTS if resting else 0):
-            found, _ = self.worked(at, modes)
-            for j in resting:
-                if modes[j] * found.accelerations[j] < 0:
-                    modes[j] = 0
-                    break
-                if not modes[j] and abs(found.friction[j]) > grips[j] * (1 + AT_REST):
-                    modes[j] = int(np.sign(found.friction[j]))
-                    break
-            else:
-                break
-        return modes
+    def modes(self, at: Loading) -> Modes:
+        """A joint at rest sticks if its friction suffices, and else slides as it accelerates."""
+        found = tuple(sense(at.rates[j]) for j in self.dry)
+        if 0 in found:
+            rows = self.dry_rows(at, lambda *loaded: self.worked(*loaded)[0])
+            found = Friction(rows, self.mu_kinetic).modes(found)
+        return dict(zip(self.dry, found, strict=True))
 
     def fixed_form(self, at: Loading | Instant) -> tuple[Tree, Array, Array]:
         """A tree on a fixed base, its q and its rates: a free base gets six joints of its own."""

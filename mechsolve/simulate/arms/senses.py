@@ -10,7 +10,7 @@ from mechsolve.algebra.numeric import UNDEFINED, compile_sums
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms.numbers import sense
-from mechsolve.simulate.arms.switches import switch_times
+from mechsolve.simulate.switches import switch_times
 
 # Of the time to the end of a piece. They are no round shares, where a wave could be at rest too.
 _SHARES = [0.6**power for power in range(40, 0, -1)]
@@ -24,7 +24,7 @@ class Senses:
 
     def __init__(self, rate: Sum, values: Mapping[Symbol, float], end: float) -> None:
         self._rate = compile_sums([rate], [TIME], values, {})
-        self._joins, self._end = [0.0, *switch_times([rate], values, end)], end
+        self._joins, self._end = [0.0, *switch_times(rate, values, end)], end
         self._dwells: set[int] = set()
 
     def at(self, time: float, acceleration: float) -> int:

@@ -5,11 +5,14 @@ from mechsolve.derive.loops.derivation import Analysis
 from mechsolve.derive.measures import contact_force
 from mechsolve.model.joints import Roller
 from mechsolve.simulate.cautions import Caution
+from mechsolve.simulate.events import first_negative
+from mechsolve.simulate.loops.formulation import LinkageTrajectory
 from mechsolve.simulate.loops.instants import Instant
-from mechsolve.simulate.loops.passage import Passage
 
 
-def cautions(analysis: Analysis, start: Instant, passage: Passage | None) -> list[Caution]:
+def cautions(
+    analysis: Analysis, start: Instant, passage: LinkageTrajectory | None
+) -> list[Caution]:
     """A linkage's sliders run in closed guides, so only cords and rolling contacts are watched."""
     linkage = analysis.linkage
     watched = [
@@ -30,7 +33,7 @@ def cautions(analysis: Analysis, start: Instant, passage: Passage | None) -> lis
             continue
         time = 0.0 if force < -1e-9 else None
         if passage and abs(passage.history([caution.force])).max() > 1e-9:
-            time = passage.first_zero(caution.force, falling=True)
+            time = first_negative(passage, caution.force)
         if time is not None:
             found.append(caution._replace(time=time))
     return found

@@ -1,6 +1,7 @@
 """Assembles a mechanism from its guesses, and sets it going."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from sympy import Symbol
@@ -10,15 +11,15 @@ from mechsolve.algebra.rates import TIME, dot
 from mechsolve.model.dimensions import ANGLE
 from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.numerics.partitioning import integration
+from mechsolve.model.questions import Simulation
 from mechsolve.numerics.partitioning.assembly import CLOSED, Equations, assemble, descend
-from mechsolve.numerics.partitioning.dynamics import respond
 from mechsolve.numerics.partitioning.kinematics import Kinematics, Pose
 from mechsolve.numerics.partitioning.pivoting import eliminate
 from mechsolve.numerics.partitioning.system import Array
+from mechsolve.simulate.integrate import integrate
 from mechsolve.simulate.partitioned import faults
+from mechsolve.simulate.partitioned.formulation import PartitionedDynamics, PartitionedTrajectory
 from mechsolve.simulate.partitioned.model import Model
-from mechsolve.simulate.partitioned.run import Run
 from mechsolve.simulate.partitioned.snapshot import Gauges, Snapshot
 
 _REGULAR = 1e-6  # the least pivot of a pose from which to start
@@ -59,28 +60,20 @@ class Engine:
         try:
             moving = np.append(q[kinematics.independent], self._speeds(still, given))
             pose = kinematics.follow(still, time, moving)
-            response = respond(kinematics, pose, integration.modes_at(kinematics, pose))
+            dynamics = PartitionedDynamics(self.gauges, kinematics, pose)
+            mode, settled = dynamics.settle(time, dynamics.start())
+            snapshot = dynamics.solve(time, settled, mode)
         except (ArithmeticError, ValueError) as error:
-            raise faults.breakdown(self.model, self.system, error, pose, ("initial",)) from None
-        snapshot = Snapshot(self.gauges, kinematics, response)
+            raise faults.ending(self.model, self.system, error, pose, ("initial",)).fault from None
         self._require_normals(snapshot)
         return snapshot
 
-    def run(self, duration: float, tolerance: float = 1e-10) -> Run:
-        try:
-            start = self.start
-            history = integration.integrate(start.kinematics, start.pose, duration, tolerance)
-        except integration.Breakdown as stop:
-            path = ("simulation", "duration")
-            raise faults.breakdown(self.model, self.system, stop.cause, stop.pose, path) from None
-        except integration.TooLong:
-            raise Fault(
-                f"the simulation needs more than {integration.MAX_EVALUATIONS} evaluations",
-                "shorten the duration or raise the tolerance; model dry friction with a slider's "
-                "`friction`, not with sign()",
-                ("simulation", "duration"),
-            ) from None
-        return Run(self.gauges, history, duration, tolerance)
+    @cached_property
+    def dynamics(self) -> PartitionedDynamics:
+        return PartitionedDynamics(self.gauges, self.start.kinematics, self.start.pose)
+
+    def run(self, duration: float, tolerance: float = 1e-10) -> PartitionedTrajectory:
+        return integrate(self.dynamics, Simulation(duration, tolerance))
 
     def size_of(self, q: Symbol) -> float:
         """What makes a joint's coordinate a pure number."""

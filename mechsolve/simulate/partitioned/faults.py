@@ -14,6 +14,7 @@ from mechsolve.numerics.coulomb import Paradox
 from mechsolve.numerics.partitioning.dynamics import Singular
 from mechsolve.numerics.partitioning.kinematics import Locked, Pose
 from mechsolve.numerics.partitioning.system import Array, Multibody
+from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, singular
 from mechsolve.simulate.partitioned.model import Model
 
 _MOST_SHOWN = 8
@@ -89,34 +90,27 @@ def singular_start(model: Model, system: Multibody, time: float, q: Array, rank:
     )
 
 
-def breakdown(
-    model: Model, system: Multibody, cause: Exception, pose: Pose, path: KeyPath
-) -> Fault:
-    if isinstance(cause, Fault):
-        return cause
-    raise_if_internal(cause)
+def ending(model: Model, system: Multibody, error: Exception, pose: Pose, path: KeyPath) -> Ending:
+    raise_if_internal(error)
+    if isinstance(error, Fault):
+        return Ending(pose.time, Cause.SINGULARITY, error)
+    if isinstance(error, TooLong):
+        return Ending(pose.time, Cause.EFFORT, error.fault(pose.time))
+    if isinstance(error, Paradox):
+        rough = [model.mechanism.bodies[name].path for name in model.rough]
+        return jammed(error, pose.time, rough)
     when = _when(model, pose.time, pose.q)
-    if isinstance(cause, Paradox):
-        return Fault(
-            f"at t = {pose.time:.4g} s the friction has no unique solution: the equations have "
-            f"{cause} (Painlevé's paradox)",
-            "with so large a coefficient a rigid contact jams; lower it, or change the state",
-            (*model.mechanism.bodies[next(iter(model.rough))].path, "joint", "friction"),
-        )
     # As a driven loop nears its limit the forces grow so fast that the integrator stops first.
-    if isinstance(cause, Locked) or (isinstance(cause, OverflowError) and pose.pivot < _LOCKING):
+    if isinstance(error, Locked) or (isinstance(error, OverflowError) and pose.pivot < _LOCKING):
         rank = system.size - len(pose.state) // 2
         if (index := _weakest(model, system, pose.time, pose.q, rank)) is not None:
-            return Fault(
+            fault = Fault(
                 f"{loop_words(model.mechanism, index)} locks {when}: "
                 "it cannot be assembled beyond that pose",
                 "end the simulation before then, keep the prescribed motion within the "
                 "linkage's reach, or change the lengths",
                 ("constraints", index),
             )
-    if isinstance(cause, Locked | OverflowError):
-        hint = "end the simulation before then, or change the initial state"
-        return Fault(f"the motion becomes unbounded or singular {when}", hint, path)
-    what = "the mass matrix is singular" if isinstance(cause, Singular) else "a force is undefined"
-    hint = "start from another state: a radius or the length of a spring may be zero here"
-    return Fault(f"{what} {when}", hint, path)
+            return Ending(pose.time, Cause.LOCK, fault)
+    unbounded = isinstance(error, Locked | OverflowError)
+    return singular(pose.time, when, path, unbounded, isinstance(error, Singular))

@@ -2,6 +2,10 @@
 
 from functools import singledispatchmethod
 
+from sympy import Expr, Symbol
+
+from mechsolve.algebra.functions import Sign, Step
+from mechsolve.algebra.sums import Sum, sort_key, symbol
 from mechsolve.model import forces
 from mechsolve.model.fields import Law, Place, Rim
 from mechsolve.model.forces.base import integral
@@ -21,6 +25,9 @@ class Loads:
         # span or wheel.
         self.efforts: dict[int, list[Scalar]] = {}
         self.springs: dict[int, tuple[Scalar, Scalar]] = {}  # extension and stiffness, if linear
+        self.typed: list[Sum] = []  # the file's expressions that the forces hold
+        self.arguments: list[Symbol] = []  # those of their laws
+        self.held: dict[Expr, float] = {}  # the values that steps and signs are to keep
         gravity = frames.number(frames.mechanism.gravity)
         for body in frames.mechanism.bodies.values():
             weight, height = gravity * frames.number(body.shape.mass), frames.position(body.com).y
@@ -30,6 +37,23 @@ class Loads:
             self.efforts[self._index] = self._apply(force)
         # A spring whose stiffness or anchor is changed in time has work done on it.
         self.supplied += self.tape.gradient(self.potential).get(frames.time, 0.0)
+
+    def _typed(self, value: Sum) -> Scalar:
+        self.typed.append(value)
+        calls = sorted(value.expr.atoms(Step, Sign), key=sort_key)
+        return self.frames.scalar(value, {call: self._holdable(call) for call in calls})
+
+    def _holdable(self, jump: Expr) -> Scalar:
+        own = self.frames.scalar(Sum.of(jump))
+        if not isinstance(own, Node):
+            return own
+        return self.tape.routine(lambda natural: self.held.get(jump, natural), own)
+
+    def _law(self, law: Law, argument: Scalar) -> Scalar:
+        name = symbol(f"_argument_{len(self.arguments)}")
+        self.arguments.append(name)
+        self.frames.meanings[name] = argument
+        return self._typed(law.value.subs({law.variable: Sum.of(name)}))
 
     def resist(self, measure: Scalar, effort: Scalar) -> None:
         """An effort against the growth of a length or an angle, by virtual work."""
@@ -68,14 +92,14 @@ class Loads:
         if spring.law:
             return self._conservative(spring.law, extension)
         assert spring.stiffness is not None
-        stiffness = self.frames.scalar(spring.stiffness)
+        stiffness = self._typed(spring.stiffness)
         self.springs[self._index] = extension, stiffness
         self.potential += stiffness * extension * extension / 2
         return stiffness * extension
 
     def _conservative(self, law: Law, argument: Scalar) -> Scalar:
         self.potential += self.frames.law(integral(law), argument)
-        return self.frames.law(law, argument)
+        return self._law(law, argument)
 
     @singledispatchmethod
     def _apply(self, force: forces.Force) -> list[Scalar]:
@@ -84,7 +108,7 @@ class Loads:
     @_apply.register
     def _spring(self, spring: forces.Spring) -> list[Scalar]:
         spread = self._spread(spring)
-        slack = self.frames.scalar(-spring.stretch if spring.length is None else spring.length)
+        slack = self._typed(-spring.stretch if spring.length is None else spring.length)
         return self._pull(spring, spread, self._elastic(spring, spread - slack))
 
     @_apply.register
@@ -97,16 +121,16 @@ class Loads:
         spread = self._spread(damper)
         speed = self.tape.rate(spread)
         if damper.damping is not None:
-            tension = self.frames.scalar(damper.damping) * speed
+            tension = self._typed(damper.damping) * speed
         elif damper.law:
-            tension = self.frames.law(damper.law, speed)
+            tension = self._law(damper.law, speed)
         self.lost -= tension * speed
         return self._pull(damper, spread, tension)
 
     @_apply.register
     def _torsion_spring(self, spring: forces.TorsionSpring) -> list[Scalar]:
         first, second = map(self.frames.turned, spring.between)
-        torque = self._elastic(spring, second - first + self.frames.scalar(spring.twist))
+        torque = self._elastic(spring, second - first + self._typed(spring.twist))
         self.resist(second - first, torque)
         return [torque]
 
@@ -114,14 +138,14 @@ class Loads:
     def _torsion_damper(self, damper: forces.TorsionDamper) -> list[Scalar]:
         first, second = map(self.frames.angle, damper.between)
         speed = self.tape.rate(second - first)
-        torque = self.frames.scalar(damper.damping) * speed
+        torque = self._typed(damper.damping) * speed
         self.resist(second - first, torque)
         self.lost -= torque * speed
         return [torque]
 
     @_apply.register
     def _force(self, force: forces.AppliedForce) -> list[Scalar]:
-        direction, size = unit(self.frames.number(force.direction)), self.frames.scalar(force.value)
+        direction, size = unit(self.frames.number(force.direction)), self._typed(force.value)
         if isinstance(force.at, Rim):
             paid_out = self.frames.reach(force.at, self.frames.number(force.direction))
             self.resist(paid_out, -size)
@@ -135,7 +159,7 @@ class Loads:
     @_apply.register
     def _torque(self, torque: forces.AppliedTorque) -> list[Scalar]:
         turn = (self.frames.angle(torque.on) - self.frames.angle(torque.against)) * torque.sense
-        size = self.frames.scalar(torque.value)
+        size = self._typed(torque.value)
         self.resist(turn, -size)
         self.supplied += size * self.tape.rate(turn)
         return [size]
@@ -143,7 +167,7 @@ class Loads:
     @_apply.register
     def _drag(self, drag: forces.Drag) -> list[Scalar]:
         velocity = self.frames.velocity(drag.at)
-        size = self.frames.law(drag.law, velocity.length)
+        size = self._law(drag.law, velocity.length)
         self.lost += self.push(drag.at, velocity * (-size / (velocity.length + 1e-300)))
         return [size]
 

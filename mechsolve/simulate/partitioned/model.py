@@ -1,6 +1,7 @@
 """A mechanism as a constrained system of Cartesian coordinates, compiled for the numerics."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from mechsolve.simulate.partitioned.frames import Frames, constant
 from mechsolve.simulate.partitioned.joints import coupling
 from mechsolve.simulate.partitioned.loads import Loads
 from mechsolve.simulate.partitioned.loops import closure
+from mechsolve.simulate.switches import Switches
 
 
 class Row(NamedTuple):
@@ -144,7 +146,6 @@ class Model:
             forces=self.of_state(forces),
             recording=Recording(self.tape, *state, table, bias, forces),
             sliders=self._sliders(),
-            jumps=self._jumps([*rows, *forces]),
         )
 
     @cached_property
@@ -167,23 +168,37 @@ class Model:
     def _sliders(self) -> Sliders | None:
         if not self.rough:
             return None
-        travel: list[Scalar] = []
-        for name in self.rough:
-            slip = self.couplings[name].slip
-            travel += [*self.slopes(slip, self.frames.speeds), self.tape.rate(slip)]
-        grips = [self.frames.number(j.friction) for j in self.rough.values() if j.friction]
-        holds = [self.frames.number(joint.holding) for joint in self.rough.values()]
-        normals = np.array([self.rows_of(name)[0] for name in self.rough])
-        return Sliders(np.array(grips), np.array(holds), normals, self.of_state(travel))
+        joints, number = self.rough.values(), self.frames.number
+        return Sliders(
+            mu_kinetic=np.array([number(joint.friction) for joint in joints if joint.friction]),
+            mu_static=np.array([number(joint.holding) for joint in joints]),
+            normals=np.array([self.rows_of(name)[0] for name in self.rough]),
+            travel=self.rates_of(self.couplings[name].slip for name in self.rough),
+        )
 
-    def _jumps(self, outputs: list[Scalar]) -> tuple[float, ...]:
-        """The times at which a step or sign of a linear function of time switches."""
-        time, found = self.frames.time, set()
-        for node in ancestry(outputs):
-            if node.operation in ("step", "sign"):
-                gradient = self.tape.gradient(node.arguments[0])
-                (start,) = self.tape.replay(node.arguments, {time: 0.0})
-                slope = gradient.get(time, 0.0)
-                if slope and not isinstance(slope, Node) and not isinstance(start, Node):
-                    found.add(-start / slope)
-        return tuple(sorted(found))
+    def rates_of(self, speeds: Iterable[Scalar]) -> OfState:
+        """For each, its gradient in the coordinates' rates, and its own rate where q'' = 0."""
+        rows = ([*self.slopes(v, self.frames.speeds), self.tape.rate(v)] for v in speeds)
+        return self.of_state([entry for row in rows for entry in row])
+
+    @cached_property
+    def switches(self) -> Switches:
+        """Of the file's expressions. A contact or a track is soft, and error control follows it."""
+        mechanism, loads = self.mechanism, self.loads
+        named = {
+            s: p.definition for s, p in mechanism.parameters.items() if p.definition is not None
+        }
+        inputs = {name: mechanism.time_functions[name] for name in mechanism.inputs}
+        state = [*self.measures, *map(dot, self.measures), *loads.arguments]
+        laws = [*loads.typed, *mechanism.time_functions.values()]
+        return Switches([], laws, named | inputs, self.values, state)
+
+    @contextmanager
+    def holding(self, jumps: Sequence[float]) -> Iterator[None]:
+        """Meanwhile the steps and signs of the state have these values, if any are given."""
+        if jumps:
+            self.loads.held.update(zip(self.switches.calls, jumps, strict=True))
+        try:
+            yield
+        finally:
+            self.loads.held.clear()

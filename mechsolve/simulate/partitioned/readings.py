@@ -1,11 +1,8 @@
-"""The quantities that a question may ask for, read from snapshots; and their moments in a run."""
+"""The quantities that a question may ask for, read from snapshots."""
 
 import cmath
-import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, cast
-
-import numpy as np
+from collections.abc import Callable
+from typing import NamedTuple
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum, symbol
@@ -18,16 +15,8 @@ from mechsolve.model.forces import Connector, Contact, Torsion, Track
 from mechsolve.model.joints import Pin, Roller
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.shapes import Link
-from mechsolve.numerics.partitioning.system import Array
-from mechsolve.simulate import events
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
-from mechsolve.simulate.partitioned.run import Run
 from mechsolve.simulate.partitioned.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from mechsolve.simulate.trajectory import Trajectory
-
-Signal = Callable[[Snapshot], float]
 
 
 class Reading(NamedTuple):
@@ -150,30 +139,3 @@ def _drive(mechanism: Mechanism, name: str) -> Reading:
     if (q := symbol(name)) not in mechanism.motion:
         raise Fault(f'"{name}" is not a prescribed coordinate', "a drive is what [motion] takes")
     return Reading(lambda s: _known(s.drives[q]), dim.ENERGY / mechanism.coordinates[q])
-
-
-class Search:
-    """Finds moments in a run, by standing in for the trajectory of a tree."""
-
-    def __init__(self, run: Run) -> None:
-        self.run, self.dynamics, self.at = run, self, run.at
-        self.times, self.duration, self.segments = run.times, run.duration, run.history.stages
-
-    def observer(self, signals: Sequence[Signal]) -> Callable[[Snapshot], list[float]]:
-        return lambda snapshot: [signal(snapshot) for signal in signals]
-
-    def history(self, signals: Sequence[Signal]) -> Array:
-        return np.array(list(map(self.observer(signals), self.run.snapshots))).T
-
-    def first_zero(self, signal: Signal, falling: bool = False) -> float | None:
-        return events.first_zero(cast("Trajectory", self), cast(Sum, signal), falling)
-
-    def greatest(self, signal: Signal) -> float:
-        return events.greatest(cast("Trajectory", self), cast(Sum, signal))
-
-    def lets_go(self, force: Reading) -> float | None:
-        """A one-sided force never turns negative, so a trace is taken off it."""
-        trace = 1e-7 * abs(self.history([force.size])).max()
-        if trace < 1e-16 or not math.isfinite(trace):
-            return None
-        return self.first_zero(lambda s: force.size(s) - trace, falling=True)

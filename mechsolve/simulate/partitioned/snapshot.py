@@ -13,6 +13,7 @@ from mechsolve.model.fields import GROUND, Place
 from mechsolve.numerics.partitioning.dynamics import Response, multipliers, self_stresses
 from mechsolve.numerics.partitioning.kinematics import Kinematics
 from mechsolve.numerics.partitioning.system import Array, Indices, OfState
+from mechsolve.simulate.formulation import Mode
 from mechsolve.simulate.partitioned.frames import constant
 from mechsolve.simulate.partitioned.model import Model
 
@@ -76,7 +77,15 @@ class Gauges:
 class Snapshot:
     """A force that redundant constraints or a singular pose leave undetermined is None."""
 
-    def __init__(self, gauges: Gauges, kinematics: Kinematics, response: Response) -> None:
+    def __init__(
+        self,
+        gauges: Gauges,
+        kinematics: Kinematics,
+        response: Response,
+        mode: Mode,
+        jumps: list[float],
+    ) -> None:
+        self.mode, self.jumps = mode, jumps
         self.gauges, self.kinematics, self.response = gauges, kinematics, response
         self.model, self.pose, self.time = gauges.model, response.pose, response.pose.time
 
@@ -154,7 +163,7 @@ class Snapshot:
 
     def admissible(self) -> "Snapshot":
         """The same, but with one of the many sets of forces in place of each None."""
-        chosen = Snapshot(self.gauges, self.kinematics, self.response)
+        chosen = Snapshot(self.gauges, self.kinematics, self.response, self.mode, self.jumps)
         chosen.self_stresses = self.self_stresses[:, :0]
         return chosen
 
@@ -210,5 +219,6 @@ class Snapshot:
     @cached_property
     def efforts(self) -> list[list[float]]:
         """For each force its tension or torque; or that of each span, or each wheel's load."""
-        found = iter(self._read(self.gauges.efforts))
+        with self.model.holding(self.jumps):
+            found = iter(self._read(self.gauges.efforts))
         return [[next(found) for _ in some] for some in self.model.loads.efforts.values()]

@@ -23,15 +23,19 @@ from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
 from mechsolve.model.manipulator import Manipulator
 from mechsolve.numerics.trees.recursion import Passes
 from mechsolve.simulate.arms.balance import Balance, balance
-from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant, Loading, Modes
-from mechsolve.simulate.arms.run import Run, simulate
+from mechsolve.simulate.arms.dynamics import Instant, Loading, Modes
+from mechsolve.simulate.arms.formulation import ArmFormulation, ArmTrajectory
+from mechsolve.simulate.arms.history import effort_size, peak_time
 from mechsolve.simulate.equilibrium import Equilibrium
+from mechsolve.simulate.integrate import integrate
 from mechsolve.verify.arms import motion_checks as checking
 from mechsolve.verify.arms.facts import Fact
 from mechsolve.verify.arms.findings import effort_range
 from mechsolve.verify.arms.small_motions import small_motions
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
+from mechsolve.verify.friction import check_arm_friction
+from mechsolve.verify.moments import check_extreme, friction_instants
 
 SAMPLES = 3
 _UNDEFINED = (*UNDEFINED, FloatingPointError)
@@ -50,11 +54,11 @@ class Worked(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class ArmMotion:
     drive: Drive
-    dynamics: ArmDynamics  # with made-up values where parameters are mere symbols
+    dynamics: ArmFormulation  # with made-up values where parameters are mere symbols
     driven: Driven | None  # None on a free base, and where the arm is worked in numbers
     start: Worked | None = None  # at t = 0
     worked: Worked | None = None  # the instant for the worked numbers
-    run: Run | None = None
+    run: ArmTrajectory | None = None
     balance: Balance | None = None
     equilibria: tuple[Equilibrium, ...] = ()  # the one asked for comes first
     tilt: Tilt | None = None  # the first in closed form
@@ -81,8 +85,8 @@ class ArmMotion:
         if self.start is None:
             return {}
         now = self.start.now
-        grips, joints = self.dynamics.rig.coulomb, self.dynamics.dwelling(now)
-        return {j: effort_range(self.arm, j, now.efforts[j], grips[j]) for j in joints}
+        limits, joints = self.dynamics.rig.coulomb, self.dynamics.dwelling(now)
+        return {j: effort_range(self.arm, j, now.efforts[j], limits[j]) for j in joints}
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -98,14 +102,14 @@ def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[C
     arm, driven = solution.arm, None
     if solution.symbolic and solution.equations and not drive.free_base:
         driven = Driven(solution.symbolic, solution.equations, drive)
-    motion = ArmMotion(drive, ArmDynamics(arm, drive, arm.typical), driven)
+    motion = ArmMotion(drive, ArmFormulation(arm, drive, arm.typical), driven)
     samples = list(_samples(motion))
     if arm.has_numbers:
         motion = _with_numbers(solution, motion)
     cases = [checking.direct(dynamics, now) for dynamics, now, _ in samples]
     cases += [worked.direct for worked in (motion.start, motion.worked) if worked]
     if run := motion.run:
-        ends = (*drive.times, run.settings.duration)
+        ends = (*drive.times, run.duration)
         cases += [checking.direct(run.dynamics, run.at(time)) for time in ends]
     checks = [checking.check_recursion(cases)]
     if driven:
@@ -114,12 +118,26 @@ def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[C
         checks.append(checking.check_conserved(driven))
     if motion.run and motion.balance:
         checks += checking.check_balance(motion.run, motion.balance)
+    if run:
+        checks += _check_peaks(run)
+    if motion.dynamics.dry and motion.worked:
+        instants = [motion.worked.now, *(friction_instants(run) if run else ())]
+        checks.append(check_arm_friction(motion.dynamics, instants))
     if len(motion.pieces) > 1:
         checks.append(checking.check_pieces(motion.pieces, motion.dynamics))
     if (request := drive.linearization) and (driven or arm.has_numbers):
         small = small_motions(motion.dynamics, driven, request)
         return replace(motion, equilibria=small.equilibria, tilt=small.tilt), checks + small.checks
     return motion, checks
+
+
+def _check_peaks(run: ArmTrajectory) -> list[Check]:
+    """One check for all the joints' greatest efforts: the first that fails, if any does."""
+    checks = [
+        check_extreme("peak efforts", run, effort_size(joint), peak_time(run, joint))
+        for joint in range(len(run.dynamics.arm.links))
+    ]
+    return sorted(checks, key=lambda check: check.passed)[:1]
 
 
 def _samples(motion: ArmMotion) -> Iterator[checking.Sample]:
@@ -132,7 +150,7 @@ def _samples(motion: ArmMotion) -> Iterator[checking.Sample]:
         if found and motion.driven:
             values |= {s: values[s] * chance.uniform(0.8, 1.2) for s in arm.parameters}
         try:
-            dynamics = ArmDynamics(arm, motion.drive, {s: values[s] for s in arm.parameters})
+            dynamics = ArmFormulation(arm, motion.drive, {s: values[s] for s in arm.parameters})
             state = dynamics.state(values)
             state[2 * len(dynamics.free) :] = [
                 chance.uniform(-1, 1) for _ in state[2 * len(dynamics.free) :]
@@ -177,12 +195,12 @@ def _with_numbers(solution: ArmSolution, motion: ArmMotion) -> ArmMotion:
     motion = replace(motion, start=start, worked=worked)
     if drive.simulation is None:
         return motion
-    run = simulate(dynamics, drive.simulation)
+    run = integrate(dynamics, drive.simulation)
     return replace(motion, run=run, balance=balance(run))
 
 
 def _worked(
-    dynamics: ArmDynamics, state: list[float], table: str, torques: list[float] | None = None
+    dynamics: ArmFormulation, state: list[float], table: str, torques: list[float] | None = None
 ) -> Worked:
     at = _loading(dynamics, state, (table,))
     at = at._replace(efforts=torques or at.efforts)
@@ -194,9 +212,9 @@ def _worked(
     )
 
 
-def _loading(dynamics: ArmDynamics, state: list[float], path: KeyPath) -> Loading:
+def _loading(dynamics: ArmFormulation, state: list[float], path: KeyPath) -> Loading:
     try:
-        return dynamics.loading(0.0, state)
+        return dynamics.settled_loading(0.0, state)
     except _UNDEFINED as error:
         raise_if_internal(error)
         hint = "look for a division by zero, or a root or logarithm of a negative number"

@@ -18,9 +18,9 @@ from mechsolve.numerics.trees.recursion import Passes
 from mechsolve.numerics.trees.tree import BASE, Array, Tree
 from mechsolve.simulate.arms.balance import Balance
 from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
-from mechsolve.simulate.arms.run import Run
+from mechsolve.simulate.arms.formulation import ArmTrajectory
 from mechsolve.verify.arms.gate import AGREEMENT, agree
-from mechsolve.verify.checks import Check, close
+from mechsolve.verify.checks import Check, close, worst
 
 Sample = tuple[ArmDynamics, Instant, Passes]
 
@@ -74,15 +74,15 @@ def _friction(dynamics: ArmDynamics, now: Instant) -> tuple[Array, list[int]]:
         [[evaluate(link.viscous, values), evaluate(link.coulomb, values)] for link in arm.links]
     ).T
     S, stuck = dynamics.rig.tree.coupling, []
-    friction, grips = (viscous * now.rates) @ S, coulomb @ abs(S)
+    friction, limits = (viscous * now.rates) @ S, coulomb @ abs(S)
     for row, j in enumerate(arm.independent):
-        rate, gain, grip = now.rates[j], now.accelerations[j], grips[row]
+        rate, gain, limit = now.rates[j], now.accelerations[j], limits[row]
         if numbers.sense(rate):
-            friction[row] += grip * np.sign(rate)
+            friction[row] += limit * np.sign(rate)
         elif gain and (j in dynamics.free or (not now.time and numbers.sense(gain))):
-            friction[row] += grip * np.sign(gain)
-        elif grip:
-            friction[row] = np.clip(now.friction[j], -1.001 * grip, 1.001 * grip)
+            friction[row] += limit * np.sign(gain)
+        elif limit:
+            friction[row] = np.clip(now.friction[j], -1.001 * limit, 1.001 * limit)
             stuck.append(j)
     return friction, stuck
 
@@ -98,9 +98,9 @@ def _rounded_from(tree: Tree, q: Array, rates: Array) -> float:
 
 def check_recursion(cases: Iterable[Direct]) -> Check:
     """Both sides lose digits in proportion to the mass matrix's condition number."""
-    worst = max(case.error / max(1, 1e-5 * case.conditioning) for case in cases)
+    error = worst(case.error / max(1, 1e-5 * case.conditioning) for case in cases)
     return close(
-        "recursive dynamics", worst, AGREEMENT, "the recursion differs from M⁻¹(τ − V − G)"
+        "recursive dynamics", error, AGREEMENT, "the recursion differs from M⁻¹(τ − V − G)"
     )
 
 
@@ -135,9 +135,9 @@ def check_conserved(driven: Driven) -> Check:
     return Check("conserved quantities", "exact", not wrong, detail)
 
 
-def check_balance(run: Run, balance: Balance) -> list[Check]:
+def check_balance(run: ArmTrajectory, balance: Balance) -> list[Check]:
     """Each step's error is held to the tolerance, and the steps' errors add up."""
-    share = 10 * run.steps * run.settings.tolerance
+    share = 10 * run.steps * run.tolerance
     energy = max(float(abs(balance.energies).max()), 1e-3)
     checks = [close("energy balance", balance.drift, share * energy, "T + U - W drifts")]
     if balance.momenta is not None:

@@ -1,22 +1,30 @@
 """Works out each question of `find` for a linkage, and confirms it by a second route."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.measures import Measure, measure
 from mechsolve.model.faults import Fault, located
 from mechsolve.model.quantities import Unit
-from mechsolve.model.questions import LetsGo, Question, Reaches
+from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
+from mechsolve.simulate.endings import Cause
+from mechsolve.simulate.integrate import follow
+from mechsolve.simulate.loops.formulation import LinkageDynamics, LinkageTrajectory
 from mechsolve.simulate.loops.instants import Instant, Solver
-from mechsolve.simulate.loops.passage import Passage
 from mechsolve.simulate.partitioned.engine import Engine
-from mechsolve.verify.checks import Check, close
-from mechsolve.verify.findings import HORIZONS, asked_unit
+from mechsolve.simulate.partitioned.history import singular_times
+from mechsolve.verify.checks import Check, close, worst
+from mechsolve.verify.findings import (
+    HORIZONS,
+    asked_unit,
+    check_found,
+    first_failed,
+    moment_of,
+    never_comes,
+)
 from mechsolve.verify.loops.numeric import AGREEMENT, disagreement
-
-RETREATS = 10  # how often to halve a span of time in which the linkage locks
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +44,7 @@ class Examiner:
     engine: Engine
     solver: Solver
     start: Instant
-    passage: Passage | None
+    passage: LinkageTrajectory | None
     stated: bool
 
     def answer(self, question: Question) -> Finding:
@@ -56,10 +64,18 @@ class Examiner:
         if not analysis.linkage.is_loaded and any(part.has(analysis.forces) for part in parts):
             hint = "give the links a `mass`, or add a load in [[forces]]"
             raise Fault("this linkage has no mass and no load, so every force in it is zero", hint)
-        instant, snapshot = self.start, self.engine.start
+        instant, snapshot, searches = self.start, self.engine.start, []
+        label = f"question {question.name or int(question.path[-1]) + 1}"
         if when or question.extreme:
-            passage, time = self._locate(question, asked, trigger)
-            instant, snapshot = passage.at(time), passage.run.at(time)
+            sought = asked.size * (1 if question.extreme == "max" else -1)
+            if isinstance(when, Reaches):
+                sought = Sum.of(when.variable) - when.setting.value
+            elif trigger is not None:
+                sought = trigger
+            run, time = self._locate(question, sought)
+            snapshot = run.at(time)
+            instant = run.dynamics.worked(snapshot)
+            searches.append(check_found(label, run, question, sought, time))
         numbers = [evaluate(part, instant.values) for part in parts]
         # Positions are differentiated, and the motion is the Cartesian engine's.
         second = replace(asked, components=asked.by_lagrange or asked.components)
@@ -69,8 +85,7 @@ class Examiner:
         ]
         scale = max(1e-3, *(abs(evaluate(term, instant.values)) for part in parts for term in part))
         errors = [abs(mine - other) / scale for mine, other in zip(numbers, again, strict=True)]
-        error = max(disagreement(analysis, instant, snapshot), *errors)
-        label = f"question {question.name or int(question.path[-1]) + 1}"
+        error = worst([disagreement(analysis, instant, snapshot), *errors])
         return Finding(
             question,
             asked,
@@ -79,65 +94,38 @@ class Examiner:
             parts,
             tuple(0.0 if abs(number) < 1e-9 * scale else number for number in numbers),
             trigger,
-            close(label, error, 10 * AGREEMENT, "the two routes differ"),
+            first_failed(*searches, close(label, error, 10 * AGREEMENT, "the two routes differ")),
         )
 
-    def _locate(
-        self, question: Question, asked: Measure, trigger: Sum | None
-    ) -> tuple[Passage, float]:
+    def _locate(self, question: Question, sought: Sum) -> tuple[LinkageTrajectory, float]:
         if not self.stated:
             hint = "give every symbol a value, and the state in [initial]"
             raise Fault("a linkage's motion is found only numerically, so this needs numbers", hint)
         if question.extreme:
-            return self._extreme(asked.size * (1 if question.extreme == "max" else -1))
-        reached = 0.0
-        if passage := self.passage:
-            if (time := self._time(passage, question, trigger)) is not None:
-                return passage, time
-            reached = passage.duration
-        for duration in () if self.solver.analysis.linkage.simulation else HORIZONS:
-            if duration > reached:
-                passage = self._as_far_as(reached, duration)
-                if (time := self._time(passage, question, trigger)) is not None:
-                    return passage, time
-                if (reached := passage.duration) < duration:
-                    hint = "ask about a pose that it does reach"
-                    raise Fault(
-                        f"the linkage locks after {reached:.3g} s, before that moment", hint
-                    )
-        hint = "check the value and its sign, or give [simulation] a longer `duration`"
-        raise Fault(f"that moment does not come in the first {reached:g} s", hint)
+            self._require_extreme(sought)
+        for run in self._runs():
+            if (time := moment_of(run, question, sought)) is not None:
+                return run, time
+            if run.ending and run.ending.cause is Cause.LOCK:
+                message = f"the linkage locks after {run.ending.time:.3g} s, before that moment"
+                raise Fault(message, "ask about a pose that it does reach")
+            if run.ending:
+                break
+        raise never_comes(run)
 
-    def _extreme(self, value: Sum) -> tuple[Passage, float]:
+    def _runs(self) -> Iterator[LinkageTrajectory]:
+        if self.passage:
+            yield self.passage
+        for duration in () if self.solver.analysis.linkage.simulation else HORIZONS:
+            if not self.passage or duration > self.passage.duration:
+                yield follow(LinkageDynamics(self.engine, self.solver), Simulation(duration, 1e-10))
+
+    def _require_extreme(self, value: Sum) -> None:
         if self.passage is None:
             raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
-        if value.has(self.solver.analysis.forces) and (times := self.passage.run.singular_times):
+        if value.has(self.solver.analysis.forces) and (times := singular_times(self.passage)):
             raise Fault(
                 f"the linkage passes a singular pose at t = {times[0]:.3g} s, where rigid links "
                 "leave the forces unbounded or undetermined",
                 "end the simulation before then",
             )
-        return self.passage, self.passage.greatest(value)
-
-    def _as_far_as(self, reached: float, duration: float) -> Passage:
-        """The motion for that long, or until shortly before the linkage locks."""
-        run, low, high, trial = None, reached, duration, duration
-        for _ in range(RETREATS):
-            try:
-                run, low = self.engine.run(trial), trial
-            except Fault:
-                high = trial
-            if low == duration:
-                break
-            trial = (low + high) / 2
-        return Passage(run or self.engine.run(reached or trial), self.solver)
-
-    def _time(self, passage: Passage, question: Question, trigger: Sum | None) -> float | None:
-        if trigger is not None:
-            return passage.first_zero(trigger, falling=True)
-        when = question.when
-        assert isinstance(when, Reaches)
-        if when.variable == TIME:
-            target = evaluate(when.setting.value, self.start.values)
-            return target if 0 <= target <= passage.duration else None
-        return passage.first_zero(Sum.of(when.variable) - when.setting.value)

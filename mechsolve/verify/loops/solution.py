@@ -16,13 +16,14 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.linkage import Linkage, as_linkage
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.quantities import typical_values
-from mechsolve.model.questions import Question, Setting
+from mechsolve.model.questions import Question, Setting, Simulation
 from mechsolve.simulate.cautions import Caution
+from mechsolve.simulate.integrate import integrate
 from mechsolve.simulate.loops.cautions import cautions
 from mechsolve.simulate.loops.centres import Centres
+from mechsolve.simulate.loops.formulation import LinkageDynamics, LinkageTrajectory
 from mechsolve.simulate.loops.instants import Instant, Solver
 from mechsolve.simulate.loops.limits import input_limits
-from mechsolve.simulate.loops.passage import Passage
 from mechsolve.simulate.loops.work import VirtualWork, virtual_work
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check
@@ -60,8 +61,8 @@ class LinkageSolution:
     constant: dict[Symbol, Sum]  # what never changes on this assembly, and the rates that are 0
     works: dict[Symbol, VirtualWork]
     centres: Centres | None
-    simulation: Passage | None = None
-    cycle: Passage | None = None  # one turn of a crank that is driven steadily
+    simulation: LinkageTrajectory | None = None
+    cycle: LinkageTrajectory | None = None  # one turn of a crank that is driven steadily
     limits: tuple[float, float] | None = None  # of a single input that is not a crank
     oscillation: Oscillation | None = None
     findings: list[Finding] = field(default_factory=list)
@@ -193,17 +194,17 @@ def _wants_one_equation(linkage: Linkage) -> bool:
 
 
 def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
-    linkage, engine = solution.analysis.linkage, solution.engine
+    linkage, dynamics = solution.analysis.linkage, LinkageDynamics(solution.engine, solution.solver)
     simulation = cycle = None
     if settings := linkage.simulation:
-        simulation = Passage(engine.run(settings.duration, settings.tolerance), solution.solver)
-        checks += [*run_checks(simulation.run), numeric.check_passage("simulation", simulation)]
+        simulation = integrate(dynamics, settings)
+        checks += [*run_checks(simulation), numeric.check_passage("simulation", simulation)]
     elif "simulation" in (linkage.find or ()):
         raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
     if _wants_cycle(linkage) and (period := _period(solution)):
         try:
-            cycle = Passage(engine.run(period, CYCLE_TOLERANCE), solution.solver)
-            checks += [replace(c, name=f"{c.name} over a cycle") for c in run_checks(cycle.run)]
+            cycle = integrate(dynamics, Simulation(period, CYCLE_TOLERANCE))
+            checks += [replace(c, name=f"{c.name} over a cycle") for c in run_checks(cycle)]
             checks.append(numeric.check_passage("cycle", cycle))
         except Fault:
             # An input that only rocks has no cycle, which matters only if one was asked for.
@@ -212,6 +213,8 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
     elif "cycle" in (linkage.find or ()):
         hint = 'turn one crank steadily in [motion], as theta = "omega*t"; or ask for "simulation"'
         raise Fault("a cycle is asked for, but the linkage has none", hint, ("find",))
+    if solution.analysis.tree.names.frictions:
+        checks += numeric.check_friction(solution.analysis, solution.start, simulation or cycle)
     notes = cautions(solution.analysis, solution.start, simulation or cycle)
     units = {q: solution.manifold.unit(q) for q in linkage.coordinates}
     rocks = linkage.motion and not cycle
@@ -247,9 +250,9 @@ def _turns(solution: LinkageSolution, crank: Symbol) -> int:
     return 1
 
 
-def _length_changes_sign(passage: Passage) -> bool:
+def _length_changes_sign(passage: LinkageTrajectory) -> bool:
     lengths = list(
-        dict.fromkeys(passage.solver.analysis.tree.newton_euler.movement.assumed_positive)
+        dict.fromkeys(passage.dynamics.solver.analysis.tree.newton_euler.movement.assumed_positive)
     )
     return bool(lengths) and bool((passage.history(lengths) < 0).any())
 

@@ -13,9 +13,10 @@ from mechsolve.model.joints import Roller
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization, Question
 from mechsolve.simulate.cautions import Caution
+from mechsolve.simulate.events import first_negative
 from mechsolve.simulate.partitioned import readings
 from mechsolve.simulate.partitioned.engine import Engine
-from mechsolve.simulate.partitioned.run import Run
+from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 from mechsolve.simulate.partitioned.statics import NUDGE, Balance, linearise, with_preloads
 from mechsolve.verify.checks import Check, close
 from mechsolve.verify.partitioned.checks import run_checks
@@ -29,7 +30,7 @@ INSTANTS = 12  # of a simulation, at which the second route is taken
 @dataclass(frozen=True)
 class NumericSolution:
     engine: Engine
-    run: Run | None
+    run: PartitionedTrajectory | None
     balance: Balance | None
     findings: list[Finding]
     cautions: list[Caution]
@@ -62,7 +63,7 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
     _require_independent(engine)
     run = engine.run(settings.duration, settings.tolerance) if settings else None
     states = [engine.start]
-    require_single_contacts(run.snapshots[::2] if run else states)
+    require_single_contacts(run.instants[::2] if run else states)
     if run:
         # Unevenly spaced, so that a periodic motion is not always met in one pose.
         shares = np.arange(1, INSTANTS + 1) * 0.6180339887 % 1
@@ -86,18 +87,20 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
     return NumericSolution(engine, run, balance, findings, cautions, len(states), doubt), checks
 
 
-def peaks(engine: Engine, run: Run) -> dict[Symbol, float]:
+def peaks(engine: Engine, run: PartitionedTrajectory) -> dict[Symbol, float]:
     """The greatest size of each coordinate and rate; but of one that is at rest, a small one."""
     found: dict[Symbol, float] = {}
     for order in (lambda q: q, dot):
         sizes = {order(q): engine.size_of(q) for q in engine.joints}
-        own = {n: max(abs(s.values[n]) for s in run.snapshots[::5]) / sizes[n] for n in sizes}
+        own = {n: max(abs(s.values[n]) for s in run.instants[::5]) / sizes[n] for n in sizes}
         least = 0.01 * max(*own.values(), 1e-3)
         found |= {name: max(own[name], min(least, 0.1)) * sizes[name] for name in sizes}
     return found
 
 
-def _doubt(engine: Engine, run: Run, rival: Run) -> float:
+def _doubt(engine: Engine, run: PartitionedTrajectory, rival: PartitionedTrajectory) -> float:
+    if rival.ending:
+        raise rival.ending.fault
     ours, theirs = (own.at(run.duration).values for own in (run, rival))
     return max(abs(ours[name] - theirs[name]) / peak for name, peak in peaks(engine, run).items())
 
@@ -139,7 +142,7 @@ def _check_linear(balance: Balance) -> Check:
     return close("linearisation", error, 1e-5, "the linear equations differ from the full ones")
 
 
-def _cautions(engine: Engine, run: Run | None) -> list[Caution]:
+def _cautions(engine: Engine, run: PartitionedTrajectory | None) -> list[Caution]:
     mechanism = engine.mechanism
     watched = [
         (Caution("slack", c.name or "", ZERO, 0, ("constraints", i)), readings.constraint_force(i))
@@ -158,8 +161,8 @@ def _cautions(engine: Engine, run: Run | None) -> list[Caution]:
     for caution, force in watched:
         try:
             time = 0.0 if force.size(engine.start) < -1e-9 else None
-            if run and max(abs(force.size(snapshot)) for snapshot in run.snapshots) > 1e-9:
-                time = readings.Search(run).first_zero(force.size, falling=True)
+            if run and max(abs(force.size(snapshot)) for snapshot in run.instants) > 1e-9:
+                time = first_negative(run, force.size)
         except readings.Indeterminate:
             continue
         if time is not None:

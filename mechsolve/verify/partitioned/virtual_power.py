@@ -13,7 +13,7 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate
-from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.rates import TIME, ddot, dot, rate
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.constraints import Gear
 from mechsolve.model.faces import Turn
@@ -25,6 +25,7 @@ from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
 from mechsolve.simulate.partitioned.readings import reading
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.verify.checks import Check, close
+from mechsolve.verify.moments import RoughContact, check_coulomb
 from mechsolve.verify.partitioned.rolling_stock import Pull, Wheels
 from mechsolve.verify.partitioned.stations import Stations
 
@@ -34,7 +35,6 @@ _WHAT = {
     "kinematics": "the bodies' motion differs from that of their joints",
     "equations of motion": "virtual power is out of balance",
     "reactions": "a joint's force differs from its multiplier",
-    "friction": "a friction force breaks Coulomb's law",
 }
 
 
@@ -85,7 +85,9 @@ class Referee:
             worst |= {name: np.max([error, worst.get(name, 0)]) for name, error in errors.items()}
         if not worst:
             return [Check("equations of motion", "numeric", False, "no state could be compared")]
-        return [close(name, error, AGREEMENT, _WHAT[name]) for name, error in worst.items()]
+        rough = [self._check_friction(s) for s in snapshots if s.frictions and not s.pose.nodes]
+        checks = [close(name, error, AGREEMENT, _WHAT[name]) for name, error in worst.items()]
+        return sorted(rough, key=lambda check: check.passed)[:1] + checks
 
     def _errors(self, snapshot: Snapshot) -> dict[str, float]:
         arguments = [snapshot.values.get(name, 0.0) for name in self._arguments]
@@ -96,9 +98,8 @@ class Referee:
         terms *= sizes + [self.length] * (terms.shape[1] - self.joints)
         scales = abs(terms).sum(axis=0)
         errors = abs(terms.sum(axis=0)) / (scales + 1e-3 * scales.max() + 1e-9)
-        rough = {"friction": self._friction(snapshot)} if snapshot.frictions else {}
-        return rough | {
-            "kinematics": max(self._kinematics(snapshot, actual)),
+        return {
+            "kinematics": np.max(list(self._kinematics(snapshot, actual))),
             "equations of motion": errors[: self.joints].max(initial=0),
             "reactions": errors[self.joints :].max(),
         }
@@ -108,7 +109,7 @@ class Referee:
         count = len(self.system.coordinates)
         rates = np.vstack([np.zeros(count), np.eye(count)]).tolist()
         place, still = arguments[: 1 + count], [0.0] * count
-        found = np.array([self._function(*place, *rate, *still) for rate in rates]).T
+        found = np.array([self._function(*place, *own, *still) for own in rates]).T
         return {name: found[where, 1:] - found[where, :1] for name, where in self._slices.items()}
 
     def _powers(
@@ -193,16 +194,17 @@ class Referee:
                 gaps[index] = math.remainder(gaps[index], lap or math.inf)
         return gaps
 
-    def _friction(self, snapshot: Snapshot) -> float:
-        errors = []
-        pace = abs(snapshot.pose.speeds * self.engine.system.weights).max() * self.length
+    def _contacts(self, snapshot: Snapshot) -> Iterator[RoughContact]:
         for name, force in snapshot.frictions.items():
-            joint = self.engine.model.rough[name]
-            normal = reading(self.mechanism, "normal", name, None).size(snapshot)
-            speed = evaluate(self._slip(name), snapshot.values)
-            # A stuck slider creeps by as much as the integration errs.
-            sliding = abs(speed) > 1e-3 * pace + 1e-6
-            limit = self.wheels.number(joint.friction if sliding else joint.holding) * abs(normal)
-            excess = abs(force - math.copysign(limit, speed)) if sliding else abs(force) - limit
-            errors.append(excess / (limit + abs(force) + 1e-6))
-        return max(0.0, *errors)
+            joint, slip = self.engine.model.rough[name], self._slip(name)
+            normal = abs(reading(self.mechanism, "normal", name, None).size(snapshot))
+            limits = (self.wheels.number(mu) * normal for mu in (joint.friction, joint.holding))
+            gain = rate(slip, self.mechanism.coordinates)
+            yield RoughContact(
+                force, *limits, *(evaluate(v, snapshot.values) for v in (slip, gain))
+            )
+
+    def _check_friction(self, snapshot: Snapshot) -> Check:
+        # A stuck slider creeps by as much as the integration errs.
+        pace = abs(snapshot.pose.speeds * self.engine.system.weights).max() * self.length
+        return check_coulomb(self._contacts(snapshot.admissible()), 1e-3 * pace + 1e-6)

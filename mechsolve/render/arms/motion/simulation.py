@@ -13,8 +13,8 @@ from mechsolve.render.arms.page import ArmPage
 from mechsolve.render.arms.values import unit_cell
 from mechsolve.render.tables import table
 from mechsolve.render.tex import numbers
-from mechsolve.simulate.arms.extremes import limits_passed, peak_effort
-from mechsolve.simulate.arms.run import Run
+from mechsolve.simulate.arms.formulation import ArmTrajectory
+from mechsolve.simulate.arms.history import joint_history, limits_passed, peak_effort
 from mechsolve.verify.arms.motion import ArmMotion
 
 MOST_TOLD = 3  # joints whose range, sticking or limit the text gives
@@ -23,7 +23,7 @@ MOST_TOLD = 3  # joints whose range, sticking or limit the text gives
 def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
     run, balance, dynamics = motion.run, motion.balance, motion.dynamics
     assert run is not None and balance is not None
-    arm, start, end = page.arm, run.at(0.0), run.at(run.settings.duration)
+    arm, start, end = page.arm, run.at(0.0), run.at(run.duration)
     powered = sorted(dynamics.driven.union(wording.powered(motion)))
     names = _energy_names(page, motion, bool(powered))
     letters = EnergyNames.of(page.new, *(bool(names[key]) for key in ("U", "supplied", "lost")))
@@ -40,8 +40,8 @@ def view(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
         "free": len(dynamics.free),
         "plotted": min(len(arm.links), MOST_PLOTTED),
         "state": wording.state(page, motion, start),
-        "duration": page.seconds(run.settings.duration),
-        "tolerance": numbers.number(run.settings.tolerance, trim=True).removeprefix(r"1\times"),
+        "duration": page.seconds(run.duration),
+        "tolerance": numbers.number(run.tolerance, trim=True).removeprefix(r"1\times"),
         "ranges": [_range(page, run, j) for j in dynamics.free]
         if len(dynamics.free) <= MOST_TOLD
         else [],
@@ -101,7 +101,7 @@ def _energy_names(page: ArmPage, motion: ArmMotion, powered: bool) -> dict[str, 
 def _base(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
     run, balance = motion.run, motion.balance
     assert run is not None and balance is not None
-    path = run.history("base")[:, :3]
+    path = joint_history(run, "base")[:, :3]
     return {
         "turn": not spins(run) and page.quantity(round(base_turn(run)[-1], 9), dim.ANGLE),
         "shift": page.quantity(round(float(np.linalg.norm(path[-1] - path[0])), 9), dim.LENGTH),
@@ -110,8 +110,8 @@ def _base(page: ArmPage, motion: ArmMotion) -> dict[str, Any]:
     }
 
 
-def _range(page: ArmPage, run: Run, joint: int) -> dict[str, Any]:
-    q, history = page.arm.links[joint].coordinate, run.history("q")[:, joint]
+def _range(page: ArmPage, run: ArmTrajectory, joint: int) -> dict[str, Any]:
+    q, history = page.arm.links[joint].coordinate, joint_history(run, "q")[:, joint]
     slack, steps = 1e-9 * abs(history).max() + 1e-13, np.diff(history)
     trends = {(True, True): "stays", (True, False): "rises", (False, True): "falls"}
     trend = trends.get((bool(steps.min() >= -slack), bool(steps.max() <= slack)))
@@ -120,12 +120,12 @@ def _range(page: ArmPage, run: Run, joint: int) -> dict[str, Any]:
     return {"symbol": page.tex(q), "trend": trend or "ranges", "ends": texts}
 
 
-def _peak(page: ArmPage, run: Run, joint: int) -> dict[str, str]:
+def _peak(page: ArmPage, run: ArmTrajectory, joint: int) -> dict[str, str]:
     unit, (time, value) = wording.effort_unit(page, joint), peak_effort(run, joint)
     # An effort may jump at the start.
     just_after = not time and not np.isclose(value, run.at(0.0).efforts[joint], 1e-4)
-    mean = np.sqrt(np.mean(run.history("efforts")[:, joint] ** 2))
-    value, mean = wording.cleaned([value, mean], abs(run.history("efforts")).max() + 1e-3)
+    mean = np.sqrt(run.mean(joint_history(run, "efforts")[:, joint] ** 2))
+    value, mean = wording.cleaned([value, mean], abs(joint_history(run, "efforts")).max() + 1e-3)
     return {
         "symbol": page.tex(page.arm.efforts[joint]),
         "value": numbers.quantity(value, unit),
@@ -135,19 +135,20 @@ def _peak(page: ArmPage, run: Run, joint: int) -> dict[str, str]:
     }
 
 
-def _dwelling(run: Run) -> list[int]:
+def _dwelling(run: ArmTrajectory) -> list[int]:
     """The prescribed joints that stand still in dry friction for some of the time."""
-    middles = (run.at((stretch.start + stretch.end) / 2) for stretch in run.stretches)
+    middles = (run.at((segment.start + segment.end) / 2) for segment in run.segments)
     return sorted({j for now in middles for j in run.dynamics.dwelling(now)})
 
 
-def _sticking(page: ArmPage, run: Run) -> dict[str, Any]:
+def _sticking(page: ArmPage, run: ArmTrajectory) -> dict[str, Any]:
     """The joints that never move, and when each of the others last comes to rest."""
     still, stops = [], []
-    for joint in (j for j, mode in run.stretches[-1].modes.items() if not mode):
-        sliding = [k for k, stretch in enumerate(run.stretches) if stretch.modes[joint]]
+    modes = [run.dynamics.joint_modes(segment.mode) for segment in run.segments]
+    for joint in (j for j, mode in modes[-1].items() if not mode):
+        sliding = [k for k, own in enumerate(modes) if own[joint]]
         if sliding:
-            stops.append((joint + 1, page.seconds(run.stretches[sliding[-1] + 1].start)))
+            stops.append((joint + 1, page.seconds(run.segments[sliding[-1] + 1].start)))
         else:
             still.append(joint)
     return {"still": wording.joints_named(still), "stops": stops}

@@ -1,0 +1,50 @@
+"""Each route's friction forces beside what Coulomb's law needs, taken from the joints as read."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import rate
+from mechsolve.derive.derivation import Derivation
+from mechsolve.derive.measures import contact_force
+from mechsolve.model.joints import Rough
+from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
+from mechsolve.verify.checks import Check
+from mechsolve.verify.moments import RoughContact, check_coulomb
+
+
+def check_joint_friction(tree: Derivation, states: Iterable[Mapping[Symbol, float]]) -> Check:
+    """Of a tree or a linkage, from the values of all its symbols."""
+    mechanism, contacts = tree.mechanism, []
+    states = list(states)
+    for name, force in tree.names.frictions.items():
+        body, normal = mechanism.bodies[name], contact_force(tree, name, "N")
+        assert isinstance(body.joint, Rough) and body.joint.friction is not None
+        slip = body.joint.slip(body.shape)
+        gain = rate(slip, mechanism.coordinates)
+        for values in states:
+            kinetic = evaluate(body.joint.friction, values)
+            static = evaluate(body.joint.static_friction or body.joint.friction, values)
+            pressure = 0.0 if normal is None else abs(values[normal])
+            motion = evaluate(slip, values), evaluate(gain, values)
+            contacts.append(
+                RoughContact(values[force], kinetic * pressure, static * pressure, *motion)
+            )
+    return check_coulomb(contacts)
+
+
+def check_arm_friction(dynamics: ArmDynamics, instants: Iterable[Instant]) -> Check:
+    return check_coulomb(own for now in instants for own in _arm_contacts(dynamics, now))
+
+
+def _arm_contacts(dynamics: ArmDynamics, now: Instant) -> Iterator[RoughContact]:
+    """At each free joint, with the friction of those that follow it."""
+    arm, values = dynamics.arm, dynamics.values
+    coupling = dynamics.rig.tree.coupling
+    viscous = [evaluate(link.viscous, values) * now.rates[j] for j, link in enumerate(arm.links)]
+    limits = [evaluate(link.coulomb, values) for link in arm.links] @ abs(coupling)
+    for row, j in enumerate(arm.independent):
+        if j in dynamics.free and limits[row]:
+            dry = now.friction[j] - (viscous @ coupling)[row]
+            yield RoughContact(dry, limits[row], limits[row], now.rates[j], now.accelerations[j])
