@@ -39,11 +39,16 @@ def draw_angle(scene: Scene, drawing: FigureContext, placed: Placed, q: Symbol) 
         return
     centre, cm = placed.anchor, scene.cm
     sense = placement.number(placement.movement.angle(placed.body.name).diff(q))
+    # An angle that does not turn the body is that of the line to it.
+    by_line = isinstance(joint, Polar | TrackRolling) or not sense
+    if by_line:
+        sense = placement.number(placement.movement.travels[placed.body.name].frame.angle.diff(q))
+    if not sense:
+        return
     turn = sense * placement.values[q]
-    if isinstance(joint, Polar | TrackRolling):
+    if by_line:
         centre, now = placed.base, cmath.phase(placed.origin - placed.base)
-        sense, radii = joint.sense, [1.15]
-        turn = sense * placement.values[q]
+        radii = [1.15]
         tied = any(abs(end.point - centre) < 0.01 for r in drawing.routes for end in r.ends)
         if not tied and not placement.has_arm(placed.body):
             scene.guide(centre, placed.origin, style=Style.THIN)
@@ -56,7 +61,7 @@ def draw_angle(scene: Scene, drawing: FigureContext, placed: Placed, q: Symbol) 
     else:
         now, radii = _line_of_body(scene, placed, turn)
     radius = marks.clear_radius(scene, centre, now - turn, turn, radii)
-    if not isinstance(shape, Link) and not isinstance(joint, Polar | TrackRolling):
+    if not isinstance(shape, Link) and not by_line:
         scene.guide(centre, centre + unit(now) * (radius + 0.15) * cm, style=Style.THIN)
     scene.guide(centre, centre + unit(now - turn) * (radius + 0.35) * cm)
     short = ROD / radius if shape.kind == "rod" else 0.0
