@@ -6,7 +6,7 @@ Views get their plots from the `plots.py` beside each analysis.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,12 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
 
+if TYPE_CHECKING:
+    from mechsolve.document.scenes.scene import Scene
+
 Array: TypeAlias = NDArray[np.float64]
 Points: TypeAlias = NDArray[np.complex128]  # each is x + iy
 Text: TypeAlias = Name | Step | Phrase | str  # a plain str is a serial number or a point's letter
-Scene: TypeAlias = Any
 
 NO_UNIT, SECOND = Unit("", 1), Unit("s", 1)
 
@@ -172,14 +174,15 @@ class Sketches:
 
 @dataclass(frozen=True)
 class Frame:
-    scene: Scene
-    time: Step
+    scene: "Scene"
+    time: Text
 
 
 @dataclass(frozen=True)
 class Film:
     frames: Sequence[Frame]
     zoom: float = 1.0  # the largest at which they are shown
+    columns: int = 0  # 0 for as many as leave them legible
 
 
 @dataclass(frozen=True)
@@ -204,5 +207,6 @@ class Plot:
 @dataclass(frozen=True)
 class Animation:
     duration: float
-    scene: Callable[[float], Scene]  # at a time
+    scene: Callable[[float], "Scene"]  # at a time
+    backdrop: "Scene"
     scale: float  # centimetres of a scene for each metre

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from sympy import Symbol
 
@@ -35,10 +35,12 @@ class Column(NamedTuple):
     values: Sequence[float]
 
 
+Animation = TypeVar("Animation")  # the document's, which this layer does not know
+
+
 @dataclass(frozen=True)
-class Motion:
+class Motion(Generic[Animation]):
     """A simulation, as a table and as something to draw."""
 
     columns: Sequence[Column]  # the first is time
-    # The picture at a time: lines through points x + iy, in metres. A closed line is filled.
-    outlines: Callable[[float], Sequence[Sequence[complex]]] | None = None
+    animation: Callable[[], Animation]

@@ -90,15 +90,16 @@ def _figures(outcome: Outcome, forms: Sequence[str], job: Job) -> dict[str, byte
 
 
 def _simulation(outcome: Outcome, form: str) -> dict[str, bytes]:
-    from mechsolve.render.exports.motion import motion_csv, motion_gif
+    from mechsolve.render.exports.motion import motion_csv
+    from mechsolve.render.plots.gif import as_gif
 
     motion = outcome.motion() if outcome.motion else None
     if motion is None:
         hint = "add [simulation] with a `duration`, and give every parameter a value"
         raise Fault(f"there is no simulation to export as {form.upper()}", hint)
-    if form == "gif" and motion.outlines is None:
-        raise Fault("this simulation cannot be drawn", "export it as CSV")
-    return {f"simulation.{form}": motion_csv(motion) if form == "csv" else motion_gif(motion)}
+    if form == "csv":
+        return {"simulation.csv": motion_csv(motion)}
+    return {"simulation.gif": as_gif(motion.animation())}
 
 
 def _function(outcome: Outcome, language: str) -> dict[str, bytes]:

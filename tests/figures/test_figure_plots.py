@@ -1,42 +1,48 @@
-"""The strobe pictures, the response plots and the displaced drawings."""
+"""The plots, the strobes, the animations and the displaced drawings."""
+
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 from figure_sets import figures_of
-from matplotlib.figure import Figure
-from support import library_file, solution_of
+from support import library_file, outcome_of, solution_of
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.simulation.plots import EnergyNames
 from mechsolve.analyses.trees.page import TreePage
-from mechsolve.analyses.trees.plots import history_plot
+from mechsolve.analyses.trees.plots import history_plot, strobe_plot
 from mechsolve.analyses.vibration.plots import response_plot
+from mechsolve.document import plots
+from mechsolve.document.scenes.styles import Style
 from mechsolve.figures.trees.displaced import Rest
+from mechsolve.render.latex.plots import two_plots
 from mechsolve.render.latex.writer import Writer
-from mechsolve.render.page import Page
-from mechsolve.render.plots import canvas, writer
-from mechsolve.render.plots.strobe import strobe_plot
+from mechsolve.render.plots import writer
+from mechsolve.render.plots.looks import plot_style
 
 
 @pytest.fixture
 def plotted(monkeypatch):
     """The figures that are turned into PDF."""
-    figures: list[Figure] = []
-    as_pdf = canvas.as_pdf
-    monkeypatch.setattr(canvas, "as_pdf", lambda figure: figures.append(figure) or as_pdf(figure))
-    drawn = writer.drawn
-    monkeypatch.setattr(writer, "drawn", lambda *what: figures.append(drawn(*what)) or figures[-1])
-    return figures
+    figures, drawn = {}, writer.drawn
+
+    def recorded(*what):
+        figure = drawn(*what)
+        return figures.setdefault(id(figure), figure)
+
+    monkeypatch.setattr(writer, "drawn", recorded)
+    return figures.values()
 
 
-def _strobe(name):
+def _tree(name):
     solution = solution_of(library_file(name))
-    return solution, strobe_plot(solution.trajectory, Page(solution, [], 1, []).drawing)
+    return TreePage(solution, [], 1, []), solution.trajectory
 
 
 def _text_faults(figure):
     """Texts that leave the figure or lie on each other."""
-    with canvas.plot_style():
+    with plot_style():
         figure.draw_without_rendering()
         texts = [*figure.texts]
         for axes in figure.axes:
@@ -62,33 +68,86 @@ def _text_faults(figure):
     ],
 )
 def test_a_strobe_overlays_only_what_spreads_out_and_its_texts_are_clear(name, filmed, plotted):
-    solution, strobe = _strobe(name)
-    page = TreePage(solution, [], 1, [])
-    history = history_plot(page, solution.trajectory, EnergyNames.of(page, True, False, False))
-    Writer().converted(history).file(strobe.room_beside)
+    (page, run), write = _tree(name), Writer()
+    history = history_plot(page, run, EnergyNames.of(page, True, True, True))
+    content = strobe_plot(page, run).gather()
 
-    assert strobe.filmed == filmed
-    assert strobe.until <= solution.trajectory.duration
-    assert strobe.width + (strobe.room_beside or 0) < 17 / 2.54
+    strobe = write.converted(plots.Plot("strobe", lambda: content))
+    tex = two_plots(write.converted(history), "", strobe, strobe.caption)
+
+    assert isinstance(content.picture, plots.Film) == filmed
+    assert dict(content.caption.arguments)["until"].members[0].value <= run.duration
+    widths = [figure.get_figwidth() for figure in plotted]
+    assert (sum if "abreast" in tex else max)(widths) < 17 / 2.54
     assert [_text_faults(figure) for figure in plotted] == [[], []]
 
 
-def test_the_bobs_of_a_strobe_lie_where_the_motion_puts_them(plotted):
-    solution, strobe = _strobe("satellite")
+def test_the_bobs_of_a_strobe_lie_where_the_motion_puts_them():
+    page, run = _tree("satellite")
 
-    run = solution.trajectory
-    observe = run.dynamics.observer(list(map(Sum.of, solution.mechanism.coordinates)))
-    bobs = plotted[0].axes[0].collections[-1].get_offsets()
-    r, theta = np.array([observe(run.at(k * strobe.step)) for k in range(len(bobs))]).T
+    strobe = strobe_plot(page, run).gather()
+
+    step = dict(strobe.caption.arguments)["step"].members[0].value
+    bobs = [curve for curve in strobe.picture.panels[0].curves if curve.style == plots.Style.BOB]
+    observe = run.dynamics.observer(list(map(Sum.of, page.mechanism.coordinates)))
+    r, theta = np.array([observe(run.at(k * step)) for k in range(len(bobs))]).T
     assert len(bobs) > 5
-    assert bobs.data == pytest.approx(np.column_stack([r * np.cos(theta), r * np.sin(theta)]))
+    assert [complex(*bob.x, *bob.y) for bob in bobs] == pytest.approx(r * np.exp(1j * theta))
+
+
+def test_a_plot_is_drawn_only_when_it_is_printed_and_always_to_the_same_bytes():
+    (page, run), first, second = _tree("double-pendulum"), Writer(), Writer()
+    first.converted(plots.Plot("unused", pytest.fail))
+
+    printed = [str(write.converted(strobe_plot(page, run))) for write in (first, second)]
+
+    assert printed == [r"\plot{strobe.pdf}", r"\plot{strobe.pdf}"]
+    assert list(first.plots) == ["strobe.pdf"] and first.plots == second.plots
+
+
+def test_checking_a_problem_with_plots_does_not_load_matplotlib():
+    program = (
+        "import sys, pathlib; from mechsolve.pipeline.check import check_file;"
+        "assert not check_file(pathlib.Path(sys.argv[1])).status;"
+        "assert 'matplotlib' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program, library_file("rotating-unbalance")], check=True)
+
+
+def _points(animation, time, style):
+    """Of each stroke in that style, in metres."""
+    strokes = (own for own in animation.scene(time).strokes if own.style == style)
+    return [np.array(stroke.points) / animation.scale for stroke in strokes]
+
+
+def test_an_animated_block_moves_truly_over_a_floor_and_a_wall_that_stand_still():
+    motion = outcome_of(library_file("coulomb-oscillator")).motion()
+    animation, (times, travels) = motion.animation(), (own.values for own in motion.columns[:2])
+
+    ground = np.concatenate(_points(animation, 0.0, Style.GROUND))
+    for time, travel in list(zip(times, travels, strict=True))[::40]:
+        (block,) = _points(animation, time, Style.BLOCK)
+        assert block.mean().real == pytest.approx(travel, abs=1e-9)
+        assert np.concatenate(_points(animation, time, Style.GROUND)) == pytest.approx(ground)
+        assert ground.real.min() < block.real.min() and block.real.max() < ground.real.max()
+
+
+def test_an_animated_wheel_stands_on_its_floor():
+    animation = outcome_of(library_file("pendulum-on-rolling-disk")).motion().animation()
+
+    strokes = animation.scene(0.4).strokes
+
+    wheel = max(strokes, key=lambda stroke: stroke.radius)
+    (floor,) = (stroke for stroke in strokes if stroke.style == Style.GROUND)
+    assert np.imag(floor.points) == pytest.approx(wheel.points[0].imag - wheel.radius)
 
 
 def test_the_dot_of_a_response_plot_reads_as_the_amplitude(plotted):
     solution = solution_of(library_file("rotating-unbalance"))
     str(Writer().converted(response_plot(TreePage(solution, [], 1, []), solution.response)))
 
-    amplitudes, *_, lowest = plotted[0].axes
+    (figure,) = plotted
+    amplitudes, *_, lowest = figure.axes
     dot = next(line for line in amplitudes.lines if line.get_marker() == "o")
     ((x, y),) = amplitudes.transData.transform(dot.get_xydata())
 
@@ -99,7 +158,7 @@ def test_the_dot_of_a_response_plot_reads_as_the_amplitude(plotted):
 
     assert read(x, lowest, 0) == pytest.approx(solution.response.frequency)
     assert read(y, amplitudes, 1) == pytest.approx(1000 * abs(solution.response.phasors()[0]))
-    assert _text_faults(plotted[0]) == []
+    assert _text_faults(figure) == []
 
 
 def test_a_displaced_drawing_keeps_its_cord_taut():

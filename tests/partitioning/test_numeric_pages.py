@@ -7,6 +7,7 @@ import pytest
 from large_mechanisms import BELT, WHEEL, chain
 from support import library_file, mechanism_of, outcome_of
 
+from mechsolve.document.scenes.styles import Style
 from mechsolve.simulate.partitioned.engine import Engine
 
 SQUEEZER = library_file("andrews-squeezer").read_text().partition("[simulation]")[0]
@@ -56,7 +57,9 @@ def test_a_chaotic_motion_gets_no_final_state():
 def test_the_animation_has_the_terrain_under_the_wheel():
     text = WHEEL + 'profile = "0.1*x"\n[initial]\ny = 0.251\n[simulation]\nduration = 0.1'
 
-    terrain, *others = outcome_of(text + "\ntolerance = 1e-6").motion().outlines(0.05)
+    animation = outcome_of(text + "\ntolerance = 1e-6").motion().animation()
 
+    (terrain,) = (own.points for own in animation.backdrop.strokes if own.style == Style.GROUND)
+    wheel = max(stroke.radius for stroke in animation.scene(0.05).strokes)
     assert np.imag(terrain) == pytest.approx(0.1 * np.real(terrain))
-    assert any(np.ptp(np.real(line)) == pytest.approx(0.5, rel=0.01) for line in others)
+    assert wheel / animation.scale == pytest.approx(0.25)

@@ -1,17 +1,15 @@
 """An arm's equations, and the table and animation of its motion, for programs."""
 
-import numpy as np
-
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms.driven import Driven
+from mechsolve.document.plots import Animation
 from mechsolve.model.products import Column, Equations, Motion
 from mechsolve.simulate.arms.balance import Balance
 from mechsolve.simulate.arms.formulation import ArmTrajectory
 from mechsolve.simulate.arms.history import joint_history
-from mechsolve.simulate.arms.sticks import skeleton, true_views
 from mechsolve.verify.arms.solution import ArmSolution
 
 _BASE_COLUMNS = (
@@ -36,7 +34,7 @@ def of_motion(driven: Driven) -> Equations:
     )
 
 
-def motion(run: ArmTrajectory, balance: Balance) -> Motion:
+def motion(run: ArmTrajectory, balance: Balance) -> Motion[Animation]:
     arm, columns = run.dynamics.arm, [Column("t", "s", run.times.tolist())]
     q, rates, efforts, base = (
         joint_history(run, f).T.tolist() for f in ("q", "rates", "efforts", "base")
@@ -53,23 +51,13 @@ def motion(run: ArmTrajectory, balance: Balance) -> Motion:
     columns += [
         Column(n, "J", row) for n, row in zip(names, balance.energies.tolist(), strict=True)
     ]
-    rig = run.dynamics.rig
-    whole = skeleton(rig, joint_history(run, "q"), joint_history(run, "base"))
-    across, up = true_views(whole.points, rig.tree.gravity)[0]
-    rise = -1j if rig.tree.gravity[up] > 0 else 1j
-    dot_outline = (
-        0.02 * np.ptp(whole.points, axis=0).max() * np.exp(2j * np.pi * (np.arange(13) % 12) / 12)
-    )
 
-    def outlines(time: float) -> list[list[complex]]:
-        now = run.at(time)
-        shape = skeleton(rig, np.array([now.q]), np.array([now.base]))
-        sticks, centres = (
-            p[0, ..., across] + rise * p[0, ..., up] for p in (shape.sticks, shape.centres)
-        )
-        return [*sticks.tolist(), *((centre + dot_outline).tolist() for centre in centres)]
+    def animated() -> Animation:
+        from mechsolve.analyses.arms.animation import animation  # it loads shapely
 
-    return Motion(columns, outlines)
+        return animation(run)
+
+    return Motion(columns, animated)
 
 
 def inverse_dynamics(solution: ArmSolution) -> Equations:

@@ -4,6 +4,7 @@ from mechsolve.algebra.functions import Sign
 from mechsolve.algebra.rates import TIME, with_rates
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, hold
+from mechsolve.document.plots import Animation
 from mechsolve.model import dimensions as dim
 from mechsolve.model.products import Column, Equations, Motion
 from mechsolve.simulate.trajectory import Trajectory
@@ -35,10 +36,7 @@ def equations(solution: Solution) -> Equations:
     return Equations(mechanism, rows, mechanism.independent, frictions, functions, start, remark)
 
 
-def motion(run: Trajectory) -> Motion:
-    from mechsolve.render.exports.outlines import Cartoon
-    from mechsolve.render.plots.tracks import tracks_at
-
+def motion(run: Trajectory) -> Motion[Animation]:
     mechanism = run.dynamics.derivation.mechanism
     columns = [Column(TIME.name, "s", run.times.tolist())]
     for q, dimension in mechanism.coordinates.items():
@@ -48,7 +46,12 @@ def motion(run: Trajectory) -> Motion:
         columns += map(Column, (name.name for name in names), units, histories)
     columns += map(Column, ENERGIES, "JJJJ", run.energies.tolist())
 
-    def poses(time: float) -> dict[str, tuple[complex, complex]]:
-        return {name: (t.origin[0], t.turn[0]) for name, t in tracks_at(run, [time]).items()}
+    def animated() -> Animation:
+        # Only a drawing pays for shapely.
+        from mechsolve.figures.true_scale.animation import animation
+        from mechsolve.figures.true_scale.poses import tree_poser
 
-    return Motion(columns, Cartoon(mechanism, poses, run.duration))
+        posed = tree_poser(run.dynamics.derivation, run)
+        return animation(mechanism, lambda time: posed(run.at(time)), run.duration)
+
+    return Motion(columns, animated)

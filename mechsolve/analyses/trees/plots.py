@@ -1,9 +1,9 @@
-"""A tree's coordinates and its balance of energy against time."""
+"""A tree's coordinates and its balance of energy against time, and its strobe."""
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.simulation.plots import EnergyNames, History, energy_panel, history_panel
 from mechsolve.analyses.trees.page import TreePage
-from mechsolve.document.plots import Plot, Stack
+from mechsolve.document.plots import Plot, Stack, Strobe
 from mechsolve.model import dimensions as dim
 from mechsolve.simulate.trajectory import Trajectory
 
@@ -12,6 +12,17 @@ MOST_PANELS = 3  # with more coordinates, those of one unit share a panel
 
 def history_plot(page: TreePage, run: Trajectory, names: EnergyNames) -> Plot:
     return Plot("history", lambda: _history(page, run, names))
+
+
+def strobe_plot(page: TreePage, run: Trajectory) -> Plot:
+    """It has a caption."""
+
+    def gather() -> Strobe:
+        from mechsolve.analyses.trees.strobe import strobe  # only a drawing pays for shapely
+
+        return strobe(page, run)
+
+    return Plot("strobe", gather)
 
 
 def _history(page: TreePage, run: Trajectory, names: EnergyNames) -> Stack:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from mechsolve.document.figures import AsDrawn, Figure, Panel
 from mechsolve.document.mathematics import Name
 from mechsolve.figures.partitioned.context import NumericContext
-from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 
 
 def schematic_figure(
@@ -30,14 +29,3 @@ def is_to_scale(drawing: NumericContext) -> AsDrawn[bool]:
         return placement_at_start(drawing).to_scale
 
     return AsDrawn(fact)
-
-
-def frames_figure(drawing: NumericContext, run: PartitionedTrajectory) -> Figure:
-    """Frames at equal steps of time. It is empty where they would not move, or not be true."""
-
-    def panels() -> list[Panel]:
-        from mechsolve.figures.partitioned.schematic import frames
-
-        return frames(drawing, run)
-
-    return Figure(panels)

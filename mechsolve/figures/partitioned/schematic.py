@@ -1,4 +1,4 @@
-"""The figure of the whole system, and the frames of its motion."""
+"""The figure of the whole system."""
 
 import math
 from collections import Counter
@@ -6,34 +6,35 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from mechsolve.algebra.sums import Sum
-from mechsolve.document import numbers
-from mechsolve.document.figures import GAP, WIDEST, Panel, Zoom
+from mechsolve.document.figures import WIDEST, Panel, Zoom
 from mechsolve.document.mathematics import Name
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Layer, Scene
 from mechsolve.document.scenes.styles import Colour, Style
 from mechsolve.document.steps import Step
-from mechsolve.document.words import Phrase
 from mechsolve.figures import marks, symbols
 from mechsolve.figures.labels import AXES, cosine, numeral
-from mechsolve.figures.partitioned.body_placement import ScalePlacement, extent, fitting_scale
 from mechsolve.figures.partitioned.context import NumericContext
-from mechsolve.figures.partitioned.parts import Parts
+from mechsolve.figures.true_scale.body_placement import (
+    ScalePlacement,
+    fitting_scale,
+    size_of,
+    span_of,
+)
+from mechsolve.figures.true_scale.parts import Parts
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import AppliedForce, AppliedTorque
-from mechsolve.model.quantities import Unit
 from mechsolve.model.shapes import Link, Particle, Pendulum, Round
-from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
-from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 ROOM = 13.0 + 7.5j  # centimetres, for the bodies without their labels
-FRAMES = 6
 
 
 def placement_at_start(drawing: NumericContext) -> ScalePlacement:
-    sizes = [_size(drawing.start, unit) for unit in drawing.units]
+    sizes = [size_of(drawing.mechanism, drawing.start, unit) for unit in drawing.units]
     room = complex(ROOM.real, ROOM.imag / math.sqrt(len(sizes)))
-    return ScalePlacement(drawing.start, min(fitting_scale(size, room) for size in sizes))
+    return ScalePlacement(
+        drawing.mechanism, drawing.start, min(fitting_scale(size, room) for size in sizes)
+    )
 
 
 class Schematic:
@@ -52,7 +53,9 @@ class Schematic:
 
     def _unit(self, bodies: list[str], zoom: float) -> Scene:
         drawing = self.drawing
-        parts = _plain(self.placement, bodies, _span(drawing.start, bodies), zoom)
+        parts = _plain(
+            self.placement, bodies, span_of(drawing.mechanism, drawing.start, bodies), zoom
+        )
         scene = parts.scene
         self._applied(scene, bodies)
         for name in bodies:
@@ -149,12 +152,6 @@ def _plain(
     return parts
 
 
-def _span(snapshot: Snapshot, bodies: Sequence[str]) -> tuple[float, float]:
-    low, high = extent(snapshot, bodies)
-    margin = 0.04 * abs(high - low)
-    return low.real - margin, high.real + margin
-
-
 def _axes(drawing: NumericContext, scene: Scene) -> None:
     _, high = scene.bounds()
     step, gravity = 0.7 / scene.zoom, drawing.mechanism.gravity
@@ -171,48 +168,21 @@ def _axes(drawing: NumericContext, scene: Scene) -> None:
 def _overview(drawing: NumericContext) -> Panel:
     """With as much of the way ahead as leaves the vehicle a third of the width."""
     bodies, run = list(drawing.mechanism.bodies), drawing.solution.run
-    low, high = _span(drawing.start, bodies)
+    low, high = span_of(drawing.mechanism, drawing.start, bodies)
     length = high - low
     if run:
-        spans = [_span(snapshot, bodies) for snapshot in run.instants[:: len(run.times) // 8]]
+        spans = [
+            span_of(drawing.mechanism, snapshot, bodies)
+            for snapshot in run.instants[:: len(run.times) // 8]
+        ]
         behind, ahead = min(span[0] for span in spans), max(span[1] for span in spans)
         low, high = max(behind, low - 2 * length), min(ahead, high + 2 * length)
-    scale = fitting_scale(complex(high - low, _size(drawing.start, bodies).imag), WIDEST - 1 + 3j)
-    placement = ScalePlacement(drawing.start, scale)
+    scale = fitting_scale(
+        complex(high - low, size_of(drawing.mechanism, drawing.start, bodies).imag), WIDEST - 1 + 3j
+    )
+    placement = ScalePlacement(drawing.mechanism, drawing.start, scale)
 
     def draw(zoom: float) -> Scene:
         return _plain(placement, bodies, (low, high), zoom).scene
 
     return Panel(draw, zoom=Zoom.OWN, tallest=5, starts_row=True)
-
-
-def _size(snapshot: Snapshot, bodies: Sequence[str]) -> complex:
-    low, high = extent(snapshot, bodies)
-    return high - low
-
-
-def frames(drawing: NumericContext, run: PartitionedTrajectory) -> list[Panel]:
-    bodies = list(drawing.mechanism.bodies)
-    snapshots = [run.at(run.duration * count / FRAMES) for count in range(1, FRAMES + 1)]
-    sizes = [_size(snapshot, bodies) for snapshot in snapshots]
-    size = complex(max(size.real for size in sizes), max(size.imag for size in sizes))
-    columns = 2 if size.real > 2 * size.imag else 3 if size.real > 0.6 * size.imag else FRAMES
-    room = complex(0.9 * (WIDEST / columns - GAP) - 0.5, 5.5 if columns == FRAMES else 3.2)
-    scale = fitting_scale(size, room)
-    fine = min(ScalePlacement(drawing.start, scale).fine, 0.55)
-    start = ScalePlacement(drawing.start, scale, fine=fine)
-    places = [Place(name, point) for name in bodies for point in ("", "com")]
-    moves = (
-        s.position(place) - drawing.start.position(place) for s in snapshots for place in places
-    )
-    if not start.to_scale or max(map(abs, moves)) * scale < 0.1:
-        return []
-    panels = []
-    for index, snapshot in enumerate(snapshots):
-        placement, span = ScalePlacement(snapshot, scale, start, fine), _span(snapshot, bodies)
-        scene = _plain(placement, bodies, span, 1.0).scene.finished()
-        seconds = numbers.quantity(run.duration * (index + 1) / FRAMES, Unit("s", 1), trim=True)
-        time = drawing.page.step(Name("t", means=snapshot.time), seconds, on=drawing.labels.at_pose)
-        title = Phrase("figures.formula", step=time)
-        panels.append(Panel.fixed(scene, title, starts_row=index % columns == 0))
-    return panels

@@ -8,12 +8,12 @@ from sympy import Symbol
 
 from mechsolve.algebra.rates import dot
 from mechsolve.analyses.partitioned.plots import forces_plot, history_plot
+from mechsolve.analyses.partitioned.strobe import strobe_plot
 from mechsolve.analyses.simulation.plots import EnergyNames
 from mechsolve.document.words import RawTeX
 from mechsolve.model import dimensions as dim
 from mechsolve.model.forces import Contact
 from mechsolve.model.quantities import Unit
-from mechsolve.render.partitioned.figures import film
 from mechsolve.render.partitioned.page import NumericPage
 from mechsolve.render.tex import numbers
 from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
@@ -36,13 +36,12 @@ def view(page: NumericPage) -> dict[str, Any]:
         return facts
     letters = EnergyNames.of(page.new, *(bool(names[key]) for key in ("U", "supplied", "lost")))
     loads = {wheel: RawTeX(f"${page.wheel_load(wheel)}$") for wheel in page.wheels}
-    frames = film(page, run)
     works = (float(w[-1] * (abs(w[-1]) > 100 * run.drift)) for w in run.energies[2:])
     supplied, lost = (
         numbers.quantity(w, page.handy(w, page.mechanism.units.energy)) for w in works
     )
     return facts | {
-        "film": frames and frames.tikz,
+        "film": page.write.converted(strobe_plot(page.new, run)),
         "coordinates": page.write.converted(history_plot(page.new, run, letters)),
         "forces": page.write.converted(forces_plot(page.new, run, letters, loads)),
         "supplied": supplied,

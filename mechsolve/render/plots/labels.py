@@ -29,20 +29,28 @@ def place_labels(
     ink = [stroke for curve in curves for stroke in _strokes(curve, scale)]
     ink += _surroundings(axes, scale)
     first, placed = len(ink), list[strokes.Label]()
-    lettering, middle = (
-        LabelPlacement(ink, placed),
-        complex(np.mean([own.anchors[0] for own in labels])),
-    )
+    lettering, named = LabelPlacement(ink, placed), np.array([own.anchors[0] for own in labels])
+
+    def misleads(label: Label, centre: complex) -> bool:
+        """One that may not have a leader must be nearer to its own point than to any other."""
+        nearest = abs(named * scale - centre).min()
+        return label.optional and abs(label.anchors[0] * scale - centre) > nearest + 0.02
+
     for label in labels:
-        own = strokes.Label((), _anchors(label, middle, scale), Colour.BLACK, 2, label.optional)
-        own.half = complex(words.width(label.text, SMALL) / 2 + 0.008, 0.37 * SMALL / 72) * INCH
+        half = complex(words.width(label.text, SMALL) / 2 + 0.008, 0.37 * SMALL / 72) * INCH
+        ways = _anchors(label, complex(named.mean()), scale)
+        anchors = [(at, out) for at, out in ways if not misleads(label, at + out * abs(half))]
+        own = strokes.Label((), anchors or ways, Colour.BLACK, 2, label.optional)
+        own.half = half
         before = len(ink)
         lettering.place(own)
         if not own.centre:
             continue
         nearest = min((point for point, _ in own.anchors), key=lambda p: abs(p - own.centre))
         edge = plane.nearest(own.box, nearest)
-        if label.optional and abs(edge - nearest) > 1.5 * LEADER_FROM:
+        if misleads(label, own.centre) or (
+            label.optional and abs(edge - nearest) > 1.5 * LEADER_FROM
+        ):
             placed.pop()
             continue
         if not label.optional and abs(edge - nearest) > LEADER_FROM and len(ink) == before:

@@ -1,4 +1,7 @@
-"""Axes that draw their own ticks. Matplotlib's are five artists each, and most of a plot's cost."""
+"""Axes that draw their own ticks.
+
+Matplotlib's are five artists each. With them, a plot of four panels takes over half as long again.
+"""
 
 from collections.abc import Iterator
 from functools import cache

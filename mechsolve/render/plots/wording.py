@@ -14,6 +14,10 @@ SIZE, SMALL = 9.5, 8.0  # points
 _PLAIN_UNIT = re.compile("[A-Za-z]+(/[A-Za-z]+)?")
 
 
+def unit_text(unit: str) -> str:
+    return unit if _PLAIN_UNIT.fullmatch(unit) else f"${unit_tex(unit)}$"
+
+
 @dataclass(frozen=True)
 class Wording:
     tex: Callable[[Text], str]  # words, with mathematics between dollar signs
@@ -29,7 +33,7 @@ class Wording:
     def title(self, axis: Axis, unit: str) -> str:
         parts = [self(part) for part in (axis.words, axis.name) if part is not None]
         if unit:
-            parts.append(f"({unit})" if _PLAIN_UNIT.fullmatch(unit) else f"(${unit_tex(unit)}$)")
+            parts.append(f"({unit_text(unit)})")
         return " ".join(parts)
 
     def width(self, text: Text, size: float = SIZE) -> float:

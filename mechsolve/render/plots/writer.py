@@ -6,7 +6,7 @@ from collections.abc import Callable
 from matplotlib.figure import Figure
 
 from mechsolve.document.plots import Content, Film, Grid, Map, Sketches, Stack, Strobe, Text
-from mechsolve.render.plots import graphs, maps
+from mechsolve.render.plots import graphs, maps, scenes
 from mechsolve.render.plots.looks import WIDTH, plot_style
 from mechsolve.render.plots.wording import Wording
 
@@ -32,6 +32,8 @@ def drawn(content: Content | Film, words: Wording, width: float) -> Figure:
             return maps.to_scale(content, words)
         case Sketches():
             return maps.sketches(content, words)
+        case Film():
+            return scenes.film(content, words)
         case Strobe():
             return drawn(content.picture, words, width)
     raise TypeError(f"no way to draw a {type(content).__name__}")

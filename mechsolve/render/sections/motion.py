@@ -8,11 +8,11 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.simulation.plots import EnergyNames
-from mechsolve.analyses.trees.plots import history_plot
+from mechsolve.analyses.trees.plots import history_plot, strobe_plot
 from mechsolve.derive.conservation import Conserved
 from mechsolve.model import dimensions as dim
+from mechsolve.render.latex.plots import two_plots
 from mechsolve.render.page import Page
-from mechsolve.render.plots.strobe import strobe_plot
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 from mechsolve.render.tex.printer import BREAK
@@ -68,10 +68,7 @@ def simulation_view(page: Page) -> dict[str, Any]:
     names["balance"] = "+".join(filter(None, (names["T"], names["U"]))) + f"-{work}" * (
         supplied or lost
     )
-    strobe = strobe_plot(run, page.drawing)
     shown = EnergyNames.of(page.new, bool(names["U"]), supplied, lost)
-    page.write.converted(history_plot(page.new, run, shown)).file(strobe.room_beside)
-    page.plots["strobe.pdf"] = strobe.pdf
     energy, energies = mechanism.units.energy, run.energies
     scale = float(abs(energies).max())
 
@@ -92,13 +89,9 @@ def simulation_view(page: Page) -> dict[str, Any]:
             dict.fromkeys(e.kind for e in derivation.lagrange.efforts if e.kind in DISSIPATIVE)
         ),
         "drift": numbers.with_unit(numbers.power_of_ten(run.drift / energy.in_si), energy.text),
-        "strobe": {
-            "step": page.seconds(strobe.step),
-            "until": page.seconds(strobe.until),
-            "filmed": strobe.filmed,
-            "beside": strobe.room_beside is not None,
-            "traced": mechanism.bodies[strobe.traced],
-        },
+        "history": page.write.converted(history_plot(page.new, run, shown)),
+        "strobe": page.write.converted(strobe_plot(page.new, run)),
+        "two_plots": two_plots,
     }
 
 

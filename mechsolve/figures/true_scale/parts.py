@@ -11,23 +11,23 @@ from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Layer, Scene
 from mechsolve.document.scenes.styles import Pen, Style, Trait
 from mechsolve.figures import symbols
-from mechsolve.figures.partitioned.body_placement import (
+from mechsolve.figures.true_scale.body_placement import (
     BAR,
     BOB,
     CONNECTOR,
     ScalePlacement,
+    connectors_of,
     held_points,
 )
-from mechsolve.figures.partitioned.running_gear import terrain_line, track_line
-from mechsolve.figures.trees.pose import curve_points
+from mechsolve.figures.true_scale.guides import guide_of
+from mechsolve.figures.true_scale.poses import Pose
+from mechsolve.figures.true_scale.running_gear import terrain_line, track_line
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector, Contact, Torsion, Track
-from mechsolve.model.joints import Guided, Path, Rolling, TrackRolling
+from mechsolve.model.joints import TrackRolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Hoop, Link, Particle, Pendulum, Plate, Round
-
-_CONNECTORS = ("spring", "damper", "link", "cable")
 
 
 class Parts:
@@ -60,9 +60,20 @@ class Parts:
         """Between two abscissae, in metres."""
         contacts = (force for force in self.mechanism.forces if isinstance(force, Contact))
         for contact in {contact.profile.value: contact for contact in contacts}.values():
-            line = terrain_line(self.placement.snapshot, contact, low, high)
+            line = terrain_line(self.mechanism, contact, low, high)
             under = 0.1j * self.fine * any(isinstance(f, Track) for f in self.mechanism.forces)
             symbols.ground(self.scene, [point * self.placement.scale - under for point in line], -1)
+
+    def draw_spokes(self) -> None:
+        """They show a wheel's turning."""
+        for body in self.bodies:
+            if isinstance(body.shape, Round):
+                centre, radius = (
+                    self.placement.at(Place(body.name)),
+                    self.placement.radius(body.name),
+                )
+                rim = centre + self.placement.turn(body.name) * radius
+                self.scene.line(centre, rim, layer=Layer.PART)
 
     def _depth(self, body: Body) -> tuple[int, float]:
         rank = {"plate": 0, "disk": 1, "hoop": 1, "sphere": 1, "rod": 2, "pendulum": 2}
@@ -104,8 +115,7 @@ class Parts:
 
     def _track(self, track: Track) -> None:
         placement, width = self.placement, 0.1 * self.fine
-        line = track_line(placement.snapshot, track, width / 2 / placement.scale)
-        points = [point * placement.scale for point in line[:-1]]
+        points = track_line(placement, track, width / 2)[:-1]
         for style in (Style.TRACK, Style.TRACK_LINKS):
             self.scene.add(points, style, Layer.PART, closed=True, width=width)
         first, second = max(
@@ -116,45 +126,31 @@ class Parts:
         self.marks.append((track, middle, plane.direction(second - first)))
 
     def _guide(self, body: Body) -> None:
-        placement, joint = self.placement, body.joint
-        anchor, outline = placement.at(body.anchor), placement.outlines[body.name]
-        if isinstance(joint, Path):
-            frame = placement.turn(body.parent) * placement.scale
-            values = placement.start.snapshot.values
-            reach = values[joint.coordinate] or 1 / placement.scale
-            curve = curve_points(joint, values | {joint.coordinate: reach})
-            self.scene.line(
-                *(placement.at(joint.to) + frame * p for p in curve), style=Style.WIRE | Trait.PALE
-            )
-        elif isinstance(joint, TrackRolling):
-            radius = placement.length(joint.track.radius)
-            self.scene.circle(placement.at(joint.to), radius, Style.GROUND, Layer.GROUND)
-        elif isinstance(joint, Guided):
-            axis = placement.axis(body)
-            down = placement.turn(body.parent) * -plane.unit(placement.number(joint.normal()))
-            rests = isinstance(body.shape, Block) or isinstance(joint, Rolling)
-            depth = plane.reach(outline, down) - plane.along(anchor, down) if rests else 0
-            half = plane.reach(outline, axis) - plane.along(anchor, axis) if rests else 0.3
-            ends = [anchor + down * depth + axis * side * (half + 0.5) for side in (-1, 1)]
-            if body.parent == GROUND and rests:
-                symbols.ground(self.scene, ends, 1 if plane.along(down, axis * 1j) > 0 else -1)
-            else:
-                self.scene.line(*ends, style=Style.WIRE | Trait.PALE, layer=Layer.GROUND)
+        if (guide := guide_of(self.placement, body)) is None:
+            return
+        if guide.ground:
+            symbols.ground(self.scene, guide.line, guide.ground)
+        elif isinstance(body.joint, TrackRolling):
+            self.scene.line(*guide.line, style=Style.GROUND, layer=Layer.GROUND)
+        else:
+            self.scene.line(*guide.line, style=Style.WIRE | Trait.PALE, layer=Layer.GROUND)
 
     def _slot(self, slot: SlotConstraint) -> None:
         placement, body = self.placement, slot.through.body
         axis = placement.turn(body) * plane.unit(placement.number(slot.axis))
         point, style = placement.at(slot.point), self._pen(Style.BLOCK | Trait.HOLLOW)
-        reach = axis * 0.7 * self.fine
-        symbols.bar(self.scene, point - reach, point + reach, 0.07 * self.fine, style, Layer.PART)
+        pose, ends = placement.pose, [0.0]
+        for other in placement.motion:  # it is long enough for all that the pin travels
+            ends.append(_in_slot(placement, other, slot) - _in_slot(placement, pose, slot))
+        spare = 0.7 * self.fine
+        first, last = point + axis * (min(ends) - spare), point + axis * (max(ends) + spare)
+        symbols.bar(self.scene, first, last, 0.07 * self.fine, style, Layer.PART)
 
     def _connectors(self) -> None:
-        elements: list[Any] = [*self.mechanism.forces, *self.mechanism.constraints]
         connectors = [
             (connector, self._ends(connector))
-            for connector in elements
-            if connector.kind in _CONNECTORS
-            and any(end.body in self.names for end in connector.between)
+            for connector in connectors_of(self.mechanism)
+            if any(end.body in self.names for end in connector.between)
         ]
         shared, drawn = (
             Counter(frozenset(connector.between) for connector, _ in connectors),
@@ -197,9 +193,7 @@ class Parts:
             if along is not None and end.body == GROUND:
                 other = connector.between[1 - index]
                 way = plane.unit(placement.number(along)) * (1 if index else -1)
-                reach = (
-                    plane.reach(placement.start.outlines[other.body], way) + CONNECTOR * self.fine
-                )
+                reach = plane.reach(placement.swept(other.body), way) + CONNECTOR * self.fine
                 points[index] = points[1 - index] + way * (
                     reach - plane.along(points[1 - index], way)
                 )
@@ -258,3 +252,10 @@ class Parts:
         symbols.lug(own, 0j, down * 0.42, self._pen(Style.BLOCK))
         symbols.wall(own, down * 0.42, -down, 0.45)
         self._adopt(own, self.fine, point)
+
+
+def _in_slot(placement: ScalePlacement, pose: Pose, slot: SlotConstraint) -> float:
+    """How far along it the pin is."""
+    axis = plane.unit(pose.angle(slot.through.body) + placement.number(slot.axis))
+    gap = pose.position(slot.point) - pose.position(slot.through)
+    return plane.along(gap, axis) * placement.scale
