@@ -154,7 +154,7 @@ def in_unit(
 def common_power(values: np.ndarray) -> int:
     """The power of ten to take out of an array, so that its entries are short."""
     sizes = abs(values[values != 0])
-    if not sizes.size or 0.01 <= sizes.max() < 1e4:
+    if not sizes.size or (sizes.max() < 1e4 and (sizes.max() >= 0.01 or sizes.min() >= 0.001)):
         return 0
     spread = math.log10(sizes.max() / np.median(sizes))
     return math.floor(math.log10(sizes.max()) + 1e-9) - min(2, math.ceil(spread))

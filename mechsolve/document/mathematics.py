@@ -70,6 +70,7 @@ class Font(Enum):
     BOLD = auto()
     SANS = auto()
     SCRIPT = auto()
+    BOLD_SCRIPT = auto()
 
 
 class Accent(Enum):

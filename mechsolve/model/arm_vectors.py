@@ -13,3 +13,6 @@ class LinkVector(StrEnum):
     INERTIAL_MOMENT = "couple"  # what Euler's law demands, about the centre of mass
     FORCE = "force"  # from the parent
     MOMENT = "moment"  # from the parent, about the joint
+
+
+TOOL = -1  # in place of a link, among the steps of a recursion

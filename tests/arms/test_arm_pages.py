@@ -2,31 +2,31 @@
 
 import re
 import sys
-from itertools import product
+from functools import cache
 
 import numpy as np
 import pytest
-from arm_files import arm_solution, library_outcome, random_text
+from arm_files import arm_solution, file_text, library_outcome, random_text
 from support import CASES, ROOT, outcome_of
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import ddot, dot
-from mechsolve.derive.arms import propagation
+from mechsolve.analyses.arms import rules
+from mechsolve.analyses.arms.page import ArmPage
+from mechsolve.analyses.arms.recursions import Recursion
+from mechsolve.derive.arms import lagrange, propagation, working
+from mechsolve.document import mathematics as m
+from mechsolve.document.plain import plain
 from mechsolve.figures import arms as figures
 from mechsolve.figures.arms import diagrams
 from mechsolve.model.arm_vectors import LinkVector
-from mechsolve.render.arms.notation import in_frame, link_vector, position, rotation
-from mechsolve.render.arms.page import ArmPage
-from mechsolve.render.arms.recursions import Recursion
-from mechsolve.render.arms.rules import Rules
-from mechsolve.render.tex.printer import unmarked
+from mechsolve.verify.arms.task import TaskSolution
 from mechsolve.verify.reading import read
+from mechsolve.verify.steps import FalseStep
 
 sys.path.append(str(ROOT / "tests" / "figures"))
 from figure_faults import layout_faults
 from figure_sets import fitted
 
-STEPS = ("spin", "spin_rate", "acceleration", "centre", "resultant", "couple", "force", "moment")
 ARMS = [(1, 2, "modified", False), (4, 3, "standard", False), (5, 3, "modified", True)]
 
 
@@ -39,7 +39,7 @@ def iterate(chain, keep):
 @pytest.fixture(scope="module", params=ARMS, ids=str)
 def worked(request):
     """A page, its recursion in symbols, and the same steps in numbers."""
-    page = ArmPage(arm_solution(random_text(*request.param)), [], 1, ["kinematics"])
+    page = ArmPage(arm_solution(random_text(*request.param)), [], 1, ["kinematics"], {})
     recursion, numbers = Recursion(page, short=True), {}
     iterate(recursion.chain, recursion.keep)
     recursion.finish()
@@ -50,69 +50,70 @@ def worked(request):
 
 def test_named_components_stand_for_their_values(worked):
     page, recursion, numbers = worked
-    names = recursion._working.names
-    values = page.arm.instant | {s: numbers[what, i][k] for s, (what, i, k) in names.items()}
 
     for key, wanted in numbers.items():
-        found = [evaluate(page._collector.collected(part), values) for part in recursion.steps[key]]
+        found = [read(page.formula(part), page.arm.instant).value for part in recursion.steps[key]]
         assert found == pytest.approx(list(wanted), abs=1e-10), key
-
-
-class Operand:
-    """A printed rule is read as Python: side by side is **, and a cross is *."""
-
-    def __init__(self, value):
-        self.value = np.array(value, dtype=float)
-
-    def __add__(self, other):
-        return Operand(self.value + other.value)
-
-    def __mul__(self, other):
-        return Operand(np.cross(self.value, other.value))
-
-    def __pow__(self, other):
-        return Operand(np.dot(self.value, other.value))
-
-
-def meanings(page, numbers):
-    chain, found = page.solution.now, {"2": 2}
-    found[link_vector("acceleration", "0")] = list(-chain.gravity)
-    found |= {link_vector(what, str(i + 1)): list(value) for (what, i), value in numbers.items()}
-    for i, link in enumerate(chain.members):
-        own, parent, q = str(i + 1), page.frame(link.parent), page.arm.links[i].coordinate
-        turn = np.array([list(row) for row in link.placement.rotation])
-        found |= {
-            rotation(parent, own): turn,
-            rotation(own, parent): turn.T,
-            position(parent, own): list(link.placement.origin),
-            position(own, f"C_{{{own}}}"): list(link.com),
-            in_frame(own, rf"\mathbf{{r}}_{{{own}}}"): turn.T @ list(link.placement.origin),
-            rf"\mathbf{{I}}_{{{own}}}": [list(row) for row in link.inertia],
-            Rules(page, i).axis: list(link.axis),
-            page.tex(dot(q)): link.rate,
-            page.tex(ddot(q)): link.acceleration,
-            page.tex(page.arm.links[i].mass): link.mass,
-        }
-    return found
 
 
 def test_each_printed_rule_gives_the_vector_that_follows_it(worked):
     page, recursion, numbers = worked
-    known = meanings(page, numbers)
-    names = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
-    operands = [Operand(value) for value in known.values()]
 
-    for what, i in product((*STEPS, "velocity"), range(len(page.arm.links))):
-        rule = unmarked(Rules(page, i, recursion.steps)[what])
-        code = names.sub(lambda name: f"v[{list(known).index(name.group())}]", rule)
-        code = re.sub(r"\\big[lr]", "", code).replace(r"\,", "**").replace(r"\times", "*")
-        found = eval(code, {"v": operands}).value if code else np.zeros(3)
-        assert found == pytest.approx(list(numbers[what, i]), abs=1e-10), rule
+    for (what, i), wanted in numbers.items():
+        rule = rules.LinkRules(page, i, recursion.steps).rule(LinkVector(what))
+        found = read(rule, page.arm.instant).value.ravel() if rule else np.zeros(3)
+        assert found == pytest.approx(list(wanted), abs=1e-10), plain(rule)
+
+
+def test_a_wrong_coriolis_factor_is_stopped_though_the_arm_never_meets_it(monkeypatch):
+    link = {"joint": "prismatic", "coordinate": "x", "mass": 1}
+    slide = file_text({"convention": "modified"}, [link])
+    page = ArmPage(arm_solution(slide), [], 1, [], {})
+    rules.general(page, [LinkVector.ACCELERATION])
+    times = rules._times
+    monkeypatch.setattr(rules, "_times", lambda a, b: times(m.of(3) if a == m.of(2) else a, b))
+
+    with pytest.raises(FalseStep):
+        rules.general(page, [LinkVector.ACCELERATION])
+
+
+def doubled(record, field):
+    return record._replace(**{field: getattr(record, field) * 2})
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "function", "field"),
+    [
+        ("two-link-arm-of-boxes", lagrange, "link_energies", "speed_squared"),
+        ("two-link-arm-of-boxes", lagrange, "derivatives", "momentum"),
+        ("puma560", working, "energies_at", "kinetic"),
+    ],
+)
+def test_a_wrong_energy_is_stopped(monkeypatch, name, module, function, field):
+    outcome = puma() if name == "puma560" else library_outcome(name)
+    right = getattr(module, function)
+    monkeypatch.setattr(module, function, lambda *of: [doubled(own, field) for own in right(*of)])
+
+    with pytest.raises(FalseStep):
+        outcome.brief(1)
+
+
+def test_a_wrong_rank_is_stopped(monkeypatch):
+    outcome = outcome_of(random_text(1, 2, find=["singularities"]))
+    monkeypatch.setattr(TaskSolution, "rank_now", 1)
+
+    with pytest.raises(FalseStep):
+        outcome.brief(1)
+
+
+@cache
+def puma():
+    return outcome_of(CASES / "arms" / "puma560.toml")
 
 
 def test_no_label_touches_other_ink(worked):
     page, recursion, _ = worked
-    drawing, steps = page.new.drawing, recursion.steps
+    drawing, steps = page.drawing, recursion.steps
     drawn = [figures.schematic_figure(drawing, True), figures.velocity_figure(drawing, steps)]
     drawn += [
         figures.acceleration_figure(drawing, steps),
@@ -128,10 +129,10 @@ def test_an_arrow_points_along_the_component_that_labels_it(worked):
     page, recursion, _ = worked
     values = page.arm.instant
     for i in range(len(page.arm.links)):
-        axes = page.new.drawing.pose.skeleton.frames[i][0]
+        axes = page.drawing.pose.skeleton.frames[i][0]
         parts = [(k, part) for k, part in enumerate(recursion.steps["spin", i]) if part]
         arrows = diagrams.components(
-            page.new.drawing, recursion.steps, LinkVector.ANGULAR_VELOCITY, i, np.zeros(3)
+            page.drawing, recursion.steps, LinkVector.ANGULAR_VELOCITY, i, np.zeros(3)
         )
         for (k, part), arrow in zip(parts, arrows, strict=True):
             (label,) = arrow.label(arrow.heading).members
@@ -164,7 +165,7 @@ def test_the_key_has_what_is_asked_and_the_statement_has_none_of_it():
 
 
 def test_a_six_joint_arms_dynamics_are_numbers_link_by_link():
-    outcome = outcome_of(CASES / "arms" / "puma560.toml")
+    outcome = puma()
     sections = dict(outcome.render(1).sections[1:])
 
     assert {"name": "equations of motion", "level": "exact", "passed": True} in outcome.results[
@@ -173,4 +174,5 @@ def test_a_six_joint_arms_dynamics_are_numbers_link_by_link():
     assert sections["newton-euler"].count(r"\begin{tabular}") == 4
     assert "torques" not in outcome.results["symbolic"]
     # A full page holds some 4000 characters of such TeX.
-    assert len("".join(sections.values())) < 40_000
+    text = re.sub(r"(?s)\\begin{tikzpicture}.*?\\end{tikzpicture}", "", "".join(sections.values()))
+    assert len(text) < 40_000

@@ -5,16 +5,18 @@ from typing import Any
 
 from mechsolve.algebra.rates import TIME
 from mechsolve.analyses.analysis import Analysis, Work
+from mechsolve.analyses.arms import cartesian, claims, equations, lagrange, newton_euler
 from mechsolve.analyses.arms.dynamics_results import Dynamics, MarkedClaims, NeedsMass
 from mechsolve.analyses.arms.needs import METHODS, a_derivation, a_jacobian, a_method, is_general
 from mechsolve.analyses.arms.page import ArmPage
+from mechsolve.analyses.arms.shared import Keyed
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.render.old import Old
 from mechsolve.verify.arms.solution import ArmSolution
 
 
-class NewtonEuler(NeedsMass):
+class NewtonEuler(Keyed, NeedsMass):
     name = "newton-euler"
     rests_on = ("kinematics",)
 
@@ -25,13 +27,10 @@ class NewtonEuler(NeedsMass):
         return None if work.solution.arm.has_mass else Phrase("lacks.mass")
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return newton_euler.view(page)
 
 
-class Lagrange(NeedsMass):
+class Lagrange(Keyed, NeedsMass):
     name = "lagrange"
     rests_on = ("kinematics",)
 
@@ -42,13 +41,10 @@ class Lagrange(NeedsMass):
         return None if work.solution.arm.has_mass else Phrase("lacks.mass")
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return lagrange.view(page)
 
 
-class Equations(Dynamics):
+class Equations(Keyed, Dynamics):
     name = "equations"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -64,13 +60,10 @@ class Equations(Dynamics):
         return None if work.solution.arm.has_mass else Phrase("lacks.mass")
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "dynamics", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return equations.view(page)
 
 
-class Cartesian(NeedsMass):
+class Cartesian(Keyed, NeedsMass):
     name = "cartesian"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -80,13 +73,10 @@ class Cartesian(NeedsMass):
         return (*a_jacobian(chosen), "equations")
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "cartesian", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return cartesian.view(page)
 
 
-class Claims(MarkedClaims):
+class Claims(Keyed, MarkedClaims):
     name = "claims"
     rests_on = ("equations",)
 
@@ -97,10 +87,7 @@ class Claims(MarkedClaims):
         return "claims" in work.found
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "claims", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return claims.view(page)
 
 
 class Trajectory(Analysis[ArmSolution, ArmPage]):

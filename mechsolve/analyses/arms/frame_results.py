@@ -12,7 +12,7 @@ from mechsolve.model.problem import Problem
 from mechsolve.spec.arms.questions import read_euler, read_transfers
 from mechsolve.spec.arms.solids import read_solids
 from mechsolve.spec.reader import FileReader
-from mechsolve.verify.arms import armless, questions
+from mechsolve.verify.arms import frames, questions
 from mechsolve.verify.arms.facts import results_of
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.results import Result
@@ -41,7 +41,7 @@ class Solids(WithoutArm):
     def run(self, work: Work[ArmSolution]) -> Iterator[Result]:
         arm = work.solution.arm
         for name, solid in (self.asked(work) or {}).items():
-            found, check = armless.integrate(arm, name, solid)
+            found, check = frames.integrate(arm, name, solid)
             work.require([check])
             work.found.setdefault(self.topic, {})[name] = found
             yield from results_of(arm, found.facts, check, (self.topic, name))
@@ -63,9 +63,7 @@ class FrameTransfers(WithoutArm):
             check = questions.transfer(arm, name, found)
             work.require([check])
             work.found.setdefault(self.topic, {})[name] = found
-            yield from results_of(
-                arm, armless.transfer_facts(arm, found), check, (self.topic, name)
-            )
+            yield from results_of(arm, frames.transfer_facts(arm, found), check, (self.topic, name))
 
 
 class EulerRates(WithoutArm):
@@ -76,7 +74,7 @@ class EulerRates(WithoutArm):
 
     def run(self, work: Work[ArmSolution]) -> Iterator[Result]:
         if asked := self.asked(work):
-            found, checks = armless.euler_rates(work.solution.arm, asked)
+            found, checks = frames.euler_rates(work.solution.arm, asked)
             work.require(checks)
             work.found[self.topic] = found
             yield from results_of(work.solution.arm, found.facts, checks[0], (self.topic,))

@@ -1,33 +1,40 @@
 """The sections on an arm's geometry and its task, and those that need no arm."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
-from mechsolve.analyses.analysis import Analysis, Work
+from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.arms import (
+    euler_angles,
+    frame_transfers,
+    inertia,
+    isotropy,
+    jacobians,
+    kinematics,
+    manipulability,
+    singularities,
+    statics,
+)
 from mechsolve.analyses.arms.frame_results import EulerRates, FrameTransfers, Solids
 from mechsolve.analyses.arms.geometry_results import Geometry
 from mechsolve.analyses.arms.needs import a_jacobian, is_general
 from mechsolve.analyses.arms.page import ArmPage
+from mechsolve.analyses.arms.shared import Keyed
 from mechsolve.document.pages import View
-from mechsolve.render.old import Old
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.arms.task import TaskSolution
 
 
-class Kinematics(Geometry):
+class Kinematics(Keyed, Geometry):
     name = "kinematics"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return is_general(work) or "workspace" in work.found
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "geometry", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return kinematics.view(page)
 
 
-class Velocities(Analysis[ArmSolution, ArmPage]):
+class Velocities(Keyed):
     name = "velocities"
     also = ("jacobian",)
     rests_on = ("kinematics",)
@@ -36,13 +43,10 @@ class Velocities(Analysis[ArmSolution, ArmPage]):
         return is_general(work) and len(work.solution.arm.links) > 1
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "geometry", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return jacobians.by_velocities(page)
 
 
-class Forces(Analysis[ArmSolution, ArmPage]):
+class Forces(Keyed):
     name = "forces"
     also = ("jacobian",)
     rests_on = ("kinematics",)
@@ -51,13 +55,10 @@ class Forces(Analysis[ArmSolution, ArmPage]):
         return is_general(work) and len(work.solution.arm.links) > 1
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "geometry", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return jacobians.by_forces(page)
 
 
-class Differentiation(Analysis[ArmSolution, ArmPage]):
+class Differentiation(Keyed):
     name = "differentiation"
     also = ("jacobian",)
     rests_on = ("kinematics",)
@@ -66,13 +67,10 @@ class Differentiation(Analysis[ArmSolution, ArmPage]):
         return is_general(work) and len(work.solution.arm.links) > 1
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "geometry", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return jacobians.by_differentiation(page)
 
 
-class Axes(Analysis[ArmSolution, ArmPage]):
+class Axes(Keyed):
     name = "axes"
     rests_on = ("kinematics",)
 
@@ -80,10 +78,7 @@ class Axes(Analysis[ArmSolution, ArmPage]):
         return False
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "geometry", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return jacobians.by_axes(page)
 
 
 def _task(work: Work[ArmSolution]) -> TaskSolution | None:
@@ -91,7 +86,7 @@ def _task(work: Work[ArmSolution]) -> TaskSolution | None:
     return work.found["task"] if is_general(work) or "task" in work.solution.arm.topics else None
 
 
-class Singularities(Analysis[ArmSolution, ArmPage]):
+class Singularities(Keyed):
     name = "singularities"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -102,13 +97,10 @@ class Singularities(Analysis[ArmSolution, ArmPage]):
         return a_jacobian(chosen)
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "task", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return singularities.view(page)
 
 
-class Isotropy(Analysis[ArmSolution, ArmPage]):
+class Isotropy(Keyed):
     name = "isotropy"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -118,13 +110,10 @@ class Isotropy(Analysis[ArmSolution, ArmPage]):
         return a_jacobian(chosen)
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "task", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return isotropy.view(page)
 
 
-class Manipulability(Analysis[ArmSolution, ArmPage]):
+class Manipulability(Keyed):
     name = "manipulability"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -136,13 +125,10 @@ class Manipulability(Analysis[ArmSolution, ArmPage]):
         return a_jacobian(chosen)
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "task", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return manipulability.view(page)
 
 
-class Statics(Analysis[ArmSolution, ArmPage]):
+class Statics(Keyed):
     name = "statics"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -153,13 +139,10 @@ class Statics(Analysis[ArmSolution, ArmPage]):
         return a_jacobian(chosen)
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "task", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return statics.efforts_view(page)
 
 
-class Load(Analysis[ArmSolution, ArmPage]):
+class Load(Keyed):
     name = "load"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -172,13 +155,10 @@ class Load(Analysis[ArmSolution, ArmPage]):
         return a_jacobian(chosen)
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "task", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return statics.load_view(page)
 
 
-class Transfers(FrameTransfers):
+class Transfers(Keyed, FrameTransfers):
     name = "transfers"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -188,33 +168,24 @@ class Transfers(FrameTransfers):
         return ("kinematics",) if work.solution.arm.links else ()
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "transfers", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return frame_transfers.view(page)
 
 
-class EulerAngles(EulerRates):
+class EulerAngles(Keyed, EulerRates):
     name = "euler"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return "euler" in work.found
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "euler", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return euler_angles.view(page)
 
 
-class Inertia(Solids):
+class Inertia(Keyed, Solids):
     name = "inertia"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         return "solids" in work.found
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "solids", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return inertia.view(page)

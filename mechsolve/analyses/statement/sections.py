@@ -10,6 +10,7 @@ from mechsolve.document.pages import View
 from mechsolve.render.old import Old
 
 if TYPE_CHECKING:
+    from mechsolve.analyses.arms.page import ArmPage
     from mechsolve.analyses.linkages.page import LinkagePage
     from mechsolve.analyses.partitioned.page import NumericPage
     from mechsolve.analyses.trees.page import TreePage
@@ -49,11 +50,13 @@ class InNumbers(Always["NumericSolution", "NumericPage"]):
         return statement.view(page)
 
 
-class OfArm(Always["ArmSolution", "Page"]):
+class OfArm(Always["ArmSolution", "ArmPage"]):
     name = "statement"
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:opening")
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
+        from mechsolve.analyses.arms import statement
+
+        return statement.view(page, *Old(page, work, None, "arms.sections:opening").facts)
 
 
 class OfTruss(Always["TrussSolution", "Page"]):

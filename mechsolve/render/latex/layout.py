@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mechsolve.document.metrics import LINE
-from mechsolve.render.latex import displays, figures, givens, plots, tables
+from mechsolve.render.latex import displays, figures, givens, plots, shelves, tables
 from mechsolve.render.latex.displays import Line
 from mechsolve.render.latex.mathematics import AT_RELATION
 
@@ -25,6 +25,12 @@ class Printed(str):
         """Its number."""
         assert self.line.label
         return Cited(self.line.label)
+
+    @property
+    def sides(self) -> tuple["Printed", "Printed"]:
+        """Its first member, and all that follows the first relation."""
+        left, right = self.line.sides
+        return Printed(Line(left, None, False)), Printed(Line(right[1:], None, False))
 
     @property
     def last(self) -> "Printed":
@@ -114,6 +120,8 @@ LAYOUT = {
     "loosened": tables.loosened,
     "table": tables.table,
     "tabular": tables.tabular,
+    "shelved": shelves.shelved,
+    "given_pairs": shelves.given_pairs,
     "matrix_table": tables.of_matrix,
     "figure_and_givens": givens.figure_and_givens,
     "compact_givens": givens.compact_givens,

@@ -226,6 +226,8 @@ def _italic(letter: str) -> str:
 
 
 def _styled(name: m.Name) -> str:
+    if name.font == m.Font.BOLD_SCRIPT:
+        return rf"\boldsymbol{{\mathcal{{{name.letter}}}}}"
     greek = name.letter in _COMMANDS
     font = _FONTS.get(name.font) or ("boldsymbol" if greek else "mathbf")
     return "\\" + font + ("{\\" if greek else "{") + name.letter + "}"

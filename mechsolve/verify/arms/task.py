@@ -44,9 +44,13 @@ class TaskSolution:
     inverse: list[list[Sum]] | None = None  # of the transpose
 
     @property
-    def singular_now(self) -> bool:
+    def rank_now(self) -> int:
         sizes = np.linalg.svd(self.facts["jacobian"].numbers, compute_uv=False)
-        return bool(sizes[-1] <= SINGULAR * sizes[0])
+        return int(np.count_nonzero(sizes > SINGULAR * sizes[0]))
+
+    @property
+    def singular_now(self) -> bool:
+        return self.rank_now < min(len(self.task.rows), len(self.task.joints))
 
 
 def solve_task(solution: ArmSolution, asked: Task) -> TaskSolution:

@@ -1,4 +1,4 @@
-"""Solves and checks what needs no arm: solids, transfers between frames, and Euler angles."""
+"""Solves and checks transfers between frames, Euler angles and inertia tensors."""
 
 from dataclasses import dataclass, replace
 
