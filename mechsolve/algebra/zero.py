@@ -80,6 +80,8 @@ def zero_test(value: Sum, sampler: Sampler | None = None) -> Verdict:
                 terms = term_values(value, point, mpmath)
             except (*UNDEFINED, TypeError):
                 continue
+            if not all(map(mpmath.isfinite, terms)):
+                continue
             if abs(sum(terms)) > NEGLIGIBLE * max(1, *map(abs, terms)):
                 # Beyond the domain of a root or a logarithm, a difference proves nothing.
                 if any(isinstance(term, mpmath.mpc) for term in terms):

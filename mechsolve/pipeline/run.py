@@ -22,8 +22,9 @@ from mechsolve.pipeline.variations import variations
 from mechsolve.render.document import Rendered
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.kinds import FORMAT
+from mechsolve.spec.notes import read_notes
 from mechsolve.spec.source import Source
-from mechsolve.verify.checks import Check
+from mechsolve.verify.checks import Check, Level, failed
 from mechsolve.verify.marking import Mark, mark_answers
 from mechsolve.verify.results import (
     Result,
@@ -61,6 +62,8 @@ def run(source: Source, pages: Pages = Pages.ALL, earlier: Work[Any] | None = No
         checks = [*checks, book.checked(brief=pages is Pages.BRIEF)]
         if not checks[-1].passed:
             return _unverified(source, diagnostics, checks)
+        if pages is Pages.ALL:
+            read_notes(source, book.section_names)
     stored = _heading(checks, marks) | as_stored(results, partial(route.text, work.solution))
     if wrong:
         return Outcome(source.file, Status.CHECK_FAILED, diagnostics + wrong, stored)
@@ -128,8 +131,12 @@ class Book:
         try:
             self.made[number, brief] = make_document(self.work, number, brief)
         except FalseStep as error:
-            return _printed_steps(error)
-        return _printed_steps(None)
+            return failed(PRINTED_STEPS, str(error))
+        return Check(PRINTED_STEPS, Level.NUMERIC, True)
+
+    @property
+    def section_names(self) -> list[str]:
+        return [section.name for document in self.made.values() for section in document.sections]
 
     def render(self, number: int, brief: bool = False, varied: Sequence[str] = ()) -> Rendered:
         """The key of a variant opens with the values of the `varied` parameters."""
@@ -143,13 +150,9 @@ class Book:
         return written(document, self.name, number)
 
 
-def _printed_steps(error: FalseStep | None) -> Check:
-    return Check(PRINTED_STEPS, "numeric", error is None, str(error or ""))
-
-
 def misprinted(file: Path, error: FalseStep) -> Outcome:
     """For a false step that shows only as the pages are written, as in a figure's label."""
-    check = _printed_steps(error)
+    check = failed(PRINTED_STEPS, str(error))
     fault = _failure(check, "")
     said = Diagnostic(file, 1, fault.message, fault.hint)
     return Outcome(file, Status.CHECK_FAILED, [said], _heading([check], []))
@@ -180,7 +183,7 @@ def _heading(checks: list[Check], marks: list[Mark]) -> dict[str, Any]:
 def _failure(check: Check, advice: str) -> Fault:
     message = f'the check "{check.name}" failed, so the problem is not published\n'
     hint = _OUR_FAULT
-    if check.level == "numeric" and check.name != PRINTED_STEPS:
+    if check.level is Level.NUMERIC and check.name != PRINTED_STEPS:
         hint = "if the motion is chaotic or nearly singular, shorten it; else report this file"
     return Fault(message + indent(check.detail, "  "), advice or hint)
 

@@ -29,7 +29,7 @@ from mechsolve.simulate.dynamics import Dynamics, Instant
 from mechsolve.simulate.events import Signal, first_zero, greatest, signal_of
 from mechsolve.simulate.integrate import follow, second_run
 from mechsolve.simulate.trajectory import Trajectory
-from mechsolve.verify.checks import Check, close, worst
+from mechsolve.verify.checks import Check, close, failed, worst
 from mechsolve.verify.friction import check_joint_friction
 from mechsolve.verify.moments import check_extreme, check_moment
 
@@ -383,7 +383,7 @@ def check_found(
 
 
 def not_reached(label: str) -> Check:
-    return Check(label, "numeric", False, "the second integration never reaches that moment")
+    return failed(label, "the second integration never reaches that moment")
 
 
 def never_comes(run: Trajectory) -> Fault:

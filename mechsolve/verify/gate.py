@@ -12,7 +12,7 @@ from mechsolve.derive.lagrange.multipliers import dependent_residuals, joint_for
 from mechsolve.derive.newton_euler.elimination import NewtonEuler
 from mechsolve.model.faces import resultant
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.verify.checks import Check, vanishes
+from mechsolve.verify.checks import Check, Level, vanishes, vanishes_if_any
 from mechsolve.verify.meshing import always_mesh
 from mechsolve.verify.sampling import sample_points
 
@@ -30,7 +30,7 @@ def compare_methods(methods: Methods, sampler: Sampler | None = None) -> list[Ch
     sampler = sampler or sampler_for(methods.names.mechanism, methods.newton_euler)
     return [
         vanishes("kinematics", _kinematics(methods), sampler),
-        vanishes("elimination", _steps(methods.newton_euler), sampler),
+        *vanishes_if_any("elimination", _steps(methods.newton_euler), sampler),
         vanishes("equations of motion", _equations(methods), sampler),
         vanishes("reactions", _reactions(methods), sampler),
     ]
@@ -39,7 +39,8 @@ def compare_methods(methods: Methods, sampler: Sampler | None = None) -> list[Ch
 def check_forms(derivation: Derivation) -> Check:
     """The boxed and the decoupled equations still say what Lagrange's do."""
     sampler = sampler_for(derivation.mechanism, derivation.newton_euler)
-    return vanishes("finished forms", _forms(derivation), sampler)
+    found = vanishes_if_any("finished forms", _forms(derivation), sampler)
+    return found[0] if found else Check("finished forms", Level.EXACT, True)
 
 
 def _components(label: str, vector: Vec) -> Differences:
@@ -72,6 +73,9 @@ def _steps(method: NewtonEuler) -> Differences:
 
 
 def _equations(methods: Methods) -> Differences:
+    """Neither method may leave one out. Where no body can move, both have none."""
+    surplus = len(methods.newton_euler.rows) - len(methods.lagrange.rows)
+    yield f"in the number of equations, {LESS}", Sum.of(surplus)
     for q, row in methods.newton_euler.rows.items():
         lagrange = methods.lagrange.rows[q].equation
         yield f"in the equation of {q}, {LESS}", -row.residual - lagrange.residual

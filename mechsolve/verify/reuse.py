@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mechsolve.derive.derivation import Methods
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.verify.checks import Check
+from mechsolve.verify.checks import Check, Level
 from mechsolve.verify.solution import Solution, examine, solve
 
 
@@ -16,11 +16,14 @@ def solve_again(mechanism: Mechanism, earlier: Solution) -> tuple[Solution | Non
         (derivation.newton_euler.movement, derivation.lagrange.configuration),
     )
     if (
-        all(check.level == "exact" for check in earlier.agreed)
+        all(check.level is Level.EXACT for check in earlier.agreed)
         and _symbolic(mechanism) == _symbolic(names.mechanism)
         and all(plane.decides_alike(mechanism) for plane in planes)
     ):
-        renamed = replace(names, mechanism=mechanism)
+        # The derivation's terms point to its own bodies and forces, which equal the new ones.
+        old = names.mechanism
+        same = replace(mechanism, bodies=old.bodies, forces=old.forces, constraints=old.constraints)
+        renamed = replace(names, mechanism=same)
         methods = Methods(renamed, derivation.newton_euler, derivation.lagrange)
         return examine(methods, earlier.agreed)
     return solve(mechanism)

@@ -18,7 +18,7 @@ from mechsolve.simulate.workspaces.curves import Curve
 from mechsolve.simulate.workspaces.joints import linkage_of
 from mechsolve.simulate.workspaces.linkage import Linkage
 from mechsolve.simulate.workspaces.reach import Reach, searches
-from mechsolve.verify.checks import Check, close
+from mechsolve.verify.checks import Check, Level, close, failed, holds, worst
 
 POSES = 20000
 GRID = 36
@@ -82,7 +82,7 @@ class Sweep:
 
 def solve_workspace(arm: Manipulator, plane: Plane) -> tuple[Workspace | None, list[Check]]:
     linkage = linkage_of(arm, plane)
-    sweep, checks = Sweep(linkage), [Check("containment", "numeric", False, "no region was found")]
+    sweep, checks = Sweep(linkage), [failed("containment", "no region was found")]
     for reach in searches(linkage):
         if not reach.region.is_empty:
             workspace, checks = check_reach(reach, sweep)
@@ -97,15 +97,16 @@ def check_reach(reach: Reach, sweep: Sweep) -> tuple[Workspace, list[Check]]:
     # A search that fails to get outside may still end outside, so where it ends is checked.
     pushed = reach.linkage.tool(sweep.in_plane(sweep.search(outer, 2, 16)[0]))[:, :2]
     escape = _escape(reach, np.vstack([sweep.tools, pushed]))
-    crossable = [curve for curve in reach.curves if curve.kind == "crossable"]
-    stuck = sum(not _crosses(reach.linkage, curve) for curve in crossable)
-    passed = _passage(sweep, [curve for curve in reach.curves if curve.side])
-    checks = [
-        close("containment", escape, TOLERANCE, "the tool leaves the region"),
-        close("coverage", _gap(sweep, inner), TOLERANCE, "a point of the region is missed"),
-        close("barriers", passed, TOLERANCE / 10, "a nearby pose passes a barrier"),
-        Check("crossable curves", "numeric", not stuck, f"{stuck} of them are not" * bool(stuck)),
-    ]
+    checks = [close("containment", escape, TOLERANCE, "the tool leaves the region")]
+    if len(inner):  # a region that is thinner than the margin has no core
+        what = "a point of the region is missed"
+        checks.append(close("coverage", _gap(sweep, inner), TOLERANCE, what))
+    if barriers := [curve for curve in reach.curves if curve.side]:
+        what = "a nearby pose passes a barrier"
+        checks.append(close("barriers", _passage(sweep, barriers), TOLERANCE / 10, what))
+    if crossable := [c for c in reach.curves if c.kind == "crossable" and len(c.points) > 2]:
+        complaints = (None if _crosses(reach.linkage, c) else "one is not" for c in crossable)
+        checks.append(holds("crossable curves", Level.NUMERIC, complaints))
     return Workspace(reach, sweep.tools, len(inner), len(outer)), checks
 
 
@@ -115,7 +116,7 @@ def _gap(sweep: Sweep, points: np.ndarray) -> float:
     for tries, rounds in ((1, 16), (6, 40), (30, 60), (100, 150)):
         if len(left := np.flatnonzero(gaps > TOLERANCE)[: 2400 // tries]):
             gaps[left] = sweep.search(points[left], tries, rounds)[1]
-    return float(gaps.max(initial=0))
+    return float(gaps.max())
 
 
 def _rim(shape: object) -> np.ndarray:
@@ -141,6 +142,8 @@ def _targets(core: object, reach: Reach) -> np.ndarray:
 
 def _escape(reach: Reach, points: np.ndarray) -> float:
     """How far the points stand outside. A section may have whiskers, which are curves."""
+    if not len(points) or not np.isfinite(points).all():
+        return np.nan
     outside = shapely.points(points[~shapely.intersects_xy(reach.region, *points.T)])
     lines = [curve.outputs for curve in reach.curves if reach.linkage.section]
     lines += [shapely.get_coordinates(ring) for ring in shapely.get_rings(reach.region.geoms)]
@@ -155,8 +158,6 @@ def _escape(reach: Reach, points: np.ndarray) -> float:
 
 def _passage(sweep: Sweep, barriers: list[Curve]) -> float:
     """How far beyond a barrier the tool gets, in poses near one halfway along it."""
-    if not barriers:
-        return 0.0
     criterion, count = sweep.linkage.criterion, sweep.linkage.criterion.joints
     middles = np.array([curve.points[curve.middle] for curve in barriers])
     lengths = np.array([curve.distances[-1] for curve in barriers])
@@ -167,7 +168,7 @@ def _passage(sweep: Sweep, barriers: list[Curve]) -> float:
     tools = sweep.linkage.tool(poses)[:, :2].reshape(len(barriers), NEARBY, 2)
     moved = abs(poses.reshape(shifts.shape) - middles[:, None, :count]).max(axis=2)
     near = kept.reshape(moved.shape) & (moved < 2 * rooms[:, None])
-    return max(
+    return worst(
         _beyond(curve, own[close_by])
         for curve, own, close_by in zip(barriers, tools, near, strict=True)
     )
@@ -185,8 +186,6 @@ def _beyond(curve: Curve, tools: np.ndarray) -> float:
 def _crosses(linkage: Linkage, curve: Curve) -> bool:
     """Whether the two motions that the form names do take the tool to the two sides."""
     criterion, inner = linkage.criterion, curve.points[1:-1]
-    if not len(inner):
-        return True
     form = form_at(criterion, inner)
     best = (form.margins * form.crossable).argmax()
     pose, normal = np.split(inner[best], [criterion.joints])

@@ -6,8 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from mechsolve.pipeline.linkages import linkage_results
-from sample_linkages import changed, four_bar, four_bar_angles, solved
+from sample_linkages import changed, four_bar, four_bar_angles, linkage_results, solved
 from support import mechanism_of, messages, outcome_of, results_of
 
 from mechsolve.algebra.numeric import evaluate
@@ -111,7 +110,7 @@ def test_an_input_that_only_rocks_has_limits_in_place_of_a_cycle():
     ],
 )
 def test_grashofs_class_says_whether_the_input_can_revolve(lengths, guesses, kind):
-    results = linkage_results(solved(four_bar(lengths, guesses=guesses)))
+    results = linkage_results(four_bar(lengths, guesses=guesses))
 
     assert results["grashof"] == [kind]
     assert ("input_limits" in results) == (
@@ -145,7 +144,7 @@ def test_a_start_that_leaves_the_motion_open_is_refused(text, words):
 
 
 def test_a_redundant_crank_leaves_the_motion_and_the_drive_but_not_the_joint_forces():
-    results = linkage_results(solved("three-cranks"))
+    results = linkage_results("three-cranks")
 
     assert results["initial"]["theta_3_dot"] == pytest.approx(3 * math.pi)
     assert results["drives"]["theta_1"] is not None
@@ -157,7 +156,7 @@ def test_a_pin_given_twice_leaves_only_its_own_force_indeterminate():
     text = changed(
         "crank-rocker", pin, pin * 2, "\n\n[parameters]", '\nfind = ["reactions"]\n[parameters]'
     )
-    once, outcome = linkage_results(solved("crank-rocker")), outcome_of(text)
+    once, outcome = linkage_results("crank-rocker"), outcome_of(text)
 
     assert outcome.results["constraint_forces"] == [[None, None]] * 2
     assert outcome.results["reactions"]["rocker"] == pytest.approx(once["reactions"]["rocker"])

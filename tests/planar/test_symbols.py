@@ -110,7 +110,7 @@ def test_the_names_of_symbols_change_nothing(file):
     renamed = re.sub(r"(?<![\w.])\w+", lambda word: new.get(word[0], word[0]), renamed)
 
     old_names = {name: old for old, name in new.items()}
-    assert meaning(results_of(renamed), old_names) == meaning(as_written(text).results, {})
+    assert meaning(verified(renamed).results, old_names) == meaning(as_written(text).results, {})
 
 
 @pytest.mark.parametrize(

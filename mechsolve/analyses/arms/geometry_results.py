@@ -115,7 +115,11 @@ class Tasks(ArmAnalysis):
         rows = {"rows": [ROWS[row] for row in task.rows], "frame": task.frame}
         yield Result(("task",), Data(rows), jacobian)
         if task.factored_minors:
-            yield from _singularities(arm, found, work.check("singularities"))
+            # That there are none follows from the determinant.
+            tried = any(check.name == "singularities" for check in found.checks)
+            yield from _singularities(
+                arm, found, work.check("singularities" if tried else "determinant")
+            )
         if found.isotropy and found.isotropy.impossible:
             yield Result(("isotropic",), Data(None), jacobian)
         elif found.isotropy:

@@ -33,7 +33,7 @@ def mobility(work: Work[LinkageSolution]) -> list[Result]:
 
 def geometry(work: Work[LinkageSolution]) -> Iterator[Result]:
     """What the pose alone decides."""
-    solution, check = work.solution, work.check("solved loops")
+    solution, check = work.solution, work.check("loop equations")
     analysis, values = solution.analysis, solution.start.values
     if not solution.stated:
         return

@@ -1,6 +1,7 @@
 """Compares an arm's derivations: exactly where the algebra is affordable, and always in numbers."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from mechsolve.derive.arms.chain import Chain, chain_at
 from mechsolve.derive.arms.poses import jacobian_by_axes, tool_pose, turned
 from mechsolve.derive.arms.symbolic import Symbolic, any_state
 from mechsolve.model.manipulator import Manipulator
-from mechsolve.verify.checks import Check, close
+from mechsolve.verify.checks import Check, Level, close, holds, worst
 
 # Products of terms that one exact comparison may take: a few seconds' work.
 ALLOWANCE = 6_000_000
@@ -25,23 +26,27 @@ JACOBIAN, DYNAMICS = "jacobian", "equations of motion"
 
 
 def identical(name: str, pairs: Iterable[tuple[str, Poly, Poly]]) -> Check:
-    details = [
+    complaints = (
         f"{label} differs by {to_syntax((first - second).sum)[:LONGEST_DETAIL]}"
-        for label, first, second in pairs
         if first != second
-    ]
-    return Check(name, "exact", not details, "\n".join(details[:3]))
+        else None
+        for label, first, second in pairs
+    )
+    check = holds(name, Level.EXACT, complaints)
+    return replace(check, detail="\n".join(check.detail.splitlines()[:3]))
 
 
 def agree(name: str, pairs: Iterable[tuple[Any, Any]], what: str) -> Check:
     """That each two arrays of numbers are equal."""
-    errors = [0.0]
+    errors = []
     for pair in pairs:
         first, second = (np.asarray(side, dtype=float) for side in pair)
-        size = max(np.abs(first).max(initial=0), np.abs(second).max(initial=0))
+        if not first.size and not second.size:
+            continue
+        size = max(np.abs(first).max(), np.abs(second).max())
         # Where both sides are zero, all that is left of them is rounding.
-        errors.append(np.abs(first - second).max(initial=0) / (size + 1e-5))
-    return close(name, float(np.max(errors)), AGREEMENT, f"{what} differ, relatively,")
+        errors.append(np.abs(first - second).max() / (size + 1e-5))
+    return close(name, worst(errors), AGREEMENT, f"{what} differ, relatively,")
 
 
 def exact_jacobian(symbolic: Symbolic) -> Check:

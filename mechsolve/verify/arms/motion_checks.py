@@ -20,7 +20,7 @@ from mechsolve.simulate.arms.balance import Balance
 from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
 from mechsolve.simulate.arms.formulation import ArmTrajectory
 from mechsolve.verify.arms.gate import AGREEMENT, agree
-from mechsolve.verify.checks import Check, close, worst
+from mechsolve.verify.checks import Check, Level, close, holds, worst
 
 Sample = tuple[ArmDynamics, Instant, Passes]
 
@@ -130,9 +130,11 @@ def check_conserved(driven: Driven) -> Check:
         rows = total(weight * driven.rows[q].residual for q, weight in weights.items())
         return rate(value, driven.arm.coordinates).subs(driven.steady) - rows
 
-    wrong = [c.kind for c in driven.conserved if not exactly_zero(defect(c.value, c.weights))]
-    detail = "\n".join(f"the rate of the {kind} is not 0" for kind in wrong)
-    return Check("conserved quantities", "exact", not wrong, detail)
+    complaints = (
+        None if exactly_zero(defect(c.value, c.weights)) else f"the rate of the {c.kind} is not 0"
+        for c in driven.conserved
+    )
+    return holds("conserved quantities", Level.EXACT, complaints)
 
 
 def check_balance(run: ArmTrajectory, balance: Balance) -> list[Check]:

@@ -24,7 +24,12 @@ from mechsolve.model.solids import Solid
 from mechsolve.numerics.trees.tree import Array
 from mechsolve.verify.arms.gate import STATES, agree
 from mechsolve.verify.arms.solution import static_torques, tool_load
-from mechsolve.verify.checks import Check, close, vanishes
+from mechsolve.verify.checks import (
+    Check,
+    close,
+    vanishes,
+    worst,
+)
 
 Values = dict[Symbol, float]
 RANK_LOST = 1e-7  # the least singular value, over the greatest
@@ -71,8 +76,8 @@ def determinants(task: TaskJacobian) -> Check:
 
 
 def rank_falls(task: TaskJacobian, found: list[Singularity]) -> Check:
-    """At the samples of each condition, and at each root that is printed."""
-    worst = 0.0
+    """At the samples of each condition, and at each root that is printed, if there are any."""
+    errors = []
     for singularity in found:
         tried = list(singularity.samples)
         variable, values = singularity.variable, any_state(task.arm, 1)
@@ -84,8 +89,9 @@ def rank_falls(task: TaskJacobian, found: list[Singularity]) -> Check:
         for values in tried:
             sizes = np.linalg.svd(differentiated(task, values), compute_uv=False)
             usual = np.abs(differentiated(task, any_state(task.arm, 0))).max()
-            worst = max(worst, sizes[-1] / max(sizes[0], usual))
-    return close("singularities", worst, RANK_LOST, "the least singular value misses zero")
+            errors.append(sizes[-1] / max(sizes[0], usual))
+    what = "the least singular value misses zero"
+    return close("singularities", worst(errors or [0.0]), RANK_LOST, what)
 
 
 def inverse(task: TaskJacobian, matrix: list[list[Sum]]) -> Check:
@@ -98,7 +104,24 @@ def inverse(task: TaskJacobian, matrix: list[list[Sum]]) -> Check:
 
 def isotropic(task: TaskJacobian, found: Isotropy) -> Check:
     """With the solution put in, the conditions that remain are all that can still fail."""
-    values, pairs = any_state(task.arm, 0), []
+    assert task.symbolic
+    general = any_state(task.arm, 0)
+    pairs = [(_gram(task, general), valued(task.symbolic.rows(found.gram), general))]
+    # The given lengths may have no isotropic angle, where others have.
+    tried = (_when_isotropic(task, found, dict(own)) for own in (general, *states(task.arm)))
+    pairs += next(filter(None, tried), [])
+    return agree("isotropy", pairs, "the Gram matrix and a multiple of the identity")
+
+
+def _gram(task: TaskJacobian, values: Values) -> Array:
+    matrix = differentiated(task, values)
+    return matrix.T @ matrix if len(task.rows) >= len(task.joints) else matrix @ matrix.T
+
+
+def _when_isotropic(
+    task: TaskJacobian, found: Isotropy, values: Values
+) -> list[tuple[Array, Array]]:
+    pairs = []
     known = {name: value for name, value in found.solved.items() if name.is_Symbol}
     values |= {name: evaluate(Sum.of(value), values) for name, value in known.items()}
     derived = (name for name, p in task.arm.parameters.items() if p.definition is not None)
@@ -111,13 +134,12 @@ def isotropic(task: TaskJacobian, found: Isotropy) -> Check:
             except ValueError:  # these lengths have no such angle
                 values[q] = math.nan
         if all(map(math.isfinite, values.values())):
-            matrix = differentiated(task, values)
-            gram = matrix.T @ matrix if len(task.rows) >= len(task.joints) else matrix @ matrix.T
+            gram = _gram(task, values)
             assert task.symbolic and found.gain is not None
             pairs.append((gram, valued(task.symbolic.rows(found.gram), values)))
             if not found.left:
                 pairs.append((gram, evaluate(found.gain, values) * np.eye(len(gram))))
-    return agree("isotropy", pairs, "the Gram matrix and a multiple of the identity")
+    return pairs
 
 
 def principal_axes(task: TaskJacobian, values: Values, axes: tuple[Array, Array, Array]) -> Check:
@@ -144,7 +166,7 @@ def cartesian(task: TaskJacobian, closed: Cartesian | None) -> Check:
         force = found.mass @ _tool_acceleration(task, values) + found.velocity + found.gravity
         efforts = np.array(propagation.newton_euler(chain_at(arm, values)))[task.columns]
         pairs.append((differentiated(task, values).T @ force, efforts))
-    error = max(np.abs(a - b).max() / (np.abs(b).max() + 1e-5) for a, b in pairs)
+    error = worst(np.abs(a - b).max() / (np.abs(b).max() + 1e-5) for a, b in pairs)
     # The difference quotient below is good to about 1e-11, and the inverse magnifies that.
     return close("Cartesian dynamics", error, 1e-6, "the forces differ, relatively,")
 

@@ -5,7 +5,7 @@ from mechsolve.algebra.sums import HALF, Sum, total
 from mechsolve.derive.loops.derivation import Analysis
 from mechsolve.derive.loops.equivalent import Equivalent
 from mechsolve.derive.loops.reduction import Reduction
-from mechsolve.verify.checks import Check, vanishes
+from mechsolve.verify.checks import Check, vanishes, vanishes_if_any
 from mechsolve.verify.gate import Differences, compare_methods
 from mechsolve.verify.loops.manifold import Manifold
 
@@ -15,7 +15,7 @@ def compare_on(manifold: Manifold) -> list[Check]:
     return [
         *compare_methods(analysis.methods, manifold),
         vanishes("loop equations", _loops(analysis), manifold),
-        vanishes("solved loops", _solved(analysis), manifold),
+        *vanishes_if_any("solved loops", _solved(analysis), manifold),
     ]
 
 

@@ -92,5 +92,5 @@ def check_work(work: VirtualWork, by_balance: float, name: str, greatest: float)
 
 
 def check_centres(centres: Centres) -> Check:
-    error = max(map(centres.error, centres.found.values()), default=0.0)
+    error = worst(map(centres.error, centres.found.values()))
     return close("instant centres", error, 1e-6, "two links' velocities at their centre differ")

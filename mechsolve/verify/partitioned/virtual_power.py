@@ -24,7 +24,7 @@ from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
 from mechsolve.simulate.partitioned.readings import reading
 from mechsolve.simulate.partitioned.snapshot import Snapshot
-from mechsolve.verify.checks import Check, close
+from mechsolve.verify.checks import Check, close, failed
 from mechsolve.verify.moments import RoughContact, check_coulomb
 from mechsolve.verify.partitioned.rolling_stock import Pull, Wheels
 from mechsolve.verify.partitioned.stations import Stations
@@ -84,7 +84,7 @@ class Referee:
                 continue
             worst |= {name: np.max([error, worst.get(name, 0)]) for name, error in errors.items()}
         if not worst:
-            return [Check("equations of motion", "numeric", False, "no state could be compared")]
+            return [failed("equations of motion", "no state could be compared")]
         rough = [self._check_friction(s) for s in snapshots if s.frictions and not s.pose.nodes]
         checks = [close(name, error, AGREEMENT, _WHAT[name]) for name, error in worst.items()]
         return sorted(rough, key=lambda check: check.passed)[:1] + checks

@@ -21,7 +21,7 @@ from mechsolve.numerics import jets
 from mechsolve.numerics.trusses.sizing import FEASIBLE, STATIONARY, Optimality, optimality
 from mechsolve.simulate.trusses.sensitivity import Solved
 from mechsolve.simulate.trusses.sizing import Sized, size_truss
-from mechsolve.verify.checks import Check, close
+from mechsolve.verify.checks import Check, close, worst
 from mechsolve.verify.trusses.second_method import directly
 
 # Both methods are exact but for rounding, which a slender truss magnifies to about 1e-9.
@@ -139,12 +139,8 @@ def _compare(solved: Solved, second: jets.Jet, lines: np.ndarray) -> dict[str, C
             (bends, np.sum(lines @ ours.hessian * lines, axis=1)),
         )
         first, middle, last = (_share(a - b, max(ours.size, np.max(abs(a)))) for a, b in pairs)
-        last = max(
-            last,
-            _share(
-                (ours.hessian - ours.hessian.T) * solved.scales * solved.scales[:, None], ours.size
-            ),
-        )
+        skew = (ours.hessian - ours.hessian.T) * solved.scales * solved.scales[:, None]
+        last = worst([last, _share(skew, ours.size)])
         gradient, diagonal = slopes[:count] / solved.scales, bends[:count] / solved.scales**2
         found[name] = Comparison(gradient, diagonal, (first, middle, last))
     return found
