@@ -21,6 +21,7 @@ ArrowLabel = Callable[[complex], Name | Step]  # from the arrow's tail to its he
 CoupleLabel = Callable[[float], Name | Step]  # the turn of the curved arrow, counter-clockwise
 AngleLabel = Callable[[float], Step]  # likewise, of the arc
 
+CLOSELY = 1e-6  # a linkage's pose comes from an iteration
 AXES = ((1, Name("i", font=Font.BOLD)), (1j, Name("j", font=Font.BOLD)))
 
 
@@ -48,7 +49,7 @@ class Labels:
     """For a figure that is drawn at the values of a `pose`."""
 
     def __init__(self, page: Page, pose: Mapping[Symbol, float]) -> None:
-        self.page, self.at_pose = page, Domain.at(pose)
+        self.page, self.at_pose = page, Domain.at(pose, tolerance=CLOSELY)
         # A figure is drawn again at each zoom that is tried.
         self.formula: Callable[[Sum], Math] = cache(page.inline)
         self._multiple = cache(self._checked_multiple)

@@ -26,7 +26,9 @@ WIDEST_FORMULA = 85.0  # points
 
 def draw_wire_marks(scene: Scene, drawing: FigureContext, placed: Placed, joint: Path) -> None:
     """On a circle, the angle at its centre. On any other curve, the bead's two offsets."""
-    if (angle := joint.radial_angle()) is None:
+    # A trochoid has a radial angle too, but its centre moves, and so its speed varies.
+    angle = joint.radial_angle()
+    if angle is None or joint.arc_rate().has([joint.coordinate]):
         _offsets(scene, drawing, placed, joint)
     else:
         _on_circle(scene, drawing, placed, joint, angle)
