@@ -75,7 +75,7 @@ def determinants(task: TaskJacobian) -> Check:
     return agree("determinant", pairs, "the factored determinant and the numerical one")
 
 
-def rank_falls(task: TaskJacobian, found: list[Singularity]) -> Check:
+def rank_falls(task: TaskJacobian, found: list[Singularity]) -> list[Check]:
     """At the samples of each condition, and at each root that is printed, if there are any."""
     errors = []
     for singularity in found:
@@ -91,7 +91,7 @@ def rank_falls(task: TaskJacobian, found: list[Singularity]) -> Check:
             usual = np.abs(differentiated(task, any_state(task.arm, 0))).max()
             errors.append(sizes[-1] / max(sizes[0], usual))
     what = "the least singular value misses zero"
-    return close("singularities", worst(errors or [0.0]), RANK_LOST, what)
+    return [close("singularities", worst(errors), RANK_LOST, what)] if errors else []
 
 
 def inverse(task: TaskJacobian, matrix: list[list[Sum]]) -> Check:

@@ -72,7 +72,7 @@ def solve_task(solution: ArmSolution, asked: Task) -> TaskSolution:
         found.singularities = singularities(task)
         found.checks += [
             questions.determinants(task),
-            questions.rank_falls(task, found.singularities),
+            *questions.rank_falls(task, found.singularities),
         ]
     if arm.instant is not None:
         _ellipse(found)
