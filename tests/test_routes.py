@@ -7,8 +7,11 @@ import pytest
 import sympy
 from support import _through, messages, outcome_of, results_of
 
+from mechsolve.algebra.sums import symbol
 from mechsolve.analyses import catalogue
 from mechsolve.analyses.contents import contents
+from mechsolve.figures.partitioned.pose import posed
+from mechsolve.model.faults import Fault
 from mechsolve.model.problem import RouteName
 from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS
 from mechsolve.pipeline import kinds
@@ -189,3 +192,17 @@ def test_static_friction_changes_no_result_of_a_sliding_piston():
 def test_no_result_is_made_without_a_check_that_has_passed():
     with pytest.raises(Unchecked):
         Result(("x",), Scalar(None, 1.0), close("x", 1, 0.1, "it differs"))
+
+
+def test_a_mechanism_in_numbers_is_drawn_at_the_pose_that_is_asked_for():
+    def drawn(text):
+        work = solve(kinds.read_problem(_through(read_source, text))[0]).work
+        return posed(work.solution.engine).values
+
+    turned = drawn(STICKY + '[figure]\npose = { theta = "270 deg" }')
+
+    assert turned[symbol("theta")] == pytest.approx(1.5 * math.pi)
+    assert turned[symbol("x")] == pytest.approx(math.sqrt(0.3**2 - 0.1**2))
+    too_short = STICKY.replace('l = "0.3 m"', 'l = "0.09 m"').replace("0.35 m", "0.09 m")
+    with pytest.raises(Fault, match="cannot be moved"):
+        drawn(too_short + '[figure]\npose = { theta = "90 deg" }')

@@ -24,8 +24,8 @@ def is_to_scale(drawing: NumericContext) -> AsDrawn[bool]:
     """The schematic is not, if sliders that the file puts on one spot are drawn apart."""
 
     def fact() -> bool:
-        from mechsolve.figures.partitioned.schematic import placement_at_start
+        from mechsolve.figures.partitioned.schematic import placement_of
 
-        return placement_at_start(drawing).to_scale
+        return placement_of(drawing).to_scale
 
     return AsDrawn(fact)

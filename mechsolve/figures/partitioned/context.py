@@ -6,8 +6,10 @@ from typing import Any
 from mechsolve.algebra.sums import Sum
 from mechsolve.document.metrics import width
 from mechsolve.figures.labels import Labels, MechanismPage
+from mechsolve.figures.partitioned.pose import posed
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import Contact, Track
+from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.verify.partitioned.solution import NumericSolution
 
 LONGEST_LABEL = 40.0  # points
@@ -18,6 +20,11 @@ class NumericContext:
         self.solution, self.mechanism, self.page = solution, solution.mechanism, page
         self.start = solution.engine.start
         self.labels = Labels(page, self.start.values)
+
+    @cached_property
+    def drawn(self) -> Snapshot:
+        """The pose of the schematic: the start, unless [figure] gives another."""
+        return posed(self.solution.engine)
 
     @cached_property
     def units(self) -> list[list[str]]:

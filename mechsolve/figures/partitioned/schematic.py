@@ -29,11 +29,11 @@ from mechsolve.model.shapes import Link, Particle, Pendulum, Round
 ROOM = 13.0 + 7.5j  # centimetres, for the bodies without their labels
 
 
-def placement_at_start(drawing: NumericContext) -> ScalePlacement:
-    sizes = [size_of(drawing.mechanism, drawing.start, unit) for unit in drawing.units]
+def placement_of(drawing: NumericContext) -> ScalePlacement:
+    sizes = [size_of(drawing.mechanism, drawing.drawn, unit) for unit in drawing.units]
     room = complex(ROOM.real, ROOM.imag / math.sqrt(len(sizes)))
     return ScalePlacement(
-        drawing.mechanism, drawing.start, min(fitting_scale(size, room) for size in sizes)
+        drawing.mechanism, drawing.drawn, min(fitting_scale(size, room) for size in sizes)
     )
 
 
@@ -44,7 +44,7 @@ class Schematic:
         self, drawing: NumericContext, numbers: Mapping[str, int], loads: Mapping[int, Name]
     ) -> None:
         self.drawing, self.numbers, self.loads = drawing, numbers, loads
-        self.placement = placement_at_start(drawing)
+        self.placement = placement_of(drawing)
 
     def panels(self) -> list[Panel]:
         units = self.drawing.units
@@ -54,7 +54,7 @@ class Schematic:
     def _unit(self, bodies: list[str], zoom: float) -> Scene:
         drawing = self.drawing
         parts = _plain(
-            self.placement, bodies, span_of(drawing.mechanism, drawing.start, bodies), zoom
+            self.placement, bodies, span_of(drawing.mechanism, drawing.drawn, bodies), zoom
         )
         scene = parts.scene
         self._applied(scene, bodies)
@@ -146,7 +146,8 @@ class Schematic:
 def _plain(
     placement: ScalePlacement, bodies: Sequence[str], span: tuple[float, float], zoom: float
 ) -> Parts:
-    parts = Parts(Scene(zoom), placement, bodies)
+    sides = {Name.of(name): side for name, side in placement.mechanism.figure.labels.items()}
+    parts = Parts(Scene(zoom, sides), placement, bodies)
     parts.draw_terrain(*span)
     parts.draw()
     return parts
