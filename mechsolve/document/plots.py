@@ -19,7 +19,7 @@ from mechsolve.model.quantities import Unit
 if TYPE_CHECKING:
     from mechsolve.document.scenes.scene import Scene
 
-Array: TypeAlias = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.floating[Any]]
 Points: TypeAlias = NDArray[np.complex128]  # each is x + iy
 Text: TypeAlias = Name | Step | Phrase | str  # a plain str is a serial number or a point's letter
 

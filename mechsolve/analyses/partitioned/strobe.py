@@ -16,6 +16,6 @@ def strobe_plot(page: NumericPage, run: PartitionedTrajectory) -> Plot:
 
         times = [run.duration * count / FRAMES for count in range(1, FRAMES + 1)]
         frames = film(page, page.start, times, list(map(run.at, times)))
-        return frames and Strobe(frames, Phrase("plots.frames_caption"))
+        return Strobe(frames, Phrase("plots.frames_caption")) if frames else None
 
     return Plot("strobe", gather)

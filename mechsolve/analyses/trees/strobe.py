@@ -24,13 +24,14 @@ from mechsolve.model.shapes import Particle, Round
 from mechsolve.simulate.trajectory import Trajectory
 
 FRAMES = 8
+SAMPLES = 200  # of a motion or a path, at most
 ZOOM = 0.42  # of a frame
 WIDE_SWING = 0.35  # radians; overlaid pictures of a smaller one would blur
 
 
 def strobe(page: TreePage, run: Trajectory) -> Strobe:
     mechanism, posed = page.mechanism, tree_poser(page.derivation, run)
-    motion = list(map(posed, run.instants))
+    motion = list(map(posed, run.instants[:: len(run.times) // SAMPLES + 1]))
     filmed = not _spreads_out(mechanism, motion)
     until = _first_sweep(mechanism, run, whole_cycle=filmed)
     if filmed:
@@ -46,7 +47,10 @@ def strobe(page: TreePage, run: Trajectory) -> Strobe:
     bodies = mechanism.bodies.values()
     paths = {body.name: np.array([pose.position(body.com) for pose in motion]) for body in bodies}
     traced = max(bodies, key=lambda body: round(float(abs(np.diff(paths[body.name])).sum()), 9))
-    picture = overlay(page, times, poses, traced, paths[traced.name][run.times <= times[-1]])
+    shown = run.instants[: np.searchsorted(run.times, times[-1], "right")]
+    along = [*map(posed, shown[:: len(shown) // SAMPLES + 1]), poses[-1]]
+    path = np.array([pose.position(traced.com) for pose in along])
+    picture = overlay(page, times, poses, traced, path)
     return Strobe(picture, Phrase("plots.overlay_caption", traced=page.point(traced.com), **span))
 
 

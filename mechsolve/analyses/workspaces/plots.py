@@ -106,4 +106,4 @@ class WorkspacePlots:
         return Curve.through(list(map(self._metres, lines)), style, **rest)
 
     def _metres(self, points: Array) -> Points:
-        return np.reshape(points, (-1, 2)) @ [1, 1j] * self.reach.linkage.size
+        return np.reshape(points, (-1, 2)).astype(complex) @ [1, 1j] * self.reach.linkage.size

@@ -28,9 +28,10 @@ End = tuple[float, Text, Any]  # a height, a name and a colour
 def stack(content: Stack, words: Wording, width: float) -> Figure:
     panels = content.panels
     heights = [panel.height or _height(panel, len(panels)) for panel in panels]
-    names = [words.width(own.name) for p in panels for own in (*p.curves, *p.rules) if own.name]
+    names = [curve.name for panel in panels for curve in panel.curves]
+    names += [rule.name for panel in panels for rule in panel.rules]
     whole = sum(heights) + GAP * len(heights) + FOOT
-    wide = width - LEFT - 0.16 - max(names, default=0)
+    wide = width - LEFT - 0.16 - max(map(words.width, filter(None, names)), default=0)
     figure, top = Figure((width, whole)), whole - GAP / 2
     for panel, height in zip(panels, heights, strict=True):
         lowest = panel is panels[-1]

@@ -86,7 +86,7 @@ def _strokes(curve: Curve, scale: float) -> list[Stroke]:
 
 def _surroundings(axes: Axes, scale: float) -> list[Stroke]:
     """Four solid slabs keep the labels inside, though one may pass the open sides a little."""
-    left, bottom, right, top = axes.viewLim.extents * scale + np.array([0, 0, 0.2, 0.2])
+    left, bottom, right, top = np.array(axes.viewLim.extents) * scale + np.array([0, 0, 0.2, 0.2])
     middle, half = complex(left + right, bottom + top) / 2, complex(right - left, top - bottom) / 2
     far = plane.FAR
     shifts = half.real + far, -half.real - far, (half.imag + far) * 1j, (half.imag + far) * -1j

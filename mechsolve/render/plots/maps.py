@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.markers import TICKUP
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
@@ -41,7 +42,9 @@ def to_scale(content: Map, words: Wording) -> Figure:
     for panel, size, own, beside in zip(panels, sizes, scales, gutters, strict=True):
         axes = Ruled(figure, (left + beside, SCALES.imag, size.real, size.imag))
         axes.rule(*own)
-        axes.entitle(*(words.title(axis, axis.unit.text) for axis in (panel.x, panel.y)))
+        axes.entitle(
+            words.title(panel.x, panel.x.unit.text), words.title(panel.y, panel.y.unit.text)
+        )
         _draw(axes, panel)
         hatches = [_hatches(axes, c, inch / 72) for c in panel.curves if c.hatched is not None]
         place_labels(axes, panel.labels, [*panel.curves, *hatches], words, inch)
@@ -116,5 +119,7 @@ def _hatches(axes: Axes, curve: Curve, point: float) -> Curve:
 
 
 def _sample(curve: Curve) -> Line2D:
-    hatch = {"marker": 2, "markersize": HATCH, "markeredgewidth": 0.4}
-    return Line2D([], [], **curve_look(curve), **({} if curve.hatched is None else hatch))
+    sample = Line2D([], [], **curve_look(curve))
+    if curve.hatched is not None:
+        sample.set(marker=TICKUP, markersize=HATCH, markeredgewidth=0.4)
+    return sample
