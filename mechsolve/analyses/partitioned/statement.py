@@ -21,10 +21,11 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose
 from mechsolve.figures.partitioned import is_to_scale, schematic_figure
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import Constraint
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faces import Pose
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.forces import NumericForce
+from mechsolve.model.forces import Force, NumericForce
 from mechsolve.model.mechanism import Body
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
@@ -183,7 +184,7 @@ def _row(page: NumericPage, body: Body) -> BodyRow:
         own_point=page.point_name(body.anchor) if any(shape.point(body.joint.at)) else None,
         parent_point=page.point_name(body.joint.to),
         parent=page.numbers.get(body.parent, 0),
-        offset=page.alone(pair, parts) if any(parts) else None,
+        offset=page.alone(pair, (offset.x, offset.y)) if any(parts) else None,
         angle=page.alone(printer(angle), angle),
     )
 
@@ -231,10 +232,10 @@ def _pair(page: NumericPage, point: tuple[Sum, Sum]) -> Step:
 
 def _sentences(page: NumericPage) -> list[Sentence]:
     mechanism = page.mechanism
-    named = [(own, None) for own in mechanism.constraints]
-    forces = [(own, page.loads.get(index)) for index, own in enumerate(mechanism.forces)]
+    named: list[tuple[Force | Constraint, Name | None]] = [(c, None) for c in mechanism.constraints]
+    named += [(own, page.loads.get(index)) for index, own in enumerate(mechanism.forces)]
     found: dict[tuple[Element, object], dict[End, list[End]]] = defaultdict(dict)
-    for own, name in (*named, *forces):
+    for own, name in named:
         first, *others = ends(page, own)
         # Only elements that join two bodies can share a sentence without sharing their first end.
         apart: object = None if own.kind in _JOINING else first

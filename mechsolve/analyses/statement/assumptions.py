@@ -13,6 +13,7 @@ from mechsolve.document.words import Phrase
 from mechsolve.model.assumptions import Assumption, Condition
 from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Body
+from mechsolve.verify.steps import Domain
 
 
 class Way(StrEnum):
@@ -84,8 +85,14 @@ def _case(page: TreePage, assumption: Assumption) -> Phrase:
     body, pressing = page.mechanism.bodies[assumption.body], None
     if assumption.normal is not None:
         normal, side = assumption.normal
+        pressed = _has_sign(normal, side, strict=False)
+        # It stands in for the last condition, so both must hold for the same values.
+        both = page.inline.factor(pressed.excess) * page.inline.factor(
+            assumption.conditions[-1].excess
+        )
+        page.step(both, ZERO, relations="≥", on=Domain.at(page.mechanism.reference))
         force = page.step(page.name(contact.normal_name).meaning(normal), page.inline(normal))
-        pressing = force.continued(inequality(page, _has_sign(normal, side, strict=False)))
+        pressing = force.continued(inequality(page, pressed))
         conditions = conditions[:-1]
     slides = bool(assumption.sense)
     return Phrase(

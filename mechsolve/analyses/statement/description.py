@@ -95,9 +95,11 @@ def view(page: TreePage) -> Description:
 
 def _body(page: TreePage, body: Body) -> BodyFacts:
     shape, gravity = body.shape, page.mechanism.gravity
-    by_weight = shape.mass.has(gravity.symbols)
-    sizes = {"weight": shape.mass * gravity} if by_weight else {"mass": shape.mass}
-    sizes |= {key: getattr(shape, key, ZERO) for key in ("length", "radius")}
+    values = {key: getattr(shape, key, ZERO) for key in ("mass", "length", "radius")}
+    sizes = [(key, page.mention(value)) for key, value in values.items() if value]
+    if shape.mass.has(gravity.symbols):
+        product = page.inline.factor(shape.mass) * page.inline.factor(gravity)
+        sizes[0] = "weight", page.step(product, page.inline(shape.mass * gravity)).member(1)
     massless = not shape.mass and not shape.inertia and body.table == "bodies"
     plain = isinstance(shape, Rod | Round) and not (shape.given_com or shape.given_inertia)
     return BodyFacts(
@@ -105,7 +107,7 @@ def _body(page: TreePage, body: Body) -> BodyFacts:
         # Where every motion is prescribed, a missing mass is only one that does not matter.
         light=massless and bool(page.mechanism.independent),
         uniform=plain and not massless,
-        sizes=[(key, page.mention(value)) for key, value in sizes.items() if value],
+        sizes=sizes,
         is_support=body.table == "supports",
         joint=body.joint.kind,
         parent=None if body.parent == GROUND else page.noun(body.parent),

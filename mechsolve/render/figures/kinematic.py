@@ -25,7 +25,3 @@ def point_figure(drawing: Any, place: Any, units: list[tuple[str, complex]]) -> 
         means = SimpleNamespace(at=lambda _, way=way: way)
         names.append(Name("e", Name.of(mark) if "_" in mark else mark, font=Font.BOLD, means=means))
     return drawing.written(trees.point_figure(drawing.new, place, names))
-
-
-def system_figure(drawing: Any, names: list[str]) -> Any:
-    return drawing.written(trees.system_figure(drawing.new, names))
