@@ -151,10 +151,17 @@ def in_unit(
     return replace(printed, value=value, scale=unit.in_si)
 
 
-def common_power(values: np.ndarray) -> int:
-    """The power of ten to take out of an array, so that its entries are short."""
+def common_power(values: np.ndarray, tabled: bool = False) -> int:
+    """The power of ten to take out of an array, so that its entries are short.
+
+    In a table, which has little room, few entries may need a power of their own.
+    """
     sizes = abs(values[values != 0])
-    if not sizes.size or (sizes.max() < 1e4 and (sizes.max() >= 0.01 or sizes.min() >= 0.001)):
+    if not sizes.size:
+        return 0
+    largest, small = sizes.max(), np.percentile(sizes, 10) < 0.001
+    short = largest >= 0.01 and not small if tabled else largest >= 0.01 or sizes.min() >= 0.001
+    if short and largest < 1e4:
         return 0
     spread = math.log10(sizes.max() / np.median(sizes))
     return math.floor(math.log10(sizes.max()) + 1e-9) - min(2, math.ceil(spread))

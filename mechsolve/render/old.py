@@ -17,7 +17,6 @@ _PAGES = {
     "linkages": "loops.page:LinkagePage",
     "partitioned": "partitioned.page:NumericPage",
     "arms": "arms.page:ArmPage",
-    "trusses": "trusses.page:TrussPage",
 }
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mechsolve.analyses.analysis import Always, Work
-from mechsolve.analyses.page import Page
 from mechsolve.document.pages import View
 from mechsolve.render.old import Old
 
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from mechsolve.analyses.linkages.page import LinkagePage
     from mechsolve.analyses.partitioned.page import NumericPage
     from mechsolve.analyses.trees.page import TreePage
+    from mechsolve.analyses.trusses.page import TrussPage
     from mechsolve.verify.arms.solution import ArmSolution
     from mechsolve.verify.loops.solution import LinkageSolution
     from mechsolve.verify.partitioned.solution import NumericSolution
@@ -56,11 +56,18 @@ class OfArm(Always["ArmSolution", "ArmPage"]):
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         from mechsolve.analyses.arms import statement
 
-        return statement.view(page, *Old(page, work, None, "arms.sections:opening").facts)
+        data, asks = Old(page, work, None, "arms.sections:opening").facts
+        if "workspace" in work.found:
+            from mechsolve.analyses.workspaces.views import request
+
+            asks = [request(page, work.found["workspace"]), *asks]
+        return statement.view(page, data, asks)
 
 
-class OfTruss(Always["TrussSolution", "Page"]):
+class OfTruss(Always["TrussSolution", "TrussPage"]):
     name = "statement"
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "statement")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        from mechsolve.analyses.trusses import statement
+
+        return statement.view(page)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,18 @@ class TrussNotation(Notation):
         return own.get(self.system.dimension_of(atom) or dim.NUMBER) or super().rank(atom)
 
 
+@dataclass(frozen=True)
+class Letters:
+    """For the laws that the templates quote."""
+
+    psi: Name  # a measure
+    b: Name  # a design variable
+    N: Name  # a member's force, stiffness and length
+    k: Name
+    L: Name
+    shifts: list[Name]  # a joint's displacements
+
+
 class TrussPage(Page):
     """Its names stand for the second method's values, and its numbers are the first's."""
 
@@ -68,6 +80,8 @@ class TrussPage(Page):
         self.k, self.L = self._letter("k", "kappa", "c"), self._letter("L", "l", "s", "Lambda")
         self.g = self._letter("g", "G", "gamma")
         self.shifts = [self._letter(*wishes) for wishes in ("uU", "vV", "wW")]
+        shifts = self.shifts[: self.truss.axes]
+        self.letters = Letters(self.psi, self.b, self.N, self.k, self.L, shifts)
 
     def _letter(self, *wishes: str) -> Name:
         """One that takes subscripts of its own, so no name of the author's may begin with it."""

@@ -4,35 +4,44 @@ from collections.abc import Iterable
 from typing import Any
 
 from mechsolve.analyses.analysis import Analysis, Work
-from mechsolve.analyses.page import Page
-from mechsolve.analyses.trusses import results
+from mechsolve.analyses.trusses import (
+    cross_check,
+    gradients,
+    hessians,
+    joints,
+    key,
+    predictions,
+    results,
+    sizing,
+    statics,
+)
+from mechsolve.analyses.trusses.page import MOST_WORKED, TrussPage
 from mechsolve.document.pages import View
-from mechsolve.render.old import Old
 from mechsolve.verify.results import Result
 from mechsolve.verify.trusses.gate import TrussSolution
 
 
-class Joints(Analysis[TrussSolution, Page]):
+class Joints(Analysis[TrussSolution, TrussPage]):
     name = "joints"
 
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return bool(work.solution.structure.lacks)
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "joints")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return joints.view(page)
 
 
-class Stiffness(Analysis[TrussSolution, Page]):
+class Stiffness(Analysis[TrussSolution, TrussPage]):
     name = "stiffness"
 
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return not work.solution.structure.lacks
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "stiffness")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return statics.stiffness(page)
 
 
-class Forces(Analysis[TrussSolution, Page]):
+class Forces(Analysis[TrussSolution, TrussPage]):
     name = "forces"
 
     def run(self, work: Work[TrussSolution]) -> Iterable[Result]:
@@ -41,21 +50,21 @@ class Forces(Analysis[TrussSolution, Page]):
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return not work.solution.structure.lacks
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "forces")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return statics.forces(page)
 
 
-class Rates(Analysis[TrussSolution, Page]):
+class Rates(Analysis[TrussSolution, TrussPage]):
     name = "rates"
 
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return bool(work.solution.structure.design)
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "rates")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return gradients.rates(page)
 
 
-class Adjoint(Analysis[TrussSolution, Page]):
+class Adjoint(Analysis[TrussSolution, TrussPage]):
     name = "adjoint"
 
     def run(self, work: Work[TrussSolution]) -> Iterable[Result]:
@@ -64,46 +73,44 @@ class Adjoint(Analysis[TrussSolution, Page]):
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return bool(work.solution.structure.design)
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "adjoint")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return gradients.adjoint(page)
 
 
-class Hessian(Analysis[TrussSolution, Page]):
+class Hessian(Analysis[TrussSolution, TrussPage]):
     name = "hessian"
 
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return bool(work.solution.structure.design)
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "hessian")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return hessians.view(page)
 
 
-class CrossCheck(Analysis[TrussSolution, Page]):
+class CrossCheck(Analysis[TrussSolution, TrussPage]):
     name = "cross-check"
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "cross-check")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return cross_check.view(page)
 
-    def key(self, page: Page, work: Work[TrussSolution], view: Any) -> View | None:
-        return Old(page, work, None, "trusses.solution:key")
+    def key(self, page: TrussPage, work: Work[TrussSolution], view: Any) -> View | None:
+        return key.view(page)
 
 
-class Predictions(Analysis[TrussSolution, Page]):
+class Predictions(Analysis[TrussSolution, TrussPage]):
     name = "predictions"
 
     def by_default(self, work: Work[TrussSolution]) -> bool:
-        from mechsolve.render.trusses.derivatives import MOST_WORKED
-
         worked = list(work.solution.solved.sensitivities.values())[:MOST_WORKED]
         return work.solution.structure.has_numbers and any(
             own.gradient.any() or own.hessian.any() for own in worked
         )
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "predictions")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return predictions.view(page)
 
 
-class Sizing(Analysis[TrussSolution, Page]):
+class Sizing(Analysis[TrussSolution, TrussPage]):
     name = "sizing"
 
     def run(self, work: Work[TrussSolution]) -> Iterable[Result]:
@@ -112,5 +119,5 @@ class Sizing(Analysis[TrussSolution, Page]):
     def by_default(self, work: Work[TrussSolution]) -> bool:
         return work.solution.sized is not None
 
-    def view(self, page: Page, work: Work[TrussSolution]) -> View:
-        return Old(page, work, None, "trusses.solution:section", "sizing")
+    def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
+        return sizing.view(page)

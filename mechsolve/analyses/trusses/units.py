@@ -67,3 +67,11 @@ def per(above: Unit, *below: Unit) -> Unit:
 
 def _squared(factor: re.Match[str]) -> str:
     return f"{factor[1]}^{2 * float(factor[2] or 1):g}"
+
+
+def with_power(unit: Unit, power: int) -> Unit:
+    """So many powers of ten of it."""
+    if not power:
+        return unit
+    rest = unit.text[1:] if unit.text.startswith("1/") else unit.text and f"*{unit.text}"
+    return Unit(f"10^{power}{rest}", unit.in_si * 10.0**power)

@@ -6,7 +6,6 @@ from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.analyses.workspaces.results import Reach
 from mechsolve.document.pages import View
-from mechsolve.render.old import Old
 from mechsolve.verify.arms.solution import ArmSolution
 
 
@@ -17,7 +16,12 @@ class Workspace(Reach):
         return "workspace" in work.found
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "workspace", self.name)
+        # Imported here, so that other arms never pay for shapely.
+        from mechsolve.analyses.workspaces import views
+
+        if not page.short_names:
+            page.abbreviate()
+        return views.working(page, work.found[self.topic])
 
     def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return view.region.size

@@ -125,6 +125,11 @@ class Formulae:
         value = simplest(value, self.given)
         return value if _length_in_print(value) <= LONGEST else None
 
+    def gradient(self, form: Sum) -> list[Sum] | None:
+        """Of a closed form, if every entry is short."""
+        rates = [simplest(self.rate(form, b), self.values) for b in self.structure.design]
+        return rates if all(size(rate) <= LONGEST // 2 for rate in rates) else None
+
     def response(self) -> Response | None:
         """Every displacement and member force, if each has a short formula."""
         structure = self.structure

@@ -11,10 +11,6 @@ def opening(page: ArmPage) -> tuple[list[RawTeX], list[RawTeX]]:
 
     motion, asks = page.solved.get("motion"), []
     givens = of_motion.givens(page, motion) if motion else ""
-    if "workspace" in page.solved:
-        from mechsolve.render.workspaces.sections import request
-
-        asks.append(request(page, page.solved["workspace"]))
     if motion:
         asks.append(of_motion.asks(page, motion))
     return [RawTeX(givens)], list(map(RawTeX, asks))
@@ -23,13 +19,9 @@ def opening(page: ArmPage) -> tuple[list[RawTeX], list[RawTeX]]:
 def part(page: ArmPage, topic: str, word: str) -> Part:
     if not page.short_names:
         page.abbreviate()
-    if topic == "motion":
-        from mechsolve.render.arms.motion.parts import PARTS
+    from mechsolve.render.arms.motion.parts import PARTS
 
-        return PARTS[word](page, page.solved[topic])
-    from mechsolve.render.workspaces.sections import render_workspace
-
-    return render_workspace(page, page.solved[topic])
+    return PARTS[word](page, page.solved[topic])
 
 
 def key(page: ArmPage, section: Old) -> str:

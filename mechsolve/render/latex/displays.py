@@ -1,5 +1,6 @@
 """Lays steps out as displayed equations, breaking those that are too long for a line."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -77,6 +78,19 @@ def in_pairs(pairs: Sequence[Sequence[Line]]) -> str:
     """Two short equations to a row, each column on its equals signs."""
     rows = (r",\qquad&".join("&".join(map(_tex, line.sides)) for line in pair) for pair in pairs)
     return "\\begin{alignat*}{2}\n" + "\\\\\n".join(rows) + "\n\\end{alignat*}"
+
+
+def in_columns(lines: Sequence[Line], boxed: bool = False) -> str:
+    """Many short equations, as many to a row as fit, each column on its equals signs."""
+    if not lines:
+        return ""
+    widest = max(_width(line.pieces) for line in lines) + 18
+    rows = math.ceil(len(lines) / max(1, (LINE + 30) // widest))
+    count = math.ceil(len(lines) / rows)
+    cells = ["&".join(map(_tex, line.sides)) for line in lines]
+    body = "\\\\[2pt]\n".join("&".join(cells[i : i + count]) for i in range(0, len(cells), count))
+    text = f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+    return f"\\begin{{result}}{text}\\end{{result}}" if boxed else text
 
 
 def broken(pieces: Row, first: float, rest: float) -> list[Row]:

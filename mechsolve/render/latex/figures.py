@@ -37,3 +37,14 @@ def captioned(
 def figure_number(ref: Labelled) -> str:
     """For the text that cites a figure."""
     return rf"\ref{{{ref.label}}}"
+
+
+def row_by_row(figure: Drawn, caption: str) -> str:
+    """A page may end between its rows."""
+    *others, last = figure.rows
+    places = ["after", *("loose" for _ in others)]
+    rows = [
+        f"\\begin{{{_ENVIRONMENTS[place]}}}\n{row}\n\\end{{{_ENVIRONMENTS[place]}}}"
+        for row, place in zip(others, places, strict=False)
+    ]
+    return "\n".join([*rows, captioned(last, caption, places[-1])])

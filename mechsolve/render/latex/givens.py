@@ -65,7 +65,7 @@ def _width(rows: Sequence[Any]) -> float:
     cells = (
         (
             4.5 * len(row.meaning.replace("$", "")),
-            row.symbol.width,
+            (tables.cell_width(row.symbol) - tables.PADDING) / tables.SMALL,
             row.value.width,
             row.unit.width if row.unit else 0,
         )

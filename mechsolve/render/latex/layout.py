@@ -1,12 +1,12 @@
 """What a template is given in place of a step or a name, and the ways to lay them out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from mechsolve.document.metrics import LINE
 from mechsolve.render.latex import displays, figures, givens, plots, shelves, tables
 from mechsolve.render.latex.displays import Line
-from mechsolve.render.latex.mathematics import AT_RELATION
+from mechsolve.render.latex.mathematics import AT_RELATION, Piece
 
 
 class Printed(str):
@@ -94,6 +94,26 @@ def in_pairs(pairs: list[list[Printed]]) -> str:
     return displays.in_pairs([list(_lines(pair)) for pair in pairs])
 
 
+def in_columns(steps: list[Printed], boxed: bool = False) -> str:
+    return displays.in_columns(list(_lines(steps)), boxed)
+
+
+def headed(heads: Iterable[Letter], groups: Iterable[list[Printed]]) -> str:
+    """One display, in which a name stands before the first step of each group."""
+    lines = []
+    for head, steps in zip(heads, groups, strict=True):
+        lead = Piece(rf"{bare(head)}\colon\quad ", head.width + 17)
+        own = list(_lines(steps))
+        lines += [line._replace(pieces=[lead, *line.pieces]) for line in own[:1]] + own[1:]
+    return displays.display(lines)
+
+
+def led(words: str, step: Printed, boxed: bool = False) -> str:
+    """A displayed step with a few words before it."""
+    lead = Piece(rf"\text{{{words}}}", tables.cell_width(words))
+    return displays.display([step.line._replace(pieces=[lead, *step.line.pieces])], boxed)
+
+
 def grid(steps: list[list[Printed]], variable: str, values: list[str], heads: list[str]) -> str:
     """The same few steps for each value of a variable: in a table either way up, if one fits."""
     cells = [[step.last for step in own] for own in steps]
@@ -117,6 +137,11 @@ LAYOUT = {
     "side_by_side": side_by_side,
     "in_two_columns": in_two_columns,
     "in_pairs": in_pairs,
+    "in_columns": in_columns,
+    "headed": headed,
+    "led": led,
+    "row_by_row": figures.row_by_row,
+    "turned": tables.turned,
     "loosened": tables.loosened,
     "table": tables.table,
     "tabular": tables.tabular,

@@ -21,6 +21,11 @@ def loosened(tex: str) -> str:
     return tex.replace("{fig}", "{loosefig}")
 
 
+def turned(rows: Sequence[Row]) -> list[Row]:
+    """With its rows as columns."""
+    return list(zip(*rows, strict=True))
+
+
 def cell_width(cell: str) -> float:
     """A formula knows its width; that of words is estimated."""
     letters = len(re.sub(r"\\[a-zA-Z]{4,}|[\\{}$^_]", "", str(cell)))

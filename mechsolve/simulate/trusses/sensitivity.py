@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +17,14 @@ from mechsolve.numerics.trusses.layout import Layout, loose_motion
 
 # Below this share of its like, a number is what rounding left of a zero.
 NOISE = 1e-12
+FLAT = 1e-9  # of a measure's size; a smaller curvature has no sign
 NODES_NAMED = 12
+
+
+class Definiteness(StrEnum):
+    POSITIVE = auto()  # no eigenvalue is negative
+    NEGATIVE = auto()  # none is positive
+    INDEFINITE = auto()
 
 
 @dataclass(frozen=True)
@@ -142,6 +150,20 @@ class Solved:
             cleaned(hessian, size / squares),
             size,
         )
+
+    def hessian_terms(self, name: str, i: int, j: int) -> np.ndarray:
+        """The three whose sum is one entry."""
+        own, second = self.sensitivities[name], self.analysis.second_adjoints
+        through = (own.couplings[:, a] @ second[:, b] for a, b in ((i, j), (j, i)))
+        return cleaned(np.array([own.explicit_hessian[i, j], *through]))
+
+    def definiteness(self, name: str) -> Definiteness:
+        own = self.sensitivities[name]
+        eigenvalues = np.linalg.eigvalsh(own.hessian * np.outer(self.scales, self.scales))
+        if eigenvalues[-1] <= FLAT * own.size:
+            return Definiteness.NEGATIVE
+        falls = eigenvalues[0] < -FLAT * own.size
+        return Definiteness.INDEFINITE if falls else Definiteness.POSITIVE
 
     def measures_at(self, point: np.ndarray) -> np.ndarray:
         """By a new analysis; not a number where that design is no truss."""

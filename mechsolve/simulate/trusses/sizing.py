@@ -32,7 +32,11 @@ class Sized:
     unit: float  # of the programme's objective
     runs: list[Run]  # from the given design, one for each method
     best: Run
-    optima: list[float]  # the objective at each local optimum that was met, ascending
+    worse: list[Run]  # one to each other local optimum that was met, ascending
+
+    @property
+    def optima(self) -> list[float]:
+        return [run.objective * self.unit for run in (self.best, *self.worse)]
 
     @property
     def design(self) -> dict[Symbol, float]:
@@ -82,16 +86,16 @@ def size_truss(solved: Solved, sizing: Sizing) -> Sized:
         raise Fault("the sizing found no optimum", hint, ("sizing",))
     runs += [_attempt(programme, start, method) for method in METHODS if "sqp" not in method]
     found = [run for run in runs + others if run and run.converged]
-    optima: list[float] = []
-    for value in sorted(run.objective for run in found):
-        optima += [value] * (not optima or value - optima[-1] > ALIKE * abs(value))
+    optima: list[Run] = []
+    for run in sorted(found, key=lambda run: run.objective):
+        if not optima or run.objective - optima[-1].objective > ALIKE * abs(run.objective):
+            optima.append(run)
     # SQP ends exactly on its active bounds, where an interior point only comes near.
-    nearest = min(found, key=lambda run: run.objective)
+    nearest = optima[0]
     polished = _attempt(programme, nearest.point, "sqp")
     best = polished if polished and polished.converged else nearest
-    optima = [value * unit for value in (best.objective, *optima[1:])]
     return Sized(
-        programme, list(bounds), variables, scales, unit, list(filter(None, runs)), best, optima
+        programme, list(bounds), variables, scales, unit, list(filter(None, runs)), best, optima[1:]
     )
 
 

@@ -18,10 +18,11 @@ from mechsolve.model.structure import Measure, Structure
 from mechsolve.numerics import jets
 from mechsolve.numerics.jets import Jet
 from mechsolve.numerics.trusses import direct
-from mechsolve.simulate.trusses.sensitivity import Solved
+from mechsolve.simulate.trusses.sensitivity import FLAT, Definiteness, Solved
 from mechsolve.verify.reading import Reading
 
 LINES_AT_ONCE = 200
+NEARLY_LOOSE = 1e5  # times as far as the given truss moves
 NO_LINES = np.zeros((1, 0))
 
 
@@ -132,10 +133,43 @@ class SecondMethod:
         needed = self.equations.compatibility.T @ self.response("force")
         return needed.reshape(self.layout.held.shape)
 
-    def stiffness(self) -> Any:
-        """Sparse."""
-        joints = self.equations.compatibility[:, self.layout.free]
-        return joints.T @ joints.multiply(1 / self.equations.flexibility.value[:, None])
+    def stiffness(self) -> Reading:
+        """Of a truss with few unknowns."""
+        joints = self.equations.compatibility[:, self.layout.free].toarray()
+        return _matrix(joints.T @ (joints / self.equations.flexibility.value[:, None]))
+
+    # Forces that do not balance, at which a wrong coefficient in a sum cannot hide behind a zero.
+
+    @cached_property
+    def _trials(self) -> tuple[np.ndarray, np.ndarray]:
+        random, size = np.random.default_rng(0), self.force_size or 1.0
+        forces = random.uniform(size, 2 * size, self.layout.members)
+        return forces, random.uniform(size, 2 * size, self.layout.held.shape) * self.layout.held
+
+    def trial(self, unknown: str | tuple[str, int]) -> float:
+        """Of a member's force, or of a reaction."""
+        forces, reactions = self._trials
+        if isinstance(unknown, str):
+            return float(forces[self.members[unknown]])
+        return float(reactions[self.nodes[unknown[0]], unknown[1]])
+
+    @cached_property
+    def _left_over(self) -> np.ndarray:
+        forces, reactions = self._trials
+        left = self.equations.given["load"].value - self.equations.compatibility.T @ forces
+        return left.reshape(reactions.shape) + reactions
+
+    def trial_force(self, node: str | None, axis: int) -> Reading:
+        """The sum on a joint, or with None on the whole truss."""
+        left = self._left_over[:, axis]
+        total = left.sum() if node is None else left[self.nodes[node]]
+        return Reading(float(total), self.force_size)
+
+    def trial_moment(self, pivot: str) -> Reading:
+        """The sum on the whole of a plane truss, anticlockwise."""
+        places = self.equations.given["position"].value.reshape(-1, 2)
+        (x, y), (along, up) = (places - places[self.nodes[pivot]]).T, self._left_over.T
+        return Reading(float(x @ up - y @ along), self.force_size * _largest(x, y))
 
     def loads(self) -> Reading:
         return _column(self.equations.given["load"].value[self.layout.free], self.force_size)
@@ -175,6 +209,23 @@ class SecondMethod:
         _, unbalanced = self._displaced(variables, np.eye(len(variables)))
         sizes = self.force_size / self.solved.scales[list(variables)]
         return list(map(_column, unbalanced.first, sizes))
+
+    def load_rate(self, j: int) -> Reading:
+        rates = _data(self.structure, self.values, self._named([j]), np.eye(1)).first[0]
+        loads = rates[self.layout.data["load"]][self.layout.free]
+        return _column(loads, self.force_size / self.solved.scales[j])
+
+    def stiffness_rate(self, j: int) -> Reading:
+        """Of a truss with few unknowns: how the pseudo-load changes with each displacement."""
+        scale, shifts = self.solved.scales[j], self._reach * np.eye(len(self.layout.free))
+        lines = np.full((len(shifts), 1), scale)
+        ahead, back = (self._displaced([j], lines, own)[1].second for own in (shifts, -shifts))
+        return _matrix((back - ahead) / (4 * scale * self._reach), self.stiffness().size / scale)
+
+    @cached_property
+    def _reach(self) -> float:
+        """A displacement of fair size."""
+        return _largest(self.response("displacement")) or float(self.equations.length.value.min())
 
     def second_adjoints(self, variables: Sequence[int]) -> list[Reading]:
         """They are the derivatives of the displacements."""
@@ -248,7 +299,7 @@ class SecondMethod:
 
     def coupling(self, name: str, j: int) -> Reading:
         """The column s_j, of a truss with few unknowns."""
-        reach = _largest(self.response("displacement")) or float(self.equations.length.value.min())
+        reach = self._reach
         steps = np.diag([self.solved.scales[j], *[reach] * len(self.layout.free)])
         mixed = self._mixed(name, [j], steps[:1], steps[1:]) / self.solved.scales[j] / reach
         return _column(mixed, self._size(name, j) / reach)
@@ -268,6 +319,44 @@ class SecondMethod:
         return [Reading(term, size) for term in terms.tolist()]
 
 
+def has_definiteness(solved: Solved, name: str, claimed: Definiteness) -> bool:
+    """By Cholesky factors, with no eigenvalue. A curvature near the limit may go either way."""
+    own = solved.sensitivities[name]
+    scaled = own.hessian * np.outer(solved.scales, solved.scales) / own.size
+
+    def is_above(matrix: np.ndarray, limit: float) -> bool:
+        try:
+            np.linalg.cholesky(matrix - limit * np.eye(len(matrix)))
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+    if claimed == Definiteness.INDEFINITE:
+        return not is_above(scaled, -FLAT / 2) and not is_above(-scaled, -FLAT / 2)
+    return is_above(scaled if claimed == Definiteness.POSITIVE else -scaled, -2 * FLAT)
+
+
 def _column(values: np.ndarray, size: float = 0.0) -> Reading:
-    value = values.reshape(-1, 1) if len(values) > 1 else float(values[0])
-    return Reading(value, _largest(values, size))
+    return _matrix(values.reshape(-1, 1), size)
+
+
+def _matrix(values: np.ndarray, size: float = 0.0) -> Reading:
+    return Reading(values if values.size > 1 else values.item(), _largest(values, size))
+
+
+def predicted_directly(
+    given: SecondMethod, name: str, j: int, change: float, slope: float, curvature: float
+) -> list[Reading] | None:
+    """A measure after a change in one variable: by a new solution, and to first and second order.
+
+    None if the changed truss is all but a mechanism, where rounding swamps either method.
+    """
+    measure, variable = given.structure.measures[name], given.structure.design[j]
+    changed = SecondMethod(given.solved, {variable: given.values[variable] + change})
+    before, after = (_largest(own.response("displacement")) for own in (given, changed))
+    if after > NEARLY_LOOSE * before > 0:
+        return None
+    true, size = changed.measure(measure)
+    orders = np.cumsum([given.measure(measure).value, slope * change, curvature * change**2 / 2])
+    size = max(size, given.solved.sensitivities[name].size)
+    return [Reading(value, size) for value in (true, *orders[1:].tolist())]
