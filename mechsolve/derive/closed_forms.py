@@ -10,8 +10,8 @@ from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.linear import cofactor, determinant
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.signs import tidy_root
-from mechsolve.algebra.sums import Sum, hold, symbol, total
-from mechsolve.algebra.tidy import compact, simplest, size
+from mechsolve.algebra.sums import ONE, ZERO, Sum, common_factor, hold, root, symbol, total
+from mechsolve.algebra.tidy import clearing_factor, compact, simplest, size
 from mechsolve.derive.linearization import LinearModel, Matrix
 
 SQUARE = symbol("_square")  # of a frequency
@@ -45,16 +45,16 @@ def squared_frequencies(model: LinearModel, values: Values) -> list[Sum] | None:
         base, repeats = factor.as_base_exp()
         if SQUARE in base.free_symbols:
             roots += _roots(Sum.of(base), values, model.signs.at(values)) * int(repeats)
-    short = len(roots) == len(model.mass) and all(_length(root) <= SHORT for root in roots)
-    return sorted(roots, key=lambda root: evaluate(root, values)) if short else None
+    short = len(roots) == len(model.mass) and all(_length(own) <= SHORT for own in roots)
+    return sorted(roots, key=lambda own: evaluate(own, values)) if short else None
 
 
 def in_fixed_order(model: LinearModel, squares: Sequence[Sum]) -> list[Sum]:
     """Ascending where that is known, and else as their symbols come in the matrices."""
     entries = [entry for row in (*model.mass, *model.stiffness) for entry in row]
 
-    def places(root: Sum) -> list[list[bool]]:
-        return sorted([name not in entry.symbols for entry in entries] for name in root.symbols)
+    def places(square: Sum) -> list[list[bool]]:
+        return sorted([name not in entry.symbols for entry in entries] for name in square.symbols)
 
     def compare(first: Sum, second: Sum) -> int:
         return model.signs.of(first - second) or 0
@@ -79,9 +79,9 @@ def _length(value: Sum) -> int:
     return (
         size(value)
         + sum(
-            size(Sum.of(root.base))
-            for root in value.expr.atoms(sympy.Pow)
-            if root.exp.q == 2 and root.free_symbols
+            size(Sum.of(power.base))
+            for power in value.expr.atoms(sympy.Pow)
+            if power.exp.q == 2 and power.free_symbols
         )
         * 2
     )
@@ -97,6 +97,48 @@ def mode_shape(model: LinearModel, square: Sum, values: Values) -> list[Sum] | N
             shapes.append([simplest(part / first, given) for part in parts])
     shape = min(shapes, key=lambda parts: sum(map(_length, parts)), default=None)
     return shape if shape and all(_length(part) <= SHORT for part in shape) else None
+
+
+def one_mode(model: LinearModel, signs: Signs, whole: bool = False) -> tuple[Sum, Sum]:
+    """ω_n and ζ of one freedom. If the stiffness is kept `whole`, no root is taken apart."""
+    ((mass,),), ((damping,),), ((stiffness,),) = model.mass, model.damping, model.stiffness
+    signs = signs.assuming([stiffness, mass])
+    frequency = root(hold(stiffness) / mass) if whole else tidy_root(stiffness / mass, signs)
+    if not damping:
+        return frequency, ZERO
+    product = simplest(hold(stiffness) * hold(mass), signs.given)
+    return frequency, hold(damping) / (root(product) if whole else tidy_root(product, signs)) / 2
+
+
+def frequency_polynomial(model: LinearModel, longest: int) -> tuple[list[Sum], Sum] | None:
+    """The coefficients of det(K − ω²M) by rising powers of ω², and the factor taken out of them."""
+    polynomial = compact(determinant(dynamic_stiffness(model, Sum.of(SQUARE))))
+    if size(polynomial) > longest:
+        return None
+    shared = common_factor(polynomial).subs({SQUARE: ONE})
+    shared *= (-1) ** (len(model.mass) + shared.negative)
+    polynomial, coefficients = polynomial / shared, []
+    for power in range(len(model.mass) + 1):
+        coefficients.append(simplest(polynomial.at_zero([SQUARE]), {}))
+        polynomial = polynomial.diff(SQUARE) / (power + 1)
+    return coefficients, shared
+
+
+def one_response(
+    model: LinearModel, frequency: Sum, force: Sequence[Sum], signs: Signs
+) -> tuple[Sum, tuple[Sum, Sum]]:
+    """X = |f|/√((k − mω²)² + (cω)²); and those two parts, times one positive factor."""
+    omega = hold(frequency)
+    real = model.stiffness[0][0] - hold(model.mass[0][0]) * omega**2
+    imaginary = hold(model.damping[0][0]) * omega
+    scale = clearing_factor(real, imaginary)
+    scale = scale * sign if (sign := signs.of(scale)) else ONE
+    real, imaginary = hold(real * scale), imaginary * scale
+
+    def length(x: Sum, y: Sum) -> Sum:
+        return root(hold(x) ** 2 + hold(y) ** 2) if x and y else signs.magnitude(hold(x or y))
+
+    return length(*force) * scale / length(real, imaginary), (real, imaginary)
 
 
 def undamped_amplitudes(

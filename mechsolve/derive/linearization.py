@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from sympy import Dummy, Symbol, expand_power_base, factor_terms
 
@@ -10,7 +11,7 @@ from mechsolve.algebra.functions import our_sympy, plain_sympy
 from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.signs import has_value, without_signs
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.switches import nearby
@@ -18,6 +19,7 @@ from mechsolve.algebra.tidy import compact, shortest, tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.zero import exactly_zero
 from mechsolve.derive.governing import Governing
+from mechsolve.derive.nominal import Nominal, dependence_of, nominal_motion
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Linearization
@@ -29,7 +31,7 @@ Matrix = list[list[Sum]]
 class LinearModel:
     """M q'' + C q' + K q = forcing, with q measured from `point`."""
 
-    held: dict[Symbol, Sum]  # what inputs, rates and prescribed coordinates are held at
+    nominal: Nominal
     statics: list[Sum]  # each is zero at an equilibrium
     point: dict[Symbol, Sum]  # a number, or else a symbol such as r_e
     solved: dict[Symbol, Sum]  # the symbols of `point` that have a formula
@@ -39,42 +41,41 @@ class LinearModel:
     forcing: list[Sum]
     signs: Signs = field(default_factory=lambda: Signs({}))  # of the parameters, if it has any
 
-
-def held_values(equations: Governing, request: Linearization) -> dict[Symbol, Sum]:
-    system = equations.system
-    still = {*system.variables, *equations.frictions} - {TIME, *equations.free}
-    held = dict.fromkeys(sorted(still, key=str), ZERO)
-    rates = {name: given for name, given in request.about.items() if name in system.rates}
-    return held | {name: given.value for name, given in (rates | request.hold).items()}
+    @property
+    def held(self) -> dict[Symbol, Sum]:
+        return self.nominal.held
 
 
-def without_time(value: Sum) -> Sum:
-    """A force that is written with t in it is an input, and is held at 0 like the others."""
-    timed = value.part_with([TIME]).opened([TIME])
-    return value - value.part_with([TIME]) + timed - timed.part_with([TIME])
+def nominal_of(equations: Governing, request: Linearization) -> Nominal:
+    dependence = partial(dependence_of, list(equations.residuals.values()))
+    found = nominal_motion(
+        equations.system, equations.time_functions, equations.free, request, dependence
+    )
+    return replace(found, held=found.held | dict.fromkeys(equations.frictions, ZERO))
 
 
-def static_residuals(equations: Governing, request: Linearization) -> list[Sum]:
-    held = held_values(equations, request)
-    rows = equations.residuals.values()
-    spinning = [q for q in equations.system.coordinates if held.get(dot(q))]
-    loose = {name: value for name, value in held.items() if name not in spinning}
-    for q in spinning:
-        if any(not exactly_zero(row.subs(loose).diff(q)) for row in rows):
-            raise Fault(
-                f"the forces change with {q}, so no motion at a constant {dot(q)} is steady",
-                f"linearise with {dot(q)} = 0, or remove what depends on {q}, such as gravity",
-                ("linearize",),
-            )
-    return [tidy(without_time(row).subs(held)) for row in rows]
+def static_residuals(equations: Governing, nominal: Nominal) -> list[Sum]:
+    held, rows = nominal.held, list(map(nominal.steady, equations.residuals.values()))
+    for q in equations.free:
+        if held[dot(q)] and any(not exactly_zero(row.subs(held).diff(q)) for row in rows):
+            raise rate_not_steady(q)
+    return [tidy(row.subs(held)) for row in rows]
+
+
+def rate_not_steady(q: Symbol) -> Fault:
+    return Fault(
+        f"the forces change with {q}, so no motion at a constant {dot(q)} is steady",
+        f"linearise with {dot(q)} = 0, or remove what depends on {q}, such as gravity",
+        ("linearize",),
+    )
 
 
 def linear_model(
-    equations: Governing, request: Linearization, equilibrium: Mapping[Symbol, float]
+    equations: Governing, nominal: Nominal, equilibrium: Mapping[Symbol, float]
 ) -> LinearModel:
     """`equilibrium` picks the solution of the static equations; the formulae are exact."""
     coordinates, namer = equations.free, equations.namer.copy()
-    held, statics = held_values(equations, request), static_residuals(equations, request)
+    held, statics = nominal.held, static_residuals(equations, nominal)
     point, unknown = {}, []
     for q in coordinates:
         value = _plain_value(equations, q, equilibrium[q])
@@ -97,7 +98,7 @@ def linear_model(
         solved = {}  # a coefficient is zero, so the equations do not fix the equilibrium
 
     residuals = list(equations.residuals.values())
-    steady = list(map(without_time, residuals))
+    steady = list(map(nominal.steady, residuals))
 
     def slope(row: Sum, variable: Symbol) -> Sum:
         try:
@@ -116,14 +117,15 @@ def linear_model(
         )
     except ZeroDivisionError:
         raise _no_slope() from None
-    driving = equations.time_functions
+    functions = equations.time_functions
+    driving = [name for name, law in functions.items() if (law - held[name]).opened()]
     free = {name: value for name, value in held.items() if name not in driving} | point
     forcing = [
         compact(static.subs(point) - residual.subs(free))
         for static, residual in zip(statics, residuals, strict=True)
     ]
     return LinearModel(
-        held, statics, point, solved, mass, damping, stiffness, forcing, equations.system.signs
+        nominal, statics, point, solved, mass, damping, stiffness, forcing, equations.system.signs
     )
 
 

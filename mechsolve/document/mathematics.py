@@ -99,6 +99,7 @@ class Name(Math):
     from_frame: Script = ""  # the leading subscript
     prefix: str = ""  # the δ of δx, or the Δ of ΔT
     argument: str = ""  # the t of F(t)
+    tilde: bool = False  # under the accent, for the small part of a coordinate
     means: Meaning = field(default=None, compare=False)
 
     @staticmethod

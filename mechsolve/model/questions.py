@@ -24,6 +24,7 @@ SECTIONS = (
     "conserved",
     "simulation",
 )
+SMALL_MOTIONS = frozenset({"linearization", "modes", "harmonic"})
 LOOP_SECTIONS = (
     "mobility",
     "position",

@@ -1,153 +1,227 @@
-"""Finds the equilibria around a guess."""
+"""The one search for equilibria. Each route supplies its forces through `Statics`."""
 
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Protocol
 
 import numpy as np
 from sympy import Symbol
 
-from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate, term_values
-from mechsolve.algebra.sums import ZERO
-from mechsolve.algebra.zero import exactly_zero
+from mechsolve.algebra.numeric import UNDEFINED
+from mechsolve.algebra.sums import Sum
 from mechsolve.derive.governing import Governing
-from mechsolve.derive.linearization import LinearModel, linear_model, static_residuals
-from mechsolve.derive.stability import stability_in_symbols
+from mechsolve.derive.linearization import LinearModel
+from mechsolve.derive.nominal import Nominal
+from mechsolve.derive.stability import Stability, Verdict
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
-from mechsolve.model.questions import Linearization
-from mechsolve.model.trials import trial_values
-from mechsolve.simulate.dynamics import Array
-from mechsolve.simulate.modes import Vibration, vibration
+from mechsolve.model.system import System
+from mechsolve.numerics.eigen import Array, Probe
+from mechsolve.simulate.modes import Vibration
 
-STARTS, FEW_STARTS = 24, 6
-NEAR = 0.5  # radians between a guess and an equilibrium that it can be taken to mean
-MOST_TRIALS = 60
-LONGEST_TURN = 0.3  # of a Newton step, in radians, so that it does not leap past a nearer root
+ABOUT = ("linearize", "about")
+LONGEST_STEP = 0.3  # of Newton's method, in radians, so that it does not leap past a nearer root
+RUNGS = np.arange(1, 13) / 4  # the distances from the guess at which one freedom is tried
+FEW_STARTS = 6
+UNJUDGED = Stability(Verdict.OPEN)
+
+# From the time and the departures of the free coordinates and their rates, to M and b in
+# M q'' + b = 0. Dry friction at rest is left out.
+Driven = Callable[[float, Array, Array], tuple[Array, Array]]
 
 
 @dataclass(frozen=True)
 class Equilibrium:
+    free: list[Symbol]  # the coordinates of the linear equations
     position: dict[Symbol, float]  # of every coordinate that is not prescribed
-    model: LinearModel
+    nominal: Nominal
     vibration: Vibration  # with made-up values where parameters are mere symbols
+    model: LinearModel | None = None  # the formulae, if the equations of motion have any
+    ratios: Mapping[Symbol, Array] | None = None  # in a loop, δq of each dependent coordinate
+    stability: Stability = UNJUDGED
 
 
-def linearized(
-    equations: Governing,
-    request: Linearization,
-    position: dict[Symbol, float],
-    values: dict[Symbol, float] | None = None,
-) -> Equilibrium:
-    model = linear_model(equations, request, position)
-    named = {model.point[q].expr: position[q] for q in position if model.point[q].symbols}
-    given = equations.system.values if values is None else values
-    return Equilibrium(position, model, vibration(model, given | named))
+class Trial(Protocol):
+    """A position of the free coordinates, and the forces that it would take to hold it."""
+
+    @property
+    def position(self) -> Array: ...
+
+    @property
+    def force(self) -> Array: ...
+
+    @property
+    def stiffness(self) -> Array: ...
+
+    @property
+    def size(self) -> float:
+        """Of the terms in the forces, as work done over the scales of the coordinates."""
+
+    @property
+    def balanced(self) -> bool: ...
+
+    @property
+    def probe(self) -> Probe | None:
+        """Gives a soft spring's force, where the stiffness has lost it beside a stiff one."""
 
 
-def equilibrium_in_symbols(equations: Governing, request: Linearization) -> Equilibrium:
-    """The one that the guess means, with values made up for which it exists and can vibrate.
+class Statics(Protocol):
+    """A system in its nominal motion."""
 
-    A guess that is an equilibrium for all values means itself. Any other means the most general
-    one near it: a bead on a spinning hoop rides up, though it does so only if the spin is fast.
-    """
-    system, free = equations.system, equations.free
-    guess = {q: request.about[q].value if q in request.about else ZERO for q in free}
-    angles = [q for q in free if q in request.about and system.coordinates[q] == dim.ANGLE]
-    statics = static_residuals(equations, request)
-    alone = all(exactly_zero(system.expanded(row.subs(guess))) for row in statics) or not any(
-        row.diff(q).has(free) for row in statics for q in free
-    )
-    tried: list[tuple[tuple[int, ...], Equilibrium]] = []
-    faults = []
-    for values in trial_values(system, MOST_TRIALS):
-        try:
-            position = equilibria(equations, request, values, 0 if alone else FEW_STARTS)[0]
-            found = linearized(equations, request, position, values)
-        except Fault as fault:
-            faults.append(fault)
-            continue
-        model, small = found.model, found.vibration
-        far = any(abs(position[q] - evaluate(guess[q], values)) > NEAR for q in angles)
-        plain = sum(not value.symbols for value in model.point.values())
-        rank = (far and not alone, 0 if alone else plain, not small.stable)
-        tried.append(((*rank, -len(small.frequencies)), found))
-        settled = stability_in_symbols(model.damping, model.stiffness, system.signs).stable
-        if not any(rank[:2]) and (small.stable or (settled is False and len(free) == 1)):
-            break
-    if not tried:
-        raise faults[0]
-    return min(tried, key=lambda pair: pair[0])[1]
+    system: System
+    equations: Governing | None
+    nominal: Nominal
+    free: list[Symbol]
+    guess: Array
+    scales: Array  # what makes each free coordinate a pure number
+    precision: float  # of a stiffness, relative
+    starts: int  # for the search, besides the guess
+    timed: list[Sum]  # the forces that have t written in them
+    rough: bool  # dry friction is left out
+
+    def at(self, position: Array, near: Any) -> Trial | None:
+        """None if there is no such pose. Loops are closed as they are in the trial `near`."""
+
+    def linearized(self, trial: Any) -> Equilibrium: ...
+
+    def driven(self, about: Equilibrium, share: float, changes: Mapping[Symbol, Sum]) -> Driven:
+        """The full equations, with this share of all that varies about the nominal motion.
+
+        `changes` are put into the laws of time, to drive the system at another frequency.
+        """
+
+    def sticks(self, about: Equilibrium, times: Array) -> bool:
+        """Whether dry friction holds every coordinate still, at each of these times."""
 
 
-def equilibria(
-    equations: Governing,
-    request: Linearization,
-    values: dict[Symbol, float],
-    starts: int = STARTS,
-) -> list[dict[Symbol, float]]:
-    """Nearest first, by Newton's method from the guess and from seeded points around it.
-
-    Its steps are the shortest that fit, so a coordinate on which no force depends stays put.
-    """
-    system = equations.system
-    coordinates = equations.free
-    residuals = static_residuals(equations, request)
-    slopes = [residual.diff(q) for residual in residuals for q in coordinates]
-    function = compile_sums([*residuals, *slopes], coordinates, values, {})
-    n = len(coordinates)
-    turns = np.array([system.coordinates[q] == dim.ANGLE for q in coordinates])
-    lengths = [v for s, v in values.items() if system.dimension_of(s) == dim.LENGTH and v]
-    guess = np.array(
-        [evaluate(request.about[q].value, values) if q in request.about else 0 for q in coordinates]
-    )
-    scale = np.where(turns, 1.0, max(map(abs, [*lengths, *guess[~turns]]), default=0) or 1.0)
-
-    def newton(x: Array) -> Array | None:
-        for _ in range(200):
-            found = np.array(function(*x.tolist()))
-            jacobian = found[n:].reshape(n, n) * scale
-            step = np.linalg.lstsq(jacobian, -found[:n], rcond=1e-13)[0]
-            x = x + step * scale / max(1, abs(step[turns]).max(initial=0) / LONGEST_TURN)
-            if abs(step).max() < 1e-14:
-                break
-        point = values | dict(zip(coordinates, x.tolist(), strict=True))
-        noise = 1e-12 * abs(jacobian).max()
-        balanced = all(
-            abs(sum(terms := term_values(r, point))) <= 1e-10 * sum(map(abs, terms)) + noise
-            for r in residuals
-        )
-        state = dict.fromkeys(system.variables, 0.0) | point
-        moving = (length for length in equations.positive if length.has(coordinates))
-        possible = all(evaluate(length, state) > 0 for length in moving)
-        return x if balanced and possible and abs(x / scale).max() < 1e6 else None
-
-    felt = np.array([any(residual.has([q]) for residual in residuals) for q in coordinates])
-    offsets = np.random.default_rng(0).uniform(-1, 1, (starts, n)) * scale * felt
-    roots = []
-    for start in (guess, *(guess + offsets * np.linspace(0.2, 3, starts)[:, None])):
-        try:
-            root = newton(start)
-        except (*UNDEFINED, np.linalg.LinAlgError):
-            continue
-        if root is not None:
-            roots.append(root)
+def equilibria(statics: Statics) -> list[Trial]:
+    """Nearest first, by Newton's method from the guess and from points around it."""
+    first = statics.at(statics.guess, None)
+    roots = _roots(statics, [first, *_starts(statics, first, statics.starts)])
+    if not roots and not statics.starts:
+        roots = _roots(statics, list(_starts(statics, first, FEW_STARTS)))
     if not roots:
         raise Fault(
             "there is no equilibrium near the guess in `about`",
-            "inputs are held at 0 unless `hold` gives them a value; check that something "
-            "balances every weight and steady force",
-            ("linearize", "about"),
+            "give a closer guess, and check that something balances every weight and steady force",
+            ABOUT,
         )
-    roots.sort(key=lambda root: round(float(np.linalg.norm((root - guess) / scale)), 7))
-    distinct: list[Array] = []
-    for root in roots:
-        gaps = [(root - other) / scale for other in distinct]
-        apart = [np.where(turns, np.sin(gap / 2), gap) for gap in gaps]
-        if all(abs(gap).max() > 1e-4 for gap in apart):
-            # The others are named by their principal angles, where a whole turn changes nothing.
-            principal = np.where(turns, np.pi - (np.pi - root + 1e-9) % (2 * np.pi) + 1e-9, root)
-            again = newton(principal) if distinct else None
-            distinct.append(again if again is not None and np.allclose(again, principal) else root)
-    return [
-        {q: 0.0 if abs(x) < 1e-12 else x for q, x in zip(coordinates, root.tolist(), strict=True)}
-        for root in distinct
-    ]
+
+    def distance(root: Trial) -> float:
+        return round(float(np.linalg.norm((root.position - statics.guess) / statics.scales)), 7)
+
+    turns, distinct = _turns(statics), list[Trial]()
+    for root in sorted(roots, key=distance):
+        gaps = ((root.position - other.position) / statics.scales for other in distinct)
+        if all(abs(np.where(turns, np.sin(gap / 2), gap)).max() > 1e-4 for gap in gaps):
+            distinct.append(_principal(statics, root) if distinct else root)
+    # A spring or a controller can balance a joint many turns away, which nobody means.
+    nearest = distinct[0].position
+    return [root for root in distinct if (abs(root.position - nearest)[turns] < 2 * np.pi).all()]
+
+
+def without_rounding(value: float) -> float:
+    return 0.0 if abs(value) < 1e-12 else value
+
+
+def _turns(statics: Statics) -> Any:
+    return np.array([statics.system.coordinates[q] == dim.ANGLE for q in statics.free])
+
+
+def _starts(statics: Statics, first: Trial | None, count: int) -> Iterator[Trial | None]:
+    if not count:
+        return
+    if len(statics.free) == 1:
+        yield from (start for way in (1, -1) for start in _crossings(statics, first, way))
+        return
+    # A coordinate on which no force depends is left where it is.
+    felt = np.ones(len(statics.free), bool)
+    if general := statics.at(statics.guess + 0.037 * statics.scales * _uneven(statics), first):
+        slopes = abs(general.stiffness * np.outer(statics.scales, statics.scales)).max(axis=0)
+        felt = slopes > statics.precision * slopes.max()
+    offsets = np.random.default_rng(0).uniform(-1, 1, (count, len(felt))) * statics.scales * felt
+    for offset in offsets * np.linspace(0.2, 3, count)[:, None]:
+        yield statics.at(statics.guess + offset, first)
+
+
+def _uneven(statics: Statics) -> Array:
+    return np.linspace(1, 2, len(statics.free))
+
+
+def _crossings(statics: Statics, first: Trial | None, way: int) -> Iterator[Trial]:
+    """Walk from the guess to wherever the force or its slope changes sign, and to the end."""
+    walk = [first] if first else []
+    for rung in RUNGS:
+        position = statics.guess + way * rung * statics.scales
+        if trial := statics.at(position, walk[-1] if walk else None):
+            walk.append(trial)
+    for before, after in pairwise(walk):
+        slopes = before.stiffness.item() * after.stiffness.item()
+        if before.force.item() * after.force.item() <= 0 or slopes < 0:
+            yield from (before, after)
+    yield from walk[:1] + walk[-1:]
+
+
+def _roots(statics: Statics, starts: list[Trial | None]) -> list[Trial]:
+    roots = []
+    for start in {id(start): start for start in starts if start}.values():
+        try:
+            root = _newton(statics, start)
+        except (*UNDEFINED, np.linalg.LinAlgError):
+            continue
+        if root and abs(root.position / statics.scales).max() < 1e6:
+            roots.append(_snapped(statics, root))
+    return roots
+
+
+def _newton(statics: Statics, here: Trial) -> Trial | None:
+    """Its steps are the shortest that fit, so a coordinate on which no force depends stays put."""
+    scales, exact = statics.scales, statics.precision < 1e-12
+    # Only formulae can be followed over any distance at once.
+    limited = _turns(statics) | (not exact)
+    for _ in range(200 if exact else 60):
+        scaled = here.stiffness * np.outer(scales, scales)
+        step, _, rank, _ = np.linalg.lstsq(scaled, -here.force * scales, rcond=statics.precision)
+        if here.probe and rank < len(scales):
+            soft = np.linalg.svd(scaled)[2][rank:].T * scales[:, None]
+            step += _soft_step(here.probe, soft, here.force) / scales
+        longest = abs(step).max()
+        step *= scales / max(1, abs(step[limited]).max(initial=0) / LONGEST_STEP)
+        tries = (statics.at(here.position + step / 4**k, here) for k in range(3))
+        if (moved := next(filter(None, tries), None)) is None:
+            return None
+        here = moved
+        if longest < max(statics.precision / 100, 1e-14):
+            break
+    return here if here.balanced else None
+
+
+def _soft_step(probe: Probe, soft: Array, force: Array) -> Array:
+    """Newton's step in the directions that are too soft to show in K. A free one stays put."""
+    restoring, doubts = probe(soft)
+    left, slopes, right = np.linalg.svd(soft.T @ restoring)
+    firm = slopes > doubts.sum()
+    return -soft @ right[firm].T @ (force @ soft @ left[:, firm] / slopes[firm])
+
+
+def _snapped(statics: Statics, root: Trial) -> Trial:
+    """Newton's method stops short of a multiple root, where the stiffness is really zero."""
+    plain = np.where(_turns(statics), np.round(root.position / (np.pi / 2)) * np.pi / 2, 0.0)
+    gaps = abs(root.position - plain) / statics.scales
+    if not ((gaps > 1e-12) & (gaps < 1e-4)).any():
+        return root
+    other = statics.at(np.where(gaps < 1e-4, plain, root.position), root)
+    left = max(abs(root.force * statics.scales).max(), 1e-15 * root.size)
+    fits = other and other.balanced and abs(other.force * statics.scales).max() <= left
+    return other if other and fits else root
+
+
+def _principal(statics: Statics, root: Trial) -> Trial:
+    """With its principal angles, if a whole turn changes nothing."""
+    wrapped = np.pi - (np.pi - root.position + 1e-9) % (2 * np.pi) + 1e-9
+    wanted = np.where(_turns(statics), wrapped, root.position)
+    if np.allclose(wanted, root.position):
+        return root
+    again = _roots(statics, [statics.at(wanted, root)])
+    return again[0] if again and np.allclose(again[0].position, wanted) else root

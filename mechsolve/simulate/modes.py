@@ -1,6 +1,7 @@
 """Natural frequencies, mode shapes, damping ratios and stability of the linear equations."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,8 +14,7 @@ from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.zero import DIGITS
 from mechsolve.derive.linearization import LinearModel, Matrix
 from mechsolve.model.faults import Fault, raise_if_internal
-from mechsolve.numerics.eigen import Probe, characteristic_roots, entrywise, normal_modes
-from mechsolve.simulate.dynamics import Array
+from mechsolve.numerics.eigen import Array, Probe, characteristic_roots, entrywise, normal_modes
 
 Complexes = NDArray[Any]
 ROUNDING = 1e-13  # of a parameter's value, with room for the arithmetic that gave it
@@ -32,7 +32,7 @@ class Vibration:
     @cached_property
     def _modes(self) -> tuple[Complexes, Complexes]:
         """Each ω², ascending, and its shape, without the terms in the rates."""
-        if self._circulatory:
+        if self.circulatory:
             roots = characteristic_roots(self._first_order(0 * self.damping), self.precision)
             squares, vectors = np.linalg.eig(np.linalg.solve(self.mass, self.stiffness))
             squares[np.argsort(abs(squares))[: (roots == 0).sum() // 2]] = 0
@@ -53,7 +53,7 @@ class Vibration:
 
     def in_modes(self) -> tuple["Vibration", Array]:
         """The same equations in modal coordinates, and the shapes that lead back from them."""
-        if self._circulatory:
+        if self.circulatory:
             return self, np.eye(len(self.mass))
         squares, shapes = self._modes
         damping = self._modal(self.damping, shapes)
@@ -62,7 +62,7 @@ class Vibration:
     def _first_order(self, damping: Array) -> Array:
         """In modal coordinates if there are any: there a slow mode keeps its own scale."""
         n = len(self.mass)
-        if self._circulatory:
+        if self.circulatory:
             lower = -np.linalg.solve(self.mass, np.hstack([self.stiffness, damping]))
             return np.vstack([np.eye(n, 2 * n, n), lower])
         rates, modal = np.diag(np.sqrt(abs(self.squares))), self._modal(damping, self._modes[1])
@@ -74,7 +74,7 @@ class Vibration:
         return np.where(abs(found) > doubt, found, 0.0)
 
     @cached_property
-    def _circulatory(self) -> bool:
+    def circulatory(self) -> bool:
         """Whether a force that follows the motion makes K unsymmetric."""
         size = np.sqrt(self.mass.diagonal())
         scaled = self.stiffness / np.outer(size, size)
@@ -85,13 +85,19 @@ class Vibration:
         return bool((self.roots.real <= 0).all())
 
     @property
+    def rigid_shapes(self) -> Array:
+        """In columns, the motions that meet no stiffness."""
+        squares, shapes = self._modes
+        return shapes[:, squares == 0].real
+
+    @property
     def gyroscopic(self) -> bool:
         return not np.allclose(self.damping, self.damping.T, atol=1e-12 * abs(self.damping).max())
 
     @cached_property
     def frequencies(self) -> list[float]:
         """Undamped, of the modes that oscillate. Gyroscopic terms damp nothing, so they stay."""
-        if not (self.gyroscopic or self._circulatory):
+        if not (self.gyroscopic or self.circulatory):
             return np.sqrt(self.squares[self.squares > 0]).tolist()
         system = self._first_order((self.damping - self.damping.T) / 2)
         roots = characteristic_roots(system, self.precision)
@@ -174,10 +180,22 @@ class _Precise(NamedTuple):
             return (self.entries @ shapes).astype(float), np.array(doubts, float)
 
 
+class Damping(StrEnum):
+    UNDER = auto()
+    CRITICAL = auto()
+    OVER = auto()
+
+
+def damping_regime(zeta: float) -> Damping:
+    if abs(zeta**2 - 1) < 1e-9:
+        return Damping.CRITICAL
+    return Damping.UNDER if zeta < 1 else Damping.OVER
+
+
 class FreeMotion(NamedTuple):
     """e^(decay t) times A cos + B sin of (rate t); or A + B t; or A cosh + B sinh."""
 
-    kind: str  # oscillating, critical or creeping
+    kind: Damping
     decay: float
     rate: float
     amplitudes: tuple[float, float]
@@ -188,9 +206,7 @@ def free_motion(found: Vibration, shift: float, speed: float) -> FreeMotion:
     decay = -found.damping.item() / (2 * found.mass.item())
     natural = found.stiffness.item() / found.mass.item()
     excess, slope = decay**2 - natural, speed - decay * shift
-    if abs(excess) < 1e-9 * natural:
-        return FreeMotion("critical", decay, 0.0, (shift, slope))
+    if (kind := damping_regime(-decay / natural**0.5)) is Damping.CRITICAL:
+        return FreeMotion(kind, decay, 0.0, (shift, slope))
     rate = abs(excess) ** 0.5
-    return FreeMotion(
-        "creeping" if excess > 0 else "oscillating", decay, rate, (shift, slope / rate)
-    )
+    return FreeMotion(kind, decay, rate, (shift, slope / rate))

@@ -22,7 +22,7 @@ from mechsolve.model.forces import AppliedForce
 from mechsolve.model.joints import Guided, Path, Polar
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import typical_values
-from mechsolve.model.questions import Linearization, Question
+from mechsolve.model.questions import Question
 
 if TYPE_CHECKING:
     from mechsolve.simulate.partitioned.snapshot import Snapshot
@@ -164,7 +164,7 @@ def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
 
     loaded = with_preloads(mechanism)
     if mechanism.static:
-        yield Engine(held(loaded, Linearization({}, {}))).start
+        yield Engine(held(loaded)).start
     engine = Engine(loaded)
     yield engine.start
     waits = any(isinstance(entry, Question) and entry.when for entry in mechanism.find or ())

@@ -9,6 +9,7 @@ from support import solution_of
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.contents import contents
 from mechsolve.analyses.trees import kinematics
+from mechsolve.analyses.vibration.sections import PlanarModes, TreeLinearization
 from mechsolve.figures.trees import free_body_figure, schematic_figure
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.model.problem import Problem, RouteName
@@ -16,7 +17,6 @@ from mechsolve.render.latex import fitting
 from mechsolve.render.latex.fitting import FittedFigure
 from mechsolve.render.latex.writer import Writer
 from mechsolve.render.page import Page
-from mechsolve.render.sections import vibration
 
 
 class FigureSet(NamedTuple):
@@ -41,14 +41,16 @@ def figures_of(problem):
     """Those that its sections draw, and a free-body diagram of every body that has equations."""
     solution = solution_of(problem)
     posed = Problem(RouteName.TREE, solution.mechanism, solution.mechanism.find)
-    sections = [entry.name for entry in contents(Work(posed, solution, []))]
+    work = Work(posed, solution, [])
+    TreeLinearization().run(work)
+    sections = [entry.name for entry in contents(work)]
     page = Page(solution, [], 1, sections)
     with recording() as drawn:
         fitted(schematic_figure(page.new.drawing))
         if "kinematics" in sections:
             Writer().converted(kinematics.view(page.new))
         if "modes" in sections:
-            vibration.modes_view(page)
+            Writer().converted(PlanarModes().view(page.new, work))
     free_bodies = {
         name: fitted(free_body_figure(page.new.drawing, free))
         for name, free in solution.derivation.newton_euler.free_bodies.items()

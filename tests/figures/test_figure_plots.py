@@ -20,6 +20,7 @@ from mechsolve.render.latex.plots import two_plots
 from mechsolve.render.latex.writer import Writer
 from mechsolve.render.plots import writer
 from mechsolve.render.plots.looks import plot_style
+from mechsolve.verify.vibration.trees import of_tree
 
 
 @pytest.fixture
@@ -144,7 +145,8 @@ def test_an_animated_wheel_stands_on_its_floor():
 
 def test_the_dot_of_a_response_plot_reads_as_the_amplitude(plotted):
     solution = solution_of(library_file("rotating-unbalance"))
-    str(Writer().converted(response_plot(TreePage(solution, [], 1, []), solution.response)))
+    response = of_tree(solution.derivation, None)[0].response
+    str(Writer().converted(response_plot(TreePage(solution, [], 1, []), response)))
 
     (figure,) = plotted
     amplitudes, *_, lowest = figure.axes
@@ -156,8 +158,8 @@ def test_the_dot_of_a_response_plot_reads_as_the_amplitude(plotted):
         places, values = zip(*((t.mark[0][along], float(t.text)) for t in ticks), strict=True)
         return np.exp(np.interp(place, places, np.log(values)))
 
-    assert read(x, lowest, 0) == pytest.approx(solution.response.frequency)
-    assert read(y, amplitudes, 1) == pytest.approx(1000 * abs(solution.response.phasors()[0]))
+    assert read(x, lowest, 0) == pytest.approx(response.frequency)
+    assert read(y, amplitudes, 1) == pytest.approx(1000 * abs(response.phasors()[0]))
     assert _text_faults(figure) == []
 
 

@@ -5,15 +5,15 @@ from scipy.integrate import solve_ivp
 from mechsolve.simulate.modes import Vibration, free_motion
 
 SHAPES = {
-    "oscillating": lambda rate, t: (np.cos(rate * t), np.sin(rate * t)),
+    "under": lambda rate, t: (np.cos(rate * t), np.sin(rate * t)),
     "critical": lambda rate, t: (1, t),
-    "creeping": lambda rate, t: (np.cosh(rate * t), np.sinh(rate * t)),
+    "over": lambda rate, t: (np.cosh(rate * t), np.sinh(rate * t)),
 }
 
 
 @pytest.mark.parametrize(
     ("damping", "kind"),
-    [(0, "oscillating"), (3, "oscillating"), (12, "critical"), (30, "creeping")],
+    [(0, "under"), (3, "under"), (12, "critical"), (30, "over")],
 )
 def test_the_formula_of_free_vibration_follows_the_integrated_motion(damping, kind):
     mass, stiffness, start, end = 2, 18, (0.3, -1.1), 0.9

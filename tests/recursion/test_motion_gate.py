@@ -7,7 +7,7 @@ from support import messages, outcome_of
 
 from mechsolve.derive.arms import driven, pieces, steady
 from mechsolve.numerics.trees import recursion
-from mechsolve.simulate.arms import dynamics, small
+from mechsolve.simulate.arms import dynamics, statics
 from mechsolve.verify.arms import solution
 
 SWING = PENDULUM + "[initial]\ntheta = 2\n[simulation]\nduration = 1"
@@ -58,7 +58,7 @@ def test_a_fault_is_stopped_by_its_check(monkeypatch, check):
 
 def test_wrong_slopes_of_an_arm_in_numbers_are_stopped(monkeypatch):
     monkeypatch.setattr(solution, "MOST_JOINTS", 0)
-    fault = small.Statics, "slopes", lambda slopes: slopes * 1.001
+    fault = statics.ArmStatics, "slopes", lambda slopes: slopes * 1.001
     assert failed(monkeypatch, DOUBLE + "[linearize]", *fault) == ["linearisation"]
 
 

@@ -121,7 +121,7 @@ class Accelerations(Analysis[ArmSolution, ArmPage]):
         motion = work.found.get("motion")
         if not motion or motion.drive.free_base or not motion.drive.free(motion.arm):
             return False
-        return bool(motion.driven or not (motion.run or motion.equilibria))
+        return bool(motion.driven or not (motion.run or "small motions" in work.found))
 
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         return a_derivation(work, chosen)

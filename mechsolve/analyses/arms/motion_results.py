@@ -37,6 +37,7 @@ _WORDS = (
     "recursion",
     "linearization",
     "modes",
+    "harmonic",
     "simulation",
 )
 
@@ -75,10 +76,6 @@ def _warnings(motion: ArmMotion) -> Iterator[Fault]:
     if not arm.has_numbers and motion.drive.simulation:
         hint = "give every symbol a value in [parameters]"
         yield Fault("without numbers nothing is simulated", hint, ("simulation",))
-
-
-def in_time(motion: ArmMotion, value: Sum) -> Sum:
-    return motion.driven.in_time(value) if motion.driven else value
 
 
 def _formulae(motion: ArmMotion, driven: Driven, work: Work[ArmSolution]) -> Iterator[Result]:

@@ -27,6 +27,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.simulate.arms.formulation import ArmTrajectory
 from mechsolve.simulate.arms.history import joint_history
 from mechsolve.simulate.arms.sticks import Skeleton, View, skeleton, true_views, upright_axis
+from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.verify.arms.motion import ArmMotion
 
 # No joint turns by more radians than the first, and no point travels more of the arm's size.
@@ -53,14 +54,14 @@ def sticks(poses: Skeleton, index: int, view: View) -> list[Curve]:
     ]
 
 
-def modes_plot(motion: ArmMotion, frequencies: Sequence[Step]) -> Plot:
+def modes_plot(motion: ArmMotion, about: Equilibrium, frequencies: Sequence[Step]) -> Plot:
     """As many modes as there are `frequencies`, each of which stands in its mode's title."""
-    return Plot("modes", lambda: _modes(motion, frequencies))
+    return Plot("modes", lambda: _modes(motion, about, frequencies))
 
 
-def _modes(motion: ArmMotion, frequencies: Sequence[Step]) -> Sketches:
-    about, arm, rig = motion.equilibria[0], motion.arm, motion.dynamics.rig
-    held, gravity = about.model.held, rig.tree.gravity
+def _modes(motion: ArmMotion, about: Equilibrium, frequencies: Sequence[Step]) -> Sketches:
+    arm, rig = motion.arm, motion.dynamics.rig
+    held, gravity = about.nominal.held, rig.tree.gravity
     rest = np.array(
         [evaluate(held[q], arm.values) if q in held else about.position[q] for q in arm.coordinates]
     )

@@ -17,8 +17,10 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
 from mechsolve.model.products import Equations, Motion
 from mechsolve.simulate.partitioned.faults import loop_words, pose_words
+from mechsolve.verify import answers
 from mechsolve.verify.checks import Check
 from mechsolve.verify.loops.solution import LinkageSolution, NotByHand, solve
+from mechsolve.verify.marking import Compare
 
 
 class LinkageRoute(Route[LinkageSolution, LinkagePage]):
@@ -38,6 +40,9 @@ class LinkageRoute(Route[LinkageSolution, LinkagePage]):
 
     def text(self, solution: LinkageSolution, formula: Sum) -> str:
         return solution.analysis.tree.text(formula)
+
+    def compare(self, solution: LinkageSolution) -> Compare:
+        return partial(answers.compare, solution.analysis.tree)
 
     def equations(self, work: Work[LinkageSolution]) -> Callable[[], Equations]:
         return partial(exports.equations, work.solution)

@@ -57,7 +57,7 @@ class Reactions(Analysis[NumericSolution, NumericPage]):
         return results.at_start(work)
 
     def by_default(self, work: Work[NumericSolution]) -> bool:
-        return bool(work.solution.run or not work.solution.balance)
+        return bool(work.solution.run or "small motions" not in work.found)
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
         return Old(page, work, "partitioned/reactions", "partitioned.results:state_view")

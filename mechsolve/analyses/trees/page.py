@@ -24,10 +24,6 @@ class TreePage(MechanismPage):
         super().__init__(solution.mechanism, checks, number, sections)
         self.solution, self.derivation = solution, solution.derivation
         self.mechanism, self.namer = solution.mechanism, self.derivation.namer.copy()
-        for about in solution.equilibria[:1]:
-            for value in about.model.point.values():
-                if value.symbols:
-                    self.namer.fresh(str(value))
         self.lengths = self._named_lengths()
         self.use_notation(Notation(self.mechanism, self._length_names()))
 

@@ -6,13 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from mechsolve.analyses.page import Page
+from mechsolve.analyses.vibration.context import RADIANS_PER_SECOND
 from mechsolve.document.numbers import DEGREE
 from mechsolve.document.plots import Array, Axis, Curve, Panel, Plot, Rule, Stack, Style, Text
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.response import Response
-
-RADIANS_PER_SECOND = Unit("rad/s", 1)
 
 
 def response_plot(page: Page, response: Response) -> Plot:
@@ -35,7 +34,7 @@ def _response(page: Page, response: Response) -> Stack:
 
     amplitudes: dict[Unit, list[Curve]] = {}
     phases = []
-    for index, q in enumerate(response.model.point):
+    for index, q in enumerate(response.about.free):
         if sizes[index].max():
             unit, name = page.unit(page.system.coordinates[q]), page.name(q)
             amplitudes.setdefault(unit, []).extend(dotted(sizes[index], name, index))

@@ -1,159 +1,218 @@
-"""The sections on small motions about an equilibrium."""
+"""The sections on small motions. Each route says only how they are solved, cited and drawn."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from sympy import Expr, Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import Sum, power_of
 from mechsolve.analyses.analysis import Analysis, Work
 from mechsolve.analyses.arms.needs import a_derivation
+from mechsolve.analyses.catalogue import route_of
 from mechsolve.analyses.page import Page
-from mechsolve.analyses.vibration import results
+from mechsolve.analyses.vibration import harmonic, linearization, modes, results
+from mechsolve.analyses.vibration.context import Context
+from mechsolve.document.figures import Figure
+from mechsolve.document.mathematics import Name
 from mechsolve.document.pages import View
+from mechsolve.document.plots import Plot
+from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
-from mechsolve.render.old import Old
+from mechsolve.simulate.response import Regime
 from mechsolve.verify.results import Result
+from mechsolve.verify.vibration.solution import SmallMotions, Solved
 
 if TYPE_CHECKING:
-    from mechsolve.analyses.linkages.page import LinkagePage
-    from mechsolve.analyses.partitioned.page import NumericPage
     from mechsolve.analyses.trees.page import TreePage
-    from mechsolve.verify.arms.solution import ArmSolution
-    from mechsolve.verify.loops.solution import LinkageSolution
-    from mechsolve.verify.partitioned.solution import NumericSolution
-    from mechsolve.verify.solution import Solution
+
+FOUND = "small motions"
 
 
-class TreeLinearization(Analysis["Solution", "TreePage"]):
+def _small(work: Work[Any]) -> SmallMotions | None:
+    return work.found.get(FOUND)
+
+
+class Linearization(Analysis[Any, Page]):
     name = "linearization"
+    cites = ""  # the section that numbers the equations of motion
+    mass_key = "mass_matrix"
 
-    def run(self, work: Work[Solution]) -> Iterable[Result]:
-        return results.of_tree(work)
+    def solved(self, work: Work[Any]) -> Solved | None:
+        raise NotImplementedError
 
-    def by_default(self, work: Work[Solution]) -> bool:
-        return bool(work.solution.equilibria)
+    def relations(self, work: Work[Any]) -> Mapping[Symbol, Sum]:
+        """The dependent coordinates, where they have formulae."""
+        return {}
 
-    def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/linearization", "sections.linearization:view")
+    def text(self, work: Work[Any], formula: Sum) -> str:
+        return route_of(work.problem.route).text(work.solution, formula)
 
-    def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
-        return Old(page, work, "old/tree-linearization", "sections.key:linear", view)
+    def run(self, work: Work[Any]) -> Iterable[Result]:
+        if (solved := self.solved(work)) is None:
+            return ()
+        small, checks = solved
+        work.require(checks)
+        work.found[FOUND] = small
+        own = results.linearization(
+            work, small, lambda f: self.text(work, f), self.relations(work), self.mass_key
+        )
+        return [*own, *results.closed_forms(work, small)]
+
+    def by_default(self, work: Work[Any]) -> bool:
+        return _small(work) is not None
+
+    def lacks(self, work: Work[Any]) -> Phrase | None:
+        return None if _small(work) else Phrase("lacks.values")
+
+    def view(self, page: Page, work: Work[Any]) -> View:
+        context = _context(page, work)
+        return linearization.view(context, [page.ref(self.cites, q) for q in context.free])
+
+    def key(self, page: Page, work: Work[Any], view: Any) -> View | None:
+        return linearization.key(_context(page, work), view)
 
 
-class TreeModes(Analysis["Solution", "TreePage"]):
+def _context(page: Page, work: Work[Any]) -> Context:
+    small, lengths = work.found[FOUND], dict[Expr, Name]()
+    if model := small.about.model:
+        for atom, (name, _) in getattr(page, "lengths", {}).items():
+            relations = page.derivation.newton_euler.relations  # type: ignore[attr-defined]
+            there = power_of(atom).subs(relations).subs(model.point)
+            marked = Name(name.letter, f"{name.sub},e" if name.sub else "e")
+            lengths |= {own: marked for own in there.atoms if own.is_Pow}
+    return Context(page, small, lengths)
+
+
+class Modes(Analysis[Any, Page]):
     name = "modes"
     rests_on = ("linearization",)
 
-    def by_default(self, work: Work[Solution]) -> bool:
-        if not work.solution.equilibria or not work.solution.mechanism.has_numbers:
+    def picture(self, context: Context, frequencies: Sequence[Step]) -> Figure | Plot | None:
+        return None
+
+    def by_default(self, work: Work[Any]) -> bool:
+        if not (small := _small(work)) or not small.system.has_numbers:
             return False
-        linear = work.solution.equilibria[0].vibration
-        return bool(linear.stable) and len(linear.shapes) > 1
+        return small.about.vibration.stable and len(small.about.vibration.shapes) > 1
 
-    def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/modes", "sections.vibration:modes_view")
+    def lacks(self, work: Work[Any]) -> Phrase | None:
+        small = _small(work)
+        known = small and (small.about.model or small.system.has_numbers)
+        return None if known else Phrase("lacks.values")
 
-    def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
-        return Old(page, work, "old/tree-modes", "old:facts", view)
+    def view(self, page: Page, work: Work[Any]) -> View:
+        return modes.view(_context(page, work), self.picture)
+
+    def key(self, page: Page, work: Work[Any], view: Any) -> View | None:
+        return modes.ModesKey(view)
 
 
-class TreeHarmonic(Analysis["Solution", "TreePage"]):
+class Harmonic(Analysis[Any, Page]):
     name = "harmonic"
     rests_on = ("linearization",)
 
-    def run(self, work: Work[Solution]) -> Iterable[Result]:
-        return results.harmonic(work)
+    def run(self, work: Work[Any]) -> Iterable[Result]:
+        return results.harmonic(work, small) if (small := _small(work)) else ()
 
-    def by_default(self, work: Work[Solution]) -> bool:
-        if not work.solution.response:
+    def by_default(self, work: Work[Any]) -> bool:
+        """Without damping, the free vibration never dies away."""
+        if not (small := _small(work)) or not small.response:
             return False
-        linear = work.solution.equilibria[0].vibration
-        return bool(linear.frequencies and linear.roots.all() and linear.damping.any())
+        linear = small.about.vibration
+        damped = linear.damping.any() or small.response.regime is not Regime.LINEAR
+        return bool(linear.frequencies and linear.roots.all() and damped)
 
-    def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/harmonic", "sections.vibration:harmonic_view")
+    def lacks(self, work: Work[Any]) -> Phrase | None:
+        return None if (small := _small(work)) and small.response else Phrase("lacks.values")
 
-    def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
-        return Old(page, work, "old/tree-harmonic", "old:facts", view)
+    def view(self, page: Page, work: Work[Any]) -> View:
+        return harmonic.view(_context(page, work))
+
+    def key(self, page: Page, work: Work[Any], view: Any) -> View | None:
+        return harmonic.HarmonicKey(view)
 
 
-class LinkageLinearization(Analysis["LinkageSolution", "LinkagePage"]):
-    name = "linearization"
-    also = ("modes",)
+class TreeLinearization(Linearization):
+    cites = "equations"
+
+    def solved(self, work: Work[Any]) -> Solved | None:
+        from mechsolve.verify.vibration.trees import of_tree
+
+        return of_tree(work.solution.derivation, work.solution.start)
+
+    def relations(self, work: Work[Any]) -> Mapping[Symbol, Sum]:
+        return work.solution.derivation.newton_euler.relations
+
+
+class PlanarModes(Modes):
+    """Of a tree or a linkage."""
+
+    def picture(self, context: Context, frequencies: Sequence[Step]) -> Figure | None:
+        from mechsolve.figures.trees import modes_figure
+
+        page: TreePage = context.page  # type: ignore[assignment]
+        about = context.about
+        held = {q: evaluate(about.nominal.held[q], context.values) for q in page.mechanism.motion}
+        shapes = [
+            dict(zip(about.free, shape.tolist(), strict=True))
+            | {q: float(ratios @ shape) for q, ratios in (about.ratios or {}).items()}
+            for shape in about.vibration.shapes
+        ]
+        titles = [Phrase("plots.mode", number=k, frequency=f) for k, f in enumerate(frequencies, 1)]
+        return modes_figure(page.drawing, held | about.position, shapes, titles)
+
+
+class LinkageLinearization(Linearization):
     rests_on = ("lagrange",)
 
-    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
-        return results.of_linkage(work)
+    def solved(self, work: Work[Any]) -> Solved | None:
+        from mechsolve.verify.vibration.linkages import of_linkage
 
-    def by_default(self, work: Work[LinkageSolution]) -> bool:
-        return work.solution.oscillation is not None
-
-    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/oscillation", "loops.oscillation:view")
-
-    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
-        return Old(page, work, "old/linkage-linearization", "old:facts", view)
+        own = work.solution
+        start = own.start.values if own.stated else None
+        return of_linkage(own.engine, own.solver, own.reduction, start)
 
 
-class NumericLinearization(Analysis["NumericSolution", "NumericPage"]):
-    name = "linearization"
-    also = ("modes",)
+class NumericLinearization(Linearization):
     rests_on = ("equations",)
 
-    def run(self, work: Work[NumericSolution]) -> Iterable[Result]:
-        return results.in_numbers(work)
+    def solved(self, work: Work[Any]) -> Solved | None:
+        from mechsolve.verify.vibration.partitioned import in_numbers
 
-    def by_default(self, work: Work[NumericSolution]) -> bool:
-        return False
+        return in_numbers(work.solution.engine)
 
-    def accompanies(self, work: Work[NumericSolution], chosen: Collection[str]) -> bool:
-        return work.solution.balance is not None
-
-    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(page, work, "partitioned/linearization", "partitioned.vibration:view")
-
-    def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
-        return Old(page, work, "old/numeric-linearization", "old:facts", view)
+    def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
+        return _small(work) is not None
 
 
-class ArmLinearization(Analysis["ArmSolution", "Page"]):
-    name = "linearization"
+class NumericModes(Modes):
+    def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
+        return (small := _small(work)) is not None and len(small.about.vibration.shapes) > 1
 
-    def run(self, work: Work[ArmSolution]) -> Iterable[Result]:
-        return results.of_arm(work)
 
-    def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
+class ArmLinearization(Linearization):
+    cites = "accelerations"
+    mass_key = "linear_mass_matrix"
+
+    def solved(self, work: Work[Any]) -> Solved | None:
+        from mechsolve.verify.vibration.arms import of_arm
+
+        motion = work.found.get("motion")
+        return of_arm(motion.dynamics, motion.driven) if motion else None
+
+    def needs(self, work: Work[Any], chosen: Collection[str]) -> Sequence[str]:
         own = ("accelerations",) if work.found["motion"].driven else ()
         return (*own, *a_derivation(work, chosen))
 
-    def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
-        motion = work.found.get("motion")
-        return None if motion and motion.equilibria else Phrase("lacks.values")
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+class ArmModes(Modes):
+    def view(self, page: Page, work: Work[Any]) -> View:
+        from mechsolve.analyses.arms.stick_plots import modes_plot
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        def picture(context: Context, frequencies: Sequence[Step]) -> Plot:
+            return modes_plot(work.found["motion"], context.about, frequencies)
 
-
-class ArmModes(Analysis["ArmSolution", "Page"]):
-    name = "modes"
-    rests_on = ("linearization",)
-
-    def by_default(self, work: Work[ArmSolution]) -> bool:
-        motion = work.found.get("motion")
-        if not motion or not motion.equilibria or not motion.arm.has_numbers:
-            return False
-        linear = motion.equilibria[0].vibration
-        return bool(linear.stable) and len(linear.shapes) > 1
-
-    def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
-        motion = work.found.get("motion")
-        return None if motion and motion.equilibria else Phrase("lacks.values")
-
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "motion", self.name)
-
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return modes.view(_context(page, work), picture)

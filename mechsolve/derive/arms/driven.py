@@ -9,7 +9,7 @@ from sympy import Symbol
 from mechsolve.algebra.functions import Sign
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.steps import Equation
-from mechsolve.algebra.sums import ONE, ZERO, Sum, hold, total
+from mechsolve.algebra.sums import ONE, ZERO, Sum, hold, symbol, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.zero import exactly_zero
 from mechsolve.derive.arms.propagation import movements
@@ -66,16 +66,18 @@ class Driven:
 
     @cached_property
     def governing(self) -> Governing:
-        """For small motions: without the dry friction of a joint at rest, which has no slope."""
+        """For small motions. The dry friction of a joint at rest has no slope, and gets a name."""
         about = self.drive.linearization.about if self.drive.linearization else {}
-        residuals = {}
+        residuals, frictions = {}, {}
         for link, effort in zip(self.arm.links, self.equations.torques, strict=True):
             if (q := link.coordinate) in self.rows:
-                slides = dot(q) in about and about[dot(q)].value
-                dry = ZERO if slides else link.coulomb * Sign(dot(q))
-                residuals[q] = effort - dry - self.drive.efforts.get(q, ZERO)
+                residuals[q] = effort - self.drive.efforts.get(q, ZERO)
+                if link.coulomb and not (dot(q) in about and about[dot(q)].value):
+                    friction = symbol(f"_friction {q}")
+                    residuals[q] += Sum.of(friction) - link.coulomb * Sign(dot(q))
+                    frictions[friction] = link.coulomb
         functions = self.drive.time_functions(self.arm)
-        return Governing(self.arm, residuals, functions, self.steady, self.arm.namer)
+        return Governing(self.arm, residuals, functions, self.steady, self.arm.namer, frictions)
 
     @cached_property
     def accelerations(self) -> dict[Symbol, Ratio]:

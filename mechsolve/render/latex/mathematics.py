@@ -141,6 +141,7 @@ class Formulae:
 
     def _name(self, name: m.Name, exponent: str = "") -> str:
         letter = _italic(name.letter) if name.font == m.Font.ITALIC else _styled(name)
+        letter = rf"\tilde{{{letter}}}" if name.tilde else letter
         text = rf"\{name.accent.name.lower()}{{{letter}}}" if name.accent else letter
         if name.sub:
             text += f"_{{{self._script(name.sub)}}}"

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from mechsolve.algebra.sums import Sum
 from mechsolve.model.assumptions import Assumption, Condition
 from mechsolve.model.joints import Rough
 from mechsolve.render.page import Page
@@ -25,20 +24,6 @@ def inequalities(page: Sheet, conditions: Iterable[Condition]) -> list[str]:
         else page.tex(lesser) + ("<0" if strict else r"\le 0")
         for greater, lesser, strict in conditions
     ]
-
-
-def taken_signs(page: Sheet, values: Iterable[Sum]) -> dict[str, list[str]]:
-    """The mere symbols in these values whose signs do not go without saying."""
-    system = page.system
-    values = [system.expanded(value) for value in values]
-    atoms = {atom for value in values for atom in value.opened().atoms}
-    names = {name for value in values for name in value.symbols} & system.signs.symbols
-    acute = {name for name in names & system.signs.angles if name not in atoms}
-    positive = {name for name in names - acute if not system.is_a_size(name)}
-    return {
-        "positive": [page.tex(name) for name in sorted(positive, key=str)],
-        "acute": [page.tex(name) for name in sorted(acute, key=str)],
-    }
 
 
 def view(page: Page, finding: Finding) -> dict[str, Any]:

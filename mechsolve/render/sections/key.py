@@ -5,7 +5,6 @@ from typing import Any
 from mechsolve.render.old import Old
 from mechsolve.render.page import Page
 from mechsolve.render.sections import results
-from mechsolve.render.sections.frequencies import frequencies
 from mechsolve.verify.findings import Finding
 
 
@@ -17,11 +16,6 @@ def equations(page: Page) -> dict[str, Any]:
 
 def reactions(page: Page, section: Old) -> dict[str, Any]:
     return {"reactions": section.facts, **equations(page)}
-
-
-def linear(page: Page, section: Old) -> dict[str, Any]:
-    about, numeric = page.solution.equilibria[0], page.mechanism.has_numbers
-    return {"linear": section.facts, "frequencies": frequencies(page, about) if numeric else None}
 
 
 def conserved(page: Page, section: Old) -> dict[str, Any]:

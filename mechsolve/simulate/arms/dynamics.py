@@ -15,7 +15,6 @@ from mechsolve.derive.arms.numbers import sense
 from mechsolve.model.drive import Drive
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.manipulator import Manipulator
-from mechsolve.model.questions import Linearization
 from mechsolve.numerics.coulomb import Friction
 from mechsolve.numerics.trees import lagrange
 from mechsolve.numerics.trees.forward import base_state, forward_dynamics
@@ -244,9 +243,8 @@ class ArmDynamics:
             message = f"in this position {self._named(idle)} has no inertia"
             raise Fault(message, f"choose another position, or {hint}", path)
 
-    def require_inertia_at(self, position: Mapping[Symbol, float], request: Linearization) -> None:
-        held = {name: evaluate(own.value, self.values) for name, own in request.hold.items()}
-        q = [{**held, **position}.get(name, 0.0) for name in self.arm.coordinates]
+    def require_inertia_at(self, position: Mapping[Symbol, float]) -> None:
+        q = [position.get(name, 0.0) for name in self.arm.coordinates]
         still = [0.0] * len(q)
         self.require_inertia(Loading(0.0, q, still, still, still, []), ("linearize", "about"))
 

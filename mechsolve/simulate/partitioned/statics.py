@@ -2,57 +2,89 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
-from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.sums import ZERO, Sum, exact
 from mechsolve.algebra.switches import switches
-from mechsolve.derive.linearization import kink_at_equilibrium, without_time
+from mechsolve.derive.governing import Governing
+from mechsolve.derive.linearization import kink_at_equilibrium, rate_not_steady
+from mechsolve.derive.nominal import Dependence, Nominal, at_rest, nominal_motion, scaled_in_time
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Element, Law
+from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Linearization
-from mechsolve.numerics.eigen import entrywise
+from mechsolve.model.questions import Linearization, Setting
+from mechsolve.numerics.eigen import Probe, entrywise
 from mechsolve.numerics.partitioning.system import Array
+from mechsolve.simulate.equilibrium import (
+    ABOUT,
+    LONGEST_STEP,
+    Driven,
+    Equilibrium,
+    Trial,
+    without_rounding,
+)
 from mechsolve.simulate.modes import Vibration
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 NUDGE = 2e-5  # of a coordinate, in pure numbers, for a derivative
 PRECISION = 1e-8  # of such a derivative
-_LONGEST_STEP = 0.3
-_PATH = ("linearize", "about")
+STARTS, MOST_SEARCHED = 8, 2  # further equilibria are sought with up to so many freedoms
 
 
-def _timeless(element: Element) -> dict[str, Sum]:
-    return {key: without_time(value) for key, value in element if isinstance(value, Sum)}
+def _timed(element: Element) -> dict[str, Sum]:
+    return {key: value for key, value in element if isinstance(value, Sum) and value.has([TIME])}
 
 
-def held(mechanism: Mechanism, request: Linearization) -> Mechanism:
-    """With inputs and prescribed motions steady, without friction, and starting at the guess."""
-
-    def level(name: Symbol) -> Sum:
-        return request.hold[name].value if name in request.hold else ZERO
-
-    smooth = {
-        name: replace(
-            body, joint=body.joint.model_copy(update={"friction": None, "static_friction": None})
-        )
+def _resting(mechanism: Mechanism, nominal: Nominal) -> list[str]:
+    """The bodies with a rough joint that does not slide in the nominal motion."""
+    return [
+        name
         for name, body in mechanism.bodies.items()
-    }
+        if isinstance(body.joint, Rough)
+        and body.joint.friction
+        and not body.joint.slip(body.shape).subs(nominal.held)
+    ]
+
+
+def _with_laws(
+    mechanism: Mechanism, nominal: Nominal, share: float, changes: Mapping[Symbol, Sum]
+) -> Mechanism:
+    laws = nominal.scaled(share, changes)
+    forces = (
+        force.model_copy(
+            update={k: scaled_in_time(value, share, changes) for k, value in _timed(force).items()}
+        )
+        for force in mechanism.forces
+    )
     return replace(
         mechanism,
-        bodies=smooth,
-        inputs={name: i._replace(definition=level(name)) for name, i in mechanism.inputs.items()},
-        motion={q: level(q) + level(dot(q)) * TIME for q in mechanism.motion},
-        forces=tuple(force.model_copy(update=_timeless(force)) for force in mechanism.forces),
-        initial=request.about,
+        inputs={name: i._replace(definition=laws[name]) for name, i in mechanism.inputs.items()},
+        motion={q: laws[q] for q in mechanism.motion},
+        forces=tuple(forces),
     )
+
+
+def _smooth(mechanism: Mechanism, nominal: Nominal) -> Mechanism:
+    bodies = dict(mechanism.bodies)
+    for name in _resting(mechanism, nominal):
+        joint = bodies[name].joint.model_copy(update={"friction": None, "static_friction": None})
+        bodies[name] = replace(bodies[name], joint=joint)
+    return replace(mechanism, bodies=bodies)
+
+
+def held(mechanism: Mechanism) -> Mechanism:
+    """At rest and without friction, with every input and coordinate at 0."""
+    nominal = at_rest(mechanism, mechanism.motion)
+    return replace(_smooth(_with_laws(mechanism, nominal, 0, {}), nominal), initial={})
 
 
 def with_preloads(mechanism: Mechanism) -> Mechanism:
@@ -60,7 +92,7 @@ def with_preloads(mechanism: Mechanism) -> Mechanism:
     if not mechanism.static:
         return mechanism
     slack = mechanism.values | dict.fromkeys(mechanism.static, 0.0)
-    engine = Engine(held(mechanism, Linearization({}, {})), slack)
+    engine = Engine(held(mechanism), slack)
     model, start = engine.model, engine.start
     springs = {
         name: model.loads.springs[index]
@@ -96,73 +128,172 @@ def with_preloads(mechanism: Mechanism) -> Mechanism:
 
 
 @dataclass(frozen=True)
-class Balance:
-    """M q'' + C q' + K q = 0 in the independent coordinates of the joints."""
-
-    engine: Engine  # of the held mechanism
+class _Trial:
+    engine: Engine
     snapshot: Snapshot
-    vibration: Vibration
+    scales: Array
+
+    @cached_property
+    def position(self) -> Array:
+        return np.array([self.snapshot.values[q] for q in self.engine.mechanism.independent])
+
+    @cached_property
+    def force(self) -> Array:
+        return -_unbalanced(self.engine, self.snapshot)
+
+    @cached_property
+    def stiffness(self) -> Array:
+        return -_slopes(self.engine, self.snapshot, lambda q: q, self.scales)
 
     @property
-    def position(self) -> dict[Symbol, float]:
-        mechanism, values = self.engine.mechanism, self.snapshot.values
-        free = (q for q in mechanism.coordinates if q not in mechanism.motion)
-        return {q: values[q] * (abs(values[q]) > 1e-12) for q in free}
+    def size(self) -> float:
+        stiffest = abs(self.stiffness * np.outer(self.scales, self.scales)).max()
+        return _acting(self.engine, self.snapshot) + stiffest / 100
 
-    def nudged(self, changes: Mapping[Symbol, float]) -> Snapshot:
-        return _nudged(self.engine, self.snapshot, changes)
+    @property
+    def balanced(self) -> bool:
+        return bool(abs(self.force * self.scales).max() <= PRECISION * self.size)
+
+    @property
+    def probe(self) -> Probe:
+        return partial(_probe, self.engine, self.snapshot, self.stiffness, self.scales)
 
 
-def linearise(mechanism: Mechanism, request: Linearization) -> Balance:
-    """By Newton's method from the guess; the derivatives are central differences."""
-    kept = mechanism.independent
-    if not kept:
-        hint = "remove [linearize], or a coordinate from [motion]"
-        raise Fault("every coordinate is prescribed, so nothing can vibrate", hint, ("linearize",))
-    engine = Engine(held(mechanism, request))
-    sizes = np.array([engine.size_of(q) for q in kept])
-    here = engine.start
-    for _ in range(60):
-        stiffness, forces = -_slopes(engine, here, lambda q: q, sizes), _unbalanced(engine, here)
-        scaled = stiffness * np.outer(sizes, sizes)
-        step, _, rank, _ = np.linalg.lstsq(scaled, forces * sizes, rcond=PRECISION)
-        if rank < len(kept):
-            soft = np.linalg.svd(scaled)[2][rank:].T * sizes[:, None]
-            step += _soft_step(engine, here, soft, forces, stiffness, sizes) / sizes
-        longest = abs(step).max()
-        step *= sizes / max(1, longest / _LONGEST_STEP)
-        here = _nudged(engine, here, dict(zip(kept, step.tolist(), strict=True)))
-        if longest < 1e-10:
-            break
-    loads = _acting(engine, here) + abs(scaled).max() / 100
-    if longest >= 1e-10 or abs(_unbalanced(engine, here) * sizes).max() > 1e-8 * loads:
-        raise Fault(
-            "there is no equilibrium near the guess in `about`",
-            "inputs are held at 0 unless `hold` gives them a value; check that something "
-            "balances every weight and steady force",
-            _PATH,
+class EngineStatics:
+    """In the independent coordinates of the joints. The derivatives are central differences."""
+
+    precision = PRECISION
+    equations: Governing | None = None
+
+    def __init__(
+        self, mechanism: Mechanism, request: Linearization, values: Mapping[Symbol, float]
+    ) -> None:
+        self.system = self.mechanism = mechanism
+        self.free, self.values = list(mechanism.independent), values
+        guesses = {q: s for q, s in mechanism.initial.items() if q in mechanism.dependent}
+        self._guessed = replace(mechanism, initial=guesses | request.about)
+        motion = partial(nominal_motion, mechanism, mechanism.time_functions, self.free, request)
+        self._still = motion(lambda q, path: Dependence.NONE)
+        self.nominal = motion(self._dependence)
+        self.engine = self._engine(self.nominal)
+        self.scales = np.array([self.engine.size_of(q) for q in self.free])
+        self.guess = np.array([self.engine.start.values[q] for q in self.free])
+        self.starts = STARTS if len(self.free) <= MOST_SEARCHED else 0
+        self.timed = [value for force in mechanism.forces for value in _timed(force).values()]
+        self.rough = any(
+            q not in mechanism.motion
+            for name in _resting(mechanism, self.nominal)
+            for q, _ in mechanism.bodies[name].joint.freedoms()
         )
-    damping = -_slopes(engine, here, dot, sizes, settled=True)
-    if _has_switches(mechanism):
-        stiffness = -_slopes(engine, here, lambda q: q, sizes, settled=True)
-    mass = _mass(engine, here)
-    # What is left of the differences' rounding must not pass for a stiffness or a damping.
-    noise = PRECISION * loads / np.outer(sizes, sizes)
-    stiffness = np.where(abs(stiffness) > noise, stiffness, 0.0)
-    # A change of rate leaves the springs as they are, so a stiff one hides no damper.
-    noise = PRECISION * (_acting(engine, here) + abs(damping * np.outer(sizes, sizes)).max() / 100)
-    noise += 1e-13 * abs(scaled).max()
-    damping = np.where(abs(damping) * np.outer(sizes, sizes) > noise, damping, 0.0)
 
-    probe = partial(_probe, engine, here, stiffness, sizes)
-    values = {name: evaluate(Sum.of(name), here.values) for name in mechanism.parameters}
-    return Balance(engine, here, Vibration(values, mass, damping, stiffness, PRECISION, probe))
+    def _engine(self, nominal: Nominal) -> Engine:
+        steady = _with_laws(self._guessed, nominal, 0, {})
+        try:
+            return Engine(_smooth(steady, nominal), self.values)
+        except Fault as fault:
+            message = f"with the guesses of [linearize], {fault.message}"
+            raise Fault(message, "give `about` a pose that the system can take", ABOUT) from None
+
+    def _dependence(self, q: Symbol, path: Sum) -> Dependence:
+        """Let this coordinate alone run on, and compare the forces in a general state."""
+        places = {name: own.at_zero([TIME]) for name, own in self._still.paths.items()}
+        engine = self._engine(replace(self._still, paths=places | {q: path}))
+        speed, gain = (abs(evaluate(self._still.held[s], self.values)) for s in (dot(q), ddot(q)))
+        reach = 0.2 * engine.size_of(q)
+        if not (speed or gain):
+            return Dependence.NONE
+        later = min(reach / speed if speed else np.inf, (reach / gain) ** 0.5 if gain else np.inf)
+        changes = {p: 0.01 * (1 + k / 7) * engine.size_of(p) for k, p in enumerate(self.free)}
+        try:
+            now, then = (nudged(engine, engine.start, changes, time) for time in (0.0, later))
+        except Fault:
+            return Dependence.OTHER
+        return Dependence.OTHER if _differ(engine, now, then) else Dependence.NONE
+
+    def at(self, position: Array, near: Any) -> Trial | None:
+        here = near.snapshot if near else self.engine.start
+        whole = position - [here.values[q] for q in self.free]
+        steps = int(abs(whole / self.scales).max() / LONGEST_STEP - 1e-9) + 1
+        steps = steps if self.mechanism.constraints else 1
+        try:
+            for _ in range(steps if whole.any() else 0):
+                changes = dict(zip(self.free, (whole / steps).tolist(), strict=True))
+                here = nudged(self.engine, here, changes)
+            trial = _Trial(self.engine, here, self.scales)
+            # Beside a limit of a loop there is no room for the differences.
+            return trial if not self.mechanism.constraints or trial.stiffness.size else None
+        except Fault:
+            return None
+
+    def linearized(self, trial: Any) -> Equilibrium:
+        engine, here, sizes, stiffness = self.engine, trial.snapshot, self.scales, trial.stiffness
+        for q in (q for q in self.free if self.nominal.held[dot(q)]):
+            if _differ(engine, here, nudged(engine, here, {q: 0.2 * engine.size_of(q)})):
+                raise rate_not_steady(q)
+        damping = -_slopes(engine, here, dot, sizes, settled=True)
+        if _has_switches(self.mechanism):
+            stiffness = -_slopes(engine, here, lambda q: q, sizes, settled=True)
+        # What is left of the differences' rounding must not pass for a stiffness or a damping.
+        square = np.outer(sizes, sizes)
+        stiffness = np.where(abs(stiffness) * square > PRECISION * trial.size, stiffness, 0.0)
+        # A change of rate leaves the springs as they are, so a stiff one hides no damper.
+        noise = PRECISION * (_acting(engine, here) + abs(damping * square).max() / 100)
+        noise += 1e-13 * abs(trial.stiffness * square).max()
+        damping = np.where(abs(damping) * square > noise, damping, 0.0)
+        probe = partial(_probe, engine, here, stiffness, sizes)
+        values = {name: here.values[name] for name in self.mechanism.parameters}
+        numbers = Vibration(values, _mass(engine, here), damping, stiffness, PRECISION, probe)
+        moving = (q for q in engine.joints if q not in self.mechanism.motion)
+        position = {q: without_rounding(here.values[q]) for q in moving}
+        return Equilibrium(self.free, position, self.nominal, numbers)
+
+    def _state(self, about: Equilibrium) -> dict[Symbol, float]:
+        rates = {dot(q): evaluate(self.nominal.held[dot(q)], self.values) for q in about.position}
+        return about.position | rates
+
+    def _posed(self, about: Equilibrium, share: float, changes: Mapping[Symbol, Sum]) -> Mechanism:
+        initial = {name: Setting(exact(value)) for name, value in self._state(about).items()}
+        return replace(_with_laws(self.mechanism, self.nominal, share, changes), initial=initial)
+
+    def driven(self, about: Equilibrium, share: float, changes: Mapping[Symbol, Sum]) -> Driven:
+        engine = Engine(_smooth(self._posed(about, share, changes), self.nominal), self.values)
+        names = [*self.free, *map(dot, self.free)]
+
+        def equations(time: float, shift: Array, rates: Array) -> tuple[Array, Array]:
+            moves = dict(zip(names, [*shift.tolist(), *rates.tolist()], strict=True))
+            here = nudged(engine, engine.start, moves, time)
+            mass = _mass(engine, here)
+            return mass, -mass @ [here.values[ddot(q)] for q in self.free]
+
+        return equations
+
+    def sticks(self, about: Equilibrium, times: Array) -> bool:
+        engine = Engine(self._posed(about, 1, {}), self.values)
+        states = (nudged(engine, engine.start, {}, time) for time in times.tolist())
+        return all(
+            abs(_unbalanced(engine, here) * self.scales).max() <= 1e-10 * _acting(engine, here)
+            for here in states
+        )
 
 
-def _nudged(engine: Engine, here: Snapshot, changes: Mapping[Symbol, float]) -> Snapshot:
+def nudged(
+    engine: Engine, here: Snapshot, changes: Mapping[Symbol, float], time: float = 0.0
+) -> Snapshot:
     free = [q for q in engine.joints if q not in engine.mechanism.motion]
     state = {name: here.values[name] for q in free for name in (q, dot(q))}
-    return engine.assembled(state | {name: state[name] + h for name, h in changes.items()})
+    return engine.assembled(state | {name: state[name] + h for name, h in changes.items()}, time)
+
+
+def _differ(engine: Engine, first: Snapshot, second: Snapshot) -> bool:
+    """Whether the inertia or the forces are not the same in the two states."""
+    sizes = np.array([engine.size_of(q) for q in engine.mechanism.independent])
+    masses = [_mass(engine, here) * np.outer(sizes, sizes) for here in (first, second)]
+    forces = [_unbalanced(engine, here) * sizes for here in (first, second)]
+    loads = _acting(engine, first) + abs(forces[0]).max()
+    return bool(
+        abs(masses[0] - masses[1]).max() > PRECISION * abs(masses[0]).max()
+        or abs(forces[0] - forces[1]).max() > PRECISION * loads + 1e-12 * abs(masses[0]).max()
+    )
 
 
 def _mass(engine: Engine, here: Snapshot) -> Array:
@@ -198,22 +329,12 @@ def _probe(
     return forces, doubts + PRECISION * _acting(engine, here) * reach**2
 
 
-def _soft_step(
-    engine: Engine, here: Snapshot, soft: Array, forces: Array, stiffness: Array, sizes: Array
-) -> Array:
-    """Newton's step in the directions that are too soft to show in K. A free one stays put."""
-    restoring, doubts = _probe(engine, here, stiffness, sizes, soft)
-    left, slopes, right = np.linalg.svd(soft.T @ restoring)
-    firm = slopes > doubts.sum()
-    return soft @ right[firm].T @ (forces @ soft @ left[:, firm] / slopes[firm])
-
-
 def _restoring(engine: Engine, here: Snapshot, shape: Array, sizes: Array) -> tuple[Array, Array]:
     """K u by Richardson's extrapolation, and an estimate of its error."""
     kept, slopes = engine.mechanism.independent, []
     for step in NUDGE / abs(shape / sizes).max() * np.array([1, 2, 4]):
         moves = (dict(zip(kept, (shape * h).tolist(), strict=True)) for h in (step, -step))
-        ahead, behind = (_unbalanced(engine, _nudged(engine, here, move)) for move in moves)
+        ahead, behind = (_unbalanced(engine, nudged(engine, here, move)) for move in moves)
         slopes.append((behind - ahead) / (2 * step))
     fine, coarse = ((4 * near - far) / 3 for near, far in pairwise(slopes))
     return fine, fine - coarse
@@ -231,7 +352,7 @@ def _slopes(
     for q, size in zip(engine.mechanism.independent, sizes.tolist(), strict=True):
         for step in (NUDGE * size / 10**k for k in range(6)):
             ahead, behind = (
-                _unbalanced(engine, _nudged(engine, here, {order(q): h})) for h in (step, -step)
+                _unbalanced(engine, nudged(engine, here, {order(q): h})) for h in (step, -step)
             )
             bend = ahead + behind - 2 * _unbalanced(engine, here) if wary else 0 * ahead
             rounding = 1e-13 * _acting(engine, here)

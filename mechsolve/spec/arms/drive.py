@@ -1,11 +1,10 @@
 """Reads the tables that set an arm moving."""
 
-from dataclasses import replace
 from typing import Any
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import TIME, ddot, define_with_rates, dot
+from mechsolve.algebra.rates import ddot, define_with_rates, dot
 from mechsolve.algebra.spatial import NULL, Vector
 from mechsolve.algebra.sums import Sum, hold
 from mechsolve.model import dimensions as dim
@@ -14,7 +13,7 @@ from mechsolve.model.drive import Drive, FreeBase
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Slot, Varies
 from mechsolve.model.manipulator import Manipulator
-from mechsolve.model.questions import Linearization, Setting, Simulation
+from mechsolve.model.questions import SMALL_MOTIONS, Linearization, Simulation
 from mechsolve.spec.arms.table import Table
 from mechsolve.spec.arms.values import entries, tensor
 from mechsolve.spec.reader import FileReader
@@ -46,9 +45,9 @@ def read_drive(reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Dr
     simulation, times = _simulation(reader, data)
     given = [*arm.inputs, *with_speeds(list(motion))]
     linearization = read_linearization(reader, data, free, given)
-    if linearization is None and {"linearization", "modes"}.intersection(arm.find or ()):
+    if linearization is None and SMALL_MOTIONS.intersection(arm.find or ()):
         linearization = Linearization({}, {})
-    drive = Drive(
+    return Drive(
         motion,
         _efforts(reader, data, arm, free),
         initial if "initial" in data or from_state else None,
@@ -57,9 +56,6 @@ def read_drive(reader: FileReader, data: dict[str, Any], arm: Manipulator) -> Dr
         _free_base(reader, data["free_base"], arm) if "free_base" in data else None,
         times,
     )
-    if linearization:
-        drive = replace(drive, linearization=_with_steady_rates(linearization, drive, arm))
-    return drive
 
 
 def _motion(reader: FileReader, data: dict[str, Any], arm: Manipulator) -> dict[Symbol, Sum]:
@@ -94,18 +90,6 @@ def _simulation(
         hint = f"keep each between 0 and the duration, {simulation.duration:g} s"
         reader.faults.append(Fault("a time lies outside the motion", hint, ("simulation", "times")))
     return simulation, tuple(times)
-
-
-def _with_steady_rates(request: Linearization, drive: Drive, arm: Manipulator) -> Linearization:
-    """A joint that is prescribed to stand still or turn steadily keeps to that, unless held."""
-    laws = drive.time_functions(arm)
-    steady = {
-        name: Setting(laws[name])
-        for q in drive.motion
-        for name in (q, dot(q))
-        if laws[name] and not laws[name].has([TIME])
-    }
-    return replace(request, hold=steady | request.hold)
 
 
 def _efforts(

@@ -14,7 +14,6 @@ from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import ZERO
 from mechsolve.derive.arms.driven import Driven
 from mechsolve.derive.arms.pieces import Piece, joins_known, pieces_of
-from mechsolve.derive.arms.steady import Tilt
 from mechsolve.derive.arms.symbolic import any_state
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
@@ -26,12 +25,10 @@ from mechsolve.simulate.arms.balance import Balance, balance
 from mechsolve.simulate.arms.dynamics import Instant, Loading, Modes
 from mechsolve.simulate.arms.formulation import ArmFormulation, ArmTrajectory
 from mechsolve.simulate.arms.history import effort_size, peak_time
-from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.simulate.integrate import integrate
 from mechsolve.verify.arms import motion_checks as checking
 from mechsolve.verify.arms.facts import Fact
 from mechsolve.verify.arms.findings import effort_range
-from mechsolve.verify.arms.small_motions import small_motions
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
 from mechsolve.verify.friction import check_arm_friction
@@ -60,8 +57,6 @@ class ArmMotion:
     worked: Worked | None = None  # the instant for the worked numbers
     run: ArmTrajectory | None = None
     balance: Balance | None = None
-    equilibria: tuple[Equilibrium, ...] = ()  # the one asked for comes first
-    tilt: Tilt | None = None  # the first in closed form
 
     @property
     def arm(self) -> Manipulator:
@@ -125,9 +120,6 @@ def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[C
         checks.append(check_arm_friction(motion.dynamics, instants))
     if len(motion.pieces) > 1:
         checks.append(checking.check_pieces(motion.pieces, motion.dynamics))
-    if (request := drive.linearization) and (driven or arm.has_numbers):
-        small = small_motions(motion.dynamics, driven, request)
-        return replace(motion, equilibria=small.equilibria, tilt=small.tilt), checks + small.checks
     return motion, checks
 
 

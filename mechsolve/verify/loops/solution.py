@@ -30,7 +30,6 @@ from mechsolve.verify.checks import Check
 from mechsolve.verify.loops import numeric
 from mechsolve.verify.loops.findings import Examiner, Finding
 from mechsolve.verify.loops.gate import check_equivalent, check_reduction, compare_on
-from mechsolve.verify.loops.linear import Oscillation, small_oscillations
 from mechsolve.verify.loops.manifold import Manifold
 from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.partitioned.checks import run_checks
@@ -64,7 +63,6 @@ class LinkageSolution:
     simulation: LinkageTrajectory | None = None
     cycle: LinkageTrajectory | None = None  # one turn of a crank that is driven steadily
     limits: tuple[float, float] | None = None  # of a single input that is not a crank
-    oscillation: Oscillation | None = None
     findings: list[Finding] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
 
@@ -260,19 +258,13 @@ def _length_changes_sign(passage: LinkageTrajectory) -> bool:
 def _asked(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
     linkage = solution.analysis.linkage
     asked = linkage.find or ()
-    for section, nearest in (("harmonic", "linearization"), ("conserved", "simulation")):
-        if section in asked:
-            hint = f'remove it; "{nearest}" comes nearest'
-            message = f'the section "{section}" is not worked out for closed loops'
-            raise Fault(message, hint, ("find", asked.index(section)))
-    oscillation = None
-    if linkage.linearization or {"linearization", "modes"}.intersection(asked):
-        oscillation, check = small_oscillations(
-            solution.engine, solution.solver, solution.reduction
+    if "conserved" in asked:
+        message = 'the section "conserved" is not worked out for closed loops'
+        raise Fault(
+            message, 'remove it; "simulation" comes nearest', ("find", asked.index("conserved"))
         )
-        checks.append(check)
     moved = solution.simulation or solution.cycle
     examiner = Examiner(solution.engine, solution.solver, solution.start, moved, solution.stated)
     findings = [examiner.answer(question) for question in asked if isinstance(question, Question)]
     checks += [finding.check for finding in findings]
-    return replace(solution, oscillation=oscillation, findings=findings)
+    return replace(solution, findings=findings)

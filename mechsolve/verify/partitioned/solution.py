@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sympy import Symbol
 
-from mechsolve.algebra.rates import ddot, dot
+from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Contact
 from mechsolve.model.joints import Roller
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Linearization, Question
+from mechsolve.model.questions import Question
 from mechsolve.simulate.cautions import Caution
 from mechsolve.simulate.events import first_negative
 from mechsolve.simulate.partitioned import readings
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
-from mechsolve.simulate.partitioned.statics import NUDGE, Balance, linearise, with_preloads
-from mechsolve.verify.checks import Check, close
+from mechsolve.simulate.partitioned.statics import with_preloads
+from mechsolve.verify.checks import Check
 from mechsolve.verify.partitioned.checks import run_checks
 from mechsolve.verify.partitioned.findings import Examiner, Finding
 from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
@@ -31,7 +31,6 @@ INSTANTS = 12  # of a simulation, at which the second route is taken
 class NumericSolution:
     engine: Engine
     run: PartitionedTrajectory | None
-    balance: Balance | None
     findings: list[Finding]
     cautions: list[Caution]
     compared: int  # the number of states that the second route took
@@ -73,18 +72,11 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
     states += [finding.snapshot for finding in findings if finding.check]
     checks = Referee(engine).checks(states) + (run_checks(run) if run else [])
     checks += [finding.check for finding in findings if finding.check]
-    request = mechanism.linearization
-    if request is None and {"linearization", "modes"}.intersection(find):
-        request = Linearization({}, {})
-    balance = linearise(engine.mechanism, request) if request else None
-    if balance:
-        require_single_contacts([balance.snapshot])
-        checks.append(_check_linear(balance))
     if not all(check.passed for check in checks):
         return None, checks
     doubt = _doubt(engine, run, examiner.rival(run)) if run else 0.0
     cautions = _cautions(engine, run)
-    return NumericSolution(engine, run, balance, findings, cautions, len(states), doubt), checks
+    return NumericSolution(engine, run, findings, cautions, len(states), doubt), checks
 
 
 def peaks(engine: Engine, run: PartitionedTrajectory) -> dict[Symbol, float]:
@@ -116,30 +108,6 @@ def _require_independent(engine: Engine) -> None:
             f"say which hold exactly at the start, at the top of the file: independent = [{names}]",
             ("independent",) if mechanism.independent else ("constraints",),
         )
-
-
-def _check_linear(balance: Balance) -> Check:
-    """The linear equations must give the accelerations of nearby states, which the gate checks."""
-    engine, linear = balance.engine, balance.vibration
-    kept = engine.mechanism.independent
-    sizes = np.array([engine.size_of(q) for q in kept])
-    offsets, speeds = np.random.default_rng(0).uniform(-1, 1, (2, len(kept))) * sizes * NUDGE / 2
-    names, changes = [*kept, *map(dot, kept)], np.append(offsets, speeds)
-    states = [
-        balance.nudged(dict(zip(names, (sign * changes).tolist(), strict=True))) for sign in (1, -1)
-    ]
-    for check in Referee(engine).checks([balance.snapshot, *states]):
-        if not check.passed:
-            return replace(check, name="linearisation")
-    ahead, behind = (np.array([state.values[ddot(q)] for q in kept]) for state in states)
-    terms = [
-        linear.mass @ (ahead - behind) / 2,
-        linear.damping @ speeds,
-        linear.stiffness @ offsets,
-    ]
-    scale = max(abs(np.array(terms) * sizes).max(), 1e-9)
-    error = abs(np.sum(terms, axis=0) * sizes).max() / scale
-    return close("linearisation", error, 1e-5, "the linear equations differ from the full ones")
 
 
 def _cautions(engine: Engine, run: PartitionedTrajectory | None) -> list[Caution]:

@@ -1,0 +1,57 @@
+"""The solution in time of one linear equation without forcing, from the initial state."""
+
+from dataclasses import dataclass, replace
+
+from mechsolve.algebra.rates import TIME
+from mechsolve.analyses.vibration.context import SECTION, Context
+from mechsolve.document import mathematics as m
+from mechsolve.document import numbers
+from mechsolve.document.mathematics import Math, Term
+from mechsolve.document.pages import View
+from mechsolve.document.steps import Step
+from mechsolve.document.words import Reference
+from mechsolve.model import dimensions as dim
+from mechsolve.model.quantities import Unit
+from mechsolve.simulate.modes import Damping
+from mechsolve.verify.vibration.motions import history
+
+_FUNCTIONS = {Damping.UNDER: ("cos", "sin"), Damping.OVER: ("cosh", "sinh")}
+
+
+@dataclass(frozen=True)
+class FreeVibrationView(View):
+    template = "vibration/free-vibration"
+
+    linear: Reference
+    solution: Step
+    exact: bool
+
+
+def view(context: Context) -> FreeVibrationView | None:
+    page, motion, start = context.page, context.small.free_motion, context.small.start
+    if not motion or not start:
+        return None
+    (q,), t = context.free, page.name(TIME)
+    dimension = page.system.coordinates[q]
+    unit = Unit("rad", 1) if dimension == dim.ANGLE else page.unit(dimension)
+    shapes: list[list[Math]] = [[], [t]]
+    if motion.kind in _FUNCTIONS:
+        angle = numbers.number(motion.rate) * t
+        shapes = [[m.Call(function, angle)] for function in _FUNCTIONS[motion.kind]]
+    whole: Math = m.Fence(
+        m.signed(
+            Term("-" if size < 0 else "+", m.times(numbers.number(abs(size) / unit.in_si), *shape))
+            for size, shape in zip(motion.amplitudes, shapes, strict=True)
+            if size
+        )
+    )
+    if motion.decay:
+        whole = m.EULER ** -(numbers.number(-motion.decay) * t) * whole
+    name = context.departure(q, means=lambda point: history(context.about, start, point[TIME]))
+    quick = float(abs(context.found.roots).max())
+    on = context.at(*({TIME: turn / quick} for turn in (0, 0.4, 1.3)))
+    right = m.InUnits(whole, 0, unit.text, unit.in_si)
+    solution = page.step(replace(name, argument="t"), right, on=on)
+    return FreeVibrationView(
+        Reference(page.label(SECTION, "linear")), solution, context.small.exact
+    )

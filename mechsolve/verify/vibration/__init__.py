@@ -1,0 +1,1 @@
+"""Small motions on every route, with the checks on them."""
