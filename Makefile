@@ -6,7 +6,7 @@ LOWEST_TESTS := \
   tests/partitioning/test_partitioning_method.py tests/trusses/test_truss_sensitivities.py \
   tests/workspaces/test_continuation.py
 
-.PHONY: manual test lowest lint bench tex clean
+.PHONY: manual test lowest lint bench faults tex clean
 
 manual: .venv/ready tex
 	$(BIN)/mechsolve build problems --out build
@@ -31,6 +31,9 @@ lint: .venv/ready
 bench: .venv/ready tex
 	$(BIN)/pip install -q -e '.[bench]'
 	$(BIN)/python -m benchmarks
+
+faults: .venv/ready
+	$(BIN)/python -m faults
 
 .venv/ready: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \

@@ -1,0 +1,1 @@
+"""Plants one-token faults in the code that makes printed mathematics, and counts those stopped."""
