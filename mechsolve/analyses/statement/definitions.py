@@ -61,7 +61,8 @@ def _definition(page: Page, name: Symbol, formula: Sum) -> Step:
     own, members = page.system.parameters[name], [page.name(name), page.math(formula)]
     if own.value is None:
         return page.step(*members, on=page.unconstrained)
-    unit = page.system.units.telling(own) if own.unit else page.unit(own.dimension)
+    units = page.system.units
+    unit = units.telling(own) if own.unit or not own.dimension else units.preferred(own.dimension)
     return page.step(*members, numbers.quantity(own.value, unit), on=page.given)
 
 

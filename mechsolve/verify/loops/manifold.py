@@ -59,7 +59,7 @@ class Manifold:
         self.conditioning = 0.0 if len(fit.slack) else fit.conditioning
         self.reach = 0.05 * self.conditioning**2
         lengths = [abs(x) for gap in self._gaps for x in (evaluate(term, start) for term in gap)]
-        self._length = max(lengths, default=1.0) or 1.0
+        self.length = max(lengths, default=1.0) or 1.0
         self._points: list[NearbyPoint] = []
 
     def _jacobian(self, point: Mapping[Symbol, Any]) -> np.ndarray:
@@ -69,7 +69,7 @@ class Manifold:
         return self._solver.rates.at(dict.fromkeys(linkage.rates, 0.0) | pose)[:, :-1]
 
     def unit(self, q: Symbol) -> float:
-        return self._length if self.analysis.linkage.coordinates[q].length else 1.0
+        return self.length if self.analysis.linkage.coordinates[q].length else 1.0
 
     def __call__(self) -> Iterator[NearbyPoint]:
         """The inputs, their rates and the forces are all arbitrary."""
@@ -110,7 +110,7 @@ class Manifold:
         point.update({q: mpmath.mpf(rough[0][q]) for q in self._dependent})
         for _ in range(MOST_STEPS):
             gaps = [evaluate(gap, point, mpmath) for gap in self._gaps]
-            if max(map(abs, gaps)) < 1e4 * mpmath.mp.eps * self._length:
+            if max(map(abs, gaps)) < 1e4 * mpmath.mp.eps * self.length:
                 return True
             steps = _corrected(self._jacobian(point), gaps)
             for q, step in zip(self._dependent, steps, strict=True):
