@@ -41,3 +41,14 @@ def nearby(value: Sum, variables: Iterable[Symbol], values: Mapping[Symbol, floa
         if symbols_in(call) <= values.keys() and (test := evaluate(argument(call), values)):
             return nearby(branch(value, call, 1 if test > 0 else -1), variables, values)
     return value
+
+
+def jumps_in(value: Sum, rates: Iterable[Symbol]) -> list[Expr]:
+    """The steps and signs of any of the rates, unless the value is 0 there, as sign(v) v² is."""
+    calls = (call for call in switches(value, rates) if isinstance(call, Sign | Step))
+    return [
+        call
+        for call in calls
+        if argument(call).lone_symbol is None
+        or (branch(value, call, 1) - branch(value, call, -1)).at_zero(symbols_in(call))
+    ]

@@ -11,6 +11,18 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model.system import System
 
 
+class RoughContact(NamedTuple):
+    """Its friction is μ_k N against the speed, or at rest whatever up to μ_s N keeps it there."""
+
+    force: Symbol
+    mu_kinetic: Sum
+    mu_static: Sum
+    normal: Sum
+    speed: Sum
+    acceleration: Sum
+    two_sided: bool = True  # whether N stands for the size of a force that may press either way
+
+
 @dataclass(frozen=True)
 class Equations:
     """The verified equations.
@@ -27,6 +39,8 @@ class Equations:
     definitions: Mapping[Symbol, Sum] = field(default_factory=dict)
     initial: Mapping[Symbol, float] = field(default_factory=dict)  # what is absent is 0
     remark: str = ""  # where they stop holding
+    # Each has its law of sliding among the rows, by the name of its force.
+    contacts: Sequence[RoughContact] = ()
 
 
 class Column(NamedTuple):

@@ -23,14 +23,12 @@ _BASE_COLUMNS = (
 def of_motion(driven: Driven) -> Equations:
     arm, given = driven.arm, driven.drive.initial or {}
     known = {name: s.value for name, s in given.items() if s.value.symbols <= arm.values.keys()}
-    rubs = any(link.coulomb for link in arm.links if link.coordinate in driven.rows)
     return Equations(
         arm,
         {q.name: row for q, row in driven.rows.items()},
         list(driven.rows),
         definitions=driven.drive.time_functions(arm),
         initial={name: evaluate(value, arm.values) for name, value in known.items()},
-        remark="These hold while the joints slide; dry friction may hold one at rest." * rubs,
     )
 
 

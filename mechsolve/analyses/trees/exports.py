@@ -1,12 +1,12 @@
 """A tree's verified equations and its motion, for terminals and programs."""
 
 from mechsolve.algebra.functions import Sign
-from mechsolve.algebra.rates import TIME, with_rates
+from mechsolve.algebra.rates import TIME, dot, with_rates
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, hold
 from mechsolve.document.plots import Animation
 from mechsolve.model import dimensions as dim
-from mechsolve.model.products import Column, Equations, Motion
+from mechsolve.model.products import Column, Equations, Motion, RoughContact
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.solution import Solution
 
@@ -21,19 +21,24 @@ def equations(solution: Solution) -> Equations:
         found = derivation.newton_euler.unknowns
         drives = derivation.names.drives.items()
         rows = {q.name: Equation(Sum.of(d), derivation.finished(found[d])) for q, d in drives}
-    remark = "They hold while every rough slider slides; sticking is left out." * bool(
-        derivation.friction_contacts
-    )
+    remark = ""
     for contact in derivation.friction_contacts:
         law = contact.sliding
         if derivation.sliding_friction is None:
             normal = hold(contact.normal) * (-1 if start.get(contact.normal_name, 1) < 0 else 1)
             law = hold(contact.mu_kinetic) * normal * Sum.of(Sign(contact.speed.expr))
-            remark += f" {contact.normal_name} must keep the sign that it starts with."
+            if not contact.speed.has(map(dot, mechanism.independent)):
+                remark = f"{contact.normal_name} must keep the sign that it starts with."
         rows[contact.force.name] = Equation(Sum.of(contact.force), law)
     frictions = [contact.force for contact in derivation.friction_contacts]
     functions = mechanism.time_functions
-    return Equations(mechanism, rows, mechanism.independent, frictions, functions, start, remark)
+    contacts = [
+        RoughContact(c.force, c.mu_kinetic, c.mu_static, c.normal, c.speed, c.acceleration)
+        for c in derivation.friction_contacts
+    ]
+    return Equations(
+        mechanism, rows, mechanism.independent, frictions, functions, start, remark, contacts
+    )
 
 
 def motion(run: Trajectory) -> Motion[Animation]:

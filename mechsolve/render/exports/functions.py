@@ -4,6 +4,7 @@ import keyword
 import re
 import sys
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sympy import Symbol
 
@@ -13,14 +14,27 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.syntax import to_syntax
 from mechsolve.model.products import Equations
 from mechsolve.render.document import code
+from mechsolve.render.exports.friction import with_contacts
 
 _OWN_WORDS = """
     state parameters given matrix load solved rates numpy sqrt PARAMETERS INITIAL STATE nargin NaN
     fieldnames struct double case catch classdef elseif end function otherwise parfor persistent
     spmd switch do until endif endfor endwhile endfunction endswitch field
+    contacts Contact with_friction namedtuple AT_REST
 """
 _TAKEN = {*FUNCTIONS, *keyword.kwlist, *_OWN_WORDS.split()}
 _VARIABLE = re.compile(r"(?<![\w.])[A-Za-z]\w*\b(?!\()")
+
+
+class _Contact(NamedTuple):
+    """As code. A linear function of the unknowns is its coefficients and then the rest."""
+
+    speed: str
+    mu_kinetic: str
+    mu_static: str
+    two_sided: bool
+    normal: list[str]
+    acceleration: list[str]
 
 
 def function_name(problem: str) -> str:
@@ -34,14 +48,22 @@ def state_function(equations: Equations, language: str, problem: str) -> str:
     """`language` is python or matlab. Only checked names and numbers reach the code."""
     coordinates, system = equations.coordinates, equations.system
     state = [*coordinates, *map(dot, coordinates)]
-    unknowns = [*map(ddot, coordinates), *equations.unknowns]
-    rows = [row.residual for row in equations.rows.values()]
-    steps, given = _in_order(equations, rows, {TIME, *state, *unknowns})
+    rows, contacts = with_contacts(equations)
+    frictions = [contact.force for contact in contacts]
+    others = [name for name in equations.unknowns if name not in frictions]
+    unknowns = [*map(ddot, coordinates), *others, *frictions]
+    parts = [
+        p for c in contacts for p in (c.mu_kinetic, c.mu_static, c.normal, c.speed, c.acceleration)
+    ]
+    steps, given = _in_order(equations, rows + parts, {TIME, *state, *unknowns})
     names = _safe_names([TIME, *state, *steps, *given])
 
     def text(value: Sum) -> str:
         written = _VARIABLE.sub(lambda m: names.get(m[0], m[0]), to_syntax(value))
         return written.replace("^", "**") if language == "python" else written
+
+    def linear(value: Sum) -> list[str]:
+        return [*(text(value.diff(name)) for name in unknowns), text(value.at_zero(unknowns))]
 
     # What is no parameter is an input, such as a joint's torque.
     values = {s: system.values.get(s) if s in system.parameters else 0.0 for s in given}
@@ -57,6 +79,15 @@ def state_function(equations: Equations, language: str, problem: str) -> str:
         unknowns=[s.name for s in unknowns],
         matrix=[[text(row.diff(s)) for s in unknowns] for row in rows],
         load=[text(-row.at_zero(unknowns)) for row in rows],
+        contacts=[
+            _Contact(
+                *map(text, (c.speed, c.mu_kinetic, c.mu_static)),
+                c.two_sided,
+                linear(c.normal),
+                linear(c.acceleration),
+            )
+            for c in contacts
+        ],
     )
 
 
