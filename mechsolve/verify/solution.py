@@ -21,6 +21,7 @@ from mechsolve.verify.checks import Check, vanishes
 from mechsolve.verify.findings import Finding
 from mechsolve.verify.friction import check_joint_friction
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
+from mechsolve.verify.initial_rates import require_tree_rates
 from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.moments import friction_instants
 from mechsolve.verify.numeric import check_energy
@@ -58,6 +59,7 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     derivation = finish(methods)
     require_inertia(derivation)
     require_pressure(derivation)
+    require_tree_rates(derivation)
     checks.append(check_forms(derivation))
     start, trajectory = _motion(derivation)
     if mechanism.lengths_keep_sign and trajectory and _length_changes_sign(trajectory):

@@ -1,11 +1,8 @@
 """The route of a mechanism with closed loops."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.analysis import Route, Work
 from mechsolve.analyses.linkages import exports
@@ -36,7 +33,7 @@ class LinkageRoute(Route[LinkageSolution, LinkagePage]):
             raise _dead_centre(problem.system, stop) from None
 
     def warnings(self, solution: LinkageSolution) -> Iterable[Fault]:
-        return [*_unguessed(solution), *_unused_rates(solution), *cautions(solution.cautions)]
+        return [*_unguessed(solution), *cautions(solution.cautions)]
 
     def text(self, solution: LinkageSolution, formula: Sum) -> str:
         return solution.analysis.tree.text(formula)
@@ -83,18 +80,6 @@ def _unguessed(solution: LinkageSolution) -> Iterator[Fault]:
                 f"it is taken with {pose_words(linkage, {q: values[q] for q in joints})}",
                 f"to choose, give {joints[-1]} a rough value in [initial]",
                 ("constraints", index),
-            )
-
-
-def _unused_rates(solution: LinkageSolution) -> Iterator[Fault]:
-    linkage, values = solution.analysis.linkage, solution.start.values
-    for q in linkage.dependent if solution.stated else ():
-        given = evaluate(linkage.initial_value(dot(q)), values)
-        if given and not math.isclose(given, values[dot(q)], rel_tol=0.01):
-            yield Fault(
-                f"the loops fix {dot(q)} at {values[dot(q)]:.4g} (SI), so this value is not used",
-                f"remove it; or to start at this rate, make {q} independent or drive it",
-                ("initial", dot(q).name),
             )
 
 

@@ -27,6 +27,7 @@ from mechsolve.simulate.loops.limits import input_limits
 from mechsolve.simulate.loops.work import VirtualWork, virtual_work
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check
+from mechsolve.verify.initial_rates import require_rates
 from mechsolve.verify.loops import numeric
 from mechsolve.verify.loops.findings import Examiner, Finding
 from mechsolve.verify.loops.gate import check_equivalent, check_reduction, compare_on
@@ -71,6 +72,8 @@ def solve(mechanism: Mechanism) -> tuple[LinkageSolution | None, list[Check]]:
     """There is a solution only if every check has passed."""
     engine, stated = _assembled(with_preloads(mechanism))
     _require_independent(engine)
+    if stated:
+        require_rates(mechanism, engine.start.values)
     analysis = analyse(as_linkage(engine.mechanism, engine.start.values, engine.start.position))
     require_mesh(analysis.tree.newton_euler.movement, engine.start.values)
     solver = Solver(analysis, engine.redundancy)

@@ -19,6 +19,7 @@ from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 from mechsolve.simulate.partitioned.statics import with_preloads
 from mechsolve.verify.checks import Check
+from mechsolve.verify.initial_rates import require_rates
 from mechsolve.verify.partitioned.checks import run_checks
 from mechsolve.verify.partitioned.findings import Examiner, Finding
 from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
@@ -60,6 +61,7 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
         mechanism = replace(mechanism, initial=mechanism.linearization.about)
     engine = Engine(with_preloads(mechanism))
     _require_independent(engine)
+    require_rates(mechanism, engine.start.values)
     run = engine.run(settings.duration, settings.tolerance) if settings else None
     states = [engine.start]
     require_single_contacts(run.instants[::2] if run else states)
