@@ -1,9 +1,12 @@
 """Which mechanisms are past the size at which algebra is worth reading."""
 
+from mechsolve.algebra.rates import dot
+from mechsolve.algebra.switches import jumps_in
 from mechsolve.model.constraints import Closure
-from mechsolve.model.forces import NumericForce
+from mechsolve.model.forces import AppliedForce, AppliedTorque, Damper, NumericForce
 from mechsolve.model.joints import Fixed, Joint, Rolling, Rough, Skidding, Slider
 from mechsolve.model.mechanism import Body, Mechanism
+from mechsolve.model.questions import Question
 
 MOST_BODIES_IN_LOOPS = 6
 MOST_LOOPS = 3
@@ -17,7 +20,8 @@ def is_numeric(mechanism: Mechanism) -> bool:
     if mechanism.has_loops:
         loops = sum(isinstance(constraint, Closure) for constraint in mechanism.constraints)
         large = len(mechanism.bodies) > MOST_BODIES_IN_LOOPS or loops > MOST_LOOPS
-        return large or any(_rubs_intricately(body.joint) for body in mechanism.bodies.values())
+        intricate = any(_rubs_intricately(body.joint) for body in mechanism.bodies.values())
+        return large or intricate or _may_stick_by_sign(mechanism)
     swings = any(_swings(mechanism, body) for body in mechanism.bodies.values())
     most = MOST_SWINGING_FREEDOMS if swings else MOST_FREEDOMS
     return mechanism.has_numbers and len(mechanism.independent) > most
@@ -28,6 +32,25 @@ def _rubs_intricately(joint: Joint) -> bool:
     if not isinstance(joint, Rough) or not (joint.friction or isinstance(joint, Skidding)):
         return False
     return not isinstance(joint, Slider) or joint.static_friction is not None
+
+
+def _may_stick_by_sign(mechanism: Mechanism) -> bool:
+    """Whether a free linkage may be at rest under friction that is typed with sign() or step()."""
+    if not (mechanism.independent and mechanism.has_numbers):
+        return False
+    waits = any(isinstance(entry, Question) and entry.when for entry in mechanism.find or ())
+    moving = all(mechanism.initial_value(dot(q)) for q in mechanism.independent)
+    if moving and not (waits or mechanism.simulation):
+        return False
+    rates = [dot(q) for q in mechanism.coordinates if q not in mechanism.motion]
+    return any(
+        jumps_in(force.value, rates)
+        if isinstance(force, AppliedForce | AppliedTorque)
+        else isinstance(force, Damper)
+        and force.law
+        and jumps_in(force.law.value, [force.law.variable])
+        for force in mechanism.forces
+    )
 
 
 def _swings(mechanism: Mechanism, body: Body) -> bool:

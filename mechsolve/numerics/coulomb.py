@@ -103,6 +103,16 @@ class Friction:
         """The most friction that each slider can supply at rest."""
         return self.mu_static * abs(self._normals @ np.append(unknowns, 1))
 
+    def free_forces(self, modes: Modes) -> Array:
+        """In its columns, the changes of the stuck contacts' friction that no equation notices."""
+        stuck = [self.size + k for k, mode in enumerate(modes) if not mode]
+        columns = self.motion[:, stuck]
+        _, sizes, ways = np.linalg.svd(np.vstack([columns, np.zeros((len(stuck), len(stuck)))]))
+        found = np.zeros((len(self.units), int((sizes < 1e-7).sum())))
+        found[stuck] = ways[sizes < 1e-7].T
+        found = (found * self.units[:, None])[self.size :]
+        return found / np.linalg.norm(found, axis=0)
+
     def _solutions(self, modes: Modes) -> list[Array]:
         """|N| makes the equations piecewise linear, so each sign of each N is tried."""
         sliding = np.abs(modes)

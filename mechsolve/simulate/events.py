@@ -53,11 +53,14 @@ def greatest(trajectory: Trajectory, quantity: Sum | Signal) -> float:
     # A level stretch begins at the start or at a change, though rounding puts its crests later.
     levels = np.searchsorted(times, [0.0, *trajectory.changes]).clip(max=len(times) - 1)
     found = [(float(history[index]), float(times[index])) for index in levels]
+    rounding = 1e-12 * abs(history).max()
     for index in {*highest, *peaks[:3]}:
-        bounds = times[max(index - 1, 0)], times[min(index + 1, len(times) - 1)]
-        time, least = lowest(lambda time: -signal(trajectory.at(time)), *bounds)
-        sampled = float(history[index]), float(times[index])
-        found.append((-least, time) if -least > sampled[0] + 1e-12 * abs(sampled[0]) else sampled)
+        near = slice(max(index - 1, 0), index + 2)
+        best = float(history[index]), float(times[index])
+        if np.ptp(history[near]) > rounding:
+            time, least = lowest(lambda t: -signal(trajectory.at(t)), *times[near][[0, -1]])
+            best = (-least, time) if -least > best[0] + rounding else best
+        found.append(best)
     top = max(found)[0]
     return min(time for height, time in found if height >= top - 1e-8 * abs(history).max())
 

@@ -101,3 +101,15 @@ def self_stresses(kinematics: Kinematics, pose: Pose) -> Array:
     if pose.pivot < _FLAT:
         rank = min(rank - 1, int((sizes > 10 * _FLAT).sum()))
     return left[:, rank:]
+
+
+def free_frictions(kinematics: Kinematics, pose: Pose, modes: Modes) -> tuple[Array, Array]:
+    """In their columns, the stuck friction forces that statics cannot fix, and the multipliers
+    that balance them."""
+    sliders = kinematics.system.sliders
+    assert sliders
+    law = Friction(friction_rows(kinematics, pose), sliders.mu_kinetic, sliders.mu_static)
+    free = law.free_forces(modes)
+    if not free.size:
+        return free, np.zeros((len(kinematics.system.constant), 0))
+    return free, multipliers(kinematics, pose, _travel(kinematics, pose)[:, :-1].T @ free)

@@ -201,7 +201,7 @@ class Engine:
 
     def _require_normals(self, snapshot: Snapshot) -> None:
         for name in self.model.rough:
-            if not snapshot.is_determined(self.model.rows_of(name)[:1]):
+            if snapshot.is_redundant(self.model.rows_of(name)[:1]):
                 raise Fault(
                     f'the normal force on "{name}" is statically indeterminate, '
                     "and so is its friction",

@@ -89,7 +89,7 @@ def _contact(mechanism: Mechanism, name: str, quantity: str) -> Reading:
         return load
     body = mechanism.bodies[name]
     if quantity == "friction" and getattr(body.joint, "friction", None):
-        return Reading(lambda s: s.frictions.get(name, 0.0), dim.FORCE, True)
+        return Reading(lambda s: _known(s.frictions.get(name, 0.0)).real, dim.FORCE, True)
     reactions = body.joint.support(Turn(Sum.of(PARENT_ANGLE)), body.shape).reactions
     stem = "N" if quantity == "normal" else "f"
     direction = next((reaction.direction for reaction in reactions if reaction.stem == stem), None)

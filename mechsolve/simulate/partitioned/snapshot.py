@@ -7,10 +7,16 @@ from functools import cached_property
 import numpy as np
 from sympy import Symbol
 
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.numerics.partitioning.dynamics import Response, multipliers, self_stresses
+from mechsolve.numerics.partitioning.dynamics import (
+    Response,
+    free_frictions,
+    multipliers,
+    self_stresses,
+)
 from mechsolve.numerics.partitioning.kinematics import Kinematics
 from mechsolve.numerics.partitioning.system import Array, Indices, OfState
 from mechsolve.simulate.formulation import Mode
@@ -75,7 +81,7 @@ class Gauges:
 
 
 class Snapshot:
-    """A force that redundant constraints or a singular pose leave undetermined is None."""
+    """A force that a redundancy, stuck friction or a singular pose leaves undetermined is None."""
 
     def __init__(
         self,
@@ -158,20 +164,40 @@ class Snapshot:
         return multipliers(self.kinematics, self.pose, needed)
 
     @cached_property
-    def self_stresses(self) -> Array:
+    def redundancies(self) -> Array:
+        """The self-stresses of the constraints alone."""
         return self_stresses(self.kinematics, self.pose)
+
+    @cached_property
+    def _slack(self) -> tuple[Array, Array]:
+        """In their columns, changes of the friction forces and of the multipliers that balance."""
+        none = np.zeros((len(self.mode.slips), self.redundancies.shape[1]))
+        if 0 not in self.mode.slips or self._is_setting_off():
+            return none, self.redundancies
+        frictions, stresses = free_frictions(self.kinematics, self.pose, self.mode.slips)
+        return np.hstack([none, frictions]), np.hstack([self.redundancies, stresses])
+
+    def _is_setting_off(self) -> bool:
+        """Whether a drive only passes through rest, so that friction holds nothing for any time."""
+        laws, now = self.model.mechanism.time_functions, self.time
+        for q in self.model.mechanism.motion:
+            at, after = (self.model.values | {TIME: t} for t in (now, now + 1e-4 * (1 + now)))
+            if 1e3 * abs(evaluate(laws[dot(q)], at)) < abs(evaluate(laws[dot(q)], after)):
+                return True
+        return False
 
     def admissible(self) -> "Snapshot":
         """The same, but with one of the many sets of forces in place of each None."""
         chosen = Snapshot(self.gauges, self.kinematics, self.response, self.mode, self.jumps)
-        chosen.self_stresses = self.self_stresses[:, :0]
+        chosen._slack = np.zeros((len(self.mode.slips), 0)), self.redundancies[:, :0]
         return chosen
 
-    def is_determined(self, rows: list[int]) -> bool:
-        return bool(abs(self.self_stresses[rows]).max(initial=0) < _FREE_OF_STRESS)
+    def is_redundant(self, rows: list[int]) -> bool:
+        return bool(abs(self.redundancies[rows]).max(initial=0) >= _FREE_OF_STRESS)
 
     def _multiplier(self, row: int) -> float | None:
-        return float(self._multipliers[row]) + 0.0 if self.is_determined([row]) else None
+        loose = abs(self._slack[1][row]).max(initial=0) >= _FREE_OF_STRESS
+        return None if loose else float(self._multipliers[row]) + 0.0
 
     @cached_property
     def constraint_forces(self) -> list[tuple[float | None, ...]]:
@@ -192,9 +218,11 @@ class Snapshot:
         return found
 
     @cached_property
-    def frictions(self) -> dict[str, float]:
+    def frictions(self) -> dict[str, float | None]:
         """Positive where it resists a positive slip."""
-        return dict(zip(self.model.rough, self.response.frictions.tolist(), strict=True))
+        loose = (abs(self._slack[0]) >= _FREE_OF_STRESS).any(axis=1)
+        forces = zip(self.model.rough, self.response.frictions.tolist(), loose, strict=True)
+        return {name: None if is_loose else force for name, force, is_loose in forces}
 
     @cached_property
     def reactions(self) -> dict[str, complex | None]:
@@ -203,7 +231,7 @@ class Snapshot:
         rows, columns, shares = self.gauges.joint_rows
         directions = shares * -(jacobian[rows, columns] + 1j * jacobian[rows, columns + 1])
         forces = (directions @ self._multipliers[rows] + 0).tolist()
-        loose = abs(directions @ self.self_stresses[rows]) >= _FREE_OF_STRESS
+        loose = abs(directions @ self._slack[1][rows]) >= _FREE_OF_STRESS
         found: dict[str, complex | None] = {
             name: None if loose[index].any() else forces[index]
             for index, name in enumerate(self.gauges.first_column)

@@ -6,15 +6,16 @@ of a joint. Those equations are linear in them and determine them, so to satisfy
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
 from sympy import Symbol
 
+from mechsolve.algebra.functions import Sign, Step
 from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot, rate
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, inside, sort_key
 from mechsolve.model.constraints import Gear
 from mechsolve.model.faces import Turn
 from mechsolve.model.fields import Place
@@ -64,6 +65,11 @@ class Referee:
         names = system.coordinates
         self._arguments = [TIME, *names, *map(dot, names), *map(ddot, names)]
         outputs = [value for group in groups.values() for value in group]
+        jumps = {c for e in groups["efforts"] for c in e.expr.atoms(Sign, Step)}
+        self._jumps = sorted(jumps, key=sort_key)
+        given = self._arguments, system.constants, system.definitions
+        self._switching = compile_sums(list(map(inside, self._jumps)), *given)
+        self._efforts = compile_sums(groups["efforts"], [*given[0], *self._jumps], *given[1:])
         self._function = compile_sums(
             outputs, self._arguments, system.constants, system.definitions
         )
@@ -93,9 +99,14 @@ class Referee:
         arguments = [snapshot.values.get(name, 0.0) for name in self._arguments]
         found = np.array(self._function(*arguments))
         actual = {name: found[where] for name, where in self._slices.items()}
-        terms = np.vstack(list(self._powers(snapshot, actual, self._virtual(arguments))))
+        virtual = self._virtual(arguments)
         sizes = [*map(self.engine.size_of, self.mechanism.coordinates)]
-        terms *= sizes + [self.length] * (terms.shape[1] - self.joints)
+
+        def powers(efforts: Array) -> Array:
+            terms = np.vstack(list(self._powers(snapshot, actual | {"efforts": efforts}, virtual)))
+            return terms * (sizes + [self.length] * (terms.shape[1] - self.joints))
+
+        terms = powers(self._fitting_efforts(snapshot, arguments, powers))
         scales = abs(terms).sum(axis=0)
         errors = abs(terms.sum(axis=0)) / (scales + 1e-3 * scales.max() + 1e-9)
         return {
@@ -103,6 +114,38 @@ class Referee:
             "equations of motion": errors[: self.joints].max(initial=0),
             "reactions": errors[self.joints :].max(),
         }
+
+    def _fitting_efforts(
+        self, snapshot: Snapshot, arguments: list[float], powers: Callable[[Array], Array]
+    ) -> Array:
+        """A sign or step whose argument is 0 may be anywhere in its jump, as stuck friction is."""
+        from scipy.optimize import least_squares
+
+        tests = np.array(self._switching(*arguments))
+        lowest = np.array([-1.0 if isinstance(call, Sign) else 0.0 for call in self._jumps])
+        jumps, loose = np.where(tests < 0, lowest, 1.0), abs(tests) <= self._creep(snapshot)
+
+        def efforts(free: Array) -> Array:
+            jumps[loose] = free
+            return np.array(self._efforts(*arguments, *jumps.tolist()))
+
+        if not loose.any():
+            return efforts(jumps[loose])
+        scale = abs(powers(efforts(jumps[loose]))).max() or 1.0
+        fit = least_squares(
+            lambda free: powers(efforts(free)).sum(axis=0) / scale,
+            0.5 + lowest[loose] / 4,
+            bounds=(lowest[loose], 1.0),
+            method="dogbox",
+            gtol=1e-14,
+            xtol=1e-14,
+        )
+        return efforts(fit.x)
+
+    def _creep(self, snapshot: Snapshot) -> float:
+        """A stuck slider creeps by as much as the integration errs."""
+        pace = abs(snapshot.pose.speeds * self.engine.system.weights).max() * self.length
+        return 1e-3 * pace + 1e-6
 
     def _virtual(self, arguments: list[float]) -> dict[str, Array]:
         """Rates are linear in the coordinates' rates: column j is for a unit rate of the j-th."""
@@ -151,18 +194,18 @@ class Referee:
             drives = body.joint.drives(Turn(Sum.of(PARENT_ANGLE)), body.shape)
             for (q, _), drive in zip(body.joint.freedoms(), drives, strict=True):
                 effort = snapshot.drives.get(q) or 0.0
-                efforts.append(effort - self._rubbing(snapshot, name, q))
+                efforts.append(effort - self._friction_on(snapshot, name, q))
                 if effort and drive.direction:
                     values = snapshot.values | {PARENT_ANGLE: snapshot.angle(body.parent)}
                     force += effort * drive.direction.at(values)
             forces += [force.real, force.imag]
         return np.array([efforts + forces])
 
-    def _rubbing(self, snapshot: Snapshot, name: str, q: Symbol) -> float:
+    def _friction_on(self, snapshot: Snapshot, name: str, q: Symbol) -> float:
         if name not in snapshot.frictions:
             return 0.0
         lever = self._slip(name).opened().diff(dot(q))
-        return snapshot.frictions[name] * evaluate(lever, snapshot.values)
+        return (snapshot.frictions[name] or 0.0) * evaluate(lever, snapshot.values)
 
     def _slip(self, name: str) -> Sum:
         return self.engine.model.rough[name].slip(self.mechanism.shape(name))
@@ -201,10 +244,8 @@ class Referee:
             limits = (self.wheels.number(mu) * normal for mu in (joint.friction, joint.holding))
             gain = rate(slip, self.mechanism.coordinates)
             yield RoughContact(
-                force, *limits, *(evaluate(v, snapshot.values) for v in (slip, gain))
+                force or 0.0, *limits, *(evaluate(v, snapshot.values) for v in (slip, gain))
             )
 
     def _check_friction(self, snapshot: Snapshot) -> Check:
-        # A stuck slider creeps by as much as the integration errs.
-        pace = abs(snapshot.pose.speeds * self.engine.system.weights).max() * self.length
-        return check_coulomb(self._contacts(snapshot.admissible()), 1e-3 * pace + 1e-6)
+        return check_coulomb(self._contacts(snapshot.admissible()), self._creep(snapshot))
