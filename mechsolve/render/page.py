@@ -7,9 +7,8 @@ from sympy import Expr
 
 from mechsolve.algebra.sums import Sum, is_root
 from mechsolve.analyses.trees.page import TreePage
-from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.fields import Place
 from mechsolve.model.forces import Connector
-from mechsolve.model.mechanism import Body
 from mechsolve.render.figures.drawing import Drawing
 from mechsolve.render.tex.notation import Notation, symbol_tex
 from mechsolve.render.words import MechanismSheet
@@ -33,23 +32,6 @@ class Page(MechanismSheet):
     @cached_property
     def drawing(self) -> Drawing:
         return Drawing(self.new.drawing, self.write)
-
-    @cached_property
-    def angular_acceleration(self) -> str:
-        return r"\alpha" if self.derivation.namer.is_free("alpha") else r"\dot{\omega}_b"
-
-    @cached_property
-    def unasked(self) -> list[Body]:
-        """The moving supports, if nothing is said of the forces that move them."""
-        if {"reactions", "lagrange"} & set(self.sections) or self.mechanism.has_loops:
-            return []
-        questions = [finding.question for finding in self.solution.findings]
-        return [
-            body
-            for body in self.mechanism.children(GROUND)
-            if body.table == "supports"
-            and not any(q.quantity == "drive" or q.subject == body.name for q in questions)
-        ]
 
     def _named_lengths(self) -> dict[Expr, tuple[str, Connector]]:
         """The length of a slanting spring recurs, so it gets a letter."""

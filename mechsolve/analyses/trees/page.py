@@ -13,6 +13,7 @@ from mechsolve.figures.trees.context import FigureContext
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Connector
 from mechsolve.verify.checks import Check
+from mechsolve.verify.meshing import always_mesh
 from mechsolve.verify.solution import Solution
 from mechsolve.verify.steps import Domain
 
@@ -32,7 +33,8 @@ class TreePage(MechanismPage):
         """Where the cords and gears hold, and the rates that are steady have their values."""
         method = self.derivation.newton_euler
         definitions = method.relations | self.derivation.steady
-        return self.states(definitions, method.movement.assumed_positive)
+        as_given = not always_mesh(method.movement)
+        return self.states(definitions, method.movement.assumed_positive, as_given)
 
     @cached_property
     def drawing(self) -> FigureContext:

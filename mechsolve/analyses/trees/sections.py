@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from mechsolve.analyses.analysis import Always, Analysis, Work
-from mechsolve.analyses.trees import kinematics, lagrange, results
+from mechsolve.analyses.trees import kinematics, lagrange, newton_euler, results
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
@@ -54,7 +54,7 @@ class NewtonEuler(Method):
     name = "newton-euler"
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/newton-euler", "sections.newton_euler:view")
+        return newton_euler.view(page)
 
 
 class Equations(Method):

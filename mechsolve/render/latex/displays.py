@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mechsolve.document.metrics import LINE, RELATION
 from mechsolve.render.latex.mathematics import AT_RELATION, Piece
 
-INDENT, GAP = 22.0, 24.0  # points
+INDENT, GAP, SIGN_MARK = 22.0, 24.0, 26.0  # points
 MOST_BOXED = 18  # lines and rows of matrices; a box cannot break across pages
 SHORT_SIDE = 30.0  # a side narrower than this does not get a line to itself
 
@@ -91,6 +91,21 @@ def in_columns(lines: Sequence[Line], boxed: bool = False) -> str:
     body = "\\\\[2pt]\n".join("&".join(cells[i : i + count]) for i in range(0, len(cells), count))
     text = f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
     return f"\\begin{{result}}{text}\\end{{result}}" if boxed else text
+
+
+def beside_laws(marks: Sequence[str], laws: Sequence[Line], lines: Sequence[Line]) -> str:
+    """Sign mark, law, the equation and its number. The equations line up if they all fit."""
+    room = LINE - SIGN_MARK - max(_width(law.pieces) for law in laws)
+    left, right = (max(_width(line.sides[side]) for line in lines) for side in (0, 1))
+    rows = []
+    for mark, law, line in zip(marks, laws, lines, strict=True):
+        if left + right <= room:
+            equation = "&".join(map(_tex, line.sides))
+        else:
+            equation = "\\notag\\\\*\n&&".join(_flush_left(line, room))
+        rows.append(rf"&{mark}\textstyle {_tex(law.pieces)}\qquad&{equation}{_end(line)}")
+    between = "\\\\*[3pt]\n" if left + right <= room else "\\\\[3pt]\n"
+    return "\\begin{alignat}{2}\n" + between.join(rows) + "\n\\end{alignat}"
 
 
 def broken(pieces: Row, first: float, rest: float) -> list[Row]:

@@ -114,6 +114,16 @@ def led(words: str, step: Printed, boxed: bool = False) -> str:
     return displays.display([step.line._replace(pieces=[lead, *step.line.pieces])], boxed)
 
 
+def balances(rows: list[Any]) -> str:
+    """Each has a `law` and an `equation`, and the `heading` or the `sense` of its sign mark."""
+    marks = [
+        rf"\signturn{{{row.sense}}}" if row.heading is None else rf"\signmark{{{row.heading}}}"
+        for row in rows
+    ]
+    laws, equations = _lines(row.law for row in rows), _lines(row.equation for row in rows)
+    return displays.beside_laws(marks, list(laws), list(equations))
+
+
 def grid(steps: list[list[Printed]], variable: str, values: list[str], heads: list[str]) -> str:
     """The same few steps for each value of a variable: in a table either way up, if one fits."""
     cells = [[step.last for step in own] for own in steps]
@@ -131,6 +141,7 @@ def grid(steps: list[list[Printed]], variable: str, values: list[str], heads: li
 
 LAYOUT = {
     "grid": grid,
+    "balances": balances,
     "captioned": figures.captioned,
     "figure_number": figures.figure_number,
     "display": display,

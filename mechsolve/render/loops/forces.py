@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from copy import copy
 from typing import Any
 
 from sympy import Symbol
@@ -11,7 +10,8 @@ from mechsolve.algebra.functions import Magnitude
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import Sum
-from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.analyses.trees.cuts import cuts
+from mechsolve.analyses.trees.free_bodies import FreeBodies
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import LinkConstraint
 from mechsolve.model.dimensions import Dimension
@@ -19,8 +19,6 @@ from mechsolve.model.fields import Place
 from mechsolve.model.mechanism import Body
 from mechsolve.render.loops.page import LinkagePage
 from mechsolve.render.loops.position import linear_line
-from mechsolve.render.loops.settled import settled
-from mechsolve.render.sections import newton_euler
 from mechsolve.render.tex import numbers
 from mechsolve.render.tex.display import Line
 
@@ -29,13 +27,12 @@ SECTION = "newton-euler"
 
 def view(page: LinkagePage) -> dict[str, Any]:
     linkage, analysis = page.linkage, page.analysis
-    diagrams = _diagrams(page)
     free = [ddot(q) for q in linkage.independent]
-    return diagrams | {
-        "closures": [
-            (constraint, page.symbols(analysis.forces_of(index)))
-            for index, constraint in enumerate(linkage.constraints)
-        ],
+    forces, bodies = cuts(page.new), FreeBodies(page.new, page.worked.constant).view()
+    return {
+        "cuts": page.write(forces),
+        "joints": forces.joints,
+        "free_bodies": ("" if bodies.level else "\n") + page.write(bodies),
         "constant": [
             f"{page.tex(q)}={page.tex(value)}"
             for q, value in page.worked.constant.items()
@@ -50,28 +47,6 @@ def view(page: LinkagePage) -> dict[str, Any]:
         "table": table(page) if page.numeric else [],
         "unit": numbers.unit(page.unit(dim.FORCE).text),
     }
-
-
-def _diagrams(page: LinkagePage) -> dict[str, Any]:
-    own = copy(page)
-    own.derivation = settled(page.derivation, page.worked.constant)
-    own.drawing = copy(page.drawing)
-    own.drawing.derivation = own.derivation
-    diagrams = newton_euler.diagrams(own, lambda body: own.drawing.of_body(body.name))
-    movement = own.derivation.newton_euler.movement
-    for entry in diagrams["bodies"]:
-        body = entry["body"]
-        terms = movement.acceleration_terms(body.com)
-        curves = any(term.kind != "relative" for term in terms) or len(terms) > 1
-        entry["carrier"] = _carrier(page, movement, body) if curves else None
-    return diagrams
-
-
-def _carrier(page: LinkagePage, movement: Movement, body: Body) -> dict[str, Any]:
-    """The point from whose acceleration that of the body's centre of mass follows."""
-    centre, joint = (page.drawing.letter(place) for place in (body.com, body.anchor))
-    fixed, turns = not movement.velocity(body.anchor), bool(movement.omega(body.name))
-    return {"centre": centre, "joint": joint, "fixed": fixed, "turns": turns}
 
 
 def _in_si(page: LinkagePage, dimension: Dimension | None) -> float:
