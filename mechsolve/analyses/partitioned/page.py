@@ -7,11 +7,13 @@ from functools import cached_property
 
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.document.mathematics import Name
+from mechsolve.document.numbers import RADIAN
 from mechsolve.document.words import Phrase
 from mechsolve.figures.partitioned.context import NumericContext
+from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import Place
-from mechsolve.model.forces import AppliedForce, AppliedTorque
+from mechsolve.model.forces import AppliedForce, AppliedTorque, Contact
 from mechsolve.model.naming import authors_letters, spot
 from mechsolve.model.quantities import Unit
 from mechsolve.verify.checks import Check
@@ -74,6 +76,18 @@ class NumericPage(MechanismPage):
                     found[index] = self.fresh(f"{stem}_1" if several else stem, means=force.value)
         return found
 
+    @cached_property
+    def wheels(self) -> list[str]:
+        """Those that meet a terrain."""
+        contacts = (force for force in self.mechanism.forces if isinstance(force, Contact))
+        return [wheel for contact in contacts for wheel in contact.wheels]
+
+    def wheel_load(self, wheel: str) -> Name:
+        """Marked by the number in the wheel's name, if those tell the wheels apart."""
+        marks = [re.sub(r".*?(\d*)$", r"\1", name, count=1) for name in self.wheels]
+        distinct = all(marks) and len(set(marks)) == len(marks)
+        return Name("N", marks[self.wheels.index(wheel)] if distinct else str(self.numbers[wheel]))
+
     def point_name(self, place: Place) -> Phrase:
         """Without its body; empty for the body's origin."""
         words = re.sub("[_-]", " ", place.point)
@@ -85,6 +99,20 @@ class NumericPage(MechanismPage):
         if own is not None and list(self._letters.values()).count(own) == 1:
             return self.point_name(place)
         return Phrase("places.point", body=self.noun(place.body), name=self.point_name(place))
+
+    def unit(self, dimension: Dimension | None) -> Unit:
+        """A rate is never in the rpm of some other quantity, and an angle has its unit named."""
+        if dimension and dimension.time and not dimension.mass:
+            return self.mechanism.units.coherent(dimension)
+        unit = super().unit(dimension)
+        radians = dimension == dim.ANGLE and (not unit.text or self._prefers_radians)
+        return RADIAN if radians else unit
+
+    @cached_property
+    def _prefers_radians(self) -> bool:
+        given, coordinates = self.mechanism.initial, self.mechanism.coordinates
+        angles = [given[q] for q, own in coordinates.items() if own == dim.ANGLE and q in given]
+        return any(a.value and a.written and a.written.unit.text in ("", "rad") for a in angles)
 
     def data_unit(self, dimension: Dimension) -> Unit:
         """The one in which the author most often typed such a number."""

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Mapping
 
 import numpy as np
 from sympy import Symbol
@@ -16,7 +15,7 @@ from mechsolve.analyses.simulation.plots import (
     time_axis,
 )
 from mechsolve.document.mathematics import Name
-from mechsolve.document.plots import Array, Axis, Curve, Panel, Plot, Rule, Stack, Style, Text
+from mechsolve.document.plots import Array, Axis, Curve, Panel, Plot, Rule, Stack, Style
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
 from mechsolve.model.forces import Contact, Track
@@ -49,13 +48,11 @@ def history_plot(page: NumericPage, run: PartitionedTrajectory, names: EnergyNam
     return Plot("history", gather)
 
 
-def forces_plot(
-    page: NumericPage, run: PartitionedTrajectory, names: EnergyNames, loads: Mapping[str, Text]
-) -> Plot | None:
-    """It has a caption. `loads` names the ground's push on each wheel."""
+def forces_plot(page: NumericPage, run: PartitionedTrajectory, names: EnergyNames) -> Plot | None:
+    """It has a caption."""
 
     def gather() -> Stack:
-        forces, tracks = _forces(page, run, loads), len(_tracks(page))
+        forces, tracks = _forces(page, run), len(_tracks(page))
         panels = [history_panel(run.times, own, Phrase(f"plots.{kind}")) for kind, own in forces]
         panels.append(energy_panel(run.times, run.energies, names, page.mechanism.units.energy))
         kinds = list(dict.fromkeys(kind for kind, _ in forces))
@@ -103,9 +100,7 @@ def _tracks(page: NumericPage) -> list[int]:
     return [k for k, force in enumerate(page.mechanism.forces) if isinstance(force, Track)]
 
 
-def _forces(
-    page: NumericPage, run: PartitionedTrajectory, names: Mapping[str, Text]
-) -> list[tuple[str, list[History]]]:
+def _forces(page: NumericPage, run: PartitionedTrajectory) -> list[tuple[str, list[History]]]:
     """Each panel's kind and curves: the wheels' loads, the tracks' tensions and the drives."""
     found, tensions, unit, tracks = [], [], page.unit(dim.FORCE), _tracks(page)
 
@@ -115,7 +110,7 @@ def _forces(
     for index, force in enumerate(page.mechanism.forces):
         if isinstance(force, Contact):
             pairs = zip(force.wheels, efforts(index), strict=True)
-            loads = [History(names[wheel], unit, values) for wheel, values in pairs]
+            loads = [History(page.wheel_load(wheel), unit, values) for wheel, values in pairs]
             found += [("load", group) for group in _in_fours(loads)]
     for number, index in enumerate(tracks, 1):
         mark, spans = f"{number}," if len(tracks) > 1 else "", efforts(index)

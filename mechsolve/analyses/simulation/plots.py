@@ -47,6 +47,13 @@ class EnergyNames:
             work if supplied or lost else None,
         )
 
+    @staticmethod
+    def in_motion(page: NamesEnergies, energies: Array) -> "EnergyNames":
+        """Of those that are not zero throughout."""
+        sizes = abs(energies).max(axis=1)
+        _, stored, supplied, lost = (sizes > 1e-7 * sizes.max() + 1e-12).tolist()
+        return EnergyNames.of(page, stored, supplied, lost)
+
 
 def time_axis(times: Array) -> Axis:
     return Axis(Name("t"), SECOND, Phrase("plots.time"), limits=(times[0], times[-1]))

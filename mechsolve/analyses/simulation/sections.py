@@ -1,4 +1,4 @@
-"""The sections on the motion in time."""
+"""The sections on the motion in time. Each imports its view, so that a route loads no other's."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from mechsolve.algebra.rates import TIME
 from mechsolve.analyses.analysis import Analysis, Work
 from mechsolve.analyses.arms.needs import a_derivation
-from mechsolve.analyses.page import Page
 from mechsolve.analyses.simulation import results
 from mechsolve.document.pages import Section, View
 from mechsolve.document.words import Phrase
@@ -16,8 +15,10 @@ from mechsolve.render.old import Old
 from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:
+    from mechsolve.analyses.arms.page import ArmPage
     from mechsolve.analyses.linkages.page import LinkagePage
     from mechsolve.analyses.partitioned.page import NumericPage
+    from mechsolve.analyses.simulation.view import Simulation
     from mechsolve.analyses.trees.page import TreePage
     from mechsolve.verify.arms.solution import ArmSolution
     from mechsolve.verify.loops.solution import LinkageSolution
@@ -35,7 +36,9 @@ class OfTree(Analysis["Solution", "TreePage"]):
         return None if work.solution.trajectory else Phrase("lacks.values")
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/simulation", "sections.motion:simulation_view")
+        from mechsolve.analyses.simulation import of_tree
+
+        return of_tree.view(page)
 
 
 class Cycle(Analysis["LinkageSolution", "LinkagePage"]):
@@ -72,12 +75,12 @@ class OfLinkage(Analysis["LinkageSolution", "LinkagePage"]):
         return None if work.solution.simulation else Phrase("lacks.values")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/simulation", "loops.motion:simulation_view")
+        from mechsolve.analyses.simulation import of_linkage
 
-    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
-        if "cycle" in page.sections:
-            return None
-        return Old(page, work, "old/linkage-simulation", "old:facts", view)
+        return of_linkage.view(page)
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Simulation) -> View | None:
+        return view.answers
 
 
 class InNumbers(Analysis["NumericSolution", "NumericPage"]):
@@ -94,15 +97,17 @@ class InNumbers(Analysis["NumericSolution", "NumericPage"]):
         return work.solution.run is not None
 
     def sections(self, page: NumericPage, work: Work[NumericSolution]) -> list[Section]:
-        motion = Old(page, work, "partitioned/simulation", "partitioned.motion:view")
+        from mechsolve.analyses.simulation import in_numbers
+
+        motion = in_numbers.view(page)
         course = Old(page, work, "partitioned/course", "partitioned.solution:course_view")
         return [Section(self.name, motion), Section("partitioning", course)]
 
-    def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
-        return Old(page, work, "old/numeric-simulation", "old:facts", view)
+    def key(self, page: NumericPage, work: Work[NumericSolution], view: Simulation) -> View | None:
+        return view.answers
 
 
-class OfArm(Analysis["ArmSolution", "Page"]):
+class OfArm(Analysis["ArmSolution", "ArmPage"]):
     name = "simulation"
 
     def accompanies(self, work: Work[ArmSolution], chosen: Collection[str]) -> bool:
@@ -116,8 +121,10 @@ class OfArm(Analysis["ArmSolution", "Page"]):
         motion = work.found.get("motion")
         return None if motion and motion.run else Phrase("lacks.values")
 
-    def view(self, page: Page, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+    def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
+        from mechsolve.analyses.simulation import of_arm
 
-    def key(self, page: Page, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return of_arm.view(page, work.found["motion"])
+
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: Simulation) -> View | None:
+        return view.answers

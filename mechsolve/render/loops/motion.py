@@ -7,10 +7,9 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import TIME, ddot, dot, with_rates
+from mechsolve.algebra.rates import dot, with_rates
 from mechsolve.algebra.sums import Sum
-from mechsolve.analyses.linkages.plots import Cyclic, cycle_plot, history_plot
-from mechsolve.analyses.simulation.plots import EnergyNames, History
+from mechsolve.analyses.linkages.plots import Cyclic, cycle_plot
 from mechsolve.document.words import RawTeX
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND, Place
@@ -21,7 +20,7 @@ from mechsolve.simulate import events
 from mechsolve.simulate.loops.formulation import WELL_POSED, LinkageTrajectory
 from mechsolve.simulate.loops.rows import Array, Values
 from mechsolve.simulate.loops.transmission import transmission_angle
-from mechsolve.simulate.partitioned.history import constraint_error, singular_times
+from mechsolve.simulate.partitioned.history import singular_times
 
 POOREST = math.radians(40)  # designers keep the transmission angle within 50° of square
 
@@ -196,86 +195,3 @@ def _drive(
         page.quantity(x * (abs(x) > 1e-6 * size), dim.TORQUE) for x in (least, greatest, mean)
     )
     return facts | {"least": least_, "greatest": greatest_, "mean": mean_, "at": at}
-
-
-def simulation_view(page: LinkagePage) -> dict[str, Any]:
-    passage, linkage = page.worked.simulation, page.linkage
-    assert passage is not None
-    run, timed = passage, [TIME, *linkage.inputs]
-    plotted = "cycle" not in page.sections or any(row.has(timed) for row in page.analysis.balances)
-    end, energy = run.at(run.duration).values, linkage.units.energy
-    shown = list(dict.fromkeys([*linkage.independent[:3], output_of(page)]))
-    transmissions = _transmissions(page, passage) if plotted and linkage.motion else []
-    names = _energy_names(page, run.energies)
-    if plotted and not page.brief:
-        panels = _panels(page, passage, shown)
-        panels += [History(RawTeX(f"${t['name']}$"), DEGREE, t["history"]) for t in transmissions]
-        letters = EnergyNames.of(page.new, *(bool(names[key]) for key in ("U", "supplied", "lost")))
-        page.write.converted(history_plot(page.new, run, lambda: panels, letters)).file()
-    finals = [s for q in shown if q in end for s in (q, dot(q))]
-    state = page.values | end
-    return {
-        "plotted": plotted,
-        "duration": page.seconds(run.duration),
-        "tolerance": numbers.number(run.tolerance, trim=True).removeprefix(r"1\times"),
-        "final": [page.stated(name, state) for name in finals],
-        "balance": names["balance"],
-        "drift": numbers.with_unit(numbers.power_of_ten(run.drift / energy.in_si), energy.text),
-        "gap": numbers.with_unit(numbers.power_of_ten(constraint_error(run)), "m"),
-        "singular": [page.seconds(time) for time in singular_times(run)],
-        "transmissions": transmissions,
-        "reversals": _reversals(page, passage),
-        "paths": _paths(page, passage) if plotted else None,
-    }
-
-
-def _panels(page: LinkagePage, passage: LinkageTrajectory, shown: list[Symbol]) -> list[History]:
-    linkage = page.linkage
-    names = list(shown)
-    if len(linkage.independent) < 2:
-        rates = [dot(shown[0]), *[ddot(shown[0])] * (not linkage.independent)]
-        names[1:1] = rates
-    histories = passage.history(list(map(Sum.of, names)))
-    panels = [
-        History(page.new.name(name), page.unit(page.dimension(name)), values)
-        for name, values in zip(names, histories, strict=True)
-    ]
-    for q, drive in page.derivation.names.drives.items():
-        if (values := _drive_history(page, passage, q)) is not None and not np.isnan(values).any():
-            panels.append(History(page.new.name(drive), page.unit(page.dimension(drive)), values))
-    return panels
-
-
-def _energy_names(page: LinkagePage, energies: Array) -> dict[str, str]:
-    letters = page.energy_names
-    supplied, lost = (bool(abs(row).max() > 1e-12) for row in energies[2:])
-    work, potential = letters["W"], letters["U"] * bool(page.derivation.lagrange.potential)
-    return {
-        "T": letters["T"],
-        "U": potential,
-        "supplied": (rf"{work}_{{\mathrm{{in}}}}" if lost else work) * supplied,
-        "lost": (rf"{work}_{{\mathrm{{d}}}}" if supplied else work) * lost,
-        "balance": "+".join(filter(None, (letters["T"], potential)))
-        + f"-{work}" * (supplied or lost),
-    }
-
-
-def _reversals(page: LinkagePage, passage: LinkageTrajectory) -> list[dict[str, Any]]:
-    """Where a slot that stands for a wall or a floor changes sides, as those could not."""
-    found = []
-    for index, closure in page.linkage.closures.items():
-        if page.surface(closure):
-            (force,) = page.analysis.forces_of(index)
-            if page.value(force) is not None and (
-                time := events.first_zero(passage, Sum.of(force))
-            ):
-                point = page.point(closure.ends[1])
-                found.append(
-                    {
-                        "force": page.tex(force),
-                        "time": page.seconds(time),
-                        "point": point,
-                        "surface": page.surface(closure),
-                    }
-                )
-    return found

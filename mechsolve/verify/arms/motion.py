@@ -24,7 +24,6 @@ from mechsolve.numerics.trees.recursion import Passes
 from mechsolve.simulate.arms.balance import Balance, balance
 from mechsolve.simulate.arms.dynamics import Instant, Loading, Modes
 from mechsolve.simulate.arms.formulation import ArmFormulation, ArmTrajectory
-from mechsolve.simulate.arms.history import effort_size, peak_time
 from mechsolve.simulate.integrate import integrate
 from mechsolve.verify.arms import motion_checks as checking
 from mechsolve.verify.arms.facts import Fact
@@ -32,7 +31,7 @@ from mechsolve.verify.arms.findings import effort_range
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.checks import Check
 from mechsolve.verify.friction import check_arm_friction
-from mechsolve.verify.moments import check_extreme, friction_instants
+from mechsolve.verify.moments import friction_instants
 
 SAMPLES = 3
 _UNDEFINED = (*UNDEFINED, FloatingPointError)
@@ -61,6 +60,12 @@ class ArmMotion:
     @property
     def arm(self) -> Manipulator:
         return self.dynamics.arm
+
+    @cached_property
+    def powered(self) -> list[int]:
+        """The joints that are driven, or have a given effort."""
+        given = (j for j, q in enumerate(self.arm.coordinates) if self.drive.efforts.get(q))
+        return sorted(self.dynamics.driven.union(given))
 
     @cached_property
     def at_times(self) -> dict[Symbol, tuple[Dimension, list[float]]]:
@@ -113,23 +118,14 @@ def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[C
         checks.append(checking.check_conserved(driven))
     if motion.run and motion.balance:
         checks += checking.check_balance(motion.run, motion.balance)
-    if run:
-        checks += _check_peaks(run)
+    if run and motion.powered:
+        checks.append(checking.check_peaks(run, motion.powered))
     if motion.dynamics.dry and motion.worked:
         instants = [motion.worked.now, *(friction_instants(run) if run else ())]
         checks.append(check_arm_friction(motion.dynamics, instants))
     if len(motion.pieces) > 1:
         checks.append(checking.check_pieces(motion.pieces, motion.dynamics))
     return motion, checks
-
-
-def _check_peaks(run: ArmTrajectory) -> list[Check]:
-    """One check for all the joints' greatest efforts: the first that fails, if any does."""
-    checks = [
-        check_extreme("peak efforts", run, effort_size(joint), peak_time(run, joint))
-        for joint in range(len(run.dynamics.arm.links))
-    ]
-    return sorted(checks, key=lambda check: check.passed)[:1]
 
 
 def _samples(motion: ArmMotion) -> Iterator[checking.Sample]:

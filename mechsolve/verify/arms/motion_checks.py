@@ -1,6 +1,7 @@
 """Checks of the recursion, of what is solved from the equations of motion, and of a simulation."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -19,8 +20,10 @@ from mechsolve.numerics.trees.tree import BASE, Array, Tree
 from mechsolve.simulate.arms.balance import Balance
 from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
 from mechsolve.simulate.arms.formulation import ArmTrajectory
+from mechsolve.simulate.arms.history import effort_size, peak_time
 from mechsolve.verify.arms.gate import AGREEMENT, agree
 from mechsolve.verify.checks import Check, Level, close, holds, worst
+from mechsolve.verify.moments import check_extreme
 
 Sample = tuple[ArmDynamics, Instant, Passes]
 
@@ -38,11 +41,14 @@ class Direct(NamedTuple):
     conditioning: float
 
 
-def direct(dynamics: ArmDynamics, now: Instant) -> Direct:
+def direct(dynamics: ArmDynamics, now: Instant, friction_known: bool = False) -> Direct:
+    """With `friction_known` that is taken as it is, as where it is just about to jump."""
     tree, q, rates = dynamics.fixed_form(now)
     S, joints = tree.coupling, tree.independent
     mass = S.T @ lagrange.mass_matrix(tree, q) @ S
     friction, stuck = _friction(dynamics, now)
+    if friction_known:
+        friction, stuck = now.friction @ dynamics.rig.tree.coupling, []
     parts = [
         np.pad(now.efforts @ dynamics.rig.tree.coupling - friction, (0, len(q) - len(now.q))),
         -lagrange.velocity_terms(tree, q, rates) @ S,
@@ -102,6 +108,16 @@ def check_recursion(cases: Iterable[Direct]) -> Check:
     return close(
         "recursive dynamics", error, AGREEMENT, "the recursion differs from M⁻¹(τ − V − G)"
     )
+
+
+def check_peaks(run: ArmTrajectory, joints: Iterable[int]) -> Check:
+    """No sample exceeds a joint's greatest effort, and Lagrange's equations give it as well."""
+    name, times = "peak efforts", {joint: peak_time(run, joint) for joint in joints}
+    for joint, time in times.items():
+        if not (check := check_extreme(name, run, effort_size(joint), time)).passed:
+            return check
+    cases = (direct(run.dynamics, run.at(t), friction_known=True) for t in set(times.values()))
+    return replace(check_recursion(cases), name=name)
 
 
 def check_formulae(driven: Driven, samples: list[Sample]) -> Check:

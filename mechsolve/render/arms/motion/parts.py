@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from mechsolve.render.arms.motion import equations, recursion, simulation
+from mechsolve.render.arms.motion import equations, recursion
 from mechsolve.render.arms.page import ArmPage, Part
 from mechsolve.render.document import template
 from mechsolve.verify.arms.motion import ArmMotion
@@ -15,7 +15,6 @@ _VIEWS: dict[str, View] = {
     "accelerations": equations.accelerations_view,
     "conserved": equations.conserved_view,
     "recursion": recursion.view,
-    "simulation": simulation.view,
 }
 
 

@@ -1,0 +1,71 @@
+"""What several sections on an arm's motion say: its state, its efforts and its equations."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sympy import Symbol
+
+from mechsolve.algebra.rates import dot
+from mechsolve.analyses.arms.page import ArmPage
+from mechsolve.document.steps import Step
+from mechsolve.document.words import Phrase, Reference
+from mechsolve.model import dimensions as dim
+from mechsolve.model.quantities import Unit
+from mechsolve.simulate.arms.dynamics import Instant
+from mechsolve.verify.arms.motion import ArmMotion
+from mechsolve.verify.steps import Domain
+
+MOST_LISTED = 4  # values that a sentence gives even where they are 0
+
+
+@dataclass(frozen=True)
+class State:
+    """Coordinates and rates for a sentence. Among many, the zeros are not listed."""
+
+    listed: list[Step]
+    zeros: bool  # whether some are left out
+    has_rates: bool
+    still: bool
+
+
+def settings(page: ArmPage, values: Mapping[Symbol, float], still: bool = False) -> State:
+    shown = [name for name in values if values[name] or len(values) <= MOST_LISTED]
+    listed = [
+        page.step(
+            page.name(name),
+            page.quantity(values[name], page.arm.dimension_of(name), trim=True),
+            on=Domain.at(values),
+        )
+        for name in shown
+    ]
+    return State(listed, len(shown) < len(values), not page.arm.rates.isdisjoint(values), still)
+
+
+def state(page: ArmPage, motion: ArmMotion, now: Instant) -> State:
+    """Of the free joints."""
+    values, free = motion.dynamics.values_at(now), motion.drive.free(page.arm)
+    still = not any([*now.rates, *now.base[7:]])
+    names = [*free] if still else [*free, *map(dot, free)]
+    return settings(page, {name: values[name] for name in names}, still)
+
+
+def effort_unit(page: ArmPage, joint: int) -> Unit:
+    return page.unit(dim.TORQUE if page.arm.links[joint].revolute else dim.FORCE)
+
+
+def effort_noun(page: ArmPage, joints: Iterable[int]) -> Phrase:
+    """Such as "torque", "forces" or "efforts"."""
+    return Phrase("arm_motion.efforts", revolute=[page.arm.links[j].revolute for j in joints])
+
+
+def is_loaded(page: ArmPage) -> bool:
+    return bool(page.arm.tool.force or page.arm.tool.moment)
+
+
+def cited_equations(page: ArmPage, coordinates: Iterable[Symbol], section: str) -> Phrase:
+    """By their numbers, if they are on the page."""
+    names = list(coordinates)
+    refs: list[Reference | None] = [page.ref(section, q) for q in names]
+    places = [list(page.arm.coordinates).index(q) for q in names]
+    unbroken = bool(places) and places[-1] - places[0] == len(places) - 1
+    return Phrase("arm_motion.cited", refs=refs, unbroken=unbroken)
