@@ -19,6 +19,7 @@ from mechsolve.derive.lagrange.equations import Lagrange, lagrange
 from mechsolve.derive.newton_euler.elimination import NewtonEuler, newton_euler
 from mechsolve.derive.statics import static_preloads, with_definitions, without_preloads
 from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import Names, assign_names
@@ -146,6 +147,21 @@ class Derivation:
         """With the steady rates, cancelled preloads and abbreviations of the boxed equations."""
         settled = without_preloads(tidy(value.subs(self.steady)), self.mechanism)
         return abbreviated(settled, self.abbreviations)
+
+    def in_motion(self, value: Sum) -> Sum:
+        """In terms of the independent coordinates and their rates, as short as it gets."""
+        return self.finished(tidy(self.newton_euler.closed(value)))
+
+    @cached_property
+    def force_dimensions(self) -> dict[Symbol, Dimension]:
+        """Of every force that the derivation has named, in the order in which it finds them."""
+        found = dict.fromkeys(self.names.tensions, dim.FORCE)
+        for free in reversed(self.newton_euler.free_bodies.values()):
+            for name, reaction in free.reactions.items():
+                found[name] = dim.FORCE if reaction.direction else dim.TORQUE
+        for q, drive in self.names.drives.items():
+            found[drive] = dim.ENERGY / self.mechanism.coordinates[q]
+        return found | dict.fromkeys(self.names.frictions.values(), dim.FORCE)
 
 
 def derive_both(mechanism: Mechanism) -> Methods:

@@ -1,14 +1,17 @@
 """The sections of a linkage's working."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from mechsolve.analyses import cross_check
 from mechsolve.analyses.analysis import Always, Analysis, Work
 from mechsolve.analyses.linkages import results
 from mechsolve.analyses.linkages.page import LinkagePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.render.old import Old
+from mechsolve.verify.loops.numeric import AGREEMENT
 from mechsolve.verify.loops.solution import LinkageSolution
 from mechsolve.verify.results import Result
 
@@ -143,7 +146,11 @@ class CrossCheck(Always[LinkageSolution, LinkagePage]):
     name = "cross-check"
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/cross-check")
+        return replace(
+            cross_check.view(page, [] if "simulation" in page.sections else work.solution.cautions),
+            loops=len(page.loops),
+            numeric_digits=cross_check.digits(AGREEMENT) if page.numeric else 0,
+        )
 
 
 class Partitioning(Analysis[LinkageSolution, LinkagePage]):

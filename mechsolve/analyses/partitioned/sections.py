@@ -1,14 +1,17 @@
 """The sections of the numeric route's working. The method is always shown."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
+from mechsolve.analyses import cross_check
 from mechsolve.analyses.analysis import Always, Analysis, Work
 from mechsolve.analyses.partitioned import results
 from mechsolve.analyses.partitioned.page import NumericPage
 from mechsolve.document.pages import View
 from mechsolve.render.old import Old
 from mechsolve.verify.partitioned.solution import NumericSolution
+from mechsolve.verify.partitioned.virtual_power import AGREEMENT
 from mechsolve.verify.results import Result
 
 
@@ -70,4 +73,8 @@ class CrossCheck(Always[NumericSolution, NumericPage]):
     name = "cross-check"
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(page, work, "partitioned/cross-check")
+        return replace(
+            cross_check.view(page, work.solution.cautions),
+            numeric_digits=cross_check.digits(AGREEMENT),
+            numeric_states=work.solution.compared,
+        )

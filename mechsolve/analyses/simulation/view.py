@@ -67,7 +67,7 @@ def caution_notes(page: MechanismPage, cautions: Iterable[Caution]) -> list[Phra
     return [
         Phrase(
             "simulation.caution",
-            force=page.mention(caution.force),
+            force=page.mention(caution.force) if caution.force else None,
             time=moment(page, caution.time) if caution.time else None,
             body=body(caution),
         )

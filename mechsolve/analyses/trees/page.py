@@ -1,9 +1,9 @@
 """The page of a mechanism that is derived in symbols."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from sympy import Expr
+from sympy import Expr, Symbol
 
 from mechsolve.algebra.sums import Sum, is_root
 from mechsolve.analyses.mechanism_page import MechanismPage
@@ -31,10 +31,19 @@ class TreePage(MechanismPage):
     @cached_property
     def anywhere(self) -> Domain:
         """Where the cords and gears hold, and the rates that are steady have their values."""
+        return self.where({})
+
+    @cached_property
+    def balanced(self) -> Domain:
+        """Where, besides, each reaction, tension and drive is what the free bodies give."""
+        return self.where(self.derivation.newton_euler.unknowns)
+
+    def where(self, definitions: Mapping[Symbol, Sum]) -> Domain:
+        """`anywhere` that these hold too."""
         method = self.derivation.newton_euler
-        definitions = method.relations | self.derivation.steady
+        defined = {**method.relations, **self.derivation.steady, **definitions}
         as_given = not always_mesh(method.movement)
-        return self.states(definitions, method.movement.assumed_positive, as_given)
+        return self.states(defined, method.movement.assumed_positive, as_given)
 
     @cached_property
     def drawing(self) -> FigureContext:

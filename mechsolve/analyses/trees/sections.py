@@ -1,15 +1,24 @@
 """The sections of a tree's derivation, and its reactions and conserved quantities."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from typing import Any
 
+from mechsolve.analyses import cross_check
 from mechsolve.analyses.analysis import Always, Analysis, Work
-from mechsolve.analyses.trees import kinematics, lagrange, newton_euler, results
+from mechsolve.analyses.trees import (
+    conserved,
+    equations,
+    kinematics,
+    lagrange,
+    newton_euler,
+    reactions,
+    results,
+)
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.model.questions import Question
-from mechsolve.render.old import Old
 from mechsolve.verify.results import Result
 from mechsolve.verify.solution import Solution
 
@@ -32,15 +41,16 @@ class Working(Analysis[Solution, TreePage]):
         return self.name == "kinematics" or not kinematic
 
 
+def _asks_equations(work: Work[Solution]) -> bool:
+    return work.problem.find is None or work.problem.asks(*WORKING[1:])
+
+
 class Method(Working):
     """A section that ends in the equations of motion. The first of them puts those in the key."""
 
     def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
         first = next(name for name in WORKING[1:] if name in page.sections)
-        asked = work.problem.find is None or work.problem.asks(*WORKING[1:])
-        if self.name != first or not asked:
-            return None
-        return Old(page, work, "old/tree-equations", "sections.key:equations")
+        return equations.key(page) if self.name == first and _asks_equations(work) else None
 
 
 class Kinematics(Working):
@@ -67,7 +77,7 @@ class Equations(Method):
         return None if work.solution.mechanism.independent else Phrase("lacks.freedom")
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/equations", "sections.equations:view")
+        return equations.view(page)
 
 
 class Lagrange(Method):
@@ -81,7 +91,14 @@ class CrossCheck(Always[Solution, TreePage]):
     name = "cross-check"
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/cross-check")
+        rows = page.derivation.lagrange.rows
+        return replace(
+            cross_check.view(page, [] if "simulation" in page.sections else work.solution.cautions),
+            has_reactions=bool(page.derivation.newton_euler.unknowns),
+            has_drives=bool(page.mechanism.motion),
+            lagrange=[ref for q in rows if (ref := page.ref(lagrange.SECTION, q))],
+            newton_euler=equations.cited(page),
+        )
 
 
 class Reactions(Analysis[Solution, TreePage]):
@@ -94,10 +111,10 @@ class Reactions(Analysis[Solution, TreePage]):
         return bool(work.solution.derivation.newton_euler.unknowns)
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/reactions", "sections.reactions:view")
+        return reactions.view(page)
 
     def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
-        return Old(page, work, "old/tree-reactions", "sections.key:reactions", view)
+        return reactions.key(view, _asks_equations(work) and bool(page.mechanism.independent))
 
 
 class Conserved(Analysis[Solution, TreePage]):
@@ -110,7 +127,7 @@ class Conserved(Analysis[Solution, TreePage]):
         return any(quantity.kind != "energy" for quantity in work.solution.conserved)
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/conserved", "sections.motion:conserved_view")
+        return conserved.view(page)
 
     def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
-        return Old(page, work, "old/tree-conserved", "sections.key:conserved", view)
+        return conserved.key(view)
