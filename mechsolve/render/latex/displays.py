@@ -199,6 +199,8 @@ def _abreast(lines: list[Line]) -> str:
 
 def _stacked(lines: list[Line]) -> str:
     body = "\\\\\n".join(row for own in aligned_rows(lines) for row in own)
+    # TeX must not meet an & as it looks for an option: that upsets a matrix later in the row.
+    body = "{}" + body if body.startswith("&") else body
     return f"\\begin{{aligned}}{body}\\end{{aligned}}{_end(lines[-1])}"
 
 
