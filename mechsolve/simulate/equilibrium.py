@@ -61,8 +61,7 @@ class Trial(Protocol):
     @property
     def balanced(self) -> bool: ...
 
-    @property
-    def probe(self) -> Probe | None:
+    def probe(self, shapes: Array) -> tuple[Array, Array]:
         """Gives a soft spring's force, where the stiffness has lost it beside a stiff one."""
 
 
@@ -180,13 +179,17 @@ def _newton(statics: Statics, here: Trial) -> Trial | None:
     scales, exact = statics.scales, statics.precision < 1e-12
     # Only formulae can be followed over any distance at once.
     limited = _turns(statics) | (not exact)
+    last = np.inf
     for _ in range(200 if exact else 60):
         scaled = here.stiffness * np.outer(scales, scales)
         step, _, rank, _ = np.linalg.lstsq(scaled, -here.force * scales, rcond=statics.precision)
-        if here.probe and rank < len(scales):
+        if rank < len(scales):
             soft = np.linalg.svd(scaled)[2][rank:].T * scales[:, None]
             step += _soft_step(here.probe, soft, here.force) / scales
         longest = abs(step).max()
+        if last <= longest < 1e-2 and here.balanced:
+            break  # the steps have stopped shrinking, so they follow only rounding
+        last = longest
         step *= scales / max(1, abs(step[limited]).max(initial=0) / LONGEST_STEP)
         tries = (statics.at(here.position + step / 4**k, here) for k in range(3))
         if (moved := next(filter(None, tries), None)) is None:
@@ -199,6 +202,8 @@ def _newton(statics: Statics, here: Trial) -> Trial | None:
 
 def _soft_step(probe: Probe, soft: Array, force: Array) -> Array:
     """Newton's step in the directions that are too soft to show in K. A free one stays put."""
+    if (abs(force @ soft) <= 1e-13 * np.linalg.norm(force) * np.linalg.norm(soft, axis=0)).all():
+        return np.zeros(len(force))
     restoring, doubts = probe(soft)
     left, slopes, right = np.linalg.svd(soft.T @ restoring)
     firm = slopes > doubts.sum()

@@ -5,19 +5,17 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import mpmath
 import numpy as np
 from numpy.typing import NDArray
 from sympy import Symbol
 
-from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.zero import DIGITS
-from mechsolve.derive.linearization import LinearModel, Matrix
+from mechsolve.algebra.numeric import UNDEFINED
+from mechsolve.derive.linearization import LinearModel
 from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.numerics.eigen import Array, Probe, characteristic_roots, entrywise, normal_modes
+from mechsolve.simulate.precise import ROUNDING, PreciseMatrix
 
 Complexes = NDArray[Any]
-ROUNDING = 1e-13  # of a parameter's value, with room for the arithmetic that gave it
 
 
 @dataclass(frozen=True)
@@ -138,7 +136,8 @@ def vibration(model: LinearModel, values: dict[Symbol, float]) -> Vibration:
     """What changes by its own size with the last digits of the parameters is truly zero."""
     try:
         mass, damping, stiffness = (
-            _Precise.of(matrix, values) for matrix in (model.mass, model.damping, model.stiffness)
+            PreciseMatrix.of(matrix, values)
+            for matrix in (model.mass, model.damping, model.stiffness)
         )
         np.linalg.cholesky(mass.numbers)
     except (*UNDEFINED, TypeError, np.linalg.LinAlgError) as error:
@@ -149,35 +148,6 @@ def vibration(model: LinearModel, values: dict[Symbol, float]) -> Vibration:
     return Vibration(
         values, mass.numbers, damping.numbers, stiffness.numbers, probe=stiffness.probe
     )
-
-
-class _Precise(NamedTuple):
-    """A matrix in high precision, and two samples of what rounded parameters do to it."""
-
-    entries: NDArray[Any]
-    errors: NDArray[Any]
-
-    @staticmethod
-    def of(matrix: Matrix, values: dict[Symbol, float]) -> "_Precise":
-        def at(shifts: Array) -> NDArray[Any]:
-            pairs = zip(sorted(values, key=str), shifts.tolist(), strict=True)
-            point = {name: values[name] * (1 + mpmath.mpf(shift)) for name, shift in pairs}
-            return np.array([[evaluate(e, point, mpmath) for e in row] for row in matrix], object)
-
-        shifts = ROUNDING * np.random.default_rng(0).normal(size=(2, len(values)))
-        with mpmath.workdps(DIGITS):
-            entries = at(np.zeros(len(values)))
-            errors = np.array([at(shift) - entries for shift in shifts])
-            return _Precise(np.where(abs(entries) > abs(errors).sum(axis=0), entries, 0), errors)
-
-    @property
-    def numbers(self) -> Array:
-        return self.entries.astype(float)
-
-    def probe(self, shapes: Array) -> tuple[Array, Array]:
-        with mpmath.workdps(DIGITS):
-            doubts = sum(abs((shapes * (error @ shapes)).sum(axis=0)) for error in self.errors)
-            return (self.entries @ shapes).astype(float), np.array(doubts, float)
 
 
 class Damping(StrEnum):

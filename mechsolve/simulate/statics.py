@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,8 @@ from mechsolve.simulate.equilibrium import (
     equilibria,
     without_rounding,
 )
-from mechsolve.simulate.modes import ROUNDING, vibration
+from mechsolve.simulate.modes import vibration
+from mechsolve.simulate.precise import ROUNDING, PreciseMatrix
 
 STARTS = 24
 NEAR = 0.5  # radians between a guess and an equilibrium that it can be taken to mean
@@ -41,12 +43,14 @@ class _Trial:
     position: Array
     force: Array
     stiffness: Array
-    probe = None
 
     @cached_property
     def point(self) -> dict[Symbol, float]:
         own = zip(self.statics.free, self.position.tolist(), strict=True)
         return self.statics.values | dict(own)
+
+    def probe(self, shapes: Array) -> tuple[Array, Array]:
+        return PreciseMatrix.of(self.statics.slopes, self.point).probe(shapes)
 
     @cached_property
     def _terms(self) -> Array:
@@ -86,7 +90,7 @@ class FormulaStatics:
         self.equations: Governing | None = equations
         self.nominal = nominal_of(equations, request)
         self.rows = static_residuals(equations, self.nominal)
-        self._slopes = [row.diff(q) for row in self.rows for q in self.free]
+        self.slopes = [[row.diff(q) for q in self.free] for row in self.rows]
         self.timed = [row for row in equations.residuals.values() if row.has([TIME])]
         self.rough, self.starts = bool(equations.frictions), STARTS
         if self.system.has_numbers:
@@ -96,7 +100,7 @@ class FormulaStatics:
 
     def _use(self, values: dict[Symbol, float]) -> None:
         system, about, self.values = self.system, self.request.about, values
-        self._function = compile_sums([*self.rows, *self._slopes], self.free, values, {})
+        self._function = compile_sums([*self.rows, *chain(*self.slopes)], self.free, values, {})
         self.guess = np.array(
             [evaluate(about[q].value, values) if q in about else 0.0 for q in self.free]
         )
@@ -115,7 +119,7 @@ class FormulaStatics:
         guess = {q: about[q].value if q in about else ZERO for q in free}
         angles = [q for q in free if q in about and system.coordinates[q] == dim.ANGLE]
         alone = all(exactly_zero(system.expanded(row.subs(guess))) for row in self.rows)
-        alone = alone or not any(slope.has(free) for slope in self._slopes)
+        alone = alone or not any(slope.has(free) for slope in chain(*self.slopes))
         self.starts = 0 if alone else FEW_STARTS
         tried: list[tuple[tuple[int, ...], dict[Symbol, float]]] = []
         faults = []

@@ -9,8 +9,8 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.rates import TIME, dot
-from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.rates import TIME, ddot, dot
+from mechsolve.algebra.sums import Sum
 from mechsolve.derive.arms.numbers import state_of
 from mechsolve.derive.governing import Governing
 from mechsolve.derive.linearization import rate_not_steady
@@ -22,6 +22,7 @@ from mechsolve.numerics.trees.tree import Array
 from mechsolve.simulate.arms.dynamics import ArmDynamics
 from mechsolve.simulate.equilibrium import Driven, Equilibrium, without_rounding
 from mechsolve.simulate.modes import Vibration
+from mechsolve.simulate.precise import PreciseMatrix, Shifts, shifted
 
 PRECISION = 1e-12  # of the entries of M, C and K
 STARTS, MOST_SEARCHED = 12, 2  # further equilibria are sought with up to so many freedoms
@@ -33,22 +34,41 @@ class _Trial:
     statics: "ArmStatics"
     position: Array
     force: Array
-    probe = None
 
     @cached_property
     def stiffness(self) -> Array:
         return self.statics.slopes(self.statics.values(self.position), 0)
 
     @cached_property
-    def size(self) -> float:
+    def _general(self) -> float:
         """The efforts in a general state give a scale to forces that are nothing but rounding."""
         state = state_of(self.statics.system, self.statics.values(self.position))
-        general = self.statics.needed(np.array(state) + 0.37)
-        return max(abs(general).max(), abs(self.stiffness).max())
+        return float(abs(self.statics.needed(np.array(state) + 0.37)).max())
+
+    @property
+    def size(self) -> float:
+        return max(self._general, abs(self.stiffness).max())
 
     @property
     def balanced(self) -> bool:
-        return bool(abs(self.force).max() <= 1e-10 * abs(self.stiffness).max() + 1e-14 * self.size)
+        return bool(abs(self.force).max() <= 1e-12 * abs(self.stiffness).max() + 1e-14 * self.size)
+
+    @cached_property
+    def precise(self) -> PreciseMatrix:
+        """The stiffness: that of the arm's own weight and spin, and that of the given efforts."""
+        statics, values = self.statics, self.statics.values(self.position)
+        own = statics.own_slopes(values, 0)
+        given = [[effort.diff(q) for q in statics.free] for effort in statics.efforts]
+        size = 10 * max(self._general, abs(own).max())
+
+        def stiffness(shifts: Shifts) -> Any:
+            errors = size * np.reshape(abs(shifts(own.size)), own.shape)
+            return own + errors - shifted(given, values, shifts)
+
+        return PreciseMatrix.sampled(stiffness)
+
+    def probe(self, shapes: Array) -> tuple[Array, Array]:
+        return self.precise.probe(shapes)
 
 
 class ArmStatics:
@@ -104,12 +124,17 @@ class ArmStatics:
 
     def slopes(self, values: Values, order: int) -> Array:
         """Against the coordinates, their rates or their accelerations: K, C or M."""
+        names = (self.free, list(map(dot, self.free)), list(map(ddot, self.free)))[order]
+        given = [[evaluate(effort.diff(name), values) for name in names] for effort in self.efforts]
+        return self.own_slopes(values, order) - given
+
+    def own_slopes(self, values: Values, order: int) -> Array:
+        """Without those of the given efforts."""
         columns = []
-        for joint, q in zip(self.dynamics.free, self.free, strict=True):
+        for joint in self.dynamics.free:
             state = np.array(state_of(self.system, values), dtype=complex)
             state[order, joint] += 1j * STEP
-            slopes = [e.diff(dot(q) if order else q) if order < 2 else ZERO for e in self.efforts]
-            columns.append(self.needed(state).imag / STEP - [evaluate(s, values) for s in slopes])
+            columns.append(self.needed(state).imag / STEP)
         return np.array(columns).T
 
     def at(self, position: Array, near: object) -> _Trial | None:
@@ -125,11 +150,12 @@ class ArmStatics:
             if values[dot(q)] and self._changes_with(q, values):
                 raise rate_not_steady(q)
         self.dynamics.require_inertia_at(values)
-        stiffness, damping, mass = (self.slopes(values, order) for order in range(3))
+        stiffness, damping, mass = trial.precise.numbers, *(self.slopes(values, k) for k in (1, 2))
         # Rounding alone would make a neutral joint stable or unstable.
-        for matrix, floor in ((stiffness, trial.size), (damping, abs(mass).max()), (mass, 0)):
+        for matrix, floor in ((damping, abs(mass).max()), (mass, 0)):
             matrix[abs(matrix) <= PRECISION * max(abs(matrix).max(), floor)] = 0
-        numbers = Vibration(dict(self.dynamics.values), mass, damping, stiffness, PRECISION)
+        known = dict(self.dynamics.values)
+        numbers = Vibration(known, mass, damping, stiffness, PRECISION, trial.probe)
         return Equilibrium(self.free, position, self.nominal, numbers)
 
     def driven(self, about: Equilibrium, share: float, changes: Mapping[Symbol, Sum]) -> Driven:

@@ -1,6 +1,8 @@
 """The statics of a linkage, from Lagrange's equations with multipliers."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,22 +22,23 @@ from mechsolve.simulate.loops.rows import Array, Values
 from mechsolve.simulate.modes import Vibration
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.statics import EngineStatics
+from mechsolve.simulate.precise import PreciseMatrix, Shifts, shifted
 
 STEP = 0.04  # rad, or that share of the linkage's size
-PRECISION = 1e-11  # of a stiffness, at an equilibrium that has settled to a tenth of this
+PRECISION = 1e-11  # of a stiffness in floats, with the errors in the closing of the loops
 
 
 @dataclass(frozen=True)
 class Reduced:
     """At a closed pose, in the independent coordinates."""
 
+    statics: "LinkageStatics"
     pose: Array  # of the joints that are not prescribed
     ratios: Array  # B, in δq = B δu
     multipliers: Array
-    force: Array  # exactly 0 once it is within rounding
+    force: Array
     size: float
     stiffness: Array
-    probe = None
 
     @property
     def position(self) -> Array:
@@ -43,7 +46,22 @@ class Reduced:
 
     @property
     def balanced(self) -> bool:
-        return not self.force.any()
+        return bool(abs(self.force * self.statics.scales).max() <= PRECISION / 10 * self.size)
+
+    @cached_property
+    def precise(self) -> PreciseMatrix:
+        """The stiffness. The multipliers add to it through the curvature of the loops."""
+        statics = self.statics
+
+        def stiffness(shifts: Shifts) -> Any:
+            moved = statics.reduced(self.pose + shifts(len(self.pose)) * statics.units)
+            slopes = shifted(statics.slopes, statics.known_at(moved), shifts)
+            return moved.ratios.T @ slopes @ moved.ratios
+
+        return PreciseMatrix.sampled(stiffness)
+
+    def probe(self, shapes: Array) -> tuple[Array, Array]:
+        return self.precise.probe(shapes)
 
 
 class LinkageStatics(EngineStatics):
@@ -71,8 +89,9 @@ class LinkageStatics(EngineStatics):
         constants = {name: value for name, value in self.held.items() if name not in self._names}
         gaps = [e for gap in analysis.violations for e in (*map(gap.diff, self.joints), gap)]
         self._gaps = compile_sums(gaps, self.joints, constants, {})
-        rows = [entry for row in self.rows for entry in (*map(row.diff, self.joints), row)]
-        self._rows = compile_sums(rows, self._names, constants, {})
+        self.slopes = [list(map(row.diff, self.joints)) for row in self.rows]
+        rows = ([*slopes, row] for slopes, row in zip(self.slopes, self.rows, strict=True))
+        self._rows = compile_sums(list(chain(*rows)), self._names, constants, {})
         self.equations = self._closed_form(reduction) if reduction and not self.rough else None
 
     def _closed_form(self, reduction: Reduction) -> Governing | None:
@@ -85,7 +104,7 @@ class LinkageStatics(EngineStatics):
     def at(self, position: Array, near: Any) -> Reduced | None:
         """In short steps, so as to keep to one assembly."""
         try:
-            here = near or self._reduced(
+            here = near or self.reduced(
                 np.array([self.engine.start.values[q] for q in self.joints])
             )
             whole = position - here.position
@@ -93,7 +112,7 @@ class LinkageStatics(EngineStatics):
             for _ in range(steps):
                 if (pose := self._closed(here.pose + here.ratios @ whole / steps)) is None:
                     return None
-                here = self._reduced(pose)
+                here = self.reduced(pose)
         except UNDEFINED:
             return None
         return here
@@ -108,7 +127,7 @@ class LinkageStatics(EngineStatics):
             found[n:] -= np.linalg.lstsq(table[:, n:-1], table[:, -1], rcond=1e-10)[0]
         return None
 
-    def _reduced(self, pose: Array) -> Reduced:
+    def reduced(self, pose: Array) -> Reduced:
         n, count = len(self.free), len(pose)
         jacobian = np.reshape(self._gaps(*pose), (-1, count + 1))[:, :-1]
         ratios = np.vstack(
@@ -118,17 +137,18 @@ class LinkageStatics(EngineStatics):
         multipliers = -np.linalg.lstsq(jacobian[:, n:].T, loads[n:, -1], rcond=1e-10)[0]
         slopes = np.reshape(self._rows(*pose, *multipliers), (count, -1))[:, :-1]
         size = abs(loads * np.outer(self.units, [*self.units, 1])).max()
-        force = ratios.T @ loads[:, -1]
-        if abs(force * self.scales).max() <= PRECISION / 10 * size:
-            force = np.zeros(n)
-        return Reduced(pose, ratios, multipliers, force, size, ratios.T @ slopes @ ratios)
+        stiffness = ratios.T @ slopes @ ratios
+        stiffness[abs(stiffness) * np.outer(self.scales, self.scales) <= PRECISION * size] = 0
+        return Reduced(self, pose, ratios, multipliers, ratios.T @ loads[:, -1], size, stiffness)
+
+    def known_at(self, here: Reduced) -> Values:
+        own = [*here.pose.tolist(), *here.multipliers.tolist()]
+        return self.held | dict(zip(self._names, own, strict=True))
 
     def values_at(self, here: Reduced) -> Values:
-        own = [*here.pose.tolist(), *here.multipliers.tolist()]
-        return self.solver.posed(self.held | dict(zip(self._names, own, strict=True)))
+        return self.solver.posed(self.known_at(here))
 
     def linearized(self, trial: Any) -> Equilibrium:
-        """The multipliers stiffen the linkage through the curvature of its loops."""
         values, square = self.values_at(trial), np.outer(self.scales, self.scales)
 
         def projected(names: list[Symbol]) -> Array:
@@ -140,11 +160,10 @@ class LinkageStatics(EngineStatics):
         if inertias[0] <= 1e-14 * inertias[-1]:
             hint = "keep another coordinate in `independent`, or give the links a mass"
             raise Fault("a small motion about this equilibrium has no inertia", hint, ABOUT)
-        firm = abs(trial.stiffness) * square > PRECISION * trial.size
         position = {q: without_rounding(values[q]) for q in self.joints}
         model = self.equations and linear_model(self.equations, self.nominal, position)
         if model:
             values |= {v.expr: position[q] for q, v in model.point.items() if v.symbols}
-        numbers = Vibration(values, mass, damping, np.where(firm, trial.stiffness, 0.0), PRECISION)
+        numbers = Vibration(values, mass, damping, trial.precise.numbers, PRECISION, trial.probe)
         ratios = dict(list(zip(self.joints, trial.ratios, strict=True))[len(self.free) :])
         return Equilibrium(self.free, position, self.nominal, numbers, model or None, ratios)

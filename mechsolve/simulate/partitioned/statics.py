@@ -21,7 +21,7 @@ from mechsolve.model.fields import Element, Law
 from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization, Setting
-from mechsolve.numerics.eigen import Probe, entrywise
+from mechsolve.numerics.eigen import entrywise
 from mechsolve.numerics.partitioning.system import Array
 from mechsolve.simulate.equilibrium import (
     ABOUT,
@@ -37,6 +37,7 @@ from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 NUDGE = 2e-5  # of a coordinate, in pure numbers, for a derivative
 PRECISION = 1e-8  # of such a derivative
+MOST_REFINED = 8  # freedoms, up to which soft entries beside stiff ones are worked out closely
 STARTS, MOST_SEARCHED = 8, 2  # further equilibria are sought with up to so many freedoms
 
 
@@ -154,9 +155,13 @@ class _Trial:
     def balanced(self) -> bool:
         return bool(abs(self.force * self.scales).max() <= PRECISION * self.size)
 
+    def probe(self, shapes: Array) -> tuple[Array, Array]:
+        return _probe(self.engine, self.snapshot, self.stiffness, self.scales, shapes)
+
     @property
-    def probe(self) -> Probe:
-        return partial(_probe, self.engine, self.snapshot, self.stiffness, self.scales)
+    def is_stiff(self) -> bool:
+        """Whether the loads are slight beside the stiffness of some spring."""
+        return _acting(self.engine, self.snapshot) < 1e-4 * self.size
 
 
 class EngineStatics:
@@ -231,11 +236,17 @@ class EngineStatics:
             if _differ(engine, here, nudged(engine, here, {q: 0.2 * engine.size_of(q)})):
                 raise rate_not_steady(q)
         damping = -_slopes(engine, here, dot, sizes, settled=True)
+        square = np.outer(sizes, sizes)
         if _has_switches(self.mechanism):
             stiffness = -_slopes(engine, here, lambda q: q, sizes, settled=True)
+        elif np.linalg.cond(stiffness * square) > 1e6 and len(sizes) <= MOST_REFINED:
+            columns = [_restoring(engine, here, move, sizes)[0] for move in np.eye(len(sizes))]
+            stiffness = np.column_stack(columns)
         # What is left of the differences' rounding must not pass for a stiffness or a damping.
-        square = np.outer(sizes, sizes)
-        stiffness = np.where(abs(stiffness) * square > PRECISION * trial.size, stiffness, 0.0)
+        stiffest = abs(stiffness * square).max(axis=0)
+        floor = _acting(engine, here) + np.maximum.outer(stiffest, stiffest) / 100
+        floor += 1e-7 * stiffest.max()
+        stiffness = np.where(abs(stiffness) * square > PRECISION * floor, stiffness, 0.0)
         # A change of rate leaves the springs as they are, so a stiff one hides no damper.
         noise = PRECISION * (_acting(engine, here) + abs(damping * square).max() / 100)
         noise += 1e-13 * abs(trial.stiffness * square).max()

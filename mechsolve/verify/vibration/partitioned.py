@@ -45,7 +45,8 @@ def _check(statics: EngineStatics, about: Equilibrium, trial: Any) -> Check:
         nudged(engine, trial.snapshot, dict(zip(names, (sign * changes).tolist(), strict=True)))
         for sign in (1, -1)
     ]
-    for check in Referee(engine).checks([trial.snapshot, *states]):
+    # At rest, the rounding of a very stiff spring's stretch is as large as the loads.
+    for check in Referee(engine).checks(states if trial.is_stiff else [trial.snapshot, *states]):
         if not check.passed:
             return replace(check, name="linearisation")
     ahead, behind = (np.array([state.values[ddot(q)] for q in kept]) for state in states)
