@@ -1,6 +1,6 @@
 """Recognises a forcing that is one sine wave, and writes it as a phasor."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import sympy
@@ -32,7 +32,6 @@ class Wave:
 @dataclass(frozen=True)
 class Excitation:
     forcing: list[Phasor]  # these hold SWEEP
-    motions: dict[Symbol, Phasor]  # of the prescribed coordinates that shake
 
 
 def waves_in(laws: Iterable[Sum]) -> list[Expr]:
@@ -118,8 +117,14 @@ def excitation(equations: Governing, model: LinearModel, wave: Wave) -> Excitati
     found = [phasor for phasor in phasors if phasor is not None]
     if len(found) < len(phasors) or not any(any(phasor) for phasor in found):
         return None
-    motions = {q: p for q in prescribed if (p := _phasor(swept[q], reference)) and any(p)}
-    return Excitation(found, motions)
+    return Excitation(found)
+
+
+def shaking(system: System, laws: Mapping[Symbol, Sum], wave: Wave) -> dict[Symbol, Phasor]:
+    """Of the prescribed coordinates that follow the wave. They hold SWEEP."""
+    (reference,) = power_of(wave.atom).subs(wave.scaling).atoms
+    swept = {q: laws[q].subs(wave.scaling) for q in system.coordinates if q in laws}
+    return {q: own for q, law in swept.items() if (own := _phasor(law, reference)) and any(own)}
 
 
 def _phase(wave: Expr) -> Sum:

@@ -1,13 +1,13 @@
 """The steady motion about which small motions are taken: what the file's inputs do on average."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from sympy import Symbol
 
 from mechsolve.algebra.rates import TIME, ddot, define_with_rates, dot
-from mechsolve.algebra.sums import ZERO, Sum, exact, symbols_in
+from mechsolve.algebra.sums import ZERO, Sum, exact, symbols_in, total
 from mechsolve.algebra.trig import is_wave, sum_angle_form
 from mechsolve.algebra.zero import exactly_zero
 from mechsolve.model.faults import Fault
@@ -30,6 +30,13 @@ class Nominal:
     laws: dict[Symbol, Sum]  # what each truly does, unless [linearize] holds it
     averaged: tuple[Symbol, ...] = ()  # coordinates that run on, over which forces are averaged
     stopped: tuple[Symbol, ...] = ()  # coordinates that run on, but are held still
+    unheld: dict[Symbol, Sum] = field(default_factory=dict)  # the file's laws of what `hold` names
+
+    @property
+    def released(self) -> "Nominal":
+        """What `hold` names still oscillates about its held value, and so forces the system."""
+        laws = {name: self.paths[name] + _oscillation(law) for name, law in self.unheld.items()}
+        return replace(self, laws=self.laws | laws)
 
     def steady(self, row: Sum) -> Sum:
         """An equation without the terms that vary in the steady motion."""
@@ -67,6 +74,15 @@ def constant_part(value: Sum) -> Sum:
     varying = timed.part_with([TIME])
     mean = sum_angle_form(varying) if any(map(_has_two_waves, varying)) else ZERO
     return value - value.part_with([TIME]) + timed - varying + mean - mean.part_with([TIME])
+
+
+def _oscillation(law: Sum) -> Sum:
+    terms = (law - constant_part(law)).opened([TIME])
+    return total(
+        term
+        for term in terms
+        if all(is_wave(atom) for atom in term.atoms if TIME in symbols_in(atom))
+    )
 
 
 def scaled_in_time(value: Sum, share: float, changes: Mapping[Symbol, Sum]) -> Sum:
@@ -120,7 +136,8 @@ def nominal_motion(
             path, speed, gain = place, ZERO, ZERO
         held |= {q: place, dot(q): speed, ddot(q): gain}
         paths[q], laws[q] = path, path if overridden else functions[q]
-    return Nominal(held, paths, laws, tuple(averaged), tuple(stopped))
+    unheld = {name: functions[name] for name in paths if name in hold or dot(name) in hold}
+    return Nominal(held, paths, laws, tuple(averaged), tuple(stopped), unheld)
 
 
 def dependence_of(rows: Sequence[Sum], q: Symbol, path: Sum) -> Dependence:

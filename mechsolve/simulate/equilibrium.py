@@ -9,7 +9,7 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, exact
 from mechsolve.derive.governing import Governing
 from mechsolve.derive.linearization import LinearModel
 from mechsolve.derive.nominal import Nominal
@@ -40,6 +40,12 @@ class Equilibrium:
     model: LinearModel | None = None  # the formulae, if the equations of motion have any
     ratios: Mapping[Symbol, Array] | None = None  # in a loop, δq of each dependent coordinate
     stability: Stability = UNJUDGED
+
+    @property
+    def state(self) -> dict[Symbol, Sum]:
+        """The steady value of every variable, as a formula where it has one."""
+        numbers = {q: exact(value) for q, value in self.position.items()}
+        return self.nominal.held | numbers | (self.model.point if self.model else {})
 
 
 class Trial(Protocol):
@@ -115,9 +121,12 @@ def equilibria(statics: Statics) -> list[Trial]:
         gaps = ((root.position - other.position) / statics.scales for other in distinct)
         if all(abs(np.where(turns, np.sin(gap / 2), gap)).max() > 1e-4 for gap in gaps):
             distinct.append(_principal(statics, root) if distinct else root)
-    # A spring or a controller can balance a joint many turns away, which nobody means.
-    nearest = distinct[0].position
-    return [root for root in distinct if (abs(root.position - nearest)[turns] < 2 * np.pi).all()]
+    return distinct
+
+
+def within_a_turn(statics: Statics, root: Trial, other: Trial) -> bool:
+    """A spring or a controller can balance a joint many turns away, which nobody means."""
+    return bool((abs(root.position - other.position)[_turns(statics)] < 2 * np.pi).all())
 
 
 def without_rounding(value: float) -> float:

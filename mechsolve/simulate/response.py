@@ -1,6 +1,6 @@
 """The steady response of the linear equations to a harmonic forcing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
@@ -11,16 +11,11 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum, exact
-from mechsolve.algebra.vectors import Vec
-from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.harmonic import SWEEP, Excitation, Phasor, Wave
 from mechsolve.derive.linearization import LinearModel
-from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import resultant
-from mechsolve.model.fields import GROUND
-from mechsolve.model.forces import Damper, Spring
 from mechsolve.numerics.eigen import Array
 from mechsolve.simulate.equilibrium import Equilibrium, Statics
+from mechsolve.simulate.isolator import Isolator, Transmission
 from mechsolve.simulate.modes import Complexes, Vibration
 
 SMALL = 1e-3  # the share of the driving with which its forces are linearised
@@ -30,11 +25,6 @@ class Regime(StrEnum):
     LINEAR = auto()
     STUCK = auto()  # dry friction holds the system still
     NONLINEAR = auto()  # the periodic motion of the full equations
-
-
-class Transmitted(StrEnum):
-    MOTION = auto()  # the last body's displacement along the support's line
-    FORCE = auto()  # the force on the ground along the line of the one applied force
 
 
 def cycle(wave: Wave, values: dict[Symbol, float], time: float, ratio: float = 1) -> complex:
@@ -94,7 +84,8 @@ class Response:
     about: Equilibrium
     wave: Wave
     forcing: Excitation | SampledForcing
-    derivation: Derivation | None = None  # of a tree, which may be an isolator
+    motions: Mapping[Symbol, Phasor]  # of the prescribed coordinates
+    isolator: Isolator | None = None
     regime: Regime = Regime.LINEAR
     steady: Complexes | None = None  # the amplitudes and phases, unless the regime is linear
 
@@ -196,41 +187,20 @@ class Response:
 
     @cached_property
     def shakes(self) -> dict[Symbol, Phasor]:
-        motions = self.forcing.motions if isinstance(self.forcing, Excitation) else {}
-        return {q: phasor for q, phasor in motions.items() if self._complex(phasor, 1)}
+        return {q: phasor for q, phasor in self.motions.items() if self._complex(phasor, 1)}
 
     @cached_property
-    def transmission(self) -> tuple[Transmitted, Sum] | None:
-        """What an isolator passes on."""
-        if self.derivation is None or self.regime is not Regime.LINEAR:
+    def transmission(self) -> Transmission | None:
+        if self.isolator is None or self.regime is not Regime.LINEAR:
             return None
-        mechanism, movement = self.derivation.mechanism, self.derivation.newton_euler.movement
-        shaken = [q for q in self.shakes if mechanism.coordinates[q] == dim.LENGTH]
-        pushed = [q for q, f in zip(mechanism.independent, self.forces(), strict=True) if f]
-        if len(shaken) == 1:
-            last = mechanism.owners[mechanism.independent[-1]]
-            return Transmitted.MOTION, movement.position(last.com).dot(self._line(shaken[0]))
-        if not self.shakes and [mechanism.coordinates[q] for q in pushed] == [dim.LENGTH]:
-            mounts = [force for force in mechanism.forces if isinstance(force, Spring | Damper)]
-            loads = [load for f in mounts for load in f.loads(movement) if load.body == GROUND]
-            return (
-                (Transmitted.FORCE, resultant(loads).dot(self._line(pushed[0]))) if loads else None
-            )
-        return None
-
-    def _line(self, q: Symbol) -> Vec:
-        assert self.derivation
-        velocity = self.derivation.newton_euler.movement.travels[
-            self.derivation.mechanism.owners[q].name
-        ].velocity
-        return velocity.map(lambda size: size.diff(dot(q))).subs(self.model.held | self.model.point)
+        pushed = [q for q, force in zip(self.about.free, self.forces(), strict=True) if force]
+        return self.isolator.transmission(self.about, list(self.shakes), pushed)
 
     @cached_property
     def _slopes(self) -> list[tuple[Sum, Sum]]:
         """Of the transmitted quantity, with respect to each coordinate and its rate."""
-        assert self.transmission and self.derivation
-        value = self.transmission[1].subs(self.derivation.newton_euler.relations)
-        there = self.model.held | self.model.point
+        assert self.transmission
+        value, there = self.transmission.quantity, self.about.state
         return [
             (value.diff(q).subs(there), value.diff(dot(q)).subs(there))
             for q in (*self.about.free, *self.shakes)

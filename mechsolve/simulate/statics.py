@@ -164,7 +164,7 @@ class FormulaStatics:
         known = self.nominal.held
         if share:
             rows = [scaled_in_time(row, share, changes) for row in rows]
-            known = known | self.nominal.signals(self.system, share, changes)
+            known = known | about.nominal.signals(self.system, share, changes)
         else:
             rows = list(map(self.nominal.steady, rows))
         masses = [row.diff(ddot(q)) for row in rows for q in self.free]
@@ -182,7 +182,7 @@ class FormulaStatics:
 
     def sticks(self, about: Equilibrium, times: Array) -> bool:
         limits, rows = self.governing.frictions, self.governing.residuals.values()
-        known = self.nominal.held | self.nominal.signals(self.system, 1, {})
+        known = self.nominal.held | about.nominal.signals(self.system, 1, {})
         levers = [row.diff(friction) for row in rows for friction in limits]
         outputs = [*rows, *limits.values(), *levers]
         function = compile_sums(outputs, [TIME, *limits], self.values | about.position, known)

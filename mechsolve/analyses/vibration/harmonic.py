@@ -28,7 +28,8 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
-from mechsolve.simulate.response import Regime, Response, Transmitted
+from mechsolve.simulate.isolator import Transmitted
+from mechsolve.simulate.response import Regime, Response
 from mechsolve.verify.reading import read
 
 
@@ -249,11 +250,11 @@ def _transmission(context: Context, response: Response) -> Transmission | None:
     if len(context.free) == 1 and found.frequencies:
         ratio, zeta = abs(response.frequency) / found.frequencies[0], found.damping_ratios[0]
         textbook = abs(complex(1, 2 * zeta * ratio) / complex(1 - ratio**2, 2 * zeta * ratio))
-        if math.isclose(textbook, value, rel_tol=1e-9):
+        if math.isclose(textbook, value, rel_tol=1e-7):
             beta, z = Name("beta", means=ratio), Name("zeta", means=zeta)
             ratios = [context.step(name, numbers.number(name.means)) for name in (beta, z)]
             loss = (2 * z * beta) ** 2
             working = [m.Root((1 + loss) / ((1 - beta**2) ** 2 + loss))]
     step = context.step(Name("TR", means=value), *working, numbers.number(value))
     body = page.noun(page.mechanism.owners[context.free[-1]])
-    return Transmission(response.transmission[0], body, ratios, step, value < 1)
+    return Transmission(response.transmission.kind, body, ratios, step, value < 1)

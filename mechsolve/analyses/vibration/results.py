@@ -156,7 +156,7 @@ def harmonic(work: Work[Any], small: SmallMotions) -> Iterator[Result]:
             value = replace(value, dimension=dim.ANGLE, number=lag, up_to_turns=True)
             yield Result(("phase", q.name), value, check)
     if response.transmission:
-        value = Scalar(dim.NUMBER, response.transmissibility(), values=values)
+        value = Scalar(dim.NUMBER, response.transmissibility(), values=values, accuracy=accuracy)
         yield Result(("transmissibility",), value, work.check("transmissibility"))
 
 

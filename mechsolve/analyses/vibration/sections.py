@@ -21,6 +21,7 @@ from mechsolve.document.pages import View
 from mechsolve.document.plots import Plot
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
+from mechsolve.model.mechanism import Mechanism
 from mechsolve.simulate.response import Regime
 from mechsolve.verify.results import Result
 from mechsolve.verify.vibration.solution import SmallMotions, Solved
@@ -189,6 +190,12 @@ class NumericLinearization(Linearization):
 
 
 class NumericModes(Modes):
+    def picture(self, context: Context, frequencies: Sequence[Step]) -> Plot:
+        from mechsolve.analyses.vibration.mode_sketches import modes_plot
+
+        assert isinstance(context.system, Mechanism)
+        return modes_plot(context.system, context.about, frequencies)
+
     def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
         return (small := _small(work)) is not None and len(small.about.vibration.shapes) > 1
 

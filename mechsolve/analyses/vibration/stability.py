@@ -19,6 +19,7 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model import dimensions as dim
 from mechsolve.simulate.equilibrium import Equilibrium, without_rounding
+from mechsolve.verify.vibration.solution import Unlisted
 
 NARROW = 260.0  # points, of the positions and roots of a table that needs no line breaks
 
@@ -59,6 +60,7 @@ class StabilityView(View):
     tabulated: bool
     narrow: bool
     unlinearized: list[list[Step]]
+    unlisted: Unlisted | None
     conditions: list[Step]
     taken: Phrase | None
 
@@ -86,9 +88,16 @@ def view(context: Context) -> StabilityView:
         tabulated=tabulated,
         narrow=sum(widths) < NARROW and all(row.basis is Basis.LINEAR for row in rows),
         unlinearized=[_position(context, own.position) for own in small.unlinearized],
+        unlisted=None if _only_one(context) else small.unlisted,
         conditions=[inequality(page, condition) for condition in conditions],
         taken=taken_signs(page, [*entries, *(condition.excess for condition in conditions)]),
     )
+
+
+def _only_one(context: Context) -> bool:
+    """Whether the static equations are linear, so that the page shows all their solutions."""
+    model, free = context.model, context.free
+    return bool(model and not any(row.diff(q).has(free) for row in model.statics for q in free))
 
 
 def _position(context: Context, position: Mapping[Symbol, float]) -> list[Step]:

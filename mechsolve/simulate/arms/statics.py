@@ -160,7 +160,7 @@ class ArmStatics:
 
     def driven(self, about: Equilibrium, share: float, changes: Mapping[Symbol, Sum]) -> Driven:
         steady = self.values(np.array([about.position[q] for q in self.free]))
-        signals = self.nominal.signals(self.system, share, changes)
+        signals = about.nominal.signals(self.system, share, changes)
         efforts = [scaled_in_time(effort, share, changes) for effort in self._given]
         names = [*self.free, *map(dot, self.free)]
 

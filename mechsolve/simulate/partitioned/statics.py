@@ -264,7 +264,7 @@ class EngineStatics:
 
     def _posed(self, about: Equilibrium, share: float, changes: Mapping[Symbol, Sum]) -> Mechanism:
         initial = {name: Setting(exact(value)) for name, value in self._state(about).items()}
-        return replace(_with_laws(self.mechanism, self.nominal, share, changes), initial=initial)
+        return replace(_with_laws(self.mechanism, about.nominal, share, changes), initial=initial)
 
     def driven(self, about: Equilibrium, share: float, changes: Mapping[Symbol, Sum]) -> Driven:
         engine = Engine(_smooth(self._posed(about, share, changes), self.nominal), self.values)
@@ -277,6 +277,25 @@ class EngineStatics:
             return mass, -mass @ [here.values[ddot(q)] for q in self.free]
 
         return equations
+
+    def relations(self, about: Equilibrium) -> dict[Symbol, Sum]:
+        """The dependent coordinates and their rates, to first order about the equilibrium."""
+        posed, there = _smooth(self._posed(about, 0, {}), self.nominal), about.state
+        rest, moving = Engine(posed, self.values), {}
+        for q in self.free:
+            moving[q] = nudged(rest, rest.start, {dot(q): 1.0})
+        for q, law in posed.motion.items():
+            faster = replace(posed, motion=posed.motion | {q: law + TIME})
+            moving[q] = Engine(faster, self.values).start
+        found = {}
+        for own in self.mechanism.dependent:
+            place, rate = there[own], exact(rest.start.values[dot(own)])
+            for q, here in moving.items():
+                ratio = exact(here.values[dot(own)] - rest.start.values[dot(own)])
+                place += ratio * (Sum.of(q) - there[q])
+                rate += ratio * (Sum.of(dot(q)) - there[dot(q)])
+            found |= {own: place, dot(own): rate}
+        return found
 
     def sticks(self, about: Equilibrium, times: Array) -> bool:
         engine = Engine(self._posed(about, 1, {}), self.values)

@@ -11,13 +11,13 @@ from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import sin
 from mechsolve.algebra.zero import DIGITS
-from mechsolve.derive.derivation import Derivation
-from mechsolve.derive.harmonic import excitation, forcing_wave, reference_wave
+from mechsolve.derive.harmonic import excitation, forcing_wave, reference_wave, shaking
 from mechsolve.model.faults import Fault
 from mechsolve.numerics.eigen import Array
 from mechsolve.simulate.equilibrium import Driven, Equilibrium, Statics
+from mechsolve.simulate.isolator import Isolator, Transmitted
 from mechsolve.simulate.periodic import followed, periodic_motion
-from mechsolve.simulate.response import Regime, Response, SampledForcing, Transmitted, cycle
+from mechsolve.simulate.response import Regime, Response, SampledForcing, cycle
 from mechsolve.verify.checks import Check, close
 
 DEEPEST = 0.1  # the share by which the coefficients may vary, and still be taken as constant
@@ -35,16 +35,18 @@ def harmonic_response(
     depth: float,
     nonlinear: bool,
     asked: bool,
-    tree: Derivation | None,
+    isolator: Isolator | None,
 ) -> tuple[Response | None, list[Check]]:
     """`depth` is the share by which the coefficients vary."""
     try:
-        response = _linear(statics, about, tree)
+        response = _linear(statics, about, isolator)
         if statics.rough:
             return _stuck(statics, response)
         _require_steady(statics, about, depth)
         checks = [] if response.resonant else [check_response(response, _load(statics, response))]
         if nonlinear and not response.still:
+            if not (asked or statics.equations):
+                return None, []  # without formulae it takes long, so it is found only on request
             response, check = _nonlinear(statics, response)
             checks.insert(0, check)
     except NoResponse as reason:
@@ -56,8 +58,8 @@ def harmonic_response(
     return response, checks
 
 
-def _linear(statics: Statics, about: Equilibrium, tree: Derivation | None) -> Response:
-    nominal, equations = about.nominal, statics.equations
+def _linear(statics: Statics, about: Equilibrium, isolator: Isolator | None) -> Response:
+    nominal, equations = about.nominal.released, statics.equations
     if equations and about.model:
         wave = forcing_wave(equations, about.model)
     else:
@@ -65,16 +67,21 @@ def _linear(statics: Statics, about: Equilibrium, tree: Derivation | None) -> Re
         turning = (sin(nominal.laws[q]) for q in nominal.stopped)
         wave = reference_wave(statics.system, [*laws, *turning], ())
     if wave and evaluate(wave.frequency, about.vibration.values):
+        motions = shaking(statics.system, nominal.laws, wave)
         if equations and about.model:
             if forcing := excitation(equations, about.model, wave):
-                return Response(about, wave, forcing, tree)
+                return Response(about, wave, forcing, motions, isolator)
         elif not statics.system.has_numbers:
             message = "these equations have no closed form, so a harmonic response needs numbers"
             raise NoResponse(message, "give every symbol a value")
-        elif (sampled := SampledForcing(statics, about, wave)).given is not None:
-            return Response(about, wave, sampled)
+        elif (sampled := SampledForcing(statics, _released(about), wave)).given is not None:
+            return Response(about, wave, sampled, motions, isolator)
     hint = "drive it with an input or a [motion] that is one sine wave, of a frequency above 0"
     raise NoResponse("a harmonic response needs a forcing of one frequency", hint)
+
+
+def _released(about: Equilibrium) -> Equilibrium:
+    return replace(about, nominal=about.nominal.released)
 
 
 def _require_steady(statics: Statics, about: Equilibrium, depth: float) -> None:
@@ -94,7 +101,7 @@ def _stuck(statics: Statics, linear: Response) -> tuple[Response, list[Check]]:
     # From a peak of the forcing, so that none is stepped over.
     force = max(linear.forces(), key=abs) * cycle(linear.wave, linear.vibration.values, 0)
     times = (np.arange(72) * period / 72 - np.angle(force) / linear.frequency) % period
-    if not statics.sticks(linear.about, times):
+    if not statics.sticks(_released(linear.about), times):
         message = "dry friction does not hold the system still, so its response is not harmonic"
         raise NoResponse(message, _SIMULATE)
     still = np.zeros(len(statics.free), complex)
@@ -108,7 +115,7 @@ def _nonlinear(statics: Statics, linear: Response) -> tuple[Response, Check]:
         message = "the damping is nonlinear, so the harmonic response has no formula"
         raise NoResponse(message, 'give every symbol a value, or remove "harmonic"')
     period, scales = 2 * np.pi / abs(linear.frequency), statics.scales
-    equations = statics.driven(linear.about, 1, {})
+    equations = statics.driven(_released(linear.about), 1, {})
     if (motion := periodic_motion(equations, period, scales)) is None:
         message = "the damping is nonlinear, and no motion settles to the period of the forcing"
         raise NoResponse(message, _SIMULATE)
@@ -180,24 +187,27 @@ def check_response(response: Response, forcing: Callable[[float], Array]) -> Che
 
 def _check_transmissibility(statics: Statics, response: Response) -> Check:
     """Against the quantity itself, read in time along a very small steady motion."""
-    assert response.transmission and response.derivation and statics.equations
+    assert response.transmission
     (kind, quantity), about, frequency = response.transmission, response.about, response.frequency
-    quantity = quantity.subs(response.derivation.newton_euler.relations)
-    values, functions = response.vibration.values, statics.equations.time_functions
+    values, functions = (
+        response.vibration.values,
+        about.nominal.released.signals(statics.system, 1, {}),
+    )
     times = (np.arange(4) * np.pi / 2 / frequency).tolist()
     share = 1e-20 / (abs(response.phasors() / statics.scales).max() or 1)
 
     def passed(time: float) -> float:
         state = {name: mpmath.mpf(value) for name, value in values.items()} | {TIME: 0}
-        there = about.nominal.held | response.model.point
-        state |= {name: evaluate(value, state, mpmath) for name, value in there.items()}
+        state |= {name: evaluate(value, state, mpmath) for name, value in about.state.items()}
         rest = evaluate(quantity, state, mpmath)
         for q, phasor in zip(about.free, response.phasors(), strict=True):
             now = phasor * cycle(response.wave, values, time)
             state[q] += share * float(now.real)
             state[dot(q)] += share * float((1j * frequency * now).real)
         for name in (name for q in response.shakes for name in (q, dot(q))):
-            state[name] += share * evaluate(functions[name], values | {TIME: time})
+            state[name] += share * evaluate(
+                functions[name] - about.state[name], values | {TIME: time}
+            )
         return float((evaluate(quantity, state, mpmath) - rest) / share)
 
     def amplitude(samples: list) -> float:
@@ -212,4 +222,5 @@ def _check_transmissibility(statics: Statics, response: Response) -> Check:
     with mpmath.workdps(DIGITS):
         right = amplitude(list(map(passed, times))) / amplitude(given)
     error = abs(response.transmissibility() - right) / (right + 1e-6)
-    return close("transmissibility", error, 1e-6, "it differs from the motion's own")
+    allowed = 1e-4 if isinstance(response.forcing, SampledForcing) else 1e-6
+    return close("transmissibility", error, allowed, "it differs from the motion's own")

@@ -11,6 +11,7 @@ from mechsolve.algebra.rates import ddot, dot
 from mechsolve.derive.loops.reduction import Reduction
 from mechsolve.derive.nominal import constant_part
 from mechsolve.simulate.equilibrium import Equilibrium
+from mechsolve.simulate.isolator import Isolator
 from mechsolve.simulate.loops.instants import Solver
 from mechsolve.simulate.loops.rows import Array, Rows, least_squares
 from mechsolve.simulate.loops.statics import LinkageStatics, Reduced
@@ -44,6 +45,7 @@ def of_linkage(
         start if given else None,
         has_nonlinear_damping(linkage),
         "harmonic" in (linkage.find or ()),
+        Isolator(engine.mechanism, statics.relations),
     )
 
 

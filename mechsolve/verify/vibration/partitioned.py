@@ -8,6 +8,7 @@ import numpy as np
 
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.simulate.equilibrium import Equilibrium
+from mechsolve.simulate.isolator import Isolator
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.statics import NUDGE, EngineStatics, nudged
 from mechsolve.verify.checks import Check, close
@@ -32,6 +33,7 @@ def in_numbers(engine: Engine) -> Solved | None:
         engine.start.values if mechanism.initial else None,
         has_nonlinear_damping(mechanism),
         "harmonic" in (mechanism.find or ()),
+        Isolator(mechanism, statics.relations),
     )
 
 

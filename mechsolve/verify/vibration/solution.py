@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
 from sympy import Symbol
 
 from mechsolve.algebra.rates import dot, with_rates
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, inside
+from mechsolve.algebra.trig import is_wave
 from mechsolve.derive.arms.steady import Tilt
-from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.governing import Governing
+from mechsolve.derive.newton_euler.movement import Movement
 from mechsolve.derive.stability import Basis
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
-from mechsolve.model.forces import Damper, Drag
+from mechsolve.model.forces import Damper, Drag, Spring
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import SMALL_MOTIONS, Linearization
 from mechsolve.model.system import System
-from mechsolve.simulate.equilibrium import Equilibrium, Statics, Trial, equilibria
+from mechsolve.simulate.equilibrium import Equilibrium, Statics, Trial, equilibria, within_a_turn
+from mechsolve.simulate.isolator import Isolator
 from mechsolve.simulate.modes import FreeMotion, free_motion
 from mechsolve.simulate.parametric import Driving
 from mechsolve.simulate.response import Response
@@ -33,6 +36,14 @@ MOST_SEARCHED = 2  # freedoms, up to which the further equilibria are listed
 SMALL_TURN = 0.25  # radians
 
 
+class Unlisted(StrEnum):
+    """Why there may be further equilibria than those that are listed."""
+
+    FOUND = auto()  # the search found more than are worth a table
+    UNSOUGHT = auto()  # the problem is in symbols, or too large to search
+    UNREAL = auto()  # the model holds only for small turns
+
+
 class Unlinearized(NamedTuple):
     """A further equilibrium that has no linear equations, as on a kink of a force."""
 
@@ -45,6 +56,7 @@ class SmallMotions:
     equations: Governing | None
     equilibria: list[Equilibrium]  # the one asked for comes first
     unlinearized: list[Unlinearized]
+    unlisted: Unlisted | None
     rough: bool  # dry friction is left out of the linear equations
     nonlinear: bool  # so is some of the damping
     timed: bool  # some force has t written in it
@@ -107,8 +119,7 @@ def small_motions(
     start: Mapping[Symbol, float] | None,
     nonlinear: bool,
     harmonic: bool,
-    further: bool = True,
-    tree: Derivation | None = None,
+    isolator: Isolator | None = None,
 ) -> Solved:
     """`check` compares the linear equations at a trial with the route's second method.
 
@@ -130,38 +141,64 @@ def small_motions(
     first, *others = equilibria(statics)
     about, driving = examined(first)
     found, unlinearized = [about], []
-    few = len(others) < MOST_EQUILIBRIA and len(statics.free) <= MOST_SEARCHED
-    for trial in others if further and few and system.has_numbers else ():
+    listed, unlisted = _further(statics, first, others)
+    for trial in listed:
         try:
             found.append(examined(trial)[0])
         except Fault:
             position = dict(zip(statics.free, trial.position.tolist(), strict=True))
             unlinearized.append(Unlinearized(position))
     checks.append(check_modes([own.vibration for own in found]))
-    response = None
-    if harmonic or tree:
-        response, own = harmonic_response(statics, about, driving.depth, nonlinear, harmonic, tree)
-        checks += own
+    response, own = harmonic_response(statics, about, driving.depth, nonlinear, harmonic, isolator)
+    checks += own
     formulae, own = vibration_formulae(system, about, response)
     checks += own
-    timed = bool(statics.timed)
     small = SmallMotions(
-        system,
-        statics.equations,
-        found,
-        unlinearized,
-        statics.rough,
-        nonlinear,
-        timed,
-        response,
-        None,
-        formulae,
-        start,
+        system=system,
+        equations=statics.equations,
+        equilibria=found,
+        unlinearized=unlinearized,
+        unlisted=unlisted,
+        rough=statics.rough,
+        nonlinear=nonlinear,
+        timed=bool(statics.timed),
+        response=response,
+        free_motion=None,
+        formulae=formulae,
+        start=start,
     )
     if start and (free := _free_motion(small, start)):
         small = replace(small, free_motion=free)
         checks.append(check_free_motion(about, free, start))
     return small, _merged(checks)
+
+
+def _further(
+    statics: Statics, first: Trial, others: list[Trial]
+) -> tuple[list[Trial], Unlisted | None]:
+    """The further equilibria that are to be listed, and why any others are not."""
+    system = statics.system
+    if not (system.has_numbers and statics.starts):
+        return [], Unlisted.UNSOUGHT
+    if others and isinstance(system, Mechanism) and _models_small_turns(system):
+        return [], Unlisted.UNREAL
+    listed = [other for other in others if within_a_turn(statics, first, other)]
+    if len(listed) >= MOST_EQUILIBRIA or len(statics.free) > MOST_SEARCHED:
+        listed = []
+    return listed, Unlisted.FOUND if len(listed) < len(others) else None
+
+
+def _models_small_turns(mechanism: Mechanism) -> bool:
+    """A spring that keeps its direction on a lever makes far-off equilibria that are not real."""
+    springs = [f for f in mechanism.forces if isinstance(f, Spring) and f.along is not None]
+    if not springs:
+        return False
+    movement = Movement(mechanism)
+    return any(
+        is_wave(atom) and inside(atom).has(mechanism.coordinates)
+        for spring in springs
+        for atom in spring.extension(movement).opened().atoms
+    )
 
 
 def _free_motion(small: SmallMotions, start: Mapping[Symbol, float]) -> FreeMotion | None:
