@@ -5,10 +5,11 @@ import math
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
-from support import CASES, messages, outcome_of, results_of, solution_of
+from support import CASES, library_file, messages, outcome_of, results_of, solution_of
 
 from mechsolve.model import size
 from mechsolve.verify.arms import solution as arms
+from mechsolve.verify.vibration.solution import Unlisted
 from mechsolve.verify.vibration.trees import of_tree
 
 G = 9.81
@@ -291,3 +292,85 @@ def test_a_further_equilibrium_on_a_kink_is_named():
     small, _ = of_tree(solution_of(pendulum("0", more=kink)).derivation, None)
 
     assert [list(own.position.values()) for own in small.unlinearized] == [[pytest.approx(math.pi)]]
+
+
+def test_further_equilibria_that_are_not_listed_are_owned_to():
+    def unlisted(name):
+        return of_tree(solution_of(library_file(name)).derivation, None)[0].unlisted
+
+    assert unlisted("double-pendulum") is None
+    assert unlisted("cart-triple-pendulum") is Unlisted.FOUND
+
+
+def test_a_held_support_still_shakes_for_the_harmonic_response(route):
+    text = library_file("instrument-on-shaking-floor").read_text().split("[answers]")[0]
+    free = results_of(text)
+    held = results_of(text + "[linearize]\nhold = { y = 0 }")
+
+    beta = 50 / 20
+    expected = abs((1 + 0.4j * beta) / (1 - beta**2 + 0.4j * beta))
+    assert [free["transmissibility"], held["transmissibility"]] == pytest.approx([expected] * 2)
+
+
+def test_a_linkage_has_a_transmissibility():
+    results = published(parallelogram("0.01*sin(3*t)", "right"))
+
+    # The middle of the arm moves by u + Lθ/2.
+    assert results["transmissibility"] == pytest.approx(1 + 0.25 * 9 / (G - 4.5), rel=1e-5)
+
+
+STIFF_LOOP = parallelogram(
+    "0",
+    more="""
+[bodies.wheel]
+shape = "disk"
+mass = "0.1 kg"
+radius = "0.1 m"
+joint = { type = "pin", to = "ground", coordinate = "psi" }
+[[forces]]
+type = "torsion-spring"
+between = ["right", "wheel"]
+stiffness = "1e12 N*m/rad"
+[[forces]]
+type = "torque"
+on = "left"
+value = "2 N*m"
+""",
+).replace('["theta"]', '["theta", "psi"]')
+
+
+@pytest.mark.parametrize("loops", [3, 0])
+def test_a_loop_keeps_its_slow_mode_and_its_equilibrium(loops, monkeypatch):
+    monkeypatch.setattr(size, "MOST_LOOPS", loops)
+    angle = math.asin(2 / (G * 0.5))
+
+    results = published(STIFF_LOOP)
+
+    assert results["equilibrium"]["theta"] == pytest.approx(angle, rel=1e-6)
+    slow = math.sqrt(G * 0.5 * math.cos(angle) / (0.25 + 0.0005))
+    assert results["natural_frequencies"][0] == pytest.approx(slow, rel=1e-6)
+
+
+@pytest.mark.parametrize("joints", [2, 0])
+def test_an_arm_keeps_its_slow_mode_and_its_equilibrium(joints, monkeypatch):
+    monkeypatch.setattr(arms, "MOST_JOINTS", joints)
+    link = '[[links]]\njoint = "revolute"\nmass = "m"\ncom = ["L", 0, 0]\n'
+    results = published(f"""
+kind = "manipulator"
+convention = "modified"
+gravity = ["g", 0, 0]
+find = ["linearization"]
+{PARAMETERS}
+{link}coordinate = "a"
+{link}coordinate = "b"
+a = "L"
+[efforts]
+a = "2 - 1e14*(a - b)"
+b = "1e14*(a - b)"
+""")
+
+    # With a = b, the weights and the inertia are those of one freedom.
+    a = results["equilibrium"]["a"]
+    assert G * (math.sin(a) + math.sin(2 * a)) == pytest.approx(2, rel=1e-6)
+    stiffness, inertia = G * (math.cos(a) + 2 * math.cos(2 * a)), 1.5 + math.cos(a)
+    assert results["natural_frequencies"][0] ** 2 == pytest.approx(stiffness / inertia, rel=1e-6)

@@ -70,13 +70,6 @@ FAULTS = {
         lambda sliders: replace(sliders, mu_kinetic=sliders.mu_kinetic * 1.001),
         "friction",
     ),
-    "a wrong linear stiffness": (
-        chain(3) + "[linearize]\nabout = {}",
-        statics,
-        "_slopes",
-        lambda slopes: slopes * 1.001,
-        "linearisation",
-    ),
 }
 
 
@@ -88,6 +81,14 @@ def test_a_fault_fails_its_check(fault, monkeypatch):
     spoil(monkeypatch, owner, name, change)
 
     assert check in failed_checks(problem)
+
+
+def test_a_wrong_linear_stiffness_withholds_the_pages(monkeypatch):
+    spoil(monkeypatch, statics, "_slopes", lambda slopes: slopes * 1.001)
+
+    outcome = outcome_of(chain(12) + "[linearize]\nabout = {}")
+
+    assert outcome.status == 1 and '"linearisation" failed' in messages(outcome)
 
 
 def test_a_fault_in_the_second_route_withholds_the_pages_too(monkeypatch):

@@ -242,7 +242,7 @@ def test_an_amplitude_keeps_its_absolute_value():
     page = as_written(problem("shaken")).render(1)
 
     for text in (page.body, page.key):
-        assert r"\frac{F_{0}}{\lvert k-m \omega^{2}\rvert" in text
+        assert r"\frac{F_{0}}{\bigl|k-m \omega^{2}\bigr|}" in text
 
 
 @pytest.mark.parametrize(

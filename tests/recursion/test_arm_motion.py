@@ -257,7 +257,10 @@ def test_passing_a_limit_draws_a_warning():
             "jumps at t = 1.571",
         ),
         (SLIDE + '[efforts]\nx = "-2*x - 3*sign(x_dot)"\n[linearize]', "jumps at the equilibrium"),
-        (DOUBLE + '[motion]\ntheta = "2*t"\n[linearize]', "change with theta"),
+        (
+            DOUBLE + '[motion]\ntheta = "2*t"\n[efforts]\nphi = "-exp(theta)*phi"\n[linearize]',
+            "change with theta",
+        ),
         (SLIDE + "[motion]\nx_dot = 2", "a steady rate is x ="),
         (SLIDE + "[simulation]\nduration = 1\ntimes = [2]", "outside the motion"),
         (

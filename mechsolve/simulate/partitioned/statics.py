@@ -253,7 +253,9 @@ class EngineStatics:
         damping = np.where(abs(damping) * square > noise, damping, 0.0)
         probe = partial(_probe, engine, here, stiffness, sizes)
         values = {name: here.values[name] for name in self.mechanism.parameters}
-        numbers = Vibration(values, _mass(engine, here), damping, stiffness, PRECISION, probe)
+        mass = _mass(engine, here)
+        mass[abs(mass) < 1e-14 * np.sqrt(np.outer(mass.diagonal(), mass.diagonal()))] = 0
+        numbers = Vibration(values, mass, damping, stiffness, PRECISION, probe)
         moving = (q for q in engine.joints if q not in self.mechanism.motion)
         position = {q: without_rounding(here.values[q]) for q in moving}
         return Equilibrium(self.free, position, self.nominal, numbers)

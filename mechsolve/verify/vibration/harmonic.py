@@ -53,6 +53,10 @@ def harmonic_response(
         if asked:
             raise Fault(*reason.args, ("find",)) from None  # type: ignore[call-arg]
         return None, []
+    except Fault:  # the forcing takes the mechanism to where it cannot be assembled
+        if asked:
+            raise
+        return None, []
     if response.transmission and not (response.resonant or response.still):
         checks.append(_check_transmissibility(statics, response))
     return response, checks
