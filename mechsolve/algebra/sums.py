@@ -343,7 +343,7 @@ def _derivative(atom: Expr, variable: Symbol) -> Sum:
         # n u^(n − 1) has a value at u = 0, where SymPy's n u^n/u has none.
         base, exponent = inside(atom), Sum.of(atom.exp)
         slope = hold(exponent) * hold(base.diff(variable)) * atom.base ** (atom.exp - 1)
-        if variable in exponent.symbols:
+        if base and variable in exponent.symbols:
             slope += exponent.diff(variable) * sympy.log(atom.base) * atom
         return slope
     return total(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.model.constraints import Closure, Constraint, Gear, Tie
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
@@ -168,6 +168,10 @@ class Mechanism(System):
     def typical(self) -> dict[Symbol, float]:
         """Made up so that no size is negative, if that can be done."""
         return next(trial_values(self), None) or typical_values(self.by_use)
+
+    @property
+    def weight(self) -> Sum:
+        return self.gravity * total(body.shape.mass for body in self.bodies.values())
 
     def sign_at_start(self, value: Sum) -> int | None:
         """In the reference state. None if it depends on the values of mere symbols."""

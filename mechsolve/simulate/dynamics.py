@@ -15,12 +15,12 @@ from mechsolve.algebra.numeric import compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.derive.derivation import Derivation, Row
-from mechsolve.model.faults import KeyPath, raise_if_internal
+from mechsolve.model.faults import KeyPath
 from mechsolve.model.forces import AppliedForce, AppliedTorque
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.coulomb import Friction, Modes, Paradox
 from mechsolve.numerics.steppers import Rates
-from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, singular
+from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, raise_if_ours, singular
 from mechsolve.simulate.formulation import Mode, Sampling, Start
 from mechsolve.simulate.piecewise import Piecewise
 from mechsolve.simulate.switches import Switches, rate_rows
@@ -136,9 +136,11 @@ class Dynamics(Piecewise):
         """With each contact sticking or slipping as it must."""
         try:
             mode, state = self.settle(time, Start(Mode(), state))
-            return self.solve(time, state, mode)
+            instant = self.solve(time, state, mode)
+            self.values_at(instant)  # a prescribed motion may have no acceleration here
+            return instant
         except (ArithmeticError, ValueError) as error:
-            raise_if_internal(error)
+            raise_if_ours(error)
             raise self._breakdown(error, time, state, path).fault from None
 
     def solve(self, time: float, state: Array, mode: Mode) -> Instant:
@@ -173,6 +175,11 @@ class Dynamics(Piecewise):
         names = [TIME, *self.states, *self.unknowns, *self.derivation.definitions]
         found = self.observer(list(map(Sum.of, names)))(instant)
         return self.derivation.mechanism.values | dict(zip(names, found, strict=True))
+
+    @property
+    def weight(self) -> float:
+        mechanism = self.derivation.mechanism
+        return abs(evaluate(mechanism.weight, mechanism.values))
 
     def stored_energies(self, instants: Sequence[Instant]) -> Array:
         method = self.derivation.lagrange
@@ -217,7 +224,11 @@ class Dynamics(Piecewise):
             bodies = self.derivation.mechanism.bodies
             return jammed(error, time, [bodies[contact.body].path for contact in self.contacts])
         where = ", ".join(f"{s} = {x:.4g}" for s, x in zip(self.states, state, strict=True))
-        when = f"at t = {time:.4g} s, where {where}"
+        when = f"at t = {time:.4g} s"
+        if where:
+            when += f", where {where}"
+        else:
+            path = ("motion",)
         unbounded = isinstance(error, OverflowError)
         return singular(time, when, path, unbounded, isinstance(error, Singular))
 

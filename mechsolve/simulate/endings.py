@@ -1,11 +1,17 @@
 """Why a motion ends before its time is up."""
 
+import traceback
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.algebra import numeric
+from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
+from mechsolve.numerics import tape
 from mechsolve.numerics.coulomb import Paradox
+
+# Where the file's expressions are evaluated: in generated code, and in these modules.
+_EVALUATORS = {"<string>", numeric.__file__, tape.__file__}
 
 
 class Cause(StrEnum):
@@ -34,6 +40,19 @@ class TooLong(ArithmeticError):
         )
 
 
+class Uncontrolled(OverflowError):
+    """No step is short enough to meet the tolerance."""
+
+
+def raise_if_ours(error: Exception) -> None:
+    """A division by zero or an overflow is the file's only if it arose in its expressions."""
+    raise_if_internal(error)
+    if type(error) in (ZeroDivisionError, OverflowError):
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        if not any(frame.f_code.co_filename in _EVALUATORS for frame in frames):
+            raise error
+
+
 def jammed(paradox: Paradox, time: float, rough: Sequence[KeyPath]) -> Ending:
     """`rough` has the paths of the bodies on rough joints."""
     fault = Fault(
@@ -52,5 +71,8 @@ def singular(time: float, when: str, path: KeyPath, unbounded: bool, no_inertia:
         hint = "end the simulation before then, or change the initial state"
     else:
         what = "the mass matrix is singular" if no_inertia else "a force is undefined"
-        hint = "start from another state: a radius or the length of a spring may be zero here"
+        hint = (
+            "start from another state: a radius or the length of a spring may be zero here, "
+            "or a function of time may have no value or no rate"
+        )
     return Ending(time, Cause.SINGULARITY, Fault(f"{what} {when}", hint, path))

@@ -5,7 +5,7 @@ A motion is smooth while one `Mode` lasts. A `Guard` says when that is over, and
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from sympy import Symbol
 
@@ -18,6 +18,7 @@ from mechsolve.simulate.endings import Ending
 
 InstantT = TypeVar("InstantT")  # all that a route knows of one moment
 DynamicsT = TypeVar("DynamicsT", bound="Formulation", covariant=True)
+USUAL_SIZE = 1e-3  # in SI units: below it, a tolerance on a state or an energy is absolute
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,13 @@ class Attempt(NamedTuple):
     first_step: float | None  # set after a step that went too far
 
 
+class Scale(NamedTuple):
+    """By how much the absolute tolerances are shrunk, for a very small motion."""
+
+    state: float = 1.0
+    energy: float = 1.0
+
+
 class Sampling(NamedTuple):
     per_step: float
     fewest: int
@@ -68,6 +76,13 @@ class Sampling(NamedTuple):
 
 class Formulation(Protocol[InstantT]):
     sampling: Sampling
+    scale: Scale
+
+    @property
+    def weight(self) -> float:
+        """Of all the bodies."""
+
+    def scaled(self, scale: Scale) -> Self: ...
 
     def start(self) -> Start:
         """At t = 0, not yet settled."""

@@ -7,26 +7,27 @@ import threading
 import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from mechsolve.model.faults import raise_if_internal
+from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.roots import dips, first_below_zero, lowest
 from mechsolve.numerics.steppers import Array, Rates
-from mechsolve.simulate.endings import Ending, TooLong
+from mechsolve.simulate.endings import Ending, TooLong, Uncontrolled, raise_if_ours
 from mechsolve.simulate.formulation import (
     Attempt,
     Formulation,
     Guard,
     Start,
 )
+from mechsolve.simulate.scales import finer_scales
 from mechsolve.simulate.trajectory import Segment, Trajectory
 
 MAX_EVALUATIONS = 400_000
-MAX_SEGMENTS = 20_000
+_PER_SEGMENT = 20  # evaluations, that a new segment is taken to cost
 INSIDE = 1e-13  # of the duration: how far within a segment an input is read at its ends
 _PATIENCE = 20_000  # evaluations, after which too slow a progress is put down to stiffness
 _LONGEST_PHASE = 0.5  # radians of a wave between two looks at a guard
@@ -36,7 +37,17 @@ _DynamicsT = TypeVar("_DynamicsT", bound=Formulation)
 
 def follow(dynamics: _DynamicsT, settings: Simulation) -> Trajectory[Any, _DynamicsT]:
     """The motion as far as it goes. Raises a Fault only if it cannot begin."""
-    loop = _Loop(dynamics, settings)
+    run = _followed(dynamics, settings, MAX_EVALUATIONS)
+    for scale in finer_scales(run):
+        with suppress(Fault):
+            finer = _followed(dynamics.scaled(scale), settings, 10 * run.evaluations + _PATIENCE)
+            if (finer.ending and finer.ending.cause) == (run.ending and run.ending.cause):
+                return finer
+    return run
+
+
+def _followed(dynamics: _DynamicsT, settings: Simulation, most: int) -> Trajectory[Any, _DynamicsT]:
+    loop = _Loop(dynamics, settings, min(most, MAX_EVALUATIONS))
     # A step that fails is tried again or reported, so SciPy need not warn of it.
     with (
         warnings.catch_warnings(action="ignore"),
@@ -137,13 +148,13 @@ class _Watch:
 
 
 class _Loop:
-    def __init__(self, dynamics: Formulation, settings: Simulation) -> None:
+    def __init__(self, dynamics: Formulation, settings: Simulation, most: int) -> None:
         self.dynamics, self.settings, self.duration = dynamics, settings, settings.duration
         self.breaks = dynamics.breaks(self.duration)
         self.segments: list[Segment] = []
         self.interrupted = threading.Event()
         self.time, self.start, self.works = 0.0, dynamics.start(), np.zeros(2)
-        self.evaluations, self.budget = 0, MAX_EVALUATIONS
+        self.evaluations, self.most, self.budget = 0, most, most
         self.stiff_from: float | None = None
         self.first_step: float | None = None
         self.retake = math.inf  # where a step that passed a corner or a pulse should have ended
@@ -152,14 +163,14 @@ class _Loop:
 
     def run(self) -> Ending | None:
         try:
-            for _ in range(MAX_SEGMENTS + len(self.breaks)):
+            for _ in range(self.most // _PER_SEGMENT + len(self.breaks)):
                 if self.time >= self.duration * (1 - 10 * INSIDE):
                     return None
                 if ending := self._segment():
                     return ending
             raise TooLong(self.evaluations)
         except _BREAKDOWNS as error:
-            raise_if_internal(error)
+            raise_if_ours(error)
             ending = self.dynamics.ending(error, self.time, self.start)
             # The last instants before a breakdown have no digits left.
             self.time *= 1 - 1e-6
@@ -265,8 +276,8 @@ class _Loop:
 
     def _retreat(self, time: float, reached: float) -> None:
         """A trial step went too far. Only a failure that short steps cannot avoid is real."""
-        error, when = self.failure or (OverflowError("the error cannot be controlled"), time)
-        raise_if_internal(error)
+        error, when = self.failure or (Uncontrolled(), time)
+        raise_if_ours(error)
         tried = max(when, reached) - time
         if not isinstance(error, _BREAKDOWNS) or tried < 1e-10 * self.duration:
             raise error
@@ -274,11 +285,11 @@ class _Loop:
 
     def _turns_stiff(self, time: float) -> bool:
         if self.evaluations > self.budget:
-            raise TooLong(MAX_EVALUATIONS)
-        allowed = _PATIENCE + 0.5 * MAX_EVALUATIONS * time / self.duration
+            raise TooLong(self.most)
+        allowed = _PATIENCE + 0.5 * self.most * time / self.duration
         if self.stiff_from is not None or self.evaluations < allowed:
             return False
-        self.stiff_from, self.budget = time, self.evaluations + MAX_EVALUATIONS
+        self.stiff_from, self.budget = time, self.evaluations + self.most
         return True
 
 

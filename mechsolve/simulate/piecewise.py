@@ -6,16 +6,18 @@ its jump opposes the speed in its argument it is dry friction, and sticks by Cou
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
 from mechsolve.numerics.coulomb import SLIGHT, Friction
 from mechsolve.numerics.steppers import Array, Control, Rates, SciPyStepper, Stepper
-from mechsolve.simulate.formulation import Attempt, Guard, Mode, Start
+from mechsolve.simulate.formulation import USUAL_SIZE, Attempt, Guard, Mode, Scale, Start
 from mechsolve.simulate.switches import Switches
 
-_STOPPED = 1e3 * SLIGHT  # a guard fires a little past zero, and this speed is then taken away
+_STOPPED = 1e3  # times `slight`: a guard fires a little past zero, and that speed is taken away
 
 
 class Piecewise(ABC):
@@ -26,6 +28,17 @@ class Piecewise(ABC):
     mu_static: Array
     least_lever = 0.0  # of a slip on the rates; below it, the slip stops though nothing else does
     always_stiff = False
+    scale = Scale()
+
+    def scaled(self, scale: Scale) -> Self:
+        other = copy(self)
+        other.scale = scale
+        return other
+
+    @property
+    def slight(self) -> float:
+        """A speed, or a distance from a switch, that counts as none."""
+        return SLIGHT * self.scale.state
 
     @property
     @abstractmethod
@@ -54,7 +67,9 @@ class Piecewise(ABC):
     ) -> Stepper:
         duration, tolerance = attempt.settings.duration, attempt.settings.tolerance
         method = "LSODA" if attempt.stiff or self.always_stiff else "DOP853"
-        limits = Control(tolerance, tolerance / 1000, duration / 100, attempt.first_step)
+        errors = np.full(len(values), tolerance * USUAL_SIZE * self.scale.state)
+        errors[-2:] = tolerance * USUAL_SIZE * self.scale.energy
+        limits = Control(tolerance, errors, duration / 100, attempt.first_step)
         return SciPyStepper(method, rates, span[0], values, span[1], limits)
 
     def is_outworn(self, mode: Mode, last: float, duration: float) -> bool:
@@ -67,20 +82,21 @@ class Piecewise(ABC):
         if not (self.mu_kinetic.size or self.switches.surfaces):
             return start
         gaps = self._gaps(time, state, before)
-        drift = 1e-4 * (1 + abs(state[self.size : 2 * self.size]).max(initial=0))
+        drift = 1e-4 * (self.scale.state + abs(state[self.size : 2 * self.size]).max(initial=0))
         near = [
             k
             for k, gap in enumerate(gaps)
-            if abs(gap) < (drift if k in _stuck(before) else _STOPPED)
+            if abs(gap) < (drift if k in _stuck(before) else _STOPPED * self.slight)
         ]
-        mode = replace(before, sides=_signs(gaps), rough=())
+        mode = replace(before, sides=_signs(gaps, self.slight), rough=())
         rough = [k for k in near if self._resists(time, state, mode, k)]
         mode = replace(mode, sides=_with(mode.sides, rough, [0] * len(rough)), rough=tuple(rough))
         if not (self.mu_kinetic.size or rough):
             return Start(mode, state)
         if before.slips or before.sides:
             state = self._halted(time, state, mode, drift)
-        speeds = [*self.slip_speeds(time, state, mode), *[0.0] * len(rough)]
+        speeds = [speed / self.scale.state for speed in self.slip_speeds(time, state, mode)]
+        speeds += [0.0] * len(rough)
         found, count = self._law(time, state, mode)[0].modes(speeds), len(self.mu_kinetic)
         sides = _with(mode.sides, rough, found[count:])
         return Start(replace(mode, slips=found[:count], sides=sides), state)
@@ -93,7 +109,7 @@ class Piecewise(ABC):
         """The nearest state in which the contacts that have all but stopped are exactly at rest."""
         n, count, rough = self.size, len(self.mu_kinetic), list(mode.rough)
         speeds = np.array(self.slip_speeds(time, state, mode))
-        still = abs(speeds) < [_STOPPED if slip else drift for slip in mode.slips]
+        still = abs(speeds) < [_STOPPED * self.slight if slip else drift for slip in mode.slips]
         if not n or not (still.any() or rough):
             return state
         rows = self.friction_rows(time, state, mode, self.switches.jump_values(mode.sides))
@@ -128,7 +144,7 @@ class Piecewise(ABC):
             return False
         mass = self._rows_at(time, state, mode, mode.sides)[:n, :n]
         change = np.linalg.lstsq(mass, self._half_jump(time, state, mode, surface)[:n])[0]
-        return bool(slopes @ change > 1e-9 * abs(slopes) @ abs(change) + SLIGHT)
+        return bool(slopes @ change > 1e-9 * abs(slopes) @ abs(change) + self.slight)
 
     def _law(
         self, time: float, state: Array, mode: Mode, levels: Array | None = None
@@ -184,7 +200,7 @@ class Piecewise(ABC):
 
             def speeds(time: float, state: Array) -> list[float]:
                 own = self.slip_speeds(time, state, mode)
-                return [slip * own[k] + 2 * SLIGHT for k, slip in sliding]
+                return [slip * own[k] + 2 * self.slight for k, slip in sliding]
 
             found.append(Guard(speeds))
         if 0 in mode.slips or _stuck(mode):
@@ -198,13 +214,14 @@ class Piecewise(ABC):
             )
         count = len(switches.surfaces)
         if free := [k for k in range(count) if k not in _stuck(mode)]:
-            sides = {k: (mode.sides[k], 2 * SLIGHT) for k in free}
+            sides = {k: (mode.sides[k], 2 * self.slight) for k in free}
             found.append(self._side_guard(mode, sides, smooth=True))
         if switches.marks:
             values = self.watched(time, start.state, mode)
+            bands = [mark.band or 2 * self.slight for mark in switches.marks]
             sides = {
                 k: (int(np.sign(values[k])) if abs(values[k]) > band / 2 else 0, band)
-                for k, (_, band) in enumerate(switches.marks, count)
+                for k, band in enumerate(bands, count)
             }
             found.append(self._side_guard(mode, sides, smooth=False))
         return found
@@ -236,8 +253,8 @@ def _stuck(mode: Mode) -> list[int]:
     return [k for k in mode.rough if not mode.sides[k]]
 
 
-def _signs(gaps: Sequence[float]) -> tuple[int, ...]:
-    return tuple(int(np.sign(gap)) if abs(gap) >= SLIGHT else 0 for gap in gaps)
+def _signs(gaps: Sequence[float], slight: float) -> tuple[int, ...]:
+    return tuple(int(np.sign(gap)) if abs(gap) >= slight else 0 for gap in gaps)
 
 
 def _with(values: Sequence, places: Sequence[int], new: Sequence) -> tuple:

@@ -15,7 +15,6 @@ from mechsolve.algebra.numeric import UNDEFINED, applied_function, compile_sums,
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum, inside, is_root, sort_key, total
 from mechsolve.algebra.switches import SWITCHES, argument
-from mechsolve.numerics.coulomb import SLIGHT
 from mechsolve.numerics.roots import Array, Function, dips, lowest, root
 
 _EDGES = (sympy.tanh, sympy.atan, sympy.cosh)  # these change most where their argument is 0
@@ -25,10 +24,10 @@ _GRID = (500, 400_000)  # the fewest and most times at which a function of time 
 
 
 class Mark(NamedTuple):
-    """What changes sign at a corner, an edge or a crest; and by how much it must do so to count."""
+    """What changes sign at a corner, an edge or a crest."""
 
     value: Sum
-    band: float = 2 * SLIGHT
+    band: float = 0.0  # by how much it must do so to count, if by more than rounding
 
 
 class Jump(NamedTuple):

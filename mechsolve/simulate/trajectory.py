@@ -13,7 +13,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.steppers import Array, Step
 from mechsolve.simulate.endings import Ending
-from mechsolve.simulate.formulation import DynamicsT, InstantT, Mode
+from mechsolve.simulate.formulation import USUAL_SIZE, DynamicsT, InstantT, Mode
 
 BESIDE = 1e-9  # of the duration: how far from a jump its two sides are read
 _NEAR = 3  # samples on either side of a switch, within which more are taken
@@ -65,6 +65,18 @@ class Trajectory(Generic[InstantT, DynamicsT]):
     @cached_property
     def steps(self) -> int:
         return sum(len(segment.steps) for segment in self.segments)
+
+    @cached_property
+    def excursion(self) -> float:
+        """The most that a coordinate or a rate changes in one segment, up to the usual size."""
+        found = 0.0
+        for segment in self.segments:
+            first = segment.values(segment.start)
+            for end, step in zip(segment.ends, segment.steps, strict=True):
+                found = abs(step(min(end, segment.end)) - first)[:-2].max(initial=found)
+                if found >= USUAL_SIZE or len(first) == 2:
+                    return min(float(found), USUAL_SIZE)
+        return float(found)
 
     # One moment.
 
@@ -127,6 +139,11 @@ class Trajectory(Generic[InstantT, DynamicsT]):
         """T, U, the work of inputs and drives, and the work of dampers and friction."""
         works = np.array([works for _, works in self._samples]).T
         return np.vstack([self.dynamics.stored_energies(self.instants), works])
+
+    @property
+    def energy_exchanged(self) -> float:
+        """The greatest of T, the works, and the change in U."""
+        return float(abs(self.energies - [[0], [self.energies[1, 0]], [0], [0]]).max())
 
     @cached_property
     def energy_errors(self) -> Array:

@@ -10,11 +10,14 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.measures import contact_force
 from mechsolve.model.joints import Rough
 from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
+from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
-from mechsolve.verify.moments import RoughContact, check_coulomb
+from mechsolve.verify.moments import RoughContact, check_coulomb, creep_in
 
 
-def check_joint_friction(tree: Derivation, states: Iterable[Mapping[Symbol, float]]) -> Check:
+def check_joint_friction(
+    tree: Derivation, states: Iterable[Mapping[Symbol, float]], run: Trajectory | None = None
+) -> Check:
     """Of a tree or a linkage, from the values of all its symbols."""
     mechanism, contacts = tree.mechanism, []
     states = list(states)
@@ -31,11 +34,14 @@ def check_joint_friction(tree: Derivation, states: Iterable[Mapping[Symbol, floa
             contacts.append(
                 RoughContact(values[force], kinetic * pressure, static * pressure, *motion)
             )
-    return check_coulomb(contacts)
+    return check_coulomb(contacts, creep_in(run))
 
 
-def check_arm_friction(dynamics: ArmDynamics, instants: Iterable[Instant]) -> Check:
-    return check_coulomb(own for now in instants for own in _arm_contacts(dynamics, now))
+def check_arm_friction(
+    dynamics: ArmDynamics, instants: Iterable[Instant], run: Trajectory | None
+) -> Check:
+    contacts = (own for now in instants for own in _arm_contacts(dynamics, now))
+    return check_coulomb(contacts, creep_in(run))
 
 
 def _arm_contacts(dynamics: ArmDynamics, now: Instant) -> Iterator[RoughContact]:

@@ -1,4 +1,4 @@
-"""Refuses an initial rate that a cord, a gear or a loop does not allow."""
+"""Refuses an initial rate that a cord, a gear, a loop or a prescribed motion does not allow."""
 
 import math
 from collections.abc import Mapping
@@ -18,6 +18,7 @@ ROUNDED = 0.01  # an author may have worked the rate out to three figures
 
 def require_rates(mechanism: Mechanism, start: Mapping[Symbol, float]) -> None:
     """`start` has the parameters, and the rates that the constraints give at t = 0."""
+    _require_prescribed(mechanism)
     fastest = max((abs(start.get(dot(q), 0)) for q in mechanism.coordinates), default=0)
     for q in mechanism.dependent:
         if (rate := dot(q)) not in mechanism.initial or rate not in start:
@@ -33,9 +34,25 @@ def require_rates(mechanism: Mechanism, start: Mapping[Symbol, float]) -> None:
             )
 
 
+def _require_prescribed(mechanism: Mechanism) -> None:
+    start = {**mechanism.typical, TIME: 0.0}
+    for q in mechanism.motion:
+        for name in (name for name in (q, dot(q)) if name in mechanism.initial):
+            given, law = mechanism.initial_value(name), mechanism.time_functions[name]
+            if has_value(law, start) and not math.isclose(
+                evaluate(given, start), evaluate(law, start), rel_tol=ROUNDED, abs_tol=1e-12
+            ):
+                raise Fault(
+                    f"[motion] gives {name} another value at t = 0",
+                    f"remove this one; or write it into the motion of {q}",
+                    ("initial", name.name),
+                )
+
+
 def require_tree_rates(derivation: Derivation) -> None:
     mechanism = derivation.mechanism
     if not any(dot(q) in mechanism.initial for q in mechanism.dependent):
+        _require_prescribed(mechanism)
         return
     start = {**mechanism.typical, TIME: 0.0}
     state = [*mechanism.independent, *map(dot, mechanism.independent)]

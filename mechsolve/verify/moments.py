@@ -15,6 +15,7 @@ from mechsolve.verify.checks import Check, close, worst
 Signal = Callable[[Any], float]
 _BESIDE = 1e-8  # of the duration: a quantity that jumps is read this far to either side
 _FRICTION_SAMPLES = 40
+CREEP = 1e-6  # m/s, in a motion of the usual size
 
 
 def check_moment(name: str, run: Trajectory, signal: Signal, time: float, falling: bool) -> Check:
@@ -40,8 +41,14 @@ def check_extreme(name: str, run: Trajectory, signal: Signal, time: float) -> Ch
     """No sample of the motion is greater, nor any time close by."""
     history = np.array([signal(instant) for instant in run.instants])
     highest = worst([*history, *_around(run, signal, time, 1e-4)])
-    allowed = 1e-6 * abs(history).max() + 1e-9
+    # A quantity that is zero in theory is all rounding, which shows in its differences.
+    allowed = 1e-6 * abs(history).max() + min(1e-9, 10 * abs(np.diff(history, 4)).mean())
     return close(name, highest - signal(run.at(time)), allowed, "the extreme is exceeded")
+
+
+def check_never_negative(name: str, run: Trajectory, signal: Signal) -> Check:
+    history = np.array([signal(instant) for instant in run.instants])
+    return close(name, -history.min(), 2e-6 * abs(history).max(), "a moment was missed")
 
 
 def _around(run: Trajectory, signal: Signal, time: float, share: float) -> np.ndarray:
@@ -59,20 +66,24 @@ class RoughContact(NamedTuple):
     acceleration: float
 
 
-def check_coulomb(contacts: Iterable[RoughContact], creep: float = 1e-6) -> Check:
+def check_coulomb(contacts: Iterable[RoughContact], creep: float = CREEP) -> Check:
     """A contact that is slower than `creep` may be stuck, about to slide, or about to stop."""
-    contacts = list(contacts)
-    floor = 1e-3 * max((own.static_limit for own in contacts), default=0) + 1e-6
+    contacts, creep = list(contacts), max(creep, 1e-12)
+    floor = 1e-3 * max((own.static_limit for own in contacts), default=0) + min(creep, CREEP)
     errors = []
     for friction, kinetic, static, speed, acceleration in contacts:
         if abs(speed) > creep:
             error = abs(friction - math.copysign(kinetic, speed))
-        elif abs(acceleration) > max(creep, 1e-6):
+        elif abs(acceleration) > max(creep, 1e-10):
             error = abs(abs(friction) - kinetic)
         else:
             error = abs(friction) - static
         errors.append(error / (static + abs(friction) + floor))
     return close("friction", worst(errors), 1e-6, "a friction force breaks Coulomb's law")
+
+
+def creep_in(run: Trajectory | None) -> float:
+    return CREEP * run.dynamics.scale.state if run else CREEP
 
 
 def friction_instants(run: Trajectory) -> list[Any]:

@@ -18,13 +18,13 @@ from mechsolve.simulate.integrate import integrate
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.cases import answered
 from mechsolve.verify.checks import Check, vanishes
+from mechsolve.verify.energy import energy_checks
 from mechsolve.verify.findings import Finding
 from mechsolve.verify.friction import check_joint_friction
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
 from mechsolve.verify.initial_rates import require_tree_rates
 from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.moments import friction_instants
-from mechsolve.verify.numeric import check_energy
 from mechsolve.verify.regularity import require_inertia, require_pressure
 
 
@@ -65,12 +65,12 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     if mechanism.lengths_keep_sign and trajectory and _length_changes_sign(trajectory):
         return solve(replace(mechanism, lengths_keep_sign=False))
     if trajectory:
-        checks.append(check_energy(trajectory))
+        checks += energy_checks(trajectory)
     if start and derivation.friction_contacts:
         later = (
             map(trajectory.dynamics.values_at, friction_instants(trajectory)) if trajectory else ()
         )
-        checks.append(check_joint_friction(derivation, [start, *later]))
+        checks.append(check_joint_friction(derivation, [start, *later], trajectory))
     conserved = conserved_quantities(derivation)
     if conserved:
         checks.append(_check_conserved(derivation, conserved))

@@ -1,7 +1,7 @@
 """A rate in [initial] that the constraints do not allow is refused, on every route."""
 
 import pytest
-from moving_blocks import parallelogram
+from moving_blocks import block, parallelogram
 from support import library_file, messages, outcome_of, results_of
 
 
@@ -18,6 +18,7 @@ CONTRADICTIONS = {
     "fix y_2_dot at -0.2 m/s": started("atwood-machine", "y_2_dot = 0.2"),
     "fix phi_dot at -1.333 rad/s": started("atwood-machine", "phi_dot = 0"),
     "fix theta_2_dot at 0.44 rad/s": started("geared-shafts", "theta_2_dot = 1.1"),
+    "gives x_dot another value": block(2, v=3) + '[motion]\nx = "2*t"',
     "fix psi_dot at 2 rad/s": loop(3),
     "fix psi_dot at 2 rad/s, so": loop(-2, "-2*sign(theta_dot)"),
 }

@@ -34,7 +34,7 @@ def balance(run: Trajectory) -> Balance:
     if tree.base is None:
         return Balance(run.energies)
     _, _, linear, angular = _of_free_tree(tree, run.instants)
-    return Balance(run.energies, np.array([linear - np.outer(run.times, _weight(tree)), angular]))
+    return Balance(run.energies, np.array([linear - np.outer(run.times, weight(tree)), angular]))
 
 
 def stored_energies(tree: Tree, instants: Sequence[Instant]) -> Array:
@@ -48,9 +48,9 @@ def _joints(instants: Sequence[Instant]) -> tuple[Array, Array]:
     return np.array([now.q for now in instants]), np.array([now.rates for now in instants])
 
 
-def _weight(tree: Tree) -> Array:
-    assert tree.base is not None
-    return tree.gravity * (tree.base.mass + sum(link.body.mass for link in tree.links))
+def weight(tree: Tree) -> Array:
+    base = tree.base.mass if tree.base else 0.0
+    return tree.gravity * (base + sum(link.body.mass for link in tree.links))
 
 
 def _of_free_tree(tree: Tree, instants: Sequence[Instant]) -> list[Array]:
@@ -67,4 +67,4 @@ def _of_free_tree(tree: Tree, instants: Sequence[Instant]) -> list[Array]:
         for vector in lagrange.momentum(gimballed, q, rates)
     )
     kinetic = lagrange.kinetic_energy(gimballed, q, rates)
-    return [kinetic, -(position + centre) @ _weight(tree), linear, angular]
+    return [kinetic, -(position + centre) @ weight(tree), linear, angular]

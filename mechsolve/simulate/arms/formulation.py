@@ -13,7 +13,7 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.coulomb import Paradox
 from mechsolve.numerics.steppers import Array, Rates
-from mechsolve.simulate.arms.balance import stored_energies
+from mechsolve.simulate.arms.balance import stored_energies, weight
 from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant, Loading, Modes
 from mechsolve.simulate.endings import Cause, Ending, TooLong
 from mechsolve.simulate.formulation import Mode, Sampling, Start, from_values
@@ -119,6 +119,10 @@ class ArmFormulation(ArmDynamics, Piecewise):
     def observer(self, outputs: Sequence[Sum]) -> Callable[[Instant], list[float]]:
         function = from_values(outputs)
         return lambda now: function(self.with_efforts(now))
+
+    @property
+    def weight(self) -> float:
+        return float(np.linalg.norm(weight(self.rig.tree)))
 
     def stored_energies(self, instants: Sequence[Instant]) -> Array:
         return stored_energies(self.rig.tree, instants)

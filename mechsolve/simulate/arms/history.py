@@ -38,17 +38,24 @@ def peak_effort(run: ArmTrajectory, joint: int) -> Event:
     return Event(time if time > 1e-6 * run.duration else 0.0, run.at(time).efforts[joint])
 
 
+@lru_cache(maxsize=1)
 def limits_passed(run: ArmTrajectory) -> dict[int, Event]:
     """For each joint that leaves its range: when it first does, and at which limit."""
     found = {}
-    for joint, link in enumerate(run.dynamics.arm.links):
-        if link.limits:
-            low, high = (evaluate(limit, run.dynamics.values) for limit in link.limits)
-            if (time := first_negative(run, _room(joint, low, high))) is not None:
-                q = run.at(time).q[joint]
-                found[joint] = Event(time, low if q < (low + high) / 2 else high)
+    for joint, (low, high) in joint_ranges(run).items():
+        if (time := first_negative(run, room(joint, low, high))) is not None:
+            q = run.at(time).q[joint]
+            found[joint] = Event(time, low if q < (low + high) / 2 else high)
     return found
 
 
-def _room(joint: int, low: float, high: float) -> Callable[[Instant], float]:
+def joint_ranges(run: ArmTrajectory) -> dict[int, list[float]]:
+    return {
+        joint: [evaluate(limit, run.dynamics.values) for limit in link.limits]
+        for joint, link in enumerate(run.dynamics.arm.links)
+        if link.limits
+    }
+
+
+def room(joint: int, low: float, high: float) -> Callable[[Instant], float]:
     return lambda now: min(now.q[joint] - low, high - now.q[joint]) + 1e-9 * (high - low)

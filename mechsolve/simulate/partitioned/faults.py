@@ -7,14 +7,14 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.model.dimensions import ANGLE
-from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
+from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.numerics.coulomb import Paradox
 from mechsolve.numerics.partitioning.dynamics import Singular
 from mechsolve.numerics.partitioning.kinematics import Locked, Pose
 from mechsolve.numerics.partitioning.system import Array, Multibody
-from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, singular
+from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, raise_if_ours, singular
 from mechsolve.simulate.partitioned.model import Model
 
 _MOST_SHOWN = 8
@@ -91,7 +91,7 @@ def singular_start(model: Model, system: Multibody, time: float, q: Array, rank:
 
 
 def ending(model: Model, system: Multibody, error: Exception, pose: Pose, path: KeyPath) -> Ending:
-    raise_if_internal(error)
+    raise_if_ours(error)
     if isinstance(error, Fault):
         return Ending(pose.time, Cause.SINGULARITY, error)
     if isinstance(error, TooLong):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.partitioning import dynamics, integration
@@ -56,7 +57,7 @@ class PartitionedDynamics(Piecewise):
         kinematics = mode.chart.kinematics
         if kinematics.partition not in self._unrolled and Unrolled.suits(kinematics):
             self._unrolled[kinematics.partition] = Unrolled(kinematics)
-        precision = max(EXACT, min(settings.tolerance, 1e-7) / 100)
+        precision = max(EXACT, min(settings.tolerance, 1e-7) / 100 * self.scale.state)
         quick = self._unrolled.get(kinematics.partition)
         smooth = Equations(mode.chart, mode.slips, quick, precision).rates
 
@@ -76,7 +77,8 @@ class PartitionedDynamics(Piecewise):
         )
         relative, absolute, pace = integration.tolerances(system, duration, tolerance)
         energy = system.masses @ (absolute / system.weights) * pace**2 or tolerance
-        own = absolute[mode.chart.kinematics.independent]
+        own = absolute[mode.chart.kinematics.independent] * self.scale.state
+        energy *= self.scale.energy
         errors = np.r_[own, own * pace, energy, energy]
         limits = Control(relative, errors, duration / 100, attempt.first_step)
         if attempt.stiff:
@@ -100,6 +102,10 @@ class PartitionedDynamics(Piecewise):
     def observer(self, outputs: Sequence[Sum]) -> Callable[[Snapshot], list[float]]:
         function = from_values(outputs)
         return lambda snapshot: function(snapshot.values)
+
+    @property
+    def weight(self) -> float:
+        return abs(evaluate(self.mechanism.weight, self.model.values))
 
     def stored_energies(self, instants: Sequence[Snapshot]) -> Array:
         return np.array([(snapshot.kinetic, snapshot.potential) for snapshot in instants]).T

@@ -120,9 +120,11 @@ def solve_motion(solution: ArmSolution, drive: Drive) -> tuple[ArmMotion, list[C
         checks += checking.check_balance(motion.run, motion.balance)
     if run and motion.powered:
         checks.append(checking.check_peaks(run, motion.powered))
+    if run:
+        checks += checking.check_limits(run)
     if motion.dynamics.dry and motion.worked:
         instants = [motion.worked.now, *(friction_instants(run) if run else ())]
-        checks.append(check_arm_friction(motion.dynamics, instants))
+        checks.append(check_arm_friction(motion.dynamics, instants, run))
     if len(motion.pieces) > 1:
         checks.append(checking.check_pieces(motion.pieces, motion.dynamics))
     return motion, checks

@@ -20,10 +20,18 @@ from mechsolve.numerics.trees.tree import BASE, Array, Tree
 from mechsolve.simulate.arms.balance import Balance
 from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
 from mechsolve.simulate.arms.formulation import ArmTrajectory
-from mechsolve.simulate.arms.history import effort_size, peak_time
+from mechsolve.simulate.arms.history import (
+    effort_size,
+    joint_ranges,
+    limits_passed,
+    peak_time,
+    room,
+)
+from mechsolve.simulate.formulation import USUAL_SIZE
 from mechsolve.verify.arms.gate import AGREEMENT, agree
 from mechsolve.verify.checks import Check, Level, close, holds, worst
-from mechsolve.verify.moments import check_extreme
+from mechsolve.verify.energy import energy_checks
+from mechsolve.verify.moments import check_extreme, check_moment, check_never_negative
 
 Sample = tuple[ArmDynamics, Instant, Passes]
 
@@ -120,6 +128,18 @@ def check_peaks(run: ArmTrajectory, joints: Iterable[int]) -> Check:
     return replace(check_recursion(cases), name=name)
 
 
+def check_limits(run: ArmTrajectory) -> list[Check]:
+    """One check for all the joints that have limits: the first that fails, if any does."""
+    passed, checks = limits_passed(run), []
+    for joint, limits in joint_ranges(run).items():
+        signal = room(joint, *limits)
+        if joint in passed:
+            checks.append(check_moment("joint limits", run, signal, passed[joint].time, True))
+        else:
+            checks.append(check_never_negative("joint limits", run, signal))
+    return sorted(checks, key=lambda check: check.passed)[:1]
+
+
 def check_formulae(driven: Driven, samples: list[Sample]) -> Check:
     """The solved accelerations, the drives and each link's motion, against the recursion."""
     pairs: list[tuple[ArrayLike, ArrayLike]] = []
@@ -156,8 +176,8 @@ def check_conserved(driven: Driven) -> Check:
 def check_balance(run: ArmTrajectory, balance: Balance) -> list[Check]:
     """Each step's error is held to the tolerance, and the steps' errors add up."""
     share = 10 * run.steps * run.tolerance
-    energy = max(float(abs(balance.energies).max()), 1e-3)
-    checks = [close("energy balance", balance.drift, share * energy, "T + U - W drifts")]
+    energy = max(float(abs(balance.energies).max()), USUAL_SIZE * run.dynamics.scale.energy)
+    checks = energy_checks(run)
     if balance.momenta is not None:
         # No body's momentum can exceed sqrt(2 m T), which sets the scale where the total is 0.
         tree, q, _ = run.dynamics.fixed_form(run.at(0.0))

@@ -1,0 +1,136 @@
+"""Faults that are put into mechsolve on purpose. The gate must stop each."""
+
+import inspect
+import textwrap
+
+import pytest
+from moving_blocks import block, parallelogram, slide
+from support import messages, outcome_of
+
+from mechsolve.derive import derivation
+from mechsolve.pipeline.outcome import Status
+from mechsolve.simulate import events
+from mechsolve.simulate.arms.rig import rig_of
+from mechsolve.simulate.dynamics import Dynamics
+from mechsolve.simulate.partitioned.model import Model
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Changes a function's source for one test, for all who have imported it."""
+
+    def change(function, right, wrong):
+        source = textwrap.dedent(inspect.getsource(function))
+        assert source.count(right) == 1
+        names = dict(function.__globals__)
+        exec(compile(source.replace(right, wrong), function.__code__.co_filename, "exec"), names)
+        monkeypatch.setattr(function, "__code__", names[function.__name__].__code__)
+
+    return change
+
+
+def assert_stopped(problem, cause):
+    outcome = outcome_of(problem)
+    assert outcome.status == Status.CHECK_FAILED, messages(outcome)
+    assert cause in messages(outcome)
+
+
+# What both methods share along a motion.
+
+GRAVITY = 'gravity = "10 m/s^2"'
+ROUGH = ", friction = 0.3"
+SPRING = """
+[[forces]]
+type = "spring"
+between = ["ground", "block"]
+along = "right"
+stiffness = 100
+"""
+TERRAIN = """
+[bodies.wheel]
+shape = "disk"
+mass = 1
+radius = 1
+joint = { type = "pin", to = "ground", coordinate = "phi" }
+[[forces]]
+type = "contact"
+wheels = ["wheel"]
+profile = "-2 m"
+stiffness = 1
+"""  # it puts a tree on the numeric route
+
+
+@pytest.mark.parametrize(("size", "duration"), [(1, None), (1, 0.5), (1e-9, 0.5)])
+def test_a_halved_coefficient_in_a_tree(plant, size, duration):
+    plant(derivation._contact, "joint.friction, joint", "joint.friction / 2, joint")
+
+    joint = f", friction = {0.3 * size}"
+    assert_stopped(block("-100*x", duration, 0.2 * size, head=GRAVITY, joint=joint), "Coulomb")
+
+
+def test_a_halved_coefficient_in_the_engine(plant):
+    plant(Model._sliders, "[number(joint.friction)", "[number(joint.friction) / 2")
+
+    assert_stopped(block("-100*x", 0.5, 0.2, head=GRAVITY, joint=ROUGH) + TERRAIN, "Coulomb")
+
+
+def test_halved_friction_in_an_arm(plant):
+    plant(rig_of, "evaluate(link.coulomb, values)", "evaluate(link.coulomb, values) / 2")
+
+    assert_stopped(slide("-100*x", 0.5, x=0.2, link="coulomb = 3"), "Coulomb")
+
+
+def asking(route, question, size=1):
+    """x and theta - 1 are 0.2 sin 10t, times the size."""
+    if route == "linkage":
+        question = question.replace('"x"', '"theta"').replace("x = 0.1", "theta = 1.1")
+        return parallelogram("-500*(theta - 1)", 1, 2, head=f"find = [{question}]")
+    tree = block("-100*x", 1, v=2 * size, head=f"find = [{question}]")
+    return tree + TERRAIN if route == "numeric" else tree
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        *(asking(r, '{ value = "x", extreme = "max" }') for r in ("tree", "linkage", "numeric")),
+        asking("tree", '{ value = "x", extreme = "max" }', size=1e-9),
+        slide("-100*x", 1, v=2),
+    ],
+    ids=["tree", "linkage", "numeric", "nanometre", "arm"],
+)
+def test_an_extreme_at_an_arbitrary_time(plant, problem):
+    plant(events.greatest, "return min(", "return 0.37 * trajectory.duration or min(")
+
+    assert_stopped(problem, "the extreme is exceeded")
+
+
+@pytest.mark.parametrize("route", ["tree", "linkage", "numeric"])
+@pytest.mark.parametrize(
+    ("later", "cause"), [(0.01, "misses its condition"), ("np.pi / 5", "was passed")]
+)
+def test_a_moment_that_is_wrong_or_not_the_first(plant, route, later, cause):
+    plant(events.first_zero, "(touching=True)", f"(touching=True) + {later}")
+
+    assert_stopped(asking(route, '{ value = "t", when = { x = 0.1 } }'), cause)
+
+
+@pytest.mark.parametrize("wrong", ["None", "0.9 * search.first(touching=False)"])
+def test_a_joint_limit_that_is_missed_or_mistimed(plant, wrong):
+    plant(events.first_negative, "search.first(touching=False)", wrong)
+
+    assert_stopped(slide("-100*x", 1, v=2, link="limits = [-0.1, 0.1]"), "joint limits")
+
+
+@pytest.mark.parametrize("size", [1, 1e-9])
+def test_an_integration_that_is_a_hundredth_off(plant, size):
+    plant(Dynamics.rates, "*values.tolist()", "*(values * [1.01, 1, 1, 1]).tolist()")
+
+    assert_stopped(block("0", 1, v=2 * size) + SPRING, "energy balance")
+
+
+def test_one_that_the_rounding_of_the_potential_energy_hides(plant):
+    wrong = "*(values * [1, 1 if self.always_stiff else 1.01, 1, 1]).tolist()"
+    plant(Dynamics.rates, "*values.tolist()", wrong)
+
+    hung = block("0", 1, x=0.1, v=1e-8, head=GRAVITY) + SPRING
+    assert_stopped(hung.replace('"right"', '"down"'), "small motion")
