@@ -80,7 +80,7 @@ def test_a_slip_that_leaves_the_results_right_is_stopped(monkeypatch, owner, nam
 
     outcome = outcome_of(SHAPE)
 
-    assert [check.name for check in outcome.checks if not check.passed] == ["printed steps"]
+    assert [c["name"] for c in outcome.results["checks"] if not c["passed"]] == ["printed steps"]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from support import messages, outcome_of
 
 from mechsolve.numerics.workspaces.chain import Chain
 from mechsolve.simulate.workspaces import reach as reaches
-from mechsolve.verify.workspaces import Sweep, check_reach
+from mechsolve.verify.workspaces.sweep import Sweep, check_reach
 
 SCARA = ("R", 0.4, (-90, 90)), ("R", 0.3, None, 180)
 

@@ -10,7 +10,7 @@ from support import outcome_of
 
 from mechsolve.analyses.workspaces import barriers, region
 from mechsolve.analyses.workspaces.page import ReachPage
-from mechsolve.verify.workspace_poses import Posed
+from mechsolve.verify.workspaces.poses import Posed
 
 LIMITED = planar_file([0.5, 0.3], [(-30, 120), None])
 
@@ -28,7 +28,7 @@ def test_a_straight_arm_falls_back_from_its_reach_as_the_cosines_say():
 @pytest.mark.parametrize(
     ("owner", "name", "change"),
     [
-        (barriers, "form_at", lambda form: form._replace(bends=2 * form.bends)),
+        (barriers, "form_at", lambda form: form._replace(pulls=2 * form.pulls)),
         (region, "swept", lambda share: -share),
         (ReachPage, "motion", lambda motion: motion[::-1]),
     ],
@@ -38,4 +38,4 @@ def test_a_slip_in_the_working_is_stopped(monkeypatch, owner, name, change):
 
     outcome = outcome_of(LIMITED)
 
-    assert [check.name for check in outcome.checks if not check.passed] == ["printed steps"]
+    assert [c["name"] for c in outcome.results["checks"] if not c["passed"]] == ["printed steps"]

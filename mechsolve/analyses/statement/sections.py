@@ -14,11 +14,11 @@ if TYPE_CHECKING:
     from mechsolve.analyses.partitioned.page import NumericPage
     from mechsolve.analyses.trees.page import TreePage
     from mechsolve.analyses.trusses.page import TrussPage
+    from mechsolve.analyses.trusses.solution import TrussSolution
     from mechsolve.verify.arms.solution import ArmSolution
     from mechsolve.verify.loops.solution import LinkageSolution
     from mechsolve.verify.partitioned.solution import NumericSolution
     from mechsolve.verify.solution import Solution
-    from mechsolve.verify.trusses.gate import TrussSolution
 
 
 class OfTree(Always["Solution", "TreePage"]):

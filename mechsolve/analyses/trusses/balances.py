@@ -76,7 +76,7 @@ def whole_sums(page: TrussPage) -> list[Step]:
 
 
 def _on_joint(page: TrussPage, node: str, axis: int, solved: bool) -> list[Force]:
-    truss, method = page.truss, page.solution.joints
+    truss, method = page.truss, page.solution.closed.joints
     spans, load = joint_balance(truss, node, axis)
     members, reactions = [], []
     for unknown, span in spans.items():

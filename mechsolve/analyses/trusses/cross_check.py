@@ -13,6 +13,7 @@ from mechsolve.document.steps import Step
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.trusses.sensitivity import cleaned
 from mechsolve.verify.reading import Reading
+from mechsolve.verify.trusses.gate import MOST_PAIRED, RANDOM_LINES
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def view(page: TrussPage) -> DirectCheck:
         bool(count),
         truss.has_numbers,
         not truss.lacks,
-        0 if solution.lines == count * (count + 1) // 2 else solution.lines - count,
+        RANDOM_LINES if count > MOST_PAIRED else 0,
         bound.member(1),
         [row for name in measures for row in _compared(page, name)],
     )

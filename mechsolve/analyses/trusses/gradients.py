@@ -72,7 +72,7 @@ class Rates(View):
 
 
 def rates(page: TrussPage) -> Rates:
-    solved, formulae, loads = page.solved, page.solution.formulae, None
+    solved, formulae, loads = page.solved, page.solution.closed.formulae, None
     moved = abs(solved.analysis.design.first).sum(axis=1)
     if page.truss.has_numbers:
         force = abs(solved.response("force")).max()
@@ -220,7 +220,7 @@ def gradient(page: TrussPage, name: str) -> list[Step]:
 
 def closed_forms(page: TrussPage, name: str) -> list[Step]:
     """The measure and its gradient as formulae, as far as they are short."""
-    form, formulae = page.solution.closed_forms.get(name), page.solution.formulae
+    form, formulae = page.solution.closed.measures.get(name), page.solution.closed.formulae
     if form is None or formulae is None:
         return []
     steps, count = [page.step(page.measure(name), page.math(form))], len(page.truss.design)

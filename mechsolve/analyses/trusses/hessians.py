@@ -31,7 +31,7 @@ from mechsolve.document.words import Phrase, Reference
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.trusses.sensitivity import Definiteness, cleaned
 from mechsolve.verify.steps import FalseStep
-from mechsolve.verify.trusses.second_method import has_definiteness
+from mechsolve.verify.trusses.derivatives import has_definiteness
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class MethodOfJoints(View):
 
 
 def view(page: TrussPage) -> MethodOfJoints:
-    truss, method = page.truss, page.solution.joints
+    truss, method = page.truss, page.solution.closed.joints
     assert method is not None
     whole = next((cut for cut in method.order if cut.joint is None), None)
     worked = [cut for cut in method.order if cut.joint is not None][: statics.MOST_JOINTS]
@@ -111,7 +111,7 @@ def _free_body(page: TrussPage, cut: Cut) -> FreeBody:
 def _found(page: TrussPage, unknowns: Iterable[Unknown]) -> list[Step]:
     if page.truss.has_numbers:
         return statics.in_numbers(page, unknowns)
-    forms = page.solution.joints.forces if page.solution.joints else {}
+    forms = page.solution.closed.joints.forces if page.solution.closed.joints else {}
     return [
         page.step(balances.name_of(page, own), _formula(page, forms[own]))
         for own in unknowns

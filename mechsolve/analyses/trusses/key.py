@@ -35,8 +35,8 @@ class TrussKey(View):
 
 
 def view(page: TrussPage) -> TrussKey:
-    truss, formulae, sized = page.truss, page.solution.formulae, page.solution.sized
-    in_symbols = page.solution.closed_forms or not truss.has_numbers
+    truss, formulae, sized = page.truss, page.solution.closed.formulae, page.solution.sized
+    in_symbols = page.solution.closed.measures or not truss.has_numbers
     squares = formulae.squares if formulae and in_symbols else {}
     return TrussKey(
         joints.member_forces(page),

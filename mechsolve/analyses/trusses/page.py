@@ -13,6 +13,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import compact
 from mechsolve.analyses.matrices import subscripted
 from mechsolve.analyses.page import Page
+from mechsolve.analyses.trusses.solution import TrussSolution
 from mechsolve.analyses.trusses.units import units_of
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Font, Math, Meaning, Name, Number
@@ -26,7 +27,8 @@ from mechsolve.model.structure import AREA, AXES, STRESS, Measure
 from mechsolve.simulate.trusses.sensitivity import Sensitivity
 from mechsolve.verify.checks import Check
 from mechsolve.verify.steps import Domain
-from mechsolve.verify.trusses.gate import AGREEMENT, TrussSolution
+from mechsolve.verify.trusses.derivatives import DirectDerivatives
+from mechsolve.verify.trusses.gate import AGREEMENT
 from mechsolve.verify.trusses.second_method import SecondMethod
 
 MOST_ROWS = 48  # of a table; results.json has the rest
@@ -69,7 +71,7 @@ class TrussPage(Page):
         self.solution, self.solved, self.truss = solution, solution.solved, solution.structure
         super().__init__(self.truss, checks, number, sections)
         self.use_notation(TrussNotation(self.truss))
-        formulae = solution.formulae
+        formulae = solution.closed.formulae
         if formulae:
             self.namer = formulae.namer.copy()
         # The second method is in numbers, so formulae too are checked at one design.
@@ -89,8 +91,8 @@ class TrussPage(Page):
         return self.fresh(*([wish for wish in wishes if wish not in stems] or wishes))
 
     @cached_property
-    def second(self) -> SecondMethod:
-        return SecondMethod(self.solved)
+    def second(self) -> DirectDerivatives:
+        return DirectDerivatives(self.solved)
 
     @cached_property
     def drawing(self) -> TrussContext:
@@ -231,4 +233,5 @@ class TrussPage(Page):
 
 
 def _at(letter: Name, *marks: Name | str) -> Name:
-    return replace(letter, sub=(letter.sub, ",", *marks) if letter.sub else marks)
+    own = letter.sub if isinstance(letter.sub, tuple) else (letter.sub,)
+    return replace(letter, sub=(*own, ",", *marks) if letter.sub else marks)

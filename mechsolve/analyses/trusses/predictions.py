@@ -13,7 +13,7 @@ from mechsolve.document.plots import Axis, Plot
 from mechsolve.document.steps import Step
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.trusses.predictions import predicted, varied
-from mechsolve.verify.trusses.second_method import predicted_directly
+from mechsolve.verify.trusses.derivatives import predicted_directly
 
 TRIED = 0.2  # of the variable's size
 

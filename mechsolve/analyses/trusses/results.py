@@ -6,6 +6,7 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.trusses.solution import TrussSolution
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
@@ -13,7 +14,7 @@ from mechsolve.model.structure import AXES, STRESS
 from mechsolve.simulate.trusses.sensitivity import NOISE, Sensitivity, Solved
 from mechsolve.simulate.trusses.sizing import Bound
 from mechsolve.verify.results import Data, Result, Scalar, Value
-from mechsolve.verify.trusses.gate import AGREEMENT, TrussSolution
+from mechsolve.verify.trusses.gate import AGREEMENT
 
 
 def _scalar(solved: Solved, number: float, dimension: Dimension | None, size: float) -> Scalar:
@@ -56,8 +57,8 @@ def measures(work: Work[TrussSolution]) -> Iterator[Result]:
     check = work.check("joint equilibrium")
     yield Result(("design",), Data([name.name for name in structure.design]), check)
     yield Result(("measures",), Data({name: {} for name in structure.measures}), check)
-    if formulae := solution.formulae:
-        for name, form in solution.closed_forms.items():
+    if formulae := solution.closed.formulae:
+        for name, form in solution.closed.measures.items():
             written = structure.expanded(formulae.written_out(form))
             if not any(structure.parameters[s].made_up for s in written.symbols):
                 value, path = Scalar(None, formula=written), ("measures", name, "formula")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from mechsolve.analyses.analysis import Route, Work
 from mechsolve.analyses.trusses.page import TrussPage
+from mechsolve.analyses.trusses.solution import TrussSolution, solve_truss
 from mechsolve.model.problem import Problem
 from mechsolve.model.structure import Structure
 from mechsolve.verify.checks import Check
-from mechsolve.verify.trusses.gate import TrussSolution, solve_truss
 
 
 class TrussRoute(Route[TrussSolution, TrussPage]):

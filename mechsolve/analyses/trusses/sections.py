@@ -16,9 +16,9 @@ from mechsolve.analyses.trusses import (
     statics,
 )
 from mechsolve.analyses.trusses.page import MOST_WORKED, TrussPage
+from mechsolve.analyses.trusses.solution import TrussSolution
 from mechsolve.document.pages import View
 from mechsolve.verify.results import Result
-from mechsolve.verify.trusses.gate import TrussSolution
 
 
 class Joints(Analysis[TrussSolution, TrussPage]):

@@ -84,7 +84,7 @@ class StiffnessEquations(View):
 
 
 def stiffness(page: TrussPage) -> StiffnessEquations:
-    truss, formulae, numeric = page.truss, page.solution.formulae, page.truss.has_numbers
+    truss, formulae, numeric = page.truss, page.solution.closed.formulae, page.truss.has_numbers
     loads = []
     if formulae and not numeric:
         loads = matrices.column(page, bold("Q", page.second.loads()), formulae.loads, Name("Q"))
@@ -198,7 +198,7 @@ class Measured:
 
 def measures(page: TrussPage) -> list[Measured]:
     """With design variables, the section on gradients gives them instead."""
-    forms, found = page.solution.closed_forms, []
+    forms, found = page.solution.closed.measures, []
     shown = [] if page.truss.design else list(page.solved.sensitivities.items())[:MOST_ROWS]
     for name, own in shown:
         values: list[Math] = [page.math(forms[name])] if name in forms else []
@@ -217,7 +217,7 @@ class Response:
 
 
 def response_in_symbols(page: TrussPage) -> Response | None:
-    if (response := page.solution.response) is None:
+    if (response := page.solution.closed.response) is None:
         return None
     moved = zip(page.truss.unknowns, response.displacements, strict=True)
     pulled = zip(page.truss.members, response.forces, strict=True)

@@ -22,7 +22,7 @@ from mechsolve.simulate.workspaces.outline import NEAR, Stretch
 from mechsolve.simulate.workspaces.reach import Junction, Reach
 from mechsolve.verify.reading import Reading
 from mechsolve.verify.steps import Domain
-from mechsolve.verify.workspace_poses import Posed
+from mechsolve.verify.workspaces.poses import Posed
 
 LETTERS = ascii_uppercase.replace("I", "").replace("O", "")
 MOST_BARRIERS = 18  # that are numbered and listed

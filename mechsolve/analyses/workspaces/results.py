@@ -29,13 +29,14 @@ class Reach(ArmAnalysis):
         if not (self.asked(work) or work.problem.asks(self.name)):
             return
         # Imported here, so that other arms never pay for shapely.
+        from mechsolve.analyses.workspaces.solution import solve_workspace
         from mechsolve.simulate.workspaces.joints import doubts
         from mechsolve.simulate.workspaces.summary import summary
-        from mechsolve.verify.workspaces import solve_workspace
 
         arm = work.solution.arm
         found, checks = solve_workspace(arm, self.asked(work) or Plane((0, 1)))
         work.require(checks)
+        assert found is not None
         work.found[self.topic], reach, check = found, found.reach, work.check("containment")
         work.warnings += doubts(reach.linkage)
         yield Result((self.topic,), Data(summary(reach)), check)

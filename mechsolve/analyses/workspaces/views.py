@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from mechsolve.analyses.arms.page import ArmPage
-from mechsolve.analyses.workspaces import barriers, branches, criterion, region
+from mechsolve.analyses.workspaces import barriers, region
+from mechsolve.analyses.workspaces.branches import Branches, branches
+from mechsolve.analyses.workspaces.criterion import Criterion, FirstPoint, criterion, first_point
 from mechsolve.analyses.workspaces.page import ReachPage, Setting
 from mechsolve.analyses.workspaces.plots import SWEEP_SHOWN, WorkspacePlots
 from mechsolve.document.pages import View
 from mechsolve.document.plots import Axis, Plot
 from mechsolve.document.steps import Step
-from mechsolve.verify.workspaces import MARGIN, Workspace
+from mechsolve.verify.workspaces.sweep import MARGIN, Workspace
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,9 @@ class Sweep(View):
 class Working(View):
     template = "workspaces/workspace"
 
-    criterion: criterion.Criterion
-    first_point: criterion.FirstPoint
-    branches: branches.Branches
+    criterion: Criterion
+    first_point: FirstPoint
+    branches: Branches
     kinds: barriers.Kinds
     region: region.Region
     sweep: Sweep
@@ -65,9 +67,9 @@ def working(arm_page: ArmPage, workspace: Workspace) -> Working:
         plots.sweep(workspace.tools),
     )
     return Working(
-        criterion.criterion(page),
-        criterion.first_point(page),
-        branches.branches(page, plots.singular_curves(page.lettered)),
+        criterion(page),
+        first_point(page),
+        branches(page, plots.singular_curves(page.lettered)),
         barriers.kinds(page),
         region.region(page, region.size(page, plots.region(page.barriers, drawn)), drawn),
         sweep,

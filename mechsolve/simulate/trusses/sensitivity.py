@@ -206,7 +206,7 @@ def _mechanism(structure: Structure, layout: Layout, motion: np.ndarray) -> Faul
         f'"{node}" ({", ".join(AXES[axis] for axis in np.flatnonzero(row))})'
         for node, row in list(loose.items())[:NODES_NAMED]
     ]
-    more = f" and {len(loose) - NODES_NAMED} more" * (len(loose) > NODES_NAMED)
+    more = f" and {len(loose) - NODES_NAMED} more" if len(loose) > NODES_NAMED else ""
     subject = f"the nodes {', '.join(named)}{more} are" if named[1:] else f"the node {named[0]} is"
     short = len(layout.free) - layout.members
     hint = "the members are enough in number but badly placed: look for a straight or flat joint"

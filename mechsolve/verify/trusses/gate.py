@@ -14,13 +14,12 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
-from mechsolve.derive.trusses import joints
-from mechsolve.derive.trusses.formulae import Formulae, Response, formulae_of
-from mechsolve.model.structure import Structure
+from mechsolve.derive.trusses.closed_forms import ClosedForms
+from mechsolve.derive.trusses.formulae import Formulae, Response
 from mechsolve.numerics import jets
 from mechsolve.numerics.trusses.sizing import FEASIBLE, STATIONARY, Optimality, optimality
 from mechsolve.simulate.trusses.sensitivity import Solved
-from mechsolve.simulate.trusses.sizing import Sized, size_truss
+from mechsolve.simulate.trusses.sizing import Sized
 from mechsolve.verify.checks import Check, close, worst
 from mechsolve.verify.trusses.second_method import directly
 
@@ -40,83 +39,41 @@ class Comparison:
     errors: tuple[float, float, float]  # of the value, the gradient and the Hessian, as shares
 
 
-@dataclass(frozen=True)
-class MethodOfJoints:
-    order: list[joints.Cut]
-    # These two only where there are no numbers.
-    lengths: dict[str, Sum] | None
-    forces: dict[joints.Unknown, Sum]
-
-
-@dataclass(frozen=True)
-class TrussSolution:
-    solved: Solved
-    formulae: Formulae | None
-    closed_forms: dict[str, Sum]
-    comparisons: dict[str, Comparison]
-    lines: int  # along which the direct method differentiated
-    sized: Sized | None
-    optimum: Optimality | None
-    response: Response | None  # in symbols, where there are no numbers
-    joints: MethodOfJoints | None  # where there is no material
-
-    @property
-    def structure(self) -> Structure:
-        return self.solved.structure
-
-
-def solve_truss(structure: Structure) -> tuple[TrussSolution | None, list[Check]]:
-    """The solution only if every check holds."""
-    solved = Solved(structure)
-    lines = _lines(len(structure.design)) * solved.scales
-    second = directly(solved, solved.values, structure.design, lines)
-    comparisons = _compare(solved, second, lines)
-    checks = list(_statics(solved, second))
+def check_numbers(solved: Solved) -> tuple[dict[str, Comparison], list[Check]]:
+    design = solved.structure.design
+    lines = _lines(len(design)) * solved.scales
+    second = directly(solved, solved.values, design, lines)
+    comparisons, checks = _compare(solved, second, lines), list(_statics(solved, second))
     for order, name in enumerate(("measures", "gradients", "hessians")):
-        if comparisons and (structure.design or not order):
+        if comparisons and (design or not order):
             error = np.max([found.errors[order] for found in comparisons.values()])
             checks.append(close(name, error, AGREEMENT, "the two methods differ"))
-    formulae, closed, response = None if structure.lacks else formulae_of(structure), {}, None
-    by_joints = _method_of_joints(structure) if structure.lacks else None
-    if by_joints and by_joints.forces:
-        found, size = by_joints.forces.items(), solved.response("force")
-        gaps = [evaluate(form, solved.values) - solved.force_of(name) for name, form in found]
-        checks.append(
-            close("formulae", _share(gaps, size), AGREEMENT, "symbols and numbers differ")
-        )
-        closed = {
-            name: by_joints.forces[m.subject]
-            / (structure.members[m.subject].area if m.kind == "stress" else 1)
-            for name, m in structure.measures.items()
-            if m.subject in by_joints.forces
-        }
-    if formulae:
-        forms = {name: formulae.closed_form(m) for name, m in structure.measures.items()}
-        closed = {name: form for name, form in forms.items() if form is not None}
-        errors = list(_formula_errors(solved, formulae, closed))
-        if not structure.has_numbers and (response := formulae.response()):
-            errors += _response_errors(solved, formulae, response)
-        error = np.max(errors)
-        checks.append(close("formulae", error, AGREEMENT, "symbols and numbers differ"))
-    sized = optimum = None
-    if structure.sizing and all(check.passed for check in checks):
-        sized = size_truss(solved, structure.sizing)
-        optimum = _optimum(solved, sized)
-        checks += [
-            close("sized truss is feasible", optimum.violation, FEASIBLE, "a bound is passed"),
-            close("sized truss is stationary", optimum.residual, STATIONARY, "it can improve"),
-        ]
-    if not all(check.passed for check in checks):
-        return None, checks
-    parts = solved, formulae, closed, comparisons, len(lines), sized, optimum, response
-    return TrussSolution(*parts, by_joints), checks
+    return comparisons, checks
 
 
-def _method_of_joints(structure: Structure) -> MethodOfJoints:
-    order = joints.cuts(structure)
-    lengths = joints.lengths_of(structure) if order and not structure.has_numbers else None
-    forces = joints.forces_of(structure, order, lengths) if lengths else {}
-    return MethodOfJoints(order, lengths, forces)
+def check_formulae(solved: Solved, closed: ClosedForms) -> list[Check]:
+    errors = []
+    if closed.joints and (forces := closed.joints.forces):
+        gaps = [evaluate(form, solved.values) - solved.force_of(of) for of, form in forces.items()]
+        errors.append(_share(gaps, solved.response("force")))
+    if closed.formulae:
+        errors += _formula_errors(solved, closed.formulae, closed.measures)
+        if closed.response:
+            errors += _response_errors(solved, closed.formulae, closed.response)
+    if not errors:
+        return []
+    return [close("formulae", np.max(errors), AGREEMENT, "symbols and numbers differ")]
+
+
+def check_optimum(solved: Solved, sized: Sized) -> tuple[Optimality, list[Check]]:
+    """The Karush-Kuhn-Tucker conditions, from the second method's values and slopes."""
+    second = directly(solved, solved.values | sized.design, sized.variables, np.diag(sized.scales))
+    weights, point = sized.programme.weights, np.array(list(sized.design.values())) / sized.scales
+    found = optimality(sized.programme, point, weights @ second.value, weights @ second.first.T)
+    return found, [
+        close("sized truss is feasible", found.violation, FEASIBLE, "a bound is passed"),
+        close("sized truss is stationary", found.residual, STATIONARY, "it can improve"),
+    ]
 
 
 def _lines(count: int) -> np.ndarray:
@@ -200,10 +157,3 @@ def _response_errors(solved: Solved, formulae: Formulae, response: Response) -> 
     )
     for forms, found in pairs:
         yield _share(np.array([evaluate(form, formulae.values) for form in forms]) - found, found)
-
-
-def _optimum(solved: Solved, sized: Sized) -> Optimality:
-    """The Karush-Kuhn-Tucker conditions, from the second method's values and slopes."""
-    second = directly(solved, solved.values | sized.design, sized.variables, np.diag(sized.scales))
-    weights, point = sized.programme.weights, np.array(list(sized.design.values())) / sized.scales
-    return optimality(sized.programme, point, weights @ second.value, weights @ second.first.T)

@@ -10,15 +10,12 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from mechsolve.model.manipulator import Manipulator
-from mechsolve.model.workspace import Plane
 from mechsolve.numerics.workspaces.approach import approach, near_and_far
 from mechsolve.numerics.workspaces.form import SIDES, form_at
 from mechsolve.simulate.workspaces.curves import Curve
-from mechsolve.simulate.workspaces.joints import linkage_of
 from mechsolve.simulate.workspaces.linkage import Linkage
-from mechsolve.simulate.workspaces.reach import Reach, searches
-from mechsolve.verify.checks import Check, Level, close, failed, holds, worst
+from mechsolve.simulate.workspaces.reach import Reach
+from mechsolve.verify.checks import Check, Level, close, holds, worst
 
 POSES = 20000
 GRID = 36
@@ -78,17 +75,6 @@ class Sweep:
             self.motion, self.poses[nearest.ravel()], targets, self.limits, rounds
         )
         return poses, np.linalg.norm(misses, axis=1).reshape(nearest.shape).min(axis=1)
-
-
-def solve_workspace(arm: Manipulator, plane: Plane) -> tuple[Workspace | None, list[Check]]:
-    linkage = linkage_of(arm, plane)
-    sweep, checks = Sweep(linkage), [failed("containment", "no region was found")]
-    for reach in searches(linkage):
-        if not reach.region.is_empty:
-            workspace, checks = check_reach(reach, sweep)
-            if all(check.passed for check in checks):
-                return workspace, checks
-    return None, checks
 
 
 def check_reach(reach: Reach, sweep: Sweep) -> tuple[Workspace, list[Check]]:

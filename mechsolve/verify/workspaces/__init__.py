@@ -1,0 +1,1 @@
+"""The checks of a workspace, from the transforms of its links alone."""
