@@ -115,10 +115,10 @@ def test_a_slide_at_right_angles_to_the_plane_needs_no_limits():
     assert outcome_of(arm_file(*SCARA, ("P", 0, None))).status == 0
 
 
-def test_limits_that_look_like_degrees_get_a_warning():
+def test_limits_that_look_like_degrees_are_refused():
     outcome = outcome_of(ANNULUS.replace("a = 0.3", "a = 0.3\nlimits = [-60, 60]"))
 
-    assert outcome.status == 0 and "a bare number is in radians" in messages(outcome)
+    assert outcome.status == 2 and 'write "60 deg"' in messages(outcome)
 
 
 def test_a_wrong_area_is_marked():

@@ -100,6 +100,15 @@ def test_two_links_with_one_elbow_sweep_the_integral_of_their_jacobian(seed):
     assert reach.area == pytest.approx(one_elbow(*lengths, sweep, bends), rel=1e-6)
 
 
+def test_the_tip_of_a_cusp_belongs_to_the_region():
+    # With the elbow's stop at the straight pose, two edges touch where the shoulder stops too.
+    found = results_of(planar_file([0.09144, 0.1524], [(-45, 225), (0, 60)]))["workspace"]
+
+    tip = shapely.Point(0.24384 / sqrt(2), -0.24384 / sqrt(2))
+    assert shapely.Polygon(found["outer"]).distance(tip) < 1e-5
+    assert found["area"] == pytest.approx(one_elbow(0.09144, 0.1524, 270, (0, 60)), rel=1e-6)
+
+
 def test_the_redundant_arm_has_its_exact_area_and_extent():
     reach = reach_of(REDUNDANT)
 

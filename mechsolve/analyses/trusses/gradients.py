@@ -1,15 +1,13 @@
-"""How the design enters the stiffness equations, and the gradients by the adjoint method."""
+"""The gradients by the adjoint method."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mechsolve.analyses import matrices
 from mechsolve.analyses.trusses.page import MOST_COLUMNS, MOST_ROWS, Letters, TrussPage
 from mechsolve.analyses.trusses.units import per
 from mechsolve.analyses.trusses.vectors import Vector, Vectors, bold, vectors
-from mechsolve.derive.trusses.formulae import Formulae
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Bar, Derivative, Meaning, Name
@@ -33,7 +31,7 @@ def total_derivative(
 
 
 def derivative_unit(page: TrussPage, name: str, *by: int) -> Unit:
-    below = (page.unit_of(page.truss.design[j]) for j in by)
+    below = (page.unit_of(page.truss.design[j]) for j in sorted(by))
     return per(page.units[page.truss.measures[name].kind], *below)
 
 
@@ -56,59 +54,6 @@ def by_variable(
         )
     ]
     return vectors(page, found, caption)
-
-
-@dataclass(frozen=True)
-class Rates(View):
-    template = "trusses/rates"
-
-    letters: Letters
-    law: Reference | None
-    stiffness: Reference | None
-    variables: list[Name]
-    changes: list[str]  # the kinds of data that depend on the design
-    in_symbols: list[list[Step]]
-    pseudo_loads: Vectors | None
-
-
-def rates(page: TrussPage) -> Rates:
-    solved, formulae, loads = page.solved, page.solution.closed.formulae, None
-    moved = abs(solved.analysis.design.first).sum(axis=1)
-    if page.truss.has_numbers:
-        force = abs(solved.response("force")).max()
-        columns = cleaned(solved.analysis.pseudo_loads.toarray(), force / solved.scales)
-        caption = Phrase("trusses.pseudo_loads")
-        loads = by_variable(page, "r", columns, page.second.pseudo_loads, "force", caption)
-    return Rates(
-        page.letters,
-        page.ref("rates"),
-        page.ref("stiffness"),
-        list(map(page.name, page.truss.design)),
-        [key for key, part in solved.layout.data.items() if moved[part].any()],
-        _rates_in_symbols(page, formulae) if formulae else [],
-        loads,
-    )
-
-
-def _rates_in_symbols(page: TrussPage, formulae: Formulae) -> list[list[Step]]:
-    displays = []
-    for j, variable in enumerate(page.truss.design[: 2 * MOST_IN_SYMBOLS]):
-        rate, by = formulae.derivative(variable), (page.name(variable),)
-
-        def entry(row: int, column: int, by: tuple[Name] = by) -> Derivative:
-            return Derivative(Name("K", f"{row + 1}{column + 1}"), by, None)
-
-        whole = Derivative(bold("K", None), by, page.second.stiffness_rate(j))
-        stiffness = matrices.matrix(page, whole, rate.stiffness, entry)
-        whole = Derivative(bold("Q", None), by, page.second.load_rate(j))
-        entries = [Derivative(Name("Q", str(k + 1)), by, None) for k in range(len(rate.loads))]
-        loads = matrices.column(page, whole, rate.loads, entries)
-        # Those that are zero have been checked too, since the page says that they are.
-        if any(map(any, rate.stiffness)):
-            displays.append(stiffness)
-        if any(rate.loads):
-            displays.append(loads)
-    return displays
 
 
 @dataclass(frozen=True)
@@ -224,7 +169,7 @@ def closed_forms(page: TrussPage, name: str) -> list[Step]:
     if form is None or formulae is None:
         return []
     steps, count = [page.step(page.measure(name), page.math(form))], len(page.truss.design)
-    if count <= MOST_IN_SYMBOLS and (slopes := formulae.gradient(form)):
+    if form and count <= MOST_IN_SYMBOLS and (slopes := formulae.gradient(form)):
         for j, means in enumerate(page.second.gradient(name, range(count))):
             steps.append(page.step(total_derivative(page, name, [j], means), page.math(slopes[j])))
     return steps

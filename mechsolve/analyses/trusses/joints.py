@@ -9,6 +9,7 @@ from mechsolve.algebra.sums import ONE, Sum
 from mechsolve.analyses.trusses import balances, statics
 from mechsolve.analyses.trusses.balances import JointSums
 from mechsolve.analyses.trusses.page import MOST_ROWS, TrussPage
+from mechsolve.analyses.trusses.stiffness import Geometry, geometry
 from mechsolve.derive.trusses.joints import Cut, Unknown, pivot
 from mechsolve.document import mathematics as m
 from mechsolve.document.figures import Figure
@@ -37,7 +38,7 @@ class MethodOfJoints(View):
     joints: int
     units: dict[str, Unit]
     placed: bool  # by numbers
-    geometry: statics.Geometry | None
+    geometry: Geometry | None
     whole: FreeBody | None
     free_bodies: Figure | None
     steps: list[FreeBody]
@@ -71,7 +72,7 @@ def view(page: TrussPage) -> MethodOfJoints:
         len(truss.nodes),
         page.units,
         _is_placed(page),
-        statics.geometry(page) if truss.has_numbers else None,
+        geometry(page) if truss.has_numbers else None,
         _free_body(page, whole) if whole else None,
         figures.joints_figure(page.drawing, shown) if shown else None,
         [_free_body(page, cut) for cut in worked],

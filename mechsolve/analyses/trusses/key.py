@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mechsolve.algebra.sums import root
 from mechsolve.analyses.trusses import gradients, hessians, joints, sizing, statics
 from mechsolve.analyses.trusses.page import TrussPage
+from mechsolve.analyses.trusses.stiffness import stiffness_in_symbols
 from mechsolve.document.mathematics import Name
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
@@ -41,7 +42,7 @@ def view(page: TrussPage) -> TrussKey:
     return TrussKey(
         joints.member_forces(page),
         joints.reactions(page) if truss.lacks else [],
-        statics.stiffness_in_symbols(page, formulae) if formulae and not truss.has_numbers else [],
+        stiffness_in_symbols(page, formulae) if formulae and not truss.has_numbers else [],
         statics.response_in_symbols(page),
         [page.step(page.name(name), page.inline(root(own))) for name, own in squares.items()],
         [answer for name in page.worked if (answer := _answer(page, name))],

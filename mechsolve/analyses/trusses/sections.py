@@ -11,9 +11,11 @@ from mechsolve.analyses.trusses import (
     joints,
     key,
     predictions,
+    rates,
     results,
     sizing,
     statics,
+    stiffness,
 )
 from mechsolve.analyses.trusses.page import MOST_WORKED, TrussPage
 from mechsolve.analyses.trusses.solution import TrussSolution
@@ -38,7 +40,7 @@ class Stiffness(Analysis[TrussSolution, TrussPage]):
         return not work.solution.structure.lacks
 
     def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
-        return statics.stiffness(page)
+        return stiffness.stiffness(page)
 
 
 class Forces(Analysis[TrussSolution, TrussPage]):
@@ -61,7 +63,7 @@ class Rates(Analysis[TrussSolution, TrussPage]):
         return bool(work.solution.structure.design)
 
     def view(self, page: TrussPage, work: Work[TrussSolution]) -> View:
-        return gradients.rates(page)
+        return rates.rates(page)
 
 
 class Adjoint(Analysis[TrussSolution, TrussPage]):

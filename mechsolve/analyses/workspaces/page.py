@@ -17,9 +17,9 @@ from mechsolve.document.steps import Step
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.workspaces import outline
-from mechsolve.simulate.workspaces.curves import BRIEF
 from mechsolve.simulate.workspaces.outline import NEAR, Stretch
 from mechsolve.simulate.workspaces.reach import Junction, Reach
+from mechsolve.simulate.workspaces.region import BRIEF
 from mechsolve.verify.reading import Reading
 from mechsolve.verify.steps import Domain
 from mechsolve.verify.workspaces.poses import Posed

@@ -30,7 +30,6 @@ class Reach(ArmAnalysis):
             return
         # Imported here, so that other arms never pay for shapely.
         from mechsolve.analyses.workspaces.solution import solve_workspace
-        from mechsolve.simulate.workspaces.joints import doubts
         from mechsolve.simulate.workspaces.summary import summary
 
         arm = work.solution.arm
@@ -38,7 +37,6 @@ class Reach(ArmAnalysis):
         work.require(checks)
         assert found is not None
         work.found[self.topic], reach, check = found, found.reach, work.check("containment")
-        work.warnings += doubts(reach.linkage)
         yield Result((self.topic,), Data(summary(reach)), check)
         area = Scalar(dim.LENGTH**2, reach.area, values=arm.values)
         bounds: Value = [Scalar(dim.LENGTH, x, values=arm.values) for x in reach.bounds]

@@ -9,10 +9,9 @@ import shapely
 from mechsolve.numerics.workspaces.atlas import Arc
 from mechsolve.numerics.workspaces.form import form_at
 from mechsolve.numerics.workspaces.tracing import subdivided
-from mechsolve.simulate.workspaces.region import SAG, Geometry
+from mechsolve.simulate.workspaces.region import BRIEF, SAG, Geometry
 
 PROBE = 2e-5
-BRIEF = 0.012  # where a barrier grazes the boundary, they cannot be told apart over such a length
 # A curve is flat where the form vanishes, and so decides nothing.
 KINDS = ("outer", "hole", "barrier", "crossable", "flat")
 

@@ -61,19 +61,6 @@ def _moving(whole: Linkage) -> tuple[tuple[Link, ...], bool]:
     return tuple(compress(whole.movers, across | (lifts & section))), section
 
 
-def doubts(linkage: Linkage) -> list[Fault]:
-    hint = 'a bare number is in radians; write degrees as "60 deg"'
-    return [
-        Fault(
-            f"these limits are {turns:.0f} turns apart, so the joint turns freely",
-            hint,
-            (*link.path, "limits"),
-        )
-        for link in linkage.moving
-        if link.row and (turns := linkage.turns(link)) > 3
-    ]
-
-
 def _require_numbers(linkage: Linkage) -> None:
     placements = [p for link in linkage.links for p in (link.before, link.after)]
     placements.append(linkage.arm.tool.placement)

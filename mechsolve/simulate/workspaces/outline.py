@@ -10,8 +10,9 @@ import shapely
 
 from mechsolve.numerics.continuation import correct
 from mechsolve.numerics.workspaces.form import form_at
-from mechsolve.simulate.workspaces.curves import BRIEF, Curve
+from mechsolve.simulate.workspaces.curves import Curve
 from mechsolve.simulate.workspaces.reach import Reach
+from mechsolve.simulate.workspaces.region import BRIEF
 
 NEAR = 2e-5  # in units of the arm's size
 

@@ -16,6 +16,7 @@ SAG = 3e-7
 GAP = 4e-6
 BRIDGE = 3e-3  # the widest gap at a loose end that is closed by a straight line
 SLIVER = 3e-5  # a hole or an island that is thinner comes of two copies of one curve
+BRIEF = 0.012  # two curves that touch cannot be told apart over such a length
 _RING = GAP * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
 
 
@@ -46,7 +47,7 @@ def enclosed(criterion: Criterion, lines: list[np.ndarray], poses: np.ndarray) -
         reached[open_cells] = (
             np.linalg.norm(misses, axis=1).reshape(nearest.shape).min(axis=1) < GAP
         )
-    parts = shapely.get_parts(shapely.coverage_union_all(cells[reached]))
+    parts = _with_tips(shapely.get_parts(shapely.coverage_union_all(cells[reached])))
     return shapely.MultiPolygon(sorted(map(_mended, parts[~_thin(parts)]), key=lambda p: -p.area))
 
 
@@ -93,6 +94,18 @@ def _bridges(shapes: np.ndarray, ends: np.ndarray) -> np.ndarray:
     )
     rings = shapely.linearrings(foot[:, None] + _RING)
     return np.r_[shapely.linestrings(np.stack([start, foot], axis=1)), rings]
+
+
+def _with_tips(parts: np.ndarray) -> np.ndarray:
+    """Near a cusp the chords of its two curves cross, which cuts off its tip. This joins it on."""
+    thin = _thin(parts)
+    widened = shapely.buffer(parts[thin], SAG, quad_segs=1)
+    strips, whole = (
+        shapely.get_parts(shapely.union_all(widened)),
+        shapely.multipolygons(parts[~thin]),
+    )
+    tips = strips[(shapely.length(strips) < 2 * BRIEF) & shapely.intersects(strips, whole)]
+    return shapely.get_parts(shapely.union_all([whole, *tips])) if len(tips) else parts
 
 
 def _thin(polygons: np.ndarray) -> np.ndarray:
