@@ -185,6 +185,6 @@ def test_rods_that_are_named_by_their_ends_letter_them():
     }.items():
         text = text.replace(old, new)
 
-    assert r"\mathbf{r}_{F/E}+\mathbf{r}_{H/F}=\mathbf{r}_{K/E}+\mathbf{r}_{H/K}" in section(
-        text, "position"
-    )
+    said = section(text, "position").replace(" ", "")
+
+    assert r"\mathbf{r}_{F/E}+\mathbf{r}_{H/F}=\mathbf{r}_{K/E}+\mathbf{r}_{H/K}" in said

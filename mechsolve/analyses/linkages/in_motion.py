@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from sympy import Symbol
 
-from mechsolve.algebra.numeric import evaluate
 from mechsolve.analyses.linkages.page import LinkagePage
 from mechsolve.analyses.simulation.plots import History
 from mechsolve.analyses.simulation.view import Illustration
@@ -18,13 +19,16 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.figures.linkages import path_figure
 from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.simulate import events
 from mechsolve.simulate.loops.formulation import LinkageTrajectory
 from mechsolve.simulate.loops.transmission import transmission_angle
+from mechsolve.verify.loops.geometry import cartesian_transmission
 from mechsolve.verify.steps import Domain
 
 POOREST = math.radians(40)  # designers keep the transmission angle within 50° of square
+CLOSELY = 1e-6  # of a quantity's largest value in the motion
 
 
 def output_of(page: LinkagePage) -> Symbol:
@@ -42,12 +46,39 @@ def drive_history(page: LinkagePage, run: LinkageTrajectory, q: Symbol) -> Array
     return values if known and np.nanmax(abs(values)) >= 1e-12 else None
 
 
+class Extreme(NamedTuple):
+    time: float
+    step: Step
+
+
+def extremes(
+    page: LinkagePage,
+    run: LinkageTrajectory,
+    signal: events.Signal,
+    again: events.Signal,
+    dimension: Dimension,
+) -> tuple[Extreme, Extreme]:
+    """The least and the greatest. Read `again`, each must be the same, with no sample beyond it."""
+    history = np.array(list(map(again, run.instants)))
+    size, on = float(abs(history).max()), Domain.at(page.values, tolerance=CLOSELY)
+
+    def extreme(sign: int, relation: str, sampled: float) -> Extreme:
+        time = events.greatest(run, lambda snapshot: sign * signal(snapshot))
+        value = signal(run.at(time))
+        number = page.quantity(value if abs(value) > CLOSELY * size else 0.0, dimension)
+        bound = Name("x", means=sampled)
+        page.step(number, bound, relations=[relation], on=on, scale=2 * size)
+        return Extreme(time, page.alone(number, again(run.at(time)), on, 2 * size))
+
+    return extreme(-1, "≤", history.min()), extreme(1, "≥", history.max())
+
+
 @dataclass(frozen=True)
 class TransmissionRange:
     name: Name
     least: Step
     greatest: Step
-    good: bool
+    good: bool  # within the usual limits
 
 
 def transmission_histories(page: LinkagePage, run: LinkageTrajectory) -> list[History]:
@@ -59,33 +90,22 @@ def transmission_histories(page: LinkagePage, run: LinkageTrajectory) -> list[Hi
 
 
 def transmission_ranges(page: LinkagePage, run: LinkageTrajectory) -> Phrase | None:
+    return in_words(each_transmission(page, run))
+
+
+def in_words(ranges: list[TransmissionRange]) -> Phrase | None:
+    return Phrase("simulation.transmissions", angles=ranges) if ranges else None
+
+
+def each_transmission(page: LinkagePage, run: LinkageTrajectory) -> list[TransmissionRange]:
     found = []
-    for name, transmission in zip(
-        page.transmission_names, page.analysis.transmissions, strict=True
-    ):
-        angle = transmission_angle(page.analysis, transmission)
-        least, greatest = (
-            evaluate(angle, run.at(events.greatest(run, angle * sign)).values) for sign in (-1, 1)
-        )
-        found.append(_range(page, name, (least, greatest), run.history([angle])[0]))
-    return Phrase("simulation.transmissions", angles=found) if found else None
-
-
-def _range(
-    page: LinkagePage, name: Name, extremes: tuple[float, float], history: Array
-) -> TransmissionRange:
-    """The extremes enclose the samples, and exceed them by less than one sample's change."""
-    least, greatest = (page.quantity(round(x, 5), dim.ANGLE) for x in extremes)
-    low, high = name.meaning(history.min()), name.meaning(history.max())
-    near = Domain.at({}, tolerance=1e-4)
-    page.step(least, low, high, greatest, on=near, relations=["≤"] * 3, scale=1.0)
-    reach = 1 + abs(np.diff(history)).max() / near.tolerance
-    return TransmissionRange(
-        name,
-        page.alone(least, low.means, near, reach),
-        page.alone(greatest, high.means, near, reach),
-        good=extremes[0] >= POOREST and extremes[1] <= math.pi - POOREST,
-    )
+    for name, own in zip(page.transmission_names, page.analysis.transmissions, strict=True):
+        signal = events.signal_of(run, transmission_angle(page.analysis, own))
+        again = partial(cartesian_transmission, transmission=own)
+        low, high = extremes(page, run, signal, again, dim.ANGLE)
+        good = all(POOREST <= again(run.at(end.time)) <= math.pi - POOREST for end in (low, high))
+        found.append(TransmissionRange(name, low.step, high.step, good))
+    return found
 
 
 def paths(page: LinkagePage, run: LinkageTrajectory, span: Phrase) -> list[Illustration]:

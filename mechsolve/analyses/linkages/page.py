@@ -108,9 +108,12 @@ class LinkagePage(TreePage):
             found = largest(linkage.rates) if dimension.time else 1.0
         return max(found * self.size**dimension.length, LEAST_USUAL)
 
+    def noise(self, dimension: Dimension, state: State | None = None) -> float:
+        return NOISE * self.usual(dimension, state)
+
     def cleaned(self, value: float, dimension: Dimension, state: State | None = None) -> float:
         """Without the rounding that stands for a zero."""
-        return 0.0 if abs(value) < NOISE * self.usual(dimension, state) else value
+        return 0.0 if abs(value) < self.noise(dimension, state) else value
 
     def with_zeros(self, state: State) -> dict[Symbol, float]:
         linkage, found = self.linkage, dict(state)
@@ -142,9 +145,7 @@ class LinkagePage(TreePage):
         return unit
 
     def unit(self, dimension: Dimension | None) -> Unit:
-        """Angles are in degrees, and rates never in rpm. For a pure number, give None."""
-        if dimension == dim.ANGLE:
-            return numbers.DEGREE
+        """Rates are never in rpm."""
         if dimension and dimension.time and not dimension.mass:
             return self.kinematic_unit(dimension)
         return super().unit(dimension)

@@ -43,11 +43,12 @@ def geometry(work: Work[LinkageSolution]) -> Iterator[Result]:
         Scalar(dim.ANGLE, evaluate(transmission_angle(analysis, own), values), values=values)
         for own in analysis.transmissions
     ]
-    yield Result(("transmission_angles",), angles, check)
     if angles:
+        check = work.check("transmission angles")
         yield Result(("transmission_angle",), angles[-1], check, stored=False)
+    yield Result(("transmission_angles",), angles, check)
     if solution.limits:
-        yield Result(("input_limits",), Data(list(solution.limits)), check)
+        yield Result(("input_limits",), Data(list(solution.limits)), work.check("dead centres"))
 
 
 def instant_centres(work: Work[LinkageSolution]) -> Iterator[Result]:

@@ -6,10 +6,20 @@ from typing import Any
 
 from mechsolve.analyses import cross_check
 from mechsolve.analyses.analysis import Always, Analysis, Work
-from mechsolve.analyses.linkages import results
+from mechsolve.analyses.linkages import (
+    centres,
+    forces,
+    lagrange,
+    mobility,
+    position,
+    rates,
+    results,
+    virtual_work,
+)
 from mechsolve.analyses.linkages.page import LinkagePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
+from mechsolve.figures.trees.terms import Order
 from mechsolve.render.old import Old
 from mechsolve.verify.loops.numeric import AGREEMENT
 from mechsolve.verify.loops.solution import LinkageSolution
@@ -24,10 +34,10 @@ class Mobility(Always[LinkageSolution, LinkagePage]):
         return results.mobility(work)
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/mobility", "loops.mobility:view")
+        return mobility.view(page)
 
     def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
-        return Old(page, work, "loops/key", "loops.solution:key")
+        return mobility.key(view)
 
 
 class Position(Analysis[LinkageSolution, LinkagePage]):
@@ -39,7 +49,10 @@ class Position(Analysis[LinkageSolution, LinkagePage]):
         return results.geometry(work)
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/position", "loops.position:view")
+        return position.view(page)
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return position.key(page, view)
 
 
 class Velocity(Analysis[LinkageSolution, LinkagePage]):
@@ -51,7 +64,10 @@ class Velocity(Analysis[LinkageSolution, LinkagePage]):
         return None if work.solution.analysis.linkage.moves else Phrase("lacks.motion")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/rates", "loops.rates:view", "velocity")
+        return rates.view(page, Order.VELOCITY)
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return rates.key(page, view)
 
 
 class InstantCentres(Analysis[LinkageSolution, LinkagePage]):
@@ -71,7 +87,7 @@ class InstantCentres(Analysis[LinkageSolution, LinkagePage]):
         return None if solution.centres.any_finite else Phrase("lacks.finite_centre")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/centres", "loops.kennedy:view")
+        return centres.view(page)
 
 
 class Acceleration(Analysis[LinkageSolution, LinkagePage]):
@@ -87,7 +103,10 @@ class Acceleration(Analysis[LinkageSolution, LinkagePage]):
         return None if work.solution.analysis.linkage.moves else Phrase("lacks.motion")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/rates", "loops.rates:view", "acceleration")
+        return rates.view(page, Order.ACCELERATION)
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return rates.key(page, view)
 
 
 class NewtonEuler(Analysis[LinkageSolution, LinkagePage]):
@@ -107,7 +126,10 @@ class NewtonEuler(Analysis[LinkageSolution, LinkagePage]):
         return None if work.solution.analysis.linkage.is_loaded else Phrase("lacks.load")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/forces", "loops.forces:view")
+        return forces.view(page)
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return forces.key(page, view.joints)
 
 
 class VirtualWork(Analysis[LinkageSolution, LinkagePage]):
@@ -123,7 +145,10 @@ class VirtualWork(Analysis[LinkageSolution, LinkagePage]):
         return None if work.solution.works else Phrase("lacks.drive")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/work", "loops.work:view")
+        return virtual_work.view(page)
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return None if "newton-euler" in page.sections else forces.key(page, [])
 
 
 class Lagrange(Analysis[LinkageSolution, LinkagePage]):
@@ -139,7 +164,10 @@ class Lagrange(Analysis[LinkageSolution, LinkagePage]):
         return None if linkage.moves else Phrase("lacks.motion")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/lagrange", "loops.multipliers:view")
+        return lagrange.view(page)
+
+    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
+        return lagrange.key(view)
 
 
 class CrossCheck(Always[LinkageSolution, LinkagePage]):

@@ -49,10 +49,14 @@ class Cycle(Analysis["LinkageSolution", "LinkagePage"]):
         return None if work.solution.cycle else Phrase("lacks.state")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/cycle", "loops.motion:cycle_view")
+        from mechsolve.analyses.linkages import cycle
+
+        return cycle.view(page)
 
     def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
-        return Old(page, work, "old/linkage-cycle", "old:facts", view)
+        from mechsolve.analyses.linkages import cycle
+
+        return cycle.key(view)
 
 
 class OfLinkage(Analysis["LinkageSolution", "LinkagePage"]):

@@ -61,8 +61,7 @@ def _definition(page: Page, name: Symbol, formula: Sum) -> Step:
     own, members = page.system.parameters[name], [page.name(name), page.math(formula)]
     if own.value is None:
         return page.step(*members, on=page.unconstrained)
-    units = page.system.units
-    unit = units.telling(own) if own.unit or not own.dimension else units.preferred(own.dimension)
+    unit = page.system.units.telling(own) if own.unit else page.unit(own.dimension)
     return page.step(*members, numbers.quantity(own.value, unit), on=page.given)
 
 

@@ -1,5 +1,6 @@
 """Energies, generalised forces, the partial derivatives and Lagrange's equations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sympy import Symbol
@@ -95,8 +96,8 @@ def view(page: TreePage) -> LagrangeView:
             if (kinetic - method.potential).has([a.name])
         ],
         lagrangian=page.step(*lagrangian, label=page.label(SECTION, "L")),
-        efforts=[_effort(page, effort) for effort in method.efforts],
-        work=_virtual_work(page) if method.efforts else None,
+        efforts=[effort_named(page, effort) for effort in method.efforts],
+        work=virtual_work(page) if method.efforts else None,
         forces=[
             page.step(replace(Q, sub=page.name(q), means=row.force), page.math(row.force))
             for q, row in method.rows.items()
@@ -138,7 +139,7 @@ def _partials(page: TreePage, L: Name, q: Symbol, row: Row) -> Partials:
     )
 
 
-def _effort(page: TreePage, effort: Effort) -> Phrase:
+def effort_named(page: TreePage, effort: Effort) -> Phrase:
     if isinstance(effort.source, Body):
         (name,) = effort.work.effort.symbols
         return Phrase("energies.effort", what=effort.kind, letter=page.name(name))
@@ -151,9 +152,11 @@ def _variation(page: TreePage, q: Symbol) -> Name:
     return replace(page.name(q), prefix="delta", means=symbol(f"delta {q}"))
 
 
-def _virtual_work(page: TreePage) -> Step:
+def virtual_work(page: TreePage, without: Sequence[Symbol] = ()) -> Step:
+    """Of all the loads, but the forces that it is to be `without`."""
     method = page.derivation.lagrange
-    work = total(row.force * _variation(page, q).means for q, row in method.rows.items())
+    forces = {q: row.force.at_zero(without) for q, row in method.rows.items()}
+    work = total(force * _variation(page, q).means for q, force in forces.items())
     name = replace(page.energy_name("W", work), prefix="delta")
     terms = (_work_of(page, effort) for effort in method.efforts)
     return page.step(name, m.signed(terms), label=page.label(SECTION, "W"))

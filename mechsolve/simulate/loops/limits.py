@@ -15,8 +15,8 @@ MOST_STEPS = 400
 RUNAWAY = 100  # times the input's rate; a change point, unlike a dead centre, stays below it
 
 
-def input_limits(solver: Solver, start: Values, units: Values) -> tuple[float, float] | None:
-    """Of a single input. None if it meets no dead centre in some direction, as a crank does."""
+def dead_centres(solver: Solver, start: Values, units: Values) -> tuple[Values, Values] | None:
+    """The poses at the limits of a single input. None if it meets none one way, as a crank does."""
     linkage = solver.analysis.linkage
     if len(linkage.inputs_of_motion) != 1 or solver.redundancy:
         return None
@@ -26,7 +26,7 @@ def input_limits(solver: Solver, start: Values, units: Values) -> tuple[float, f
     return None if (high := _limit(solver, start, q, 1, units)) is None else (low, high)
 
 
-def _limit(solver: Solver, start: Values, q: Symbol, way: int, units: Values) -> float | None:
+def _limit(solver: Solver, start: Values, q: Symbol, way: int, units: Values) -> Values | None:
     """The determinant of the loop equations keeps its sign on an assembly, and ends at zero."""
 
     def hand(values: Values) -> float:
@@ -41,7 +41,7 @@ def _limit(solver: Solver, start: Values, q: Symbol, way: int, units: Values) ->
         elif (step := step / 2) < RESOLUTION:
             ratios = solver.virtual(here, q)
             fastest = max(abs(ratios[dot(p)]) * units[q] / units[p] for p in units)
-            return here[q] if fastest > RUNAWAY else None
+            return here if fastest > RUNAWAY else None
         if abs(here[q] - start[q]) > math.tau * units[q]:
             break
     return None

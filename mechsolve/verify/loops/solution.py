@@ -23,12 +23,12 @@ from mechsolve.simulate.loops.cautions import cautions
 from mechsolve.simulate.loops.centres import Centres
 from mechsolve.simulate.loops.formulation import LinkageDynamics, LinkageTrajectory
 from mechsolve.simulate.loops.instants import Instant, Solver
-from mechsolve.simulate.loops.limits import input_limits
+from mechsolve.simulate.loops.limits import dead_centres
 from mechsolve.simulate.loops.work import VirtualWork, virtual_work
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check
 from mechsolve.verify.initial_rates import require_rates
-from mechsolve.verify.loops import numeric
+from mechsolve.verify.loops import geometry, numeric
 from mechsolve.verify.loops.findings import Examiner, Finding
 from mechsolve.verify.loops.gate import check_equivalent, check_reduction, compare_on
 from mechsolve.verify.loops.manifold import Manifold
@@ -58,6 +58,7 @@ class LinkageSolution:
     stated: bool  # the start is the file's, not made up for the drawing and the gate
     reduction: Reduction | None
     equivalent: Equivalent | None  # only where there is no reduction
+    followers: dict[Symbol, Sum]  # angles that stay fixed or keep step with an input
     constant: dict[Symbol, Sum]  # what never changes on this assembly, and the rates that are 0
     works: dict[Symbol, VirtualWork]
     centres: Centres | None
@@ -166,6 +167,8 @@ def _at_start(
     analysis, linkage = solver.analysis, solver.analysis.linkage
     start = solver.instant(engine.start.values, own_rates=True)
     checks.append(numeric.check_instant("worked instant", analysis, start, engine.start))
+    if stated and analysis.transmissions:
+        checks.append(geometry.check_transmissions(analysis, start.values, engine.start))
     works, greatest = {}, max(abs(start.values[name]) for name in solver.unknowns)
     for q, drive in analysis.tree.names.drives.items():
         if (by_balance := start.value(Sum.of(drive))) is not None:
@@ -184,7 +187,18 @@ def _at_start(
     resting = manifold.at_rest() if linkage.moves else list(linkage.coordinates)
     constant |= {rate(q): ZERO for q in resting for rate in (dot, ddot)}
     return LinkageSolution(
-        analysis, engine, solver, manifold, start, stated, reduced, single, constant, works, centres
+        analysis,
+        engine,
+        solver,
+        manifold,
+        start,
+        stated,
+        reduced,
+        single,
+        followers,
+        constant,
+        works,
+        centres,
     )
 
 
@@ -219,7 +233,11 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
     notes = cautions(solution.analysis, solution.start, simulation or cycle)
     units = {q: solution.manifold.unit(q) for q in linkage.coordinates}
     rocks = linkage.motion and not cycle
-    limits = input_limits(solution.solver, solution.start.values, units) if rocks else None
+    start, limits = solution.start.values, None
+    if rocks and (ends := dead_centres(solution.solver, start, units)):
+        checks.append(geometry.check_limits(solution.analysis, ends, start, units))
+        (q,) = linkage.inputs_of_motion
+        limits = ends[0][q], ends[1][q]
     return replace(solution, simulation=simulation, cycle=cycle, limits=limits, cautions=notes)
 
 
