@@ -155,5 +155,7 @@ class Friction:
         motions = [(unknowns / self.units)[: self.size] for unknowns in solutions]
         scale = 1e-6 * (1 + max((abs(motion).max(initial=0) for motion in motions), default=0))
         if motions and all(np.allclose(motion, motions[0], atol=scale) for motion in motions[1:]):
-            return solutions[0]
+            # A drive may force one motion on a wedged slider too, with its normal force reversed.
+            # The solution with less friction is the one that grows out of the smooth case.
+            return min(solutions, key=lambda unknowns: abs(unknowns[self.size :]).sum())
         raise Paradox(several=bool(motions))

@@ -101,18 +101,28 @@ class Solver:
         """From an assembled state. With `own_rates`, only the inputs' rates are taken from it."""
         values = self.posed(state)
         values |= (self.rates if own_rates else self._extra_rates).solved(values)
-        for modes, fit in self._with_friction(self._rows.at(values), values):
-            found = dict(zip(self.unknowns, fit.unknowns.tolist(), strict=True))
-            if self._obeys_coulomb(modes, values | found, bool(len(fit.slack))):
-                slack = [dict(zip(self.unknowns, row.tolist(), strict=True)) for row in fit.slack]
-                ways = tuple(mode for mode, _ in modes)
-                return Instant(values | found, slack, ways, fit.conditioning)
+        if possible := list(self._possible(values)):
+            # Strong friction may also allow a second, wedged solution, with the normal force
+            # reversed and greater. The lighter one is what grows out of the smooth case.
+            alike = (own for own in possible if own.modes == possible[0].modes)
+            return min(alike, key=self._pressure)
         path = (*self.analysis.linkage.bodies[self.rough[0].body].path, "joint", "friction")
         raise Fault(
             f"at t = {values[TIME]:.4g} s friction jams the linkage: no forces give this motion",
             "lower the coefficient, or keep the links further from square to the guide",
             path,
         )
+
+    def _possible(self, values: Values) -> Iterator[Instant]:
+        for modes, fit in self._with_friction(self._rows.at(values), values):
+            found = dict(zip(self.unknowns, fit.unknowns.tolist(), strict=True))
+            if self._obeys_coulomb(modes, values | found, bool(len(fit.slack))):
+                slack = [dict(zip(self.unknowns, row.tolist(), strict=True)) for row in fit.slack]
+                ways = tuple(mode for mode, _ in modes)
+                yield Instant(values | found, slack, ways, fit.conditioning)
+
+    def _pressure(self, instant: Instant) -> float:
+        return sum(abs(instant.values[own.normal]) for own in self.rough if own.normal is not None)
 
     def virtual(self, state: Mapping[Symbol, float], q: Symbol) -> Values:
         """The state with one input moving at unit rate, and the others at rest."""
