@@ -46,9 +46,8 @@ def counted_in(page: LinkagePage, name: Symbol, unit_of: Callable[[Dimension], U
 
 def linear_sides(terms: Sequence[tuple[float, Math]], right: float) -> tuple[Math, Math]:
     """Numbers times unknowns, and the number that they add up to."""
-    noise = NEGLIGIBLE * max(abs(right), *(abs(coefficient) for coefficient, _ in terms))
-    left = m.signed(multiple(*term) for term in terms if abs(term[0]) > noise)
-    return left, numbers.number(right if abs(right) > noise else 0.0, 4, trim=True)
+    left = m.signed(multiple(coefficient, unknown) for coefficient, unknown in terms if coefficient)
+    return left, numbers.number(right, 4, trim=True)
 
 
 def multiple(coefficient: float, unknown: Math) -> Term:

@@ -109,10 +109,7 @@ def _at_start(
         return numbers.quantity(value if abs(value) > noise else 0.0, coherent)
 
     # Every link may be passing a dead point, so a zero is judged against the masses themselves.
-    shapes = [body.shape for body in page.linkage.bodies.values()]
-    whole = sum(
-        evaluate(s.mass, values) * page.size**2 + evaluate(s.inertia, values) for s in shapes
-    )
+    whole = page.mass * page.size**2
     usual, usual_slope = (whole / page.size ** (k * per.length) for k in (2, 3))
     found = [
         number(evaluate(single.inertia, values), mass, 1e-12 * usual),

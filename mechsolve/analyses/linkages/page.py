@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from sympy import Symbol
 
+from mechsolve.algebra.numeric import UNDEFINED, evaluate, term_values
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.page import Member
 from mechsolve.analyses.trees.page import TreePage
@@ -31,7 +33,6 @@ from mechsolve.verify.steps import Domain
 
 INCH = 0.0254
 NOISE = 1e-9  # of the usual size of a quantity: anything less is the rounding of a zero
-LEAST_USUAL = 1e-4  # in SI; where nothing moves, the largest rate is itself only rounding
 
 State = Mapping[Symbol, float]
 
@@ -99,14 +100,40 @@ class LinkagePage(TreePage):
             return max((abs(x) / self.size**own.length for x, own in known), default=0.0)
 
         if dimension.mass:
-            found = largest(self._forces)
+            whirling = self.mass * largest(linkage.rates) ** 2
+            found = max(largest(self._forces), self._load / self.size, whirling)
         elif dimension.time == -2:
             # An acceleration is solved for beside the centripetal terms and the forces.
-            beside = max(largest(linkage.rates) ** 2, largest(self._forces))
-            found = max(largest(linkage.accelerations), 1e-3 * beside)
+            forces = max(largest(self._forces), self._load / self.size) / (self.mass or 1.0)
+            found = max(
+                largest(linkage.accelerations), 1e-3 * max(largest(linkage.rates) ** 2, forces)
+            )
         else:
             found = largest(linkage.rates) if dimension.time else 1.0
-        return max(found * self.size**dimension.length, LEAST_USUAL)
+        return (found or 1.0) * self.size**dimension.length
+
+    @cached_property
+    def mass(self) -> float:
+        """Of all the bodies, with each moment of inertia as a mass at the linkage's size."""
+        shapes = [body.shape for body in self.linkage.bodies.values()]
+        masses = sum(evaluate(shape.mass, self.values) for shape in shapes)
+        return masses + sum(evaluate(shape.inertia, self.values) for shape in shapes) / self.size**2
+
+    @cached_property
+    def _load(self) -> float:
+        """The largest term in Lagrange's equations, as a force. Loads may cancel in the joints.
+
+        The links are moved aside, since at a special pose every term may be zero.
+        """
+        coordinates, sizes = self.linkage.coordinates, [0.0]
+        aside = dict(self.values)
+        for k, (q, dimension) in enumerate(coordinates.items(), 1):
+            aside[q] += 0.03 * k * self.size**dimension.length
+        for q, row in self.derivation.lagrange.rows.items():
+            with suppress(*UNDEFINED):
+                terms = term_values(row.equation.residual, aside)
+                sizes += [abs(term) * self.size ** (coordinates[q].length - 1) for term in terms]
+        return max(sizes)
 
     def noise(self, dimension: Dimension, state: State | None = None) -> float:
         return NOISE * self.usual(dimension, state)

@@ -7,7 +7,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.steps import Equation
-from mechsolve.algebra.sums import ONE, Sum
+from mechsolve.algebra.sums import ONE
 from mechsolve.analyses.linkages import polygons
 from mechsolve.analyses.linkages.arithmetic import (
     counted_in,
@@ -173,17 +173,14 @@ def _solved(page: LinkagePage, solved: Solved) -> Step:
 
 def _in_numbers(page: LinkagePage, equation: Equation, unknowns: list[Symbol]) -> Step:
     residual, length = equation.residual, page.kinematic_unit(dim.LENGTH).in_si
-
-    def number(part: Sum) -> float:
-        return evaluate(part, page.values) / length
-
-    terms = [
-        (
-            number(residual.diff(u)) * page.kinematic_unit(page.dimension(u) or dim.NUMBER).in_si,
-            counted_in(page, u, page.kinematic_unit),
-        )
-        for u in unknowns
-    ]
-    sides = linear_sides(terms, -number(residual.at_zero(unknowns)))
-    on = page.at(*with_any(page, unknowns))
-    return page.equation(*sides, residual, factor=1 / length, on=on)
+    dimensions = {u: page.dimension(u) or dim.NUMBER for u in unknowns}
+    terms = []
+    for u, dimension in dimensions.items():
+        slope = evaluate(residual.diff(u), page.values)
+        slope = page.cleaned(slope, dim.NUMBER if dimension.length else dim.LENGTH)
+        unit = page.kinematic_unit(dimension).in_si
+        terms.append((slope * unit / length, counted_in(page, u, page.kinematic_unit)))
+    each_term = dim.Dimension(length=1, time=dimensions[unknowns[0]].time)
+    rest = page.cleaned(evaluate(residual.at_zero(unknowns), page.values), each_term)
+    sides = linear_sides(terms, -rest / length)
+    return page.equation(*sides, residual, factor=1 / length, on=page.at(*with_any(page, unknowns)))

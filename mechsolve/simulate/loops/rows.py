@@ -55,7 +55,10 @@ def least_squares(rows: Array, nullity: int = 0) -> Fit:
     scaled, rest = matrix / columns / lines[:, None], rest / lines
     left, singular, right = np.linalg.svd(scaled)
     rank = min(int((singular > ROUNDING * singular[0]).sum()), len(columns) - nullity)
-    found = right[:rank].T @ (left[:, :rank].T @ rest / singular[:rank])
+    inverse = right[:rank].T @ (left[:, :rank] / singular[:rank]).T
+    found = inverse @ rest
+    # A second pass clears the small unknowns of the large ones' rounding.
+    found += inverse @ (rest - scaled @ found)
     consistent = abs(scaled @ found - rest).max() <= 1e-7 * abs(rest).max() + 1e-12
     conditioning = float(singular[rank - 1] / singular[0]) if rank else 0.0
     return Fit(found / columns, right[rank:] / columns, bool(consistent), conditioning)
