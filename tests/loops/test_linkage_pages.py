@@ -10,6 +10,7 @@ import pytest
 from figure_faults import force_faults, layout_faults
 from figure_sets import recording
 from sample_linkages import CHAPTER, changed, four_bar, solved, solved_with_checks
+from support import messages, outcome_of
 
 from mechsolve.algebra.sums import symbol
 from mechsolve.analyses.analysis import Work
@@ -21,6 +22,7 @@ from mechsolve.figures.trees import free_body
 from mechsolve.model.fields import Place
 from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.quantities import Unit
+from mechsolve.pipeline.outcome import Status
 from mechsolve.pipeline.run import Book
 from mechsolve.render.latex.mathematics import Formulae
 
@@ -188,3 +190,56 @@ def test_rods_that_are_named_by_their_ends_letter_them():
     said = section(text, "position").replace(" ", "")
 
     assert r"\mathbf{r}_{F/E}+\mathbf{r}_{H/F}=\mathbf{r}_{K/E}+\mathbf{r}_{H/K}" in said
+
+
+def without_numbers(name):
+    text = re.sub(r"\[initial\]\n(.+\n)*|find = .*\n", "", changed(name))
+    given = re.search(r"\[parameters\]\n(.+\n)*", text)[0]
+    names = re.findall(r"(?m)^(\w+) =", given)
+    return text.replace(given, f"symbols = {names}\n")
+
+
+def test_a_formula_for_one_assembly_says_which():
+    text = without_numbers("offset-slider-crank")
+    position, key = section(text, "position"), drawn(text)[0].key
+
+    for said in (position, key):
+        side, sign = re.search(r"in which \$x *([<>]).*?([+-]) *\\sqrt", said, re.S).groups()
+        assert side + sign in (">+", "<-")
+
+
+@pytest.mark.parametrize("turning", ["- omega", "+ omega"])
+def test_made_up_values_that_could_wedge_a_slider_do_not_stop_the_formulae(turning):
+    text = without_numbers("offset-slider-crank").replace("- omega", turning)
+
+    assert solved(text.replace('friction = "mu"', "friction = 3")).start.modes[0]
+
+
+def test_of_two_frictions_that_a_drive_allows_the_lesser_is_taken():
+    """A link at 60° drags a block slowly: N = mg − T sin 60°, and T cos 60° = μN."""
+    text = changed(
+        "offset-slider-crank",
+        *('find = ["reactions", "cycle"]', 'find = ["reactions"]', "mu = 0.2", "mu = 3"),
+        *('"150 rpm"', '"-0.01 rpm"', '"60 deg"', '"90 deg"', 'l = "10 in"', 'l = "5.7735 in"'),
+        *('x = "10 in"', 'x = "3 in"'),
+    )
+    values = {name.name: value for name, value in solved(text).start.values.items()}
+
+    assert values["N"] == pytest.approx(values["m"] * values["g"] / (1 + 3 * 3**0.5), rel=1e-4)
+
+
+SPECIAL = {
+    "dead point": ("scotch-yoke", r'theta_0 = ".*"', 'theta_0 = "90 deg"'),
+    "microscopic": ("slider-crank", r'(\d) (mm|m|kg|N)"', r'\1e-7 \2"'),
+    "vast": ("slider-crank", r'(\d) (kg|N)"', r'\1e7 \2"'),
+}
+
+
+@pytest.mark.parametrize("case", SPECIAL)
+def test_no_true_step_is_refused_where_terms_vanish_or_are_of_any_size(case):
+    name, old, new = SPECIAL[case]
+    text, count = re.subn(old, new, re.sub(r"find = .*\n", "", changed(name)))
+    outcome = outcome_of('find = ["reactions", "virtual-work", "equations"]\n' + text)
+
+    assert count
+    assert outcome.status == Status.PUBLISHED, messages(outcome)
