@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from reach_files import REDUNDANT, planar_file, reach_of
+from reach_files import ANNULUS, REDUNDANT, planar_file, reach_of
 from slips import spoil
 from support import outcome_of
 
@@ -26,16 +26,18 @@ def test_a_straight_arm_falls_back_from_its_reach_as_the_cosines_say():
 
 
 @pytest.mark.parametrize(
-    ("owner", "name", "change"),
+    ("text", "owner", "name", "change"),
     [
-        (barriers, "form_at", lambda form: form._replace(pulls=2 * form.pulls)),
-        (region, "swept", lambda share: -share),
-        (ReachPage, "motion", lambda motion: motion[::-1]),
+        (LIMITED, barriers, "form_at", lambda form: form._replace(pulls=2 * form.pulls)),
+        (ANNULUS, barriers, "form_at", lambda form: form._replace(bends=2 * form.bends)),
+        (LIMITED, region, "swept", lambda share: -share),
+        (LIMITED, ReachPage, "motion", lambda motion: motion[::-1]),
     ],
+    ids=["pulls", "bends", "share of the area", "motion"],
 )
-def test_a_slip_in_the_working_is_stopped(monkeypatch, owner, name, change):
+def test_a_slip_in_the_working_is_stopped(monkeypatch, text, owner, name, change):
     spoil(monkeypatch, owner, name, change)
 
-    outcome = outcome_of(LIMITED)
+    outcome = outcome_of(text)
 
     assert [c["name"] for c in outcome.results["checks"] if not c["passed"]] == ["printed steps"]
