@@ -282,19 +282,21 @@ def table(
     *,
     marked: Collection[Cell] = (),
     scales: Any = 1.0,
+    most_rows: int = MOST_ROWS,
+    fewest: int = 2,
     on: Domain | None = None,
 ) -> MatrixTable | None:
-    """Three figures where there is room for them, and else two; None if even those do not fit.
+    """Three figures where there is room for them; None if even the `fewest` do not fit.
 
     `equals` is the checked matrix, and `scales` the size in SI of each entry's unit.
     """
     array, on = _as_matrix(values), on or page.given
-    if len(array) > MOST_ROWS:
+    if len(array) > most_rows:
         return None
     sizes = np.broadcast_to(scales, array.shape)
     heads = [width(head) if isinstance(head, Name | Step) else 20.0 for head in columns]
     gap = LEAST_GAP + (2 if marked else 0)
-    for figures in (3, 2):
+    for figures in range(3, fewest - 1, -1):
         cells: list[list[Math]] = [
             [numbers.quantity(x, Unit("", s), figures, trim=True) for x, s in zip(*r, strict=True)]
             for r in zip(array.tolist(), sizes.tolist(), strict=True)

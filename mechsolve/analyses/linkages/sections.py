@@ -194,4 +194,6 @@ class Partitioning(Analysis[LinkageSolution, LinkagePage]):
         return None if work.solution.stated else Phrase("lacks.state")
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/partitioning", "loops.partitioning:view")
+        from mechsolve.analyses.partitioned import of_linkage
+
+        return of_linkage.view(page)

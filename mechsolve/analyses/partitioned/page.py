@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.partitioned.cartesian import Cartesian
 from mechsolve.document.mathematics import Name
 from mechsolve.document.numbers import RADIAN
 from mechsolve.document.words import Phrase
@@ -53,6 +54,10 @@ class NumericPage(MechanismPage):
     @cached_property
     def drawing(self) -> NumericContext:
         return NumericContext(self.solution, self)
+
+    @cached_property
+    def cartesian(self) -> Cartesian:
+        return Cartesian(self, self.start, self.numbers, self.stems)
 
     def letter(self, place: Place) -> Name | None:
         letter = self._letters.get(spot(self.mechanism, place))

@@ -6,6 +6,7 @@ import re
 import numpy as np
 from sympy import Symbol
 
+from mechsolve.analyses.page import Page
 from mechsolve.analyses.partitioned.page import NumericPage
 from mechsolve.analyses.simulation.plots import (
     EnergyNames,
@@ -133,7 +134,7 @@ def _drives(page: NumericPage, run: PartitionedTrajectory) -> list[History]:
     return found
 
 
-def error_plot(page: NumericPage, run: PartitionedTrajectory) -> Plot:
+def error_plot(page: Page, run: PartitionedTrajectory) -> Plot:
     """The largest influence coefficient, and the errors. It has a caption."""
     return Plot("errors", lambda: _errors(page, run))
 
@@ -144,8 +145,8 @@ def has_influences(run: PartitionedTrajectory) -> bool:
     return any(abs(own).max(initial=0) > 1e-9 for own in influences)
 
 
-def _errors(page: NumericPage, run: PartitionedTrajectory) -> Stack:
-    units, panels = page.mechanism.units, []
+def _errors(page: Page, run: PartitionedTrajectory) -> Stack:
+    units, panels = page.system.units, []
     partitioned = has_influences(run)
     constrained = bool(constraint_error(run) > 0)
     if partitioned:

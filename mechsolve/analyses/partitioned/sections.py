@@ -6,7 +6,7 @@ from typing import Any
 
 from mechsolve.analyses import cross_check
 from mechsolve.analyses.analysis import Always, Analysis, Work
-from mechsolve.analyses.partitioned import results
+from mechsolve.analyses.partitioned import constraints, dynamics, partition, reactions, results
 from mechsolve.analyses.partitioned.page import NumericPage
 from mechsolve.document.pages import View
 from mechsolve.render.old import Old
@@ -23,10 +23,10 @@ class Constraints(Always[NumericSolution, NumericPage]):
         return results.mobility(work)
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(page, work, "partitioned/constraints", "partitioned.solution:constraints_view")
+        return constraints.view(page.cartesian)
 
     def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
-        return Old(page, work, "old/numeric-mobility")
+        return constraints.Freedoms(work.solution.engine.freedoms + len(page.mechanism.motion))
 
 
 class Partitioning(Always[NumericSolution, NumericPage]):
@@ -36,7 +36,7 @@ class Partitioning(Always[NumericSolution, NumericPage]):
     is_working = True
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(page, work, "partitioned/partition", "partitioned.solution:partition_view")
+        return partition.view(page.cartesian) or partition.Unconstrained()
 
 
 class Equations(Always[NumericSolution, NumericPage]):
@@ -46,7 +46,7 @@ class Equations(Always[NumericSolution, NumericPage]):
     is_working = True
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(page, work, "partitioned/dynamics", "partitioned.solution:dynamics_view")
+        return dynamics.view(page.cartesian)
 
 
 class Reactions(Analysis[NumericSolution, NumericPage]):
@@ -63,10 +63,10 @@ class Reactions(Analysis[NumericSolution, NumericPage]):
         return bool(work.solution.run or "small motions" not in work.found)
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(page, work, "partitioned/reactions", "partitioned.results:state_view")
+        return reactions.view(page)
 
     def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
-        return Old(page, work, "old/numeric-reactions", "old:facts", view)
+        return reactions.AtStartKey.of(view)
 
 
 class CrossCheck(Always[NumericSolution, NumericPage]):

@@ -101,11 +101,12 @@ class InNumbers(Analysis["NumericSolution", "NumericPage"]):
         return work.solution.run is not None
 
     def sections(self, page: NumericPage, work: Work[NumericSolution]) -> list[Section]:
+        from mechsolve.analyses.partitioned import course
         from mechsolve.analyses.simulation import in_numbers
 
-        motion = in_numbers.view(page)
-        course = Old(page, work, "partitioned/course", "partitioned.solution:course_view")
-        return [Section(self.name, motion), Section("partitioning", course)]
+        assert work.solution.run
+        motion, errors = in_numbers.view(page), course.view(page.cartesian, work.solution.run)
+        return [Section(self.name, motion), Section("partitioning", errors)]
 
     def key(self, page: NumericPage, work: Work[NumericSolution], view: Simulation) -> View | None:
         return view.answers
