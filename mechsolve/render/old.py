@@ -16,7 +16,6 @@ _PAGES = {
     "trees": "page:Page",
     "linkages": "loops.page:LinkagePage",
     "partitioned": "partitioned.page:NumericPage",
-    "arms": "arms.page:ArmPage",
 }
 
 

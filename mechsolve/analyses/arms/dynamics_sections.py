@@ -1,18 +1,18 @@
 """The sections on an arm's equations of motion, and on the motion that they give."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from mechsolve.algebra.rates import TIME
 from mechsolve.analyses.analysis import Analysis, Work
 from mechsolve.analyses.arms import cartesian, claims, equations, lagrange, newton_euler
 from mechsolve.analyses.arms.dynamics_results import Dynamics, MarkedClaims, NeedsMass
+from mechsolve.analyses.arms.motion import accelerations, conserved, recursion, trajectory
 from mechsolve.analyses.arms.needs import METHODS, a_derivation, a_jacobian, a_method, is_general
 from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.analyses.arms.shared import Keyed
+from mechsolve.analyses.conserved import ConservedView, conserved_key
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
-from mechsolve.render.old import Old
 from mechsolve.verify.arms.solution import ArmSolution
 
 
@@ -90,7 +90,7 @@ class Claims(Keyed, MarkedClaims):
         return claims.view(page)
 
 
-class Trajectory(Analysis[ArmSolution, ArmPage]):
+class Trajectory(Keyed):
     name = "trajectory"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -108,13 +108,10 @@ class Trajectory(Analysis[ArmSolution, ArmPage]):
         return a_derivation(work, chosen)
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "motion", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return trajectory.view(page, work.found["motion"])
 
 
-class Accelerations(Analysis[ArmSolution, ArmPage]):
+class Accelerations(Keyed):
     name = "accelerations"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -127,10 +124,7 @@ class Accelerations(Analysis[ArmSolution, ArmPage]):
         return a_derivation(work, chosen)
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "motion", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return accelerations.view(page, work.found["motion"])
 
 
 class Conserved(Analysis[ArmSolution, ArmPage]):
@@ -147,13 +141,13 @@ class Conserved(Analysis[ArmSolution, ArmPage]):
         return ("lagrange",) if work.found["motion"].driven else ()
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "motion", self.name)
+        return conserved.view(page, work.found["motion"])
 
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+    def key(self, page: ArmPage, work: Work[ArmSolution], view: View) -> View | None:
+        return conserved_key(view) if isinstance(view, ConservedView) else None
 
 
-class Recursion(Analysis[ArmSolution, ArmPage]):
+class Recursion(Keyed):
     name = "recursion"
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -164,7 +158,4 @@ class Recursion(Analysis[ArmSolution, ArmPage]):
         return a_derivation(work, chosen) if work.problem.find is None else ()
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
-        return Old(page, work, None, "arms.sections:part", "motion", self.name)
-
-    def key(self, page: ArmPage, work: Work[ArmSolution], view: Any) -> View | None:
-        return Old(page, work, None, "arms.sections:key", view)
+        return recursion.view(page, work.found["motion"])

@@ -20,7 +20,6 @@ from mechsolve.analyses.linkages.page import LinkagePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.figures.trees.terms import Order
-from mechsolve.render.old import Old
 from mechsolve.verify.loops.numeric import AGREEMENT
 from mechsolve.verify.loops.solution import LinkageSolution
 from mechsolve.verify.results import Result

@@ -9,7 +9,6 @@ from mechsolve.analyses.analysis import Always, Analysis, Work
 from mechsolve.analyses.partitioned import constraints, dynamics, partition, reactions, results
 from mechsolve.analyses.partitioned.page import NumericPage
 from mechsolve.document.pages import View
-from mechsolve.render.old import Old
 from mechsolve.verify.partitioned.solution import NumericSolution
 from mechsolve.verify.partitioned.virtual_power import AGREEMENT
 from mechsolve.verify.results import Result

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mechsolve.analyses.arms import states
+from mechsolve.analyses.arms.motion import states
 from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.analyses.simulation.readings import cleaned, moment, values_at, within
 from mechsolve.document import mathematics as m

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from sympy import Symbol
 
-from mechsolve.analyses.arms import states
+from mechsolve.analyses.arms.motion import states
 from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.analyses.arms.plots import MOST_PLOTTED, base_spin, base_turn, history_plot, spins
 from mechsolve.analyses.arms.stick_plots import strobe_plot

@@ -11,7 +11,6 @@ from mechsolve.analyses.arms.needs import a_derivation
 from mechsolve.analyses.simulation import results
 from mechsolve.document.pages import Section, View
 from mechsolve.document.words import Phrase
-from mechsolve.render.old import Old
 from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from mechsolve.analyses.analysis import Always, Work
 from mechsolve.document.pages import View
-from mechsolve.render.old import Old
 
 if TYPE_CHECKING:
     from mechsolve.analyses.arms.page import ArmPage
@@ -56,7 +55,12 @@ class OfArm(Always["ArmSolution", "ArmPage"]):
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         from mechsolve.analyses.arms import statement
 
-        data, asks = Old(page, work, None, "arms.sections:opening").facts
+        data: list[View] = []
+        asks: list[View] = []
+        if motion := work.found.get("motion"):
+            from mechsolve.analyses.arms.motion import statement as of_motion
+
+            data, asks = [of_motion.givens(page, motion)], [of_motion.asks(page, motion)]
         if "workspace" in work.found:
             from mechsolve.analyses.workspaces.views import request
 

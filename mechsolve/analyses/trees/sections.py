@@ -6,6 +6,7 @@ from typing import Any
 
 from mechsolve.analyses import cross_check
 from mechsolve.analyses.analysis import Always, Analysis, Work
+from mechsolve.analyses.conserved import conserved_key
 from mechsolve.analyses.trees import (
     conserved,
     equations,
@@ -130,4 +131,4 @@ class Conserved(Analysis[Solution, TreePage]):
         return conserved.view(page)
 
     def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
-        return conserved.key(view)
+        return conserved_key(view)

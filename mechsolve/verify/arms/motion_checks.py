@@ -47,6 +47,8 @@ class Direct(NamedTuple):
     accelerations: Array
     error: float  # of the recursion's accelerations and drives, relative to the largest
     conditioning: float
+    effort_size: float  # against which the rounding of an effort is judged
+    acceleration_size: float
 
 
 def direct(dynamics: ArmDynamics, now: Instant, friction_known: bool = False) -> Direct:
@@ -75,7 +77,7 @@ def direct(dynamics: ArmDynamics, now: Instant, friction_known: bool = False) ->
     gains = abs(solved).max() + size / (abs(mass).max() + 1e-300)
     errors = [abs(S @ solved - found).max() / gains, *abs(mass @ solved - load)[held] / size]
     conditioning = float(np.linalg.cond(block)) if loose else 1.0
-    return Direct(mass, load, solved, float(np.max(errors)), conditioning)
+    return Direct(mass, load, solved, float(np.max(errors)), conditioning, size, gains)
 
 
 def _friction(dynamics: ArmDynamics, now: Instant) -> tuple[Array, list[int]]:

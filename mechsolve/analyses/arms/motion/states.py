@@ -7,6 +7,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.rates import dot
 from mechsolve.analyses.arms.page import ArmPage
+from mechsolve.derive.arms.driven import Driven
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model import dimensions as dim
@@ -53,9 +54,10 @@ def effort_unit(page: ArmPage, joint: int) -> Unit:
     return page.unit(dim.TORQUE if page.arm.links[joint].revolute else dim.FORCE)
 
 
-def effort_noun(page: ArmPage, joints: Iterable[int]) -> Phrase:
+def effort_noun(page: ArmPage, joints: Iterable[int], singular: bool = False) -> Phrase:
     """Such as "torque", "forces" or "efforts"."""
-    return Phrase("arm_motion.efforts", revolute=[page.arm.links[j].revolute for j in joints])
+    revolute = [page.arm.links[j].revolute for j in joints]
+    return Phrase("arm_motion.efforts", revolute=revolute, singular=singular)
 
 
 def is_loaded(page: ArmPage) -> bool:
@@ -69,3 +71,38 @@ def cited_equations(page: ArmPage, coordinates: Iterable[Symbol], section: str) 
     places = [list(page.arm.coordinates).index(q) for q in names]
     unbroken = bool(places) and places[-1] - places[0] == len(places) - 1
     return Phrase("arm_motion.cited", refs=refs, unbroken=unbroken)
+
+
+def laws(page: ArmPage, motion: ArmMotion) -> list[Step]:
+    """The prescribed motion, as the file gives it."""
+    return [page.step(page.name(q).meaning(law), law) for q, law in motion.drive.motion.items()]
+
+
+def loaded_joints(motion: ArmMotion) -> list[int]:
+    """Those that have a given effort."""
+    return [j for j, q in enumerate(motion.arm.coordinates) if motion.drive.efforts.get(q)]
+
+
+def given_efforts(page: ArmPage, motion: ArmMotion) -> list[Step]:
+    pairs = zip(page.arm.efforts, map(motion.drive.efforts.get, page.arm.coordinates), strict=True)
+    return [page.step(page.name(name).meaning(law), law) for name, law in pairs if law]
+
+
+def in_motion(page: ArmPage, motion: ArmMotion) -> Domain:
+    """At any time, with the prescribed joints where their laws put them."""
+    return page.states({**page.arm.ties, **motion.drive.time_functions(page.arm)})
+
+
+def when_steady(page: ArmPage, driven: Driven) -> Domain:
+    """Any state in which those prescribed rates that are steady have their values."""
+    return page.states({**page.arm.ties, **driven.steady})
+
+
+def explains_dry_friction(page: ArmPage, section: str) -> bool:
+    """Only the first of the sections that meet it does."""
+    sections = ("newton-euler", "lagrange", "trajectory", "accelerations")
+    return section == next(name for name in page.sections if name in sections)
+
+
+def numbered(joints: Iterable[int]) -> list[int]:
+    return [joint + 1 for joint in joints]

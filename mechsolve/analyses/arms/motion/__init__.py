@@ -1,0 +1,1 @@
+"""The sections on an arm that is set in motion."""

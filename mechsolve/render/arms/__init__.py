@@ -1,1 +1,0 @@
-"""The pages of an arm's solution."""

@@ -1,1 +1,0 @@
-"""The sections on an arm's motion."""
