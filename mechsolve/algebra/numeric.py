@@ -10,6 +10,7 @@ from sympy import Expr, Symbol
 
 from mechsolve.algebra.functions import FUNCTION_NAMES, Bracket, LogCosh
 from mechsolve.algebra.sums import Sum, is_root, sort_key
+from mechsolve.numerics.overflow import WIDE, as_floats, generated_function
 
 # What evaluation raises outside a function's domain.
 UNDEFINED = (ZeroDivisionError, ValueError, OverflowError)
@@ -49,16 +50,25 @@ def evaluate(value: Sum, values: Mapping[Symbol, Any], library: Any = math) -> A
 
 
 def term_values(value: Sum, values: Mapping[Symbol, Any], library: Any = math) -> list[Any]:
+    functions, real = _functions(library), float if library is math else library.mpf
+    try:
+        return _terms(value, values, functions, real)
+    except OverflowError:
+        return as_floats(_terms(value, values, functions | WIDE, real))
+
+
+def _terms(
+    value: Sum, values: Mapping[Symbol, Any], functions: Mapping[str, Any], real: Any
+) -> list[Any]:
     known = {}
     for atom in value.atoms:
         if atom.is_Symbol:
             known[atom] = values[atom]
         else:
             name, arguments = applied_function(atom)
-            known[atom] = _functions(library)[name](
-                *(evaluate(argument, values, library) for argument in arguments)
+            known[atom] = functions[name](
+                *(sum(_terms(argument, values, functions, real), 0.0) for argument in arguments)
             )
-    real = float if library is math else library.mpf
     # Sorted, so that rounding does not depend on the order of a set.
     terms = [
         math.prod(sorted((known[a] ** p for a, p in m), key=abs))
@@ -107,6 +117,4 @@ def compile_sums(
 
     results = ", ".join(map(source, outputs))
     header = f"def generated({', '.join(names[argument] for argument in arguments)}):"
-    namespace = dict(_functions(math))
-    exec("\n".join([header, *lines, f"    return [{results}]"]), namespace)
-    return namespace["generated"]
+    return generated_function([header, *lines, f"    return [{results}]"], _functions(math))

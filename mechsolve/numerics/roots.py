@@ -16,7 +16,8 @@ def dips(times: Array, values: Array, level: Array | float = 0.0) -> NDArray[np.
     `values` runs over the times.
     """
     widths = np.diff(times)
-    slopes = np.diff(values) / widths
+    with np.errstate(over="ignore"):  # two times may be a rounding apart
+        slopes = np.diff(values) / widths
     before, after = slopes[..., :-1], slopes[..., 1:]
     fall = np.maximum(-before * widths[1:], after * widths[:-1])
     found = np.zeros(values.shape, bool)

@@ -12,6 +12,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from mechsolve.numerics.overflow import generated_function
+
 _INLINE_DEPTH = 16  # well inside the compiler's limit on nested brackets
 
 
@@ -236,8 +238,7 @@ class Tape:
         lines.append(f" return [{', '.join(map(code, outputs))}]")
         namespace: dict[str, Any] = {name: op.function for name, op in self._operations.items()}
         namespace |= {"inf": math.inf, "nan": math.nan}
-        exec("\n".join(lines), namespace)
-        return namespace["generated"]
+        return generated_function(lines, namespace)
 
 
 def source_of(operation: str, arguments: list[str]) -> str:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from mechsolve.algebra import numeric
 from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
-from mechsolve.numerics import tape
+from mechsolve.numerics import overflow, tape
 from mechsolve.numerics.coulomb import Paradox
 
 # Where the file's expressions are evaluated: in generated code, and in these modules.
-_EVALUATORS = {"<string>", numeric.__file__, tape.__file__}
+_EVALUATORS = {"<string>", numeric.__file__, tape.__file__, overflow.__file__}
 
 
 class Cause(StrEnum):

@@ -108,9 +108,18 @@ class Switches:
                 self._add_jump(call, test)
             else:
                 self._add([Mark(test)])
-        elif isinstance(call, (sympy.exp, *_EDGES)):
-            self._add(map(Mark, self._crests(inside(call))))
-            self._add([Mark(self._opened(inside(call)), 0.5)])
+        elif isinstance(call, _EDGES):
+            self._add_pulse(inside(call), flanks=self._moves(self._opened(inside(call))) == {TIME})
+        elif isinstance(call, sympy.exp):
+            self._add_pulse(inside(call))
+        elif call.is_Pow and self._moves(self._opened(Sum.of(call.exp))):
+            self._add_pulse(Sum.of(call.exp))
+
+    def _add_pulse(self, exponent: Sum, flanks: bool = True) -> None:
+        """Its flanks count too, as another factor may be zero at the crest."""
+        self._add(map(Mark, self._crests(exponent)))
+        levels = (0, -1, 1) if flanks else (0,)
+        self._add(Mark(self._opened(exponent) - level, 0.5) for level in levels)
 
     def _opened(self, value: Sum) -> Sum:
         while names := (value.symbols & self._definitions.keys()) - self._values.keys():

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import sympy
 
-from mechsolve.algebra.functions import FUNCTIONS, Bracket
+from mechsolve.algebra.functions import FUNCTIONS, Bracket, Magnitude, Sign
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import Sum, hold, inside, product, root, symbol, total
 from mechsolve.algebra.trig import PI, cos, sin
@@ -65,7 +65,7 @@ def _convert(node: Node) -> Sum:
         case "+":
             return total(operands)
         case "*":
-            return product(map(hold, operands))
+            return _with_signs(product(map(hold, operands)))
         case "^":
             return _power(*operands)
         case "sqrt":
@@ -73,6 +73,17 @@ def _convert(node: Node) -> Sum:
         case "sin" | "cos":
             return (sin if node.op == "sin" else cos)(operands[0])
     return Sum.of(FUNCTIONS[node.op](*(operand.expr for operand in operands)))
+
+
+def _with_signs(value: Sum) -> Sum:
+    """Books write v/|v| for sign(v), which unlike it has a value at rest."""
+    for size in [atom for atom in value.atoms if isinstance(atom, Magnitude)]:
+        for sense in (1, -1):
+            other = value * size * Sign(size.args[0]) * sense / hold(inside(size) * sense)
+            if size not in other.atoms and len(other.atoms) < len(value.atoms):
+                value = other
+                break
+    return value
 
 
 def _power(base: Sum, exponent: Sum) -> Sum:

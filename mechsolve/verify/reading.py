@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
+import mpmath
 import numpy as np
 from sympy import Expr, Symbol
 
@@ -17,6 +18,7 @@ from mechsolve.algebra.numeric import term_values
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.document import mathematics as m
+from mechsolve.numerics.overflow import GROWING, LARGE, WIDE
 
 Point = Mapping[Symbol, float]
 
@@ -24,6 +26,7 @@ _TRIGONOMETRIC = ("sin", "cos", "tan")
 _OTHERS = ("asin", "acos", "atan", "atan2", "log", "exp", "sinh", "cosh", "tanh")
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: getattr(math, name) for name in _TRIGONOMETRIC + _OTHERS},
+    **{name: WIDE[name] for name in GROWING},
     "sign": np.sign,
     "step": lambda x: float(x >= 0),
     "min": lambda *parts: np.min(parts),
@@ -45,6 +48,18 @@ class Reading(NamedTuple):
 
 
 def read(node: m.Math, point: Point) -> Reading:
+    """A part may be past the range of floats, as e^(1000 (3 − t)) is before a blow at t = 3."""
+    reading = _read(node, point)
+    if isinstance(reading.size, mpmath.mpf) or isinstance(reading.value, mpmath.mpf):
+        return Reading(*(_narrowed(part) for part in reading))
+    return reading
+
+
+def _narrowed(value: Any) -> Any:
+    return float(value) if isinstance(value, mpmath.mpf) and abs(value) < 1e60 else value
+
+
+def _read(node: m.Math, point: Point) -> Reading:
     match node:
         case m.Name() | m.Derivative() | m.Summation() | m.OverMass() | m.Segment():
             if node.means is None:
@@ -174,7 +189,10 @@ def _power(base: Reading, exponent: Any) -> Reading:
         return Reading(value, abs(value))
     # A root's radicand may cancel to a rounding error below zero.
     cancelled = exponent > 0 and -1e-13 * base.size < base.value < 0
-    value = math.pow(0 if cancelled else base.value, exponent)
+    if base.value > 0 and exponent * math.log(base.value) > LARGE:
+        value = WIDE["exp"](exponent * mpmath.log(base.value))
+    else:
+        value = math.pow(0 if cancelled else base.value, exponent)
     return Reading(value, base.size**exponent if 0 < exponent <= 1 else abs(value))
 
 
@@ -185,7 +203,7 @@ def _call(node: m.Call, point: Point) -> Reading:
         read(part, point) for part in (inner.entries if isinstance(inner, m.Listed) else [inner])
     ]
     value = _FUNCTIONS[node.function](*(part.value for part in parts))
-    size = _largest(value)
+    size = _largest(value) if np.ndim(value) else abs(value)
     if node.function in _TRIGONOMETRIC:
         size = max(size, min(parts[0].size, 1.0))
     elif node.function == "det":

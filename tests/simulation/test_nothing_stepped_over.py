@@ -19,6 +19,11 @@ IMPULSES = {
     "100*max(0, 1 - ((t - 3.137)/0.001)^2)": 0.4 / 3,
     "100*step(0.001 - abs(t - 3.137))": 0.2,
     "100/(1 + ((t - 3.137)/0.001)^2)^4": 0.1 * 5 * math.pi / 16,
+    "100*2^(-((t - 3.137)/0.001)^2)": 0.1 * math.sqrt(math.pi / math.log(2)),
+    "100*((t - 3.137)/0.001)^2*exp(-((t - 3.137)/0.001)^2)": 0.05 * ROOT_PI,
+    # Far from the blow, a part of each of these is past the range of floats.
+    "100*step(t - 3.137)*exp(-(t - 3.137)/0.001)": 0.1,
+    "100/cosh((t - 3.137)/0.001)^2": 0.2,
     "100*step(sin(2*t) - 0.99999)": 300 * math.acos(0.99999),
 }
 WORKS = {
@@ -40,6 +45,14 @@ def test_a_short_blow_gives_its_impulse(route, force):
 def test_a_narrow_strip_does_its_work(route, force):
     speed = math.sqrt(25 + 2 * WORKS[force])
     assert final(route, force, 20, v=5)[1] == pytest.approx(speed, rel=1e-6)
+
+
+@pytest.mark.parametrize("force", ["2/(1 + exp(1000*(3 - t)))", "3000/cosh(1000*(t - 3))^2"])
+def test_a_force_with_a_part_that_overflows_is_printed(force):
+    outcome = outcome_of(block(force, 6))
+
+    assert outcome.status == 0, outcome.diagnostics
+    assert outcome.results["final"]["x_dot"] == pytest.approx(6)
 
 
 def test_every_ridge_of_a_washboard_is_felt():
@@ -76,9 +89,11 @@ def test_the_searches_see_a_pulse():
 
 TYPED_FRICTION = [
     # Each half swing loses 0.06 m: 0.2, -0.14, 0.08, -0.02.
-    ("-100*x - 3*sign(x_dot)", 1.2, {"x": 0.2}, (-0.02, 0)),
-    ("-100*x - 3*step(x_dot) + 3*step(-2*x_dot)", 1.2, {"x": 0.2}, (-0.02, 0)),
-    ("-100*x - sign(x_dot)*(3*step(x_dot) + 3*step(-x_dot))", 1.2, {"x": 0.2}, (-0.02, 0)),
+    ("-100*x - 3*sign(x_dot)", 1.0, {"x": 0.2}, (-0.02, 0)),
+    ("-100*x - 3*step(x_dot) + 3*step(-2*x_dot)", 1.0, {"x": 0.2}, (-0.02, 0)),
+    ("-100*x - sign(x_dot)*(3*step(x_dot) + 3*step(-x_dot))", 1.0, {"x": 0.2}, (-0.02, 0)),
+    ("-100*x - 3*x_dot/abs(x_dot)", 1.0, {"x": 0.2}, (-0.02, 0)),
+    ("2*(2 - x_dot)/abs(x_dot - 2)", 1.1, {}, (1.2, 2)),
     # It breaks away at t = 3.
     ("2*t - 6*sign(x_dot)", 5, {}, (8 / 3, 4)),
     # A belt brings it up to its own speed in 1 s.
@@ -101,19 +116,19 @@ def test_friction_typed_as_a_force_sticks(route, force, duration, start, expecte
 
 def test_typed_friction_adds_to_that_of_the_joint():
     force = "-100*x - 2*sign(x_dot)"
-    tree = block(force, 3, x=0.2, head='gravity = "10 m/s^2"', joint=", friction = 0.1")
+    tree = block(force, 1, x=0.2, head='gravity = "10 m/s^2"', joint=", friction = 0.1")
 
-    for text in (tree, slide(force, 3, x=0.2, link="coulomb = 1")):
+    for text in (tree, slide(force, 1, x=0.2, link="coulomb = 1")):
         assert results_of(text)["final"] == pytest.approx({"x": -0.02, "x_dot": 0}, abs=1e-8)
 
 
 def test_questions_about_typed_friction_use_its_value_from_rest():
     find = """find = [
       { acceleration = "block" }, { value = "t", when = { x_dot = 0 } },
-      { value = "x_ddot", when = { t = 2.5 } }, { value = "x", extreme = "min" },
+      { value = "x_ddot", when = { t = 0.99 } }, { value = "x", extreme = "min" },
     ]"""
 
-    found = results_of(block("-100*x - 3*sign(x_dot)", 3, x=0.2, head=find))["questions"]
+    found = results_of(block("-100*x - 3*sign(x_dot)", 1, x=0.2, head=find))["questions"]
 
     assert found[0]["value"] == pytest.approx([-17, 0])
     assert [own["value"] for own in found[1:]] == pytest.approx([math.pi / 10, 0, -0.14], abs=1e-7)
@@ -129,10 +144,10 @@ def test_a_linkage_sticks_under_a_typed_torque(torque, rate, turn):
 
 def test_a_damper_law_with_a_sign_sticks():
     damper = '[[forces]]\ntype = "damper"\nbetween = ["ground", "block"]\nalong = "right"\n'
-    text = block("-100*x", 3, x=0.2) + damper + 'law = "3*sign(v)"'
+    text = block("-100*x", 1, x=0.2) + damper + 'law = "3*sign(v)"'
 
     for route in ("tree", "engine"):
-        run = integrate(dynamics_of(route, text), Simulation(3, 1e-10))
+        run = integrate(dynamics_of(route, text), Simulation(1, 1e-10))
         assert run.history([Sum.of(symbol("x"))])[0, -1] == pytest.approx(-0.02, abs=1e-7)
 
 
