@@ -24,8 +24,8 @@ JOINTS = {
 
 
 class _File:
-    def __init__(self, rng):
-        self.rng = rng
+    def __init__(self, rng, held):
+        self.rng, self.held = rng, held
         self.parameters = {"g": 9.81}
         self.initial, self.tables = {}, []
 
@@ -78,6 +78,8 @@ class _File:
             fields[key] = self.parameter(f"{'R' if key == 'radius' else key[0]}_{n}", usual)
         to = self.rng.choice(points[-2:])
         fields["joint"] = {"type": kind, "to": to} | self.joint(kind, n)
+        if self.held and kind in ("slider", "rolling", "track"):
+            fields["joint"]["two_sided"] = True
         self.tables.append((f"[bodies.b{n}]", fields))
         return f"b{n}.end" if "length" in fields else f"b{n}"
 
@@ -108,8 +110,9 @@ def _value(value):
     return f'"{value}"' if isinstance(value, str) else str(value).lower()
 
 
-def mechanism_text(rng, most_bodies=3, duration=0.3):
-    file, points = _File(rng), ["ground"]
+def mechanism_text(rng, most_bodies=3, duration=0.3, held=True):
+    """Unless they are `held`, bodies may lift off."""
+    file, points = _File(rng, held), ["ground"]
     for n in range(1, rng.randint(1, most_bodies) + 1):
         points.append(file.body(n, points))
     for n in range(1, rng.randint(0, 3) + 1):

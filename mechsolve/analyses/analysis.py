@@ -50,6 +50,7 @@ class Analysis(Generic[S, P]):
     also: tuple[str, ...] = ()  # other words of `find` that ask for it
     rests_on: tuple[str, ...] = ()
     is_working = False  # a step of the derivation, which stands ahead of the results
+    supposes_contact = False  # its answers are wrong if a contact lets go at t = 0
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -63,6 +64,10 @@ class Analysis(Generic[S, P]):
     def run(self, work: Work[S]) -> Iterable[Result]:
         """Its results. It is run for every problem of its route, whatever `find` lists."""
         return ()
+
+    def is_superseded(self, work: Work[Any]) -> bool:
+        """Its section then stands as a trial, and the stage that follows gives the answers."""
+        return self.supposes_contact and work.solution.stages.at_once is not None
 
     # Whether its section is given.
 

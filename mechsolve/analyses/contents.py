@@ -36,7 +36,7 @@ def make_document(work: Work[Any], number: int, brief: bool = False) -> Document
         elif not brief or entry is order[0] or entry.has_key:
             own = entry.sections(page, work)
             sections += own
-            if part := entry.key(page, work, own[0].view):
+            if not entry.is_superseded(work) and (part := entry.key(page, work, own[0].view)):
                 key[entry] = part
     parts = [key[entry] for entry in sorted(key, key=lambda entry: _rank(entry, listed))]
     if kept_back := definitions.view(page):

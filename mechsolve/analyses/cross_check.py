@@ -1,15 +1,12 @@
 """The paragraph that says how a mechanism's solution was checked, from the checks that ran."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from mechsolve.algebra.zero import NEGLIGIBLE, SAMPLES
 from mechsolve.analyses.mechanism_page import MechanismPage
-from mechsolve.analyses.simulation.view import caution_notes
 from mechsolve.document.pages import View
-from mechsolve.document.words import Phrase, Reference
-from mechsolve.simulate.cautions import Caution
+from mechsolve.document.words import Reference
 from mechsolve.verify.checks import Level
 
 
@@ -20,7 +17,6 @@ class CrossCheckView(View):
     levels: dict[str, Level]  # of each check that ran and passed, by its name
     answers: bool  # whether some of them found the answers to questions again
     sections: list[str]
-    cautions: list[Phrase]
     sampled_digits: int
     sampled_states: int
     # The rest is for a route to fill in.
@@ -33,14 +29,12 @@ class CrossCheckView(View):
     newton_euler: list[Reference] = field(default_factory=list)
 
 
-def view(page: MechanismPage, cautions: Iterable[Caution]) -> CrossCheckView:
-    """The `cautions` are those that no other section prints."""
+def view(page: MechanismPage) -> CrossCheckView:
     levels = {check.name: check.level for check in page.checks if check.passed}
     return CrossCheckView(
         levels=levels,
         answers=any(name.startswith("question ") for name in levels),
         sections=list(page.sections),
-        cautions=caution_notes(page, cautions),
         sampled_digits=digits(NEGLIGIBLE),
         sampled_states=SAMPLES,
     )

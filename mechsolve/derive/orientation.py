@@ -4,6 +4,7 @@ Afterwards `along` points from the first end to the second, however the file had
 """
 
 import math
+import re
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -11,10 +12,10 @@ from typing import Any, TypeVar
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import compact
-from mechsolve.algebra.trig import PI
+from mechsolve.algebra.trig import PI, QUARTER, quarter_turns
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.lagrange.configuration import Configuration
-from mechsolve.model.constraints import Cable, Rack
+from mechsolve.model.constraints import Cable, Constraint, Rack, SlotConstraint
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import Connector, Damper, Spring
@@ -49,6 +50,12 @@ def is_awaited(mechanism: Mechanism, quantity: str, subject: str | None) -> bool
     return subject is not None and any(q.when == LetsGo(quantity, subject) for q in questions)
 
 
+def is_left(mechanism: Mechanism, body: Body) -> bool:
+    """Whether the file says that the body may leave its guide, by a key or by a question."""
+    stated = getattr(body.joint, "two_sided", None) is False
+    return stated or is_awaited(mechanism, "normal", body.name)
+
+
 class Survey:
     """The geometry of a mechanism as it was read."""
 
@@ -66,10 +73,7 @@ class Survey:
             self._connector(force, ("forces", index)) if isinstance(force, Connector) else force
             for index, force in enumerate(mechanism.forces)
         )
-        constraints = tuple(
-            turned_round(tie) if isinstance(tie, Cable) and self.lie(tie) < 0 else tie
-            for tie in mechanism.constraints
-        )
+        constraints = tuple(map(self._constraint, mechanism.constraints))
         mechanism = replace(mechanism, forces=forces, constraints=constraints)
         for name, body in self.mechanism.bodies.items():
             if self._is_upside_down(body):
@@ -104,6 +108,38 @@ class Survey:
     def is_vertical(self, body: str, axis: Sum) -> bool:
         """At the start, of a direction in that body's frame."""
         return abs(math.cos(self._number(self.system.angle(body) + axis))) < ROUNDING
+
+    def direction(self, body: str, angle: Sum) -> complex:
+        """At the start, of a direction in that body's frame."""
+        return Vec.unit(self.system.angle(body) + angle).at(self.mechanism.reference)
+
+    def bearing(self, slot: SlotConstraint) -> int:
+        """The side of a wall on which the body is that bears on it: 1 for the left; 0 if open."""
+        body = self.mechanism.bodies.get(slot.point.body)
+        if body is None or not slot.surface:
+            return 0
+        arm = self.system.position(body.com) - self.system.position(slot.point)
+        height = self._number(arm.dot(Vec.unit(slot.axis + QUARTER)))
+        return int(height > ROUNDING) - int(height < -ROUNDING)
+
+    def _constraint(self, tie: Constraint) -> Constraint:
+        if isinstance(tie, Cable) and self.lie(tie) < 0:
+            return turned_round(tie)
+        if isinstance(tie, SlotConstraint):
+            tie = tie.model_copy(update={"surface": self._surface(tie)})
+            return tie.model_copy(update={"side": self.bearing(tie) or tie.side})
+        return tie
+
+    def _surface(self, slot: SlotConstraint) -> str | None:
+        """The author's word for a fixed slot that stands for a surface, as a ladder's wall."""
+        rest, quarters = quarter_turns(slot.axis)
+        words = ("incline", "slope") if rest else ("wall",) if quarters % 2 else ("floor",)
+        text = f"{slot.name or ''} {self.mechanism.title} {self.mechanism.statement}"
+        said = set(re.findall("[a-z]+", text.lower()))
+        is_cut = said & {"slot", "slots", "groove", "grooves"}
+        if slot.through.body != GROUND or slot.two_sided or is_cut:
+            return None
+        return next((word for word in words if word in said), None)
 
     def _connector(self, force: Connector, path: KeyPath) -> Connector:
         if force.along is None:
@@ -159,7 +195,7 @@ class Survey:
         if not isinstance(joint, Guided) or body.parent == GROUND or not mechanism.gravity:
             return False
         rests = isinstance(joint, Slider) and isinstance(body.shape, Block | Plate)
-        if is_awaited(mechanism, "normal", body.name) or (rests and not self.turns(body.parent)):
+        if is_left(mechanism, body) or (rests and not self.turns(body.parent)):
             angle = self._number(self.system.angle(body.parent) + joint.normal())
             return math.sin(angle) < -ROUNDING
         return False

@@ -10,11 +10,13 @@ from typing import NamedTuple
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.model.constraints import Closure, Constraint, Gear, Tie
+from mechsolve.model.contacts import Hold, OneSided, hold_of
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
-from mechsolve.model.fields import GROUND, Element, Place
+from mechsolve.model.fields import GROUND, Element, Law, Place
 from mechsolve.model.forces import Force
 from mechsolve.model.joints import Joint
 from mechsolve.model.quantities import Parameter, typical_values
@@ -72,6 +74,7 @@ class Mechanism(System):
     figure: FigureHints = field(default_factory=lambda: FigureHints({}, {}))
     # Write r for |r| where a length keeps its sign. Cleared if the motion proves otherwise.
     lengths_keep_sign: bool = True
+    start_time: float = 0.0  # at which `initial` holds; later, for a later stage of the motion
 
     def shape(self, body: str) -> Shape:
         return self.ground if body == GROUND else self.bodies[body].shape
@@ -103,6 +106,19 @@ class Mechanism(System):
         """The constraints as scalar equations, in their order. A pin is two."""
         return tuple(tie for constraint in self.constraints for tie in constraint.ties)
 
+    @cached_property
+    def one_sided(self) -> tuple[OneSided, ...]:
+        """The cords, and then the joints, that let go when their force would change sign."""
+        found = [
+            OneSided(index, hold_of(own), own.name, ("constraints", index))
+            for index, own in enumerate(self.constraints)
+        ]
+        found += [
+            OneSided(name, hold_of(body.joint), name, (*body.path, "joint"))
+            for name, body in self.bodies.items()
+        ]
+        return tuple(own for own in found if own.hold is not Hold.BOTH_WAYS)
+
     @property
     def has_loops(self) -> bool:
         return any(isinstance(constraint, Closure) for constraint in self.constraints)
@@ -123,7 +139,7 @@ class Mechanism(System):
     @cached_property
     def reference(self) -> dict[Symbol, float]:
         """A state that the system does pass through, as far as the file tells."""
-        state = self.typical | dict.fromkeys(self.variables, 0.0)
+        state = self.typical | dict.fromkeys(self.variables, 0.0) | {TIME: self.start_time}
         given = (self.linearization.about if self.linearization else {}) | dict(self.initial)
         settings = {name: setting.value for name, setting in given.items()} | self.time_functions
         for name, setting in settings.items():
@@ -204,6 +220,13 @@ def _symbols_in(part: object, system: System) -> Iterator[Symbol]:
             yield from _symbols_in(entry, system)
     elif isinstance(part, Element) or is_dataclass(part):
         yield from _symbols_in(vars(part), system)
+
+
+def symbols_used(forces: tuple[Force, ...]) -> Iterator[Symbol]:
+    """In their values, directions and laws."""
+    for part in (own for force in forces for own in vars(force).values()):
+        if isinstance(part, Sum | Law):
+            yield from (part.value if isinstance(part, Law) else part).symbols
 
 
 class FigureHints(NamedTuple):

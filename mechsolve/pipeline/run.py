@@ -88,7 +88,8 @@ def solve(problem: Problem, earlier: Work[Any] | None = None) -> Solved:
         return Solved(None, [], checks)
     work = Work(problem, solution, checks)
     try:
-        results = [own for analysis in analyses_of(problem.route) for own in analysis.run(work)]
+        analyses = (own for own in analyses_of(problem.route) if not own.is_superseded(work))
+        results = [own for analysis in analyses for own in analysis.run(work)]
     except Unchecked:
         return Solved(None, [], work.checks)
     return Solved(work, results, work.checks)

@@ -23,6 +23,7 @@ from mechsolve.numerics.steppers import Rates
 from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, raise_if_ours, singular
 from mechsolve.simulate.formulation import Mode, Sampling, Start
 from mechsolve.simulate.piecewise import Piecewise
+from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.switches import Switches, rate_rows
 from mechsolve.simulate.trajectory import Trajectory
 
@@ -71,7 +72,8 @@ class Dynamics(Piecewise):
 
     def __init__(self, derivation: Derivation) -> None:
         self.derivation = derivation
-        mechanism, self.contacts = derivation.mechanism, derivation.friction_contacts
+        self.mechanism = mechanism = derivation.mechanism
+        self.contacts = derivation.friction_contacts
         self.size = len(mechanism.independent)
         self.states = [*mechanism.independent, *map(dot, mechanism.independent)]
         self.unknowns = [*derivation.accelerations, *(c.force for c in self.contacts)]
@@ -189,6 +191,14 @@ class Dynamics(Piecewise):
 
     def start(self) -> Start:
         return Start(Mode(), self.initial_state())
+
+    def first_stage(self, second: bool = False) -> Stage:
+        from mechsolve.simulate.letting_go import first_stage  # which makes further dynamics
+
+        # With its preloads found, but without the abbreviations of this stage's equations.
+        solved, read = self.derivation.mechanism, self.derivation.names.mechanism
+        parameters = {name: solved.parameters[name] for name in read.parameters}
+        return first_stage(self, replace(solved, parameters=parameters, static=()), second)
 
     @cached_property
     def _powers(self) -> tuple[Sum, Sum]:

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from mechsolve.algebra import numeric
+from mechsolve.model.contacts import Hold, OneSided
 from mechsolve.model.faults import Fault, KeyPath, raise_if_internal
 from mechsolve.numerics import overflow, tape
 from mechsolve.numerics.coulomb import Paradox
@@ -19,6 +20,9 @@ class Cause(StrEnum):
     LOCK = "lock"  # a loop cannot be assembled any further
     JAM = "jam"  # friction has no unique solution
     EFFORT = "effort"  # it takes too many steps
+    IMPACT = "impact"  # a body lands, or a cord snaps taut
+    TIPPING = "tipping"  # a block would turn about an edge, and its joint gives it no angle
+    RELEASE = "release"  # a contact lets go, and what follows cannot be described
 
 
 class Ending(NamedTuple):
@@ -27,6 +31,7 @@ class Ending(NamedTuple):
     time: float
     cause: Cause
     fault: Fault  # for whoever asks about a later time
+    contact: OneSided | None = None  # if one ends it, the motion up to then is a solution
 
 
 class TooLong(ArithmeticError):
@@ -76,3 +81,48 @@ def singular(time: float, when: str, path: KeyPath, unbounded: bool, no_inertia:
             "or a function of time may have no value or no rate"
         )
     return Ending(time, Cause.SINGULARITY, Fault(f"{what} {when}", hint, path))
+
+
+def letting_go(contact: OneSided) -> str:
+    """In the words of a message."""
+    if isinstance(contact.subject, str) and contact.hold is Hold.SURFACE:
+        return f'"{contact.subject}" lifts off'
+    if isinstance(contact.subject, str):
+        return f'the cord of "{contact.subject}" goes slack'
+    name = f' "{contact.name}"' if contact.name else ""
+    return f"the cord{name} goes slack" if contact.hold is Hold.CORD else f"the slot{name} lets go"
+
+
+def _at_contact(contact: OneSided, time: float, cause: Cause, message: str, limit: str) -> Ending:
+    what = "joint" if isinstance(contact.subject, str) else "constraint"
+    hint = f"{limit}; if the {what} holds both ways, give it two_sided = true"
+    return Ending(time, cause, Fault(message, hint, contact.path), contact)
+
+
+def closed(contact: OneSided, since: float, time: float) -> Ending:
+    what = "snaps taut" if contact.hold is Hold.CORD else "makes contact again"
+    if isinstance(contact.subject, str) and contact.hold is Hold.SURFACE:
+        what = "lands"
+    message = f"{letting_go(contact)} at t = {since:.4g} s, and {what} at t = {time:.4g} s"
+    return _at_contact(contact, time, Cause.IMPACT, message, "impacts are not followed")
+
+
+def tipped(contact: OneSided, time: float) -> Ending:
+    message = (
+        f'"{contact.subject}" tips at t = {time:.4g} s: '
+        "its normal force would have to act beyond its base"
+    )
+    limit = "a slider cannot turn; to follow the tipping, pin the body at that edge"
+    return _at_contact(contact, time, Cause.TIPPING, message, limit)
+
+
+def skids(contact: OneSided, time: float) -> Ending:
+    message = f"{letting_go(contact)} at t = {time:.4g} s, but is at once pressed back"
+    limit = 'friction decides what follows, so a wheel needs type = "skidding"'
+    return _at_contact(contact, time, Cause.RELEASE, message, limit)
+
+
+def not_followed(contact: OneSided, time: float, error: Exception) -> Ending:
+    why = error.message if isinstance(error, Fault) else "some motion then has no inertia"
+    message = f"{letting_go(contact)} at t = {time:.4g} s, and cannot be followed further: {why}"
+    return _at_contact(contact, time, Cause.RELEASE, message, "ask about an earlier time")

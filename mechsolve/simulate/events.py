@@ -16,7 +16,7 @@ _MOST_PEAKS = 40
 def signal_of(trajectory: Trajectory, quantity: Sum | Signal) -> Signal:
     if not isinstance(quantity, Sum):
         return quantity
-    observe = trajectory.dynamics.observer([quantity])
+    observe = trajectory.observer([quantity])
     return lambda instant: observe(instant)[0]
 
 

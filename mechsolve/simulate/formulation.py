@@ -15,6 +15,7 @@ from mechsolve.model.questions import Simulation
 from mechsolve.numerics.coulomb import Modes
 from mechsolve.numerics.steppers import Array, Rates, Stepper
 from mechsolve.simulate.endings import Ending
+from mechsolve.simulate.stages import Stage
 
 InstantT = TypeVar("InstantT")  # all that a route knows of one moment
 DynamicsT = TypeVar("DynamicsT", bound="Formulation", covariant=True)
@@ -29,6 +30,7 @@ class Mode:
     sides: tuple[int, ...] = ()  # the sign of each surface on which a step() or sign() jumps
     rough: tuple[int, ...] = ()  # the surfaces that act as dry friction; on side 0 they stick
     chart: Any = field(default=None, compare=False)  # which coordinates, where they are chosen
+    stage: int = 0  # its place among the stages of the motion
 
 
 class Start(NamedTuple):
@@ -85,7 +87,10 @@ class Formulation(Protocol[InstantT]):
     def scaled(self, scale: Scale) -> Self: ...
 
     def start(self) -> Start:
-        """At t = 0, not yet settled."""
+        """Not yet settled."""
+
+    def first_stage(self, second: bool = False) -> Stage:
+        """Of a motion that it begins. With `second`, later stages take their second opinions."""
 
     def breaks(self, duration: float) -> list[float]:
         """The times, known beforehand, of each jump, corner and pulse of an input."""

@@ -8,6 +8,7 @@ import warnings
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -24,10 +25,12 @@ from mechsolve.simulate.formulation import (
     Start,
 )
 from mechsolve.simulate.scales import finer_scales
+from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.trajectory import Segment, Trajectory
 
 MAX_EVALUATIONS = 400_000
 _PER_SEGMENT = 20  # evaluations, that a new segment is taken to cost
+MAX_STAGES = 40
 INSIDE = 1e-13  # of the duration: how far within a segment an input is read at its ends
 _PATIENCE = 20_000  # evaluations, after which too slow a progress is put down to stiffness
 _LONGEST_PHASE = 0.5  # radians of a wave between two looks at a guard
@@ -35,19 +38,22 @@ _BREAKDOWNS = (ArithmeticError, ValueError)
 _DynamicsT = TypeVar("_DynamicsT", bound=Formulation)
 
 
-def follow(dynamics: _DynamicsT, settings: Simulation) -> Trajectory[Any, _DynamicsT]:
+def follow(
+    dynamics: _DynamicsT, settings: Simulation, second: bool = False
+) -> Trajectory[Any, _DynamicsT]:
     """The motion as far as it goes. Raises a Fault only if it cannot begin."""
-    run = _followed(dynamics, settings, MAX_EVALUATIONS)
+    run = _followed(dynamics.first_stage(second), settings, MAX_EVALUATIONS)
     for scale in finer_scales(run):
         with suppress(Fault):
-            finer = _followed(dynamics.scaled(scale), settings, 10 * run.evaluations + _PATIENCE)
+            first = dynamics.scaled(scale).first_stage(second)
+            finer = _followed(first, settings, 10 * run.evaluations + _PATIENCE)
             if (finer.ending and finer.ending.cause) == (run.ending and run.ending.cause):
                 return finer
     return run
 
 
-def _followed(dynamics: _DynamicsT, settings: Simulation, most: int) -> Trajectory[Any, _DynamicsT]:
-    loop = _Loop(dynamics, settings, min(most, MAX_EVALUATIONS))
+def _followed(first: Stage, settings: Simulation, most: int) -> Trajectory:
+    loop = _Loop(first, settings, min(most, MAX_EVALUATIONS))
     # A step that fails is tried again or reported, so SciPy need not warn of it.
     with (
         warnings.catch_warnings(action="ignore"),
@@ -61,21 +67,38 @@ def _followed(dynamics: _DynamicsT, settings: Simulation, most: int) -> Trajecto
         if not loop.segments or duration <= 0:
             raise ending.fault
     return Trajectory(
-        dynamics, settings, loop.segments, duration, ending, loop.evaluations, loop.stiff_from
+        first.dynamics,
+        settings,
+        loop.segments,
+        duration,
+        ending,
+        loop.evaluations,
+        loop.stiff_from,
+        loop.stages,
     )
 
 
 def integrate(dynamics: _DynamicsT, settings: Simulation) -> Trajectory[Any, _DynamicsT]:
-    """The whole motion, or else a Fault that says where and why it ends."""
+    """The whole motion, or up to an impact or the like; or else a Fault that says why it ends."""
     trajectory = follow(dynamics, settings)
-    if trajectory.ending:
+    if trajectory.ending and not trajectory.ending.contact:
         raise trajectory.ending.fault
     return trajectory
 
 
 def second_run(trajectory: Trajectory) -> Trajectory:
     """The same motion by the formulation's second opinion."""
-    return follow(*trajectory.dynamics.second_opinion(trajectory.settings))
+    return follow(*trajectory.dynamics.second_opinion(trajectory.settings), second=True)
+
+
+def opening(dynamics: Formulation, second: bool = False) -> list[Stage] | Ending:
+    """The stages at t = 0, of which the last is the one that holds; or why none does."""
+    first = dynamics.first_stage(second)
+    start = dynamics.settle(0.0, dynamics.start())
+    after = first.following(0.0, start, Simulation(1.0, 1e-10))
+    if isinstance(after, Ending):
+        return after
+    return [first, after] if after else [first]
 
 
 class _Crossing(NamedTuple):
@@ -148,7 +171,8 @@ class _Watch:
 
 
 class _Loop:
-    def __init__(self, dynamics: Formulation, settings: Simulation, most: int) -> None:
+    def __init__(self, stage: Stage, settings: Simulation, most: int) -> None:
+        self.stages, dynamics = [stage], stage.dynamics
         self.dynamics, self.settings, self.duration = dynamics, settings, settings.duration
         self.breaks = dynamics.breaks(self.duration)
         self.segments: list[Segment] = []
@@ -185,6 +209,12 @@ class _Loop:
         if self.time + 10 * margin < self.retake < stop:
             stop = self.retake
         self.start = self.dynamics.settle(inside[0], self.start)
+        after = self.stages[-1].following(inside[0], self.start, self.settings)
+        if isinstance(after, Ending):
+            return after
+        if after:
+            self._enter(after)
+            self.start = self.dynamics.settle(inside[0], self.start)
         segment = Segment(self.time, self.time, self.start.mode, inside, self.at_switch or on_break)
         try:
             crossing = self._advance(segment, stop)
@@ -200,6 +230,13 @@ class _Loop:
             self.start = outcome
         return None
 
+    def _enter(self, stage: Stage) -> None:
+        if len(self.stages) == MAX_STAGES:
+            raise TooLong(self.evaluations)
+        self.dynamics, (mode, state) = stage.dynamics, stage.dynamics.start()
+        self.start, self.at_switch = Start(replace(mode, stage=len(self.stages)), state), True
+        self.stages.append(stage)
+
     def _keep(self, segment: Segment) -> None:
         if segment.steps:
             self.segments.append(segment)
@@ -211,6 +248,7 @@ class _Loop:
         """Steps until the stop, a guard, or a need for another stepper."""
         dynamics, (mode, state) = self.dynamics, self.start
         guards = dynamics.guards(segment.inside[0], self.start, self.duration)
+        guards += self.stages[-1].guards(self.start, self.settings)
         watches = [_Watch(guard, segment, state) for guard in guards]
         first = self.first_step and min(self.first_step, stop - self.time)
         attempt = Attempt(self.settings, self.stiff_from is not None, first)

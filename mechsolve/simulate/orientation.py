@@ -13,7 +13,14 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from mechsolve.algebra.numeric import UNDEFINED
-from mechsolve.derive.orientation import Survey, is_asked, is_awaited, turned_round, with_joint
+from mechsolve.derive.orientation import (
+    Survey,
+    is_asked,
+    is_left,
+    turned_round,
+    with_joint,
+)
+from mechsolve.derive.sidedness import slot_lets_go, with_holds
 from mechsolve.model.constraints import Cable, SlotConstraint
 from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faults import Fault
@@ -44,14 +51,13 @@ def oriented(mechanism: Mechanism) -> Mechanism:
     """Every route takes the mechanism from here."""
     survey = Survey(mechanism)
     mechanism = survey.oriented()
-    forces = [*_open_constraints(survey), *_open_joints(survey)]
-    if not forces:
-        return mechanism
-    found = [_senses(trial, forces) for trial in _trials(mechanism)]
-    for force, senses in zip(forces, zip(*found, strict=True), strict=True):
-        if -1 in senses and 1 not in senses:
-            mechanism = force.reverse(mechanism)
-    return mechanism
+    forces = [*_open_constraints(survey, mechanism), *_open_joints(survey)]
+    if forces:
+        found = [_senses(trial, forces) for trial in _trials(mechanism)]
+        for force, senses in zip(forces, zip(*found, strict=True), strict=True):
+            if -1 in senses and 1 not in senses:
+                mechanism = force.reverse(mechanism)
+    return with_holds(mechanism)
 
 
 def oriented_as(original: Mechanism, varied: Mechanism) -> Mechanism:
@@ -61,15 +67,15 @@ def oriented_as(original: Mechanism, varied: Mechanism) -> Mechanism:
     )
 
 
-def _open_constraints(survey: Survey) -> Iterator[Open]:
-    mechanism = survey.mechanism
+def _open_constraints(survey: Survey, mechanism: Mechanism) -> Iterator[Open]:
     for index, tie in enumerate(mechanism.constraints):
         if isinstance(tie, SlotConstraint):
-            is_open = is_awaited(mechanism, "tension", tie.name) or (
+            upright = (
                 is_asked(mechanism, "tension", tie.name)
                 and not survey.turns(tie.through.body)
                 and survey.is_vertical(tie.through.body, tie.axis)
             )
+            is_open = (upright or slot_lets_go(mechanism, tie)) and not survey.bearing(tie)
         else:
             is_open = isinstance(tie, Cable) and not survey.lie(tie)
         if is_open:
@@ -100,7 +106,7 @@ def _reverse_joint(name: str, key: str, mechanism: Mechanism) -> Mechanism:
 def _has_no_upper_side(survey: Survey, body: Body) -> bool:
     """Of a joint whose normal force matters. A turning guide keeps the side that turns with it."""
     mechanism, joint = survey.mechanism, body.joint
-    awaited, asked = (asks(mechanism, "normal", body.name) for asks in (is_awaited, is_asked))
+    awaited, asked = is_left(mechanism, body), is_asked(mechanism, "normal", body.name)
     if not isinstance(joint, Guided):
         return isinstance(joint, Path | Polar) if awaited else asked and isinstance(joint, Path)
     if awaited:

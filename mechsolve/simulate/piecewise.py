@@ -15,6 +15,7 @@ import numpy as np
 from mechsolve.numerics.coulomb import SLIGHT, Friction
 from mechsolve.numerics.steppers import Array, Control, Rates, SciPyStepper, Stepper
 from mechsolve.simulate.formulation import USUAL_SIZE, Attempt, Guard, Mode, Scale, Start
+from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.switches import Switches
 
 _STOPPED = 1e3  # times `slight`: a guard fires a little past zero, and that speed is taken away
@@ -58,6 +59,9 @@ class Piecewise(ABC):
     @abstractmethod
     def surface_rates(self, time: float, state: Array, mode: Mode) -> Array:
         """A row for each surface: its rate's slopes in the accelerations, and the rest."""
+
+    def first_stage(self, second: bool = False) -> Stage:
+        return Stage(self)
 
     def breaks(self, duration: float) -> list[float]:
         return self.switches.times(duration)

@@ -1,11 +1,16 @@
-"""A simulated motion, which can be read at any time up to its end."""
+"""A simulated motion, which can be read at any time up to its end.
 
+Each instant is its own stage's. What is written in one mechanism's terms, such as a point's
+velocity or a joint's force, must be read `by_stage`.
+"""
+
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import groupby, pairwise
-from typing import Generic
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from itertools import compress, groupby, pairwise
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -14,7 +19,9 @@ from mechsolve.model.questions import Simulation
 from mechsolve.numerics.steppers import Array, Step
 from mechsolve.simulate.endings import Ending
 from mechsolve.simulate.formulation import USUAL_SIZE, DynamicsT, InstantT, Mode
+from mechsolve.simulate.stages import Stage
 
+T = TypeVar("T")
 BESIDE = 1e-9  # of the duration: how far from a jump its two sides are read
 _NEAR = 3  # samples on either side of a switch, within which more are taken
 
@@ -50,13 +57,19 @@ class Segment:
 
 @dataclass(frozen=True, eq=False)
 class Trajectory(Generic[InstantT, DynamicsT]):
-    dynamics: DynamicsT
+    dynamics: DynamicsT  # of its first stage
     settings: Simulation
     segments: list[Segment]
     duration: float  # less than was asked for, if there is an ending
     ending: Ending | None
     evaluations: int
     stiff_from: float | None  # when the integrator changed to one for stiff equations
+    stages: list[Stage]  # the first lasts no time, if a contact lets go at once
+
+    @property
+    def since(self) -> float:
+        """0, unless it is a part of a motion."""
+        return self.segments[0].start
 
     @property
     def tolerance(self) -> float:
@@ -78,6 +91,57 @@ class Trajectory(Generic[InstantT, DynamicsT]):
                     return min(float(found), USUAL_SIZE)
         return float(found)
 
+    # Its stages.
+
+    def stage_at(self, time: float) -> Stage:
+        return self.stages[self.segment_at(time).mode.stage]
+
+    def stage_of(self, instant: Any) -> Stage:
+        return self.stages[instant.mode.stage if self.stages[1:] else 0]
+
+    def by_stage(self, reader: Callable[[Stage], Callable[[Any], T]]) -> Callable[[InstantT], T]:
+        """Reads any instant, with the reader of its stage."""
+        if not self.stages[1:]:
+            return reader(self.stages[0])
+        own = cache(reader)
+        return lambda instant: own(self.stage_of(instant))(instant)
+
+    @cached_property
+    def parts(self) -> dict[Stage, "Trajectory"]:
+        """Each stage that lasts, as a motion of its own with that stage's `dynamics`."""
+        if not self.stages[1:]:
+            return {self.stages[0]: self}
+        found = {}
+        for index, group in groupby(self.segments, lambda segment: segment.mode.stage):
+            own, stage = list(group), self.stages[index]
+            is_last = own[-1] is self.segments[-1]
+            found[stage] = replace(
+                self,
+                dynamics=stage.dynamics,
+                segments=own,
+                duration=self.duration if is_last else own[-1].end,
+                ending=self.ending if is_last else None,
+            )
+        return found
+
+    def observer(self, outputs: Sequence[Sum]) -> Callable[[InstantT], list[float]]:
+        """Of time, inputs and coordinates. One is NaN in a stage that lacks its coordinates."""
+        if all(self.stages[own.mode.stage].dynamics is self.dynamics for own in self.segments):
+            return self.dynamics.observer(outputs)
+
+        def reader(stage: Any) -> Callable[[Any], list[float]]:
+            known = {*stage.mechanism.variables, *stage.mechanism.parameters}
+            has = [output.symbols <= known for output in outputs]
+            observe = stage.dynamics.observer(list(compress(outputs, has)))
+
+            def read(instant: Any) -> list[float]:
+                found = iter(observe(instant))
+                return [next(found) if own else math.nan for own in has]
+
+            return read
+
+        return self.by_stage(reader)
+
     # One moment.
 
     def segment_at(self, time: float) -> Segment:
@@ -93,21 +157,23 @@ class Trajectory(Generic[InstantT, DynamicsT]):
         return self._solved(segment, time, segment.values(time))
 
     def _solved(self, segment: Segment, time: float, values: Array) -> InstantT:
-        if self.dynamics.sampling.ends_inside:
+        dynamics = self.stages[segment.mode.stage].dynamics
+        if dynamics.sampling.ends_inside:
             time = min(time, segment.inside[1])
-        return self.dynamics.solve(time, values[:-2], segment.mode)
+        return dynamics.solve(time, values[:-2], segment.mode)
 
     # The samples that are plotted.
 
     @cached_property
     def spacing(self) -> float:
         per_step, fewest, most, _ = self.dynamics.sampling
-        return self.duration / int(np.clip(per_step * self.steps, fewest, most))
+        return (self.duration - self.since) / int(np.clip(per_step * self.steps, fewest, most))
 
     @cached_property
     def times(self) -> Array:
         """Evenly spaced, with more around each switch, so that no jump or pulse falls between."""
-        even = np.linspace(0, self.duration, round(self.duration / self.spacing) + 1)
+        count = round((self.duration - self.since) / self.spacing)
+        even = np.linspace(self.since, self.duration, count + 1)
         switches = np.array([segment.start for segment in self.segments if segment.at_switch])
         if not switches.size:
             return even
@@ -128,17 +194,26 @@ class Trajectory(Generic[InstantT, DynamicsT]):
 
     def history(self, outputs: Sequence[Sum]) -> Array:
         """One row for each output, over `times`."""
-        return np.array(list(map(self.dynamics.observer(outputs), self.instants))).T
+        return np.array(list(map(self.observer(outputs), self.instants))).T
 
     def mean(self, history: Array) -> float:
         """Over time, of values at `times`."""
-        return float((history[1:] + history[:-1]) @ np.diff(self.times) / (2 * self.duration))
+        return float((history[1:] + history[:-1]) @ np.diff(self.times) / (2 * np.ptp(self.times)))
 
     @cached_property
     def energies(self) -> Array:
         """T, U, the work of inputs and drives, and the work of dampers and friction."""
         works = np.array([works for _, works in self._samples]).T
-        return np.vstack([self.dynamics.stored_energies(self.instants), works])
+        return np.vstack([self.stored_energies(self.instants), works])
+
+    def stored_energies(self, instants: Sequence[InstantT]) -> Array:
+        """A row of T, and a row of U from the first stage's datum."""
+        groups = groupby(instants, self.stage_of)
+        stored = [
+            stage.dynamics.stored_energies(list(own)) + np.array([[0], [stage.datum]])
+            for stage, own in groups
+        ]
+        return np.hstack(stored)
 
     @property
     def energy_exchanged(self) -> float:
@@ -172,7 +247,7 @@ class Trajectory(Generic[InstantT, DynamicsT]):
     def _scanned(self) -> tuple[Array, list[InstantT]]:
         knots = self._knots[:: int(np.ceil(3 / self.dynamics.sampling.per_step))]
         quick = knots[1:][np.diff(knots) < self.spacing / 2]
-        edges = np.array([self.spacing / 100, self.duration - self.spacing / 100])
+        edges = np.array([self.since + self.spacing / 100, self.duration - self.spacing / 100])
         more = self._merged(quick, edges, self._both_sides(np.array(self.changes)))
         more = np.setdiff1d(more, self.times)
         times = np.append(self.times, more)
@@ -183,14 +258,14 @@ class Trajectory(Generic[InstantT, DynamicsT]):
     @cached_property
     def _knots(self) -> Array:
         """The ends of the steps."""
-        return np.array([0.0, *(min(end, s.end) for s in self.segments for end in s.ends)])
+        return np.array([self.since, *(min(end, s.end) for s in self.segments for end in s.ends)])
 
     def _both_sides(self, times: Array) -> Array:
         return np.append(times - BESIDE * self.duration, times + BESIDE * self.duration)
 
     def _merged(self, *times: Array) -> Array:
         merged = np.unique(np.concatenate(times))
-        return merged[(merged >= 0) & (merged <= self.duration)]
+        return merged[(merged >= self.since) & (merged <= self.duration)]
 
     def _sampled(self, times: Array) -> list[tuple[InstantT, Array]]:
         """Each instant with its two works. A step's polynomial is evaluated once for all."""

@@ -39,9 +39,7 @@ def _check_kinetic(run: Trajectory, blur: float) -> Check:
     other = second_run(run)
     ends = [end for segment in run.segments for end in segment.ends][:_STEPS_COMPARED]
     times = np.linspace(0, min(ends[-1], run.duration, other.duration), 38)[1:-1]
-    ours, theirs = (
-        own.dynamics.stored_energies(list(map(own.at, times)))[0] for own in (run, other)
-    )
+    ours, theirs = (own.stored_energies(list(map(own.at, times)))[0] for own in (run, other))
     share = max(1e-3, 100 * len(ends) * run.tolerance * blur)
     if run.excursion:
         share += 100 * _ROUNDING / run.excursion

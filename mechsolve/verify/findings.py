@@ -26,6 +26,7 @@ from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import LetsGo, Question, Reaches, Simulation
 from mechsolve.numerics.coulomb import SLIGHT, Friction, Modes, Paradox
 from mechsolve.simulate.dynamics import Dynamics, Instant
+from mechsolve.simulate.endings import Cause, Ending, letting_go
 from mechsolve.simulate.events import Signal, first_zero, greatest, signal_of
 from mechsolve.simulate.integrate import follow, second_run
 from mechsolve.simulate.trajectory import Trajectory
@@ -115,7 +116,7 @@ class Examiner:
 
     def _second_run(self, run: Trajectory) -> Trajectory:
         if run not in self._second_runs:
-            self._second_runs[run] = second_run(run)
+            self._second_runs[run] = first_part(second_run(run))
         return self._second_runs[run]
 
     def answer(self, question: Question) -> Finding:
@@ -317,7 +318,7 @@ class Examiner:
         made_up = not self.derivation.mechanism.has_numbers
         timed = getattr(question.when, "variable", None) == TIME
         for duration in (given.duration,) if given else HORIZONS:
-            run = self._run(duration)
+            run = first_part(self._run(duration))
             if (time := moment_of(run, question, sought)) is not None:
                 return run, time
             if run.ending or (made_up and not timed and run.steps > MOST_STEPS):
@@ -364,8 +365,23 @@ def _reached(run: Trajectory, time: float, when: Reaches | LetsGo | None) -> Ins
     return run.arriving(time) if arrives else run.at(time)
 
 
+def first_part(run: Trajectory) -> Trajectory:
+    """Up to where a contact lets go, which then counts as its ending."""
+    if not run.stages[1:]:
+        return run
+    stage = run.stages[1]
+    contact = next(iter(stage.freed))
+    fault = Fault(f"{letting_go(contact)} at t = {stage.time:.4g} s", "ask about an earlier moment")
+    if run.stages[0] not in run.parts:
+        raise fault
+    ending = Ending(stage.time, Cause.RELEASE, fault, contact)
+    return replace(run.parts[run.stages[0]], ending=ending)
+
+
 def moment_of(run: Trajectory, question: Question, sought: Sum | Signal) -> float | None:
     """When what is sought is zero; or greatest, if the question is for an extreme."""
+    if question.extreme and run.ending:
+        raise run.ending.fault
     if question.extreme:
         return greatest(run, sought)
     if isinstance(when := question.when, Reaches) and when.variable == TIME:

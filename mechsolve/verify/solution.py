@@ -12,7 +12,6 @@ from mechsolve.derive.derivation import Derivation, Methods, derive_both, finish
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Simulation
-from mechsolve.simulate.cautions import Caution, cautions
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.integrate import integrate
 from mechsolve.simulate.trajectory import Trajectory
@@ -26,16 +25,17 @@ from mechsolve.verify.initial_rates import require_tree_rates
 from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.moments import friction_instants
 from mechsolve.verify.regularity import require_inertia, require_pressure
+from mechsolve.verify.stages import Stages, holds_at_start, starts_as_given
 
 
 @dataclass(frozen=True)
 class Solution:
     derivation: Derivation
-    start: dict[Symbol, float] | None = None  # every symbol at t = 0
-    trajectory: Trajectory | None = None
+    start: dict[Symbol, float] | None = None  # every symbol at t = 0, if every contact holds
+    trajectory: Trajectory | None = None  # the simulation, unless `stages` has it
     conserved: list[Conserved] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    cautions: list[Caution] = field(default_factory=list)
+    stages: Stages = field(default_factory=Stages)
     agreed: list[Check] = field(default_factory=list)  # the comparisons of the two methods
 
     @property
@@ -61,11 +61,14 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     require_pressure(derivation)
     require_tree_rates(derivation)
     checks.append(check_forms(derivation))
-    start, trajectory = _motion(derivation)
-    if mechanism.lengths_keep_sign and trajectory and _length_changes_sign(trajectory):
+    stages = Stages()
+    start, run = _motion(derivation, stages, checks)
+    if mechanism.lengths_keep_sign and run and _length_changes_sign(run):
         return solve(replace(mechanism, lengths_keep_sign=False))
-    if trajectory:
-        checks += energy_checks(trajectory)
+    trajectory = run
+    if run:
+        trajectory, later_checks = stages.simulated(run)
+        checks += [*energy_checks(run), *later_checks]
     if start and derivation.friction_contacts:
         later = (
             map(trajectory.dynamics.values_at, friction_instants(trajectory)) if trajectory else ()
@@ -74,17 +77,19 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     conserved = conserved_quantities(derivation)
     if conserved:
         checks.append(_check_conserved(derivation, conserved))
-    findings = answered(derivation, trajectory)
-    if mechanism.lengths_keep_sign and not trajectory and _passes_on_the_way(derivation, findings):
+    findings = answered(derivation, run)
+    if mechanism.lengths_keep_sign and not run and _passes_on_the_way(derivation, findings):
         return solve(replace(mechanism, lengths_keep_sign=False))
     checks += [finding.check for finding in findings]
     if not all(check.passed for check in checks):
         return None, checks
-    notes = cautions(derivation, start, trajectory) if start else []
-    return Solution(derivation, start, trajectory, conserved, findings, notes, agreed), checks
+    start, trajectory = None if stages.at_once else start, None if stages.simulation else run
+    return Solution(derivation, start, trajectory, conserved, findings, stages, agreed), checks
 
 
-def _motion(derivation: Derivation) -> tuple[dict[Symbol, float] | None, Trajectory | None]:
+def _motion(
+    derivation: Derivation, stages: Stages, checks: list[Check]
+) -> tuple[dict[Symbol, float] | None, Trajectory | None]:
     mechanism = derivation.mechanism
     if not mechanism.has_numbers:
         return None, None
@@ -98,14 +103,23 @@ def _motion(derivation: Derivation) -> tuple[dict[Symbol, float] | None, Traject
         if mechanism.initial or mechanism.simulation:
             raise
         return None, None
-    return start, integrate(dynamics, mechanism.simulation) if mechanism.simulation else None
+    if mechanism.simulation:
+        return start, integrate(dynamics, mechanism.simulation)
+    if starts_as_given(mechanism):
+        checks += stages.begin(dynamics)
+    elif not holds_at_start(dynamics):
+        return None, None
+    return start, None
 
 
-def _length_changes_sign(trajectory: Trajectory) -> bool:
-    lengths = list(
-        dict.fromkeys(trajectory.dynamics.derivation.newton_euler.movement.assumed_positive)
-    )
-    return bool(lengths) and bool((trajectory.history(lengths) < 0).any())
+def _length_changes_sign(run: Trajectory) -> bool:
+    for part in run.parts.values():
+        lengths = list(
+            dict.fromkeys(part.dynamics.derivation.newton_euler.movement.assumed_positive)
+        )
+        if lengths and (part.history(lengths) < 0).any():
+            return True
+    return False
 
 
 def _passes_on_the_way(derivation: Derivation, findings: list[Finding]) -> bool:

@@ -323,7 +323,7 @@ def test_the_answers_do_not_depend_on_how_the_system_is_typed(system, numeric, m
         outcome = outcome_of(text)
 
         assert outcome.status == 0, text + messages(outcome)
-        assert "slack at t = 0 s" not in messages(outcome), text
+        assert all(stage["time"] for stage in outcome.results.get("stages", ())), text
         found = [question["value"] for question in outcome.results["questions"]]
         assert found == pytest.approx(expected, rel=1e-5), text
 
@@ -345,7 +345,7 @@ def test_a_cord_that_the_geometry_places_is_not_turned_round_to_be_taut(seed):
     problem["ground"] = {"points": {"A": [3 * typist.hand, 0]}}
     problem["bodies"]["trailer"]["joint"]["to"] = "ground.A"
 
-    assert "the cord would go slack at t = 0 s" in messages(outcome_of(tomlkit.dumps(problem)))
+    assert [stage["time"] for stage in results_of(tomlkit.dumps(problem))["stages"]] == [0]
 
 
 def test_a_formula_is_marked_with_the_cord_taut():
@@ -363,7 +363,7 @@ def test_a_cord_that_is_taut_at_the_static_equilibrium_may_start_slack():
     spring = {"type": "spring", "between": ["ground", "light"], "along": "up", "stiffness": 1000}
     problem |= {"forces": [spring | {"stretch": "static"}], "initial": {"x": -0.2}}
 
-    assert "the cord would go slack at t = 0 s" in messages(outcome_of(tomlkit.dumps(problem)))
+    assert [stage["time"] for stage in results_of(tomlkit.dumps(problem))["stages"]] == [0]
 
 
 @pytest.mark.parametrize(

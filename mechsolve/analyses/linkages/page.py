@@ -18,7 +18,6 @@ from mechsolve.document.mathematics import Meaning, Name, Number
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.figures.linkages.context import LinkageContext
-from mechsolve.figures.linkages.pose import surface_of
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.dimensions import Dimension
@@ -41,7 +40,7 @@ class LinkagePage(TreePage):
     def __init__(
         self, worked: LinkageSolution, checks: list[Check], number: int, sections: Sequence[str]
     ) -> None:
-        tree = Solution(derivation=worked.analysis.tree, cautions=worked.cautions)
+        tree = Solution(derivation=worked.analysis.tree)
         super().__init__(tree, checks, number, sections)
         self.worked, self.analysis, self.linkage = worked, worked.analysis, worked.analysis.linkage
         self.numeric, self.values = worked.stated, worked.start.values
@@ -223,4 +222,4 @@ class LinkagePage(TreePage):
 
     def surface(self, source: object) -> str | None:
         """The author's word for a fixed slot that stands for a wall or a floor."""
-        return surface_of(self.linkage, source) if isinstance(source, SlotConstraint) else None
+        return source.surface if isinstance(source, SlotConstraint) else None

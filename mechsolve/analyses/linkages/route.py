@@ -7,8 +7,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.analysis import Route, Work
 from mechsolve.analyses.linkages import exports
 from mechsolve.analyses.linkages.page import LinkagePage
-from mechsolve.analyses.partitioned.exports import motion
-from mechsolve.analyses.simulation.results import cautions
+from mechsolve.analyses.simulation.exports import motion
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
@@ -33,7 +32,7 @@ class LinkageRoute(Route[LinkageSolution, LinkagePage]):
             raise _dead_centre(problem.system, stop) from None
 
     def warnings(self, solution: LinkageSolution) -> Iterable[Fault]:
-        return [*_unguessed(solution), *cautions(solution.cautions)]
+        return _unguessed(solution)
 
     def text(self, solution: LinkageSolution, formula: Sum) -> str:
         return solution.analysis.tree.text(formula)
@@ -45,7 +44,8 @@ class LinkageRoute(Route[LinkageSolution, LinkagePage]):
         return partial(exports.equations, work.solution)
 
     def motion(self, work: Work[LinkageSolution]) -> Callable[[], Motion] | None:
-        moved = work.solution.simulation or work.solution.cycle
+        solution = work.solution
+        moved = solution.simulation or solution.stages.simulation or solution.cycle
         return partial(motion, moved) if moved else None
 
     def page(

@@ -91,6 +91,7 @@ class InstantCentres(Analysis[LinkageSolution, LinkagePage]):
 
 class Acceleration(Analysis[LinkageSolution, LinkagePage]):
     name = "acceleration"
+    supposes_contact = True
     also = ("kinematics",)
     rests_on = ("velocity",)
     is_working = True
@@ -110,6 +111,7 @@ class Acceleration(Analysis[LinkageSolution, LinkagePage]):
 
 class NewtonEuler(Analysis[LinkageSolution, LinkagePage]):
     name = "newton-euler"
+    supposes_contact = True
     also = ("reactions",)
     rests_on = ("acceleration",)
     is_working = True
@@ -133,6 +135,7 @@ class NewtonEuler(Analysis[LinkageSolution, LinkagePage]):
 
 class VirtualWork(Analysis[LinkageSolution, LinkagePage]):
     name = "virtual-work"
+    supposes_contact = True
     rests_on = ("acceleration",)
     is_working = True
 
@@ -152,6 +155,7 @@ class VirtualWork(Analysis[LinkageSolution, LinkagePage]):
 
 class Lagrange(Analysis[LinkageSolution, LinkagePage]):
     name = "lagrange"
+    supposes_contact = True
     also = ("equations",)
     rests_on = ("position",)
     is_working = True
@@ -174,7 +178,7 @@ class CrossCheck(Always[LinkageSolution, LinkagePage]):
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
         return replace(
-            cross_check.view(page, [] if "simulation" in page.sections else work.solution.cautions),
+            cross_check.view(page),
             loops=len(page.loops),
             numeric_digits=cross_check.digits(AGREEMENT) if page.numeric else 0,
         )

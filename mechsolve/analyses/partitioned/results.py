@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from mechsolve.algebra.rates import ddot, with_rates
 from mechsolve.algebra.sums import Sum
@@ -54,6 +55,12 @@ def at_start(work: Work[NumericSolution]) -> Iterator[Result]:
     mechanism, start, run = work.solution.mechanism, work.solution.engine.start, work.solution.run
     later = run.instants[1 :: len(run.times) // _STATES] if run and mechanism.answers else []
     states = [start, *(snapshot for snapshot in later if not snapshot.pose.nodes)]
+    return in_state(work, mechanism, states)
+
+
+def in_state(work: Work[Any], mechanism: Mechanism, states: list[Snapshot]) -> Iterator[Result]:
+    """Of the first of the states. The others test an author's formulae."""
+    start = states[0]
     check, names = work.check("equations of motion"), with_rates(mechanism.coordinates)
     yield from state_results("initial", mechanism, names, start.values, check)
     for name in map(ddot, mechanism.coordinates):

@@ -1,13 +1,11 @@
 """The route of a mechanism that is too large for algebra."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from mechsolve.analyses.analysis import Route, Work
-from mechsolve.analyses.partitioned import exports
 from mechsolve.analyses.partitioned.page import NumericPage
-from mechsolve.analyses.simulation.results import cautions
-from mechsolve.model.faults import Fault
+from mechsolve.analyses.simulation.exports import motion
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
 from mechsolve.model.products import Motion
@@ -24,12 +22,9 @@ class NumericRoute(Route[NumericSolution, NumericPage]):
         assert isinstance(problem.system, Mechanism)
         return solve(problem.system)
 
-    def warnings(self, solution: NumericSolution) -> Iterable[Fault]:
-        return cautions(solution.cautions)
-
     def motion(self, work: Work[NumericSolution]) -> Callable[[], Motion] | None:
-        run = work.solution.run
-        return partial(exports.motion, run) if run else None
+        run = work.solution.run or work.solution.stages.simulation
+        return partial(motion, run) if run else None
 
     def page(
         self, work: Work[NumericSolution], number: int, sections: Sequence[str]

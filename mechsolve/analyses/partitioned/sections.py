@@ -52,6 +52,7 @@ class Reactions(Analysis[NumericSolution, NumericPage]):
     """The state, the accelerations and the forces at the start."""
 
     name = "reactions"
+    supposes_contact = True
     also = ("position", "velocity", "acceleration")
     rests_on = ("equations",)
 
@@ -73,7 +74,7 @@ class CrossCheck(Always[NumericSolution, NumericPage]):
 
     def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
         return replace(
-            cross_check.view(page, work.solution.cautions),
+            cross_check.view(page),
             numeric_digits=cross_check.digits(AGREEMENT),
             numeric_states=work.solution.compared,
         )

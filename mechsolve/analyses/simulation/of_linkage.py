@@ -1,6 +1,6 @@
 """A linkage's simulation: its change points, its transmission angles and its paths."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from sympy import Symbol
@@ -17,17 +17,13 @@ from mechsolve.analyses.simulation.view import (
     Integration,
     Simulation,
     SimulationKey,
-    caution_notes,
     heading,
 )
 from mechsolve.document.mathematics import Math
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
-from mechsolve.simulate import events
 from mechsolve.simulate.loops.formulation import LinkageTrajectory
 from mechsolve.simulate.partitioned.history import singular_times, violations
-from mechsolve.verify.moments import check_moment
-from mechsolve.verify.steps import FalseStep
 
 
 def view(page: LinkagePage) -> Simulation:
@@ -64,7 +60,6 @@ def view(page: LinkagePage) -> Simulation:
         final=final,
         remarks=list(filter(None, remarks)),
         energy=readings.energy_balance(page, run, names, words) if free else None,
-        cautions=[*_reversals(page, run), *caution_notes(page, page.solution.cautions)],
         history=Illustration(history_plot(page, run, histories, names), caption)
         if plotted
         else None,
@@ -92,22 +87,3 @@ def _histories(page: LinkagePage, run: LinkageTrajectory, shown: list[Symbol]) -
         if values is not None and not np.isnan(values).any():
             found[drive] = values
     return [History(page.name(s), page.unit(page.dimension(s)), own) for s, own in found.items()]
-
-
-def _reversals(page: LinkagePage, run: LinkageTrajectory) -> Iterator[Phrase]:
-    """Where a slot that stands for a wall or a floor changes sides, as those could not."""
-    for index, closure in page.linkage.closures.items():
-        if not (surface := page.surface(closure)):
-            continue
-        (force,) = page.analysis.forces_of(index)
-        signal = events.signal_of(run, Sum.of(force))
-        if page.is_known(force) and (time := events.first_zero(run, signal)):
-            if not check_moment("reversal", run, signal, time, falling=False).passed:
-                raise FalseStep(f"{force} does not first change sign at t = {time:.6g}")
-            yield Phrase(
-                "simulation.reversal",
-                force=page.name(force),
-                time=readings.moment(page, time),
-                point=page.point(closure.ends[1]),
-                surface=surface,
-            )

@@ -13,7 +13,6 @@ from mechsolve.analyses.simulation.view import (
     Illustration,
     Integration,
     Simulation,
-    caution_notes,
     heading,
 )
 from mechsolve.analyses.trees.page import TreePage
@@ -53,7 +52,6 @@ def view(page: TreePage) -> Simulation:
             for index, contact in enumerate(page.derivation.friction_contacts)
         ],
         energy=readings.energy_balance(page, run, names, words),
-        cautions=caution_notes(page, page.solution.cautions),
         history=Illustration(
             history_plot(page, run, names), Phrase("simulation.history", duration=duration)
         ),

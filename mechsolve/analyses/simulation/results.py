@@ -10,7 +10,6 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.results import state_results
-from mechsolve.model.faults import Fault
 from mechsolve.model.system import System
 from mechsolve.simulate.partitioned.history import constraint_error, repartitions, singular_times
 from mechsolve.verify.results import (
@@ -19,7 +18,6 @@ from mechsolve.verify.results import (
 )
 
 if TYPE_CHECKING:
-    from mechsolve.simulate.cautions import Caution
     from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
     from mechsolve.verify.loops.solution import LinkageSolution
     from mechsolve.verify.partitioned.solution import NumericSolution
@@ -62,17 +60,3 @@ def _partitioning(run: PartitionedTrajectory, work: Work[Any]) -> Result:
         "energy_drift": run.drift,
     }
     return Result(("partitioning",), Data(course), work.check("constraint error"))
-
-
-def cautions(found: Iterable[Caution]) -> list[Fault]:
-    return list(map(_warning, found))
-
-
-def _warning(caution: Caution) -> Fault:
-    what = (
-        "the cord would go slack"
-        if caution.kind == "slack"
-        else f'"{caution.subject}" would lift off'
-    )
-    hint = "the model holds both ways, so the solution says that later results assume it does"
-    return Fault(f"{what} at t = {caution.time:.3g} s", hint, caution.path)

@@ -1,16 +1,14 @@
 """The one view of a simulation, and of its key. Each route fills it, and adds its own remarks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mechsolve.analyses.mechanism_page import MechanismPage, Noun
-from mechsolve.analyses.simulation.readings import EnergyBalance, Range, moment
+from mechsolve.analyses.simulation.readings import EnergyBalance, Range
 from mechsolve.document.figures import Figure
 from mechsolve.document.pages import View
 from mechsolve.document.plots import Plot
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Reference
-from mechsolve.simulate.cautions import Caution
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,6 @@ class Simulation(View):
     final: Sequence[Step] = ()
     remarks: Sequence[Phrase | View] = ()
     energy: EnergyBalance | None = None
-    cautions: Sequence[Phrase] = ()
     history: Illustration | None = None
     strobe: Plot | None = None  # it has a caption
     others: Sequence[Illustration] = ()
@@ -58,18 +55,3 @@ class SimulationKey(View):
 
 def heading(released: bool) -> Phrase:
     return Phrase("simulation.heading", released=released)
-
-
-def caution_notes(page: MechanismPage, cautions: Iterable[Caution]) -> list[Phrase]:
-    def body(caution: Caution) -> Noun | None:
-        return None if caution.kind == "slack" else page.noun(caution.subject)
-
-    return [
-        Phrase(
-            "simulation.caution",
-            force=page.mention(caution.force) if caution.force else None,
-            time=moment(page, caution.time) if caution.time else None,
-            body=body(caution),
-        )
-        for caution in cautions
-    ]

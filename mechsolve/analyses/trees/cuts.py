@@ -15,11 +15,9 @@ from mechsolve.document.mathematics import Font, Name
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
-from mechsolve.figures.linkages.pose import surface_of
 from mechsolve.figures.trees.context import Guide
 from mechsolve.model.constraints import Closure, Constraint, SlotConstraint
 from mechsolve.model.fields import GROUND
-from mechsolve.model.linkage import Linkage
 from mechsolve.model.mechanism import Body
 from mechsolve.verify.reading import read
 
@@ -133,13 +131,12 @@ def joint_forces(page: TreePage, free: FreeBody) -> JointForces:
 def constraint_forces(
     page: TreePage, constraint: Constraint, forces: list[Symbol]
 ) -> ConstraintForces:
-    ends, mechanism = constraint.between, page.mechanism
-    is_slot = isinstance(constraint, SlotConstraint) and isinstance(mechanism, Linkage)
+    ends = constraint.between
     return ConstraintForces(
         kind=constraint.kind,
         bodies=[page.noun(end if isinstance(end, str) else end.body) for end in ends],
         points=list(map(page.point, ends)) if isinstance(constraint, Closure) else [],
-        surface=surface_of(mechanism, constraint) if is_slot else None,
+        surface=constraint.surface if isinstance(constraint, SlotConstraint) else None,
         forces=list(map(page.name, forces)),
     )
 

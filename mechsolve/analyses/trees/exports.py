@@ -1,16 +1,11 @@
-"""A tree's verified equations and its motion, for terminals and programs."""
+"""A tree's verified equations, for terminals and programs."""
 
 from mechsolve.algebra.functions import Sign
-from mechsolve.algebra.rates import TIME, dot, with_rates
+from mechsolve.algebra.rates import dot
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, hold
-from mechsolve.document.plots import Animation
-from mechsolve.model import dimensions as dim
-from mechsolve.model.products import Column, Equations, Motion, RoughContact
-from mechsolve.simulate.trajectory import Trajectory
+from mechsolve.model.products import Equations, RoughContact
 from mechsolve.verify.solution import Solution
-
-ENERGIES = ("kinetic energy", "potential energy", "work of inputs", "work of damping and friction")
 
 
 def equations(solution: Solution) -> Equations:
@@ -39,24 +34,3 @@ def equations(solution: Solution) -> Equations:
     return Equations(
         mechanism, rows, mechanism.independent, frictions, functions, start, remark, contacts
     )
-
-
-def motion(run: Trajectory) -> Motion[Animation]:
-    mechanism = run.dynamics.derivation.mechanism
-    columns = [Column(TIME.name, "s", run.times.tolist())]
-    for q, dimension in mechanism.coordinates.items():
-        unit, names = "rad" if dimension == dim.ANGLE else "m", with_rates([q])
-        histories = run.history(list(map(Sum.of, names))).tolist()
-        units = (unit, f"{unit}/s", f"{unit}/s^2")
-        columns += map(Column, (name.name for name in names), units, histories)
-    columns += map(Column, ENERGIES, "JJJJ", run.energies.tolist())
-
-    def animated() -> Animation:
-        # Only a drawing pays for shapely.
-        from mechsolve.figures.true_scale.animation import animation
-        from mechsolve.figures.true_scale.poses import tree_poser
-
-        posed = tree_poser(run.dynamics.derivation, run)
-        return animation(mechanism, lambda time: posed(run.at(time)), run.duration)
-
-    return Motion(columns, animated)

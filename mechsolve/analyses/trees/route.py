@@ -1,14 +1,13 @@
 """The route of a planar mechanism without closed loops."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.analysis import Route, Work
-from mechsolve.analyses.simulation.results import cautions
+from mechsolve.analyses.simulation.exports import motion
 from mechsolve.analyses.trees import exports
 from mechsolve.analyses.trees.page import TreePage
-from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
 from mechsolve.model.products import Equations, Motion
@@ -28,21 +27,19 @@ class TreeRoute(Route[Solution, TreePage]):
         assert isinstance(problem.system, Mechanism)
         return solve_again(problem.system, earlier) if earlier else solve(problem.system)
 
-    def warnings(self, solution: Solution) -> Iterable[Fault]:
-        return cautions(solution.cautions)
-
     def text(self, solution: Solution, formula: Sum) -> str:
         return solution.derivation.text(formula)
 
     def compare(self, solution: Solution) -> Compare:
-        return partial(answers.compare, solution.derivation)
+        later = solution.stages.at_once
+        return partial(answers.compare, (later and later.derivation) or solution.derivation)
 
     def equations(self, work: Work[Solution]) -> Callable[[], Equations]:
         return partial(exports.equations, work.solution)
 
     def motion(self, work: Work[Solution]) -> Callable[[], Motion] | None:
-        run = work.solution.trajectory
-        return partial(exports.motion, run) if run else None
+        run = work.solution.trajectory or work.solution.stages.simulation
+        return partial(motion, run) if run else None
 
     def page(self, work: Work[Solution], number: int, sections: Sequence[str]) -> TreePage:
         # The other forms of the equations are for readers who asked for the equations.

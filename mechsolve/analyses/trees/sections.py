@@ -63,6 +63,7 @@ class Kinematics(Working):
 
 class NewtonEuler(Method):
     name = "newton-euler"
+    supposes_contact = True
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
         return newton_euler.view(page)
@@ -70,6 +71,7 @@ class NewtonEuler(Method):
 
 class Equations(Method):
     name = "equations"
+    supposes_contact = True
 
     def run(self, work: Work[Solution]) -> Iterable[Result]:
         return results.accelerations(work)
@@ -83,6 +85,7 @@ class Equations(Method):
 
 class Lagrange(Method):
     name = "lagrange"
+    supposes_contact = True
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
         return lagrange.view(page)
@@ -94,7 +97,7 @@ class CrossCheck(Always[Solution, TreePage]):
     def view(self, page: TreePage, work: Work[Solution]) -> View:
         rows = page.derivation.lagrange.rows
         return replace(
-            cross_check.view(page, [] if "simulation" in page.sections else work.solution.cautions),
+            cross_check.view(page),
             has_reactions=bool(page.derivation.newton_euler.unknowns),
             has_drives=bool(page.mechanism.motion),
             lagrange=[ref for q in rows if (ref := page.ref(lagrange.SECTION, q))],
@@ -104,6 +107,7 @@ class CrossCheck(Always[Solution, TreePage]):
 
 class Reactions(Analysis[Solution, TreePage]):
     name = "reactions"
+    supposes_contact = True
 
     def run(self, work: Work[Solution]) -> Iterable[Result]:
         return results.reactions(work)
@@ -120,6 +124,7 @@ class Reactions(Analysis[Solution, TreePage]):
 
 class Conserved(Analysis[Solution, TreePage]):
     name = "conserved"
+    supposes_contact = True
 
     def run(self, work: Work[Solution]) -> Iterable[Result]:
         return results.conserved(work)

@@ -15,7 +15,7 @@ from mechsolve.figures.trees import sizes
 from mechsolve.figures.trees.displaced import Rest
 from mechsolve.figures.trees.pose import is_rotor
 from mechsolve.figures.true_scale.body_placement import connectors_of
-from mechsolve.figures.true_scale.poses import Pose, tree_poser
+from mechsolve.figures.true_scale.poses import Pose, poser
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import Place
 from mechsolve.model.joints import Free, Path, Polar, Rolling, TrackRolling
@@ -30,7 +30,7 @@ WIDE_SWING = 0.35  # radians; overlaid pictures of a smaller one would blur
 
 
 def strobe(page: TreePage, run: Trajectory) -> Strobe:
-    mechanism, posed = page.mechanism, tree_poser(page.derivation, run)
+    mechanism, posed = page.mechanism, poser(run)
     motion = list(map(posed, run.instants[:: len(run.times) // SAMPLES + 1]))
     filmed = not _spreads_out(mechanism, motion)
     until = _first_sweep(mechanism, run, whole_cycle=filmed)

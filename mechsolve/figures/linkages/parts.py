@@ -8,7 +8,7 @@ from mechsolve.document.scenes.styles import Style, Trait, tone_of
 from mechsolve.figures import symbols
 from mechsolve.figures.linkages.body_placement import LinkagePlacement
 from mechsolve.figures.linkages.context import LinkageContext
-from mechsolve.figures.linkages.pose import is_called, surface_of
+from mechsolve.figures.linkages.pose import is_called
 from mechsolve.figures.trees.bodies import draw_body
 from mechsolve.figures.trees.connectors import draw_connectors
 from mechsolve.figures.trees.context import Guide
@@ -16,6 +16,7 @@ from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.points import name_point
 from mechsolve.figures.trees.supports import draw_pivots, draw_supports
 from mechsolve.model.constraints import LinkConstraint, SlotConstraint
+from mechsolve.model.contacts import Hold
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Guided, Pin, Polar, Slider
 from mechsolve.model.shapes import Block, Link, Particle
@@ -102,14 +103,17 @@ class Parts:
                 symbols.bar(scene, mouth, placed.anchor, 0.055, Style.BLOCK | tone, Layer.GROUND)
 
     def _fixed_slot(self, scene: Scene, slot: SlotConstraint) -> None:
-        """A wall or a floor is drawn as one surface, if the linkage keeps to one side of it."""
+        """One that holds one way only is drawn as one surface."""
         first, last = self._span(slot, 0.7)
         along, point = plane.direction(last - first), self.placement.at(slot.point)
-        across = [plane.along(p.com - point, along * 1j) for p in self.placement.placed.values()]
-        if not surface_of(self.mechanism, slot) or min(across) < -0.05 < 0.05 < max(across):
+        if slot.hold is Hold.BOTH_WAYS:
             _channel(scene, first, last, GROOVE + 0.06)
             return
-        side = -1 if sum(across) > 0 else 1
+        side = (
+            -slot.side
+            if plane.along(along, plane.unit(self.placement.number(slot.axis))) > 0
+            else slot.side
+        )
         reach = [plane.along(p.anchor - point, along) for p in self.placement.placed.values()]
         low, high = min(0, *reach), max(0, *reach)
         ends = (low - (0.7 if low > -0.7 else 0.2), high + (0.7 if high < 0.7 else 0.2))

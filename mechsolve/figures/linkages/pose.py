@@ -10,7 +10,6 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
-from mechsolve.algebra.trig import quarter_turns
 from mechsolve.derive.derivation import Derivation
 from mechsolve.figures.trees.sizes import Values, outline_points
 from mechsolve.model.constraints import SlotConstraint
@@ -27,18 +26,6 @@ CLEAR = math.radians(14)
 
 def is_called(body: Body, *words: str) -> bool:
     return bool(set(words) & set(re.findall("[a-z]+", (body.shape.label or body.name).lower())))
-
-
-def surface_of(linkage: Linkage, slot: SlotConstraint) -> str | None:
-    """The author's word for a fixed slot that stands for a plain surface, as a ladder's wall."""
-    rest, quarters = quarter_turns(slot.axis)
-    words = ("incline", "slope") if rest else ("wall",) if quarters % 2 else ("floor",)
-    said = set(
-        re.findall("[a-z]+", f"{slot.name or ''} {linkage.title} {linkage.statement}".lower())
-    )
-    if slot.through.body != GROUND or said & {"slot", "slots", "groove", "grooves"}:
-        return None
-    return next((word for word in words if word in said), None)
 
 
 def body_points(derivation: Derivation, pose: Values, name: str) -> list[complex]:

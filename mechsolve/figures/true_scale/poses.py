@@ -9,9 +9,11 @@ from typing import Any, Protocol
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
-from mechsolve.derive.derivation import Derivation
 from mechsolve.figures.trees.sizes import local_point
 from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.joints import Pin
+from mechsolve.simulate.dynamics import Dynamics
+from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.trajectory import Trajectory
 
 
@@ -41,15 +43,54 @@ class _TreePose:
         return origin + cmath.rect(1, angle) * self.local(place)
 
 
-def tree_poser(derivation: Derivation, run: Trajectory) -> Callable[[Any], Pose]:
-    """From any instant of a tree's motion to its pose."""
+@dataclass(frozen=True)
+class _LaterPose:
+    """In a later stage, as the file's mechanism is drawn: a slack cord still leads to its pivot."""
+
+    pose: Pose
+    values: dict[Symbol, float]
+    slack: Mapping[str, Place]  # the pivot of each pendulum whose cord is slack
+
+    def angle(self, body: str) -> float:
+        if body in self.slack:
+            return cmath.phase(self.position(Place(body, "end")) - self.position(Place(body)))
+        return self.pose.angle(body)
+
+    def position(self, place: Place) -> complex:
+        at_pivot = place.body in self.slack and place.point in ("", "start")
+        return self.pose.position(self.slack[place.body] if at_pivot else place)
+
+
+def poser(run: Trajectory) -> Callable[[Any], Pose]:
+    """From any instant of a planar motion to its pose."""
+    whole = run.dynamics.mechanism
+
+    def reader(stage: Stage) -> Callable[[Any], Pose]:
+        posed = _tree_poser(stage.dynamics) if isinstance(stage.dynamics, Dynamics) else _itself
+        if not stage.freed:
+            return posed
+        freed = (whole.bodies[own.subject] for own in stage.freed if isinstance(own.subject, str))
+        slack = {body.name: body.joint.to for body in freed if isinstance(body.joint, Pin)}
+        return lambda instant: _LaterPose(
+            own := posed(instant), whole.reference | own.values, slack
+        )
+
+    return run.by_stage(reader)
+
+
+def _itself(snapshot: Any) -> Pose:
+    return snapshot
+
+
+def _tree_poser(dynamics: Dynamics) -> Callable[[Any], Pose]:
+    derivation = dynamics.derivation
     mechanism, system = derivation.mechanism, derivation.lagrange.configuration
     given, coordinates = mechanism.typical, list(mechanism.coordinates)
     outputs = list(map(Sum.of, coordinates))
     for name in mechanism.bodies:
         origin = system.position(Place(name))
         outputs += [origin.x, origin.y, system.angle(name)]
-    observe = run.dynamics.observer(outputs)
+    observe = dynamics.observer(outputs)
     local = cache(lambda place: local_point(mechanism.shape(place.body), place.point, given))
 
     def pose(instant: Any) -> Pose:

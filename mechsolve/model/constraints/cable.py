@@ -5,12 +5,13 @@ from typing import Any
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.constraints.base import Coupling
+from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.faces import Configuration, Load, Movement
 from mechsolve.model.fields import Direction, Ends
 from mechsolve.model.forces.base import distinct_bodies, pulling
 
 
-class Cable(Coupling):
+class Cable(Coupling, MayLetGo):
     kind = "cable"
     stem = "T"
     between: Ends

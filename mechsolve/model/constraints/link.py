@@ -11,13 +11,14 @@ from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints.base import Closure, Tie
+from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
 from mechsolve.model.fields import GROUND, Place, Points, value, worked_out
 from mechsolve.model.forces.base import distinct_bodies, pulling
 from mechsolve.model.joints.base import three_orders
 
 
-class LinkConstraint(Closure, Tie):
+class LinkConstraint(Closure, Tie, MayLetGo):
     """A two-force member, whose force is positive in tension."""
 
     kind = "link"

@@ -10,6 +10,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.constraints.base import Closure, Tie
+from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import LENGTH
 from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
 from mechsolve.model.faults import Fault
@@ -17,7 +18,7 @@ from mechsolve.model.fields import Direction, Place, Point, worked_out
 from mechsolve.model.joints.base import three_orders
 
 
-class SlotConstraint(Closure, Tie):
+class SlotConstraint(Closure, Tie, MayLetGo):
     """The slot is smooth, so its force on the point is across it."""
 
     kind = "slot"
@@ -27,6 +28,7 @@ class SlotConstraint(Closure, Tie):
     through: Point
     axis: Direction  # in the frame of the body that `through` is on
     side: int = worked_out(1)  # 1 if a positive force points to the left of the axis, else -1
+    surface: str | None = worked_out(None)  # the author's word, if it stands for a wall or the like
 
     def model_post_init(self, context: Any) -> None:
         if self.point.body == self.through.body:

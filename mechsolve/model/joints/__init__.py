@@ -1,5 +1,6 @@
 """The joints, by their `type` in a problem file."""
 
+from mechsolve.model.joints.airborne import Airborne
 from mechsolve.model.joints.base import Joint
 from mechsolve.model.joints.fixed import Fixed
 from mechsolve.model.joints.free import Free
@@ -21,6 +22,7 @@ JOINTS: dict[str, type[Joint]] = {
 
 __all__ = [
     "JOINTS",
+    "Airborne",
     "Fixed",
     "Free",
     "Guided",

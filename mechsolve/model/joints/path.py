@@ -22,6 +22,7 @@ from mechsolve.algebra.sums import (
 from mechsolve.algebra.tidy import shortest, simplest, tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
+from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
@@ -31,7 +32,7 @@ from mechsolve.model.joints.rough import Rough
 from mechsolve.model.shapes import Shape
 
 
-class Path(Rough):
+class Path(Rough, MayLetGo):
     kind = "path"
     coordinate: Coordinate
     curve: Annotated[tuple[Sum, Sum], read(lambda reader, raw: reader.curve(raw))]

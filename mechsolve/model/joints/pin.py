@@ -4,6 +4,7 @@ from pydantic import Field
 
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import RIGHT, UP, Vec
+from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import ANGLE
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.fields import Coordinate, Direction, Sense
@@ -32,7 +33,7 @@ class Turning(Joint):
         return Reaction("M", couple=Sum.of(self.sense))
 
 
-class Pin(Turning):
+class Pin(Turning, MayLetGo):
     kind = "pin"
     coordinate: Coordinate
 

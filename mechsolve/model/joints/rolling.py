@@ -9,6 +9,7 @@ from pydantic import Field
 from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.trig import PI, QUARTER
 from mechsolve.algebra.vectors import Vec
+from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
@@ -19,7 +20,7 @@ from mechsolve.model.shapes import Round, Shape
 SURFACES = {"below": -QUARTER, "above": QUARTER, "left": PI, "right": ZERO}
 
 
-class Roller(Joint):
+class Roller(Joint, MayLetGo):
     """A joint that holds a round body by its centre."""
 
     coordinate: Coordinate

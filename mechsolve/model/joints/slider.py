@@ -7,6 +7,7 @@ from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
+from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import LENGTH
 from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.fields import Coordinate, Direction, upper_side, worked_out
@@ -15,7 +16,7 @@ from mechsolve.model.joints.rough import Rough
 from mechsolve.model.shapes import Shape
 
 
-class Guided(Joint):
+class Guided(Joint, MayLetGo):
     """A joint with a straight `axis` in the parent's frame."""
 
     axis: Direction = ZERO

@@ -11,7 +11,6 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.linkages.page import LinkagePage as NewPage
 from mechsolve.derive.loops.pairs import Link
 from mechsolve.derive.loops.stages import Condition
-from mechsolve.figures.linkages.pose import surface_of
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.dimensions import Dimension
@@ -33,7 +32,7 @@ class LinkagePage(Page):
     def __init__(
         self, worked: LinkageSolution, checks: list[Check], number: int, sections: Sequence[str]
     ) -> None:
-        tree = Solution(derivation=worked.analysis.tree, cautions=worked.cautions)
+        tree = Solution(derivation=worked.analysis.tree)
         super().__init__(tree, checks, number, sections)
         self.worked, self.analysis, self.linkage = worked, worked.analysis, worked.analysis.linkage
         self.numeric, self.values = worked.stated, worked.start.values
@@ -87,7 +86,7 @@ class LinkagePage(Page):
         return f"link ${start}{end}$"
 
     def surface(self, source: object) -> str | None:
-        return surface_of(self.linkage, source) if isinstance(source, SlotConstraint) else None
+        return source.surface if isinstance(source, SlotConstraint) else None
 
     def loop(self, condition: Condition) -> str:
         if condition.loop is None:

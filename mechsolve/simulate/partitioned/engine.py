@@ -34,7 +34,9 @@ class Engine:
         self.gauges = Gauges(self.model)
         self._angles = np.array([kind == ANGLE for kind in mechanism.coordinates.values()], bool)
         try:
-            guess, _ = self.model.placed([self._given({}, 0.0)[q] for q in self.joints])
+            guess, _ = self.model.placed(
+                [self._given({}, mechanism.start_time)[q] for q in self.joints]
+            )
             self.system = self.model.multibody(guess)
         except UNDEFINED as error:
             raise_if_internal(error)
@@ -42,7 +44,7 @@ class Engine:
             fault = Fault("the position at t = 0 is undefined", hint, ("initial",))
             raise error if isinstance(error, Fault) else fault from None
         self._sizes = np.array(list(map(self.size_of, self.joints)))
-        self.start = self.assembled({})
+        self.start = self.assembled({}, mechanism.start_time)
         self.freedoms = self.start.kinematics.freedoms
         self.redundancy = len(self.model.rows) - self.start.kinematics.rank
 

@@ -19,9 +19,11 @@ from mechsolve.numerics.partitioning.unrolled import Unrolled
 from mechsolve.numerics.steppers import Control, Rates, SciPyStepper, Stepper
 from mechsolve.simulate.endings import Ending
 from mechsolve.simulate.formulation import Attempt, Mode, Sampling, Start, from_values
+from mechsolve.simulate.letting_go import first_stage
 from mechsolve.simulate.partitioned import faults
 from mechsolve.simulate.partitioned.snapshot import Gauges, Snapshot
 from mechsolve.simulate.piecewise import Piecewise
+from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.switches import Switches
 from mechsolve.simulate.trajectory import Trajectory
 
@@ -47,6 +49,9 @@ class PartitionedDynamics(Piecewise):
 
     def start(self) -> Start:
         return Start(Mode(chart=Chart(*self._first)), self._first[1].state)
+
+    def first_stage(self, second: bool = False) -> Stage:
+        return first_stage(self, self.mechanism, second)
 
     def settle(self, time: float, start: Start) -> Start:
         chart = start.mode.chart.continued(start.mode.chart.pose(time, start.state))

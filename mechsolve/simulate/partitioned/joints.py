@@ -79,6 +79,20 @@ def _free(joint: joints.Free, frames: Frames, body: Body, gap: Vector, turn: Sca
 
 
 @_couple.register
+def _airborne(
+    joint: joints.Airborne, frames: Frames, body: Body, gap: Vector, turn: Scalar
+) -> Coupling:
+    offset = [
+        frames.direction(body.parent, frames.number(axis)).dot(gap) - frames.number(start)
+        for axis, start in zip(joint.axes, joint.origin, strict=True)
+    ]
+    swing = _swing(joint, frames, body, turn)
+    if joint.coordinates[2:]:
+        return Coupling([], [], [*offset, swing])
+    return Coupling([], [swing], offset)
+
+
+@_couple.register
 def _path(joint: joints.Path, frames: Frames, body: Body, gap: Vector, turn: Scalar) -> Coupling:
     """A curve cannot be solved for its parameter, so that is a coordinate too, with no mass."""
     along = frames.add_path(body.name, joint.coordinate)

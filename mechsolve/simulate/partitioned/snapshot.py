@@ -207,6 +207,11 @@ class Snapshot:
             for index, constraint in enumerate(self.model.mechanism.constraints)
         ]
 
+    def couple(self, body: str) -> float | None:
+        """Of a slider's guide on its body, beside the force at the point `at`."""
+        effort = self._multiplier(self.model.rows_of(body)[-1])
+        return effort and -effort * self.kinematics.system.length
+
     @cached_property
     def drives(self) -> dict[Symbol, float | None]:
         found = {}

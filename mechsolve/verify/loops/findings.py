@@ -21,6 +21,7 @@ from mechsolve.verify.findings import (
     asked_unit,
     check_found,
     first_failed,
+    first_part,
     moment_of,
     never_comes,
 )
@@ -103,7 +104,7 @@ class Examiner:
             raise Fault("a linkage's motion is found only numerically, so this needs numbers", hint)
         if question.extreme:
             self._require_extreme(sought)
-        for run in self._runs():
+        for run in map(first_part, self._runs()):
             if (time := moment_of(run, question, sought)) is not None:
                 return run, time
             if run.ending and run.ending.cause is Cause.LOCK:

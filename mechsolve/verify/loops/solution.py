@@ -17,9 +17,7 @@ from mechsolve.model.linkage import Linkage, as_linkage
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.quantities import typical_values
 from mechsolve.model.questions import Question, Setting, Simulation
-from mechsolve.simulate.cautions import Caution
 from mechsolve.simulate.integrate import integrate
-from mechsolve.simulate.loops.cautions import cautions
 from mechsolve.simulate.loops.centres import Centres
 from mechsolve.simulate.loops.formulation import LinkageDynamics, LinkageTrajectory
 from mechsolve.simulate.loops.instants import Instant, Solver
@@ -34,6 +32,7 @@ from mechsolve.verify.loops.gate import check_equivalent, check_reduction, compa
 from mechsolve.verify.loops.manifold import Manifold
 from mechsolve.verify.meshing import require_mesh
 from mechsolve.verify.partitioned.checks import run_checks
+from mechsolve.verify.stages import Stages, in_one_stage, starts_as_given
 
 MADE_UP_TRIES = 25
 REGULAR = 1e-5  # the conditioning of the loop equations below which the start is a dead centre
@@ -66,7 +65,7 @@ class LinkageSolution:
     cycle: LinkageTrajectory | None = None  # one turn of a crank that is driven steadily
     limits: tuple[float, float] | None = None  # of a single input that is not a crank
     findings: list[Finding] = field(default_factory=list)
-    cautions: list[Caution] = field(default_factory=list)
+    stages: Stages = field(default_factory=Stages)
 
 
 def solve(mechanism: Mechanism) -> tuple[LinkageSolution | None, list[Check]]:
@@ -210,15 +209,20 @@ def _wants_one_equation(linkage: Linkage) -> bool:
 
 def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
     linkage, dynamics = solution.analysis.linkage, LinkageDynamics(solution.engine, solution.solver)
-    simulation = cycle = None
+    simulation, cycle, stages = None, None, solution.stages
     if settings := linkage.simulation:
-        simulation = integrate(dynamics, settings)
-        checks += [*run_checks(simulation), numeric.check_passage("simulation", simulation)]
+        run = integrate(dynamics, settings)
+        simulation, later_checks = stages.simulated(run)
+        checks += [*run_checks(run), *later_checks]
+        if simulation:
+            checks.append(numeric.check_passage("simulation", simulation))
     elif "simulation" in (linkage.find or ()):
         raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
+    elif starts_as_given(linkage):
+        checks += stages.begin(dynamics)
     if _wants_cycle(linkage) and (period := _period(solution)):
         try:
-            cycle = integrate(dynamics, Simulation(period, CYCLE_TOLERANCE))
+            cycle = in_one_stage(integrate(dynamics, Simulation(period, CYCLE_TOLERANCE)))
             checks += [replace(c, name=f"{c.name} over a cycle") for c in run_checks(cycle)]
             checks.append(numeric.check_passage("cycle", cycle))
         except Fault:
@@ -230,7 +234,8 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
         raise Fault("a cycle is asked for, but the linkage has none", hint, ("find",))
     if solution.analysis.tree.names.frictions:
         checks += numeric.check_friction(solution.analysis, solution.start, simulation or cycle)
-    notes = cautions(solution.analysis, solution.start, simulation or cycle)
+    if stages.simulation:
+        simulation = None
     units = {q: solution.manifold.unit(q) for q in linkage.coordinates}
     rocks = linkage.motion and not cycle
     start, limits = solution.start.values, None
@@ -238,7 +243,7 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
         checks.append(geometry.check_limits(solution.analysis, ends, start, units))
         (q,) = linkage.inputs_of_motion
         limits = ends[0][q], ends[1][q]
-    return replace(solution, simulation=simulation, cycle=cycle, limits=limits, cautions=notes)
+    return replace(solution, simulation=simulation, cycle=cycle, limits=limits)
 
 
 def _wants_cycle(linkage: Linkage) -> bool:
@@ -284,7 +289,7 @@ def _asked(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
         raise Fault(
             message, 'remove it; "simulation" comes nearest', ("find", asked.index("conserved"))
         )
-    moved = solution.simulation or solution.cycle
+    moved = solution.simulation or solution.stages.simulation or solution.cycle
     examiner = Examiner(solution.engine, solution.solver, solution.start, moved, solution.stated)
     findings = [examiner.answer(question) for question in asked if isinstance(question, Question)]
     checks += [finding.check for finding in findings]

@@ -19,6 +19,7 @@ from mechsolve.verify.findings import (
     asked_unit,
     check_found,
     first_failed,
+    first_part,
     moment_of,
     never_comes,
     not_reached,
@@ -76,7 +77,7 @@ class Examiner:
 
     def rival(self, run: PartitionedTrajectory) -> PartitionedTrajectory:
         if run not in self._second_runs:
-            self._second_runs[run] = second_run(run)
+            self._second_runs[run] = first_part(second_run(run))
         return self._second_runs[run]
 
     def _run(self, duration: float) -> PartitionedTrajectory:
@@ -104,7 +105,7 @@ class Examiner:
     def _locate(
         self, question: Question, sought: Sum | Signal
     ) -> tuple[PartitionedTrajectory, float]:
-        for run in [self.run] if self.run else map(self._run, HORIZONS):
+        for run in map(first_part, [self.run] if self.run else map(self._run, HORIZONS)):
             if (time := moment_of(run, question, sought)) is not None:
                 return run, time
             if run.ending:

@@ -6,15 +6,10 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.rates import dot
-from mechsolve.algebra.sums import ZERO
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Contact
-from mechsolve.model.joints import Roller
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question
-from mechsolve.simulate.cautions import Caution
-from mechsolve.simulate.events import first_negative
-from mechsolve.simulate.partitioned import readings
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 from mechsolve.simulate.partitioned.statics import with_preloads
@@ -24,6 +19,7 @@ from mechsolve.verify.partitioned.checks import run_checks
 from mechsolve.verify.partitioned.findings import Examiner, Finding
 from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
 from mechsolve.verify.partitioned.virtual_power import Referee
+from mechsolve.verify.stages import Stages, starts_as_given
 
 INSTANTS = 12  # of a simulation, at which the second route is taken
 
@@ -33,7 +29,7 @@ class NumericSolution:
     engine: Engine
     run: PartitionedTrajectory | None
     findings: list[Finding]
-    cautions: list[Caution]
+    stages: Stages
     compared: int  # the number of states that the second route took
     doubt: float  # by what share of their peaks two integrations' final states differ
 
@@ -62,23 +58,27 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
     engine = Engine(with_preloads(mechanism))
     _require_independent(engine)
     require_rates(mechanism, engine.start.values)
-    run = engine.run(settings.duration, settings.tolerance) if settings else None
-    states = [engine.start]
-    require_single_contacts(run.instants[::2] if run else states)
+    whole = engine.run(settings.duration, settings.tolerance) if settings else None
+    states, stages = [engine.start], Stages()
+    require_single_contacts(whole.instants[::2] if whole else states)
+    run, later_checks = stages.simulated(whole) if whole else (None, [])
+    if not whole and starts_as_given(mechanism):
+        later_checks = stages.begin(engine.dynamics)
     if run:
         # Unevenly spaced, so that a periodic motion is not always met in one pose.
         shares = np.arange(1, INSTANTS + 1) * 0.6180339887 % 1
         states += [run.at(float(share) * run.duration) for share in shares]
-    examiner = Examiner(engine, run)
+    examiner = Examiner(engine, whole)
     findings = [examiner.answer(entry) for entry in find if isinstance(entry, Question)]
     states += [finding.snapshot for finding in findings if finding.check]
-    checks = Referee(engine).checks(states) + (run_checks(run) if run else [])
+    checks = Referee(engine).checks(states) + (run_checks(whole) if whole else []) + later_checks
     checks += [finding.check for finding in findings if finding.check]
     if not all(check.passed for check in checks):
         return None, checks
+    if stages.simulation:
+        run = None
     doubt = _doubt(engine, run, examiner.rival(run)) if run else 0.0
-    cautions = _cautions(engine, run)
-    return NumericSolution(engine, run, findings, cautions, len(states), doubt), checks
+    return NumericSolution(engine, run, findings, stages, len(states), doubt), checks
 
 
 def peaks(engine: Engine, run: PartitionedTrajectory) -> dict[Symbol, float]:
@@ -110,31 +110,3 @@ def _require_independent(engine: Engine) -> None:
             f"say which hold exactly at the start, at the top of the file: independent = [{names}]",
             ("independent",) if mechanism.independent else ("constraints",),
         )
-
-
-def _cautions(engine: Engine, run: PartitionedTrajectory | None) -> list[Caution]:
-    mechanism = engine.mechanism
-    watched = [
-        (Caution("slack", c.name or "", ZERO, 0, ("constraints", i)), readings.constraint_force(i))
-        for i, c in enumerate(mechanism.constraints)
-        if c.kind == "cable"
-    ]
-    watched += [
-        (
-            Caution("lift-off", name, ZERO, 0, (*body.path, "joint")),
-            readings.reading(mechanism, "normal", name, None),
-        )
-        for name, body in mechanism.bodies.items()
-        if isinstance(body.joint, Roller) and mechanism.gravity
-    ]
-    found = []
-    for caution, force in watched:
-        try:
-            time = 0.0 if force.size(engine.start) < -1e-9 else None
-            if run and max(abs(force.size(snapshot)) for snapshot in run.instants) > 1e-9:
-                time = first_negative(run, force.size)
-        except readings.Indeterminate:
-            continue
-        if time is not None:
-            found.append(caution._replace(time=time))
-    return found

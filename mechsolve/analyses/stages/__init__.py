@@ -1,0 +1,1 @@
+"""The stages of a motion: where contacts let go, and what follows."""

@@ -1,0 +1,123 @@
+"""The mechanism that is left when some of its one-sided contacts have let go."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import TIME, dot
+from mechsolve.algebra.sums import Sum, exact
+from mechsolve.derive.freed_joints import FreedJoint, freed_joint
+from mechsolve.derive.lagrange.configuration import Configuration
+from mechsolve.model.contacts import OneSided
+from mechsolve.model.faults import Fault
+from mechsolve.model.mechanism import Mechanism, symbols_used
+from mechsolve.model.naming import assign_names
+from mechsolve.model.quantities import Namer
+from mechsolve.model.questions import Setting
+
+_FIRM = 1e-7  # of a constraint's slopes: a coordinate with less does not follow from it
+
+
+class Releases:
+    """Of one mechanism, whose preloads are known. Each new coordinate keeps one name throughout."""
+
+    def __init__(self, mechanism: Mechanism) -> None:
+        self.mechanism = mechanism
+        self._joints: dict[str, FreedJoint] = {}
+
+    @cached_property
+    def _namers(self) -> tuple[Namer, Namer]:
+        """The second knows the letters of points and forces too."""
+        return self.mechanism.namer.copy(), assign_names(self.mechanism).namer.copy()
+
+    def joint(self, name: str) -> FreedJoint:
+        """Raises a Fault if the body's flight cannot be described."""
+        if name not in self._joints:
+            own, wider = self._namers
+            freed = freed_joint(self.mechanism, self.mechanism.bodies[name], wider)
+            for q in freed.new:
+                own.fresh(q.name)
+            self._joints[name] = freed
+        return self._joints[name]
+
+    def without(
+        self, freed: Collection[OneSided], before: Mechanism, state: Mapping[Symbol, float]
+    ) -> Mechanism:
+        """It starts from `state`, which has the time and the coordinates and rates of `before`."""
+        whole, gone = self.mechanism, {contact.subject for contact in freed}
+        bodies = {
+            name: replace(body, joint=self.joint(name).joint) if name in gone else body
+            for name, body in whole.bodies.items()
+        }
+        left = replace(
+            whole,
+            bodies=bodies,
+            constraints=tuple(c for k, c in enumerate(whole.constraints) if k not in gone),
+            namer=self._namers[0].copy(),
+            start_time=state[TIME],
+            linearization=None,
+            answers={},
+        )
+        _require_coordinates(whole, left)
+        values = whole.values | dict(state) | self._carried(left, before, state)
+        names = [name for q in left.coordinates if q not in left.motion for name in (q, dot(q))]
+        initial = {name: Setting(exact(values[name])) for name in names}
+        return replace(left, initial=initial, independent=_independent(left, whole, values))
+
+    def _carried(
+        self, after: Mechanism, before: Mechanism, state: Mapping[Symbol, float]
+    ) -> dict[Symbol, float]:
+        """The new coordinates and their rates: no body jumps, in place or in velocity."""
+        system, values, found = Configuration(before), before.values | dict(state), {}
+        for q, value in self.continued(after, before).items():
+            found |= {q: evaluate(value, values), dot(q): evaluate(system.rate(value), values)}
+        return found
+
+    def continued(self, after: Mechanism, before: Mechanism) -> dict[Symbol, Sum]:
+        """Each coordinate that only `after` has, in those of `before`."""
+        system, found = Configuration(before), {}
+        for name, body in after.bodies.items():
+            if any(q not in before.coordinates for q, _ in body.joint.freedoms()):
+                found |= self.joint(name).carried(system.angle(body.parent))
+        return found
+
+    def clearances(self, contact: OneSided, stage: Mechanism) -> list[Sum]:
+        """Lengths, in the coordinates of a stage without it. It is open while all are positive."""
+        if isinstance(contact.subject, str):
+            return self.joint(contact.subject).clearances
+        (tie,) = self.mechanism.constraints[contact.subject].ties
+        return [-tie.violation(Configuration(stage))]
+
+    def may_close(self, contact: OneSided) -> bool:
+        """Whether it holds again just by touching, with no need to stop a slip or a turn."""
+        return isinstance(contact.subject, int) or self.joint(contact.subject).may_close
+
+
+def _require_coordinates(whole: Mechanism, left: Mechanism) -> None:
+    used = {*left.motion, *symbols_used(left.forces)}
+    for q in whole.coordinates:
+        if q not in left.coordinates and used & {q, dot(q)}:
+            raise Fault(f"the file's loads or motion are given in {q}, which then has no value", "")
+
+
+def _independent(
+    left: Mechanism, whole: Mechanism, values: Mapping[Symbol, float]
+) -> tuple[Symbol, ...]:
+    """The constraints that remain fix the coordinates that they fixed before, where they can."""
+    free = [q for q in left.coordinates if q not in left.motion]
+    if not left.constraints:
+        return tuple(free)
+    system = Configuration(left)
+    gaps = [tie.violation(system) for tie in left.ties]
+    slopes = np.array([[evaluate(gap.diff(q), values) for q in free] for gap in gaps])
+    size, dependent = abs(slopes).max(initial=0), []
+    for q in sorted(free, key=lambda q: q not in whole.dependent):
+        column = slopes[:, free.index(q)]
+        if (length := np.linalg.norm(column)) > _FIRM * size:
+            dependent.append(q)
+            slopes = slopes - np.outer(column, column @ slopes) / length**2
+    return tuple(q for q in free if q not in dependent)

@@ -1,0 +1,41 @@
+"""A motion is a sequence of stages. In each the mechanism is the same, and has one formulation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from mechsolve.model.contacts import OneSided
+
+if TYPE_CHECKING:
+    from mechsolve.model.questions import Simulation
+    from mechsolve.simulate.endings import Ending
+    from mechsolve.simulate.formulation import Guard, Start
+
+
+@dataclass(frozen=True)
+class Transition:
+    """How a stage came about."""
+
+    before: Any  # the last instant of the stage before it
+    let_go: tuple[OneSided, ...] = ()
+    taken_up: tuple[OneSided, ...] = ()  # which hold again, with no impact
+
+
+@dataclass(eq=False)
+class Stage:
+    """This one never ends. A subclass says what ends it, and what follows."""
+
+    dynamics: Any  # a Formulation, whose `start` is the state at `time`
+    time: float = 0.0
+    transition: Transition | None = None
+    freed: dict[OneSided, float] = field(default_factory=dict)  # with the time of letting go
+    datum: float = 0.0  # added to its U, which may leave out other constants than the first's
+
+    def guards(self, start: Start, settings: Simulation) -> list[Guard]:
+        """They stop the integration where `following` has something to say."""
+        return []
+
+    def following(self, time: float, start: Start, settings: Simulation) -> Stage | Ending | None:
+        """Asked as each segment begins. None if this stage goes on."""
+        return None
