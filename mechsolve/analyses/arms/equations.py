@@ -13,6 +13,7 @@ from mechsolve.analyses.arms.shared import (
     Outline,
     answer,
     heading,
+    holding_range,
     in_a_row,
     torque_values,
 )
@@ -172,9 +173,7 @@ def _ranges(page: ArmPage) -> Phrase | None:
     for joint, known in findings.torque_ranges(page.solution).items():
         effort, place = page.effort(joint), page.arm.independent.index(joint)
         grip = Name("k", means=matrices.part_of(holding, place))
-        low, high = (page.value(value, known.dimensions[0]) for value in known.numbers)
-        page.step(m.column([low, high]), m.column([effort - grip, effort + grip]), on=page.now)
-        steps.append(page.step(low, effort, high, relations="≤≤", on=page.now))
+        steps.append(holding_range(page, known, effort, grip, page.now))
     return Phrase("arms.ranges", steps=tuple(steps)) if steps else None
 
 

@@ -17,7 +17,9 @@ from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit
+from mechsolve.verify.arms.facts import Fact
 from mechsolve.verify.arms.solution import ArmSolution
+from mechsolve.verify.steps import Domain
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,13 @@ def torque_values(page: ArmPage, efforts: Sequence[Name], values: Sequence[float
     dimensions = (dim.ENERGY / own for own in page.arm.freedoms.values())
     rows = zip(efforts, values, dimensions, strict=True)
     return [page.step(name, page.value(value, own), on=page.now) for name, value, own in rows]
+
+
+def holding_range(page: ArmPage, known: Fact, middle: Name, grip: Name, on: Domain) -> Step:
+    """The efforts that hold a joint that stands still in dry friction."""
+    low, high = (page.value(value, known.dimensions[0]) for value in known.numbers)
+    page.step(m.column([low, high]), m.column([middle - grip, middle + grip]), on=on)
+    return page.step(low, middle, high, relations="≤≤", on=on)
 
 
 @dataclass(frozen=True)

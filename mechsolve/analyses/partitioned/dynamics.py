@@ -50,8 +50,8 @@ def view(cartesian: Cartesian) -> Dynamics:
         cartesian.method,
         kinematics.rank,
         kinematics.freedoms,
-        contact=contact and _law(page, contact, _CONTACT, ("delta", "d"), ("v_t", "v_c")),
-        track=track and _law(page, track, _TRACK, ("e", "s")),
+        contact=_law(page, contact, _CONTACT, ("delta", "d"), ("v_t", "v_c")) if contact else None,
+        track=_law(page, track, _TRACK, ("e", "s")) if track else None,
         rough=bool(cartesian.model.rough),
         single=_single(cartesian) if kinematics.rank and kinematics.freedoms == 1 else None,
     )

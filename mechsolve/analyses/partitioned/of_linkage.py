@@ -29,4 +29,6 @@ def view(page: LinkagePage) -> ByPartitioning:
     )
     cartesian = Cartesian(page, page.worked.engine.start, numbers, stems, inner=True)
     parts = [constraints.view(cartesian), partition.view(cartesian), dynamics.view(cartesian)]
-    return ByPartitioning(list(filter(None, [*parts, run and course.view(cartesian, run)])))
+    if run:
+        parts.append(course.view(cartesian, run))
+    return ByPartitioning([part for part in parts if part])

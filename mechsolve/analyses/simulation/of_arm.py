@@ -53,17 +53,17 @@ def view(page: ArmPage, motion: ArmMotion) -> Simulation:
     peaks, times = arm_efforts.peaks(page, run, powered), arm_efforts.at_times(page, motion)
     remarks: list[Phrase | View | None] = [
         *_sticking(page, run),
-        base and Phrase("arm_motion.base", base=base, gravity=bool(names.potential)),
+        Phrase("arm_motion.base", base=base, gravity=bool(names.potential)) if base else None,
         _unloaded(page),
         _limits(page, run),
         peaks,
         _dwelling(run),
-        times and arm_efforts.AtTimes(times, introduced=True),
+        arm_efforts.AtTimes(times, introduced=True) if times else None,
     ]
     answers: list[Phrase | View | None] = [
-        times and arm_efforts.AtTimes(times, introduced=False),
-        base and Phrase("arm_motion.base_answer", base=base),
-        peaks and Phrase("arm_motion.greatest", noun=noun, peaks=peaks.peaks),
+        arm_efforts.AtTimes(times, introduced=False) if times else None,
+        Phrase("arm_motion.base_answer", base=base) if base else None,
+        Phrase("arm_motion.greatest", noun=noun, peaks=peaks.peaks) if peaks else None,
     ]
     caption = Phrase(
         "arm_motion.history",

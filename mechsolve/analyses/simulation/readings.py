@@ -144,7 +144,7 @@ def energy_balance(
         return with_prefix(cleaned(value, least), unit)
 
     def work(name: Name | None, value: float, other: float) -> Step | None:
-        return name and within(page, name, joules(value, noise), gained - other, slack)
+        return within(page, name, joules(value, noise), gained - other, slack) if name else None
 
     balance: Math = names.kinetic.meaning(kinetic)
     if names.potential:

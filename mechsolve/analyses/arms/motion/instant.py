@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from mechsolve.algebra.rates import ddot
 from mechsolve.analyses.arms.motion.states import effort_unit
 from mechsolve.analyses.arms.page import ArmPage
+from mechsolve.analyses.arms.shared import holding_range
 from mechsolve.analyses.simulation.readings import cleaned
-from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Name
 from mechsolve.document.steps import Step
@@ -72,7 +72,5 @@ def ranges(page: ArmPage, motion: ArmMotion) -> Phrase | None:
         assert motion.start
         middle, on = effort(page, motion.start, joint), closely(motion.start)
         grip = Name("k", means=motion.dynamics.rig.coulomb[joint])
-        low, high = (page.value(value, known.dimensions[0]) for value in known.numbers)
-        page.step(m.column([low, high]), m.column([middle - grip, middle + grip]), on=on)
-        steps.append(page.step(low, middle, high, relations="≤≤", on=on))
+        steps.append(holding_range(page, known, middle, grip, on))
     return Phrase("arms.ranges", steps=tuple(steps)) if steps else None

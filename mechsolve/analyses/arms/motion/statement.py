@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sympy import Symbol
 
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.analyses.arms.motion import states
@@ -69,7 +70,7 @@ def asks(page: ArmPage, motion: ArmMotion) -> Asks:
 
 def _duration(page: ArmPage, motion: ArmMotion) -> Step | None:
     simulation = motion.drive.simulation if "simulation" in page.sections else None
-    return simulation and moment(page, simulation.duration).member(1)
+    return moment(page, simulation.duration).member(1) if simulation else None
 
 
 def givens(page: ArmPage, motion: ArmMotion) -> Givens:
@@ -102,7 +103,11 @@ def _setting(page: ArmPage, symbol: Symbol, given: Setting) -> Step:
     name = page.name(symbol).meaning(given.value)
     if given.written and given.written.unit.text:
         return page.step(name, *numbers.stated(given.written))
-    return page.step(name, page.stated(given.value, page.arm.dimension_of(symbol)))
+    if given.value.symbols:
+        return page.step(name, page.inline(given.value))
+    unit = page.unit(page.arm.dimension_of(symbol))
+    number = numbers.quantity(evaluate(given.value, {}), unit, numbers.GIVEN, trim=True)
+    return page.step(name, number)
 
 
 def _base(page: ArmPage, base: FreeBase) -> Base:
