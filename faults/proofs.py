@@ -140,15 +140,17 @@ def verdict(clean: Proof, faulty: Proof) -> tuple[Verdict, str]:
 
 def _changes(clean: list[Formula], faulty: list[Formula]) -> list[str]:
     """Each formula is held against those that it stands in for, or if it is new, against all."""
-    layouts = ([own.layout for own in page] for page in (clean, faulty))
-    matcher = SequenceMatcher(None, *layouts, autojunk=False)
-    known, changed = {own.layout: own.tex for own in clean}, []
+    layouts = [[own.layout for own in page] for page in (clean, faulty)]
+    matcher = SequenceMatcher(None, layouts[0], layouts[1], autojunk=False)
+    # Two formulae may have one plain text, as x and x(0) do.
+    known, changed = {(own.layout, own.tex) for own in clean}, []
     letters = frozenset().union(*(own.letters for own in clean))
     for kind, start, stop, first, last in matcher.get_opcodes():
         before = clean[start:stop] if stop - start == last - first else clean
         values = np.array([value for own in before for value in own.values])
         for own in faulty[first:last]:
-            misprinted = known.get(own.layout, own.tex) != own.tex or own.letters - letters
+            retyped = own.layout in layouts[0] and (own.layout, own.tex) not in known
+            misprinted = retyped or own.letters - letters
             keeps = all(np.isclose(values, value, 1e-7, 1e-13).any() for value in own.values)
             if misprinted or not (kind == "equal" or keeps):
                 changed.append(own.tex)

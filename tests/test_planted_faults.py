@@ -1,12 +1,15 @@
 """Faults that are put into mechsolve on purpose. The gate must stop each."""
 
 import inspect
+import re
 import textwrap
 
 import pytest
 from moving_blocks import block, parallelogram, slide
 from support import messages, outcome_of
 
+from mechsolve.analyses.trees import conserved, elimination, equations, forms, lagrange
+from mechsolve.analyses.trees.free_bodies import FreeBodies
 from mechsolve.derive import derivation
 from mechsolve.pipeline.outcome import Status
 from mechsolve.simulate import events
@@ -134,3 +137,56 @@ def test_one_that_the_rounding_of_the_potential_energy_hides(plant):
 
     hung = block("0", 1, x=0.1, v=1e-8, head=GRAVITY) + SPRING
     assert_stopped(hung.replace('"right"', '"down"'), "small motion")
+
+
+# What is worked out for a tree's page, after the two methods have agreed.
+
+DAMPER = SPRING.replace('"spring"', '"damper"').replace("stiffness = 100", "damping = 2")
+DAMPED = block("0", None, x=0.1) + SPRING + DAMPER
+RUBBING = block("-100*x", None, x=0.2, head=GRAVITY, joint=ROUGH)
+TROLLEY = """
+find = ["newton-euler", "equations", "conserved"]
+[bodies.trolley]
+shape = "block"
+mass = 2
+joint = { type = "slider", to = "ground", coordinate = "x" }
+[bodies.bob]
+shape = "pendulum"
+mass = 1
+length = 0.5
+joint = { type = "pin", to = "trolley", coordinate = "theta" }
+"""
+
+
+def test_lagranges_result_with_the_damper_reversed(plant):
+    plant(lagrange._sides, "lhs + damping", "lhs - damping")
+
+    said = messages(outcome_of(DAMPED))
+
+    assert re.search(r'"printed steps" failed.*\n.* - c\W*x', said)
+
+
+@pytest.mark.parametrize(
+    ("function", "right", "wrong", "problem"),
+    [
+        (FreeBodies._force_law, "(free.body.shape.mass)", "(free.body.shape.mass * 2)", TROLLEY),
+        (FreeBodies._spring, "whole(extension * sign)", "whole(extension * 2)", DAMPED),
+        (elimination.substitution, "values[atom] ** power", "-values[atom] ** power", TROLLEY),
+        (
+            forms._columns,
+            "row.internal - part",
+            "row.internal + part",
+            TROLLEY + DAMPER.replace("block", "trolley"),
+        ),
+        (forms._decoupled, "hold(block.determinant)", "hold(-block.determinant)", TROLLEY),
+        (forms._state_space, "printer.ratio(*ratio)", "printer.ratio(*ratio[::-1])", DAMPED),
+        (equations.friction, "(contact.mu_static)", "(contact.mu_static * 2)", RUBBING),
+        (conserved.view, "finished(quantity.value)", "finished(-quantity.value)", TROLLEY),
+    ],
+    ids=["law", "stretch", "substitution", "columns", "determinant", "state", "limit", "energy"],
+)
+def test_a_slip_in_a_printed_step(plant, function, right, wrong, problem):
+    assert outcome_of(problem).status == Status.PUBLISHED
+    plant(function, right, wrong)
+
+    assert_stopped(problem, "printed steps")

@@ -100,10 +100,12 @@ class LinkagePage(TreePage):
 
         if dimension.mass:
             whirling = self.mass * largest(linkage.rates) ** 2
-            found = max(largest(self._forces), self._load / self.size, whirling)
+            found = max(largest(self.derivation.force_dimensions), self._load / self.size, whirling)
         elif dimension.time == -2:
             # An acceleration is solved for beside the centripetal terms and the forces.
-            forces = max(largest(self._forces), self._load / self.size) / (self.mass or 1.0)
+            forces = max(largest(self.derivation.force_dimensions), self._load / self.size) / (
+                self.mass or 1.0
+            )
             found = max(
                 largest(linkage.accelerations), 1e-3 * max(largest(linkage.rates) ** 2, forces)
             )
@@ -143,23 +145,20 @@ class LinkagePage(TreePage):
 
     def with_zeros(self, state: State) -> dict[Symbol, float]:
         linkage, found = self.linkage, dict(state)
-        for name in (*linkage.coordinates, *linkage.rates, *linkage.accelerations, *self._forces):
+        for name in (
+            *linkage.coordinates,
+            *linkage.rates,
+            *linkage.accelerations,
+            *self.derivation.force_dimensions,
+        ):
             if name in state and (dimension := self.dimension(name)) is not None:
                 found[name] = self.cleaned(state[name], dimension, state)
         return found
 
     # Units.
 
-    @cached_property
-    def _forces(self) -> dict[Symbol, Dimension]:
-        names, found = self.derivation.names, dict.fromkeys(self.analysis.forces, dim.FORCE)
-        for free in self.derivation.newton_euler.free_bodies.values():
-            found |= {name: dim.TORQUE for name, own in free.reactions.items() if not own.direction}
-        coordinates = self.linkage.coordinates
-        return found | {drive: dim.ENERGY / coordinates[q] for q, drive in names.drives.items()}
-
     def dimension(self, name: Symbol) -> Dimension | None:
-        return self._forces.get(name) or self.linkage.dimension_of(name)
+        return self.derivation.force_dimensions.get(name) or self.linkage.dimension_of(name)
 
     def kinematic_unit(self, dimension: Dimension) -> Unit:
         """Kinematics has no masses, so data in inches need not be turned into feet."""
