@@ -17,7 +17,7 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.figures.trees.context import Guide
 from mechsolve.model.constraints import Closure, Constraint, SlotConstraint
-from mechsolve.model.fields import GROUND
+from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.mechanism import Body
 from mechsolve.verify.reading import read
 
@@ -131,7 +131,7 @@ def joint_forces(page: TreePage, free: FreeBody) -> JointForces:
 def constraint_forces(
     page: TreePage, constraint: Constraint, forces: list[Symbol]
 ) -> ConstraintForces:
-    ends = constraint.between
+    ends = getattr(constraint, "between", ())  # points, rims, or the names of gears
     return ConstraintForces(
         kind=constraint.kind,
         bodies=[page.noun(end if isinstance(end, str) else end.body) for end in ends],
@@ -154,7 +154,7 @@ def _span(page: TreePage, atom: Expr) -> Span:
         equations.insert(0, page.step(vector, Frames(page).cartesian(gap), on=on))
     return Span(
         element=page.element(force),
-        ends=list(map(page.point, force.between)),
+        ends=[page.point(Place(*end)) for end in force.between],
         length=page.alone(page.inline(length), lambda point: read(m.Absolute(vector), point), on),
         equations=equations,
     )
