@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.catalogue import analyses_of, route_of
+from mechsolve.analyses.questions.routes import answered
 from mechsolve.model.problem import Problem
 from mechsolve.pipeline.check import check_file
 from mechsolve.pipeline.course import problem_files
@@ -60,6 +61,12 @@ def solution_of(problem):
     solution, checks = solve(mechanism_of(problem))
     assert solution, [check for check in checks if not check.passed]
     return solution
+
+
+def answers_to(problem):
+    """Of a tree's questions."""
+    solution = solution_of(problem)
+    return answered(solution, solution.mechanism.questions)
 
 
 def stored(route, system, solution, checks):

@@ -43,6 +43,13 @@ class Work(Generic[S]):
         return {check.name: check for check in self.checks}[name]
 
 
+class SolveAgain(Exception):
+    """An analysis has found that the problem must be derived in another form."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
 class Analysis(Generic[S, P]):
     """To add one, write a subclass and name it in `catalogue.py`."""
 

@@ -28,7 +28,7 @@ ANALYSES = {
         "trees.sections:Conserved",
         "simulation.sections:OfTree",
         "stages.sections:InStages",
-        "questions.sections:OfTree",
+        "questions.sections:Questions",
         "stages.sections:Record",
     ),
     RouteName.LINKAGE: (

@@ -158,5 +158,8 @@ class Page:
     def label(self, *key: Hashable) -> str:
         return self._labels.setdefault(key, f"p{self.number}.{len(self._labels) + 1}")
 
+    def has_label(self, *key: Hashable) -> bool:
+        return key in self._labels
+
     def ref(self, *key: Hashable) -> Reference | None:
         return Reference(self.label(*key)) if key[0] in self.sections else None

@@ -1,65 +1,18 @@
-"""What a question's quantity is, in terms of the motion."""
+"""The motion and the forces that questions are made of, as formulae of a tree or a linkage."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 from sympy import Symbol
 
-from mechsolve.algebra.functions import Magnitude
-from mechsolve.algebra.sums import Sum, root, symbol, total
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.derivation import Derivation
-from mechsolve.model import dimensions as dim
-from mechsolve.model.dimensions import Dimension
-from mechsolve.model.faces import resultant
-from mechsolve.model.faults import Fault, suggestion
+from mechsolve.derive.lagrange.multipliers import joint_forces
+from mechsolve.model.asked.base import size
+from mechsolve.model.asked.tension import Tension, is_pinned_rod
+from mechsolve.model.faces import Load, resultant
 from mechsolve.model.fields import Place
-from mechsolve.model.forces import Connector, Torsion
-from mechsolve.model.joints import Pin, Roller, Rough
-from mechsolve.model.shapes import Link
-
-
-@dataclass(frozen=True)
-class Measure:
-    """A scalar, or the x and y components of a vector. It may hold reactions' symbols."""
-
-    components: tuple[Sum, ...]
-    dimension: Dimension | None
-    by_lagrange: tuple[Sum, ...] | None = None  # where differentiation gives it another way
-
-    @property
-    def size(self) -> Sum:
-        """The scalar, or the vector's length."""
-        if len(self.components) == 1:
-            return self.components[0]
-        return root(tidy(total(part**2 for part in self.components)))
-
-    @property
-    def name(self) -> Symbol | None:
-        return self.components[0].lone_symbol if len(self.components) == 1 else None
-
-
-def measure(
-    derivation: Derivation, quantity: str, subject: Place | Sum | str, dimension: Dimension | None
-) -> Measure:
-    if isinstance(subject, Sum):
-        return Measure((subject,), dimension)
-    if isinstance(subject, Place):
-        return _of_point(derivation, quantity, subject)
-    if quantity == "tension":
-        return _tension(derivation, subject)
-    if quantity == "drive":
-        return _drive(derivation, subject)
-    if quantity.startswith("angular"):
-        turn, system = (
-            derivation.newton_euler.movement.turns[subject],
-            derivation.lagrange.configuration,
-        )
-        speed = system.rate(system.angle(subject))
-        if quantity == "angular_velocity":
-            return Measure((turn.omega,), dim.RATE, (speed,))
-        return Measure((turn.alpha,), dim.RATE**2, (system.rate(speed),))
-    return _of_joint(derivation, quantity, subject)
+from mechsolve.model.forces import Force
 
 
 def joint_force(derivation: Derivation, body: str) -> Vec:
@@ -76,76 +29,69 @@ def contact_force(derivation: Derivation, body: str, stem: str) -> Symbol | None
 
 def link_tension(derivation: Derivation, name: str) -> Sum | None:
     """The pull along a rod or pendulum at the pin that holds its start."""
-    body = derivation.mechanism.bodies[name]
-    at_start = not any(body.shape.point(body.joint.at))
-    if not (isinstance(body.shape, Link) and isinstance(body.joint, Pin) and at_start):
+    if not is_pinned_rod(derivation.mechanism, name):
         return None
-    along = Vec.unit(derivation.newton_euler.movement.angle(name))
-    return -joint_force(derivation, name).dot(along)
+    return size(Tension(subject=name).formula(ByFreeBodies(derivation)))
 
 
-def _of_point(derivation: Derivation, quantity: str, place: Place) -> Measure:
-    order = "acceleration" if quantity == "acceleration" else "velocity"
-    vectors = [
-        getattr(side, order)(place)
-        for side in (derivation.newton_euler.movement, derivation.lagrange.configuration)
-    ]
-    if quantity == "speed":
-        first, second = ((_length(vector),) for vector in vectors)
-        return Measure(first, dim.SPEED, second)
-    own, other = ((tidy(vector.x), vector.y) for vector in vectors)
-    return Measure(own, dim.SPEED if order == "velocity" else dim.ACCELERATION, other)
+class ByFreeBodies:
+    """The `Mechanics` of Newton and Euler. A force may be a letter of the free-body diagrams."""
+
+    def __init__(self, derivation: Derivation) -> None:
+        self.derivation, self.mechanism = derivation, derivation.mechanism
+        self._movement = derivation.newton_euler.movement
+
+    def position(self, place: Place) -> Vec:
+        return self._movement.position(place)
+
+    def velocity(self, place: Place) -> Vec:
+        return self._movement.velocity(place)
+
+    def acceleration(self, place: Place) -> Vec:
+        return self._movement.acceleration(place)
+
+    def angle(self, body: str) -> Sum:
+        return self._movement.turns[body].angle
+
+    def omega(self, body: str) -> Sum:
+        return self._movement.turns[body].omega
+
+    def alpha(self, body: str) -> Sum:
+        return self._movement.turns[body].alpha
+
+    def joint_force(self, body: str) -> Vec:
+        return joint_force(self.derivation, body)
+
+    def contact_force(self, body: str, stem: str) -> Sum | None:
+        name = contact_force(self.derivation, body, stem)
+        return None if name is None else Sum.of(name)
+
+    def constraint_force(self, index: int) -> list[Sum]:
+        counts = [len(constraint.ties) for constraint in self.mechanism.constraints]
+        own = self.derivation.names.tensions[sum(counts[:index]) : sum(counts[: index + 1])]
+        return list(map(Sum.of, own))
+
+    def drive(self, q: Symbol) -> Sum:
+        return Sum.of(self.derivation.names.drives[q])
+
+    def loads(self, force: Force) -> list[Load]:
+        return force.loads(self._movement)
+
+    def effort(self, force: Force) -> Sum:
+        return self.loads(force)[0].magnitude
 
 
-def _length(vector: Vec) -> Sum:
-    if len(vector.parts) == 1:
-        return Sum.of(Magnitude(vector.parts[0][0].expr))
-    return root(vector.dot(vector))
+class ByMultipliers(ByFreeBodies):
+    """For a tree's second opinion: the joints' forces and the drives are Lagrange's."""
 
+    @cached_property
+    def _through_joints(self) -> dict[str, Vec]:
+        return joint_forces(self.derivation.lagrange, self.derivation.names)
 
-def _of_joint(derivation: Derivation, quantity: str, body: str) -> Measure:
-    if quantity == "reaction":
-        force = joint_force(derivation, body)
-        return Measure((force.x, force.y), dim.FORCE)
-    normal, friction = (contact_force(derivation, body, stem) for stem in "Nf")
-    if quantity == "least_mu":
-        joint = derivation.mechanism.bodies[body].joint
-        rolls = isinstance(joint, Roller) and not isinstance(joint, Rough)
-        if not rolls or friction is None or normal is None:
-            raise Fault(f'"{body}" does not roll', "`least_mu` is for a body on a rolling joint")
-        return Measure((Sum.of(Magnitude(friction / normal)),), dim.NUMBER)
-    wanted = normal if quantity == "normal" else friction
-    if wanted is None:
-        hint = f'ask for the whole force with reaction = "{body}"'
-        raise Fault(f'the joint of "{body}" has no {quantity} force', hint)
-    return Measure((Sum.of(wanted),), dim.FORCE)
+    def joint_force(self, body: str) -> Vec:
+        drives = self.derivation.newton_euler.free_bodies[body].joint_loads("drive")
+        return self._through_joints[body] - resultant(drives)
 
-
-def _tension(derivation: Derivation, name: str) -> Measure:
-    mechanism = derivation.mechanism
-    known: dict[str, Measure] = {}
-    for body in mechanism.bodies:
-        if (pull := link_tension(derivation, body)) is not None:
-            known[body] = Measure((pull,), dim.FORCE)
-    for force in mechanism.forces:
-        if force.name and isinstance(force, Connector | Torsion):
-            movement = derivation.newton_euler.movement
-            tension = force.loads(movement)[0].magnitude
-            known[force.name] = Measure(
-                (tension,), dim.TORQUE if isinstance(force, Torsion) else dim.FORCE
-            )
-    for constraint, symbol_ in zip(mechanism.ties, derivation.names.tensions, strict=True):
-        if constraint.name and constraint.kind != "pin":
-            known[constraint.name] = Measure((Sum.of(symbol_),), dim.FORCE)
-    if name not in known:
-        hint = suggestion(name, known, "give the cable or spring a `name`, or name a pendulum")
-        raise Fault(f'nothing named "{name}" has a tension', hint)
-    return known[name]
-
-
-def _drive(derivation: Derivation, name: str) -> Measure:
-    drives = derivation.names.drives
-    if symbol(name) not in drives:
-        raise Fault(f'"{name}" is not a prescribed coordinate', "a drive is what [motion] takes")
-    dimension = dim.ENERGY / derivation.mechanism.coordinates[symbol(name)]
-    return Measure((Sum.of(drives[symbol(name)]),), dimension)
+    def drive(self, q: Symbol) -> Sum:
+        row, name = self.derivation.lagrange.rows[q].equation, self.derivation.names.drives[q]
+        return -row.residual.at_zero([name]) / row.residual.diff(name)

@@ -21,7 +21,6 @@ from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import Connector, Damper, Spring
 from mechsolve.model.joints import Guided, Path, Slider
 from mechsolve.model.mechanism import Body, Mechanism
-from mechsolve.model.questions import LetsGo, Question
 from mechsolve.model.shapes import Block, Plate
 
 T = TypeVar("T", bound=Connector | Cable)
@@ -40,14 +39,13 @@ def with_joint(mechanism: Mechanism, name: str, **changes: Any) -> Mechanism:
 
 
 def is_asked(mechanism: Mechanism, quantity: str, subject: str | None) -> bool:
-    questions = (entry for entry in mechanism.find or () if isinstance(entry, Question))
-    return any((q.quantity, q.subject) == (quantity, subject) for q in questions)
+    return any((q.kind, q.subject) == (quantity, subject) for q in mechanism.questions)
 
 
 def is_awaited(mechanism: Mechanism, quantity: str, subject: str | None) -> bool:
     """Whether a question waits for this force to fall to zero."""
-    questions = (entry for entry in mechanism.find or () if isinstance(entry, Question))
-    return subject is not None and any(q.when == LetsGo(quantity, subject) for q in questions)
+    awaited = (q.when.quantity for q in mechanism.questions if q.when and q.when.falling)
+    return any((own.kind, own.subject) == (quantity, subject) for own in awaited)
 
 
 def is_left(mechanism: Mechanism, body: Body) -> bool:

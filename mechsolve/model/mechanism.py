@@ -76,6 +76,10 @@ class Mechanism(System):
     lengths_keep_sign: bool = True
     start_time: float = 0.0  # at which `initial` holds; later, for a later stage of the motion
 
+    @property
+    def questions(self) -> list[Question]:
+        return [entry for entry in self.find or () if isinstance(entry, Question)]
+
     def shape(self, body: str) -> Shape:
         return self.ground if body == GROUND else self.bodies[body].shape
 

@@ -9,17 +9,15 @@ from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
+from mechsolve.model.asked.tension import LETTERED
 from mechsolve.model.constraints import Closure, LinkConstraint, PinConstraint
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Rough, TrackRolling
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import Namer
-from mechsolve.model.questions import Question
 from mechsolve.model.shapes import Link
 
 Spot = tuple[str, tuple[Sum, Sum]]
-# The name of a cord that can be its tension's subscript: "A", "BC", "T_1".
-LETTERED = re.compile(r"(?:[TF]_?)?(?P<mark>[A-Z]{1,2}|\d)")
 _LETTERS = "OABCDEPQSJKUWXYZ"
 
 
@@ -159,8 +157,8 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     for body in centres:
         numbered = f"G_{body_number(mechanism, body)}"
         letters[spot(mechanism, body.com)] = namer.fresh(*["G"] * (len(centres) == 1), numbered)
-    for question in mechanism.find or ():
-        if isinstance(question, Question) and isinstance(question.subject, Place):
+    for question in mechanism.questions:
+        if isinstance(question.subject, Place):
             give([question.subject])
     return letters
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from enum import StrEnum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
-from mechsolve.model.fields import Place
 from mechsolve.model.quantities import Unit, Written
+
+if TYPE_CHECKING:
+    from mechsolve.model.asked.base import Quantity
 
 SECTIONS = (
     "kinematics",
@@ -59,33 +62,43 @@ class Linearization:
 
 @dataclass(frozen=True)
 class Reaches:
-    """The first moment at which a coordinate, a rate or time has a value."""
+    """The first moment at which a quantity has a value. Of a vector, its length counts."""
 
-    variable: Symbol
+    quantity: "Quantity"
     setting: Setting
+    falling: bool = False  # it is a force that lets go, and may have done so at the start
+
+    @property
+    def variable(self) -> Symbol | None:
+        """The coordinate, the rate or time, if the quantity is just that."""
+        subject = self.quantity.subject
+        return subject.lone_symbol if isinstance(subject, Sum) else None
 
 
-@dataclass(frozen=True)
-class LetsGo:
-    """The first moment at which a normal force or a tension falls to zero."""
-
-    quantity: str
-    subject: str
+class Extreme(StrEnum):
+    MAX = auto()
+    MIN = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """A quantity of a subject: at t = 0, `when` something happens, or at its `extreme`."""
+    """A quantity: at t = 0, `when` something happens, or at its `extreme`."""
 
-    quantity: str
-    subject: Place | Sum | str
+    quantity: "Quantity"
     path: KeyPath
     name: str | None = None
     units: dict[Dimension | None, Unit] = field(default_factory=dict)  # readings of the key `unit`
-    when: Reaches | LetsGo | None = None
-    extreme: str | None = None
-    dimension: Dimension | None = None  # of an expression that is the subject
+    when: Reaches | None = None
+    extreme: Extreme | None = None
     radians: float = 1.0  # in one of its value: 2π if it counts cycles, as omega/(2*pi) does
+
+    @property
+    def kind(self) -> str:
+        return self.quantity.kind
+
+    @property
+    def subject(self) -> Any:
+        return self.quantity.subject
 
 
 class Number(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.analysis import SolveAgain, Work
 from mechsolve.analyses.catalogue import analyses_of, route_of
 from mechsolve.analyses.contents import make_document
 from mechsolve.analyses.page import Page
@@ -92,6 +92,8 @@ def solve(problem: Problem, earlier: Work[Any] | None = None) -> Solved:
         results = [own for analysis in analyses for own in analysis.run(work)]
     except Unchecked:
         return Solved(None, [], work.checks)
+    except SolveAgain as again:
+        return solve(again.problem)
     return Solved(work, results, work.checks)
 
 

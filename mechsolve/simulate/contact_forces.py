@@ -12,6 +12,7 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.freed_joints import upward
 from mechsolve.derive.measures import contact_force, link_tension
 from mechsolve.derive.sidedness import base
+from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.contacts import Hold, OneSided
 from mechsolve.model.joints import Rolling, Slider
 from mechsolve.model.mechanism import Body, Mechanism
@@ -83,22 +84,23 @@ def of_snapshots(mechanism: Mechanism, contacts: Sequence[OneSided]) -> Forces:
 
 
 def _reader(mechanism: Mechanism, contact: OneSided) -> Callable[[Any], list[float]]:
-    from mechsolve.simulate.partitioned import readings
+    from mechsolve.simulate.partitioned.readings import Readings
 
+    readings = Readings(mechanism)
     if isinstance(contact.subject, int):
-        tension = readings.constraint_force(contact.subject)
-        return lambda snapshot: [tension.size(snapshot)]
+        tension = readings.signal(readings.constraint_force(contact.subject)[0])
+        return lambda snapshot: [tension(snapshot)]
     body, word, sign = mechanism.bodies[contact.subject], "normal", 1
     if contact.hold is Hold.CORD:
         unwinds = isinstance(body.joint, Rolling)
         word, sign = ("friction", -upward(mechanism, body)) if unwinds else ("tension", 1)
-    force = readings.reading(mechanism, word, body.name, None)
+    force = readings.size(QUANTITIES[word](subject=body.name))
     if (edge := base(mechanism, body)) is None:
-        return lambda snapshot: [sign * force.size(snapshot)]
+        return lambda snapshot: [sign * force(snapshot)]
     first, second = (corner.at(mechanism.values) for corner in edge)
 
     def shares(snapshot: Any) -> list[float]:
-        normal, couple = force.size(snapshot), snapshot.couple(body.name)
+        normal, couple = force(snapshot), snapshot.couple(body.name)
         if couple is None:
             return [normal]
         push = snapshot.reactions[body.name] * cmath.rect(1, -snapshot.angle(body.name))

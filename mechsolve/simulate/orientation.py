@@ -21,6 +21,7 @@ from mechsolve.derive.orientation import (
     with_joint,
 )
 from mechsolve.derive.sidedness import slot_lets_go, with_holds
+from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.constraints import Cable, SlotConstraint
 from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faults import Fault
@@ -29,7 +30,6 @@ from mechsolve.model.forces import AppliedForce
 from mechsolve.model.joints import Guided, Path, Polar
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import typical_values
-from mechsolve.model.questions import Question
 
 if TYPE_CHECKING:
     from mechsolve.simulate.partitioned.snapshot import Snapshot
@@ -173,7 +173,7 @@ def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
         yield Engine(held(loaded)).start
     engine = Engine(loaded)
     yield engine.start
-    waits = any(isinstance(entry, Question) and entry.when for entry in mechanism.find or ())
+    waits = any(question.when for question in mechanism.questions)
     if mechanism.simulation:
         spans: Sequence[float] = [mechanism.simulation.duration * part for part in (0.01, 0.1, 1)]
     else:
@@ -183,15 +183,15 @@ def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
 
 
 def _sense(snapshot: "Snapshot", force: Open) -> int:
-    from mechsolve.simulate.partitioned import readings
+    from mechsolve.simulate.partitioned.readings import Indeterminate, Readings
 
-    mechanism = snapshot.model.mechanism
+    readings = Readings(snapshot.model.mechanism)
     try:
         if isinstance(force.subject, int):
-            size = readings.constraint_force(force.subject).size(snapshot)
+            size = readings.signal(readings.constraint_force(force.subject)[0])(snapshot)
         else:
-            size = readings.reading(mechanism, force.quantity, force.subject, None).size(snapshot)
-    except readings.Indeterminate:
+            size = readings.size(QUANTITIES[force.quantity](subject=force.subject))(snapshot)
+    except Indeterminate:
         return 0
     largest = max(
         abs(snapshot.response.forces).max(), *(abs(r or 0) for r in snapshot.reactions.values())

@@ -10,7 +10,6 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, Rim, choose, upper_side
 from mechsolve.model.forces import FORCES, AppliedForce, AppliedTorque, Drag, Force
 from mechsolve.model.mechanism import Body, Mechanism
-from mechsolve.model.questions import Question
 from mechsolve.model.shapes import Round
 from mechsolve.model.system import signs_of
 from mechsolve.spec.reader import FileReader
@@ -118,9 +117,9 @@ def _acted_on(force: Force) -> tuple[str, set[str]]:
 def _is_asked(mechanism: Mechanism, force: Force) -> bool:
     """Whether the file wants this force itself, or those that hold and move its supports."""
     find = mechanism.find or ()
-    questions = [entry for entry in find if isinstance(entry, Question)]
+    questions = mechanism.questions
     return (
         "reactions" in find
         or any(path[0] in ("drives", "reactions") for path in mechanism.answers)
-        or any(q.quantity in ("drive", "reaction") or q.subject == force.name for q in questions)
+        or any(q.kind in ("drive", "reaction") or q.subject == force.name for q in questions)
     )

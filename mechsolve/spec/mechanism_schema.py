@@ -1,9 +1,10 @@
 """The JSON Schema of a mechanism's own keys."""
 
+from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.constraints import CONSTRAINTS
 from mechsolve.model.forces import FORCES
 from mechsolve.model.joints import JOINTS, TrackRolling
-from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS
+from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS, Extreme
 from mechsolve.model.shapes import SHAPES, Particle
 from mechsolve.spec.schema import (
     TEXT,
@@ -29,7 +30,11 @@ def mechanism_keys() -> dict[str, Schema]:
     bodies = tagged("shape", {word: element_keys(kind) | more for word, kind in SHAPES.items()})
     marks = {key: element_keys(Particle)[key] for key in ("points", "label", "labels")}
     support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
-    values, question = named(VALUE), {"type": "object"}
+    values = named(VALUE)
+    options = {key: own for kind in QUANTITIES.values() for key, own in element_keys(kind).items()}
+    common = {"name": TEXT, "unit": TEXT, "when": {"type": "object"}}
+    common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
+    question = table(dict.fromkeys(QUANTITIES, VALUE) | options | common)
     sections = either(keyword([*SECTIONS, *LOOP_SECTIONS]), TEXT)
     return {
         "definitions": {"joint": tagged("type", joints)},

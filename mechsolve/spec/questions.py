@@ -9,27 +9,29 @@ from typing import Any
 from sympy import Symbol
 
 from mechsolve.algebra.rates import TIME
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.model.asked import QUANTITIES, Normal, Quantity, Tension, Value
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath
-from mechsolve.model.fields import GROUND, Slot, Varies, choose
+from mechsolve.model.fields import Slot, Varies, choose
 from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import (
     LOOP_SECTIONS,
     SECTIONS,
     Answer,
     Claim,
+    Extreme,
     Keyed,
-    LetsGo,
     Number,
     Question,
     Reaches,
+    Setting,
 )
 from mechsolve.spec.expressions import canonical, parse
 from mechsolve.spec.homogeneity import dimension_of
 from mechsolve.spec.meaning.dimensions import ASKED
 from mechsolve.spec.meaning.labels import Formula
-from mechsolve.spec.reader import FileReader
+from mechsolve.spec.reader import FileReader, keys_of
 from mechsolve.spec.scope import AlreadyReported
 from mechsolve.spec.settings import read_settings, with_speeds
 from mechsolve.spec.translate import to_sum
@@ -37,17 +39,8 @@ from mechsolve.spec.units import read_quantity
 
 THREE_FIGURES = 0.005  # the most by which rounding to three figures changes a number
 _FRACTION = re.compile(r"[-−\d\s]*(\d/\d|[¼½¾⅓⅔])")
-_OF_POINTS = ("velocity", "speed", "acceleration")
-_OF_BODIES = (
-    "angular_velocity",
-    "angular_acceleration",
-    "reaction",
-    "normal",
-    "friction",
-    "least_mu",
-)
-_EVENTS = {"lift_off": "normal", "slack": "tension"}
-_QUANTITIES = (*_OF_POINTS, *_OF_BODIES, "tension", "drive", "value", *_EVENTS)
+_EVENTS: dict[str, type[Quantity]] = {"lift_off": Normal, "slack": Tension}
+_COMMON_KEYS = ("name", "unit", "when", "extreme")
 _SECTION_WORDS = {word: word for word in SECTIONS} | {"linearisation": "linearization"}
 _LOOP_WORDS = {word: word for word in LOOP_SECTIONS} | {"instant-centers": "instant-centres"}
 
@@ -81,46 +74,54 @@ def _section(raw: object, has_loops: bool) -> str:
 def _question(
     reader: FileReader, raw: dict[str, Any], path: KeyPath, coordinates: list[Symbol]
 ) -> Question:
-    fields = reader.table(raw, path, [*_QUANTITIES, "name", "unit", "when", "extreme"])
-    asked = [key for key in fields if key in _QUANTITIES]
+    kinds = [*QUANTITIES, *_EVENTS]
+    options = [key for word in raw if word in QUANTITIES for key in keys_of(QUANTITIES[word])]
+    fields = reader.table(raw, path, [*kinds, *options, *_COMMON_KEYS])
+    asked = [key for key in fields if key in kinds]
     if len(asked) != 1:
-        raise Fault("a question asks for one quantity", "the choices are " + ", ".join(_QUANTITIES))
-    quantity, subject = asked[0], fields[asked[0]]
-    extras: dict[str, Any] = {}
-    if ("when" in fields) + ("extreme" in fields) + (quantity in _EVENTS) > 1:
+        raise Fault("a question asks for one quantity", "the choices are " + ", ".join(kinds))
+    kind, subject = asked[0], fields[asked[0]]
+    if ("when" in fields) + ("extreme" in fields) + (kind in _EVENTS) > 1:
         raise Fault("a question has one moment", "keep one of `when`, `extreme` and the event")
-    if quantity in _EVENTS:
-        fields["when"], quantity, subject = {quantity: subject}, "value", "t"
+    if kind in _EVENTS:
+        fields["when"], kind, subject = {kind: subject}, Value.kind, "t"
     units = reader.asked_units(str(fields["unit"])) if "unit" in fields else {}
-    if quantity in _OF_POINTS:
-        subject = reader.place(subject)
-    elif quantity in _OF_BODIES:
-        subject = _moving_body(reader, subject)
-    elif quantity == "value":
-        subject, extras = _value(reader, str(subject), units)
+    name, radians = reader.name(fields["name"]) if "name" in fields else None, 1.0
+    quantity: Quantity
+    if kind == Value.kind:
+        quantity, formula = _value(reader, str(subject), name, units)
+        units, radians = formula.units(units), formula.radians
     else:
-        subject = _named(reader, subject)
-    extras.setdefault("units", units)
+        given = {key: fields[key] for key in options if key in fields}
+        quantity = _quantity(reader, QUANTITIES[kind], subject, given, path)
+    extremes = {own.value: own for own in Extreme}
     return Question(
         quantity,
-        subject,
         path,
-        name=reader.name(fields["name"]) if "name" in fields else None,
+        name,
+        units,
         when=_moment(reader, fields["when"], path, coordinates) if "when" in fields else None,
-        extreme=choose(fields["extreme"], {"max": "max", "min": "min"})
-        if "extreme" in fields
-        else None,
-        **extras,
+        extreme=choose(fields["extreme"], extremes) if "extreme" in fields else None,
+        radians=radians,
     )
 
 
+def _quantity(
+    reader: FileReader, kind: type[Quantity], raw: object, options: dict[str, Any], path: KeyPath
+) -> Quantity:
+    subject = kind.read_subject(reader, raw)
+    if (quantity := reader.element(kind, options, path)) is None:
+        raise AlreadyReported("", "")
+    return quantity.model_copy(update={"subject": subject})
+
+
 def _value(
-    reader: FileReader, text: str, units: dict[Dimension | None, Unit]
-) -> tuple[Sum, dict[str, Any]]:
+    reader: FileReader, text: str, name: str | None, units: dict[Dimension | None, Unit]
+) -> tuple[Value, Formula]:
     """The formula, and how it is measured."""
     scope, node = reader.scope, parse(text)
     # A parameter that is asked for is itself the answer, but x/d or a/b needs its parts.
-    entries = [scope.entries.get(name) for name in node.names()]
+    entries = [scope.entries.get(own) for own in node.names()]
     alone = len(entries) == 1 and entries[0] is not None and entries[0].kind == "parameter"
     with scope.aside() if alone else nullcontext():
         scope.check_names(node, Varies.WITH_STATE, orders=2)
@@ -131,30 +132,17 @@ def _value(
         with suppress(Fault):  # names without units need not agree
             dimension = dimension_of(node, scope.inferred_dimension, False)
     formula = Formula(scope, node, dimension or wanted)
-    measure = {"dimension": dimension, "units": formula.units(units), "radians": formula.radians}
-    return to_sum(node), measure
+    return Value(subject=to_sum(node), inferred=dimension, name=name), formula
 
 
-def _moving_body(reader: FileReader, raw: object) -> str:
-    if (name := reader.body(raw)) == GROUND:
-        raise Fault("the ground does not move and has no joint", "ask about a body")
-    return name
-
-
-def _named(reader: FileReader, raw: object) -> str:
-    return str(raw) if str(raw) in reader.points else canonical(str(raw))
-
-
-def _moment(
-    reader: FileReader, raw: object, path: KeyPath, coordinates: list[Symbol]
-) -> Reaches | LetsGo:
+def _moment(reader: FileReader, raw: object, path: KeyPath, coordinates: list[Symbol]) -> Reaches:
     if not isinstance(raw, dict) or len(raw) != 1:
         hint = 'write when = { theta = "90 deg" }, { lift_off = "body" } or { slack = "cord" }'
         raise Fault("`when` holds one condition", hint)
     ((key, value),) = raw.items()
     if key in _EVENTS:
-        subject = _moving_body(reader, value) if key == "lift_off" else _named(reader, value)
-        return LetsGo(_EVENTS[key], subject)
+        force = _quantity(reader, _EVENTS[key], value, {}, path)
+        return Reaches(force, Setting(ZERO), falling=True)
     allowed = [*with_speeds(coordinates), TIME]
     varies = Varies.NEVER if key == "t" else Varies.WITH_STATE
     found = read_settings(
@@ -162,7 +150,8 @@ def _moment(
     )
     if not found:
         raise AlreadyReported("", "")
-    return Reaches(*found.popitem())
+    variable, setting = found.popitem()
+    return Reaches(Value(subject=Sum.of(variable)), setting)
 
 
 def read_answers(reader: FileReader, data: dict[str, Any]) -> dict[KeyPath, Keyed]:

@@ -104,6 +104,10 @@ class FileReader:
         meant = {m: raw[key] for key in tables for m in get_close_matches(key, keys or [], 1, 0.8)}
         return meant | {key: value for key, value in raw.items() if key not in unknown}
 
+    def reference(self, raw: object) -> str:
+        """The name of a body, an element or a coordinate that is declared elsewhere."""
+        return str(raw) if str(raw) in self.points else canonical(str(raw))
+
     def typical(self, value: Sum) -> float:
         return evaluate(value, typical_values(self.scope.parameters()))
 

@@ -5,20 +5,17 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import TIME, rate
+from mechsolve.algebra.rates import rate
 from mechsolve.algebra.sums import Sum, total
 from mechsolve.derive.conservation import Conserved, conserved_quantities
 from mechsolve.derive.derivation import Derivation, Methods, derive_both, finish
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Simulation
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.integrate import integrate
 from mechsolve.simulate.trajectory import Trajectory
-from mechsolve.verify.cases import answered
 from mechsolve.verify.checks import Check, vanishes
 from mechsolve.verify.energy import energy_checks
-from mechsolve.verify.findings import Finding
 from mechsolve.verify.friction import check_joint_friction
 from mechsolve.verify.gate import check_forms, compare_methods, sampler_for
 from mechsolve.verify.initial_rates import require_tree_rates
@@ -34,7 +31,6 @@ class Solution:
     start: dict[Symbol, float] | None = None  # every symbol at t = 0, if every contact holds
     trajectory: Trajectory | None = None  # the simulation, unless `stages` has it
     conserved: list[Conserved] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
     stages: Stages = field(default_factory=Stages)
     agreed: list[Check] = field(default_factory=list)  # the comparisons of the two methods
 
@@ -77,14 +73,10 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     conserved = conserved_quantities(derivation)
     if conserved:
         checks.append(_check_conserved(derivation, conserved))
-    findings = answered(derivation, run)
-    if mechanism.lengths_keep_sign and not run and _passes_on_the_way(derivation, findings):
-        return solve(replace(mechanism, lengths_keep_sign=False))
-    checks += [finding.check for finding in findings]
     if not all(check.passed for check in checks):
         return None, checks
     start, trajectory = None if stages.at_once else start, None if stages.simulation else run
-    return Solution(derivation, start, trajectory, conserved, findings, stages, agreed), checks
+    return Solution(derivation, start, trajectory, conserved, stages, agreed), checks
 
 
 def _motion(
@@ -120,19 +112,6 @@ def _length_changes_sign(run: Trajectory) -> bool:
         if lengths and (part.history(lengths) < 0).any():
             return True
     return False
-
-
-def _passes_on_the_way(derivation: Derivation, findings: list[Finding]) -> bool:
-    """Whether the ends of a spring pass each other before the last moment that is asked about."""
-    mechanism, lengths = derivation.mechanism, derivation.newton_euler.movement.assumed_positive
-    if not mechanism.has_numbers or not any(
-        length.has(mechanism.coordinates) for length in lengths
-    ):
-        return False
-    last = max((finding.moment.values[TIME] for finding in findings), default=0)
-    return last > 0 and _length_changes_sign(
-        integrate(Dynamics(derivation), Simulation(last, 1e-8))
-    )
 
 
 def _check_conserved(derivation: Derivation, conserved: list[Conserved]) -> Check:

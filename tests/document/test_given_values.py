@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support import mechanism_of, solution_of
+from support import answers_to, mechanism_of, solution_of
 
 from mechsolve.analyses.page import Page
 from mechsolve.analyses.statement import assumptions, givens
@@ -73,7 +73,7 @@ def test_a_given_value_that_is_not_the_one_used_is_stopped():
 
 def test_assumptions_are_stated_once():
     solution = solution_of(PULLED)
-    page, taken = TreePage(solution, [], 1, []), solution.findings[0].assumptions
+    page, taken = TreePage(solution, [], 1, []), answers_to(PULLED)[0].working.assumptions
     (contact,) = Writer().converted(assumptions.assumed(page, taken))
     signs = Writer().converted(assumptions.taken_signs(page, [taken[0].normal[0]]))
     assert signs == r"Here $P$ is taken to be positive, and $\beta$ to be acute."

@@ -4,7 +4,7 @@ from math import cos, sin, sqrt
 
 import pytest
 from pytest import approx
-from support import library_file, messages, outcome_of, results_of, solution_of
+from support import answers_to, library_file, messages, outcome_of, results_of
 
 CRATE = """
 gravity = "10 m/s^2"
@@ -67,19 +67,19 @@ def test_a_body_that_is_just_stopping_still_slides():
     ],
 )
 def test_a_force_that_depends_on_time_is_integrated_in_closed_form(push, travel):
-    (finding,) = solution_of(crate(push, '{ value = "x", when = { t = 2 } }')).findings
+    (found,) = answers_to(crate(push, '{ value = "x", when = { t = 2 } }'))
 
-    assert finding.uniform
-    assert finding.numbers == approx([travel])
+    assert found.working.uniform
+    assert found.numbers == approx([travel])
 
 
 def test_a_force_that_jumps_is_left_to_the_integrator():
     text = crate("10*step(t - 1)", '{ value = "t", when = { x = 2 } }')
 
-    (finding,) = solution_of(text).findings
+    (found,) = answers_to(text)
 
-    assert not finding.uniform
-    assert finding.numbers == approx([1 + sqrt(2)])
+    assert not found.working.uniform
+    assert found.numbers == approx([1 + sqrt(2)])
 
 
 def test_a_hoop_with_enough_friction_rolls():

@@ -27,7 +27,7 @@ duration = "1 s"
 
 
 def test_the_documented_joint_is_solved_and_rendered(monkeypatch):
-    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)
+    code, *_ = re.findall(r"```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(), re.S)
     names = {}
     exec(code, names)
     monkeypatch.setitem(JOINTS, "parallel", names["Parallel"])

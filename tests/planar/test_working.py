@@ -4,7 +4,7 @@ from math import cos, radians, sin
 
 import pytest
 from pytest import approx
-from support import library_file, messages, outcome_of, results_of, solution_of
+from support import answers_to, library_file, messages, outcome_of, results_of, solution_of
 
 from mechsolve.algebra.tidy import simplest
 from mechsolve.spec.expressions import parse
@@ -62,7 +62,7 @@ def test_a_bob_on_a_cord_is_cut_free_with_one_tension():
     angle = radians(30)
 
     assert [name.name for name in bob.reactions] == ["T_c"] and len(bob.balances) == 2
-    assert solution.findings[0].numbers[0] == approx(
+    assert answers_to(CRANE)[0].numbers[0] == approx(
         20 * 2 * 9.81 * cos(angle) / (20 + 2 * sin(angle) ** 2)
     )
 

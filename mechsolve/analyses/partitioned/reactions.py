@@ -15,10 +15,11 @@ from mechsolve.document import numbers
 from mechsolve.document.mathematics import Name
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
+from mechsolve.model import asked
 from mechsolve.model import dimensions as dim
 from mechsolve.model.forces import Contact
 from mechsolve.model.quantities import Unit
-from mechsolve.simulate.partitioned import readings
+from mechsolve.simulate.partitioned.readings import Readings
 from mechsolve.verify.steps import TOLERANCE, Domain
 
 _UNSIGNED = ("slot", "gear")  # the signs of their forces would need a diagram
@@ -95,15 +96,14 @@ def _noise(page: NumericPage, order: int) -> dict[Symbol, float]:
 def _drive(page: NumericPage, q: Symbol, effort: float | None) -> Drive:
     if effort is None:
         return Drive(page.name(q), None)
-    checked = readings.reading(page.mechanism, "drive", q.name, None)
-    number = with_prefix(cleaned(effort, 1e-10), page.unit(checked.dimension))
-    return Drive(
-        page.name(q), within(page, Name("Q"), number, checked.size(page.start), 1e-10).member(1)
-    )
+    drive = asked.Drive(subject=q.name)
+    checked = Readings(page.mechanism).size(drive)(page.start)
+    number = with_prefix(cleaned(effort, 1e-10), page.unit(drive.dimension(page.mechanism)))
+    return Drive(page.name(q), within(page, Name("Q"), number, checked, 1e-10).member(1))
 
 
 def _forces(page: NumericPage) -> Forces:
-    start, mechanism = page.start, page.mechanism
+    start, mechanism, readings = page.start, page.mechanism, Readings(page.mechanism)
     held = {name: force for name, force in start.reactions.items() if start.model.rows_of(name)}
     loops = [part for forces in start.constraint_forces for part in forces]
     largest = max((abs(f) for f in (*held.values(), *loops) if f is not None), default=0)
@@ -121,14 +121,14 @@ def _forces(page: NumericPage) -> Forces:
         return [step.member(1).without_unit() for step in steps]
 
     def reaction(name: str, force: complex) -> list[Step]:
-        checked = readings.reading(mechanism, "reaction", name, None).read(start)
+        checked = readings.read(asked.JointForce(subject=name), start)
         return cells([force.real, force.imag], checked)
 
     def of_constraint(index: int) -> list[Step] | None:
         parts = [part for part in start.constraint_forces[index] if part is not None]
         if len(parts) < len(start.constraint_forces[index]):
             return None
-        checked = readings.constraint_force(index).read(start)
+        checked = complex(*(readings.signal(f)(start) for f in readings.constraint_force(index)))
         if mechanism.constraints[index].kind in _UNSIGNED:
             return cells(list(map(abs, parts)), abs(checked))
         return cells(parts, checked)
@@ -159,4 +159,4 @@ def _wheel_loads(page: NumericPage) -> Iterator[tuple[str, float, complex]]:
             for wheel, load in zip(force.wheels, efforts, strict=True):
                 loads[wheel] += load
     for wheel, load in loads.items():
-        yield wheel, load, readings.reading(page.mechanism, "normal", wheel, None).read(page.start)
+        yield wheel, load, Readings(page.mechanism).read(asked.Normal(subject=wheel), page.start)

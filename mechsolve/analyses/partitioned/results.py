@@ -9,13 +9,14 @@ from mechsolve.algebra.rates import ddot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.results import mobility_results, state_results
+from mechsolve.model.asked import Drive, JointForce, Quantity
+from mechsolve.model.asked import Value as Expression
 from mechsolve.model.faults import Fault
 from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.size import is_numeric
 from mechsolve.simulate.partitioned import readings
-from mechsolve.simulate.partitioned.readings import Reading, reading
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.verify.partitioned.solution import NumericSolution
 from mechsolve.verify.results import Data, Indeterminate, Result, Scalar, Value, Vector
@@ -23,12 +24,13 @@ from mechsolve.verify.results import Data, Indeterminate, Result, Scalar, Value,
 _STATES = 12  # along the simulation, at which a formula for any state is tried
 
 
-def sampled(asked: Reading, states: Sequence[Snapshot], radians: float = 1.0) -> Value:
+def sampled(asked: Quantity, states: Sequence[Snapshot]) -> Value:
     """A number holds in the first state, and a formula must hold in all."""
-    values = []
+    mechanism = states[0].model.mechanism
+    values, system = [], readings.Readings(mechanism)
     for state in states:
         try:
-            values.append(asked.read(state))
+            values.append(system.read(asked, state))
         except readings.Indeterminate:
             if not values:
                 return Indeterminate()
@@ -37,10 +39,9 @@ def sampled(asked: Reading, states: Sequence[Snapshot], radians: float = 1.0) ->
     def part(of: Callable[[complex], float]) -> Scalar:
         pairs = zip(states, values, strict=False)
         return Scalar(
-            asked.dimension,
+            asked.dimension(mechanism),
             of(values[0]),
             values=states[0].values,
-            radians=radians,
             samples=[(state.values, of(value)) for state, value in pairs],
             noise=1e-6 * max(map(abs, values)) + 1e-9,
         )
@@ -64,15 +65,15 @@ def in_state(work: Work[Any], mechanism: Mechanism, states: list[Snapshot]) -> I
     check, names = work.check("equations of motion"), with_rates(mechanism.coordinates)
     yield from state_results("initial", mechanism, names, start.values, check)
     for name in map(ddot, mechanism.coordinates):
-        value = reading(mechanism, "value", Sum.of(name), mechanism.dimension_of(name))
+        value = Expression(subject=Sum.of(name))
         yield Result((name.name,), sampled(value, states), check, stored=False)
     check = work.check("reactions")
     for body in start.reactions:
-        force = sampled(reading(mechanism, "reaction", body, None), states)
+        force = sampled(JointForce(subject=body), states)
         yield Result(("reactions", body), force, check)
     yield Result(("drives",), Data({}), check)
     for q in mechanism.motion:
-        drive = sampled(reading(mechanism, "drive", q.name, None), states)
+        drive = sampled(Drive(subject=q.name), states)
         yield Result(("drives", q.name), drive, check)
     yield Result(("constraint_forces",), Data(list(map(list, start.constraint_forces))), check)
 

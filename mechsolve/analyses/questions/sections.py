@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from mechsolve.analyses.analysis import Analysis, P, S, Work
-from mechsolve.analyses.questions import results
+from mechsolve.analyses.analysis import Analysis, SolveAgain, Work
+from mechsolve.analyses.catalogue import route_of
+from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.document.pages import View
+from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question
-from mechsolve.render.old import Old
 from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:
-    from mechsolve.analyses.linkages.page import LinkagePage
-    from mechsolve.analyses.partitioned.page import NumericPage
-    from mechsolve.analyses.trees.page import TreePage
-    from mechsolve.verify.loops.solution import LinkageSolution
-    from mechsolve.verify.partitioned.solution import NumericSolution
-    from mechsolve.verify.solution import Solution
+    from mechsolve.analyses.questions.solver import Answer
 
 
-class Questions(Analysis[S, P]):
-    """The catalogue lists it with no question, and it makes a copy for each that is asked."""
+def answers_of(work: Work[Any]) -> list[Answer]:
+    """In the order of `find`."""
+    return work.found.get("answers", [])
+
+
+class Questions(Analysis[Any, MechanismPage]):
+    """The catalogue lists it with no question, and it makes a copy for each that is asked.
+
+    Its imports are late, so that a problem with no question does not pay for them.
+    """
 
     name = "question"
 
@@ -35,63 +41,58 @@ class Questions(Analysis[S, P]):
     def words(self) -> tuple[str, ...]:
         return ()
 
-    def asked_by(self, entry: str | Question) -> Analysis[S, P] | None:
+    def asked_by(self, entry: str | Question) -> Questions | None:
         return type(self)(entry) if isinstance(entry, Question) else None
 
-    def by_default(self, work: Work[S]) -> bool:
+    def by_default(self, work: Work[Any]) -> bool:
         return False
 
-    def finding(self, work: Work[Any]) -> Any:
-        return next(own for own in work.solution.findings if own.question is self.question)
+    def run(self, work: Work[Any]) -> Iterable[Result]:
+        mechanism = work.problem.system
+        assert isinstance(mechanism, Mechanism)
+        if not mechanism.questions:
+            return ()
+        from mechsolve.analyses.questions.results import results
+        from mechsolve.analyses.questions.routes import answered
+
+        answers = work.found["answers"] = answered(work.solution, mechanism.questions)
+        basis = answers[0].found.basis
+        if basis.mechanism.lengths_keep_sign and basis.needs_signed_lengths(answers):
+            signed = replace(mechanism, lengths_keep_sign=False)
+            raise SolveAgain(replace(work.problem, system=signed))
+        work.require(answer.check for answer in answers)
+        return results(answers, partial(route_of(work.problem.route).text, work.solution))
+
+    def up_to_own(self, work: Work[Any]) -> list[Answer]:
+        """Its answer, after the earlier ones."""
+        answers = answers_of(work)
+        return answers[: [answer.question is self.question for answer in answers].index(True) + 1]
+
+    def view(self, page: MechanismPage, work: Work[Any]) -> View:
+        from mechsolve.analyses.questions.view import view
+
+        return view(page, self.up_to_own(work))
+
+    def key(self, page: MechanismPage, work: Work[Any], view: Any) -> View | None:
+        from mechsolve.analyses.questions.view import key
+
+        return key(page, self.up_to_own(work))
 
 
-class OfTree(Questions["Solution", "TreePage"]):
-    def run(self, work: Work[Solution]) -> Iterable[Result]:
-        return results.of_tree(work)
-
-    def view(self, page: TreePage, work: Work[Solution]) -> View:
-        return Old(page, work, "sections/question", "sections.questions:view", self.finding(work))
-
-    def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
-        return Old(page, work, "old/tree-question", "sections.key:answer", self.finding(work))
-
-
-class OfLinkage(Questions["LinkageSolution", "LinkagePage"]):
-    def run(self, work: Work[LinkageSolution]) -> Iterable[Result]:
-        return results.of_linkage(work)
-
-    def needs(self, work: Work[LinkageSolution], chosen: Collection[str]) -> Sequence[str]:
-        analysis, finding = work.solution.analysis, self.finding(work)
-        linkage, question = analysis.linkage, finding.question
-        parts = [*finding.parts, *filter(None, [finding.trigger])]
+class OfLinkage(Questions):
+    def needs(self, work: Work[Any], chosen: Collection[str]) -> Sequence[str]:
+        analysis, found = work.solution.analysis, self.up_to_own(work)[-1].found
+        linkage, when = analysis.linkage, found.question.when
+        parts = list(found.parts)
+        if found.search and when and when.variable is None:
+            parts.append(found.search.sought)
         if any(part.has(analysis.forces) for part in parts):
             return ("newton-euler",)
-        moves_freely = linkage.independent and (question.when or question.extreme)
+        moves_freely = linkage.independent and found.search
         if moves_freely or any(part.has(linkage.accelerations) for part in parts):
             return ("acceleration",)
         return ("velocity",) if any(part.has(linkage.rates) for part in parts) else ("position",)
 
-    def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        return Old(page, work, "loops/question", "loops.solution:question_view", self.finding(work))
 
-    def key(self, page: LinkagePage, work: Work[LinkageSolution], view: Any) -> View | None:
-        return Old(page, work, "old/linkage-question", "old:facts", view)
-
-
-class InNumbers(Questions["NumericSolution", "NumericPage"]):
+class InNumbers(Questions):
     rests_on = ("equations",)
-
-    def run(self, work: Work[NumericSolution]) -> Iterable[Result]:
-        return results.in_numbers(work)
-
-    def view(self, page: NumericPage, work: Work[NumericSolution]) -> View:
-        return Old(
-            page,
-            work,
-            "partitioned/question",
-            "partitioned.solution:question_view",
-            self.finding(work),
-        )
-
-    def key(self, page: NumericPage, work: Work[NumericSolution], view: Any) -> View | None:
-        return Old(page, work, "old/numeric-question", "old:facts", view)

@@ -96,12 +96,12 @@ def unasked_supports(page: TreePage) -> list[Body]:
     """The moving supports, if nothing is said of the forces that move them."""
     if {"reactions", "lagrange"} & set(page.sections) or page.mechanism.has_loops:
         return []
-    questions = [entry for entry in page.mechanism.find or () if not isinstance(entry, str)]
+    questions = page.mechanism.questions
     return [
         body
         for body in page.mechanism.children(GROUND)
         if body.table == "supports"
-        and not any(q.quantity == "drive" or q.subject == body.name for q in questions)
+        and not any(q.kind == "drive" or q.subject == body.name for q in questions)
     ]
 
 

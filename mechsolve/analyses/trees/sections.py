@@ -24,7 +24,6 @@ from mechsolve.verify.results import Result
 from mechsolve.verify.solution import Solution
 
 WORKING = ("kinematics", "newton-euler", "equations", "lagrange")
-_OF_MOTION = ("velocity", "speed", "acceleration", "angular_velocity", "angular_acceleration")
 
 
 class Working(Analysis[Solution, TreePage]):
@@ -36,7 +35,7 @@ class Working(Analysis[Solution, TreePage]):
         if work.problem.asks(*WORKING) or self.name == "lagrange":
             return False
         kinematic = not work.solution.mechanism.independent and all(
-            isinstance(entry, Question) and entry.quantity in _OF_MOTION
+            isinstance(entry, Question) and entry.quantity.is_kinematic
             for entry in work.problem.find or ()
         )
         return self.name == "kinematics" or not kinematic

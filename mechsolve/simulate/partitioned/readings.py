@@ -1,34 +1,24 @@
-"""The quantities that a question may ask for, read from snapshots."""
+"""The motion and the forces that questions are made of, read from snapshots."""
 
-import cmath
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cached_property
+
+from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum, symbol
-from mechsolve.model import dimensions as dim
-from mechsolve.model.dimensions import Dimension
-from mechsolve.model.faces import Turn
-from mechsolve.model.faults import Fault, suggestion
+from mechsolve.algebra.vectors import Vec
+from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.model.asked.base import Quantity, components, size
+from mechsolve.model.faces import Load, Turn
+from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Place
-from mechsolve.model.forces import Connector, Contact, Torsion, Track
-from mechsolve.model.joints import Pin, Roller
+from mechsolve.model.forces import Contact, Force
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.shapes import Link
+from mechsolve.simulate.formulation import from_values
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
 from mechsolve.simulate.partitioned.snapshot import Snapshot
-
-
-class Reading(NamedTuple):
-    """A scalar, or a vector x + iy."""
-
-    read: Callable[[Snapshot], float | complex]
-    dimension: Dimension | None
-    is_force: bool = False  # of a joint or a constraint
-
-    def size(self, snapshot: Snapshot) -> float:
-        value = self.read(snapshot)
-        return abs(value) if isinstance(value, complex) else value
 
 
 class Indeterminate(Fault):
@@ -43,99 +33,117 @@ def _known(value: complex | None) -> complex:
     return value
 
 
-def reading(
-    mechanism: Mechanism, quantity: str, subject: Place | Sum | str, dimension: Dimension | None
-) -> Reading:
-    if isinstance(subject, Sum):
-        return Reading(lambda s: evaluate(subject, s.values), dimension)
-    if isinstance(subject, Place):
-        return {
-            "velocity": Reading(lambda s: s.velocity(subject), dim.SPEED),
-            "speed": Reading(lambda s: abs(s.velocity(subject)), dim.SPEED),
-            "acceleration": Reading(lambda s: s.acceleration(subject), dim.ACCELERATION),
-        }[quantity]
-    match quantity:
-        case "angular_velocity":
-            return Reading(lambda s: s.omega(subject), dim.RATE)
-        case "angular_acceleration":
-            return Reading(lambda s: s.alpha(subject), dim.RATE**2)
-        case "reaction":
-            return Reading(lambda s: _known(s.reactions[subject]), dim.FORCE, True)
-        case "tension":
-            return _tension(mechanism, subject)
-        case "drive":
-            return _drive(mechanism, subject)
-        case "least_mu":
-            if not isinstance(mechanism.bodies[subject].joint, Roller):
-                hint = "`least_mu` is for a body on a rolling joint"
-                raise Fault(f'"{subject}" does not roll', hint)
-            f, n = (_contact(mechanism, subject, word) for word in ("friction", "normal"))
-            return Reading(lambda s: abs(f.size(s) / n.size(s)), dim.NUMBER, True)
-    return _contact(mechanism, subject, quantity)
+class Readings:
+    """The `Mechanics` of the engine. Each formula is a symbol, which `values` reads."""
 
+    def __init__(self, mechanism: Mechanism) -> None:
+        self.mechanism = mechanism
+        self.forces: set[Symbol] = set()  # those of the joints and the constraints
+        self._names: dict[Hashable, Symbol] = {}
+        self._readers: dict[Symbol, Callable[[Snapshot], float]] = {}
 
-def wheel_load(mechanism: Mechanism, wheel: str) -> Reading | None:
-    """The normal force of the terrain."""
-    places = [
-        (index, force.wheels.index(wheel))
-        for index, force in enumerate(mechanism.forces)
-        if isinstance(force, Contact) and wheel in force.wheels
-    ]
-    return Reading(lambda s: sum(s.efforts[i][k] for i, k in places), dim.FORCE) if places else None
+    def values(self, snapshot: Snapshot, *formulae: Sum) -> dict[Symbol, float]:
+        """Of the state, and of what else these hold. Raises Indeterminate."""
+        names = (name for formula in formulae for name in formula.symbols if name in self._readers)
+        return snapshot.values | {name: self._readers[name](snapshot) for name in names}
 
+    def signal(self, formula: Sum) -> Callable[[Snapshot], float]:
+        if formula.lone_symbol in self._readers:
+            return self._readers[formula.lone_symbol]
+        function = from_values([formula])
+        return lambda snapshot: function(self.values(snapshot, formula))[0]
 
-def _contact(mechanism: Mechanism, name: str, quantity: str) -> Reading:
-    if quantity == "normal" and (load := wheel_load(mechanism, name)):
-        return load
-    body = mechanism.bodies[name]
-    if quantity == "friction" and getattr(body.joint, "friction", None):
-        return Reading(lambda s: _known(s.frictions.get(name, 0.0)).real, dim.FORCE, True)
-    reactions = body.joint.support(Turn(Sum.of(PARENT_ANGLE)), body.shape).reactions
-    stem = "N" if quantity == "normal" else "f"
-    direction = next((reaction.direction for reaction in reactions if reaction.stem == stem), None)
-    if direction is None:
-        hint = f'ask for the whole force with reaction = "{name}"'
-        raise Fault(f'the joint of "{name}" has no {quantity} force', hint)
+    def size(self, quantity: Quantity) -> Callable[[Snapshot], float]:
+        """The scalar, or the vector's length."""
+        return self.signal(size(quantity.formula(self)))
 
-    def component(snapshot: Snapshot) -> float:
-        along = direction.at(snapshot.values | {PARENT_ANGLE: snapshot.angle(body.parent)})
-        return (_known(snapshot.reactions[name]) / along).real
+    def read(self, quantity: Quantity, snapshot: Snapshot) -> float | complex:
+        parts = components(quantity.formula(self))
+        numbers = [evaluate(part, self.values(snapshot, part)) for part in parts]
+        return complex(*numbers) if numbers[1:] else numbers[0]
 
-    return Reading(component, dim.FORCE, True)
+    def _scalar(self, key: Hashable, read: Callable[[Snapshot], float]) -> Sum:
+        name = self._names.setdefault(key, symbol(f"_reading{len(self._names)}"))
+        self._readers[name] = read
+        return Sum.of(name)
 
+    def _vector(self, key: Hashable, read: Callable[[Snapshot], complex]) -> Vec:
+        x = self._scalar((key, "x"), lambda snapshot: read(snapshot).real)
+        y = self._scalar((key, "y"), lambda snapshot: read(snapshot).imag)
+        return Vec.in_frame((x, y))
 
-def constraint_force(index: int) -> Reading:
-    def force(snapshot: Snapshot) -> float | complex:
-        first, *second = map(_known, snapshot.constraint_forces[index])
-        return first + 1j * second[0] if second else first
+    def _force(self, key: Hashable, read: Callable[[Snapshot], float | None]) -> Sum:
+        force = self._scalar(key, lambda snapshot: _known(read(snapshot)).real)
+        self.forces |= force.symbols
+        return force
 
-    return Reading(force, dim.FORCE, True)
+    # Motion.
 
+    def position(self, place: Place) -> Vec:
+        return self._vector(("position", place), lambda s: s.position(place))
 
-def _tension(mechanism: Mechanism, name: str) -> Reading:
-    forces = {f.name: i for i, f in enumerate(mechanism.forces) if f.name}
-    constraints = {c.name: i for i, c in enumerate(mechanism.constraints) if c.name}
-    if name in constraints:
-        return constraint_force(constraints[name])
-    if name in forces and isinstance(force := mechanism.forces[forces[name]], Connector | Track):
-        return Reading(lambda s: max(s.efforts[forces[name]]), dim.FORCE)
-    if name in forces and isinstance(force, Torsion):
-        return Reading(lambda s: s.efforts[forces[name]][0], dim.TORQUE)
-    body = mechanism.bodies.get(name)
-    pinned = body and isinstance(body.joint, Pin) and not any(body.shape.point(body.joint.at))
-    if body and pinned and isinstance(body.shape, Link):
-        return Reading(
-            lambda s: (_known(s.reactions[name]) * cmath.rect(-1, -s.angle(name))).real,
-            dim.FORCE,
-            True,
-        )
-    hint = "give the cable or spring a `name`, or name a pendulum"
-    raise Fault(
-        f'nothing named "{name}" has a tension', suggestion(name, [*forces, *constraints], hint)
-    )
+    def velocity(self, place: Place) -> Vec:
+        return self._vector(("velocity", place), lambda s: s.velocity(place))
 
+    def acceleration(self, place: Place) -> Vec:
+        return self._vector(("acceleration", place), lambda s: s.acceleration(place))
 
-def _drive(mechanism: Mechanism, name: str) -> Reading:
-    if (q := symbol(name)) not in mechanism.motion:
-        raise Fault(f'"{name}" is not a prescribed coordinate', "a drive is what [motion] takes")
-    return Reading(lambda s: _known(s.drives[q]), dim.ENERGY / mechanism.coordinates[q])
+    def angle(self, body: str) -> Sum:
+        return self._scalar(("angle", body), lambda s: s.angle(body))
+
+    def omega(self, body: str) -> Sum:
+        return self._scalar(("omega", body), lambda s: s.omega(body))
+
+    def alpha(self, body: str) -> Sum:
+        return self._scalar(("alpha", body), lambda s: s.alpha(body))
+
+    # Forces.
+
+    def joint_force(self, body: str) -> Vec:
+        force = self._vector(("joint", body), lambda s: _known(s.reactions[body]))
+        self.forces |= force.x.symbols | force.y.symbols
+        return force
+
+    def contact_force(self, body: str, stem: str) -> Sum | None:
+        own, key = self.mechanism.bodies[body], (stem, body)
+        wheels = [
+            (index, force.wheels.index(body))
+            for index, force in enumerate(self.mechanism.forces)
+            if isinstance(force, Contact) and body in force.wheels
+        ]
+        if stem == "N" and wheels:
+            return self._scalar(key, lambda s: sum(s.efforts[i][k] for i, k in wheels))
+        if stem == "f" and getattr(own.joint, "friction", None):
+            return self._force(key, lambda s: s.frictions.get(body, 0.0))
+        reactions = own.joint.support(Turn(Sum.of(PARENT_ANGLE)), own.shape).reactions
+        direction = next((r.direction for r in reactions if r.stem == stem), None)
+        if direction is None:
+            return None
+
+        def component(snapshot: Snapshot) -> float:
+            along = direction.at(snapshot.values | {PARENT_ANGLE: snapshot.angle(own.parent)})
+            return (_known(snapshot.reactions[body]) / along).real
+
+        return self._force(key, component)
+
+    def constraint_force(self, index: int) -> list[Sum]:
+        def tie(k: int) -> Sum:
+            return self._force(("constraint", index, k), lambda s: s.constraint_forces[index][k])
+
+        return list(map(tie, range(len(self.mechanism.constraints[index].ties))))
+
+    def drive(self, q: Symbol) -> Sum:
+        return self._force(("drive", q), lambda s: s.drives[q])
+
+    @cached_property
+    def _movement(self) -> Movement:
+        return Movement(replace(self.mechanism, lengths_keep_sign=False))
+
+    def loads(self, force: Force) -> list[Load]:
+        """In the joints' coordinates. A terrain and a track refuse."""
+        return force.loads(self._movement)
+
+    def effort(self, force: Force) -> Sum:
+        """Of a track, in its tightest span."""
+        index = self.mechanism.forces.index(force)
+        return self._scalar(("effort", index), lambda s: max(s.efforts[index]))

@@ -139,6 +139,11 @@ def _find(reader: FileReader, data: dict[str, Any], words: Sequence[str]) -> tup
     found = []
     for index, raw in enumerate(data["find"] if isinstance(data["find"], list) else [data["find"]]):
         with reader.at("find", index):
+            if isinstance(raw, dict):
+                raise Fault(
+                    "a question for one quantity is for planar mechanisms, and this is an arm",
+                    "list the section that works it out: " + ", ".join(words),
+                )
             found.append(choose(raw, choices))
     return tuple(dict.fromkeys(found))
 

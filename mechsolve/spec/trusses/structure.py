@@ -28,7 +28,11 @@ def read_structure(source: Source) -> tuple[Structure, list[Diagnostic]]:
 
 
 def _read(reader: FileReader, source: Source) -> tuple[Structure, list[Diagnostic]]:
-    data = reader.table(source.data, (), _KEYS)
+    data = reader.table(source.data, (), [*_KEYS, "find"])
+    if data.pop("find", None) is not None:
+        message = "a truss does not move, so it has no questions or sections to `find`"
+        hint = "ask for a force, a stress or a displacement in [measures]"
+        reader.faults.append(Fault(message, hint, ("find",)))
     title, statement = common.read_prose(reader, data)
     common.declare_names(reader, data, _KEYS, [])
     parts = Parts(reader, data)

@@ -16,7 +16,7 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.linkage import Linkage, as_linkage
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.quantities import typical_values
-from mechsolve.model.questions import Question, Setting, Simulation
+from mechsolve.model.questions import Setting, Simulation
 from mechsolve.simulate.integrate import integrate
 from mechsolve.simulate.loops.centres import Centres
 from mechsolve.simulate.loops.formulation import LinkageDynamics, LinkageTrajectory
@@ -27,7 +27,6 @@ from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check
 from mechsolve.verify.initial_rates import require_rates
 from mechsolve.verify.loops import geometry, numeric
-from mechsolve.verify.loops.findings import Examiner, Finding
 from mechsolve.verify.loops.gate import check_equivalent, check_reduction, compare_on
 from mechsolve.verify.loops.manifold import Manifold
 from mechsolve.verify.meshing import require_mesh
@@ -64,7 +63,6 @@ class LinkageSolution:
     simulation: LinkageTrajectory | None = None
     cycle: LinkageTrajectory | None = None  # one turn of a crank that is driven steadily
     limits: tuple[float, float] | None = None  # of a single input that is not a crank
-    findings: list[Finding] = field(default_factory=list)
     stages: Stages = field(default_factory=Stages)
 
 
@@ -89,11 +87,7 @@ def solve(mechanism: Mechanism) -> tuple[LinkageSolution | None, list[Check]]:
         moved = solution.simulation or solution.cycle
         if mechanism.lengths_keep_sign and moved and _length_changes_sign(moved):
             return solve(replace(mechanism, lengths_keep_sign=False))
-    solution = _asked(solution, checks)
-    lengths = analysis.tree.newton_euler.movement.assumed_positive
-    moments = [finding.instant.values for finding in solution.findings]
-    if mechanism.lengths_keep_sign and any(evaluate(s, at) < 0 for s in lengths for at in moments):
-        return solve(replace(mechanism, lengths_keep_sign=False))
+    _refuse_conserved(analysis.linkage)
     return solution if all(check.passed for check in checks) else None, checks
 
 
@@ -247,7 +241,7 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
 
 
 def _wants_cycle(linkage: Linkage) -> bool:
-    later = (e.when or e.extreme for e in linkage.find or () if isinstance(e, Question))
+    later = (question.when or question.extreme for question in linkage.questions)
     asked = {"cycle", "partitioning"}.intersection(
         e for e in linkage.find or () if isinstance(e, str)
     )
@@ -281,16 +275,10 @@ def _length_changes_sign(passage: LinkageTrajectory) -> bool:
     return bool(lengths) and bool((passage.history(lengths) < 0).any())
 
 
-def _asked(solution: LinkageSolution, checks: list[Check]) -> LinkageSolution:
-    linkage = solution.analysis.linkage
+def _refuse_conserved(linkage: Linkage) -> None:
     asked = linkage.find or ()
     if "conserved" in asked:
         message = 'the section "conserved" is not worked out for closed loops'
         raise Fault(
             message, 'remove it; "simulation" comes nearest', ("find", asked.index("conserved"))
         )
-    moved = solution.simulation or solution.stages.simulation or solution.cycle
-    examiner = Examiner(solution.engine, solution.solver, solution.start, moved, solution.stated)
-    findings = [examiner.answer(question) for question in asked if isinstance(question, Question)]
-    checks += [finding.check for finding in findings]
-    return replace(solution, findings=findings)

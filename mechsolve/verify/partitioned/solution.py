@@ -9,14 +9,13 @@ from mechsolve.algebra.rates import dot
 from mechsolve.model.faults import Fault
 from mechsolve.model.forces import Contact
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Question
+from mechsolve.simulate.integrate import second_run
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 from mechsolve.simulate.partitioned.statics import with_preloads
 from mechsolve.verify.checks import Check
 from mechsolve.verify.initial_rates import require_rates
 from mechsolve.verify.partitioned.checks import run_checks
-from mechsolve.verify.partitioned.findings import Examiner, Finding
 from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
 from mechsolve.verify.partitioned.virtual_power import Referee
 from mechsolve.verify.stages import Stages, starts_as_given
@@ -28,7 +27,7 @@ INSTANTS = 12  # of a simulation, at which the second route is taken
 class NumericSolution:
     engine: Engine
     run: PartitionedTrajectory | None
-    findings: list[Finding]
+    second_run: PartitionedTrajectory | None  # at another tolerance
     stages: Stages
     compared: int  # the number of states that the second route took
     doubt: float  # by what share of their peaks two integrations' final states differ
@@ -68,17 +67,14 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
         # Unevenly spaced, so that a periodic motion is not always met in one pose.
         shares = np.arange(1, INSTANTS + 1) * 0.6180339887 % 1
         states += [run.at(float(share) * run.duration) for share in shares]
-    examiner = Examiner(engine, whole)
-    findings = [examiner.answer(entry) for entry in find if isinstance(entry, Question)]
-    states += [finding.snapshot for finding in findings if finding.check]
     checks = Referee(engine).checks(states) + (run_checks(whole) if whole else []) + later_checks
-    checks += [finding.check for finding in findings if finding.check]
     if not all(check.passed for check in checks):
         return None, checks
     if stages.simulation:
         run = None
-    doubt = _doubt(engine, run, examiner.rival(run)) if run else 0.0
-    return NumericSolution(engine, run, findings, stages, len(states), doubt), checks
+    second = second_run(run) if run else None
+    doubt = _doubt(engine, run, second) if run and second else 0.0
+    return NumericSolution(engine, run, second, stages, len(states), doubt), checks
 
 
 def peaks(engine: Engine, run: PartitionedTrajectory) -> dict[Symbol, float]:

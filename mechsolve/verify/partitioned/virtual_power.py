@@ -16,6 +16,7 @@ from mechsolve.algebra.functions import Sign, Step
 from mechsolve.algebra.numeric import UNDEFINED, compile_sums, evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot, rate
 from mechsolve.algebra.sums import Sum, inside, sort_key
+from mechsolve.model.asked import Normal
 from mechsolve.model.constraints import Gear
 from mechsolve.model.faces import Turn
 from mechsolve.model.fields import Place
@@ -23,7 +24,7 @@ from mechsolve.model.forces import Contact, NumericForce, Track
 from mechsolve.numerics.partitioning.system import Array
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
-from mechsolve.simulate.partitioned.readings import reading
+from mechsolve.simulate.partitioned.readings import Readings
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.verify.checks import Check, close, failed
 from mechsolve.verify.moments import RoughContact, check_coulomb
@@ -240,7 +241,7 @@ class Referee:
     def _contacts(self, snapshot: Snapshot) -> Iterator[RoughContact]:
         for name, force in snapshot.frictions.items():
             joint, slip = self.engine.model.rough[name], self._slip(name)
-            normal = abs(reading(self.mechanism, "normal", name, None).size(snapshot))
+            normal = abs(Readings(self.mechanism).size(Normal(subject=name))(snapshot))
             limits = (self.wheels.number(mu) * normal for mu in (joint.friction, joint.holding))
             gain = rate(slip, self.mechanism.coordinates)
             yield RoughContact(

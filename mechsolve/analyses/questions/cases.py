@@ -14,70 +14,67 @@ from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import QUARTER
+from mechsolve.analyses.questions.on_trees import TreeBasis
+from mechsolve.analyses.questions.solver import Answer, QuestionSolver
 from mechsolve.derive.derivation import Derivation, FrictionContact
 from mechsolve.derive.instants import Moment, start_signs, start_state
+from mechsolve.model.asked import Friction, Value
 from mechsolve.model.assumptions import Assumption, Condition, conditions
 from mechsolve.model.faults import Fault
-from mechsolve.model.questions import Question, Reaches
+from mechsolve.model.questions import Question
 from mechsolve.model.trials import trial_values
-from mechsolve.simulate.trajectory import Trajectory
-from mechsolve.verify.findings import Examiner, Finding
 
 # Of the trials that fit one case at the start: how many are followed in time, and how many of
 # those that reach the moment are compared.
 MOST_RUNS, MOST_COMPARED = 60, 12
-_FORCES = ("friction", "normal", "reaction", "tension", "drive", "least_mu")
 
 
-def answered(derivation: Derivation, trajectory: Trajectory | None) -> list[Finding]:
-    mechanism = derivation.mechanism
-    questions = [q for q in mechanism.find or () if isinstance(q, Question)]
-    if mechanism.has_numbers or not questions:
-        examiner = Examiner(derivation, mechanism.values, trajectory)
-        return [examiner.answer(question) for question in questions]
+def in_symbols(derivation: Derivation, questions: Sequence[Question]) -> list[Answer]:
     faults: list[Fault] = []
     for group in _by_case(derivation, questions, faults):
-        tried: list[list[Finding]] = []
-        for examiner in islice(group, MOST_RUNS):
+        tried: list[list[Answer]] = []
+        for basis in islice(group, MOST_RUNS):
             try:
-                tried.append(_answers(examiner, questions))
+                tried.append(_answers(basis, questions))
             except Fault as fault:
                 faults.append(fault)
                 continue
-            if len(tried) == MOST_COMPARED or not any(
-                any(finding.departures) for finding in tried[-1]
-            ):
+            if len(tried) == MOST_COMPARED or not any(map(any, _departures(tried[-1]))):
                 break
         if tried:
-            return min(tried, key=lambda findings: [finding.departures for finding in findings])
+            return min(tried, key=_departures)
     hint = "give the sizes values, or check the differences between them"
     raise faults[0] if faults else Fault("no values of the symbols make every size positive", hint)
 
 
+def _departures(answers: Sequence[Answer]) -> list[tuple[bool, ...]]:
+    return [answer.working.departures for answer in answers if answer.working]
+
+
 def _by_case(
     derivation: Derivation, questions: Sequence[Question], faults: list[Fault]
-) -> Iterator[Iterator[Examiner]]:
+) -> Iterator[Iterator[TreeBasis]]:
     """Trial values, grouped by how the contacts behave at the start; the wanted case first."""
     signs = start_signs(derivation)
     smooth = Moment(derivation, start_state(derivation), {}, (), {}, signs)
     solved = smooth.solved([Sum.of(contact.force) for contact in derivation.friction_contacts])
     wishes = [_wish(contact, smooth, solved, questions) for contact in derivation.friction_contacts]
-    others: dict[tuple[int, ...], list[Examiner]] = {}
+    others: dict[tuple[int, ...], list[TreeBasis]] = {}
 
-    def wanted() -> Iterator[Examiner]:
+    def wanted() -> Iterator[TreeBasis]:
         for values in trial_values(derivation.mechanism):
-            examiner = Examiner(derivation, values, None)
+            basis = TreeBasis(derivation, values, None)
             try:
-                start = examiner.start
+                start = basis.by_hand.start
             except Fault as fault:
                 faults.append(fault)
                 continue
             ranks = [modes.index(own) for (modes, _), own in zip(wishes, start.modes, strict=True)]
             lifted = [side != own for (_, side), own in zip(wishes, start.pressed, strict=True)]
             if any(ranks) or any(lifted):
-                others.setdefault((*ranks, *lifted), []).append(examiner)
+                others.setdefault((*ranks, *lifted), []).append(basis)
             else:
-                yield examiner
+                yield basis
 
     yield wanted()
     for rank in sorted(others):
@@ -101,7 +98,7 @@ def _wish(
     goals = (
         contact.speed.diff(dot(when.variable)) * (when.setting.value - start)
         for when in (question.when for question in questions)
-        if isinstance(when, Reaches) and when.variable in mechanism.independent
+        if when and when.variable in mechanism.independent
         for start in [mechanism.initial_value(when.variable)]
     )
     # Where a pull works against a weight, it is the pull that moves the body.
@@ -109,14 +106,18 @@ def _wish(
     hints = [speed] if speed else [gain, *goals, pull]
     sense = next(filter(None, map(signs.of, hints)), 1)
     # Sliding friction is no question. Asked for with nothing of the motion, it holds the body.
-    holds = all(q.quantity in _FORCES and not (q.when or q.extreme) for q in questions) and any(
-        q.quantity == "friction" and q.subject == contact.body for q in questions
+    moves = any(
+        q.quantity.is_kinematic or isinstance(q.quantity, Value) or q.when or q.extreme
+        for q in questions
+    )
+    holds = not moves and any(
+        isinstance(q.quantity, Friction) and q.subject == contact.body for q in questions
     )
     return ((0, sense, -sense) if holds and not speed else (sense, -sense, 0)), side
 
 
-def _answers(examiner: Examiner, questions: Sequence[Question]) -> list[Finding]:
-    start = examiner.start
+def _answers(basis: TreeBasis, questions: Sequence[Question]) -> list[Answer]:
+    start = basis.by_hand.start
     shared = [_contact(start, index) for index in range(len(start.modes))]
     solved = start.solved()
     # A body that starts from rest gains speed the way that it slides.
@@ -125,10 +126,16 @@ def _answers(examiner: Examiner, questions: Sequence[Question]) -> list[Finding]
         for contact, mode in zip(start.derivation.friction_contacts, start.modes, strict=True)
         if mode and not start.put_in(contact.speed)
     ]
-    examiner.assume([*gains, *(c.excess for own in shared for c in own.conditions)])
-    findings = [examiner.answer(question) for question in questions]
-    taken = _symbols_taken(examiner.derivation, start.signs)
-    return [replace(f, assumptions=(*taken, *shared, *f.assumptions)) for f in findings]
+    basis.assume([*gains, *(c.excess for own in shared for c in own.conditions)])
+    answers = list(map(QuestionSolver(basis).answer, questions))
+    common = (*_symbols_taken(basis.derivation, start.signs), *shared)
+
+    def assuming(answer: Answer) -> Answer:
+        assert answer.working
+        assumptions = (*common, *answer.working.assumptions)
+        return replace(answer, working=replace(answer.working, assumptions=assumptions))
+
+    return list(map(assuming, answers))
 
 
 def _contact(start: Moment, index: int) -> Assumption:

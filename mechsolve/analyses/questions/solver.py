@@ -1,0 +1,162 @@
+"""Answers a question on any route, and confirms the answer by a second opinion."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.signs import has_value
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.vectors import Vec
+from mechsolve.analyses.questions.basis import Basis, Values
+from mechsolve.analyses.questions.moments import Search
+from mechsolve.model.asked.base import components, size
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faults import Fault, located
+from mechsolve.model.quantities import Unit
+from mechsolve.model.questions import Question
+from mechsolve.simulate.trajectory import Trajectory
+from mechsolve.verify.checks import Check, close, failed, worst
+
+if TYPE_CHECKING:
+    from mechsolve.analyses.questions.by_hand import Working
+
+_SAMPLES = 40  # of the way to a moment, for the size that a quantity has there
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """A question's quantity, and its moment."""
+
+    basis: Basis
+    question: Question
+    formula: Sum | Vec  # in any state; of a vector at its extreme, the length
+    dimension: Dimension | None
+    search: Search | None  # None at the start
+    run: Trajectory | None
+    time: float
+    instant: Any
+    values: Values
+
+    @property
+    def parts(self) -> tuple[Sum, ...]:
+        return components(self.formula)
+
+    def peak(self, formula: Sum) -> float:
+        """Its greatest size on the way to the moment; for an extreme, over the whole motion."""
+        if self.run is None:
+            return 0.0
+        signal, sizes = self.basis.signal(self.run, formula), [0.0]
+        count = None if self.question.extreme else self.run.times.searchsorted(self.time) + 1
+        way = self.run.instants[:count]
+        for instant in way[:: 1 + len(way) // _SAMPLES]:
+            with suppress(*UNDEFINED):
+                sizes.append(abs(signal(instant)))
+        return max(sizes)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    found: Found
+    numbers: tuple[float, ...]  # the scalar, or x and y
+    scale: float  # against which their rounding is judged
+    unit: Unit | None  # the one that the question asks for
+    working: "Working | None"
+    check: Check
+
+    @property
+    def question(self) -> Question:
+        return self.found.question
+
+
+class QuestionSolver:
+    def __init__(self, basis: Basis) -> None:
+        self.basis = basis
+
+    def number(self, question: Question) -> float | complex:
+        """Quickly, as a search for an unknown needs it: with no working and no check."""
+        with located(question.path):
+            found = self._found(question)
+            numbers = _numbers(found.parts, found.values)
+        return complex(*numbers) if numbers[1:] else numbers[0]
+
+    def answer(self, question: Question) -> Answer:
+        with located(question.path):
+            found = self._found(question)
+            _numbers(found.parts, found.values)
+            working = self.basis.working(found)
+            formulae = working.formulae if working else found.parts
+            values = working.moment.values if working else found.values
+            sizes = [self.basis.size(part, found.dimension, found.instant) for part in found.parts]
+            sizes += [abs(evaluate(term, values)) for formula in formulae for term in formula]
+            peak = max(map(found.peak, found.parts))
+            scale = max(self._least_scale(found), peak / 100, *sizes)
+            noise = 1e-9 * max(scale, peak)
+            numbers = tuple(0.0 if abs(x) < noise else x for x in _numbers(formulae, values))
+            check = self._check(found, numbers, scale, working)
+            return Answer(found, numbers, scale, _asked_unit(found), working, check)
+
+    def _found(self, question: Question) -> Found:
+        basis = self.basis
+        formula = question.quantity.formula(basis.system)
+        formula = size(formula) if question.extreme else formula
+        search = Search(basis, question) if question.when or question.extreme else None
+        formulae = [*components(formula), search.sought] if search else components(formula)
+        if refusal := basis.refusal(question, formulae):
+            raise refusal
+        run, time, instant = None, 0.0, basis.start
+        if search:
+            run, time = search.locate()
+            instant = search.instant(run, time)
+        dimension, values = (
+            question.quantity.dimension(basis.mechanism),
+            basis.values(instant, *formulae),
+        )
+        return Found(basis, question, formula, dimension, search, run, time, instant, values)
+
+    def _least_scale(self, found: Found) -> float:
+        bodies = self.basis.mechanism.bodies.values()
+        mass = sum(evaluate(body.shape.mass, found.values) for body in bodies)
+        usual = found.run.dynamics.scale.state if found.run else 1.0
+        return 1e-3 * usual * (min(1, mass or 1) if found.dimension and found.dimension.mass else 1)
+
+    def _check(
+        self, found: Found, numbers: tuple[float, ...], scale: float, working: "Working | None"
+    ) -> Check:
+        basis, question, search = self.basis, found.question, found.search
+        label = f"question {question.name or int(question.path[-1]) + 1}"
+        checks, theirs = basis.checks(found), None
+        if search and found.run:
+            if not (check := search.check(label, found.run, found.time)).passed:
+                return check
+            second = basis.second_run(found.run)
+            if (time := search.time_in(second)) is None:
+                return failed(label, "the second integration never reaches that moment")
+            theirs = search.instant(second, time)
+        again = question.quantity.second_opinion(basis.observed(theirs))
+        if question.extreme and isinstance(again, complex):
+            again = abs(again)
+        errors = [abs(complex(*numbers) - again)]
+        if working:
+            # The accelerations are printed on the way, so their formulae must hold there too.
+            errors += [error * scale for error in working.errors]
+        allowed = scale * basis.agreement[search is not None]
+        checks.append(close(label, worst(errors), allowed, "the two routes differ"))
+        return next((check for check in checks if not check.passed), checks[-1])
+
+
+def _numbers(formulae: tuple[Sum, ...], values: Values) -> list[float]:
+    if not all(has_value(formula, values) for formula in formulae):
+        hint = "it divides by a force or a speed that is zero there; ask at another moment"
+        raise Fault("with these values, what is asked for is undefined", hint)
+    return [evaluate(formula, values) for formula in formulae]
+
+
+def _asked_unit(found: Found) -> Unit | None:
+    units, dimension = found.question.units, found.dimension
+    if not units:
+        return None
+    if dimension is not None and dimension not in units:
+        unit = next(iter(units.values())).text
+        raise Fault(f"the answer is {dimension}, which is not measured in {unit}", "change `unit`")
+    return units.get(dimension) or next(iter(units.values()))
