@@ -216,7 +216,11 @@ def route(request, monkeypatch):
     ("law", "stable"), [("50*x^3", True), ("-50*x^3", False), ("50*x^2", False)]
 )
 def test_with_no_stiffness_the_next_term_decides(route, law, stable):
-    assert published(block([("force", f'value = "-({law})"')]))["stable"] is stable
+    results = published(
+        block([("force", f'value = "-({law})"')]).replace('gravity = "g"', "gravity = 0")
+    )
+
+    assert results["stable"] is stable and results["natural_frequencies"] == []
 
 
 def test_the_next_term_decides_in_symbols():

@@ -188,7 +188,9 @@ def _newton(statics: Statics, here: Trial) -> Trial | None:
     scales, exact = statics.scales, statics.precision < 1e-12
     # Only formulae can be followed over any distance at once.
     limited = _turns(statics) | (not exact)
-    last = np.inf
+    last, stiffest = np.inf, abs(here.stiffness * np.outer(scales, scales)).max()
+    if stiffest <= statics.precision * here.size and here.balanced:
+        return here  # a neutral position, from which steps would follow only rounding
     for _ in range(200 if exact else 60):
         scaled = here.stiffness * np.outer(scales, scales)
         step, _, rank, _ = np.linalg.lstsq(scaled, -here.force * scales, rcond=statics.precision)

@@ -258,7 +258,7 @@ def test_passing_a_limit_draws_a_warning():
         ),
         (SLIDE + '[efforts]\nx = "-2*x - 3*sign(x_dot)"\n[linearize]', "jumps at the equilibrium"),
         (
-            DOUBLE + '[motion]\ntheta = "2*t"\n[efforts]\nphi = "-exp(theta)*phi"\n[linearize]',
+            DOUBLE + '[motion]\ntheta = "2*t"\n[efforts]\nphi = "-2*theta*phi"\n[linearize]',
             "change with theta",
         ),
         (SLIDE + "[motion]\nx_dot = 2", "a steady rate is x ="),

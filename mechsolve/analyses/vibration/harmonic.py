@@ -14,7 +14,7 @@ from mechsolve.algebra.tidy import compact
 from mechsolve.analyses.mechanism_page import MechanismPage, Noun
 from mechsolve.analyses.statement.assumptions import taken_signs
 from mechsolve.analyses.vibration.context import SECTION, Context
-from mechsolve.analyses.vibration.plots import response_plot
+from mechsolve.analyses.vibration.plots import MOST_CURVES, response_plot
 from mechsolve.derive import closed_forms
 from mechsolve.derive.harmonic import SWEEP, Excitation
 from mechsolve.derive.stability import Basis
@@ -31,6 +31,8 @@ from mechsolve.model.quantities import Unit
 from mechsolve.simulate.isolator import Transmitted
 from mechsolve.simulate.response import Regime, Response
 from mechsolve.verify.reading import read
+
+MOST_LISTED = 4  # coordinates, beyond which the zeros of the forcing are not listed
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,14 @@ class HarmonicView(View):
     X: Name
     lag: Name
     forcing: list[Step]
+    unforced: bool  # the coordinates that nothing forces are not listed
     cramer: list[Step]
     single: list[Step]
     results: list[Steady]
     taken: Phrase | None
     transmission: Transmission | None
     plot: Plot | None
+    sampled: bool  # it shows only some of the coordinates
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,7 @@ def view(context: Context) -> HarmonicView:
     solved = linear and not response.resonant
     numeric = context.numeric and not response.resonant and not response.still
     numeric = numeric and response.regime is not Regime.STUCK
+    forces = _forcing(context, response, forcing) if solved else []
     letter = wave.frequency.lone_symbol
     return HarmonicView(
         linear=Reference(page.label(SECTION, "linear")),
@@ -108,7 +113,8 @@ def view(context: Context) -> HarmonicView:
         form=_form(context, response, X, lag),
         X=X,
         lag=lag,
-        forcing=_forcing(context, response, forcing) if solved else [],
+        forcing=forces,
+        unforced=len(forces) < len(context.free),
         cramer=_cramer(context, response),
         single=_single(context, response, forcing[0], X, lag)
         if solved and len(forcing) == 1
@@ -117,6 +123,7 @@ def view(context: Context) -> HarmonicView:
         taken=taken_signs(page, [wave.frequency, *chain(*forcing)]),
         transmission=_transmission(context, response) if numeric else None,
         plot=response_plot(page, response) if numeric and response.sweeps else None,
+        sampled=len(context.free) > MOST_CURVES,
     )
 
 
@@ -162,7 +169,8 @@ def _forcing(context: Context, response: Response, formulae: Sequence[Sequence[S
             terms.append(
                 Term("-" if negative else "+", m.times(m.IMAGINARY, size, join=m.Join.SPACE))
             )
-        steps.append(context.step(name, m.signed(terms)))
+        if terms or len(forces) <= MOST_LISTED or response.still:
+            steps.append(context.step(name, m.signed(terms)))
     return steps
 
 

@@ -72,6 +72,7 @@ class LinearizationView(View):
     entries: list[Step]  # where the equation is too wide
     numbers: list[Step]
     tables: list[matrices.MatrixTable]
+    unprinted: list[Name]  # the matrices that are too large even for a table
     frequencies: frequencies.FrequenciesView
     stability: stability.StabilityView
     free: free_vibration.FreeVibrationView | None
@@ -91,7 +92,7 @@ def view(context: Context, cited: Sequence[Reference | None]) -> LinearizationVi
     page, small, model, free = context.page, context.small, context.model, context.free
     held, linear = context.about.nominal.held, page.label(SECTION, "linear")
     equation = _equation(context, model, linear) if model else None
-    in_numbers, tables = _numbers(context) if context.numeric and free[1:] else ([], [])
+    in_numbers, tables, unprinted = _numbers(context)
     listed = [q for q in context.about.position if q in free or not model or context.about.ratios]
     if not context.numeric:
         listed = free if model else []
@@ -126,6 +127,7 @@ def view(context: Context, cited: Sequence[Reference | None]) -> LinearizationVi
         entries=_entries(context, model) if model and not equation else [],
         numbers=in_numbers,
         tables=tables,
+        unprinted=unprinted,
         frequencies=frequencies.view(context),
         stability=stability.view(context),
         free=free_vibration.view(context),
@@ -278,13 +280,15 @@ def _entries(context: Context, model: LinearModel) -> list[Step]:
     return steps
 
 
-def _numbers(context: Context) -> tuple[list[Step], list[matrices.MatrixTable]]:
+def _numbers(context: Context) -> tuple[list[Step], list[matrices.MatrixTable], list[Name]]:
+    if not context.numeric or len(context.free) == 1:
+        return [], [], []
     page, found = context.page, context.found
     sizes = np.array([unit.in_si for unit in context.units])
     scales = page.system.units.coherent(dim.ENERGY).in_si / np.outer(sizes, sizes)
     units = [[Unit("", scale) for scale in row] for row in scales.tolist()]
     inertias = np.sqrt(np.outer(found.mass.diagonal(), found.mass.diagonal()))
-    steps, tables = list[Step](), list[matrices.MatrixTable]()
+    steps, tables, unprinted = list[Step](), list[matrices.MatrixTable](), list[Name]()
     for name in map(context.matrix, "MCK"):
         if not name.means.any():
             continue
@@ -304,8 +308,11 @@ def _numbers(context: Context) -> tuple[list[Step], list[matrices.MatrixTable]]:
         table = matrices.table(
             page, cleaned, name.means, heads, heads, caption, scales=scales, on=context.on
         )
-        tables += [table] if table else []
-    return steps, tables
+        if table:
+            tables.append(table)
+        else:
+            unprinted.append(name)
+    return steps, tables, unprinted
 
 
 def _tilt(context: Context) -> Tilt | None:

@@ -14,9 +14,11 @@ from mechsolve.document import numbers
 from mechsolve.document.figures import Figure
 from mechsolve.document.mathematics import Font, Name
 from mechsolve.document.pages import View
-from mechsolve.document.plots import Plot
+from mechsolve.document.plots import Axis, Curve, Panel, Plot, Sketches, Style
 from mechsolve.document.printer import Printer
 from mechsolve.document.steps import Step
+from mechsolve.document.words import Phrase
+from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
 from mechsolve.numerics.eigen import Array
 
@@ -49,6 +51,7 @@ class ModesView(View):
     modes: list[Mode]
     omitted: bool
     picture: Figure | Plot | None
+    charted: bool  # the picture is of each coordinate against its number
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,8 @@ def view(context: Context, picture: Picture) -> ModesView:
     found, free = context.found, context.free
     shapes = found.shapes if context.numeric else []
     shown = shapes[:MOST_DRAWN] if len(free) > MOST_TABULATED else shapes
-    formulae = _formulae(context)
+    formulae, charted = _formulae(context), _is_long_row(context)
+    draw = _chart if charted else picture
     return ModesView(
         numeric=context.numeric,
         omega=context.omega(),
@@ -74,8 +78,29 @@ def view(context: Context, picture: Picture) -> ModesView:
         units=[unit if unit.text else Unit("rad", 1) for unit in context.units],
         modes=[_mode(context, index) for index in range(len(shown))],
         omitted=len(shown) < len(shapes),
-        picture=picture(context, context.frequencies[:MOST_DRAWN]) if shapes else None,
+        picture=draw(context, context.frequencies[:MOST_DRAWN]) if shapes else None,
+        charted=charted,
     )
+
+
+def _is_long_row(context: Context) -> bool:
+    """Of many sliding bodies, whose motions a drawing would not show."""
+    lengths = (context.system.coordinates[q] == dim.LENGTH for q in context.free)
+    return len(context.free) > MOST_TABULATED and all(lengths)
+
+
+def _chart(context: Context, frequencies: Sequence[Step]) -> Plot:
+    def gather() -> Sketches:
+        across, panels = np.linspace(0, 1, len(context.free)), []
+        for number, frequency in enumerate(frequencies, 1):
+            shape = context.found.shapes[number - 1]
+            up = 0.3 * shape / max(shape, key=abs)
+            curves = [Curve(across, 0 * up, Style.REST), Curve(across, up, Style.ROD)]
+            title = [Phrase("plots.mode", number=number, frequency=frequency)]
+            panels.append(Panel(Axis(), Axis(), curves, title=title))
+        return Sketches(panels)
+
+    return Plot("modes", gather)
 
 
 def _formulae(context: Context) -> list[Step]:

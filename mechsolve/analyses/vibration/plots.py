@@ -13,6 +13,8 @@ from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.response import Response
 
+MOST_CURVES = 6  # beyond which three stand for all
+
 
 def response_plot(page: Page, response: Response) -> Plot:
     return Plot("response", lambda: _response(page, response))
@@ -34,11 +36,17 @@ def _response(page: Page, response: Response) -> Stack:
 
     amplitudes: dict[Unit, list[Curve]] = {}
     phases = []
-    for index, q in enumerate(response.about.free):
+    free = response.about.free
+    shown = list(range(len(free)))
+    if len(free) > MOST_CURVES:
+        moving = np.flatnonzero(sizes.max(axis=1)).tolist()
+        shown = sorted({moving[0], moving[len(moving) // 2], moving[-1]})
+    for rank, index in enumerate(shown):
+        q = free[index]
         if sizes[index].max():
             unit, name = page.unit(page.system.coordinates[q]), page.name(q)
-            amplitudes.setdefault(unit, []).extend(dotted(sizes[index], name, index))
-            phases.append(Curve(sweep, _broken(lags[index]), name=name, rank=index))
+            amplitudes.setdefault(unit, []).extend(dotted(sizes[index], name, rank))
+            phases.append(Curve(sweep, _broken(lags[index]), name=name, rank=rank))
     if len(phases) == 1:
         phases = [replace(phases[0], name=None)]
 

@@ -97,7 +97,7 @@ class LinkageStatics(EngineStatics):
     def _closed_form(self, reduction: Reduction) -> Governing | None:
         analysis = self.solver.analysis
         linkage, rows = analysis.linkage, {q: reduction.equations[q].residual for q in self.free}
-        if linkage.motion or any(row.has(linkage.dependent) for row in rows.values()):
+        if any(row.has(linkage.dependent) for row in rows.values()):
             return None
         return Governing(linkage, rows, linkage.time_functions, {}, analysis.tree.namer)
 

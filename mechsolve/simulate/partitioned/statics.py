@@ -37,7 +37,7 @@ from mechsolve.simulate.partitioned.snapshot import Snapshot
 
 NUDGE = 2e-5  # of a coordinate, in pure numbers, for a derivative
 PRECISION = 1e-8  # of such a derivative
-MOST_REFINED = 8  # freedoms, up to which soft entries beside stiff ones are worked out closely
+MOST_REFINED = 8  # freedoms, up to which each entry of K is extrapolated
 STARTS, MOST_SEARCHED = 8, 2  # further equilibria are sought with up to so many freedoms
 
 
@@ -239,9 +239,8 @@ class EngineStatics:
         square = np.outer(sizes, sizes)
         if _has_switches(self.mechanism):
             stiffness = -_slopes(engine, here, lambda q: q, sizes, settled=True)
-        elif np.linalg.cond(stiffness * square) > 1e6 and len(sizes) <= MOST_REFINED:
-            columns = [_restoring(engine, here, move, sizes)[0] for move in np.eye(len(sizes))]
-            stiffness = np.column_stack(columns)
+        elif len(sizes) <= MOST_REFINED:
+            stiffness = _refined(engine, here, stiffness, sizes)
         # What is left of the differences' rounding must not pass for a stiffness or a damping.
         stiffest = abs(stiffness * square).max(axis=0)
         floor = _acting(engine, here) + np.maximum.outer(stiffest, stiffest) / 100
@@ -359,6 +358,13 @@ def _probe(
     doubts = 10 * abs((shapes * errors).sum(axis=0)) + entrywise(stiffness, 1e-15)(shapes)[1]
     reach = abs(shapes.T / sizes).max(axis=1)
     return forces, doubts + PRECISION * _acting(engine, here) * reach**2
+
+
+def _refined(engine: Engine, here: Snapshot, central: Array, sizes: Array) -> Array:
+    """K without the terms of third order, which central differences take for a stiffness."""
+    columns = [_restoring(engine, here, move, sizes) for move in np.eye(len(sizes))]
+    fine, errors = np.transpose(columns, (1, 2, 0))
+    return np.where(abs(fine) > abs(errors) + 1e-3 * abs(central - fine), fine, 0.0)
 
 
 def _restoring(engine: Engine, here: Snapshot, shape: Array, sizes: Array) -> tuple[Array, Array]:
