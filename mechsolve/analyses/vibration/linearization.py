@@ -178,7 +178,7 @@ def _position(context: Context, q: Symbol) -> Step:
     page, model, found = context.page, context.model, context.about.position[q]
     name, dimension = page.name(q).meaning(found), page.system.coordinates[q]
     if not model or q not in model.point:
-        return context.step(name, page.quantity(found, dimension))
+        return context.step(name, ZERO if model and not found else page.quantity(found, dimension))
     members = [name, context.math(model.point[q])]
     if model.point[q].symbols:
         if (formula := model.solved.get(model.point[q].expr)) is not None:

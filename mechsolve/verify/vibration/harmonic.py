@@ -18,6 +18,7 @@ from mechsolve.simulate.equilibrium import Driven, Equilibrium, Statics
 from mechsolve.simulate.isolator import Isolator, Transmitted
 from mechsolve.simulate.periodic import followed, periodic_motion
 from mechsolve.simulate.response import Regime, Response, SampledForcing, cycle
+from mechsolve.simulate.statics import FormulaStatics
 from mechsolve.verify.checks import Check, close
 
 DEEPEST = 0.1  # the share by which the coefficients may vary, and still be taken as constant
@@ -45,8 +46,8 @@ def harmonic_response(
         _require_steady(statics, about, depth)
         checks = [] if response.resonant else [check_response(response, _load(statics, response))]
         if nonlinear and not response.still:
-            if not (asked or statics.equations):
-                return None, []  # without formulae it takes long, so it is found only on request
+            if not (asked or isinstance(statics, FormulaStatics)):
+                return None, []  # elsewhere it takes seconds, so it is found only on request
             response, check = _nonlinear(statics, response)
             checks.insert(0, check)
     except NoResponse as reason:

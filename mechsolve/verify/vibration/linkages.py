@@ -17,7 +17,7 @@ from mechsolve.simulate.loops.rows import Array, Rows, least_squares
 from mechsolve.simulate.loops.statics import LinkageStatics, Reduced
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.verify.checks import Check, close
-from mechsolve.verify.vibration.slopes import require_slopes
+from mechsolve.verify.vibration.slopes import check_linear, require_slopes
 from mechsolve.verify.vibration.solution import (
     Solved,
     has_nonlinear_damping,
@@ -52,6 +52,10 @@ def of_linkage(
 def _check(statics: LinkageStatics, about: Equilibrium, here: Reduced) -> Check:
     variables = [*statics.joints, *map(dot, statics.joints)]
     require_slopes(statics.rows, variables, about.vibration.values | about.position, here.size or 1)
+    if equations := statics.equations:  # the formulae, with their forcing
+        check = check_linear(list(equations.residuals.values()), equations.time_functions, about)
+        if not check.passed:
+            return check
     error = _error(about, statics, here, NUDGE)
     if error > ALLOWED:  # a contact's whole depth may be a few steps
         error = min(error, _error(about, statics, here, NUDGE / 300))
