@@ -11,6 +11,7 @@ from support import messages, outcome_of
 from mechsolve.analyses.trees import conserved, elimination, equations, forms, lagrange
 from mechsolve.analyses.trees.free_bodies import FreeBodies
 from mechsolve.derive import derivation
+from mechsolve.model.asked import LeastMu
 from mechsolve.pipeline.outcome import Status
 from mechsolve.simulate import events
 from mechsolve.simulate.arms.rig import rig_of
@@ -115,6 +116,22 @@ def test_a_moment_that_is_wrong_or_not_the_first(plant, route, later, cause):
     plant(events.first_zero, "(touching=True)", f"(touching=True) + {later}")
 
     assert_stopped(asking(route, '{ value = "t", when = { x = 0.1 } }'), cause)
+
+
+@pytest.mark.parametrize("more", ["", TERRAIN], ids=["tree", "numeric"])
+def test_a_least_coefficient_that_is_upside_down(plant, more):
+    plant(LeastMu.formula, "friction / normal", "normal / friction")
+    rolling = f"""
+{GRAVITY}
+find = [{{ least_mu = "disk" }}]
+[bodies.disk]
+shape = "disk"
+mass = 2
+radius = 0.2
+joint = {{ type = "rolling", to = "ground", axis = "-30 deg", coordinate = "x" }}
+"""
+
+    assert_stopped(rolling + more, "the two routes differ")
 
 
 @pytest.mark.parametrize("wrong", ["None", "0.9 * search.first(touching=False)"])

@@ -27,13 +27,6 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class RawTeX:
-    """From a view that does not make a document yet."""
-
-    tex: str
-
-
-@dataclass(frozen=True)
 class Reference:
     """To a numbered equation."""
 

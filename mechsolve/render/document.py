@@ -19,7 +19,6 @@ from mechsolve.document.metrics import PRIMES
 from mechsolve.model.prose import typesets
 from mechsolve.render.latex.layout import LAYOUT, bare
 from mechsolve.render.tex import text
-from mechsolve.render.tex.primes import in_notation
 from mechsolve.shipped import shipped
 
 _OVERRIDES: ContextVar[Path | None] = ContextVar("overrides", default=None)
@@ -81,7 +80,7 @@ def styled(overrides: Path | None, primes: bool) -> Iterator[None]:
 
 
 @cache
-def _environment(overrides: Path | None, with_mathematics: bool) -> jinja2.Environment:
+def _environment(overrides: Path | None) -> jinja2.Environment:
     # A course's templates may come from anyone, so they cannot reach Python.
     kind = SandboxedEnvironment if overrides else jinja2.Environment
     own = jinja2.FileSystemLoader(shipped("templates"))
@@ -109,13 +108,10 @@ def _environment(overrides: Path | None, with_mathematics: bool) -> jinja2.Envir
         "escape": text.escape,
         "dollars": lambda formulae: [f"${formula}$" for formula in formulae],
     }
-    if with_mathematics:
-        _add_mathematics(environment)
-    else:
-        environment.globals |= LAYOUT
-        environment.filters["bare"] = bare
-        for word in ("noun", "the", "a"):
-            environment.globals[word] = partial(_naming, word)
+    environment.globals |= LAYOUT
+    environment.filters["bare"] = bare
+    for word in ("noun", "the", "a"):
+        environment.globals[word] = partial(_naming, word)
     return environment
 
 
@@ -127,59 +123,41 @@ def _is_style(name: str) -> bool:
     return name.startswith("styles/") and name.endswith(".tex.j2") and "/." not in name
 
 
-def _add_mathematics(environment: jinja2.Environment) -> None:
-    # Imported here, so that a build in which nothing changed never pays for SymPy.
-    from mechsolve.render.tex import display
-    from mechsolve.render.tex.printer import unmarked
-
-    environment.finalize = lambda value: unmarked(str(value))
-    environment.globals |= {
-        "display": display.display,
-        "side_by_side": display.side_by_side,
-        "Line": display.Line,
-    }
-
-
 def forget_templates() -> None:
     """For a process that outlives a change in the course's templates."""
     _environment.cache_clear()
 
 
-def template(name: str, /, **variables: Any) -> str:
-    """A part of one problem's pages."""
-    return in_notation(_filled(f"{name}.tex.j2", True, variables))
-
-
 def document(name: str, /, **variables: Any) -> str:
-    """A whole file, around parts that are finished."""
-    return _filled(f"{name}.tex.j2", False, variables)
+    """A view, or a whole file, around parts that are finished."""
+    return _filled(f"{name}.tex.j2", variables)
 
 
 def code(language: str, /, **variables: Any) -> str:
-    return _filled(f"exports/{language}.j2", False, variables)
+    return _filled(f"exports/{language}.j2", variables)
 
 
 def worded(key: str, arguments: dict[str, Any]) -> str:
     """The macro that a phrase names."""
     file, _, macro = key.rpartition(".")
-    words = _run(f"words/en/{file}.j2", False, lambda t: getattr(t.module, macro)(**arguments))
+    words = _run(f"words/en/{file}.j2", lambda t: getattr(t.module, macro)(**arguments))
     return " ".join(words.split())
 
 
-def _filled(name: str, with_mathematics: bool, variables: dict[str, Any]) -> str:
-    filled = _run(name, with_mathematics, lambda found: found.render(**variables)).strip() + "\n"
+def _filled(name: str, variables: dict[str, Any]) -> str:
+    filled = _run(name, lambda found: found.render(**variables)).strip() + "\n"
     return re.sub(r"\n{3,}", "\n\n", filled) if name.endswith(".tex.j2") else filled
 
 
-def _run(name: str, with_mathematics: bool, use: Callable[[jinja2.Template], str]) -> str:
+def _run(name: str, use: Callable[[jinja2.Template], str]) -> str:
     overrides = _OVERRIDES.get()
     try:
-        return use(_environment(overrides, with_mathematics).get_template(name))
+        return use(_environment(overrides).get_template(name))
     except Exception as error:
         for frame in reversed(traceback.extract_tb(error.__traceback__)):
             if overrides and Path(frame.filename).is_relative_to(overrides):
                 # If the default fails as well, the course's template is not the cause.
-                use(_environment(None, with_mathematics).get_template(name))
+                use(_environment(None).get_template(name))
                 cause = getattr(error, "message", None) or str(error)
                 raise TemplateFault(Path(frame.filename), frame.lineno or 1, cause) from None
         raise

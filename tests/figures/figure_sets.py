@@ -9,6 +9,7 @@ from support import solution_of
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.contents import contents
 from mechsolve.analyses.trees import kinematics
+from mechsolve.analyses.trees.page import TreePage
 from mechsolve.analyses.vibration.sections import PlanarModes, TreeLinearization
 from mechsolve.figures.trees import free_body_figure, schematic_figure
 from mechsolve.figures.trees.context import FigureContext
@@ -16,7 +17,6 @@ from mechsolve.model.problem import Problem, RouteName
 from mechsolve.render.latex import fitting
 from mechsolve.render.latex.fitting import FittedFigure
 from mechsolve.render.latex.writer import Writer
-from mechsolve.render.page import Page
 
 
 class FigureSet(NamedTuple):
@@ -44,16 +44,16 @@ def figures_of(problem):
     work = Work(posed, solution, [])
     TreeLinearization().run(work)
     sections = [entry.name for entry in contents(work)]
-    page = Page(solution, [], 1, sections)
+    page = TreePage(solution, [], 1, sections)
     with recording() as drawn:
-        fitted(schematic_figure(page.new.drawing))
+        fitted(schematic_figure(page.drawing))
         if "kinematics" in sections:
-            Writer().converted(kinematics.view(page.new))
+            Writer().converted(kinematics.view(page))
         if "modes" in sections:
-            Writer().converted(PlanarModes().view(page.new, work))
+            Writer().converted(PlanarModes().view(page, work))
     free_bodies = {
-        name: fitted(free_body_figure(page.new.drawing, free))
+        name: fitted(free_body_figure(page.drawing, free))
         for name, free in solution.derivation.newton_euler.free_bodies.items()
         if free.balances
     }
-    return FigureSet(page.new.drawing, [*drawn, *free_bodies.values()], free_bodies)
+    return FigureSet(page.drawing, [*drawn, *free_bodies.values()], free_bodies)

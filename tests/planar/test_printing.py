@@ -7,10 +7,12 @@ import pytest
 from support import library_file, mechanism_of, outcome_of
 
 from mechsolve.algebra.sums import Sum
-from mechsolve.render.tex import display, numbers
-from mechsolve.render.tex.metrics import width
-from mechsolve.render.tex.notation import Notation
-from mechsolve.render.tex.printer import Printer, unmarked
+from mechsolve.document import numbers
+from mechsolve.document.metrics import width
+from mechsolve.document.notation import Notation
+from mechsolve.document.printer import Printer
+from mechsolve.render.latex.displays import broken
+from mechsolve.render.latex.writer import Writer
 from mechsolve.spec.expressions import parse
 from mechsolve.spec.translate import to_sum
 
@@ -62,8 +64,12 @@ def value(text):
     return to_sum(parse(text))
 
 
-def squeezed(tex):
-    return unmarked(tex).replace(" ", "")
+def written(formula):
+    return Writer().formulae(formula)
+
+
+def squeezed(formula):
+    return (formula if isinstance(formula, str) else written(formula)).replace(" ", "")
 
 
 @pytest.mark.parametrize(("text", "tex"), FORMULAE.items())
@@ -82,17 +88,19 @@ def test_a_slash_or_a_sine_never_swallows_what_follows(printer):
 def test_a_ratio_has_no_fraction_above_its_line(printer):
     ratio = printer.ratio(value("3*(M*g - m*g*cos(theta))/2"), value("m*L*sin(theta)"))
 
-    assert "/" not in ratio and squeezed(ratio).endswith(r"{2mL\sin\theta}")
+    assert "/" not in written(ratio) and squeezed(ratio).endswith(r"{2mL\sin\theta}")
 
 
 def test_a_long_sum_breaks_before_its_signs_and_loses_nothing(printer):
     formula = printer(sum((value(f"k*x^{n}*sin({n}*theta)") for n in range(1, 20)), Sum()))
 
-    lines = display.broken(formula, 200, 200)
+    pieces = Writer().formulae.pieces(formula)
 
-    assert "".join(lines) == unmarked(formula)
-    assert all(line[0] == "+" for line in lines[1:])
-    assert len(lines) > 1 and max(map(width, lines)) <= 200
+    lines = broken(pieces, 200, 200)
+
+    assert [piece for line in lines for piece in line] == list(pieces)
+    assert all(line[0].tex[0] == "+" for line in lines[1:])
+    assert len(lines) > 1 and max(sum(piece.width for piece in line) for line in lines) <= 200
 
 
 @pytest.mark.parametrize(
@@ -100,12 +108,14 @@ def test_a_long_sum_breaks_before_its_signs_and_loses_nothing(printer):
     [(9.996, "10.0"), (0.012345, "0.0123"), (-1234.5, "-1230"), (2.5e-7, r"2.50\times10^{-7}")],
 )
 def test_numbers_have_three_figures(number, text):
-    assert numbers.number(number) == text
+    assert written(numbers.number(number)) == text
 
 
 def test_estimated_widths_are_those_of_tex(printer, tmp_path):
-    formulae = [unmarked(printer(value(text))) for text in FORMULAE]
-    probes = "".join(rf"\sbox0{{$\displaystyle {f}$}}\typeout{{width \the\wd0}}" for f in formulae)
+    formulae = [printer(value(text)) for text in FORMULAE]
+    probes = "".join(
+        rf"\sbox0{{$\displaystyle {written(f)}$}}\typeout{{width \the\wd0}}" for f in formulae
+    )
     (tmp_path / "probe.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{lmodern,amsmath}}\begin{{document}}{probes}\end{{document}}"
     )

@@ -7,7 +7,7 @@ from support import library_file
 
 from mechsolve import api
 from mechsolve.pipeline import run as pipeline
-from mechsolve.render.document import styled, template
+from mechsolve.render.document import document, styled
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_a_template_is_not_blamed_for_what_fails_in_the_default_too(empty):
     )
 
     with styled(own.parent.parent.absolute(), primes=False), pytest.raises(ZeroDivisionError):
-        template("sections/variant", given=Faulty())
+        document("sections/variant", given=Faulty())
 
 
 def test_the_python_interface_tells_the_two_apart(fault_in):

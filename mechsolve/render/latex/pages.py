@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from mechsolve.document.pages import Document, View
+from mechsolve.document.pages import Document
 from mechsolve.render.document import Rendered, Section, headings
 from mechsolve.render.latex.writer import Writer
-from mechsolve.render.old import Old
 
 _DISPLAYS = (r"\begin", r"\[")
 
@@ -13,22 +12,10 @@ _DISPLAYS = (r"\begin", r"\[")
 def written(document: Document, name: str, number: int) -> Rendered:
     """`name` is the file's, for a problem with no title. Raises FalseStep for a figure's label."""
     writer = Writer()
-    views = [*(section.view for section in document.sections), *document.key]
-    sheet = next((view.sheet for view in views if isinstance(view, Old)), None)
-    if sheet:
-        sheet.write, sheet.plots, sheet.brief = writer, writer.plots, not document.sections[1:]
-
-    def write(view: View) -> str:
-        return view.tex() if isinstance(view, Old) else writer(view)
-
-    sections = [Section(section.name, write(section.view)) for section in document.sections]
+    sections = [Section(section.name, writer(section.view)) for section in document.sections]
     if sections[1:] and any("{floatingfig}" in section.tex for section in sections):
         sections[-1] = sections[-1]._replace(tex=sections[-1].tex + "\\placefloats\n")
-    key = _paragraphs(map(write, document.key))
-    if sheet and any(isinstance(view, Old) for view in document.key):
-        from mechsolve.render.givens import with_definitions
-
-        key = with_definitions(sheet, key)
+    key = _paragraphs(map(writer, document.key))
     title, bookmark = headings(document.title.text, name, number)
     return Rendered(number, title, bookmark, sections, key, writer.plots)
 

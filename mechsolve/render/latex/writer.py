@@ -12,7 +12,7 @@ from mechsolve.document.metrics import width
 from mechsolve.document.pages import View
 from mechsolve.document.plots import Plot
 from mechsolve.document.steps import Step
-from mechsolve.document.words import Phrase, Prose, RawTeX, Reference
+from mechsolve.document.words import Phrase, Prose, Reference
 from mechsolve.model.quantities import Unit
 from mechsolve.render import document as templates
 from mechsolve.render.latex.displays import Line
@@ -24,7 +24,7 @@ from mechsolve.render.tex import text
 from mechsolve.render.tex.primes import in_notation
 
 # The packages whose dataclasses are made to be printed.
-_PRINTABLE = ("mechsolve.analyses.", "mechsolve.document.", "mechsolve.render.")
+_PRINTABLE = ("mechsolve.analyses.", "mechsolve.document.")
 
 
 class Part(SimpleNamespace):
@@ -67,8 +67,6 @@ class Writer:
                 return templates.worded(key, self.converted(dict(arguments)))
             case Prose(words):
                 return text.prose(words)
-            case RawTeX(tex):
-                return tex
             case Reference(label):
                 return Cited(label)
             case Enum():

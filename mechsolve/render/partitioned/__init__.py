@@ -1,1 +1,0 @@
-"""The pages of a mechanism that is solved in numbers, by coordinate partitioning."""

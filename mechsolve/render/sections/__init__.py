@@ -1,1 +1,0 @@
-"""For each section of a solution, the formulae and figures that its template sets in words."""
