@@ -1,6 +1,8 @@
 """Which mechanisms are past the size at which algebra is worth reading."""
 
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import dot
+from mechsolve.algebra.signs import has_value
 from mechsolve.algebra.switches import jumps_in
 from mechsolve.model.constraints import Closure
 from mechsolve.model.forces import AppliedForce, AppliedTorque, Damper, NumericForce
@@ -20,18 +22,37 @@ def is_numeric(mechanism: Mechanism) -> bool:
     if mechanism.has_loops:
         loops = sum(isinstance(constraint, Closure) for constraint in mechanism.constraints)
         large = len(mechanism.bodies) > MOST_BODIES_IN_LOOPS or loops > MOST_LOOPS
-        intricate = any(_rubs_intricately(body.joint) for body in mechanism.bodies.values())
+        intricate = any(_has_intricate_friction(body.joint) for body in mechanism.bodies.values())
         return large or intricate or _may_stick_by_sign(mechanism)
+    if mechanism.has_numbers and _friction_helps_a_drive_to_hold(mechanism):
+        return True
     swings = any(_swings(mechanism, body) for body in mechanism.bodies.values())
     most = MOST_SWINGING_FREEDOMS if swings else MOST_FREEDOMS
     return mechanism.has_numbers and len(mechanism.independent) > most
 
 
-def _rubs_intricately(joint: Joint) -> bool:
+def _has_intricate_friction(joint: Joint) -> bool:
     """The algebra of a loop has friction only at a slider, and with one coefficient."""
     if not isinstance(joint, Rough) or not (joint.friction or isinstance(joint, Skidding)):
         return False
     return not isinstance(joint, Slider) or joint.static_friction is not None
+
+
+def _friction_helps_a_drive_to_hold(mechanism: Mechanism) -> bool:
+    """Statics then fixes neither of the two, which a tree's formulae cannot say."""
+    values, laws = mechanism.values, mechanism.time_functions
+    rates = {dot(q): laws[dot(q)] for q in mechanism.motion}
+    still = {s for s, law in rates.items() if has_value(law, values) and not evaluate(law, values)}
+    if not still:
+        return False
+    if still == rates.keys() and not mechanism.independent:
+        still |= set(map(dot, mechanism.dependent))
+    speeds = set(map(dot, mechanism.coordinates))
+    return any(
+        body.joint.slip(body.shape).symbols & speeds <= still
+        for body in mechanism.bodies.values()
+        if isinstance(body.joint, Rough) and body.joint.friction
+    )
 
 
 def _may_stick_by_sign(mechanism: Mechanism) -> bool:

@@ -169,7 +169,7 @@ def _starting(page: ArmPage) -> list[int]:
 
 def _ranges(page: ArmPage) -> Phrase | None:
     """The efforts that hold a joint that stands still in dry friction."""
-    holding, steps = Name("k", means=page.truth(lambda arm: arm.terms.grips)), []
+    holding, steps = Name("k", means=page.truth(lambda arm: arm.terms.static_limits)), []
     for joint, known in findings.torque_ranges(page.solution).items():
         effort, place = page.effort(joint), page.arm.independent.index(joint)
         grip = Name("k", means=matrices.part_of(holding, place))

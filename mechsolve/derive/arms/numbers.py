@@ -29,7 +29,7 @@ class Terms(NamedTuple):
     friction: Array
     torques: Array
     dry: Array  # that part of the friction
-    grips: Array  # by how much dry friction lets the torque at a joint that stands still vary
+    static_limits: Array  # by how much friction lets the torque at a joint at rest vary
 
 
 def sense(rate: float, acceleration: float = 0.0) -> int:
@@ -91,10 +91,10 @@ def terms_at(arm: Manipulator, values: Values) -> Terms:
     viscous, coulomb = np.array(
         [[evaluate(link.viscous, values), evaluate(link.coulomb, values)] for link in arm.links]
     ).T
-    dry, grips = (coulomb * senses) @ S, (coulomb * (senses == 0)) @ abs(S)
+    dry, static_limits = (coulomb * senses) @ S, (coulomb * (senses == 0)) @ abs(S)
     rubbing = (viscous * rates) @ S + dry
     torques = mass @ accelerations[tree.independent] + velocity + gravity + rubbing
-    return Terms(mass, velocity, gravity, rubbing, torques, dry, grips)
+    return Terms(mass, velocity, gravity, rubbing, torques, dry, static_limits)
 
 
 def differentiated_jacobian(arm: Manipulator, values: Values) -> Array:

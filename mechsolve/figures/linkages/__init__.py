@@ -54,14 +54,12 @@ def centres_figure(drawing: LinkageContext, layout: CentreLayout) -> Figure:
     return Figure(panels)
 
 
-def path_figure(
-    drawing: LinkageContext, passage: LinkageTrajectory, places: Sequence[Place]
-) -> Figure:
+def path_figure(drawing: LinkageContext, run: LinkageTrajectory, places: Sequence[Place]) -> Figure:
     """The linkage at t = 0, and the path of each place with dots at equal times."""
 
     def panels() -> list[Panel]:
         from mechsolve.figures.linkages import paths
 
-        return [paths.panel(drawing, passage, places)]
+        return [paths.panel(drawing, run, places)]
 
     return Figure(panels)

@@ -52,10 +52,10 @@ class LinkageContext(FigureContext):
     def travels(self) -> dict[Symbol, tuple[float, float]]:
         """How far each slot's pin goes either way, in metres."""
         worked, slots = self.worked, self.mechanism.extras
-        passage = worked.cycle or worked.simulation
-        if not passage or not slots:
+        run = worked.cycle or worked.simulation
+        if not run or not slots:
             return {}
-        seen = [worked.solver.posed(s.values) for s in passage.instants[::10]]
+        seen = [worked.solver.posed(s.values) for s in run.instants[::10]]
         return {q: (min(p[q] for p in seen), max(p[q] for p in seen)) for q in slots}
 
     def turns(self, body: str) -> bool:

@@ -18,8 +18,8 @@ ROOM = 9 + 5.5j  # centimetres
 DOTS = 24
 
 
-def panel(drawing: LinkageContext, passage: LinkageTrajectory, places: Sequence[Place]) -> Panel:
-    start, snapshots = drawing.worked.start.values, passage.instants
+def panel(drawing: LinkageContext, run: LinkageTrajectory, places: Sequence[Place]) -> Panel:
+    start, snapshots = drawing.worked.start.values, run.instants
     paths = [[snapshot.position(place) for snapshot in snapshots] for place in places]
     points = [*all_points(drawing.derivation, start), *(p for path in paths for p in path[::4])]
     scale = fitting_scale(points, ROOM)
@@ -28,8 +28,8 @@ def panel(drawing: LinkageContext, passage: LinkageTrajectory, places: Sequence[
     for place, path in zip(places, paths, strict=True):
         shown = (*path[:: max(1, len(path) // 300)], path[-1])
         scene.line(*(point * scale for point in shown), style=Style.PATH, layer=Layer.ARROW)
-        for time in np.linspace(0, passage.duration, DOTS + 1).tolist():
-            point = passage.at(time).position(place) * scale
+        for time in np.linspace(0, run.duration, DOTS + 1).tolist():
+            point = run.at(time).position(place) * scale
             scene.circle(point, 0.03, Style.PATH_POINT, Layer.JOINT)
         name_point(scene, parts.drawing, place, path[0] * scale)
     parts.letter_points(scene)

@@ -81,7 +81,9 @@ def state_function(equations: Equations, language: str, problem: str) -> str:
         load=[text(-row.at_zero(unknowns)) for row in rows],
         contacts=[
             _Contact(
-                *map(text, (c.speed, c.mu_kinetic, c.mu_static)),
+                text(c.speed),
+                text(c.mu_kinetic),
+                text(c.mu_static),
                 c.two_sided,
                 linear(c.normal),
                 linear(c.acceleration),

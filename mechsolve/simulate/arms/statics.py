@@ -92,8 +92,8 @@ class ArmStatics:
         self.nominal = motion(lambda q, path: Dependence.NONE)
         self.nominal = motion(self._dependence)
         resting = [not self.nominal.held[dot(q)] for q in self.free]
-        self._grips = np.array(dynamics.rig.coulomb)[dynamics.free] * resting
-        self.rough = bool(self._grips.any())
+        self._static_limits = np.array(dynamics.rig.coulomb)[dynamics.free] * resting
+        self.rough = bool(self._static_limits.any())
 
     def _dependence(self, q: Symbol, path: Sum) -> Dependence:
         values = self.values(self.guess + 0.37)
@@ -168,7 +168,7 @@ class ArmStatics:
             values = steady | {TIME: time}
             values |= {name: evaluate(law, values) for name, law in signals.items()}
             values |= {n: values[n] + h for n, h in zip(names, [*shift, *rates], strict=True)}
-            resting = self._grips * np.sign(rates)
+            resting = self._static_limits * np.sign(rates)
             return self.slopes(values, 2), self.residual(values, efforts) - resting
 
         return equations
@@ -176,4 +176,6 @@ class ArmStatics:
     def sticks(self, about: Equilibrium, times: Array) -> bool:
         equations, still = self.driven(about, 1, {}), np.zeros(len(self.free))
         needs = (abs(equations(time, still, still)[1]) for time in times.tolist())
-        return bool(self._grips.all()) and all((need <= self._grips).all() for need in needs)
+        return bool(self._static_limits.all()) and all(
+            (need <= self._static_limits).all() for need in needs
+        )

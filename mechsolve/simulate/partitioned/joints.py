@@ -17,7 +17,7 @@ class Coupling(NamedTuple):
     push: Vector = Vector()
     slip: Scalar = 0.0  # the speed at which its surfaces rub
     # The way of that slip, where the multipliers leave the friction out.
-    rubs: Vector = Vector()
+    friction_direction: Vector = Vector()
 
 
 def coupling(frames: Frames, body: Body) -> Coupling:
@@ -52,7 +52,9 @@ def _slider(
 ) -> Coupling:
     axis = frames.direction(body.parent, frames.number(joint.axis))
     travel, tilt = axis.dot(gap), turn - frames.number(joint.tilt())
-    return Coupling([axis.cross(gap)], [tilt], [travel], slip=frames.tape.rate(travel), rubs=axis)
+    return Coupling(
+        [axis.cross(gap)], [tilt], [travel], slip=frames.tape.rate(travel), friction_direction=axis
+    )
 
 
 @_couple.register
@@ -116,7 +118,7 @@ def _rolling(
     spin, travel = turn * joint.side, axis.dot(gap)
     if isinstance(joint, joints.Skidding):
         slip = frames.tape.rate(travel - radius * spin)
-        return Coupling([height], [], [travel, spin], slip=slip, rubs=axis)
+        return Coupling([height], [], [travel, spin], slip=slip, friction_direction=axis)
     return Coupling([height, travel - radius * spin], [], [spin if joint.by_spin else travel])
 
 

@@ -76,7 +76,7 @@ class Gauges:
         """The force of a unit drive on each prescribed coordinate; then of each unit friction."""
         couplings, owners = self.model.couplings, self.mechanism.owners
         ways = [couplings[owners[q].name].push for q in self.mechanism.motion]
-        ways += [couplings[name].rubs for name in self.model.rough]
+        ways += [couplings[name].friction_direction for name in self.model.rough]
         return self.model.of_state([part for way in ways for part in (way.x, way.y)])
 
 

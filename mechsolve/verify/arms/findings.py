@@ -64,7 +64,7 @@ def torque_ranges(solution: ArmSolution) -> dict[int, Fact]:
     arm = solution.arm
     if arm.instant is None:
         return {}
-    rows = zip(arm.independent, solution.terms.torques, solution.terms.grips, strict=True)
+    rows = zip(arm.independent, solution.terms.torques, solution.terms.static_limits, strict=True)
     return {j: effort_range(arm, j, torque, grip) for j, torque, grip in rows if grip}
 
 

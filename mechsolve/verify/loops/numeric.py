@@ -57,12 +57,12 @@ def check_instant(name: str, analysis: Analysis, instant: Instant, snapshot: Sna
     return close(name, error, AGREEMENT, "the free bodies and the Cartesian equations differ")
 
 
-def check_passage(name: str, passage: LinkageTrajectory) -> Check:
+def check_passage(name: str, run: LinkageTrajectory) -> Check:
     """Near a singular pose both methods lose digits, in proportion to the conditioning."""
-    snapshots, solver = passage.instants, passage.dynamics.solver
+    snapshots, solver = run.instants, run.dynamics.solver
     errors = []
     for snapshot in snapshots[1 :: max(1, len(snapshots) // INSTANTS_COMPARED)]:
-        instant = passage.dynamics.worked(snapshot)
+        instant = run.dynamics.worked(snapshot)
         if instant.conditioning > WELL_POSED:
             digits_lost = max(1.0, 1e-3 / instant.conditioning) ** 2
             errors.append(disagreement(solver.analysis, instant, snapshot) / digits_lost)
@@ -81,7 +81,7 @@ def check_friction(
         for instant in (start, *later)
         if instant.conditioning > WELL_POSED and None not in map(instant.value, forces)
     ]
-    return [check_joint_friction(analysis.tree, states)] if states else []
+    return [check_joint_friction(analysis.tree, states, run)] if states else []
 
 
 def check_work(work: VirtualWork, by_balance: float, name: str, greatest: float) -> Check:
