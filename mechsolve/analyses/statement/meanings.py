@@ -23,10 +23,13 @@ class Kind(StrEnum):
     ANGULAR_ACCELERATION = auto()
     ANGULAR_RATE = auto()
     AREA = auto()
+    COEFFICIENT = auto()
     CONSTANT = auto()
     DAMPING = auto()
+    DAMPING_COEFFICIENT = auto()
     DENSITY = auto()
     DISTANCE = auto()
+    DRAG_COEFFICIENT = auto()
     ENERGY = auto()
     FLEXURAL_RIGIDITY = auto()
     FORCE = auto()
@@ -48,6 +51,7 @@ class Kind(StrEnum):
     RATE_OF_LOADING = auto()
     SECOND_MOMENT = auto()
     SPEED = auto()
+    SPRING_COEFFICIENT = auto()
     STIFFNESS = auto()
     STRESS = auto()
     TIME = auto()
@@ -86,6 +90,11 @@ _BY_DIMENSION = {
 _PER_ANGLE = {
     dim.TORQUE: Kind.TORSIONAL_STIFFNESS,
     dim.TORQUE * dim.DURATION: Kind.TORSIONAL_DAMPING,
+}
+_IN_LAW_OF = {
+    "spring": Kind.SPRING_COEFFICIENT,
+    "damper": Kind.DAMPING_COEFFICIENT,
+    "drag": Kind.DRAG_COEFFICIENT,
 }
 
 
@@ -153,4 +162,9 @@ def _by_use(mechanism: Mechanism, name: Symbol, parameter: Parameter) -> Kind | 
         return Kind.RADIUS_OF_GYRATION
     if any(shape.mass * mechanism.gravity == Sum.of(name) for shape in shapes):
         return Kind.WEIGHT
+    if kind_of(parameter) is Kind.CONSTANT and parameter.dimension and parameter.dimension.mass:
+        for force in mechanism.forces:
+            law = getattr(force, "law", None)
+            if law and law.value.has([name]):
+                return _IN_LAW_OF.get(force.kind, Kind.COEFFICIENT)
     return None
