@@ -1,7 +1,9 @@
 """A problem file as plain data, with the line of each key."""
 
 import math
+import os
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from contextlib import suppress
@@ -36,6 +38,7 @@ class Source:
 
     def beside(self, name: str) -> Path:
         """A file that this one names. The cache and `watch` then follow it too."""
+        name = _as_on_disk(self.file.parent, name)
         file = self.file.parent / name
         self.read[name] = b""
         with suppress(OSError, ValueError):
@@ -151,3 +154,14 @@ def _syntax_hint(row: str, cause: str) -> str:
     if value := re.match(r"\s*([\w-]+)\s*=\s*([^\"'\[{#\s][^#]*)", row):
         return f'put the value in quotes: {value.group(1)} = "{value.group(2).strip()}"'
     return "check the quotes, commas and brackets on this line and the one before"
+
+
+def _as_on_disk(folder: Path, name: str) -> str:
+    """macOS may store é as e and an accent, in any part of a path."""
+    if name.isascii():
+        return name
+    found = Path()
+    for part in Path(name).parts:
+        spellings = (part, unicodedata.normalize("NFC", part), unicodedata.normalize("NFD", part))
+        found /= next((own for own in spellings if os.path.exists(folder / found / own)), part)
+    return found.as_posix()

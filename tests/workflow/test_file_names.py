@@ -10,6 +10,7 @@ from courses import BLOCK, STIFFER, read, run, write
 from outputs import VARIED
 
 from mechsolve.pipeline.course import read_course
+from mechsolve.spec.source import read_source
 
 UNTITLED = VARIED.partition("\n")[2]
 
@@ -68,3 +69,14 @@ def test_init_keeps_settings_in_another_case_and_two_are_refused(course):
     write("manual.toml", "")
     if "manual.toml" in os.listdir():
         assert "holds the course's settings too" in run("check", status=2)
+
+
+@pytest.mark.parametrize(("folder", "file"), [("NFD", "NFD"), ("NFC", "NFD"), ("NFC", "NFC")])
+@pytest.mark.parametrize("typed", ["NFC", "NFD"])
+def test_a_file_that_a_problem_names_is_found_in_either_spelling(empty, folder, file, typed):
+    spelt = unicodedata.normalize
+    write(f"{spelt(folder, 'modèles')}/{spelt(file, 'épaule.urdf')}", "<robot/>")
+    source = read_source(write("block.toml", BLOCK))
+
+    assert source.beside(spelt(typed, "modèles/épaule.urdf")).read_text() == "<robot/>"
+    assert all(Path(name).read_bytes() == content for name, content in source.read.items())
