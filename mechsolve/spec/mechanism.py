@@ -20,6 +20,7 @@ from mechsolve.spec.common import (
     unused_names,
 )
 from mechsolve.spec.diagnostics import Diagnostic
+from mechsolve.spec.forgotten import forgotten_values
 from mechsolve.spec.meaning.passes import read_as_meant
 from mechsolve.spec.questions import read_answers, read_find
 from mechsolve.spec.reader import FileReader
@@ -97,7 +98,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         namer=reader.namer,
         **parts,
     )
-    reader.faults += idle_forces(mechanism)
+    reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in unused_names(reader)]
 

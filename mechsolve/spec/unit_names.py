@@ -82,6 +82,9 @@ _PHRASES = {
     r"\b(short|long)[ -]tons?\b": r"\1ton",
     r"\b(?:pounds?|lbs?)[ _-](f|m)(?:orce|ass)\b": r"lb\1",
     r"\blb_([fm])\b": r"lb\1",
+    r"\b(?:sq\.?|square) ?(mm|cm|m|in|ft|inch(?:es)?|foot|feet|met(?:er|re)s?)\b": r"\1^2",
+    r"\b(?:cu\.?|cubic) ?(mm|cm|m|in|ft|inch(?:es)?|foot|feet|met(?:er|re)s?)\b": r"\1^3",
+    r"(?i)\b([rc])\.p\.([ms])\b": r"\1p\2",
     r"^r ?/ ?(?=min|s)": "rev/",
     r"^c ?/ ?(?=min|s)": "cycle/",
 }

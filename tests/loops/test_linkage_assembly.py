@@ -118,11 +118,18 @@ def test_grashofs_class_says_whether_the_input_can_revolve(lengths, guesses, kin
     )
 
 
-def test_an_assembly_that_no_guess_picks_gets_a_warning():
-    outcome = outcome_of(four_bar((2.5, 1, 3.5, 3), guesses=None))
+@pytest.mark.parametrize("lengths", [(2.5, 1, 3.5, 3), CRANK_ROCKER])
+def test_an_assembly_that_no_guess_picks_is_refused(lengths):
+    outcome = outcome_of(four_bar(lengths, guesses=None))
 
-    assert outcome.status == 0
-    assert f"warning: no guess picks the assembly of {LOOP}" in messages(outcome)
+    assert outcome.status == 2
+    assert f"no guess picks between the two assemblies of {LOOP}" in messages(outcome)
+
+
+def test_the_mobility_needs_no_guess():
+    text = four_bar(CRANK_ROCKER, guesses=None, head='find = ["mobility"]')
+
+    assert linkage_results(text)["grashof"] == ["crank-rocker"]
 
 
 @pytest.mark.parametrize(

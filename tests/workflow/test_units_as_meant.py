@@ -62,6 +62,11 @@ def truss(parameters, load='"-P"', span='"4 ft"'):
     )
 
 
+def metric_truss(area, modulus, parameters=""):
+    text = truss(parameters, load='"-5 kN"').replace("4 ft", "4 m")
+    return text.replace('"1 in^2"', area).replace('"29e6 lb/in^2"', modulus)
+
+
 def turned(parameters, law, rest=""):
     return disk(parameters, f'[motion]\ntheta = "{law}"\n{rest}')
 
@@ -245,6 +250,17 @@ def test_an_answer_is_marked_in_the_measure_of_its_value():
         (arm("", "", a='"1 ft"', mass="3"), "3 has no unit"),
         (truss("P = 5 lb", span="4"), "4 has no unit"),
         (pushed("P = 2 ton", "P"), "short ton"),
+        (pushed("P = 20 kg", "2*P"), "only as a force"),
+        (pushed("P = 20 kg", "F", rest='[inputs]\nF = "P*(1 - exp(-2*t))/2"'), "only as a force"),
+        (pushed("a = 3 g", rest='[motion]\nx = "a*t^2/2"'), '"3*g"'),
+        (metric_truss("200", '"200 GPa"'), "such as mm^2"),
+        (metric_truss('"A"', '"200 GPa"', "A = 200"), "such as mm^2"),
+        (metric_truss('"2 cm^2"', "200"), "such as GPa"),
+        (pushed("mu_k = 0.3"), 'add friction = "mu_k"'),
+        (pushed("mu_s = 0.3").replace('"x" }', '"x", friction = 0.2 }'), "add static_friction"),
+        (pushed("v_0 = 3 m/s", rest="[simulation]\nduration = 1"), 'add x_dot = "v_0"'),
+        (disk("theta_0 = 5 deg", "[initial]\ntheta_dot = 1"), 'add theta = "theta_0"'),
+        (arm("", "[tool]\nforce = [0, 3, 0]\n[efforts]\ntheta = 3"), "would not act"),
         (pushed("g = 9.81"), 'gravity = "g"'),
         (pushed("g = 9.81 m/s^2; m = 1 kg; W = m*g"), 'gravity = "g"'),
         (arm("g = 9.81 m/s^2", ""), "gravity acts nowhere"),
@@ -262,6 +278,9 @@ def test_what_is_ambiguous_is_refused_with_the_edit(problem, words):
         block("P = 1 lb; mu = 0.3; z = 0", "mu*P + z", rest="[initial]\nx = 0"),
         block("P = 1 lb; w = 30", "P*(1 - exp(-2*t))*sin(w*t)", rest="[simulation]\nduration = 5"),
         block("W = 5 lb; g = 32.2 ft/s^2", mass='mass = "W/g"'),
+        pushed("M = 20 kg", "9.81*M"),
+        pushed("u = 20 g; w = 30 rad/s", "0.05*u*w^2*sin(w*t)"),
+        disk("mu = 0.3; v_0 = 2 m/s", "[initial]\ntheta = 1"),
         block("A = 5 lb; B = 7 lb; P = 1 lbf", "P*A/B"),
         block("W = 5 lb", top='find = [{ value = "W*x", unit = "ft*lbf" }]'),
         pushed("g = 2 mm"),
@@ -324,6 +343,22 @@ def test_the_table_names_each_value_and_shows_its_conversion():
     assert "Constant" not in page
 
 
+@pytest.mark.parametrize(("area", "modulus"), [("2e-4", "200e9"), ("1", "1")])
+def test_a_bare_section_that_may_be_si_is_read(area, modulus):
+    assert results_of(metric_truss(area, modulus))["forces"]["ab"] == pytest.approx(-5000)
+
+
+def test_a_coefficient_is_named_by_its_law():
+    laws = (
+        '[[forces]]\ntype = "drag"\nat = "car"\nlaw = "c*v^2"\n[[forces]]\ntype = "spring"\n'
+        'between = ["ground", "car"]\nalong = "right"\nlaw = "b*s^3"'
+    )
+
+    page = page_of(pushed("b = 2 N/m^3; c = 0.1 kg/m", rest=laws))
+
+    assert "Spring coefficient&$b$" in page and "Drag coefficient&$c$" in page
+
+
 def ranges_of(problem):
     return read_ranges(_through(read_source, problem))
 
@@ -367,7 +402,8 @@ def test_variants_in_pounds_and_in_mixed_rates():
         ("250 N*s/m", "0.25 kNs/m|0.25 Ns/mm|0.25 KNs/m"),
         ("12 lbf*in", "1 ftlb|1 lbft|1 ft-lbs|12 inlb|192 ozin|1 foot-pounds|1 lb_f ft"),
         ("2 kg*m^2", "2 kgm^2|20000 kgcm²|2e9 gmm2"),
-        ("2 rev/s", "120 r/min|2 rps|120 cpm|2 cycles/s|2 c/s"),
+        ("2 rev/s", "120 r/min|2 rps|120 cpm|2 cycles/s|2 c/s|120 r.p.m."),
+        ("144 in^2", "144 sq in|144 sq. in.|1 square foot|1 cu ft/ft"),
         ("2 MPa", "2 Mpa|2 mpa|2000 kpa|2 N/mm2"),
         ("2000 lbm", "1 short ton"),
     ],

@@ -1,6 +1,6 @@
 """The route of a mechanism with closed loops."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from mechsolve.algebra.sums import Sum
@@ -12,6 +12,7 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
 from mechsolve.model.products import Equations, Motion
+from mechsolve.simulate.loops.positions import roots_of
 from mechsolve.simulate.partitioned.faults import loop_words, pose_words
 from mechsolve.verify import answers
 from mechsolve.verify.checks import Check
@@ -27,12 +28,12 @@ class LinkageRoute(Route[LinkageSolution, LinkagePage]):
     ) -> tuple[LinkageSolution | None, list[Check]]:
         assert isinstance(problem.system, Mechanism)
         try:
-            return solve(problem.system)
+            solution, checks = solve(problem.system)
         except NotByHand as stop:
             raise _dead_centre(problem.system, stop) from None
-
-    def warnings(self, solution: LinkageSolution) -> Iterable[Fault]:
-        return _unguessed(solution)
+        if solution and solution.stated and list(problem.find or ()) != ["mobility"]:
+            _require_guesses(solution)
+        return solution, checks
 
     def text(self, solution: LinkageSolution, formula: Sum) -> str:
         return solution.analysis.tree.text(formula)
@@ -65,20 +66,24 @@ def _dead_centre(mechanism: Mechanism, stop: NotByHand) -> Fault:
     )
 
 
-def _unguessed(solution: LinkageSolution) -> Iterator[Fault]:
+def _require_guesses(solution: LinkageSolution) -> None:
     linkage, values = solution.analysis.linkage, solution.start.values
     about = linkage.linearization.about if linkage.linearization else {}
-    for stage in solution.analysis.stages if solution.stated else ():
+    for stage in solution.analysis.stages:
         joints = [q for q in stage.unknowns if q in linkage.owners]
-        guessed = any(q in linkage.initial or q in about for q in joints)
-        # An absent guess is 0, which serves for an angle that is nearly that.
-        guessed |= any(abs(values[q]) < 0.5 and not linkage.coordinates[q].length for q in joints)
-        if joints and stage.eliminant and not guessed:
+        if not joints or any(q in linkage.initial or q in about for q in joints):
+            continue
+        # An absent guess is 0. That serves for a slider's rod that points nearly that way, but
+        # either assembly of a four-bar may have a link that does.
+        angles = [values[q] for q in joints if not linkage.coordinates[q].length]
+        if any(abs(angle) < (0.5 if len(angles) == 1 else 1e-6) for angle in angles):
+            continue
+        if stage.eliminant and roots_of(stage.eliminant, linkage, values):
             index = stage.conditions[0].index
-            yield Fault(
-                f"no guess picks the assembly of {loop_words(linkage, index)}; "
-                f"it is taken with {pose_words(linkage, {q: values[q] for q in joints})}",
-                f"to choose, give {joints[-1]} a rough value in [initial]",
+            raise Fault(
+                f"no guess picks between the two assemblies of {loop_words(linkage, index)}",
+                f"give {joints[-1]} a rough value in [initial]; one assembly has "
+                + pose_words(linkage, {q: values[q] for q in joints}),
                 ("constraints", index),
             )
 

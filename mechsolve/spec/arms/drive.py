@@ -153,6 +153,12 @@ def conflicts(data: dict[str, Any], arm: Manipulator, drive: Drive) -> list[Faul
         path = ("linearize",) if "linearize" in data else ("find",)
         message = "every coordinate is prescribed, so none is left to move freely"
         found.append(Fault(message, "remove this, or a coordinate from [motion]", path))
+    moves = drive.motion or drive.efforts or drive.simulation or drive.linearization
+    if moves and (arm.tool.force or arm.tool.moment) and "statics" not in find:
+        hint = (
+            'put its torques in [efforts]; or list "statics" in `find`, to load the tool only there'
+        )
+        found.append(Fault("the tool's load would not act in the motion", hint, ("tool",)))
     if drive.free_base:
         hint = "with [free_base], `find` may hold " + ", ".join(_WITH_FREE_BASE)
         found += [

@@ -7,19 +7,26 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
 from mechsolve.model.quantities import Units
 from mechsolve.spec.meaning.dimensions import Equation, Inference
-from mechsolve.spec.meaning.terms import Role, Terms, is_timelike, product
+from mechsolve.spec.meaning.terms import Role, Term, Terms, is_timelike, product
 from mechsolve.spec.reader import FileReader, TypedUnit
+from mechsolve.spec.scope import Use
+from mechsolve.spec.units import read_quantity
 
 FULL_TURN = 6.3  # 2π, however it is rounded
 _GRAVITY_IN_FIGURES = ((32, 32.21), (386, 386.5), (9.8, 9.81))
+# A member's area in m² and its modulus in Pa are never in these ranges; in mm² and GPa they are.
+_NOT_IN_SI = {"area": (1, 1e9, "mm^2"), "modulus": (1, 1e6, "GPa")}
 
 
 def refusals(reader: FileReader, inference: Inference, terms: Terms) -> list[Fault]:
     typed = reader.typed_units()
     faults = [*_large_angles(terms), *_tons(typed, reader.units_asked)]
+    faults += _masses_misread(terms)
     if any(own.is_customary for own in typed):
         for equation in inference.numbers_with_units():
             faults += _beside_feet(inference, equation, typed)
+    elif any(own.is_metric for own in typed):
+        faults += _sections_not_in_si(terms)
     return faults or list(_gravity_in_figures(inference, terms))
 
 
@@ -66,6 +73,8 @@ def _beside_feet(
 
 
 def _example(own: Dimension | None) -> str:
+    if own == dim.FORCE / dim.LENGTH**2:
+        return ", such as psi"
     return f", such as {Units(customary=True).coherent(own).text}" if own else ""
 
 
@@ -86,6 +95,49 @@ def _gravity_in_figures(inference: Inference, terms: Terms) -> Iterator[Fault]:
                 message = f"{number:g} in {use.quoted} looks like gravity, but it has no unit"
                 hint = 'write g in its place, with g = "32.2 ft/s^2" in [parameters]'
                 yield Fault(message, hint, use.path)
+
+
+def _masses_misread(terms: Terms) -> Iterator[Fault]:
+    """A number in a law takes any unit, so "3 g" would pass for 0.003 m/s², and 20 kg for 20 N."""
+    uses = [own for own in terms.occurrences if own.role != Role.DEFINITION]
+    for name, entry in terms.scope.entries.items():
+        unit = terms.unit(name)
+        if not unit or not entry.quantity or set(entry.quantity.readings) != {dim.MASS}:
+            continue
+        lacking = {_lacking(terms, term, use) for term, _, use in uses if name in dict(term.names)}
+        if lacking == {dim.ACCELERATION}:
+            hint = "give it in N or kgf; or, for its weight, multiply it by g"
+            yield Fault(f'"{name}" is a mass, but it serves only as a force', hint, entry.path)
+        elif lacking == {dim.ACCELERATION / dim.MASS} and unit.text == "g":
+            hint = f'for a multiple of gravity write "{entry.quantity.digits}*g", and define g'
+            yield Fault(f'"{name}" is in grams, but it serves as an acceleration', hint, entry.path)
+
+
+def _lacking(terms: Terms, term: Term, use: Use) -> Dimension | None:
+    """The dimension that the term's numbers must supply. None if one may be gravity, or a name."""
+    if use.slot.dimension is None or any(9.8 <= number <= 10 for number, _ in term.numbers):
+        return None
+    if any(terms.dimension(name, use) is None for name, _ in term.names):
+        return None
+    return use.slot.dimension / terms.dimension_of(term, use)
+
+
+def _sections_not_in_si(terms: Terms) -> Iterator[Fault]:
+    for use in terms.scope.uses:
+        if use.slot.meaning not in _NOT_IN_SI or use.node.op not in ("name", "number"):
+            continue
+        low, high, example = _NOT_IN_SI[use.slot.meaning]
+        named = use.node.op == "name"
+        size = terms.bare_value(use.node.name) if named else float(use.node.number)
+        if size and low < size < high and (named or _has_no_unit(use.raw)):
+            path = terms.scope.entries[use.node.name].path if named else use.path
+            message = f"the {use.slot.meaning} {size:g} has no unit, and can hardly be in SI"
+            yield Fault(message, f"give it its unit, such as {example}", path)
+
+
+def _has_no_unit(raw: object) -> bool:
+    quantity = read_quantity(raw)
+    return quantity is not None and None in quantity.readings
 
 
 def _tons(typed: list[TypedUnit], asked: list[TypedUnit]) -> Iterator[Fault]:
