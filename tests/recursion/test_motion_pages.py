@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from moving_arms import HEAD, OWN, SLIDE, TUMBLING, TURN, text_of
+from moving_arms import DOUBLE, HEAD, OWN, SLIDE, TUMBLING, TURN, text_of
 from support import ROOT, outcome_of
 from test_urdf_files import ROBOT
 
@@ -15,6 +15,7 @@ CHAIN = (
         TURN.format(f"q_{n}") + "a = 0.1\nmass = 1\ncom = [0.1, 0, 0]\n" for n in range(1, 10)
     )
 )
+MOVED = DOUBLE + '[motion]\ntheta = "2*t"\n'
 SERVO = """kind = "manipulator"
 urdf = "rig.urdf"
 gravity = [0, 0, -10]
@@ -76,3 +77,19 @@ def test_unusual_arms_typeset_cleanly_in_every_edition(tmp_path):
     assert len(logs) == 3
     log = "".join(logs)
     assert re.findall(r".*(?:Overfull|undefined|multiply.defined|Missing character).*", log) == []
+
+
+def test_a_tiny_arm_keeps_its_efforts_and_its_work():
+    text = 'find = ["recursion", "simulation"]\n' + SLIDE.replace("mass = 2", "mass = 2e-15")
+    page = sections(text + '[motion]\nx = "t^2"\n[simulation]\nduration = 1\ntimes = [0.5]')
+    # F = m a, and W = F x.
+    assert r"W=4.00\times10^{-15}" in page["simulation"]
+    assert r"&$4.00\times10^{-15}$" in page["simulation"]
+    assert r"=4.00\times10^{-15}" in page["recursion"]
+
+
+def test_the_equations_are_cited_by_number_without_their_standard_form():
+    page = sections('find = ["accelerations", "conserved", "trajectory"]\n' + MOVED)
+    assert "equations" not in page
+    assert "None" not in "".join(page.values())
+    assert "eqref" in page["accelerations"]

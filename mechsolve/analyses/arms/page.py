@@ -80,9 +80,10 @@ class ArmPage(Page):
 
     def ref(self, *key: Hashable) -> Reference | None:
         """Each coordinate has its equation only where a method derives it in closed form."""
+        if key[0] != "equations" or key[1] not in self.arm.coordinates:
+            return super().ref(*key)
         printed = self.closed and {"newton-euler", "lagrange"}.intersection(self.sections)
-        absent = key[0] == "equations" and key[1] in self.arm.coordinates and not printed
-        return None if absent else super().ref(*key)
+        return Reference(self.label(*key)) if printed else None
 
     def is_asked(self, word: str) -> bool:
         """False for working that is printed only because a question rests on it."""

@@ -21,6 +21,8 @@ from mechsolve.verify.arms.facts import Fact
 from mechsolve.verify.arms.solution import ArmSolution
 from mechsolve.verify.steps import Domain
 
+MOST_FIGURES = 8  # to tell the ends of a narrow range apart
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -122,6 +124,10 @@ def torque_values(page: ArmPage, efforts: Sequence[Name], values: Sequence[float
 def holding_range(page: ArmPage, known: Fact, middle: Name, grip: Name, on: Domain) -> Step:
     """The efforts that hold a joint that stands still in dry friction."""
     low, high = (page.value(value, known.dimensions[0]) for value in known.numbers)
+    unit, figures = page.unit(known.dimensions[0]), numbers.FIGURES
+    while low == high and figures < MOST_FIGURES:
+        figures += 1
+        low, high = (numbers.quantity(value, unit, figures) for value in known.numbers)
     page.step(m.column([low, high]), m.column([middle - grip, middle + grip]), on=on)
     return page.step(low, middle, high, relations="≤≤", on=on)
 

@@ -1,11 +1,11 @@
 """An arm's efforts along its motion: their peaks, and the state at the times that are asked for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from mechsolve.analyses.arms.motion import states
+from mechsolve.analyses.arms.motion.instant import NOISE, least_load
 from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.analyses.simulation.readings import cleaned, moment, values_at, within
 from mechsolve.document import mathematics as m
@@ -38,18 +38,23 @@ class Peaks(View):
     peaks: list[Peak]
 
 
-def peaks(page: ArmPage, run: ArmTrajectory, powered: Sequence[int]) -> Peaks | None:
-    found = [_peak(page, run, joint) for joint in powered]
-    return Peaks(states.effort_noun(page, powered), found) if found else None
+def peaks(page: ArmPage, motion: ArmMotion, run: ArmTrajectory) -> Peaks | None:
+    noise = NOISE * _effort_size(motion, run)
+    found = [_peak(page, run, joint, noise) for joint in motion.powered]
+    return Peaks(states.effort_noun(page, motion.powered), found) if found else None
 
 
-def _peak(page: ArmPage, run: ArmTrajectory, joint: int) -> Peak:
+def _effort_size(motion: ArmMotion, run: ArmTrajectory) -> float:
+    assert motion.start
+    return abs(joint_history(run, "efforts")).max() + least_load(motion.start)
+
+
+def _peak(page: ArmPage, run: ArmTrajectory, joint: int, noise: float) -> Peak:
     """The gate has compared the effort at `peak_time` with every sample, and with Lagrange's."""
     effort, unit = page.arm.efforts[joint], states.effort_unit(page, joint)
     efforts = joint_history(run, "efforts")
-    noise = 1e-11 * (abs(efforts).max() + 1e-3)
     time, value = peak_effort(run, joint)
-    just_after = not time and not np.isclose(value, run.at(0.0).efforts[joint], 1e-4)
+    just_after = not time and not np.isclose(value, run.at(0.0).efforts[joint], 1e-4, noise)
     value, checked_time = cleaned(value, noise), peak_time(run, joint)
     name = page.name(effort).meaning(values_at(run, [effort], checked_time)[0])
     size = m.Absolute(name), numbers.quantity(abs(value), unit)
@@ -88,12 +93,14 @@ def at_times(page: ArmPage, motion: ArmMotion) -> list[Row] | None:
         return None
     idle = {effort for j, effort in enumerate(page.arm.efforts) if j not in motion.powered}
     names = [name for name in motion.at_times if name not in idle]
+    loads = min(1.0, _effort_size(motion, run))
     columns = [values_at(run, names, time) for time in times]
     rows = [Row(Name("t"), Unit("s", 1), [moment(page, t).member(1).without_unit() for t in times])]
     for name, values in zip(names, zip(*columns, strict=True), strict=True):
         dimension, checked = motion.at_times[name]
+        noise = 1e-9 * (loads if name in page.arm.efforts else run.dynamics.scale.state)
         cells = [
-            within(page, page.name(name), page.quantity(cleaned(x, 1e-9), dimension), truth, 1e-9)
+            within(page, page.name(name), page.quantity(cleaned(x, noise), dimension), truth, noise)
             for x, truth in zip(values, checked, strict=True)
         ]
         bare = [cell.member(1).without_unit() for cell in cells]

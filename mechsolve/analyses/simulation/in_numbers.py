@@ -45,7 +45,7 @@ class FinalState(View):
 def view(page: NumericPage) -> Simulation:
     run = page.solution.run
     assert run
-    names, duration = EnergyNames.in_motion(page, run.energies), readings.duration(page, run)
+    names, duration = EnergyNames.in_motion(page, run), readings.duration(page, run)
     givers = Phrase("simulation.loads", driven=bool(page.mechanism.motion))
     rows = _final(page, run) if page.solution.doubt < SETTLED else []
     forces, flights = forces_plot(page, run, names), _flights(page, run)

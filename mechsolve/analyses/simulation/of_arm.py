@@ -50,7 +50,7 @@ def view(page: ArmPage, motion: ArmMotion) -> Simulation:
 
     final = readings.final_state(page, run, free if len(free) <= MOST_FINAL else (), rounded)
     ranges = [readings.range_of(page, run, q, rounded) for q in free if len(free) <= MOST_TOLD]
-    peaks, times = arm_efforts.peaks(page, run, powered), arm_efforts.at_times(page, motion)
+    peaks, times = arm_efforts.peaks(page, motion, run), arm_efforts.at_times(page, motion)
     remarks: list[Phrase | View | None] = [
         *_sticking(page, run),
         Phrase("arm_motion.base", base=base, gravity=bool(names.potential)) if base else None,

@@ -32,7 +32,7 @@ def view(page: LinkagePage) -> Simulation:
     free, timed = bool(linkage.independent), [TIME, *linkage.inputs]
     plotted = "cycle" not in page.sections or any(row.has(timed) for row in page.analysis.balances)
     shown = list(dict.fromkeys([*linkage.independent[:3], in_motion.output_of(page)]))
-    names, duration = EnergyNames.in_motion(page, run.energies), readings.duration(page, run)
+    names, duration = EnergyNames.in_motion(page, run), readings.duration(page, run)
     with_angles, singular = plotted and bool(linkage.motion), singular_times(run)
 
     def rounded(name: Symbol, value: float) -> Math:

@@ -10,6 +10,7 @@ from mechsolve.document.mathematics import Font, Name
 from mechsolve.document.plots import SECOND, Array, Axis, Curve, Panel, Style, Text
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
+from mechsolve.simulate.trajectory import Trajectory
 
 _MARKS = Name("in", font=Font.UPRIGHT), Name("d", font=Font.UPRIGHT)
 
@@ -48,10 +49,10 @@ class EnergyNames:
         )
 
     @staticmethod
-    def in_motion(page: NamesEnergies, energies: Array) -> "EnergyNames":
+    def in_motion(page: NamesEnergies, run: Trajectory) -> "EnergyNames":
         """Of those that are not zero throughout."""
-        sizes = abs(energies).max(axis=1)
-        _, stored, supplied, lost = (sizes > 1e-7 * sizes.max() + 1e-12).tolist()
+        sizes, least = abs(run.energies).max(axis=1), 1e-12 * run.dynamics.scale.energy
+        _, stored, supplied, lost = (sizes > 1e-7 * sizes.max() + least).tolist()
         return EnergyNames.of(page, stored, supplied, lost)
 
 

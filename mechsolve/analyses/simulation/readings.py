@@ -75,7 +75,7 @@ def final_state(
     histories, found = run.history(list(map(Sum.of, names))), []
     ends = values_at(run, names, run.duration)
     for name, history, end in zip(names, histories, ends, strict=True):
-        noise = 1e-9 * abs(history).max() + 1e-12
+        noise = 1e-9 * abs(history).max() + 1e-12 * run.dynamics.scale.state
         number = rounded(name, cleaned(end, noise))
         found.append(within(page, page.name(name), number, history[-1], noise))
     return found
@@ -97,7 +97,7 @@ class Range:
 
 def range_of(page: Page, run: Trajectory, q: Symbol, rounded: Rounding) -> Range:
     (history,) = run.history([Sum.of(q)])
-    noise = 1e-7 * abs(history).max() + 1e-13
+    noise = 1e-7 * abs(history).max() + 1e-13 * run.dynamics.scale.state
     rises = (np.maximum.accumulate(history) - history).max() <= noise / 2
     falls = (history - np.minimum.accumulate(history)).max() <= noise / 2
     if rises or falls:
@@ -134,7 +134,7 @@ def energy_balance(
     (first_kinetic, first_potential, _, _), (kinetic, potential, supplied, lost) = (
         run.energies[:, index].tolist() for index in (0, -1)
     )
-    rounding = 1e-9 * size + 1e-12
+    rounding = 1e-9 * run.energy_exchanged + 1e-12 * (size + run.dynamics.scale.energy)
     noise = min(100 * run.drift, 1e-4 * size) + rounding
     # A term that is too small to be named may be missing from a sum.
     slack = run.drift + noise + 3e-7 * size

@@ -24,6 +24,11 @@ def closely(worked: Worked) -> Domain:
     return Domain.at({}, tolerance=TOLERANCE * max(1, 1e-5 * worked.direct.conditioning))
 
 
+def least_load(worked: Worked) -> float:
+    """In SI: beside this a load or an inertia is judged to be rounding, where all are zero."""
+    return min(1e-3, float(worked.direct.mass.max()))
+
+
 def acceleration(page: ArmPage, worked: Worked, joint: int) -> Name:
     """Of an independent joint, as the direct solution has it."""
     direct, place = worked.direct, page.arm.independent.index(joint)
@@ -36,7 +41,7 @@ def effort(page: ArmPage, worked: Worked, joint: int) -> Name:
     direct, place = worked.direct, page.arm.independent.index(joint)
     others = direct.load[place] - worked.now.efforts[joint]
     needed = direct.mass[place] @ direct.accelerations - others
-    size = max(direct.effort_size, *map(abs, worked.now.efforts), 1e-3)
+    size = max(direct.effort_size, *map(abs, worked.now.efforts), least_load(worked))
     return page.name(page.arm.efforts[joint]).meaning(Reading(needed, size))
 
 
@@ -54,7 +59,7 @@ def accelerations(page: ArmPage, worked: Worked, joints: Iterable[int]) -> list[
 
 def efforts(page: ArmPage, worked: Worked, joints: Iterable[int]) -> list[Step]:
     values = worked.now.efforts
-    noise = NOISE * max(1e-3, *map(abs, values))
+    noise = NOISE * max(least_load(worked), *map(abs, values))
     return [
         page.step(
             effort(page, worked, j),

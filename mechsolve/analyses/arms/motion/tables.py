@@ -21,7 +21,7 @@ from mechsolve.verify.reading import Reading, read
 
 FIRST_COLUMN, PADDING, SMALL_TYPE = 30, 10, 0.93  # of a table, in points
 _TENSOR = [3, 4, 5, 3, 3, 4], [3, 4, 5, 4, 5, 5]  # the moments, then the products of inertia
-_LEAST = 1e-3  # a size in SI beside which rounding is judged, where all is zero
+_LEAST = 1e-3  # a length or a rate in SI beside which rounding is judged, where all is zero
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ class Tables:
     def __init__(self, page: ArmPage, motion: ArmMotion, worked: Worked) -> None:
         self.page, self.worked, self.laws = page, worked, Laws(motion.dynamics, worked)
         self.values, self.on = motion.dynamics.values_at(worked.now), instant.closely(worked)
-        self.effort_size = max(map(abs, worked.now.efforts)) + _LEAST
+        self.load = instant.least_load(worked)
+        self.effort_size = max(map(abs, worked.now.efforts)) + self.load
 
     def rows(self, detailed: bool) -> list[Row]:
         """With as many figures as the widest table has room for."""
@@ -93,7 +94,7 @@ class Tables:
             rate=cell(now.rates[j], given(rate)),
             effort=cell(laws.passes.efforts[j], laws.effort(j), size) if free else None,
             held=j in laws.held,
-            h=cell(whole.pivot, laws.h(j)),
+            h=cell(whole.pivot, laws.h(j), self.load),
             e=cell(whole.surplus, laws.e(j), size),
             carried=cell(laws.carried(j), laws.U_A_Y_dot(j), size),
             acceleration=self.page.step(self._acceleration(j, "j"), gain, on=self.on),
@@ -114,20 +115,20 @@ class Tables:
             geometry=self.vector(laws.geometry(j).ravel(), laws.posed_geometry(j), figures),
             B=self.vector(own.B, laws.B(j), figures),
             D=self.vector(own.D, laws.D(j), figures),
-            Q_hat=self.vector(whole.Q, laws.Q_hat(j), figures),
-            U=self.vector(whole.MB, laws.U(j), figures),
+            Q_hat=self.vector(whole.Q, laws.Q_hat(j), figures, least=self.load),
+            U=self.vector(whole.MB, laws.U(j), figures, least=self.load),
         )
 
     def body(self, j: int, figures: int = 4) -> Body:
         laws, own = self.laws, self.laws.motions[j]
         posed = read(laws.posed_inertia(j), {}).value
-        mass = self.vector(own.M[:1, 0], given(posed[1, 1]), figures, group=1)
+        mass = self.vector(own.M[:1, 0], given(posed[1, 1]), figures, group=1, least=0.0)
         xx, xy, xz, yy, yz, zz = posed[3:, 3:][np.triu_indices(3)]
         tensor = given([xx, yy, zz, xy, xz, yz])
         return Body(
             inertia=mass + self.vector(own.M[_TENSOR], tensor, figures, group=6, least=0.0),
             Y=self.vector(own.Y, laws.Y(j), figures),
-            Q=self.vector(own.Q, laws.Q(j), figures),
+            Q=self.vector(own.Q, laws.Q(j), figures, least=self.load),
             Y_dot=self.vector(laws.passes.Y_dots[j], laws.Y_dot(j), figures, least=1.0),
         )
 
@@ -150,7 +151,7 @@ class Tables:
     def quotient(self, j: int) -> Step:
         """The joint's acceleration, with the numbers put in."""
         whole, carried = self.laws.reduced[j], self.laws.carried(j)
-        size = max(abs(whole.surplus), abs(carried), _LEAST)
+        size = max(abs(whole.surplus), abs(carried), self.load)
         terms = [_number(value, size) for value in (whole.surplus, -carried)]
         fraction = m.add(*(term for term in terms if term.value)) / _number(whole.pivot, 0.0)
         name, value = self._acceleration(j, str(j + 1)), self.worked.now.accelerations[j]
@@ -165,9 +166,9 @@ class Tables:
         Q = Name("Q", mark, font=Font.BOLD, accent=Accent.HAT, means=read(laws.Q_hat(j), {}))
         return self.matrix(M, laws.reduced[j].M) + self.matrix(Q, laws.reduced[j].Q)
 
-    def matrix(self, name: Name, values: Array, least: float = _LEAST) -> list[Step]:
+    def matrix(self, name: Name, values: Array, least: float = 0.0) -> list[Step]:
         """To four figures, or to three if it is then narrow enough to stay whole."""
-        least = max(least, abs(values).max())
+        least = max(least, self.load, abs(values).max())
         kept = np.where(abs(values) > NOISE * least, values, 0.0)
         fits = (
             width(matrices.block(self.page, kept, digits=matrices.four_figures)) <= matrices.WIDEST
@@ -178,7 +179,9 @@ class Tables:
     def equation(self, left: list[Step], unknowns: Array, right: list[Step]) -> list[Step]:
         """A printed matrix times the `unknowns` must give a printed column."""
         direct, product = self.worked.direct, left[0].members[-1] * given(unknowns)
-        self.page.step(product, right[0].members[-1], on=self.on, scale=direct.effort_size + _LEAST)
+        self.page.step(
+            product, right[0].members[-1], on=self.on, scale=direct.effort_size + self.load
+        )
         return left + right
 
 
