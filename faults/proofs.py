@@ -61,7 +61,7 @@ def warm_up() -> None:
             import_module(module.name)
     for library in ("integrate", "optimize", "linalg"):
         import_module(f"scipy.{library}")
-    environment = document._environment(None, False)
+    environment = document._environment(None)
     for name in environment.list_templates():
         environment.get_template(name)
 
