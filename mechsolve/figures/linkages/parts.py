@@ -8,7 +8,6 @@ from mechsolve.document.scenes.styles import Style, Trait, tone_of
 from mechsolve.figures import symbols
 from mechsolve.figures.linkages.body_placement import LinkagePlacement
 from mechsolve.figures.linkages.context import LinkageContext
-from mechsolve.figures.linkages.pose import is_called
 from mechsolve.figures.trees.bodies import draw_body
 from mechsolve.figures.trees.connectors import draw_connectors
 from mechsolve.figures.trees.context import Guide
@@ -61,10 +60,6 @@ class Parts:
         for placed in placement.placed.values():
             if isinstance(placed.body.joint, Guided) and not placed.guide:
                 self._bearing(scene, placed, tone)
-            elif (
-                placed.guide == Guide.FLOOR and placed.half and is_called(placed.body, Style.PISTON)
-            ):
-                _cylinder_wall(scene, placed)
         shown = copy(self.drawing)
         shown.routes = [] if pale else self.drawing.routes
         draw_supports(scene, shown)
@@ -205,13 +200,6 @@ def _channel(scene: Scene, first: complex, last: complex, half: float) -> None:
     left = plane.direction(last - first) * 1j * half
     symbols.ground(scene, [first + left, last + left], 1)
     symbols.ground(scene, [first - left, last - left], -1)
-
-
-def _cylinder_wall(scene: Scene, placed: Placed) -> None:
-    """Opposite the floor on which a piston slides."""
-    along, top = placed.down * 1j, plane.leaving(placed.outline, placed.origin, -placed.down)
-    reach = plane.along(plane.leaving(placed.outline, placed.origin, along) - placed.origin, along)
-    symbols.ground(scene, [top - along * (reach + 0.15), top + along * (reach + 0.15)], 1)
 
 
 def _stand(scene: Scene, point: complex) -> None:

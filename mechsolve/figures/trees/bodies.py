@@ -16,6 +16,7 @@ from mechsolve.figures.trees.placed import WHEEL, Placed
 from mechsolve.figures.trees.pose import curve_points
 from mechsolve.figures.trees.sizes import hub_radii
 from mechsolve.model.constraints import Gear
+from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import GROUND
 from mechsolve.model.joints import Fixed, Path, Pin, Polar, TrackRolling
 from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round, Sphere
@@ -29,7 +30,8 @@ def draw_body(scene: Scene, placement: BodyPlacement, placed: Placed, pale: bool
     style = _fill(placed) | tone_of(pale)
     _fittings(scene, placement, placed, style)
     if isinstance(shape, Pendulum):
-        scene.line(placed.origin, placed.at("end"), style=Style.WIRE | style.tone, layer=Layer.BODY)
+        arm = Style.PART if hold_of(placed.body.joint) is Hold.CORD else Style.WIRE
+        scene.line(placed.origin, placed.at("end"), style=arm | style.tone, layer=Layer.BODY)
     if _is_ring(placement, placed):
         scene.circle(placed.origin, placed.radius + 0.3, style, Layer.BODY)
         scene.add(

@@ -89,6 +89,8 @@ def _route(scene: Scene, drawing: FigureContext, route: Route) -> None:
                 anchors[1:1] = [(start + (end_ - start) * share, out) for share in (0.82, 0.18)]
             if text := constants(drawing, connector):
                 scene.label(text, anchors, priority=1)
+        elif isinstance(connector, Cable) and connector.two_sided:
+            symbols.bar(scene, start, end_, 0.04, Style.BLOCK, Layer.PART)
         else:
             scene.line(
                 start, end_, style=Style.PART if isinstance(connector, Cable) else Style.DATUM

@@ -12,6 +12,7 @@ from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.pose import slanting_anchors
 from mechsolve.figures.trees.sizes import extent
 from mechsolve.figures.trees.sizing import COLLAR, KNOB, PLATE, TRUCK, WEIGHT
+from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import Rim
 from mechsolve.model.joints import Guided, PinSlider, Rolling, Slider
 from mechsolve.model.shapes import Block, Link, Particle, Plate, Round
@@ -28,14 +29,13 @@ def place_slider(placement: PartialPlacement, placed: Placed) -> bool:
         placed.tilt = 1 if upright and not placed.turns else placed.down * 1j
     if parent and placement.rides(body):
         on_rod = isinstance(parent.body.shape, Link | Round) and not isinstance(joint, Rolling)
-        placed.guide = Guide.WIRE if on_rod or isinstance(joint, PinSlider) else Guide.PARENT
+        threaded = (on_rod or isinstance(joint, PinSlider)) and joint.hold is not Hold.SURFACE
+        placed.guide = Guide.WIRE if threaded else Guide.PARENT
         if placed.guide == Guide.PARENT:
             _rest_on(placement, placed, parent, axis)
         return False
     if isinstance(joint, Rolling):
-        placed.guide = (
-            Guide.CORD if parent or (upright and placement.mechanism.gravity) else Guide.FLOOR
-        )
+        placed.guide = Guide.CORD if parent or joint.hold is Hold.CORD else Guide.FLOOR
         if parent:
             fallen = along(placed.origin - parent.origin, axis)
             placed.origin += axis * (placed.radius + 1.6 - fallen)
@@ -61,7 +61,8 @@ def _choose_guide(placement: PartialPlacement, placed: Placed, axis: complex) ->
         and (upright or slotted or not shape.mass)
         and (slotted or not (pressed and shape.mass))
     )
-    if point and not shape.mass:
+    rests = hold_of(body.joint) is Hold.SURFACE
+    if point and not (shape.mass or rests):
         if not carries and (held or body.table == "supports"):
             placed.half, placed.tilt = PLATE, axis * 1j
         elif body.table == "supports" and not upright:
@@ -69,9 +70,9 @@ def _choose_guide(placement: PartialPlacement, placed: Placed, axis: complex) ->
             placed.wheels = parallel(axis, 1)
         elif not held:
             placed.half = KNOB
-    elif falls or hangs:
+    elif (falls or hangs) and not rests:
         return
-    elif (point and not held) or slotted or collar or isinstance(shape, Link):
+    elif ((point and not held) or slotted or collar or isinstance(shape, Link)) and not rests:
         placed.guide = Guide.WIRE
         if collar and placed.half and not (carries or extent(shape, placement.values)):
             placed.half, placed.tilt = COLLAR, axis
@@ -81,7 +82,11 @@ def _choose_guide(placement: PartialPlacement, placed: Placed, axis: complex) ->
         placed.guide = (
             Guide.SHELF if body.parent in placement.placed and (pressed or upright) else Guide.FLOOR
         )
-        smooth = not getattr(body.joint, "friction", None) and not placement.pinion(body)
+        smooth = (
+            not (slotted or isinstance(shape, Link))
+            and not getattr(body.joint, "friction", None)
+            and not placement.pinion(body)
+        )
         placed.wheels = smooth and parallel(axis, 1) and placed.half.real > 0.6
 
 

@@ -1,5 +1,6 @@
 """Draws what holds the bodies: floors, rails, wires, tracks and fixed pivots."""
 
+import cmath
 import math
 from collections import defaultdict
 
@@ -14,6 +15,7 @@ from mechsolve.figures import symbols
 from mechsolve.figures.trees.bodies import track_points, wire_points
 from mechsolve.figures.trees.context import FigureContext, Guide
 from mechsolve.figures.trees.placed import Placed
+from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import GROUND, Rim
 from mechsolve.model.forces import TorsionSpring
 from mechsolve.model.joints import Fixed, Free, Path, Pin, PinSlider, Polar, TrackRolling
@@ -35,7 +37,7 @@ def draw_supports(scene: Scene, drawing: FigureContext) -> None:
         if isinstance(joint, TrackRolling):
             _track(scene, drawing, placed, joint)
         elif isinstance(joint, Path) and placed.body.parent == GROUND:
-            scene.line(*wire_points(placement, placed), style=Style.GROUND, layer=Layer.GROUND)
+            _curve(scene, wire_points(placement, placed), joint)
         elif _hangs_on_cord(drawing, placed):
             scene.line(placed.base, placed.anchor, layer=Layer.GROUND)
         elif isinstance(joint, Free) and placed.body.parent == GROUND:
@@ -44,6 +46,46 @@ def draw_supports(scene: Scene, drawing: FigureContext) -> None:
             _cord(scene, drawing, placed, axis)
         elif placed.guide == Guide.WIRE and placed.body.parent == GROUND:
             _wire(scene, placed, axis)
+        if _needs_other_side(drawing, placed):
+            _other_side(scene, placed)
+
+
+def _needs_other_side(drawing: FigureContext, placed: Placed) -> bool:
+    """Whether it lies on one surface, though its guide may also have to hold it down."""
+    body = placed.body
+    on_surface = placed.guide in (Guide.FLOOR, Guide.RAIL, Guide.PARENT, Guide.SHELF)
+    if not (on_surface or isinstance(body.joint, TrackRolling)) or body.table == "supports":
+        return False
+    if hold_of(body.joint) is not Hold.BOTH_WAYS:
+        return False
+    stated = getattr(body.joint, "two_sided", None)
+    return bool(stated or drawing.mechanism.has_loops or drawing.placement.has_normal(body))
+
+
+def _other_side(scene: Scene, placed: Placed) -> None:
+    joint, up = placed.body.joint, -placed.down
+    if isinstance(joint, TrackRolling):
+        far = 2 * placed.origin - placed.contact - placed.base
+        spread = min(1.2 * placed.radius / (abs(far) or 1), 1.0)
+        ends = (cmath.phase(far) + spread * side for side in (-1, 1))
+        line, side = plane.arc_points(placed.base, abs(far), *ends), -joint.track.side
+    else:
+        axis, on_hub = placed.down * 1j, getattr(joint, "radius", None) is not None
+        top = along(2 * placed.origin - placed.contact, up) if on_hub else reach(placed.outline, up)
+        ends = (-reach(placed.outline, -axis) - 0.15, reach(placed.outline, axis) + 0.15)
+        line, side = [up * top + axis * end for end in ends], 1
+    if placed.body.parent == GROUND:
+        symbols.ground(scene, line, side)
+    else:
+        scene.line(*line, style=Style.GROUND, layer=Layer.GROUND)
+
+
+def _curve(scene: Scene, points: list[complex], joint: Path) -> None:
+    """A wire; or a surface, which is hatched on the side away from its normal force."""
+    if joint.hold is Hold.SURFACE:
+        symbols.ground(scene, points, -joint.facing)
+    else:
+        scene.line(*points, style=Style.GROUND, layer=Layer.GROUND)
 
 
 def draw_pivots(scene: Scene, drawing: FigureContext) -> None:

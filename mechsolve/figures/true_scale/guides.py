@@ -1,6 +1,7 @@
 """The floor, the rail, the track or the wire that a body runs on."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from mechsolve.document.scenes import plane
 from mechsolve.figures.trees.pose import curve_points
 from mechsolve.figures.true_scale.body_placement import ScalePlacement
+from mechsolve.model.contacts import Hold
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Guided, Path, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
@@ -17,6 +19,7 @@ from mechsolve.model.shapes import Block, Link
 class Guide(NamedTuple):
     line: list[complex]
     ground: int = 0  # for a floor: 1 if the ground is on its left, and −1 if on its right
+    other_side: Sequence[complex] = ()  # of a guide that also holds the body down
 
 
 def guide_of(placement: ScalePlacement, body: Body) -> Guide | None:
@@ -61,7 +64,7 @@ def _straight(placement: ScalePlacement, body: Body, joint: Guided | Rolling) ->
     depth, behind, ahead = 0.0, 0.3, 0.3
     if isinstance(joint, Rolling):
         depth = behind = ahead = placement.length(joint.rolling_radius(shape))
-        rests = not plane.parallel(axis, 1j)  # or else it is a cord
+        rests = joint.hold is not Hold.CORD
     elif rests:
         ways = down, -axis, axis
         depth, behind, ahead = (
@@ -71,6 +74,11 @@ def _straight(placement: ScalePlacement, body: Body, joint: Guided | Rolling) ->
     gone = placement.run(body) - start.run(body) if start.motion else 0.0
     ends = back - gone - behind - 0.5, forth - gone + ahead + 0.5
     line = [anchor + down * depth + axis * end for end in ends]
+    mechanism, other = placement.mechanism, []
+    pressed = mechanism.gravity or mechanism.has_loops or joint.two_sided
+    if rests and pressed and joint.hold is Hold.BOTH_WAYS:
+        top = plane.reach(outline, -down) - plane.along(anchor, -down)
+        other = [anchor - down * top + axis * end for end in (-behind - 0.1, ahead + 0.1)]
     if body.parent == GROUND and rests:
-        return Guide(line, 1 if plane.along(down, axis * 1j) > 0 else -1)
-    return Guide(line)
+        return Guide(line, 1 if plane.along(down, axis * 1j) > 0 else -1, other)
+    return Guide(line, other_side=other)

@@ -128,6 +128,8 @@ class Parts:
     def _guide(self, body: Body) -> None:
         if (guide := guide_of(self.placement, body)) is None:
             return
+        if guide.other_side:
+            self.scene.line(*guide.other_side, style=Style.GROUND, layer=Layer.GROUND)
         if guide.ground:
             symbols.ground(self.scene, guide.line, guide.ground)
         elif isinstance(body.joint, TrackRolling):
