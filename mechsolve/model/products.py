@@ -41,6 +41,23 @@ class Equations:
     remark: str = ""  # where they stop holding
     # Each has its law of sliding among the rows, by the name of its force.
     contacts: Sequence[RoughContact] = ()
+    # For a function: the stages of the motion, if a one-sided contact lets go in it.
+    staged: "Callable[[], StagedEquations | None] | None" = None
+
+
+class StageEquations(NamedTuple):
+    """The lists are linear in the accelerations and the unknowns of its `equations`."""
+
+    equations: Equations
+    accelerations: Sequence[Sum]  # of the coordinates of all the stages
+    forces: Sequence[Sum]  # the next stage begins when one turns negative
+
+
+class StagedEquations(NamedTuple):
+    stages: Sequence[StageEquations]
+    coordinates: Sequence[Symbol]
+    initial: Mapping[Symbol, float]
+    end: str  # what ends them, if anything does
 
 
 class Column(NamedTuple):

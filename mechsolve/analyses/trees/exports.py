@@ -1,16 +1,36 @@
 """A tree's verified equations, for terminals and programs."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
+from sympy import Symbol
+
 from mechsolve.algebra.functions import Sign
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, hold
-from mechsolve.model.products import Equations, RoughContact
+from mechsolve.derive.derivation import Derivation
+from mechsolve.model.products import Equations, RoughContact, StagedEquations
+from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.verify.solution import Solution
 
 
 def equations(solution: Solution) -> Equations:
+    derivation = solution.derivation
+
+    def in_stages() -> StagedEquations | None:
+        from mechsolve.analyses.stages.exports import staged  # which calls back
+
+        if not derivation.mechanism.has_numbers:
+            return None
+        return staged(derivation, Dynamics(derivation), solution.stages)
+
+    return replace(of_derivation(derivation, solution.start or {}), staged=in_stages)
+
+
+def of_derivation(derivation: Derivation, start: Mapping[Symbol, float]) -> Equations:
     """With friction, each friction force is an unknown, and its law one more equation."""
-    derivation, mechanism, start = solution.derivation, solution.mechanism, solution.start or {}
+    mechanism = derivation.mechanism
     rows = {q.name: row.equation for q, row in derivation.rows.items()}
     if not mechanism.independent:
         found = derivation.newton_euler.unknowns
