@@ -141,5 +141,5 @@ def test_numeric_matrices_keep_entries_of_unlike_size():
         if section.name == "linearization"
     )
 
-    assert r"\mathsf{M}=\begin{bmatrix}500&0" in section
+    assert r"\mathsf{M}=\begin{bmatrix*}[r]500&0" in section
     assert r"\tilde{\theta}=\theta-\Omegat" in squeezed(section)
