@@ -88,7 +88,8 @@ def integrate(dynamics: _DynamicsT, settings: Simulation) -> Trajectory[Any, _Dy
 
 def second_run(trajectory: Trajectory) -> Trajectory:
     """The same motion by the formulation's second opinion."""
-    return follow(*trajectory.dynamics.second_opinion(trajectory.settings), second=True)
+    dynamics, settings = trajectory.dynamics.second_opinion(trajectory.settings)
+    return follow(dynamics, settings, second=True)
 
 
 def opening(dynamics: Formulation, second: bool = False) -> list[Stage] | Ending:
@@ -177,7 +178,8 @@ class _Loop:
         self.breaks = dynamics.breaks(self.duration)
         self.segments: list[Segment] = []
         self.interrupted = threading.Event()
-        self.time, self.start, self.works = 0.0, dynamics.start(), np.zeros(2)
+        self.time, self.start = 0.0, dynamics.start()
+        self.works: Array = np.zeros(2)
         self.evaluations, self.most, self.budget = 0, most, most
         self.stiff_from: float | None = None
         self.first_step: float | None = None

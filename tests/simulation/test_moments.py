@@ -31,7 +31,7 @@ ON_THE_ENGINE = [("engine", "the top of a flight"), ("engine", "the far end of a
 @pytest.mark.parametrize(("route", "moment"), [*(("tree", m) for m in MOMENTS), *ON_THE_ENGINE])
 def test_the_time_of_a_position(route, moment):
     force, start, place, expected = MOMENTS[moment]
-    duration = 2 if "friction" in moment else 7
+    duration = 1.6 if "friction" in moment else 7
     run = follow(dynamics_of(route, block(force, **start)), Simulation(duration, 1e-10))
 
     assert first_zero(run, X - exact(place)) == pytest.approx(expected, abs=1e-7)

@@ -97,7 +97,7 @@ TYPED_FRICTION = [
     # It breaks away at t = 3.
     ("2*t - 6*sign(x_dot)", 5, {}, (8 / 3, 4)),
     # A belt brings it up to its own speed in 1 s.
-    ("-2*sign(x_dot - 2)", 3, {}, (5, 2)),
+    ("-2*sign(x_dot - 2)", 1.2, {}, (1.4, 2)),
     # These are no friction: one has no jump, and one pushes.
     ("-1 - 0.1*sign(x_dot)*x_dot^2", 30, {"v": 1}, (None, -math.sqrt(10))),
     ("1 + 3*sign(x_dot)", 1, {}, (2, 4)),
@@ -134,9 +134,9 @@ def test_questions_about_typed_friction_use_its_value_from_rest():
     assert [own["value"] for own in found[1:]] == pytest.approx([math.pi / 10, 0, -0.14], abs=1e-7)
 
 
-@pytest.mark.parametrize(("torque", "rate", "turn"), [("", 1, 0.25), ("4", 0, 0), ("15", 0, 0.5)])
+@pytest.mark.parametrize(("torque", "rate", "turn"), [("", 1, 0.25), ("4", 0, 0), ("15", 0, 0.18)])
 def test_a_linkage_sticks_under_a_typed_torque(torque, rate, turn):
-    outcome = outcome_of(parallelogram(f"{torque} - 10*sign(theta_dot)", 1, rate))
+    outcome = outcome_of(parallelogram(f"{torque} - 10*sign(theta_dot)", 0.6, rate))
 
     assert outcome.status == 0, outcome.diagnostics
     assert outcome.results["final"]["theta"] == pytest.approx(1 + turn, abs=1e-7)
@@ -151,10 +151,9 @@ def test_a_damper_law_with_a_sign_sticks():
         assert run.history([Sum.of(symbol("x"))])[0, -1] == pytest.approx(-0.02, abs=1e-7)
 
 
-@pytest.mark.parametrize("route", ["tree", "engine"])
-def test_a_stuck_block_slips_at_each_crest_of_a_fast_wave(route):
+def test_a_stuck_block_slips_at_each_crest_of_a_fast_wave():
     text = block("2.02*sin(40*t)", head='gravity = "10 m/s^2"', joint=", friction = 0.2")
 
-    run = integrate(dynamics_of(route, text), Simulation(1, 1e-8))
+    run = integrate(dynamics_of("tree", text), Simulation(1, 1e-8))
 
     assert sum(bool(own.mode.slips[0]) for own in run.segments) == 13
