@@ -99,6 +99,11 @@ def _at_contact(contact: OneSided, time: float, cause: Cause, message: str, limi
     return Ending(time, cause, Fault(message, hint, contact.path), contact)
 
 
+def released(contact: OneSided, time: float) -> Ending:
+    message = f"{letting_go(contact)} at t = {time:.4g} s"
+    return _at_contact(contact, time, Cause.RELEASE, message, "ask about an earlier moment")
+
+
 def closed(contact: OneSided, since: float, time: float) -> Ending:
     what = "snaps taut" if contact.hold is Hold.CORD else "makes contact again"
     if isinstance(contact.subject, str) and contact.hold is Hold.SURFACE:

@@ -57,6 +57,7 @@ class ContactStage(Stage):
 
     mechanism: Mechanism
     releases: Releases  # of the file's mechanism
+    engine: Any = None  # which assembles a later stage that is no tree's
     second: bool = False  # whether it belongs to a second opinion
 
     @cached_property
@@ -152,8 +153,7 @@ class ContactStage(Stage):
             tried.append(freed)
             try:
                 stage = self._without(freed, time, last)
-                mode, state = stage.dynamics.settle(time, stage.dynamics.start())
-                instant = stage.dynamics.solve(time, state, mode)
+                instant = stage.first_instant()
                 stage.datum = self._potential(last) - stage._potential(instant)
             except UNDEFINED as error:
                 raise_if_internal(error)
@@ -218,23 +218,26 @@ class ContactStage(Stage):
             let_go=tuple(own for own in since if own not in self.freed),
             taken_up=tuple(own for own in self.freed if own not in since),
         )
+        dynamics, engine = self._formulation(mechanism)
         return ContactStage(
-            self._formulation(mechanism),
+            dynamics,
             time,
             transition,
             since,
             mechanism=mechanism,
             releases=self.releases,
+            engine=engine,
             second=self.second,
         )
 
-    def _formulation(self, mechanism: Mechanism) -> Any:
+    def _formulation(self, mechanism: Mechanism) -> tuple[Any, Any]:
         if isinstance(self.dynamics, Dynamics):
             dynamics = Dynamics(finish(derive_both(mechanism)))
-            return dynamics.by_lagrange if self.second else dynamics
+            return dynamics.by_lagrange if self.second else dynamics, None
         from mechsolve.simulate.partitioned.engine import Engine
 
-        return Engine(mechanism).dynamics
+        engine = Engine(mechanism)
+        return engine.dynamics, engine
 
 
 def first_stage(dynamics: Any, mechanism: Mechanism, second: bool) -> Stage:

@@ -32,6 +32,10 @@ class Stage:
     freed: dict[OneSided, float] = field(default_factory=dict)  # with the time of letting go
     datum: float = 0.0  # added to its U, which may leave out other constants than the first's
 
+    def first_instant(self) -> Any:
+        mode, state = self.dynamics.settle(self.time, self.dynamics.start())
+        return self.dynamics.solve(self.time, state, mode)
+
     def guards(self, start: Start, settings: Simulation) -> list[Guard]:
         """They stop the integration where `following` has something to say."""
         return []

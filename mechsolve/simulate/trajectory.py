@@ -17,7 +17,7 @@ import numpy as np
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.steppers import Array, Step
-from mechsolve.simulate.endings import Ending
+from mechsolve.simulate.endings import Ending, released
 from mechsolve.simulate.formulation import USUAL_SIZE, DynamicsT, InstantT, Mode
 from mechsolve.simulate.stages import Stage
 
@@ -123,6 +123,31 @@ class Trajectory(Generic[InstantT, DynamicsT]):
                 ending=self.ending if is_last else None,
             )
         return found
+
+    def up_to(self, count: int) -> "Trajectory":
+        """Its first stages alone; the next one's start counts as the ending. One must last."""
+        if count >= len(self.stages):
+            return self
+        if count not in self._shortened:
+            stage = self.stages[count]
+            assert stage.transition
+            contact, *_ = *stage.transition.let_go, *stage.transition.taken_up
+            ending = released(contact, stage.time)
+            segments = [own for own in self.segments if own.mode.stage < count]
+            if not segments:
+                raise ending.fault
+            self._shortened[count] = replace(
+                self,
+                segments=segments,
+                duration=segments[-1].end,
+                ending=ending,
+                stages=self.stages[:count],
+            )
+        return self._shortened[count]
+
+    @cached_property
+    def _shortened(self) -> dict[int, "Trajectory"]:
+        return {}
 
     def observer(self, outputs: Sequence[Sum]) -> Callable[[InstantT], list[float]]:
         """Of time, inputs and coordinates. One is NaN in a stage that lacks its coordinates."""

@@ -16,7 +16,7 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question
 from mechsolve.model.size import is_numeric
 from mechsolve.simulate.dynamics import Dynamics
-from mechsolve.simulate.endings import Ending, letting_go
+from mechsolve.simulate.endings import Ending, letting_go, released
 from mechsolve.simulate.formulation import Formulation
 from mechsolve.simulate.integrate import opening
 from mechsolve.simulate.letting_go import ContactStage
@@ -104,6 +104,15 @@ def holds_at_start(dynamics: Formulation) -> bool:
     return not isinstance(found, Ending) and len(found) == 1
 
 
+def require_contact(dynamics: Any) -> None:
+    """Raises a Fault if a contact lets go at t = 0."""
+    found = opening(dynamics) if dynamics.mechanism.one_sided else []
+    if isinstance(found, Ending):
+        raise found.fault
+    for stage in found[1:]:
+        raise released(next(iter(stage.freed)), 0.0).fault
+
+
 def in_one_stage(run: Trajectory) -> Trajectory:
     """Raises a Fault if a contact lets go in it."""
     if run.ending:
@@ -118,10 +127,8 @@ def in_one_stage(run: Trajectory) -> Trajectory:
 def _gated(
     before: ContactStage, stage: ContactStage, part: Trajectory | None
 ) -> tuple[LaterStage, list[Check]]:
-    dynamics = stage.dynamics
-    mode, state = dynamics.settle(stage.time, dynamics.start())
-    start = dynamics.solve(stage.time, state, mode)
-    checks, engine = [_check_transition(before, stage, start)], None
+    dynamics, engine, start = stage.dynamics, stage.engine, stage.first_instant()
+    checks = [_check_transition(before, stage, start)]
     if isinstance(dynamics, Dynamics):
         derivation: Derivation | None = dynamics.derivation
         checks += _compared(dynamics.derivation)
@@ -129,10 +136,8 @@ def _gated(
             states = map(dynamics.values_at, [start, *(friction_instants(part) if part else ())])
             checks.append(check_joint_friction(dynamics.derivation, states))
     else:
-        from mechsolve.simulate.partitioned.engine import Engine
         from mechsolve.verify.partitioned.virtual_power import Referee
 
-        engine = Engine(stage.mechanism)
         snapshots = [start, *(part.instants[1 :: len(part.times) // _STATES] if part else ())]
         checks += Referee(engine).checks(snapshots)
         derivation = None

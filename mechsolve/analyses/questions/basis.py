@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,15 +9,19 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import term_values
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.vectors import Vec
+from mechsolve.model.asked.base import Quantity
 from mechsolve.model.asked.interfaces import Mechanics, Observed
+from mechsolve.model.contacts import OneSided
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question, Simulation
-from mechsolve.simulate.endings import Cause, Ending, letting_go
 from mechsolve.simulate.events import Signal, signal_of
 from mechsolve.simulate.formulation import Formulation
 from mechsolve.simulate.integrate import follow, second_run
+from mechsolve.simulate.letting_go import ContactStage
+from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
 from mechsolve.verify.results import Scalar
@@ -33,25 +36,13 @@ HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
 Values = Mapping[Symbol, float]
 
 
-def first_part(run: Trajectory) -> Trajectory:
-    """Up to where a contact lets go, which then counts as its ending."""
-    if not run.stages[1:]:
-        return run
-    stage = run.stages[1]
-    contact = next(iter(stage.freed))
-    fault = Fault(f"{letting_go(contact)} at t = {stage.time:.4g} s", "ask about an earlier moment")
-    if run.stages[0] not in run.parts:
-        raise fault
-    ending = Ending(stage.time, Cause.RELEASE, fault, contact)
-    return replace(run.parts[run.stages[0]], ending=ending)
-
-
 class Basis(ABC):
     """An instant is whatever the route's `Formulation` makes of one."""
 
     mechanism: Mechanism
     system: Mechanics
     motion: Trajectory | None  # over which an extreme is sought
+    at_once: Stage | None = None  # the one that holds at t = 0, if a contact lets go right then
     has_numbers = True  # otherwise they are made up, and only formulae are given
     # By what share the second opinion may differ, at the start and later.
     agreement: tuple[float, float]
@@ -71,25 +62,49 @@ class Basis(ABC):
         given, covered = self.mechanism.simulation, 0.0
         if self.motion:
             covered = self.motion.settings.duration
-            yield self._first_part(self.motion)
+            yield self.motion
         for duration in (given.duration,) if given else HORIZONS:
             if duration > covered:
                 if duration not in self._runs:
                     self._runs[duration] = follow(self.dynamics, Simulation(duration, 1e-10))
-                yield self._first_part(self._runs[duration])
+                yield self._runs[duration]
 
     @cached_property
     def _runs(self) -> dict[float, Trajectory]:
         return {}
 
-    def _first_part(self, run: Trajectory) -> Trajectory:
-        if run not in self._first_parts:
-            self._first_parts[run] = first_part(run)
-        return self._first_parts[run]
+    # Its stages.
 
     @cached_property
-    def _first_parts(self) -> dict[Trajectory, Trajectory]:
+    def whole(self) -> "Basis":
+        """Of the file's own mechanism."""
+        return self
+
+    def of_stage(self, stage: Stage) -> "Basis":
+        if not isinstance(stage, ContactStage) or stage.transition is None:
+            return self
+        if stage not in self._later:
+            from mechsolve.analyses.questions.in_stages import later_basis  # its subclasses
+
+            self._later[stage] = later_basis(self, stage)
+        return self._later[stage]
+
+    @cached_property
+    def _later(self) -> dict[Stage, "Basis"]:
         return {}
+
+    def released(self, quantity: Quantity) -> OneSided | None:
+        """The contact whose force this is, if that has let go."""
+        return None
+
+    def require(self, formula: Sum) -> None:
+        """Raises a Fault if it holds a coordinate that this stage has lost."""
+        return
+
+    # A quantity.
+
+    def formula(self, quantity: Quantity) -> Sum | Vec:
+        return quantity.formula(self.system)
 
     @abstractmethod
     def values(self, instant: Any, *formulae: Sum) -> Values:
@@ -113,9 +128,13 @@ class Basis(ABC):
         """At an instant of a second run, or else at the start."""
 
     def second_run(self, run: Trajectory) -> Trajectory:
+        """Through as many stages."""
         if run not in self.second_runs:
             self.second_runs[run] = second_run(run)
-        return self._first_part(self.second_runs[run])
+        return self.second_runs[run].up_to(len(run.stages))
+
+    def second_opinion(self, quantity: Quantity, seen: Observed) -> float | complex:
+        return quantity.second_opinion(seen)
 
     @cached_property
     def second_runs(self) -> dict[Trajectory, Trajectory]:

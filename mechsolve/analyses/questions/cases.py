@@ -20,9 +20,12 @@ from mechsolve.derive.derivation import Derivation, FrictionContact
 from mechsolve.derive.instants import Moment, start_signs, start_state
 from mechsolve.model.asked import Friction, Value
 from mechsolve.model.assumptions import Assumption, Condition, conditions
+from mechsolve.model.contacts import Hold
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Question
 from mechsolve.model.trials import trial_values
+from mechsolve.simulate.contact_forces import formulae
+from mechsolve.verify.stages import require_contact
 
 # Of the trials that fit one case at the start: how many are followed in time, and how many of
 # those that reach the moment are compared.
@@ -66,6 +69,7 @@ def _by_case(
             basis = TreeBasis(derivation, values, None)
             try:
                 start = basis.by_hand.start
+                require_contact(basis.dynamics)
             except Fault as fault:
                 faults.append(fault)
                 continue
@@ -120,6 +124,7 @@ def _answers(basis: TreeBasis, questions: Sequence[Question]) -> list[Answer]:
     start = basis.by_hand.start
     shared = [_contact(start, index) for index in range(len(start.modes))]
     solved = start.solved()
+    shared += _in_contact(start)
     # A body that starts from rest gains speed the way that it slides.
     gains = [
         start.formula(contact.acceleration, solved) * mode
@@ -136,6 +141,21 @@ def _answers(basis: TreeBasis, questions: Sequence[Question]) -> list[Answer]:
         return replace(answer, working=replace(answer.working, assumptions=assumptions))
 
     return list(map(assuming, answers))
+
+
+def _in_contact(start: Moment) -> Iterator[Assumption]:
+    """That no one-sided contact lets go at the start. A rough one says so with its friction."""
+    derivation, solved = start.derivation, start.solved()
+    for contact in derivation.mechanism.one_sided:
+        forces = formulae(derivation, contact)
+        if contact.subject in derivation.names.frictions:
+            forces = forces[1:]
+        at_start = (start.formula(force, solved) for force in forces)
+        if found := conditions(at_start, start.signs, strict=False):
+            kind = "taut" if contact.hold is Hold.CORD else "in contact"
+            yield Assumption(
+                kind, found, contact.subject if isinstance(contact.subject, str) else None
+            )
 
 
 def _contact(start: Moment, index: int) -> Assumption:

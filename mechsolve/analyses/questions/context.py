@@ -13,6 +13,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import size
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.questions.solver import Answer
+from mechsolve.analyses.stages.page import page_of
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.derive.instants import start_state
 from mechsolve.document import numbers
@@ -40,7 +41,9 @@ class Cited:
 class Context:
     def __init__(self, page: MechanismPage, answers: Sequence[Answer]) -> None:
         *self.earlier, self.answer = answers
-        self.page, self.mechanism = page, page.mechanism
+        self.whole, basis = page, self.answer.found.basis  # the file's own mechanism's page
+        self.page = page if basis is basis.whole else page_of(page, basis.stage)  # type: ignore[attr-defined]
+        self.mechanism = self.page.mechanism
         self.question, self.found = self.answer.question, self.answer.found
         self.working, self.has_numbers = self.answer.working, self.found.basis.has_numbers
         self.values = dict(self.working.moment.values if self.working else self.found.values)

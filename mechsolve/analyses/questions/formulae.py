@@ -16,6 +16,8 @@ from mechsolve.model.fields import Place
 
 def general(context: Context) -> list[Sum]:
     """The scalar, or x and y; or nothing."""
+    if context.found.basis.released(context.question.quantity):
+        return []
     found = map(context.found.basis.general, context.found.parts)
     return [part for part in found if part is not None]
 
@@ -52,7 +54,7 @@ def vanishing(context: Context) -> Step | None:
     if not (when and when.falling and search):
         return None
     force, basis, working = search.sought, context.found.basis, context.working
-    if (last := basis.general(force)) is None:
+    if basis.released(when.quantity) or (last := basis.general(force)) is None:
         return None
     name = name_of(context, when.quantity, force, force)
     step = context.chain(name, page.math.whole(last), on=context.in_any_state)

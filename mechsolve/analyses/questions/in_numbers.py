@@ -20,7 +20,6 @@ from mechsolve.simulate.partitioned.snapshot import Snapshot
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
 from mechsolve.verify.observed import Observation
-from mechsolve.verify.partitioned.solution import NumericSolution
 from mechsolve.verify.partitioned.stations import Stations
 from mechsolve.verify.partitioned.virtual_power import Referee
 from mechsolve.verify.results import Scalar
@@ -77,11 +76,9 @@ class EngineBasis(Basis):
 
 
 class NumericBasis(EngineBasis):
-    def __init__(self, solution: NumericSolution) -> None:
-        super().__init__(solution.engine, solution.run or solution.stages.simulation)
-        self.mechanism, self.system = solution.mechanism, self.readings
-        if solution.run and solution.second_run:
-            self.second_runs[solution.run] = solution.second_run
+    def __init__(self, engine: Engine, motion: Trajectory | None) -> None:
+        super().__init__(engine, motion)
+        self.mechanism, self.system = engine.mechanism, self.readings
 
     @property
     def dynamics(self) -> Formulation:

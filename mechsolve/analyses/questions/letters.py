@@ -44,8 +44,11 @@ class PageMarks:
 
 def name_of(context: Context, quantity: Quantity, formula: Sum | Vec, means: Meaning) -> Math:
     """A letter that stands for `means`; or the formula itself, if it has none."""
-    page = context.page
-    if isinstance(formula, Sum) and formula.lone_symbol in context.forces:
+    page, forces, basis = context.page, context.forces, context.found.basis
+    if basis.released(quantity):
+        page, formula = context.whole, basis.whole.formula(quantity)
+        forces = page.derivation.force_dimensions if isinstance(page, TreePage) else {}
+    if isinstance(formula, Sum) and formula.lone_symbol in forces:
         return page.name(formula.lone_symbol).meaning(means)
     letter = quantity.letter(PageMarks(page))
     if letter is None:

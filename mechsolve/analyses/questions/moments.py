@@ -9,7 +9,8 @@ from mechsolve.model.asked.base import size
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Extreme, Question
 from mechsolve.simulate.endings import Cause
-from mechsolve.simulate.events import first_zero, greatest
+from mechsolve.simulate.events import Signal, first_zero, greatest
+from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
 from mechsolve.verify.moments import check_extreme, check_moment
@@ -21,22 +22,25 @@ class Search:
     """For where `sought` is zero; or greatest, if the question is for an extreme."""
 
     def __init__(self, basis: Basis, question: Question) -> None:
-        self.basis, self.when, self.extreme = basis, question.when, question.extreme
+        self.basis, self.question = basis, question
+        self.when, self.extreme = question.when, question.extreme
         self.is_timed = bool(self.when and self.when.variable == TIME)
         if self.when:
-            watched = size(self.when.quantity.formula(basis.system))
-            self.sought: Sum = watched - self.when.setting.value
+            basis.require(self.when.setting.value)
+            self.sought: Sum = size(basis.formula(self.when.quantity)) - self.when.setting.value
         else:
-            asked = size(question.quantity.formula(basis.system))
+            asked = size(basis.formula(question.quantity))
             self.sought = asked if self.extreme is Extreme.MAX else -asked
 
     def locate(self) -> tuple[Trajectory, float]:
+        """The motion up to the end of the stage in which the moment comes; for an extreme, all."""
         basis = self.basis
         if self.extreme and not (basis.motion or basis.mechanism.simulation):
             raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
-        for run in basis.runs():
-            if (time := self.time_in(run)) is not None:
-                return run, time
+        for whole in basis.runs():
+            for run in self._lengthening(whole):
+                if (time := self.time_in(run)) is not None:
+                    return run, time
             if run.ending or not (basis.has_numbers or self.is_timed or run.steps <= MOST_STEPS):
                 break
         if not basis.has_numbers:
@@ -44,8 +48,31 @@ class Search:
             raise Fault("that moment does not come, for any values that were tried", hint)
         raise _never_comes(run)
 
+    def _lengthening(self, whole: Trajectory) -> list[Trajectory]:
+        """By one stage at a time. Made-up values serve only while every contact holds."""
+        counts = [count for count, own in enumerate(whole.stages, 1) if own in whole.parts]
+        if not self.basis.has_numbers:
+            counts = [1]
+        return [whole.up_to(count) for count in (counts[-1:] if self.extreme else counts)]
+
+    def _signal(self, run: Trajectory) -> Signal:
+        def reader(stage: Stage) -> Signal:
+            basis = self.basis.whole.of_stage(stage)
+            return basis.signal(run.parts[stage], Search(basis, self.question).sought)
+
+        return run.by_stage(reader)
+
+    def _lets_go(self, run: Trajectory) -> float | None:
+        """When a stage begins without the force that is awaited."""
+        for stage in run.stages if self.when and self.when.falling else ():
+            if self.when and self.basis.whole.of_stage(stage).released(self.when.quantity):
+                return stage.time
+        return None
+
     def time_in(self, run: Trajectory) -> float | None:
-        signal = self.basis.signal(run, self.sought)
+        if (time := self._lets_go(run)) is not None:
+            return time
+        signal = self._signal(run)
         if not self.when:
             if run.ending:
                 raise run.ending.fault
@@ -59,11 +86,12 @@ class Search:
         arrives = self.when and not self.when.falling and not self.is_timed
         return run.arriving(time) if arrives else run.at(time)
 
-    def check(self, label: str, run: Trajectory, time: float) -> Check:
-        signal = self.basis.signal(run, self.sought)
+    def checks(self, label: str, run: Trajectory, time: float) -> list[Check]:
+        if self._lets_go(run) is not None:
+            return []  # the stage's own gate checks where it begins
         if self.when:
-            return check_moment(label, run, signal, time, self.when.falling)
-        return check_extreme(label, run, signal, time)
+            return [check_moment(label, run, self._signal(run), time, self.when.falling)]
+        return [check_extreme(label, run, self._signal(run), time)]
 
 
 def _never_comes(run: Trajectory) -> Fault:
@@ -72,6 +100,7 @@ def _never_comes(run: Trajectory) -> Fault:
         return Fault(message, "ask about a pose that it does reach")
     if run.ending:
         message = f"that moment does not come before the motion ends: {run.ending.fault.message}"
-        return Fault(message, "check the value and its sign, or ask about an earlier moment")
+        hint = "check the value and its sign, or ask about an earlier moment"
+        return Fault(message, run.ending.fault.hint if run.ending.contact else hint)
     hint = "check the value and its sign, or give [simulation] a longer `duration`"
     return Fault(f"that moment does not come in the first {run.duration:g} s", hint)

@@ -11,6 +11,12 @@ from mechsolve.verify.solution import Solution
 
 def basis_of(solution: Any) -> Basis:
     """Of a tree that has numbers, of a linkage, or of a mechanism that is solved numerically."""
+    basis, later = _of_route(solution), solution.stages.at_once
+    basis.at_once = later and later.stage
+    return basis
+
+
+def _of_route(solution: Any) -> Basis:
     if isinstance(solution, Solution):
         from mechsolve.analyses.questions.on_trees import TreeBasis
 
@@ -20,7 +26,10 @@ def basis_of(solution: Any) -> Basis:
     from mechsolve.verify.partitioned.solution import NumericSolution
 
     if isinstance(solution, NumericSolution):
-        return NumericBasis(solution)
+        basis = NumericBasis(solution.engine, solution.run or solution.stages.simulation)
+        if solution.run and solution.second_run:
+            basis.second_runs[solution.run] = solution.second_run
+        return basis
     from mechsolve.analyses.questions.on_linkages import LinkageBasis
 
     return LinkageBasis(solution)

@@ -56,10 +56,14 @@ class Questions(Analysis[Any, MechanismPage]):
         from mechsolve.analyses.questions.routes import answered
 
         answers = work.found["answers"] = answered(work.solution, mechanism.questions)
-        basis = answers[0].found.basis
-        if basis.mechanism.lengths_keep_sign and basis.needs_signed_lengths(answers):
-            signed = replace(mechanism, lengths_keep_sign=False)
-            raise SolveAgain(replace(work.problem, system=signed))
+        for basis in dict.fromkeys(answer.found.basis for answer in answers):
+            own = [answer for answer in answers if answer.found.basis is basis]
+            if basis.mechanism.lengths_keep_sign and basis.needs_signed_lengths(own):
+                signed = replace(mechanism, lengths_keep_sign=False)
+                raise SolveAgain(replace(work.problem, system=signed))
+        for found in (answer.found for answer in answers):
+            if found.whole:
+                work.require(work.solution.stages.reach(found.whole, found.time))
         work.require(answer.check for answer in answers)
         return results(answers, partial(route_of(work.problem.route).text, work.solution))
 
@@ -83,6 +87,8 @@ class OfLinkage(Questions):
     def needs(self, work: Work[Any], chosen: Collection[str]) -> Sequence[str]:
         analysis, found = work.solution.analysis, self.up_to_own(work)[-1].found
         linkage, when = analysis.linkage, found.question.when
+        if found.basis is not found.basis.whole:
+            return ("newton-euler",)
         parts = list(found.parts)
         if found.search and when and when.variable is None:
             parts.append(found.search.sought)

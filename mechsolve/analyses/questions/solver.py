@@ -33,10 +33,11 @@ class Found:
     formula: Sum | Vec  # in any state; of a vector at its extreme, the length
     dimension: Dimension | None
     search: Search | None  # None at the start
-    run: Trajectory | None
+    run: Trajectory | None  # of its stage
     time: float
     instant: Any
     values: Values
+    whole: Trajectory | None  # the motion that was searched, with the stages before
 
     @property
     def parts(self) -> tuple[Sum, ...]:
@@ -84,10 +85,10 @@ class QuestionSolver:
         with located(question.path):
             found = self._found(question)
             _numbers(found.parts, found.values)
-            working = self.basis.working(found)
+            working = found.basis.working(found)
             formulae = working.formulae if working else found.parts
             values = working.moment.values if working else found.values
-            sizes = [self.basis.size(part, found.dimension, found.instant) for part in found.parts]
+            sizes = [found.basis.size(part, found.dimension, found.instant) for part in found.parts]
             sizes += [abs(evaluate(term, values)) for formula in formulae for term in formula]
             peak = max(map(found.peak, found.parts))
             scale = max(self._least_scale(found), peak / 100, *sizes)
@@ -97,22 +98,25 @@ class QuestionSolver:
             return Answer(found, numbers, scale, _asked_unit(found), working, check)
 
     def _found(self, question: Question) -> Found:
-        basis = self.basis
-        formula = question.quantity.formula(basis.system)
-        formula = size(formula) if question.extreme else formula
-        search = Search(basis, question) if question.when or question.extreme else None
-        formulae = [*components(formula), search.sought] if search else components(formula)
+        """With the basis of the stage in which its moment comes."""
+        basis, searches = self.basis, bool(question.when or question.extreme)
+        dimension = question.quantity.dimension(basis.mechanism)
+        formula, search, formulae = _formulae(basis, question)
         if refusal := basis.refusal(question, formulae):
             raise refusal
-        run, time, instant = None, 0.0, basis.start
+        whole, run, time, stage = None, None, 0.0, basis.at_once
         if search:
-            run, time = search.locate()
-            instant = search.instant(run, time)
-        dimension, values = (
-            question.quantity.dimension(basis.mechanism),
-            basis.values(instant, *formulae),
-        )
-        return Found(basis, question, formula, dimension, search, run, time, instant, values)
+            whole, time = search.locate()
+            instant = search.instant(whole, time)
+            stage = whole.stage_of(instant)
+            run = whole.parts[stage]
+        if stage and basis.of_stage(stage) is not basis:
+            basis = basis.of_stage(stage)
+            formula, search, formulae = _formulae(basis, question)
+        if not searches:
+            instant = basis.start
+        values = basis.values(instant, *formulae)
+        return Found(basis, question, formula, dimension, search, run, time, instant, values, whole)
 
     def _least_scale(self, found: Found) -> float:
         bodies = self.basis.mechanism.bodies.values()
@@ -123,17 +127,19 @@ class QuestionSolver:
     def _check(
         self, found: Found, numbers: tuple[float, ...], scale: float, working: "Working | None"
     ) -> Check:
-        basis, question, search = self.basis, found.question, found.search
+        basis, question, search = found.basis, found.question, found.search
         label = f"question {question.name or int(question.path[-1]) + 1}"
         checks, theirs = basis.checks(found), None
-        if search and found.run:
-            if not (check := search.check(label, found.run, found.time)).passed:
-                return check
-            second = basis.second_run(found.run)
+        if search and found.whole:
+            for check in search.checks(label, found.whole, found.time):
+                if not check.passed:
+                    return check
+            second = self.basis.second_run(found.whole)
             if (time := search.time_in(second)) is None:
                 return failed(label, "the second integration never reaches that moment")
             theirs = search.instant(second, time)
-        again = question.quantity.second_opinion(basis.observed(theirs))
+            basis = self.basis.of_stage(second.stage_of(theirs))
+        again = basis.second_opinion(question.quantity, basis.observed(theirs))
         if question.extreme and isinstance(again, complex):
             again = abs(again)
         errors = [abs(complex(*numbers) - again)]
@@ -143,6 +149,16 @@ class QuestionSolver:
         allowed = scale * basis.agreement[search is not None]
         checks.append(close(label, worst(errors), allowed, "the two routes differ"))
         return next((check for check in checks if not check.passed), checks[-1])
+
+
+def _formulae(basis: Basis, question: Question) -> tuple[Sum | Vec, Search | None, list[Sum]]:
+    """What is asked for; the search for its moment; and all that either reads."""
+    formula = basis.formula(question.quantity)
+    formula = size(formula) if question.extreme else formula
+    if not (question.when or question.extreme):
+        return formula, None, list(components(formula))
+    search = Search(basis, question)
+    return formula, search, [*components(formula), search.sought]
 
 
 def _numbers(formulae: tuple[Sum, ...], values: Values) -> list[float]:

@@ -17,6 +17,7 @@ from mechsolve.analyses.questions.boxes import Box, Boxes
 from mechsolve.analyses.questions.by_hand import Working
 from mechsolve.analyses.questions.context import Cited, Context
 from mechsolve.analyses.questions.solver import Answer
+from mechsolve.analyses.stages.holders import holder
 from mechsolve.analyses.statement import assumptions
 from mechsolve.analyses.statement.asked import Asked, asked, condition, phrase
 from mechsolve.analyses.trees.points import PointMotion
@@ -193,7 +194,11 @@ def _when(context: Context, needed: frozenset[Symbol]) -> When:
     ]
     state = [step for name in names if (step := _stated(context, name))]
     return When(
-        kind, condition(page, when) if when else None, time, state + _lengths(context), is_asked
+        kind,
+        condition(context.whole, when) if when else None,
+        time,
+        state + _lengths(context),
+        is_asked,
     )
 
 
@@ -260,6 +265,8 @@ def _citable(context: Context, box: Box) -> Box:
 
 
 def _remark(context: Context) -> Phrase | None:
+    if contact := context.found.basis.released(context.question.quantity):
+        return Phrase("contacts.no_force", holder=holder(context.whole, contact))
     first, *others = context.answer.numbers
     if others or not first or not context.has_numbers:
         return None

@@ -63,8 +63,7 @@ def staged(
         closed = own.newton_euler.closed
         found.append(StageEquations(rows, list(map(closed, gains)), list(map(closed, forces))))
         if stage is first:
-            mode, state = dynamics.settle(0.0, dynamics.start())
-            values = stage.values(dynamics.solve(0.0, state, mode))
+            values = stage.values(stage.first_instant())
             for name in (name for q in coordinates for name in (q, dot(q))):
                 initial[name] = evaluate(ahead.get(name, Sum.of(name)), values)
     return StagedEquations(found, coordinates, initial, end)

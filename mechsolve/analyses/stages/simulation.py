@@ -19,7 +19,8 @@ from mechsolve.analyses.simulation.view import (
     heading,
 )
 from mechsolve.analyses.stages.holders import force_name, holder
-from mechsolve.analyses.stages.view import MOST_LISTED, page_of
+from mechsolve.analyses.stages.page import page_of
+from mechsolve.analyses.stages.view import MOST_LISTED
 from mechsolve.document.mathematics import Math, Name
 from mechsolve.document.plots import Panel, Plot, Rule, Stack, Strobe, Style
 from mechsolve.document.words import Phrase
@@ -35,7 +36,7 @@ FRAMES, SAMPLES = 8, 200
 def view(page: MechanismPage, stages: Stages) -> Simulation:
     run = stages.simulation
     assert run is not None
-    pages = [page, *(page_of(page, later) for later in stages.later)]
+    pages = [page, *(page_of(page, later.stage, later.derivation) for later in stages.later)]
     last = run.stage_at(run.duration)
     own, mechanism = pages[run.stages.index(last)], last.dynamics.mechanism
 

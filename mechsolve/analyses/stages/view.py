@@ -13,7 +13,7 @@ from mechsolve.analyses.mechanism_page import MechanismPage, Noun
 from mechsolve.analyses.page import Page
 from mechsolve.analyses.simulation import readings
 from mechsolve.analyses.stages.holders import Holder, force_name, holder
-from mechsolve.analyses.trees.page import TreePage
+from mechsolve.analyses.stages.page import page_of
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.measures import joint_force
 from mechsolve.document.mathematics import Name
@@ -25,7 +25,6 @@ from mechsolve.model.joints import Airborne, Guided, Rolling
 from mechsolve.simulate.contact_forces import force_formula
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.letting_go import ContactStage
-from mechsolve.verify.solution import Solution
 from mechsolve.verify.stages import LaterStage, Stages
 
 SECTION = "letting-go"
@@ -99,15 +98,8 @@ def supposition(page: MechanismPage, later: LaterStage) -> Supposition:
     return Supposition([holder(page, contact) for contact in later.stage.freed])
 
 
-def page_of(page: MechanismPage, later: LaterStage) -> Page:
-    """With the notation of a later stage."""
-    if later.derivation:
-        return TreePage(Solution(later.derivation), page.checks, page.number, ())
-    return Page(later.stage.mechanism, page.checks, page.number, ())
-
-
 def view(page: MechanismPage, stages: Stages, with_reactions: bool) -> LettingGo:
-    pages = [page, *(page_of(page, later) for later in stages.later)]
+    pages = [page, *(page_of(page, later.stage, later.derivation) for later in stages.later)]
     return LettingGo(
         [
             _Writer(page, pages[index], pages[index + 1], later).stage(index, with_reactions)

@@ -79,6 +79,11 @@ def _signs(page: Page, positive: Sequence[Symbol], acute: Sequence[Symbol]) -> P
 
 def _case(page: TreePage, assumption: Assumption) -> Phrase:
     conditions = tuple(inequalities(page, assumption.conditions))
+    if assumption.kind in ("taut", "in contact"):
+        lying = (
+            page.noun(assumption.body) if assumption.kind != "taut" and assumption.body else None
+        )
+        return Phrase("assumptions.holds", lying=lying, conditions=conditions)
     if assumption.body is None:
         return Phrase("assumptions.reaches", conditions=conditions)
     (contact,) = (own for own in page.derivation.friction_contacts if own.body == assumption.body)

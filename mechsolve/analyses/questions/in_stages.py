@@ -1,0 +1,99 @@
+"""The bases of a motion's later stages. A force that has let go is zero there."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from mechsolve.algebra.rates import with_rates
+from mechsolve.algebra.sums import ZERO, Sum, exact
+from mechsolve.algebra.vectors import Vec
+from mechsolve.analyses.questions.basis import Basis
+from mechsolve.analyses.questions.in_numbers import NumericBasis
+from mechsolve.analyses.questions.on_trees import TreeBasis
+from mechsolve.analyses.questions.solver import Answer, Found
+from mechsolve.model.asked import Friction, LeastMu, Normal, Tension, Value
+from mechsolve.model.asked.base import Quantity
+from mechsolve.model.asked.interfaces import Observed
+from mechsolve.model.contacts import Hold, OneSided
+from mechsolve.model.faults import Fault
+from mechsolve.model.joints import Pin
+from mechsolve.simulate.endings import letting_go
+from mechsolve.simulate.letting_go import ContactStage
+from mechsolve.verify.results import Scalar
+
+
+class LaterBasis(Basis):
+    stage: ContactStage
+
+    @property
+    def dynamics(self) -> Any:
+        return self.stage.dynamics
+
+    @cached_property
+    def start(self) -> Any:
+        return self.stage.first_instant()
+
+    def released(self, quantity: Quantity) -> OneSided | None:
+        bodies = self.whole.mechanism.bodies
+        for contact in self.stage.freed:
+            kinds: tuple[type, ...] = (Tension,)
+            if isinstance(contact.subject, str) and not isinstance(
+                bodies[contact.subject].joint, Pin
+            ):
+                kinds = (
+                    (Normal, Friction, LeastMu)
+                    if contact.hold is Hold.SURFACE
+                    else (Friction, LeastMu)
+                )
+            if isinstance(quantity, kinds) and quantity.subject == contact.name:
+                return contact
+        return None
+
+    def formula(self, quantity: Quantity) -> Sum | Vec:
+        if isinstance(quantity, Value):
+            self.require(quantity.subject)
+        contact = self.released(quantity)
+        if contact and isinstance(quantity, LeastMu):
+            raise self._after(contact, "it then needs no friction")
+        return ZERO if contact else super().formula(quantity)
+
+    def second_opinion(self, quantity: Quantity, seen: Observed) -> float | complex:
+        return 0.0 if self.released(quantity) else super().second_opinion(quantity, seen)
+
+    def require(self, formula: Sum) -> None:
+        whole = self.whole.mechanism
+        for name in sorted(formula.symbols & (whole.variables - self.mechanism.variables), key=str):
+            q = next(q for q in whole.coordinates if name in with_rates([q]))
+            owner = whole.owners[q].name if q in whole.owners else None
+            contact = next((own for own in self.stage.freed if own.subject == owner), None)
+            raise self._after(contact or next(iter(self.stage.freed)), f"{q} then has no value")
+
+    def _after(self, contact: OneSided, consequence: str) -> Fault:
+        when = f"{letting_go(contact)} at t = {self.stage.freed[contact]:.4g} s"
+        hint = "ask about an earlier moment or a time; or if it is held, give it two_sided = true"
+        return Fault(f"{when}, and {consequence}", hint)
+
+
+class LaterTree(LaterBasis, TreeBasis):
+    """Its start is known only in numbers, so it gives no formula of the parameters."""
+
+    def __init__(self, whole: Basis, stage: ContactStage) -> None:
+        derivation = stage.dynamics.derivation
+        super().__init__(derivation, derivation.mechanism.values, None)
+        self.whole, self.stage = whole, stage
+
+    def working(self, found: Found) -> None:  # type: ignore[override]
+        return None
+
+    def with_formula(self, answer: Answer, index: int, number: Scalar) -> Scalar:
+        return replace(number, noise=1e-9 * answer.scale, reported=exact(answer.numbers[index]))
+
+
+class LaterInNumbers(LaterBasis, NumericBasis):
+    def __init__(self, whole: Basis, stage: ContactStage) -> None:
+        super().__init__(stage.engine, None)
+        self.whole, self.stage = whole, stage
+
+
+def later_basis(whole: Basis, stage: ContactStage) -> Basis:
+    return (LaterInNumbers if stage.engine else LaterTree)(whole, stage)

@@ -1,0 +1,43 @@
+"""The page of a later stage: the problem's own, with that stage's coordinates and forces."""
+
+from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.derive.derivation import Derivation
+from mechsolve.document.mathematics import Name
+from mechsolve.model.fields import Place
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.simulate.dynamics import Dynamics
+from mechsolve.simulate.stages import Stage
+from mechsolve.verify.solution import Solution
+
+
+class _Derived(TreePage):
+    def __init__(self, whole: MechanismPage, derivation: Derivation) -> None:
+        super().__init__(Solution(derivation), whole.checks, whole.number, ())
+        self.whole = whole
+
+    def letter(self, place: Place) -> Name | None:
+        return self.whole.letter(place)
+
+
+class _InNumbers(MechanismPage):
+    def __init__(self, whole: MechanismPage, mechanism: Mechanism) -> None:
+        super().__init__(mechanism, whole.checks, whole.number, ())
+        self.whole, self.mechanism = whole, mechanism
+
+    def letter(self, place: Place) -> Name | None:
+        return self.whole.letter(place)
+
+    def turns(self, body: str) -> bool:
+        return self.whole.turns(body)
+
+
+def page_of(
+    whole: MechanismPage, stage: Stage, derivation: Derivation | None = None
+) -> MechanismPage:
+    """`derivation` is for a stage that the engine moves, but whose equations are printed."""
+    if isinstance(stage.dynamics, Dynamics):
+        derivation = stage.dynamics.derivation
+    if derivation:
+        return _Derived(whole, derivation)
+    return _InNumbers(whole, stage.dynamics.mechanism)
