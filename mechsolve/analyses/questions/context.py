@@ -40,7 +40,8 @@ class Cited:
 
 class Context:
     def __init__(self, page: MechanismPage, answers: Sequence[Answer]) -> None:
-        *self.earlier, self.answer = answers
+        *earlier, self.answer = answers
+        self.earlier = [own for own in earlier if own.found.basis is self.answer.found.basis]
         self.whole, basis = page, self.answer.found.basis  # the file's own mechanism's page
         self.page = page if basis is basis.whole else page_of(page, basis.stage)  # type: ignore[attr-defined]
         self.mechanism = self.page.mechanism

@@ -45,7 +45,7 @@ def view(page: MechanismPage, stages: Stages) -> Simulation:
 
     ends = [name for q in mechanism.independent[:MOST_LISTED] for name in (q, dot(q))]
     final = readings.final_state(own, run.parts[last], ends, rounded)
-    names, duration = EnergyNames.in_motion(page, run.energies), readings.duration(page, run)
+    names, duration = EnergyNames.in_motion(page, run), readings.duration(page, run)
     words = (
         Phrase("simulation.loads", driven=bool(mechanism.motion)),
         Phrase("simulation.any_losses"),
