@@ -22,6 +22,7 @@ from mechsolve.figures.linkages import centres_figure
 from mechsolve.figures.linkages.centre_layout import centre_layout, centre_name
 from mechsolve.figures.trees.terms import Order
 from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.loops.centres import DISTINCT, Centre, Centres
@@ -145,8 +146,8 @@ def _by_velocities(page: LinkagePage, centres: Centres, centre: Centre) -> compl
     return 1j * (v - other_v) / (omega - other_omega)
 
 
-def _length(page: LinkagePage, length: float) -> Number:
-    return numbers.quantity(length, page.kinematic_unit(dim.LENGTH))
+def _put_in(page: LinkagePage, value: float, dimension: Dimension) -> Number:
+    return numbers.quantity(value, page.kinematic_unit(dimension), numbers.GIVEN, trim=True)
 
 
 def _use(page: LinkagePage, centres: Centres, link: Link) -> Use | None:
@@ -166,7 +167,7 @@ def _use(page: LinkagePage, centres: Centres, link: Link) -> Use | None:
             step = page.step(
                 m.Absolute(page.inline(-omega if omega.negative else omega)),
                 v / m.Segment((name, letter), radius),
-                page.quantity(speed, dim.SPEED) / _length(page, radius),
+                _put_in(page, speed, dim.SPEED) / _put_in(page, radius, dim.LENGTH),
                 page.quantity(speed / radius, dim.RATE),
                 on=Domain.at(page.values, tolerance=CLOSELY),
                 scale=1e-3 * page.usual(dim.RATE),
@@ -189,7 +190,7 @@ def _ratio(page: LinkagePage, centres: Centres) -> Ratio | None:
         return None
     driver, output = (_speed(page, *pair) for pair in zip(links, held, strict=True))
     spans = {k: m.Segment((centre_name(held[k].key), name), arm) for k, arm in arms.items()}
-    lengths = {k: _length(page, arm) for k, arm in arms.items()}
+    lengths = {k: _put_in(page, arm, dim.LENGTH) for k, arm in arms.items()}
     members = [m.Absolute(output / driver), _over(spans), _over(lengths)]
     on, advantage = Domain.at(centres.values, tolerance=CLOSELY), None
     if len(arms) == 2:
