@@ -6,8 +6,9 @@ import textwrap
 
 import pytest
 from moving_blocks import block, parallelogram, slide
-from support import messages, outcome_of
+from support import library_file, messages, outcome_of
 
+from mechsolve.analyses.linkages import arithmetic, centres, cycle, equivalent
 from mechsolve.analyses.trees import conserved, elimination, equations, forms, lagrange
 from mechsolve.analyses.trees.free_bodies import FreeBodies
 from mechsolve.derive import derivation
@@ -16,6 +17,7 @@ from mechsolve.pipeline.outcome import Status
 from mechsolve.simulate import events
 from mechsolve.simulate.arms.rig import rig_of
 from mechsolve.simulate.dynamics import Dynamics
+from mechsolve.simulate.loops import limits, transmission
 from mechsolve.simulate.partitioned.model import Model
 
 
@@ -207,3 +209,55 @@ def test_a_slip_in_a_printed_step(plant, function, right, wrong, problem):
     plant(function, right, wrong)
 
     assert_stopped(problem, "printed steps")
+
+
+# A linkage's pages.
+
+
+def linkage(name, *find):
+    text = re.sub(r"(?ms)^find = \[.*?\]$", "", library_file(name).read_text())
+    return f"find = {list(find)}\n" + text.partition("[answers]")[0]
+
+
+@pytest.mark.parametrize(
+    ("function", "right", "wrong"),
+    [
+        (centres._use, "speed / radius", "speed * radius"),
+        (centres._ratio, "arms[1] / arms[0]", "arms[0] / arms[1]"),
+    ],
+    ids=["angular speed", "mechanical advantage"],
+)
+def test_a_slip_in_the_arithmetic_of_instant_centres(plant, function, right, wrong):
+    plant(function, right, wrong)
+
+    assert_stopped(linkage("crank-rocker", "instant-centres"), "printed steps")
+
+
+def test_a_number_that_is_put_in_in_the_wrong_unit(plant):
+    plant(arithmetic.kinematic_numbers, "values[atom] / unit.in_si", "values[atom]")
+
+    assert_stopped(linkage("offset-slider-crank", "velocity"), "printed steps")
+
+
+def test_a_wrong_slope_of_the_equivalent_inertia(plant):
+    plant(equivalent._at_start, "evaluate(change, unit)", "evaluate(change, unit) / 2")
+
+    assert_stopped(linkage("flywheel-and-piston", "lagrange"), "printed steps")
+
+
+def test_a_time_ratio_that_is_upside_down(plant):
+    plant(cycle._Cycle._time_ratio, "slow / quick", "quick / slow")
+
+    assert_stopped(linkage("quick-return", "cycle"), "printed steps")
+
+
+def test_the_supplement_of_a_transmission_angle(plant):
+    plant(transmission.transmission_angle, "coupler.dot(arm)", "coupler.dot(-arm)")
+
+    assert_stopped(linkage("crank-rocker", "position"), "transmission angles")
+
+
+def test_a_limit_that_is_short_of_its_dead_centre(plant):
+    plant(limits._limit, "return here if", "return here | {q: 0.99 * here[q]} if")
+
+    assert_stopped(linkage("tipper-ram", "position"), "dead centres")

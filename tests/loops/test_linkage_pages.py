@@ -205,7 +205,7 @@ def test_a_formula_for_one_assembly_says_which():
 
     for said in (position, key):
         side, sign = re.search(r"in which \$x *([<>]).*?([+-]) *\\sqrt", said, re.S).groups()
-        assert side + sign in (">+", "<-")
+        assert (side, sign) == (">", "+")
 
 
 @pytest.mark.parametrize("turning", ["- omega", "+ omega"])
@@ -242,4 +242,10 @@ def test_no_true_step_is_refused_where_terms_vanish_or_are_of_any_size(case):
     outcome = outcome_of('find = ["reactions", "virtual-work", "equations"]\n' + text)
 
     assert count
+    assert outcome.status == Status.PUBLISHED, messages(outcome)
+
+
+def test_the_velocity_coefficient_of_a_second_loop_may_use_that_of_the_first():
+    outcome = outcome_of(without_numbers("toggle-press"))
+
     assert outcome.status == Status.PUBLISHED, messages(outcome)

@@ -166,13 +166,16 @@ class _Cycle:
 
         def signal(snapshot: Snapshot) -> float:
             """An angle is kept in the same turn as its history."""
-            near = float(np.interp(snapshot.time, run.times, history))
-            value = read(snapshot)
-            return value if dimension.length else near + math.remainder(value - near, math.tau)
+            value, near = read(snapshot), np.interp(snapshot.time, run.times, history)
+            turns = 0 if dimension.length else round((near - value) / math.tau)
+            return value + turns * math.tau
 
         low, high = extremes(page, run, signal, signal, dimension)
         size = page.quantity(signal(run.at(high.time)) - signal(run.at(low.time)), dimension)
         ends = high.step.members[0] - low.step.members[0]
+        # The plotted samples miss each end by less than one sample's change.
+        missed = 2 * abs(np.diff(history)).max()
+        page.alone(size, span, self.on, missed / CLOSELY)
         ways = np.sign(np.diff(history))
         once = int((ways != np.roll(ways, 1)).sum()) == 2
         return Stroke(

@@ -59,7 +59,7 @@ def as_one_body(page: LinkagePage) -> AsOneBody | None:
             page.step(
                 names[k],
                 page.name(dot(q)) / rate,
-                *([single.formulae[k]] if k in single.formulae else []),
+                *([printer.whole(single.formulae[k])] if k in single.formulae else []),
                 on=on,
                 scale=min(page.size, 1 / page.size),
             )
@@ -102,7 +102,7 @@ def _at_start(
     values = page.values | {k: unit[dot(q)] for q, k in single.coefficients.items()}
     change = page.derivation.lagrange.configuration.rate(single.in_rates(single.inertia))
     per = page.linkage.coordinates[p]
-    mass, effort = dim.ENERGY * dim.DURATION**2 / per**2, dim.ENERGY / per
+    mass, effort = (dim.MASS, dim.FORCE) if per.length else (dim.INERTIA, dim.TORQUE)
 
     def number(value: float, dimension: Dimension, noise: float) -> m.Number:
         coherent = page.linkage.units.coherent(dimension)

@@ -95,7 +95,7 @@ def view(page: LinkagePage) -> ForcesView:
         cuts=cuts(page),
         free=list(map(page.name, free)),
         unknowns=list(map(page.name, [*free, *page.analysis.forces])),
-        equations=len(page.analysis.balances) + len(worked.solver.rough),
+        equations=len([*page.analysis.balances, *worked.solver.rough]),
         free_bodies=FreeBodies(page, worked.constant).view(),
         frictions=[_friction(page, *pair) for pair in frictions],
         in_numbers=_in_numbers(page, [*kept, *names.frictions.values()]) if page.numeric else [],

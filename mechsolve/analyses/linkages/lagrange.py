@@ -96,7 +96,9 @@ def view(page: LinkagePage) -> MultipliersView:
         has_weights=any(term.kind == "weight" for term in method.potential_terms),
         efforts=[effort_named(page, effort) for effort in method.efforts],
         work=virtual_work(page, without=list(multipliers)) if method.efforts else None,
-        constraints=[_constraint(page, Phi, *pair) for pair in enumerate(page.analysis.violations)],
+        constraints=[
+            _constraint(page, Phi, *pair) for pair in enumerate(page.analysis.violations, 1)
+        ],
         equations=[_equation(page, printer, q, row) for q, row in method.rows.items()],
         as_forces=[page.step(name, page.name(force)) for force, name in named],
         reduced=_reduced(page),
@@ -115,7 +117,7 @@ def key(section: MultipliersView) -> MultipliersKey | None:
 
 def _constraint(page: LinkagePage, Phi: Name, index: int, violation: Sum) -> Step:
     name, formula = (
-        Name(Phi.letter, str(index + 1), font=Phi.font, means=violation),
+        Name(Phi.letter, str(index), font=Phi.font, means=violation),
         page.math(violation),
     )
     named = page.step(name, formula, label=page.label(SECTION, "Phi", index))

@@ -82,7 +82,7 @@ def view(page: LinkagePage) -> VirtualWorkView:
 def _drive(page: LinkagePage, q: Symbol) -> Drive:
     work, linkage, drive = page.worked.works[q], page.linkage, page.derivation.names.drives[q]
     per, virtual = linkage.coordinates[q], page.worked.solver.virtual(page.values, q)
-    dimension = dim.ENERGY / per
+    dimension = dim.FORCE if per.length else dim.TORQUE
     unit = linkage.units.coherent(dimension)
     shares = [share for share in work.shares if page.cleaned(share.value, dimension)]
     scale = max([page.usual(dimension), *(abs(share.value) for share in shares)]) / unit.in_si

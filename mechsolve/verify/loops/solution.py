@@ -12,6 +12,7 @@ from mechsolve.algebra.sums import ZERO, Sum, exact
 from mechsolve.derive.loops.derivation import Analysis, analyse, with_preloads
 from mechsolve.derive.loops.equivalent import Equivalent, equivalent
 from mechsolve.derive.loops.reduction import Reduction, reduction
+from mechsolve.model.dimensions import LENGTH
 from mechsolve.model.faults import Fault
 from mechsolve.model.linkage import Linkage, as_linkage
 from mechsolve.model.mechanism import Mechanism
@@ -95,7 +96,7 @@ def _assembled(mechanism: Mechanism) -> tuple[Engine, bool]:
     """Where the file gives no state or no numbers, any that assemble serve the formulae."""
     about = mechanism.linearization.about if mechanism.linearization else {}
     guesses = {q: setting for q, setting in about.items() if q in mechanism.dependent}
-    first = replace(mechanism, initial=guesses | dict(mechanism.initial))
+    first = replace(mechanism, initial=_stretched(mechanism) | guesses | dict(mechanism.initial))
     try:
         return Engine(first, mechanism.typical), mechanism.has_numbers
     except Fault as fault:
@@ -108,6 +109,15 @@ def _assembled(mechanism: Mechanism) -> tuple[Engine, bool]:
             except Fault:
                 continue
         raise _with_count(mechanism, fault) from None
+
+
+def _stretched(mechanism: Mechanism) -> dict[Symbol, Setting]:
+    """Without numbers, a slider is guessed to lie beyond its crank, as books draw it."""
+    if mechanism.has_numbers:
+        return {}
+    lengths = (name for name, own in mechanism.parameters.items() if own.dimension == LENGTH)
+    reach = Setting(exact(float(f"{sum(abs(mechanism.typical[name]) for name in lengths):.3g}")))
+    return {q: reach for q in mechanism.dependent if mechanism.coordinates[q] == LENGTH}
 
 
 def _with_count(mechanism: Mechanism, fault: Fault) -> Fault:
