@@ -62,7 +62,7 @@ def test_a_parallelogram_stays_one_through_its_change_points_and_says_so():
     outcome = outcome_of(four_bar((1, 3, 1, 3), guesses=(0, 60), head='find = ["cycle"]'))
     (cycle,) = (s.tex for s in outcome.render(1).sections if s.name == "cycle")
 
-    assert r"180.0^\circ$ and $0.0^\circ$ the linkage passes a change point" in cycle
+    assert r"180.0^\circ$ and $0^\circ$ the linkage passes a change point" in cycle
     assert "revolves too" in cycle
 
 

@@ -14,6 +14,7 @@ from support import messages, outcome_of
 
 from mechsolve.algebra.sums import symbol
 from mechsolve.analyses.analysis import Work
+from mechsolve.analyses.catalogue import analyses_of
 from mechsolve.analyses.linkages.page import LinkagePage
 from mechsolve.document.scenes.scene import Layer
 from mechsolve.figures.linkages.polygon_layout import polygons
@@ -46,6 +47,8 @@ def drawn(name):
         solved, checks = solved_with_checks(name)
         linkage = solved.analysis.linkage
         work = Work(Problem(RouteName.LINKAGE, linkage, linkage.find), solved, checks)
+        for analysis in analyses_of(RouteName.LINKAGE):
+            list(analysis.run(work))
         pages = Book(work, "linkage").render(1)
     return pages, figures, [(figures[index], *rest) for index, *rest in cut_free]
 
