@@ -11,13 +11,14 @@ from support import library_file, messages, outcome_of
 from mechsolve.analyses.linkages import arithmetic, centres, cycle, equivalent
 from mechsolve.analyses.trees import conserved, elimination, equations, forms, lagrange
 from mechsolve.analyses.trees.free_bodies import FreeBodies
-from mechsolve.derive import derivation
+from mechsolve.derive import closed_forms, derivation
 from mechsolve.model.asked import LeastMu
 from mechsolve.pipeline.outcome import Status
 from mechsolve.simulate import events
 from mechsolve.simulate.arms.rig import rig_of
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.loops import limits, transmission
+from mechsolve.simulate.modes import free_motion
 from mechsolve.simulate.partitioned.model import Model
 
 
@@ -261,3 +262,56 @@ def test_a_limit_that_is_short_of_its_dead_centre(plant):
     plant(limits._limit, "return here if", "return here | {q: 0.99 * here[q]} if")
 
     assert_stopped(linkage("tipper-ram", "position"), "dead centres")
+
+
+# Small motions.
+
+DAMPED = """
+linearize = { about = {} }
+parameters = { m = 2, k = 50, c = 3, F = 4, omega = 3 }
+initial = { x = 0.1, x_dot = 0.2 }
+[bodies.block]
+shape = "block"
+mass = "m"
+joint = { type = "slider", to = "ground", coordinate = "x" }
+[[forces]]
+type = "spring"
+between = ["ground", "block"]
+along = "right"
+stiffness = "k"
+[[forces]]
+type = "damper"
+between = ["ground", "block"]
+along = "right"
+damping = "c"
+"""
+FORCED = f"""{DAMPED}[[forces]]
+type = "force"
+at = "block"
+direction = "right"
+value = "F*sin(omega*t)"
+"""
+
+
+def test_a_natural_frequency_upside_down(plant):
+    plant(closed_forms.one_mode, "tidy_root(stiffness / mass", "tidy_root(mass / stiffness")
+
+    assert_stopped(DAMPED, "omega_n = ")
+
+
+def test_a_damping_ratio_with_the_wrong_factor(plant):
+    plant(closed_forms.one_mode, "signs)) / 2", "signs)) / 3")
+
+    assert_stopped(DAMPED, "zeta = ")
+
+
+def test_an_amplitude_and_a_phase_with_the_inertia_added(plant):
+    plant(closed_forms.one_response, "[0][0] - hold", "[0][0] + hold")
+
+    assert_stopped(FORCED, "X = ")
+
+
+def test_a_free_vibration_with_the_wrong_constant(plant):
+    plant(free_motion, "speed - decay * shift", "speed + decay * shift")
+
+    assert_stopped(DAMPED, "free vibration")
