@@ -252,6 +252,7 @@ def test_an_answer_is_marked_in_the_measure_of_its_value():
         (pushed("P = 2 ton", "P"), "short ton"),
         (pushed("P = 20 kg", "2*P"), "only as a force"),
         (pushed("P = 20 kg", "F", rest='[inputs]\nF = "P*(1 - exp(-2*t))/2"'), "only as a force"),
+        (pushed("k = 5 kg/cm", "-2*k*x"), "only as a force"),
         (pushed("a = 3 g", rest='[motion]\nx = "a*t^2/2"'), '"3*g"'),
         (metric_truss("200", '"200 GPa"'), "such as mm^2"),
         (metric_truss('"A"', '"200 GPa"', "A = 200"), "such as mm^2"),

@@ -102,12 +102,16 @@ def _masses_misread(terms: Terms) -> Iterator[Fault]:
     uses = [own for own in terms.occurrences if own.role != Role.DEFINITION]
     for name, entry in terms.scope.entries.items():
         unit = terms.unit(name)
-        if not unit or not entry.quantity or set(entry.quantity.readings) != {dim.MASS}:
+        if not unit or not entry.quantity or len(entry.quantity.readings) > 1:
+            continue
+        (own,) = entry.quantity.readings
+        if not own or own.mass != 1 or own.time:
             continue
         lacking = {_lacking(terms, term, use) for term, _, use in uses if name in dict(term.names)}
         if lacking == {dim.ACCELERATION}:
-            hint = "give it in N or kgf; or, for its weight, multiply it by g"
-            yield Fault(f'"{name}" is a mass, but it serves only as a force', hint, entry.path)
+            hint = "write N or kgf in its unit; or, for a weight, multiply it by g"
+            message = f'"{name}" is in {unit.text}, but that mass serves only as a force'
+            yield Fault(message, hint, entry.path)
         elif lacking == {dim.ACCELERATION / dim.MASS} and unit.text == "g":
             hint = f'for a multiple of gravity write "{entry.quantity.digits}*g", and define g'
             yield Fault(f'"{name}" is in grams, but it serves as an acceleration', hint, entry.path)
