@@ -308,7 +308,7 @@ def test_a_damping_ratio_with_the_wrong_factor(plant):
 def test_an_amplitude_and_a_phase_with_the_inertia_added(plant):
     plant(closed_forms.one_response, "[0][0] - hold", "[0][0] + hold")
 
-    assert_stopped(FORCED, "X = ")
+    assert_stopped(FORCED, "varphi = ")
 
 
 def test_a_free_vibration_with_the_wrong_constant(plant):

@@ -1,6 +1,7 @@
 """Small motions are about the motion that the file gives, on every route."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -378,3 +379,12 @@ b = "1e14*(a - b)"
     assert G * (math.sin(a) + math.sin(2 * a)) == pytest.approx(2, rel=1e-6)
     stiffness, inertia = G * (math.cos(a) + 2 * math.cos(2 * a)), 1.5 + math.cos(a)
     assert results["natural_frequencies"][0] ** 2 == pytest.approx(stiffness / inertia, rel=1e-6)
+
+
+def test_an_overdamped_motion_is_written_with_its_two_roots():
+    forces = [SPRING, ("damper", 'damping = "52 N*s/m"')]
+
+    page = outcome_of(block(forces, more="[initial]\nx = 0.48")).render(1).body
+
+    # s² + 52s + 100 = (s + 2)(s + 50)
+    assert "0.500e^{-2.00t}-0.0200e^{-50.0t}" in re.sub(r"\\mathrm\{(e)\}|\\,| ", r"\1", page)

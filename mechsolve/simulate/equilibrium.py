@@ -74,7 +74,6 @@ class Trial(Protocol):
 class Statics(Protocol):
     """A system in its nominal motion."""
 
-    system: System
     equations: Governing | None
     nominal: Nominal
     free: list[Symbol]
@@ -84,6 +83,9 @@ class Statics(Protocol):
     starts: int  # for the search, besides the guess
     timed: list[Sum]  # the forces that have t written in them
     rough: bool  # dry friction is left out
+
+    @property
+    def system(self) -> System: ...
 
     def at(self, position: Array, near: Any) -> Trial | None:
         """None if there is no such pose. Loops are closed as they are in the trial `near`."""

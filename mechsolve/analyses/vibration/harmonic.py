@@ -246,7 +246,8 @@ def _results(context: Context, response: Response, X: Name, lag: Name) -> list[S
 
 
 def _marked(name: Name, mark: Name | str) -> Name:
-    return replace(name, sub=(name.sub, ",", mark) if name.sub and mark else mark or name.sub)
+    own = name.sub if isinstance(name.sub, tuple) else (name.sub,)
+    return replace(name, sub=(*own, ",", mark) if name.sub and mark else mark or name.sub)
 
 
 def _transmission(context: Context, response: Response) -> Transmission | None:

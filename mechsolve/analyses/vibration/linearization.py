@@ -205,7 +205,7 @@ def _ratios(context: Context) -> list[Step]:
             )
             if abs(ratio) > 1e-9
         ]
-        steps.append(context.step(variation(q, ratios @ moves), m.signed(terms), scale=1e-2))
+        steps.append(context.step(variation(q, float(ratios @ moves)), m.signed(terms), scale=1e-2))
     return steps
 
 

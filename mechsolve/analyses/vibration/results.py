@@ -41,10 +41,12 @@ def linearization(
         value = Scalar(dim.NUMBER, floquet.multiplier, values=values, accuracy=5e-3)
         yield Result(("floquet_multiplier",), value, work.check("Floquet multiplier"))
     assumed = [c for c in conditions if c.excess.symbols <= system.parameters.keys()]
-    state = model and {q: v.subs(solved) for q, v in (model.held | model.point).items()} | solved
     looped = about.ratios is not None
-    for q in about.ratios or () if state else ():
-        del state[q]  # a loop gives its dependent coordinates no formulae
+    state: dict[Symbol, Sum] = {}
+    if model:
+        state = {q: v.subs(solved) for q, v in (model.held | model.point).items()} | solved
+        for q in about.ratios or ():
+            del state[q]  # a loop gives its dependent coordinates no formulae
 
     def scalar(dimension: Dimension | None, number: float, formula: Sum | None = None) -> Scalar:
         closed = formula.subs(state) if formula is not None and state else None

@@ -223,7 +223,7 @@ def _check_transmissibility(statics: Statics, response: Response) -> Check:
         laws = [functions[q] for q in response.shakes]
         given = [[evaluate(law, values | {TIME: t}) for law in laws] for t in times]
     else:
-        given = list(map(_load(statics, response), times))
+        given = [load.tolist() for load in map(_load(statics, response), times)]
     with mpmath.workdps(DIGITS):
         right = amplitude(list(map(passed, times))) / amplitude(given)
     error = abs(response.transmissibility() - right) / (right + 1e-6)

@@ -26,7 +26,7 @@ def _mode_errors(found: Vibration) -> list[float]:
     M, C, K = (m / np.outer(sizes, sizes) for m in (found.mass, found.damping, found.stiffness))
 
     def size(s: complex) -> float:
-        return sum(np.linalg.norm(m) * abs(s) ** k for k, m in enumerate((K, C, M))).item() or 1.0
+        return float(sum(np.linalg.norm(m) * abs(s) ** k for k, m in enumerate((K, C, M)))) or 1.0
 
     def singular(s: complex, damping: Array) -> float:
         return np.linalg.svd(M * s**2 + damping * s + K, compute_uv=False)[-1] / size(s)
