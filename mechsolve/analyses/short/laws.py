@@ -1,0 +1,82 @@
+"""What a short solution is made of: named numbers, and the laws that relate them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any
+
+from sympy import Symbol
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.document.mathematics import Math
+from mechsolve.document.pages import View
+from mechsolve.document.words import Phrase
+from mechsolve.model.asked.base import Letter
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.methods import Method
+from mechsolve.model.quantities import Unit
+
+if TYPE_CHECKING:
+    from mechsolve.analyses.questions.basis import Basis
+    from mechsolve.simulate.trajectory import Trajectory
+
+
+class Turning(Enum):
+    CCW = auto()
+    CW = auto()
+
+
+# The way in which a component counts as positive: an angle from the x axis, or a sense of turning.
+Sense = float | Turning
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    """A state of the motion that the working speaks of. Those that it uses are numbered."""
+
+    basis: "Basis"  # of its stage
+    instant: Any
+    time: float
+    run: "Trajectory | None"  # that leads to it; None at the start
+    stated: Mapping[Symbol, Sum]  # what the statement says of it, such as θ = θ₂
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A letter on the page. Its value is the checked solution's, and never the page's own."""
+
+    value: float
+    dimension: Dimension | None
+    stated: bool = False  # whether the student is given it
+    positive: Sense | None = None
+    unit: Unit | None = None  # where its dimension does not say: J, and not N m
+    letter: Letter | None = None  # its wish; letters are given out once the laws are chosen
+    position: Position | None = None
+    original: Symbol | None = None  # the mechanism's own symbol, whose value there it is
+
+
+class Group:
+    """Laws with one introduction, as those of a free body have their diagram."""
+
+    def introduction(self, used: Sequence["Law"]) -> View | None:
+        """It stands before the first of them that is used."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Law:
+    """An equation that the checked solution satisfies. It may be solved for any of its letters."""
+
+    left: Sum
+    right: Sum
+    method: Method | None = None  # None for geometry and definitions, which every method uses
+    quoted: Phrase | None = None  # its general form, such as ΣF = ma
+    positive: Sense | None = None
+    reason: Phrase | None = None  # a sentence to stand before it
+    group: Group | None = None
+    working: Math | None = None  # equal to the right side, and printed before it, as an integral is
+    cost: float = 1.0  # in lines, and in the reader's trouble
+
+    @property
+    def residual(self) -> Sum:
+        return self.left - self.right

@@ -1,0 +1,60 @@
+"""The choice and the order of a short solution's laws."""
+
+import math
+
+import pytest
+
+from mechsolve.algebra.sums import HALF, ZERO, Sum, symbol
+from mechsolve.analyses.short.laws import Law, Variable
+from mechsolve.analyses.short.plan import Undetermined, plan
+
+m, g, h, v, a, t, F, T = (Sum.of(symbol(name)) for name in "mghvatFT")
+
+# A body falls from rest through the height h.
+FALL = {m: 2.0, g: 9.81, h: 3.0, a: 9.81, v: math.sqrt(6 * 9.81), t: math.sqrt(6 / 9.81)}
+NEWTON, ENERGY = Law(m * g, m * a), Law(m * g * h, HALF * m * v**2)
+SPEED, DISTANCE = Law(v, a * t), Law(h, HALF * a * t**2)
+LAWS = [NEWTON, SPEED, DISTANCE, ENERGY]
+
+
+def planned(laws, values, stated, wanted, **options):
+    variables = {name.expr: Variable(value, None, name in stated) for name, value in values.items()}
+    found = plan(laws, variables, [name.expr for name in wanted], **options)
+    return [[set(block.laws) for block in blocks] for blocks in found]
+
+
+def test_the_shortest_way_is_taken():
+    assert planned(LAWS, FALL, [m, g, h], [v]) == [[{ENERGY}]]
+
+
+def test_a_dear_law_is_avoided():
+    found = planned(LAWS, FALL, [m, g, h], [v], cost=lambda law: 9 if law is ENERGY else 1)
+    assert found == [[{NEWTON}, {DISTANCE}, {SPEED}]]
+
+
+def test_a_later_answer_builds_on_an_earlier_one():
+    assert planned(LAWS, FALL, [m, g, h], [a, t]) == [[{NEWTON}], [{DISTANCE}]]
+
+
+def test_a_law_is_solved_for_whichever_letter_is_unknown():
+    assert planned(LAWS, FALL, [m, g, v], [h]) == [[{ENERGY}]]
+
+
+def test_a_mass_that_cancels_need_not_be_given():
+    assert planned(LAWS, FALL, [g, h], [v]) == [[{ENERGY}]]
+
+
+def test_laws_that_say_the_same_do_not_fix_another_letter():
+    with pytest.raises(Undetermined):
+        planned(LAWS, FALL, [m, g], [v])
+
+
+def test_coupled_laws_are_solved_together():
+    first, second = Law(F - T, m * a), Law(T, 2 * m * a)
+    found = planned([first, second], {F: 6.0, m: 2.0, a: 1.0, T: 4.0}, [F, m], [a, T])
+    assert found == [[{first, second}], []]
+
+
+def test_a_double_root_is_fixed():
+    at_rest = Law(HALF * m * v**2, ZERO)
+    assert planned([at_rest], {m: 2.0, v: 0.0}, [m], [v]) == [[{at_rest}]]
