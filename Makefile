@@ -52,7 +52,7 @@ tex: .venv/ready
 	    apt-get install -y -qq --no-install-recommends $(TEX_PACKAGES); \
 	else \
 	  echo "No TeX was found. Install it with this command, then run make again:"; \
-	  $(BIN)/python -c 'from mechsolve.render.engine import install_hint; print(install_hint())'; \
+	  $(BIN)/python -c 'from mechsolve.render.pdflatex import install_hint; print(install_hint())'; \
 	  exit 1; \
 	fi
 

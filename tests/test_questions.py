@@ -6,7 +6,7 @@ from math import cos, radians, sin, sqrt
 
 import pytest
 from pytest import approx
-from slips import negated, spoil
+from spoiling import negated, spoil
 from support import ROOT, library_file, messages, outcome_of, results_of, solution_of
 
 from mechsolve.algebra.sums import exact

@@ -109,7 +109,9 @@ def compile_sums(
         for atom in sorted(value.atoms, key=sort_key):
             name_of(atom)
         terms = sorted(
-            "*".join([repr(float(c)), *sorted(names[a] + f"**{p}" * (p != 1) for a, p in m)])
+            "*".join(
+                [repr(float(c)), *sorted(names[a] + (f"**{p}" if p != 1 else "") for a, p in m)]
+            )
             for m, c in value.terms.items()
         )
         # A long chain of additions would exhaust the compiler's recursion limit.

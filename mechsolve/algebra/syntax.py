@@ -22,9 +22,13 @@ def _term(monomial: Monomial, coefficient: Number) -> str:
     if size.denominator > 100:
         numbers = (float(size), 1)
     above, below = (
-        [str(number)] * (number != 1)
+        ([str(number)] if number != 1 else [])
         + sorted(
-            (_atom(atom) + f"^{abs(p)}" * (abs(p) != 1) for atom, p in monomial if p * side > 0),
+            (
+                _atom(atom) + (f"^{abs(p)}" if abs(p) != 1 else "")
+                for atom, p in monomial
+                if p * side > 0
+            ),
             key=lambda text: ("(" in text, "_d" in text, text.lower(), text),
         )
         for number, side in zip(numbers, (1, -1), strict=True)

@@ -138,7 +138,7 @@ def init(folder: Path) -> None:
         if step := starter.wheel_step(folder):
             terminal.say(f"The GitHub workflow installs {starter.WHEEL} from the course.")
             terminal.say(f"Put it there with this command, and commit it:\n  {step}")
-        move = f"cd {folder}, then " * (folder != Path())
+        move = f"cd {folder}, then " if folder != Path() else ""
         terminal.say(f"Next: {move}`mechsolve build`. `mechsolve new` lists more problems.")
 
 

@@ -102,4 +102,6 @@ def checks_passed(product: Product) -> str:
     checks = product.results.get("checks", [])
     passed = Counter(check["level"] for check in checks if check["passed"])
     levels = ", ".join(f"{count} {level}" for level, count in sorted(passed.items()))
-    return f"{passed.total()} of {len(checks)}" + f" ({levels})" * bool(levels) if checks else ""
+    return (
+        f"{passed.total()} of {len(checks)}" + (f" ({levels})" if levels else "") if checks else ""
+    )

@@ -10,9 +10,9 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.lagrange.multipliers import joint_forces
 from mechsolve.model.asked.base import size
 from mechsolve.model.asked.tension import Tension, is_pinned_rod
-from mechsolve.model.faces import Load, resultant
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Force
+from mechsolve.model.interfaces import Load, resultant
 
 
 def joint_force(derivation: Derivation, body: str) -> Vec:
@@ -67,7 +67,7 @@ class ByFreeBodies:
         return None if name is None else Sum.of(name)
 
     def constraint_force(self, index: int) -> list[Sum]:
-        counts = [len(constraint.ties) for constraint in self.mechanism.constraints]
+        counts = [len(constraint.equations) for constraint in self.mechanism.constraints]
         own = self.derivation.names.tensions[sum(counts[:index]) : sum(counts[: index + 1])]
         return list(map(Sum.of, own))
 

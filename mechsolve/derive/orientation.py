@@ -120,13 +120,15 @@ class Survey:
         height = self._number(arm.dot(Vec.unit(slot.axis + QUARTER)))
         return int(height > ROUNDING) - int(height < -ROUNDING)
 
-    def _constraint(self, tie: Constraint) -> Constraint:
-        if isinstance(tie, Cable) and self.lie(tie) < 0:
-            return turned_round(tie)
-        if isinstance(tie, SlotConstraint):
-            tie = tie.model_copy(update={"surface": self._surface(tie)})
-            return tie.model_copy(update={"side": self.bearing(tie) or tie.side})
-        return tie
+    def _constraint(self, constraint: Constraint) -> Constraint:
+        if isinstance(constraint, Cable) and self.lie(constraint) < 0:
+            return turned_round(constraint)
+        if isinstance(constraint, SlotConstraint):
+            constraint = constraint.model_copy(update={"surface": self._surface(constraint)})
+            return constraint.model_copy(
+                update={"side": self.bearing(constraint) or constraint.side}
+            )
+        return constraint
 
     def _surface(self, slot: SlotConstraint) -> str | None:
         """The author's word for a fixed slot that stands for a surface, as a ladder's wall."""

@@ -14,7 +14,7 @@ from mechsolve.model.mechanism import Mechanism
 def solve_relations(mechanism: Mechanism, residuals: Sequence[Sum]) -> dict[Symbol, Sum]:
     """Each dependent coordinate and its two rates, in the other coordinates."""
     if mechanism.has_loops:
-        # No formula gives a loop's coordinates, so all are kept, and every tie acts as a force.
+        # No formula gives a loop's coordinates, so all are kept, and each constraint is a force.
         return {}
     solved, left = solve_in_turn(residuals, mechanism.dependent, mechanism.coordinates)
     if unsolved := [q.name for q in mechanism.dependent if q not in solved]:

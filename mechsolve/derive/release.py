@@ -89,8 +89,8 @@ class Releases:
         """Lengths, in the coordinates of a stage without it. It is open while all are positive."""
         if isinstance(contact.subject, str):
             return self.joint(contact.subject).clearances
-        (tie,) = self.mechanism.constraints[contact.subject].ties
-        return [-tie.violation(Configuration(stage))]
+        (equation,) = self.mechanism.constraints[contact.subject].equations
+        return [-equation.violation(Configuration(stage))]
 
     def may_close(self, contact: OneSided) -> bool:
         """Whether it holds again just by touching, with no need to stop a slip or a turn."""
@@ -112,7 +112,7 @@ def _independent(
     if not left.constraints:
         return tuple(free)
     system = Configuration(left)
-    gaps = [tie.violation(system) for tie in left.ties]
+    gaps = [equation.violation(system) for equation in left.constraint_equations]
     slopes = np.array([[evaluate(gap.diff(q), values) for q in free] for gap in gaps])
     size, dependent = abs(slopes).max(initial=0), []
     for q in sorted(free, key=lambda q: q not in whole.dependent):

@@ -188,11 +188,11 @@ def base(mechanism: Mechanism, body: Body) -> tuple[Vec, Vec] | None:
     return (lowest[0][1], lowest[-1][1]) if lowest[1:] else None
 
 
-def _road_wheel(mechanism: Mechanism, tie: Constraint) -> Body | None:
+def _road_wheel(mechanism: Mechanism, constraint: Constraint) -> Body | None:
     """The wheel of a vehicle, if this cable stands for its grip on the road."""
-    if not isinstance(tie, Cable) or all(end.body != GROUND for end in tie.between):
+    if not isinstance(constraint, Cable) or all(end.body != GROUND for end in constraint.between):
         return None
-    for rim in tie.between:
+    for rim in constraint.between:
         if isinstance(rim, Rim) and rim.side == SIDES["bottom"]:
             wheel = mechanism.bodies[rim.body]
             vehicle = mechanism.bodies.get(wheel.parent)

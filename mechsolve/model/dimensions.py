@@ -23,8 +23,8 @@ class Dimension:
 
     def in_base_units(self, mass: str = "kg", length: str = "m") -> str:
         powers = ((mass, self.mass), (length, self.length), ("s", self.time))
-        above = [unit + f"^{p}" * (p != 1) for unit, p in powers if p > 0]
-        below = [unit + f"^{-p}" * (p != -1) for unit, p in powers if p < 0]
+        above = [unit + (f"^{p}" if p != 1 else "") for unit, p in powers if p > 0]
+        below = [unit + (f"^{-p}" if p != -1 else "") for unit, p in powers if p < 0]
         return "/".join(["*".join(above) or ("1" if below else ""), *below])
 
     @property

@@ -41,10 +41,10 @@ class Drive:
     def net_effort(self, arm: Manipulator, q: Symbol) -> Sum:
         """By virtual work, an effort at a follower counts at its leader, times the multiplier."""
         shares = (
-            effort * arm.ties.get(name, Sum.of(name)).diff(q)
+            effort * arm.mimics.get(name, Sum.of(name)).diff(q)
             for name, effort in self.efforts.items()
         )
-        return total(shares).subs(arm.ties)
+        return total(shares).subs(arm.mimics)
 
     def time_functions(self, system: System) -> dict[Symbol, Sum]:
         return system.functions_of_time(self.motion)

@@ -25,12 +25,12 @@ class Linkage(Mechanism):
         return {k: c for k, c in enumerate(self.constraints) if isinstance(c, Closure)}
 
     @cached_property
-    def extras(self) -> dict[Symbol, Closure]:
+    def loop_coordinates(self) -> dict[Symbol, Closure]:
         return {c.extra: c for c in self.closures.values() if c.extra is not None}
 
     @cached_property
     def coordinates(self) -> dict[Symbol, Dimension]:
-        own = {q: c.extra_kind[1] for q, c in self.extras.items() if c.extra_kind}
+        own = {q: c.extra_kind[1] for q, c in self.loop_coordinates.items() if c.extra_kind}
         return super().coordinates | own
 
     @cached_property
@@ -68,7 +68,7 @@ def as_linkage(
     def named(constraint: Constraint) -> Constraint:
         if not isinstance(constraint, Closure) or constraint.extra_kind is None:
             return constraint
-        letter = constraint.extra_kind[0] + "_1" * (kinds.count(constraint.kind) > 1)
+        letter = constraint.extra_kind[0] + ("_1" if kinds.count(constraint.kind) > 1 else "")
         start, end = map(position, constraint.ends)
         return constraint.oriented(end - start).model_copy(update={"extra": namer.fresh(letter)})
 

@@ -112,14 +112,14 @@ class Manipulator(System):
     @cached_property
     def freedoms(self) -> dict[Symbol, Dimension]:
         """The independent joints' coordinates."""
-        return {q: own for q, own in self.coordinates.items() if q not in self.ties}
+        return {q: own for q, own in self.coordinates.items() if q not in self.mimics}
 
     def following(self, joint: int) -> Mimic:
         """An independent joint is its own leader."""
         return self.links[joint].mimic or Mimic(joint)
 
     @cached_property
-    def ties(self) -> dict[Symbol, Sum]:
+    def mimics(self) -> dict[Symbol, Sum]:
         """Each follower's coordinate and rates, in terms of its leader's."""
         found: dict[Symbol, Sum] = {}
         for link in self.links:
@@ -132,8 +132,8 @@ class Manipulator(System):
     def tied(self, values: Mapping[Symbol, float]) -> dict[Symbol, float]:
         """With the followers where their leaders put them. What is absent of a leader is 0."""
         found = dict(values)
-        for name, tie in self.ties.items():
-            found[name] = evaluate(tie, {s: values.get(s, 0.0) for s in tie.symbols})
+        for name, law in self.mimics.items():
+            found[name] = evaluate(law, {s: values.get(s, 0.0) for s in law.symbols})
         return found
 
     @cached_property

@@ -12,7 +12,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import ZERO, Sum, total
-from mechsolve.model.constraints import Closure, Constraint, Gear, Tie
+from mechsolve.model.constraints import Closure, Constraint, ConstraintEquation, Gear
 from mechsolve.model.contacts import Hold, OneSided, hold_of
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
@@ -106,9 +106,9 @@ class Mechanism(System):
         return tuple(q for q in self.coordinates if q not in (*self.independent, *self.motion))
 
     @cached_property
-    def ties(self) -> tuple[Tie, ...]:
+    def constraint_equations(self) -> tuple[ConstraintEquation, ...]:
         """The constraints as scalar equations, in their order. A pin is two."""
-        return tuple(tie for constraint in self.constraints for tie in constraint.ties)
+        return tuple(own for constraint in self.constraints for own in constraint.equations)
 
     @cached_property
     def one_sided(self) -> tuple[OneSided, ...]:

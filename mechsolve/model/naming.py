@@ -28,7 +28,7 @@ class Names:
     letters: dict[Spot, Symbol]
     drives: dict[Symbol, Symbol]  # by prescribed coordinate
     frictions: dict[str, Symbol]  # by body on a rough joint
-    tensions: tuple[Symbol, ...]  # by tie
+    tensions: tuple[Symbol, ...]  # by equation
 
     def letter(self, place: Place) -> Symbol | None:
         return self.letters.get(spot(self.mechanism, place))
@@ -78,7 +78,9 @@ def assign_names(mechanism: Mechanism) -> Names:
         if isinstance(body.joint, Rough) and body.joint.friction
     ]
     frictions = {
-        body.name: namer.fresh(*["f"] * (len(rough) == 1), f"f_{body_number(mechanism, body)}")
+        body.name: namer.fresh(
+            *(["f"] if len(rough) == 1 else []), f"f_{body_number(mechanism, body)}"
+        )
         for body in rough
     }
     stems = {q: "tau" if mechanism.coordinates[q] == dim.ANGLE else "P" for q in mechanism.motion}
@@ -94,7 +96,7 @@ def assign_names(mechanism: Mechanism) -> Names:
 
 def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -> Iterator[Symbol]:
     """A loop's forces carry the letter of their point. T alone is the kinetic energy."""
-    stems = Counter(tie.stem for tie in mechanism.ties)
+    stems = Counter(equation.stem for equation in mechanism.constraint_equations)
     marks = Counter(
         _mark(letters[spot(mechanism, body.anchor)])
         for body in mechanism.bodies.values()
@@ -103,16 +105,16 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
     for constraint in mechanism.constraints:
         if isinstance(constraint, Closure):
             start, end = (letters.get(spot(mechanism, place)) for place in constraint.ends)
-            mark = _mark(start) * isinstance(constraint, LinkConstraint) + _mark(end)
+            mark = (_mark(start) if isinstance(constraint, LinkConstraint) else "") + _mark(end)
             key = mark if isinstance(constraint, PinConstraint) else f"{constraint.kind} {mark}"
             marks[key] += 1
-            mark += f"_{marks[key]}" * (marks[key] > 1)
+            mark += f"_{marks[key]}" if marks[key] > 1 else ""
         else:
-            stem = constraint.ties[0].stem
+            stem = constraint.equations[0].stem
             mark = "1" if stems[stem] > 1 else {"T": "c", "F": "t"}[stem]
             if lettered := LETTERED.fullmatch(constraint.name or ""):
                 mark = lettered["mark"]
-        yield from (namer.fresh(f"{tie.stem}_{mark}") for tie in constraint.ties)
+        yield from (namer.fresh(f"{equation.stem}_{mark}") for equation in constraint.equations)
 
 
 def _mark(letter: Symbol | None) -> str:
@@ -156,7 +158,9 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     ]
     for body in centres:
         numbered = f"G_{body_number(mechanism, body)}"
-        letters[spot(mechanism, body.com)] = namer.fresh(*["G"] * (len(centres) == 1), numbered)
+        letters[spot(mechanism, body.com)] = namer.fresh(
+            *(["G"] if len(centres) == 1 else []), numbered
+        )
     for question in mechanism.questions:
         if isinstance(question.subject, Place):
             give([question.subject])
@@ -199,7 +203,7 @@ def _joint_points(mechanism: Mechanism, body: Body) -> list[Sequence[Place]]:
     joint = body.joint
     if isinstance(joint, Pin | Fixed):
         return [(joint.to, body.anchor)]
-    found: list[Sequence[Place]] = [(joint.to,)] * isinstance(joint, Polar | TrackRolling)
+    found: list[Sequence[Place]] = [(joint.to,)] if isinstance(joint, Polar | TrackRolling) else []
     off_centre = spot(mechanism, body.anchor) != spot(mechanism, body.com)
     # A linkage's polygons name every point on the way round a loop.
     if mechanism.has_loops or (isinstance(joint, PinSlider) and off_centre):
@@ -209,7 +213,7 @@ def _joint_points(mechanism: Mechanism, body: Body) -> list[Sequence[Place]]:
             if isinstance(c, PinConstraint)
             and spot(mechanism, body.anchor) in (spot(mechanism, end) for end in c.ends)
         ]
-        found += [(joint.to,)] * mechanism.has_loops
+        found += [(joint.to,)] if mechanism.has_loops else []
         found += pinned or [(body.anchor,)]
     return found
 

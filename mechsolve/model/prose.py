@@ -113,7 +113,9 @@ def check_prose(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise Fault(f"the text is longer than {MAX_LENGTH} characters", "shorten it")
     for piece, is_math in pieces(text):
-        if escape := re.search(r"[\x00-\x08\x0b-\x1f\x7f]" + r"|[\t\n][a-z]" * is_math, piece):
+        if escape := re.search(
+            r"[\x00-\x08\x0b-\x1f\x7f]" + (r"|[\t\n][a-z]" if is_math else ""), piece
+        ):
             raise Fault(
                 f"a backslash has turned into the control character {escape.group()[0]!r}",
                 r"between double quotes \t, \b, \f, \n and \r are escapes; use single quotes",

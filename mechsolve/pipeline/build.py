@@ -14,7 +14,7 @@ from mechsolve.pipeline.output import Output, Record, opened
 from mechsolve.pipeline.variants import answers_csv, batches, varied
 from mechsolve.pipeline.workers import in_parallel
 from mechsolve.render.document import TemplateFault, styled
-from mechsolve.render.engine import TexError, engine_version, install_hint
+from mechsolve.render.pdflatex import TexError, engine_version, install_hint
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.source import read_source
 

@@ -14,7 +14,7 @@ from mechsolve.pipeline.output import Output
 from mechsolve.pipeline.workers import cores
 from mechsolve.render.document import Rendered
 from mechsolve.render.editions import Chapter, Cover, Problem, Words, edition_tex, variants_tex
-from mechsolve.render.engine import TexError, engine_version, typeset
+from mechsolve.render.pdflatex import TexError, engine_version, typeset
 from mechsolve.spec.manual import Manual
 
 # Each edition's file in the output folder, and in a problem's own.
@@ -130,7 +130,7 @@ class Binder:
         return self.output.stage / f"{stem}.tex"
 
     def _set(self, stem: str) -> TexError | None:
-        names = [f"{stem}.pdf"] + [f"{stem}.log"] * ("/" not in stem)
+        names = [f"{stem}.pdf"] + ([f"{stem}.log"] if "/" not in stem else [])
         recipe = digest(self.wanted[stem], engine_version() or "")
         if not self.output.keep(names, self.sources, recipe):
             try:

@@ -17,8 +17,8 @@ from mechsolve.pipeline.outcome import Outcome, Status
 from mechsolve.pipeline.output import Output, opened
 from mechsolve.pipeline.workers import cores, in_parallel
 from mechsolve.render.document import document
-from mechsolve.render.engine import TexError, engine_version, install_hint, typeset
 from mechsolve.render.exports import figures
+from mechsolve.render.pdflatex import TexError, engine_version, install_hint, typeset
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.source import Source
 

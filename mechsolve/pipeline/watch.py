@@ -24,7 +24,7 @@ from mechsolve.pipeline.output import (
 from mechsolve.pipeline.workers import in_parallel
 from mechsolve.render import programs
 from mechsolve.render.document import TemplateFault, forget_templates, styled
-from mechsolve.render.engine import engine_version
+from mechsolve.render.pdflatex import engine_version
 from mechsolve.spec.diagnostics import BadInput
 
 POLL = 0.1  # seconds

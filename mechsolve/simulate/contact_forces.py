@@ -25,7 +25,7 @@ def force_formula(derivation: Derivation, contact: OneSided) -> Sum:
     """In the names of the free bodies' forces."""
     mechanism, subject = derivation.mechanism, contact.subject
     if isinstance(subject, int):
-        earlier = sum(len(own.ties) for own in mechanism.constraints[:subject])
+        earlier = sum(len(own.equations) for own in mechanism.constraints[:subject])
         return Sum.of(derivation.names.tensions[earlier])
     body = mechanism.bodies[subject]
     if contact.hold is Hold.SURFACE:

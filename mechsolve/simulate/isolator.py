@@ -11,11 +11,11 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
-from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import resultant
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import Damper, NumericForce, Spring
+from mechsolve.model.interfaces import resultant
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.simulate.equilibrium import Equilibrium
 
@@ -37,8 +37,8 @@ class Isolator:
     relations: Callable[[Equilibrium], Mapping[Symbol, Sum]]
 
     @cached_property
-    def _movement(self) -> Movement:
-        return Movement(self.mechanism)
+    def _movement(self) -> RelativeKinematics:
+        return RelativeKinematics(self.mechanism)
 
     def transmission(
         self, about: Equilibrium, shaking: Sequence[Symbol], pushed: Sequence[Symbol]

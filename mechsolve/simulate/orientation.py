@@ -68,26 +68,28 @@ def oriented_as(original: Mechanism, varied: Mechanism) -> Mechanism:
 
 
 def _open_constraints(survey: Survey, mechanism: Mechanism) -> Iterator[Open]:
-    for index, tie in enumerate(mechanism.constraints):
-        if isinstance(tie, SlotConstraint):
+    for index, constraint in enumerate(mechanism.constraints):
+        if isinstance(constraint, SlotConstraint):
             upright = (
-                is_asked(mechanism, "tension", tie.name)
-                and not survey.turns(tie.through.body)
-                and survey.is_vertical(tie.through.body, tie.axis)
+                is_asked(mechanism, "tension", constraint.name)
+                and not survey.turns(constraint.through.body)
+                and survey.is_vertical(constraint.through.body, constraint.axis)
             )
-            is_open = (upright or slot_lets_go(mechanism, tie)) and not survey.bearing(tie)
+            is_open = (upright or slot_lets_go(mechanism, constraint)) and not survey.bearing(
+                constraint
+            )
         else:
-            is_open = isinstance(tie, Cable) and not survey.lie(tie)
+            is_open = isinstance(constraint, Cable) and not survey.lie(constraint)
         if is_open:
             yield Open("tension", index, partial(_reverse_constraint, index))
 
 
 def _reverse_constraint(index: int, mechanism: Mechanism) -> Mechanism:
     constraints = list(mechanism.constraints)
-    if isinstance(tie := constraints[index], SlotConstraint):
-        constraints[index] = tie.model_copy(update={"side": -tie.side})
-    elif isinstance(tie, Cable):
-        constraints[index] = turned_round(tie)
+    if isinstance(constraint := constraints[index], SlotConstraint):
+        constraints[index] = constraint.model_copy(update={"side": -constraint.side})
+    elif isinstance(constraint, Cable):
+        constraints[index] = turned_round(constraint)
     return replace(mechanism, constraints=tuple(constraints))
 
 

@@ -46,7 +46,7 @@ def _elements(
     words = [str(fields.pop("type", "")).strip().lower().replace("_", "-") for fields in tables]
     for index, (word, fields) in enumerate(zip(words, tables, strict=True)):
         reader.owner = word.replace("-", " ")
-        reader.subscript = str(words[: index + 1].count(word)) * (words.count(word) > 1)
+        reader.subscript = str(words[: index + 1].count(word)) if words.count(word) > 1 else ""
         element = None
         with reader.at(table, index, "type"):
             if not word:

@@ -69,7 +69,7 @@ def read_bodies(reader: FileReader, data: dict[str, Any], gravity: Sum) -> dict[
     bodies, light = {}, {"mass": 0} if _is_kinematic(data) else {}
     for table, entries in tables.items():
         for number, (name, raw) in enumerate(entries.items(), _first_number(data)):
-            reader.owner, reader.subscript = name, str(number) * (len(entries) > 1)
+            reader.owner, reader.subscript = name, (str(number) if len(entries) > 1 else "")
             fields = (light if table == "bodies" else {}) | reader.table(raw, (table, name))
             if name in reader.points and name != GROUND and isinstance(raw, dict):
                 read = _support if table == "supports" else _body

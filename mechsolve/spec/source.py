@@ -19,8 +19,8 @@ from tomlkit.items import Float, Item
 
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
+from mechsolve.spec.normalise_text import mended
 from mechsolve.spec.positions import deepest_nesting, key_lines
-from mechsolve.spec.slips import mended
 
 MAX_BYTES = 1 << 20
 MAX_BYTES_BESIDE = 1 << 26

@@ -10,7 +10,7 @@ from mechsolve.algebra.zero import Sampler
 from mechsolve.derive.derivation import Derivation, Methods
 from mechsolve.derive.lagrange.multipliers import dependent_residuals, joint_forces
 from mechsolve.derive.newton_euler.elimination import NewtonEuler
-from mechsolve.model.faces import resultant
+from mechsolve.model.interfaces import resultant
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.verify.checks import Check, Level, vanishes, vanishes_if_any
 from mechsolve.verify.meshing import always_mesh

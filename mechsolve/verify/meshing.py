@@ -7,19 +7,19 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.zero import exactly_zero
-from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.model.constraints import Gear
 from mechsolve.model.faults import Fault
 
 
-def always_mesh(movement: Movement) -> bool:
+def always_mesh(movement: RelativeKinematics) -> bool:
     """For all values of the parameters, and not only for the given ones."""
     mechanism = movement.mechanism
-    gears = (tie for tie in mechanism.ties if isinstance(tie, Gear))
+    gears = (equation for equation in mechanism.constraint_equations if isinstance(equation, Gear))
     return all(exactly_zero(mechanism.expanded(gear.misfit(movement))) for gear in gears)
 
 
-def require_mesh(movement: Movement, values: Mapping[Symbol, float]) -> None:
+def require_mesh(movement: RelativeKinematics, values: Mapping[Symbol, float]) -> None:
     for index, gear in enumerate(movement.mechanism.constraints):
         if not isinstance(gear, Gear):
             continue

@@ -136,10 +136,10 @@ def _gated(
             states = map(dynamics.values_at, [start, *(friction_instants(part) if part else ())])
             checks.append(check_joint_friction(dynamics.derivation, states))
     else:
-        from mechsolve.verify.partitioned.virtual_power import Referee
+        from mechsolve.verify.partitioned.virtual_power import VirtualPowerCheck
 
         snapshots = [start, *(part.instants[1 :: len(part.times) // _STATES] if part else ())]
-        checks += Referee(engine).checks(snapshots)
+        checks += VirtualPowerCheck(engine).checks(snapshots)
         derivation = None
         if not is_numeric(stage.releases.mechanism):
             derivation, own = _derived(engine, snapshots)

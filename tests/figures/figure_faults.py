@@ -7,7 +7,7 @@ import shapely
 
 from mechsolve.document.scenes.scene import Layer
 from mechsolve.document.scenes.styles import Colour, Style
-from mechsolve.model.faces import Load
+from mechsolve.model.interfaces import Load
 from mechsolve.render.latex.mathematics import Formulae
 from mechsolve.render.latex.tikz import label_tex
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from sample_linkages import changed, solved
-from slips import coriolis, each_load, field, negated, spoil
+from spoiling import coriolis, each_load, field, negated, spoil
 from support import messages, outcome_of
 
 from mechsolve.algebra.sums import symbol

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from large_mechanisms import BELT, WHEEL, chain, failed_checks
-from slips import spoil
+from spoiling import spoil
 from support import library_file, messages, outcome_of, results_of
 
 from mechsolve.model.forces import Spring

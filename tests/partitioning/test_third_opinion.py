@@ -9,7 +9,7 @@ from mechsolve.algebra.rates import dot, with_rates
 from mechsolve.model.problem import RouteName
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.statics import with_preloads
-from mechsolve.verify.partitioned.virtual_power import Referee
+from mechsolve.verify.partitioned.virtual_power import VirtualPowerCheck
 from mechsolve.verify.solution import solve
 
 SPAN = 0.4  # seconds: too short for a chaotic motion to part the two
@@ -41,7 +41,7 @@ def assert_agreement(problem):
         names = [*mechanism.independent, *map(dot, mechanism.independent)]
         ours = [states[-1].values[name] for name in names]
         assert ours == pytest.approx(trajectory.at(time).state.tolist(), 1e-6, 1e-6)
-    assert [check for check in Referee(engine).checks(states) if not check.passed] == []
+    assert [check for check in VirtualPowerCheck(engine).checks(states) if not check.passed] == []
 
 
 @settings(max_examples=15)

@@ -1,16 +1,16 @@
-"""A sign flipped in either face of any element must keep the problem from being published."""
+"""A sign flipped in either side of any element must keep the problem from being published."""
 
 from dataclasses import replace
 
 import pytest
-from slips import coriolis, each_load, field, negated, spoil
+from spoiling import coriolis, each_load, field, negated, spoil
 from support import library_file, mechanism_of, messages, outcome_of
 
 from mechsolve.derive.derivation import derive_both
 from mechsolve.derive.lagrange import equations
 from mechsolve.derive.newton_euler import free_bodies, movement
 from mechsolve.model import constraints, forces, joints
-from mechsolve.model.faces import Work
+from mechsolve.model.interfaces import Work
 from mechsolve.verify.gate import compare_methods
 
 
@@ -33,7 +33,7 @@ def each_drive(drives):
 TURNS = [("pose", field("angle")), *(("travel", turn(n)) for n in ("angle", "omega", "alpha"))]
 OFFSET = [("pose", field("offset")), ("travel", field("offset"))]
 SLIDES = [*OFFSET, ("travel", field("velocity")), ("travel", field("acceleration"))]
-RUBS = [("slip", negated), ("rubbing", field("direction"))]
+FRICTION = [("slip", negated), ("unit_friction", field("direction"))]
 STORES = [("potential", negated), ("loads", each_load)]
 WORKS = [("works", each_work), ("loads", each_load)]
 HOLDS = [("violation", negated), ("loads", each_load)]
@@ -42,9 +42,9 @@ ELEMENTS = [
     (joints.Pin, "rotating-unbalance", [("drives", each_drive)]),
     (joints.Slider, "cart-inverted-rod", SLIDES),
     (joints.Slider, "kapitza-pendulum", [("drives", each_drive)]),
-    (joints.Slider, "block-on-rough-incline", RUBS),
-    (joints.Skidding, "hoop-rolls-or-slips", [*SLIDES, *TURNS, *RUBS]),
-    (joints.Path, "bead-on-rough-ring", SLIDES + RUBS),
+    (joints.Slider, "block-on-rough-incline", FRICTION),
+    (joints.Skidding, "hoop-rolls-or-slips", [*SLIDES, *TURNS, *FRICTION]),
+    (joints.Path, "bead-on-rough-ring", SLIDES + FRICTION),
     (joints.PinSlider, "bounce-and-pitch", SLIDES + TURNS),
     (joints.Rolling, "cart-rolling-disk", [*SLIDES, *TURNS, ("support", contact_side)]),
     (joints.TrackRolling, "ball-leaves-dome", [*OFFSET, *TURNS, ("support", contact_side)]),

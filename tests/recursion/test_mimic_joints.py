@@ -32,9 +32,14 @@ def problem(folder, robot, text, tip="b"):
 # The second link keeps its direction, so this is a pendulum with I = 1.5 and m g l = 20.
 LEVEL = part("a", "world", 2, 0.5) + part("b", "a", 1, 0.2, 1, mimic("a", -1, 0.4))
 # A massless pinion lifts a rack of 8 kg by 0.5 m a radian: I = 2, G = 40, b = 3 and k = 5.
-RUBS = '<dynamics damping="{}" friction="{}"/>'
-RACK = part("a", "world", more=RUBS.format(1, 2)) + part(
-    "b", "world", 8, more=mimic("a", -0.5, 0.1) + RUBS.format(8, 6), kind="prismatic", axis="0 -1 0"
+FRICTION = '<dynamics damping="{}" friction="{}"/>'
+RACK = part("a", "world", more=FRICTION.format(1, 2)) + part(
+    "b",
+    "world",
+    8,
+    more=mimic("a", -0.5, 0.1) + FRICTION.format(8, 6),
+    kind="prismatic",
+    axis="0 -1 0",
 )
 
 

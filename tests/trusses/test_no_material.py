@@ -1,7 +1,7 @@
 """A determinate truss needs no material for its forces, and is solved by the method of joints."""
 
 import pytest
-from slips import spoil
+from spoiling import spoil
 from support import messages, outcome_of, results_of
 
 from mechsolve.derive.trusses import joints

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from slips import spoil
+from spoiling import spoil
 from support import library_file, messages, outcome_of, results_of
 
 from mechsolve.derive.trusses.formulae import Formulae

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from slips import spoil
+from spoiling import spoil
 from support import library_file, messages, outcome_of
 
 from mechsolve.analyses.trusses import balances, predictions

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from courses import BLOCK, STIFFER, body, contents, read, run, stand_in_for_tex, write
 
-from mechsolve.render.engine import typeset
+from mechsolve.render.pdflatex import typeset
 
 MANUAL = """\
 title = "Week 3"

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 from reach_files import ANNULUS, REDUNDANT, planar_file, reach_of
-from slips import spoil
+from spoiling import spoil
 from support import outcome_of
 
 from mechsolve.analyses.workspaces import barriers, region

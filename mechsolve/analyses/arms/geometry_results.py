@@ -48,7 +48,7 @@ class Geometry(ArmAnalysis):
                 Fault(message, "give every symbol a value in [parameters]", ("symbols",))
             )
         yield from results_of(arm, facts, check)
-        if arm.ties:
+        if arm.mimics:
             yield Result(("mimics",), Data(_mimics(arm)), check)
         yield from by_joint(arm, "static_torques", facts["static_torques"], check)
         # An answer may leave out the rows that are zero.

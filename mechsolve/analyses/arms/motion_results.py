@@ -106,7 +106,7 @@ def _at_start(motion: ArmMotion, check: Check) -> Iterator[Result]:
 
     for (q, unit), effort in zip(arm.coordinates.items(), arm.efforts, strict=True):
         yield Result((ddot(q).name,), general(ddot(q), unit * dim.RATE**2), check, stored=False)
-        if q in motion.drive.motion or q in arm.ties:
+        if q in motion.drive.motion or q in arm.mimics:
             # With a prescribed motion, the worked instant is the start.
             stored = q in motion.drive.motion
             yield Result(
@@ -157,7 +157,7 @@ def _simulated(motion: ArmMotion, check: Check) -> Iterator[Result]:
     yield Result(("peak_efforts",), Data({}), check)
     for j, (q, unit) in enumerate(arm.coordinates.items()):
         driven = q in drive.motion or q in drive.efforts
-        if driven or (q in arm.ties and arm.answers):
+        if driven or (q in arm.mimics and arm.answers):
             peak = Scalar(dim.ENERGY / unit, abs(peak_effort(run, j).value), values=arm.values)
             yield Result(("peak_efforts", q.name), peak, check, stored=driven)
     if motion.at_times:

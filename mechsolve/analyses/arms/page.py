@@ -100,7 +100,7 @@ class ArmPage(Page):
     @cached_property
     def anywhere(self) -> Domain:
         """Any state, with each mimic joint where its leader puts it."""
-        return self.states(self.arm.ties)
+        return self.states(self.arm.mimics)
 
     @cached_property
     def now(self) -> Domain:

@@ -45,7 +45,7 @@ class Outline:
             convention=arm.convention,
             revolute=[link.revolute for link in arm.links],
             branches=page.branches,
-            coupled=bool(arm.ties),
+            coupled=bool(arm.mimics),
             has_state=bool(arm.state),
             gravity=bool(arm.gravity),
             rotors=any(link.rotor for link in arm.links),

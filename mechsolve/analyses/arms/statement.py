@@ -91,7 +91,7 @@ class StatementView(View):
     values: givens.GivenValues
     orders: list[int]  # of the derivatives that the state gives
     state: list[StateRow]
-    ties: list[Step]
+    mimics: list[Step]
     carrier: str
     offset: Step | None  # these three only where the figure does not show them
     gravity: Step | None
@@ -136,7 +136,7 @@ def view(page: ArmPage, data: Sequence[Any], asks: Sequence[Any]) -> StatementVi
         values=givens.GivenValues.of(_given(page, massive and not in_numbers), givens.inputs(page)),
         orders=orders,
         state=[_state(page, q, orders) for q in arm.freedoms if arm.state],
-        ties=[_tie(page, link) for link in arm.links if link.mimic],
+        mimics=[_mimic(page, link) for link in arm.links if link.mimic],
         carrier=page.frame(tool.link),
         offset=_vector(page, tool.placement.origin) if many and arm.convention else None,
         gravity=_vector(page, arm.gravity) if hidden else None,
@@ -151,7 +151,7 @@ def _vector(page: ArmPage, vector: Vector) -> Step | None:
     return page.alone(in_a_row(map(page.inline, vector)), list(vector)) if vector else None
 
 
-def _tie(page: ArmPage, link: Link) -> Step:
+def _mimic(page: ArmPage, link: Link) -> Step:
     """A follower's coordinate, in SI units and radians."""
     assert link.mimic
     multiplier, offset = (evaluate(part, {}) for part in link.mimic[1:])

@@ -40,8 +40,8 @@ def with_multipliers(tree: Derivation, start: Mapping[Symbol, float], redundant:
     linkage = tree.mechanism
     free = [q for q in linkage.owners if q not in linkage.motion]
     rows = {q.name: tree.lagrange.rows[q].equation for q in free}
-    for number, tie in enumerate(linkage.ties, 1):
-        speed = rate(tie.violation(tree.lagrange.configuration), linkage.coordinates)
+    for number, equation in enumerate(linkage.constraint_equations, 1):
+        speed = rate(equation.violation(tree.lagrange.configuration), linkage.coordinates)
         rows[f"constraint {number}"] = Equation(tidy(rate(speed, linkage.coordinates)), ZERO)
     # Redundant loops leave their forces open, and friction adds unknowns with no equation here.
     coordinates = [] if redundant or tree.names.frictions else free

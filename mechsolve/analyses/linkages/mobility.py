@@ -98,7 +98,9 @@ def view(page: LinkagePage) -> MobilityView:
         freedoms=len(linkage.independent),
         independent=described(page, linkage.independent, True) if linkage.independent else None,
         dependent=described(page, dependent, True) if dependent else None,
-        loop_coordinates=[_loop_coordinate(page, *pair) for pair in linkage.extras.items()],
+        loop_coordinates=[
+            _loop_coordinate(page, *pair) for pair in linkage.loop_coordinates.items()
+        ],
         four_bars=[_four_bar(page, circuit) for circuit in circuits if circuit.is_four_bar],
     )
 
@@ -112,7 +114,7 @@ def _kutzbach(page: LinkagePage, n: Name, full: Name, half: Name) -> Step:
     law, counted = 3 * (n - 1) - 2 * full, 3 * m.of(n.means - 1) - 2 * m.of(full.means)
     if half.means:
         law, counted = law - half, counted - half.means
-    count = len(page.linkage.owners) - len(page.linkage.ties)
+    count = len(page.linkage.owners) - len(page.linkage.constraint_equations)
     return page.step(law, counted, m.of(count), on=page.given)
 
 

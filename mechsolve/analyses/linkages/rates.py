@@ -30,7 +30,7 @@ from mechsolve.figures.linkages.polygon_layout import all_sides
 from mechsolve.figures.linkages.sides import loop_sides
 from mechsolve.figures.trees.terms import Order
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Turn
+from mechsolve.model.interfaces import Turn
 from mechsolve.model.shapes import Particle
 
 _RATE = {Order.VELOCITY: dot, Order.ACCELERATION: ddot}

@@ -23,9 +23,9 @@ from mechsolve.figures.partitioned import is_to_scale, schematic_figure
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Constraint
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.faces import Pose
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Force, NumericForce
+from mechsolve.model.interfaces import Pose
 from mechsolve.model.mechanism import Body
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE

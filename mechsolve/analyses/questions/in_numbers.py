@@ -21,7 +21,7 @@ from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
 from mechsolve.verify.observed import Observation
 from mechsolve.verify.partitioned.stations import Stations
-from mechsolve.verify.partitioned.virtual_power import Referee
+from mechsolve.verify.partitioned.virtual_power import VirtualPowerCheck
 from mechsolve.verify.results import Scalar
 
 
@@ -91,8 +91,8 @@ class NumericBasis(EngineBasis):
         return self.readings.signal(formula)
 
     @cached_property
-    def _virtual_power(self) -> Referee:
-        return Referee(self.engine)
+    def _virtual_power(self) -> VirtualPowerCheck:
+        return VirtualPowerCheck(self.engine)
 
     def checks(self, found: Found) -> list[Check]:
         """The gate has seen the start, which also stands in for a singular pose."""

@@ -38,10 +38,10 @@ def of_tree(work: Work[Solution]) -> Iterator[Result]:
 
 
 def of_linkage(work: Work[LinkageSolution]) -> Iterator[Result]:
-    if passage := work.solution.simulation:
-        linkage, end = work.solution.analysis.linkage, passage.at(passage.duration).values
+    if run := work.solution.simulation:
+        linkage, end = work.solution.analysis.linkage, run.at(run.duration).values
         yield from _final(linkage, linkage.owners, end, work)
-        yield _partitioning(passage, work)
+        yield _partitioning(run, work)
 
 
 def in_numbers(work: Work[NumericSolution]) -> Iterator[Result]:

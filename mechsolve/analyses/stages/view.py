@@ -203,7 +203,9 @@ class _Writer:
 
     def _loops(self, derivation: Derivation) -> list[Step]:
         system = derivation.lagrange.configuration
-        gaps = (tie.violation(system) for tie in derivation.mechanism.ties)
+        gaps = (
+            equation.violation(system) for equation in derivation.mechanism.constraint_equations
+        )
         return [self.page.equation(gap, ZERO, gap) for gap in gaps]
 
     def _values(

@@ -120,7 +120,7 @@ def _way(page: TreePage, body: Body, sense: int) -> Way | None:
     """In which the body slides, if that is the same for all values."""
     assert isinstance(body.joint, Rough)
     turn = page.derivation.newton_euler.movement.turns[body.parent]
-    friction = body.joint.rubbing(turn, body.shape).direction
+    friction = body.joint.unit_friction(turn, body.shape).direction
     assert friction is not None
     x, y = (page.mechanism.signs.of(part * -sense) for part in (friction.x, friction.y))
     if x is None or y is None:

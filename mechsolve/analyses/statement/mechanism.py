@@ -70,7 +70,10 @@ def _used_symbols(page: TreePage) -> set[Symbol]:
     mechanism, derivation = page.mechanism, page.derivation
     free_bodies = derivation.newton_euler.free_bodies.values()
     values: list[Sum] = [own.equation.residual for free in free_bodies for own in free.balances]
-    values += [tie.violation(derivation.lagrange.configuration) for tie in mechanism.ties]
+    values += [
+        equation.violation(derivation.lagrange.configuration)
+        for equation in mechanism.constraint_equations
+    ]
     for body in mechanism.bodies.values():
         values += [getattr(body.shape, key, None) or ZERO for key in ("length", "radius", "mass")]
     derived = {name for name, own in mechanism.parameters.items() if own.definition is not None}

@@ -80,7 +80,7 @@ def cuts(page: TreePage) -> Cuts:
     return Cuts(
         joints=[joint_forces(page, free) for free in cut_bodies(page) if free.reactions],
         constraints=[
-            constraint_forces(page, constraint, [next(tensions) for _ in constraint.ties])
+            constraint_forces(page, constraint, [next(tensions) for _ in constraint.equations])
             for constraint in mechanism.constraints
         ],
         drives=[

@@ -87,7 +87,7 @@ def view(page: TreePage) -> ReactionsView:
         freedoms=len(mechanism.independent),
         motion=equations.cited(page),
         tensions=len(names.tensions),
-        cords_only=all(tie.stem == "T" for tie in mechanism.ties),
+        cords_only=all(equation.stem == "T" for equation in mechanism.constraint_equations),
         reactions=len(method.solved),
         drives=len(names.drives),
         sources=sources if len(sources) == len(forces) else [],

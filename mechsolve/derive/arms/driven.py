@@ -101,8 +101,8 @@ class Driven:
     def conserved(self) -> list[Conserved]:
         """The energy or the Jacobi integral, and the momentum of each cyclic coordinate."""
         lagrangian = (self.equations.kinetic - self.equations.potential).subs(self.steady)
-        rubbing = dict(zip(self.arm.coordinates, self.equations.friction, strict=True))
-        unforced = [q for q, row in self.rows.items() if not row.rhs and not rubbing[q]]
+        frictions = dict(zip(self.arm.coordinates, self.equations.friction, strict=True))
+        unforced = [q for q, row in self.rows.items() if not row.rhs and not frictions[q]]
         speeds, found = {q: Sum.of(dot(q)) for q in self.rows}, []
         if speeds and unforced == list(speeds) and not lagrangian.has(self.laws):
             value = total(lagrangian.diff(dot(q)) * rate for q, rate in speeds.items()) - lagrangian

@@ -92,9 +92,9 @@ def terms_at(arm: Manipulator, values: Values) -> Terms:
         [[evaluate(link.viscous, values), evaluate(link.coulomb, values)] for link in arm.links]
     ).T
     dry, static_limits = (coulomb * senses) @ S, (coulomb * (senses == 0)) @ abs(S)
-    rubbing = (viscous * rates) @ S + dry
-    torques = mass @ accelerations[tree.independent] + velocity + gravity + rubbing
-    return Terms(mass, velocity, gravity, rubbing, torques, dry, static_limits)
+    frictions = (viscous * rates) @ S + dry
+    torques = mass @ accelerations[tree.independent] + velocity + gravity + frictions
+    return Terms(mass, velocity, gravity, frictions, torques, dry, static_limits)
 
 
 def differentiated_jacobian(arm: Manipulator, values: Values) -> Array:

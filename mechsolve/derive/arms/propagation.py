@@ -28,7 +28,7 @@ class Wrench(NamedTuple):
     moment: Vector
 
 
-class Movement(NamedTuple):
+class RelativeKinematics(NamedTuple):
     spin: Vector
     spin_rate: Vector
     acceleration: Vector  # of the frame's origin, less that of free fall
@@ -59,10 +59,10 @@ def jacobian_by_velocities(chain: Chain) -> Rows:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def movements(chain: Chain, keep: Keep = as_it_is) -> dict[int | None, Movement]:
+def movements(chain: Chain, keep: Keep = as_it_is) -> dict[int | None, RelativeKinematics]:
     """Gravity enters as an upward acceleration of the base."""
     null, lift = chain.null, -chain.gravity
-    found: dict[int | None, Movement] = {None: Movement(null, null, lift, lift)}
+    found: dict[int | None, RelativeKinematics] = {None: RelativeKinematics(null, null, lift, lift)}
     for i in chain.arm.outward:
         link = chain.members[i]
         into, parent = link.placement.rotation.T, found[link.parent]
@@ -77,7 +77,7 @@ def movements(chain: Chain, keep: Keep = as_it_is) -> dict[int | None, Movement]
             origin = origin + spin.cross(rate) * 2 + gain
         origin = keep("acceleration", i, origin)
         centre = keep("centre", i, origin + relative(spin, spin_rate, link.com))
-        found[i] = Movement(spin, spin_rate, origin, centre)
+        found[i] = RelativeKinematics(spin, spin_rate, origin, centre)
     return found
 
 
@@ -87,7 +87,7 @@ def relative(spin: Vector, spin_rate: Vector, lever: Vector) -> Vector:
 
 
 def resultants(
-    chain: Chain, moving: Mapping[int | None, Movement], keep: Keep = as_it_is
+    chain: Chain, moving: Mapping[int | None, RelativeKinematics], keep: Keep = as_it_is
 ) -> dict[int, Wrench]:
     """What Newton's and Euler's laws demand at each centre of mass."""
     found = {}

@@ -100,11 +100,11 @@ class Symbolic:
 
     @cached_property
     def equations(self) -> Equations:
-        energies, rubbing = self.energies, [friction(link) for link in self.arm.links]
+        energies, frictions = self.energies, [friction(link) for link in self.arm.links]
         velocity, gravity, efforts = self.rows(
             [energies.velocity, energies.gravity, energies.efforts]
         )
-        torques = [effort + own for effort, own in zip(efforts, rubbing, strict=True)]
+        torques = [effort + own for effort, own in zip(efforts, frictions, strict=True)]
         kinetic, potential = self.written(energies.kinetic), self.written(energies.potential)
         mass = self.rows(energies.mass)
-        return Equations(mass, velocity, gravity, rubbing, torques, kinetic, potential)
+        return Equations(mass, velocity, gravity, frictions, torques, kinetic, potential)

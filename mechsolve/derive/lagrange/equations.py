@@ -12,8 +12,8 @@ from mechsolve.algebra.tidy import shortest, tidy
 from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.derive.lagrange.configuration import Configuration
 from mechsolve.derive.relations import solve_relations
-from mechsolve.model.faces import Work
 from mechsolve.model.forces import Force
+from mechsolve.model.interfaces import Work
 from mechsolve.model.joints import Path, Rough
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.naming import Names
@@ -56,7 +56,9 @@ class Lagrange:
 
 def lagrange(mechanism: Mechanism, names: Names) -> Lagrange:
     system = Configuration(mechanism)
-    relations = solve_relations(mechanism, [c.violation(system) for c in mechanism.ties])
+    relations = solve_relations(
+        mechanism, [c.violation(system) for c in mechanism.constraint_equations]
+    )
     kinetic_terms, potential_terms = kinetic_energies(system), potential_energies(system)
     efforts = all_efforts(system, names)
     kinetic = tidy(summed(kinetic_terms, mechanism).subs(relations).opened(mechanism.rates))
@@ -113,10 +115,12 @@ def _height(system: Configuration, body: Body) -> Sum:
 
 
 def constraint_works(system: Configuration, names: Names) -> list[Work]:
-    """Each tie's force is the multiplier of its equation."""
+    """Each constraint's force is the multiplier of its equation."""
     return [
-        Work(-Sum.of(tension), system.rate(tie.violation(system)))
-        for tie, tension in zip(system.mechanism.ties, names.tensions, strict=True)
+        Work(-Sum.of(tension), system.rate(equation.violation(system)))
+        for equation, tension in zip(
+            system.mechanism.constraint_equations, names.tensions, strict=True
+        )
     ]
 
 

@@ -14,7 +14,7 @@ from mechsolve.derive.lagrange.equations import (
     row,
     summed,
 )
-from mechsolve.model.faces import Work
+from mechsolve.model.interfaces import Work
 from mechsolve.model.naming import Names
 
 

@@ -69,12 +69,15 @@ class Analysis:
 
     @cached_property
     def violations(self) -> list[Sum]:
-        """Lagrange's Φ, for each tie."""
-        return [tie.violation(self.tree.lagrange.configuration) for tie in self.linkage.ties]
+        """Lagrange's Φ, for each equation."""
+        return [
+            equation.violation(self.tree.lagrange.configuration)
+            for equation in self.linkage.constraint_equations
+        ]
 
     def forces_of(self, index: int) -> tuple[Symbol, ...]:
         """The forces of one constraint."""
-        counts = [len(constraint.ties) for constraint in self.linkage.constraints]
+        counts = [len(constraint.equations) for constraint in self.linkage.constraints]
         return self.tree.names.tensions[sum(counts[:index]) : sum(counts[: index + 1])]
 
     @cached_property
@@ -125,7 +128,7 @@ def with_preloads(mechanism: Mechanism) -> Mechanism:
         return mechanism
     names = assign_names(mechanism)
     method = lagrange(mechanism, names)
-    gaps = [tie.violation(method.configuration) for tie in mechanism.ties]
+    gaps = [equation.violation(method.configuration) for equation in mechanism.constraint_equations]
     size = max(map(abs, mechanism.typical.values()))
     closed = all(
         abs(evaluate(gap.at_zero(mechanism.variables), mechanism.typical)) < 1e-12 * size

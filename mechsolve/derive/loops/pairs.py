@@ -105,7 +105,9 @@ class Chain:
                 Pair("pin", (index, second), 1, ends[1], constraint),
             ]
         place = ends[1] if isinstance(constraint, Closure) else None
-        return [Pair(constraint.kind, (first, second), 3 - len(constraint.ties), place, constraint)]
+        return [
+            Pair(constraint.kind, (first, second), 3 - len(constraint.equations), place, constraint)
+        ]
 
     @cached_property
     def pairs(self) -> list[Pair]:

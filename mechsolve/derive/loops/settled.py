@@ -10,13 +10,13 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import tidy
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.newton_euler.free_bodies import Balance
-from mechsolve.derive.newton_euler.movement import Leg, Movement
-from mechsolve.model.faces import Turn
+from mechsolve.derive.newton_euler.movement import Leg, RelativeKinematics
 from mechsolve.model.fields import Place
+from mechsolve.model.interfaces import Turn
 from mechsolve.model.mechanism import Mechanism
 
 
-class _SettledMovement(Movement):
+class _SettledMovement(RelativeKinematics):
     def __init__(self, mechanism: Mechanism, zeros: Mapping[Symbol, Sum]) -> None:
         self._zeros = zeros
         super().__init__(mechanism)

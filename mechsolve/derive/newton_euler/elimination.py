@@ -10,7 +10,7 @@ from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import ONE, Sum, hold, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody, cut_free
-from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.derive.relations import solve_relations
 from mechsolve.model.constraints import Coupling
 from mechsolve.model.mechanism import Mechanism
@@ -39,7 +39,7 @@ class Cleared:
 
 @dataclass(frozen=True)
 class NewtonEuler:
-    movement: Movement
+    movement: RelativeKinematics
     free_bodies: dict[str, FreeBody]
     slips: tuple[Sum, ...]  # the equation of each cable and gear
     relations: dict[Symbol, Sum]
@@ -55,9 +55,11 @@ class NewtonEuler:
 
 
 def newton_euler(mechanism: Mechanism, names: Names) -> NewtonEuler:
-    movement = Movement(mechanism)
+    movement = RelativeKinematics(mechanism)
     free_bodies = cut_free(movement, names)
-    slips = tuple(tidy(c.slip(movement)) for c in mechanism.ties if isinstance(c, Coupling))
+    slips = tuple(
+        tidy(c.slip(movement)) for c in mechanism.constraint_equations if isinstance(c, Coupling)
+    )
     relations = solve_relations(mechanism, slips)
     solved, reduced = _eliminate(free_bodies)
     kept = mechanism.with_equations

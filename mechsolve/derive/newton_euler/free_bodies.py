@@ -11,9 +11,9 @@ from mechsolve.algebra.sums import ZERO, Sum, hold, symbol, total
 from mechsolve.algebra.tidy import compact, tidy
 from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.derive.newton_euler.cords import CORD, cord_support
-from mechsolve.derive.newton_euler.movement import Movement
-from mechsolve.model.faces import Load, Reaction
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.interfaces import Load, Reaction
 from mechsolve.model.joints import Fixed, Path, Pin, Roller, Rough
 from mechsolve.model.mechanism import Body
 from mechsolve.model.naming import Names
@@ -56,7 +56,7 @@ class FreeBody:
         return [load for load in self.loads if load.source is self.body and load.role in roles]
 
 
-def cut_free(movement: Movement, names: Names) -> dict[str, FreeBody]:
+def cut_free(movement: RelativeKinematics, names: Names) -> dict[str, FreeBody]:
     """In the mechanism's order. The reactions of a joint are positive on its child."""
     # Which reactions vanish decides which need subscripts, so the first pass has stand-in names.
     trial = _cut(movement, names, None)
@@ -71,13 +71,13 @@ def cut_free(movement: Movement, names: Names) -> dict[str, FreeBody]:
             alone = plain or (stems[stem] == 1 and stem not in "HV")
             unmarked = "T_c" if stem == CORD else stem  # T alone is the kinetic energy
             chosen[name, stem] = namer.fresh(
-                *[unmarked] * alone, f"{stem}_{names.subscript(free.body)}"
+                *([unmarked] if alone else []), f"{stem}_{names.subscript(free.body)}"
             )
     return _cut(movement, names, chosen)
 
 
 def _cut(
-    movement: Movement, names: Names, chosen: dict[tuple[str, str], Symbol] | None
+    movement: RelativeKinematics, names: Names, chosen: dict[tuple[str, str], Symbol] | None
 ) -> dict[str, FreeBody]:
     mechanism = movement.mechanism
     loads = _given_loads(movement, names)
@@ -110,13 +110,13 @@ def _cut(
     return dict(reversed(free_bodies.items()))
 
 
-def _given_loads(movement: Movement, names: Names) -> dict[str, list[Load]]:
+def _given_loads(movement: RelativeKinematics, names: Names) -> dict[str, list[Load]]:
     """Everything but the joints' ideal reactions."""
     mechanism = movement.mechanism
     found = [
         replace(load, source=force) for force in mechanism.forces for load in force.loads(movement)
     ]
-    for constraint, tension in zip(mechanism.ties, names.tensions, strict=True):
+    for constraint, tension in zip(mechanism.constraint_equations, names.tensions, strict=True):
         pulls = constraint.loads(movement, Sum.of(tension))
         found += [replace(load, source=constraint) for load in pulls]
     for body in mechanism.bodies.values():
@@ -128,8 +128,8 @@ def _given_loads(movement: Movement, names: Names) -> dict[str, list[Load]]:
         drives = zip(body.joint.freedoms(), body.joint.drives(parent, body.shape), strict=True)
         extra = [(names.drives[q], drive, "drive") for (q, _), drive in drives if q in names.drives]
         if isinstance(body.joint, Rough) and body.name in names.frictions:
-            rubbing = body.joint.rubbing(parent, body.shape)
-            extra.append((names.frictions[body.name], rubbing, "friction"))
+            unit = body.joint.unit_friction(parent, body.shape)
+            extra.append((names.frictions[body.name], unit, "friction"))
         for name, reaction, role in extra:
             load = replace(_joint_load(movement, body, name, reaction), role=role)
             reacts = reaction.direction or body.joint.couples_parent()
@@ -141,7 +141,7 @@ def _given_loads(movement: Movement, names: Names) -> dict[str, list[Load]]:
     return loads
 
 
-def _joint_load(movement: Movement, body: Body, name: Symbol, reaction: Reaction) -> Load:
+def _joint_load(movement: RelativeKinematics, body: Body, name: Symbol, reaction: Reaction) -> Load:
     size = Sum.of(name)
     if reaction.direction is None:
         return Load(body.name, size * reaction.couple, role="reaction", source=body).unsigned()
@@ -153,7 +153,7 @@ def _on_parent(body: Body, load: Load) -> Load:
     return replace(load, body=body.parent).reversed()
 
 
-def _takes_moments(movement: Movement, body: Body) -> bool:
+def _takes_moments(movement: RelativeKinematics, body: Body) -> bool:
     """A body that does not turn needs its moment balance only for the couple that it passes on."""
     if body.parent == GROUND:
         return bool(movement.omega(body.name)) or isinstance(body.joint, Fixed)
@@ -161,14 +161,18 @@ def _takes_moments(movement: Movement, body: Body) -> bool:
     return bool(movement.omega(body.name)) or _takes_moments(movement, parent)
 
 
-def _moment_point(movement: Movement, body: Body) -> Place:
+def _moment_point(movement: RelativeKinematics, body: Body) -> Place:
     """Its pin, if that is at rest or the body is light; else the centre of mass."""
     simple = not movement.velocity(body.anchor) or not body.shape.mass
     return body.anchor if isinstance(body.joint, Pin) and simple else body.com
 
 
 def _balances(
-    movement: Movement, body: Body, axes: tuple[Vec, Vec], loads: list[Load], point: Place | None
+    movement: RelativeKinematics,
+    body: Body,
+    axes: tuple[Vec, Vec],
+    loads: list[Load],
+    point: Place | None,
 ) -> list[Balance]:
     mass_acceleration = movement.acceleration(body.com) * hold(body.shape.mass)
     velocity = movement.velocity(point or body.com)
@@ -195,7 +199,7 @@ def _balances(
 
 
 def _along_wire(
-    movement: Movement, body: Body, joint: Path, axes: tuple[Vec, Vec]
+    movement: RelativeKinematics, body: Body, joint: Path, axes: tuple[Vec, Vec]
 ) -> list[Balance]:
     """The motion on the wire in its own components, which projecting would leave uncancelled."""
     travel, (speed, *gains) = movement.travels[body.name], joint.intrinsic()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mechsolve.algebra.sums import ZERO
 from mechsolve.algebra.vectors import Vec, vector_sum
-from mechsolve.derive.newton_euler.movement import Leg, Movement, Term
+from mechsolve.derive.newton_euler.movement import Leg, RelativeKinematics, Term
 from mechsolve.model.constraints import Closure
 from mechsolve.model.fields import GROUND, Place
 
@@ -45,7 +45,7 @@ class Loop:
         return first - second
 
 
-def vector_loop(movement: Movement, index: int, closure: Closure) -> Loop:
+def vector_loop(movement: RelativeKinematics, index: int, closure: Closure) -> Loop:
     start, end = closure.ends
     bridge = Leg.of(start.body, closure.bridge(movement.turns[start.body]))
     first = _joined(way_to(movement, start), Stretch(bridge, start, end))
@@ -58,7 +58,7 @@ def vector_loop(movement: Movement, index: int, closure: Closure) -> Loop:
     return Loop(index, closure, first[:count], _from_one_pivot(first[count:], second[count:]))
 
 
-def way_to(movement: Movement, place: Place) -> Way:
+def way_to(movement: RelativeKinematics, place: Place) -> Way:
     mechanism, turn = movement.mechanism, movement.turns[place.body]
     way: Way = ()
     anchor = Place(GROUND)
@@ -95,7 +95,7 @@ def _same(first: Stretch, second: Stretch) -> bool:
     return first.leg.body == second.leg.body and not first.leg.offset - second.leg.offset
 
 
-def _input_rank(movement: Movement, way: Way) -> int:
+def _input_rank(movement: RelativeKinematics, way: Way) -> int:
     """The place, in the order of the coordinates, of the first one that moves the way."""
     order = movement.mechanism.print_order
     offset = vector_sum(stretch.leg.offset for stretch in way)

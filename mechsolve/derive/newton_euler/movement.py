@@ -5,9 +5,9 @@ from typing import NamedTuple
 from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.trig import PI
 from mechsolve.algebra.vectors import Vec, vector_sum
-from mechsolve.model.faces import Travel, Turn
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.geometry import Plane
+from mechsolve.model.interfaces import Travel, Turn
 from mechsolve.model.mechanism import Mechanism
 
 
@@ -73,7 +73,7 @@ class Leg(NamedTuple):
         ]
 
 
-class Movement(Plane):
+class RelativeKinematics(Plane):
     def __init__(self, mechanism: Mechanism) -> None:
         super().__init__(mechanism)
         self.turns = {GROUND: Turn()}

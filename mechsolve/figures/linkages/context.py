@@ -51,7 +51,7 @@ class LinkageContext(FigureContext):
     @cached_property
     def travels(self) -> dict[Symbol, tuple[float, float]]:
         """How far each slot's pin goes either way, in metres."""
-        worked, slots = self.worked, self.mechanism.extras
+        worked, slots = self.worked, self.mechanism.loop_coordinates
         run = worked.cycle or worked.simulation
         if not run or not slots:
             return {}

@@ -13,8 +13,8 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.derive.derivation import Derivation
 from mechsolve.figures.trees.sizes import Values, outline_points
 from mechsolve.model.constraints import SlotConstraint
-from mechsolve.model.faces import Turn
 from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.interfaces import Turn
 from mechsolve.model.joints import Pin, Polar
 from mechsolve.model.linkage import Linkage
 from mechsolve.model.mechanism import Body
@@ -72,7 +72,7 @@ def body_scale(derivation: Derivation, pose: Values, name: str, whole: float) ->
 
 def _turning(linkage: Linkage) -> list[Symbol]:
     pinned = [q for q, body in linkage.owners.items() if isinstance(body.joint, Pin | Polar)]
-    return [q for q in (*pinned, *linkage.extras) if not linkage.coordinates[q].length]
+    return [q for q in (*pinned, *linkage.loop_coordinates) if not linkage.coordinates[q].length]
 
 
 def wrapped(linkage: Linkage, values: Values) -> Values:

@@ -10,7 +10,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.derivation import Derivation
-from mechsolve.derive.newton_euler.movement import Movement, Term
+from mechsolve.derive.newton_euler.movement import RelativeKinematics, Term
 from mechsolve.document.figures import AsDrawn
 from mechsolve.document.mathematics import Name
 from mechsolve.figures.labels import Labels, MechanismPage
@@ -42,7 +42,7 @@ class FigureContext:
         self.derivation, self.mechanism, self.page = derivation, derivation.mechanism, page
 
     @property
-    def movement(self) -> Movement:
+    def movement(self) -> RelativeKinematics:
         return self.derivation.newton_euler.movement
 
     @cached_property

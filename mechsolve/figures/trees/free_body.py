@@ -27,9 +27,9 @@ from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.points import mark_slant, name_point
 from mechsolve.figures.trees.terms import Order
 from mechsolve.model.constraints import Gear
-from mechsolve.model.faces import Load
 from mechsolve.model.fields import Rim
 from mechsolve.model.forces import AppliedForce, Spring, Torsion
+from mechsolve.model.interfaces import Load
 from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Particle, Pendulum, Round

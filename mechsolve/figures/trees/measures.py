@@ -12,8 +12,8 @@ from mechsolve.document.scenes import plane
 from mechsolve.document.steps import Step
 from mechsolve.figures.labels import ArrowLabel, CoupleLabel
 from mechsolve.figures.trees.context import FigureContext
-from mechsolve.model.faces import Load
 from mechsolve.model.fields import Place
+from mechsolve.model.interfaces import Load
 from mechsolve.model.mechanism import Body
 
 

@@ -19,7 +19,7 @@ from mechsolve.figures.trees.measures import (
 )
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.terms import moment_arms
-from mechsolve.model.faces import Load
+from mechsolve.model.interfaces import Load
 from mechsolve.model.shapes import Link, Round
 
 MOST_LENGTHS = 3

@@ -7,7 +7,7 @@ from itertools import combinations
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.figures.trees.proportions import well_proportioned
 from mechsolve.figures.trees.sizes import (
     Values,
@@ -30,7 +30,7 @@ _PITCH = 10  # for a body that stands on springs
 CLEAR_OF_AXES = math.radians(20)
 
 
-def general_pose(mechanism: Mechanism, movement: Movement) -> Values:
+def general_pose(mechanism: Mechanism, movement: RelativeKinematics) -> Values:
     """Every coordinate positive; links clear of the axes and of each other.
 
     Dependent coordinates are drawn as freely as the rest, since cords are drawn to suit.
@@ -52,7 +52,7 @@ def general_pose(mechanism: Mechanism, movement: Movement) -> Values:
 
 def _turn(
     mechanism: Mechanism,
-    movement: Movement,
+    movement: RelativeKinematics,
     body: Body,
     q: Symbol,
     values: Values,

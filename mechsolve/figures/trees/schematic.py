@@ -27,9 +27,9 @@ from mechsolve.figures.trees.placed import ROD, Placed
 from mechsolve.figures.trees.points import mark_slant, name_point
 from mechsolve.figures.trees.shafts import annotate_shafts, draw_shafts, shaft_line
 from mechsolve.figures.trees.supports import draw_pivots, draw_supports
-from mechsolve.model.faces import Load
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce, AppliedTorque
+from mechsolve.model.interfaces import Load
 from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round
 
 

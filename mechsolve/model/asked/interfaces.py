@@ -9,8 +9,8 @@ from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
-from mechsolve.model.faces import Load
 from mechsolve.model.fields import Place
+from mechsolve.model.interfaces import Load
 
 if TYPE_CHECKING:
     from mechsolve.model.forces import Force

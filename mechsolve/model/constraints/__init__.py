@@ -1,6 +1,6 @@
 """The constraints, by their `type` in a problem file."""
 
-from mechsolve.model.constraints.base import Closure, Constraint, Coupling, Tie
+from mechsolve.model.constraints.base import Closure, Constraint, ConstraintEquation, Coupling
 from mechsolve.model.constraints.cable import Cable, Rack
 from mechsolve.model.constraints.gear import Gear
 from mechsolve.model.constraints.link import LinkConstraint
@@ -21,11 +21,11 @@ __all__ = [
     "Cable",
     "Closure",
     "Constraint",
+    "ConstraintEquation",
     "Coupling",
     "Gear",
     "LinkConstraint",
     "PinConstraint",
     "Rack",
     "SlotConstraint",
-    "Tie",
 ]

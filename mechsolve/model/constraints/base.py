@@ -9,47 +9,47 @@ from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
 from mechsolve.model.fields import Element, Name, Place, worked_out
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Travel, Turn
 
 
 class Constraint(Element):
-    """An entry of [[constraints]]. It amounts to one or two scalar equations, its `ties`."""
+    """An entry of [[constraints]]. It amounts to one or two scalar equations, its `equations`."""
 
     kind: ClassVar[str]
     name: Name | None = None
 
     @property
     @abstractmethod
-    def ties(self) -> tuple[Tie, ...]: ...
+    def equations(self) -> tuple[ConstraintEquation, ...]: ...
 
 
-class Tie(Constraint):
+class ConstraintEquation(Constraint):
     """Removes one freedom, with one force."""
 
     stem: ClassVar[str]  # the letter for its force
 
     @property
-    def ties(self) -> tuple[Tie, ...]:
+    def equations(self) -> tuple[ConstraintEquation, ...]:
         return (self,)
 
-    # Lagrange's face
+    # Lagrange's side
 
     @abstractmethod
     def violation(self, system: Configuration) -> Sum:
         """The length that must stay 0. The force does work -force × d(violation)."""
 
-    # Newton and Euler's face
+    # Newton and Euler's side
 
     @abstractmethod
-    def loads(self, system: Movement, force: Sum) -> list[Load]: ...
+    def loads(self, system: RelativeKinematics, force: Sum) -> list[Load]: ...
 
 
-class Coupling(Tie):
+class Coupling(ConstraintEquation):
     """A cord or a mesh: one scalar equation between the travels of its two sides."""
 
     @abstractmethod
-    def slip(self, system: Movement) -> Sum:
+    def slip(self, system: RelativeKinematics) -> Sum:
         """How far the two sides would have moved apart; it must stay 0."""
 
 
@@ -57,7 +57,7 @@ class Closure(Constraint):
     """Closes a vector loop: the way to one point, and then the bridge, lead to the other.
 
     A bridge has a coordinate of its own, `extra`: a distance along a slot, or a link's angle.
-    Only Newton and Euler's face uses it.
+    Only Newton and Euler's side uses it.
     """
 
     extra_kind: ClassVar[tuple[str, Dimension] | None] = None  # its letter and its dimension

@@ -6,9 +6,9 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.constraints.base import Coupling
 from mechsolve.model.contacts import MayLetGo
-from mechsolve.model.faces import Configuration, Load, Movement
 from mechsolve.model.fields import Direction, Ends
 from mechsolve.model.forces.base import distinct_bodies, pulling
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
 
 
 class Cable(Coupling, MayLetGo):
@@ -24,11 +24,11 @@ class Cable(Coupling, MayLetGo):
         first, second = (system.displacement(end, self.along) for end in self.between)
         return second - first
 
-    def slip(self, system: Movement) -> Sum:
+    def slip(self, system: RelativeKinematics) -> Sum:
         first, second = self.between
         return system.moved_along(second, self.along) - system.moved_along(first, self.along)
 
-    def loads(self, system: Movement, force: Sum) -> list[Load]:
+    def loads(self, system: RelativeKinematics, force: Sum) -> list[Load]:
         return pulling(system, self.between, Vec.unit(self.along), self.along, force, "cable")
 
 

@@ -8,9 +8,9 @@ from pydantic import StrictBool
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.constraints.base import Coupling
-from mechsolve.model.faces import Configuration, Geometry, Load, Movement
 from mechsolve.model.fields import Bodies, Place
 from mechsolve.model.forces.base import distinct_bodies
+from mechsolve.model.interfaces import Configuration, Geometry, Load, RelativeKinematics
 
 
 class Gear(Coupling):
@@ -28,7 +28,7 @@ class Gear(Coupling):
         first, second = (system.position(Place(body)) for body in self.between)
         return second - first
 
-    def misfit(self, system: Movement) -> Sum:
+    def misfit(self, system: RelativeKinematics) -> Sum:
         """Zero if the pitch circles touch: the difference of two squared distances of centres."""
         centres, (first, second) = self.centres(system), self._arms(system)
         return centres.dot(centres) - (first - second) ** 2
@@ -42,7 +42,7 @@ class Gear(Coupling):
         first, second = (system.radius(b) * (system.turned(b) - line) for b in self.between)
         return first - second if self.internal else first + second
 
-    def slip(self, system: Movement) -> Sum:
+    def slip(self, system: RelativeKinematics) -> Sum:
         line = _swing(self.centres(system), system)
         arcs = [
             arm * (system.turned(body) - line)
@@ -50,7 +50,7 @@ class Gear(Coupling):
         ]
         return arcs[1] - arcs[0]
 
-    def loads(self, system: Movement, force: Sum) -> list[Load]:
+    def loads(self, system: RelativeKinematics, force: Sum) -> list[Load]:
         centres = self.centres(system)
         line = centres.held() * system.distance(centres) ** -1
         tangent = line.left() * self.pitch_side()
@@ -61,7 +61,7 @@ class Gear(Coupling):
             for body, arm, sign in zip(self.between, self._arms(system), (-1, 1), strict=True)
         ]
 
-    def _arms(self, system: Movement) -> tuple[Sum, Sum]:
+    def _arms(self, system: RelativeKinematics) -> tuple[Sum, Sum]:
         """From each centre to the pitch point, along the line from the first to the second."""
         first, second = (system.radius(body) * self.pitch_side() for body in self.between)
         return first, second if self.internal else -second

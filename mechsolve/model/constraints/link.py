@@ -10,15 +10,15 @@ from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
-from mechsolve.model.constraints.base import Closure, Tie
+from mechsolve.model.constraints.base import Closure, ConstraintEquation
 from mechsolve.model.contacts import MayLetGo
-from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
 from mechsolve.model.fields import GROUND, Place, Points, value, worked_out
 from mechsolve.model.forces.base import distinct_bodies, pulling
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Travel, Turn
 from mechsolve.model.joints.base import three_orders
 
 
-class LinkConstraint(Closure, Tie, MayLetGo):
+class LinkConstraint(Closure, ConstraintEquation, MayLetGo):
     """A two-force member, whose force is positive in tension."""
 
     kind = "link"
@@ -33,7 +33,7 @@ class LinkConstraint(Closure, Tie, MayLetGo):
         distinct_bodies(self.between[0].body, self.between[1].body)
 
     @property
-    def ties(self) -> tuple[Tie, ...]:
+    def equations(self) -> tuple[ConstraintEquation, ...]:
         return (self,)
 
     @property
@@ -66,5 +66,5 @@ class LinkConstraint(Closure, Tie, MayLetGo):
     def measured(self, gap: complex, frame: float, values: dict[Symbol, float]) -> float:
         return self.sense * cmath.phase(gap * 1j**-self.datum)
 
-    def loads(self, system: Movement, force: Sum) -> list[Load]:
+    def loads(self, system: RelativeKinematics, force: Sum) -> list[Load]:
         return pulling(system, self.ends, Vec.unit(self.turn.angle), ZERO, force, "link")

@@ -4,10 +4,10 @@ from typing import Any, ClassVar
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import RIGHT, UP, Vec
-from mechsolve.model.constraints.base import Closure, Tie
-from mechsolve.model.faces import Configuration, Load, Movement
+from mechsolve.model.constraints.base import Closure, ConstraintEquation
 from mechsolve.model.fields import Place, Points
 from mechsolve.model.forces.base import distinct_bodies
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
 
 
 class PinConstraint(Closure):
@@ -22,14 +22,14 @@ class PinConstraint(Closure):
         return self.between
 
     @property
-    def ties(self) -> tuple[Tie, ...]:
+    def equations(self) -> tuple[ConstraintEquation, ...]:
         return tuple(
             half.model_construct(between=self.between, name=self.name)
             for half in (_Horizontal, _Vertical)
         )
 
 
-class PinAlong(Tie):
+class PinAlong(ConstraintEquation):
     """A pin's hold in one direction. Its force is positive on the first point."""
 
     kind = "pin"
@@ -40,7 +40,7 @@ class PinAlong(Tie):
         first, second = map(system.position, self.between)
         return (second - first).dot(self.direction)
 
-    def loads(self, system: Movement, force: Sum) -> list[Load]:
+    def loads(self, system: RelativeKinematics, force: Sum) -> list[Load]:
         return [
             Load(end.body, force, self.direction * sign, system.position(end), end, role="reaction")
             for end, sign in zip(self.between, (1, -1), strict=True)

@@ -9,16 +9,16 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
-from mechsolve.model.constraints.base import Closure, Tie
+from mechsolve.model.constraints.base import Closure, ConstraintEquation
 from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import LENGTH
-from mechsolve.model.faces import Configuration, Load, Movement, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Direction, Place, Point, worked_out
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Travel, Turn
 from mechsolve.model.joints.base import three_orders
 
 
-class SlotConstraint(Closure, Tie, MayLetGo):
+class SlotConstraint(Closure, ConstraintEquation, MayLetGo):
     """The slot is smooth, so its force on the point is across it."""
 
     kind = "slot"
@@ -36,7 +36,7 @@ class SlotConstraint(Closure, Tie, MayLetGo):
             raise Fault(f'the point and its slot are both on "{self.point.body}"', hint, ("point",))
 
     @property
-    def ties(self) -> tuple[Tie, ...]:
+    def equations(self) -> tuple[ConstraintEquation, ...]:
         return (self,)
 
     @property
@@ -59,7 +59,7 @@ class SlotConstraint(Closure, Tie, MayLetGo):
     def measured(self, gap: complex, frame: float, values: dict[Symbol, float]) -> float:
         return (gap * cmath.rect(1, -frame - evaluate(self.axis, values))).real
 
-    def loads(self, system: Movement, force: Sum) -> list[Load]:
+    def loads(self, system: RelativeKinematics, force: Sum) -> list[Load]:
         heading = system.angle(self.through.body) + self.axis
         normal = Vec.unit(heading + QUARTER * self.side)
         contacts = (

@@ -7,10 +7,10 @@ from pydantic import StrictBool
 from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Configuration, Load, Movement, Work
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, BodyName, Direction, End, Rim, Sense, Varies, value
 from mechsolve.model.forces.base import Force
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Work
 
 _ANY_FUNCTION = {"varies": Varies.WITH_STATE, "loose_literals": True}
 
@@ -35,7 +35,7 @@ class AppliedForce(Force):
         speed = system.velocity(self.at).dot(Vec.unit(frame + self.direction))
         return [Work(hold(self.value), speed)]
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         angle = self.direction + (system.angle(self.at.body) if self.follows else ZERO)
         point = system.point_of(self.at, self.direction)
         return [Load(self.at.body, hold(self.value), Vec.unit(angle), point, self.at)]
@@ -52,7 +52,7 @@ class AppliedTorque(Force):
         turn = system.angle(self.on) - system.angle(self.against)
         return [Work(hold(self.value), system.rate(turn) * self.sense)]
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         return [
             Load(self.on, hold(self.value), sense=self.sense),
             Load(self.against, hold(self.value), sense=-self.sense),

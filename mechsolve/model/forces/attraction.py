@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from mechsolve.algebra.sums import Sum, hold
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Configuration, Load, Movement
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Law, law_of
 from mechsolve.model.forces.base import Connector, integral
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
 
 
 class Attraction(Connector):
@@ -25,6 +25,6 @@ class Attraction(Connector):
     def potential(self, system: Configuration) -> Sum:
         return integral(self.law)(hold(system.distance(self.gap(system))))
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         pull = self.law(hold(system.distance(self.gap(system))))
         return self.pulls(system, pull, "attraction")

@@ -10,7 +10,6 @@ from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import compact
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.faces import Configuration, Load, Movement, Work
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import (
     Direction,
@@ -26,13 +25,14 @@ from mechsolve.model.fields import (
     read,
     worked_out,
 )
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Work
 
 
 class Force(Element):
     kind: ClassVar[str]
     name: Name | None = None
 
-    # Lagrange's face
+    # Lagrange's side
 
     def potential(self, system: Configuration) -> Sum:
         return ZERO
@@ -41,10 +41,10 @@ class Force(Element):
         """Whatever the potential leaves out."""
         return []
 
-    # Newton and Euler's face
+    # Newton and Euler's side
 
     @abstractmethod
-    def loads(self, system: Movement) -> list[Load]: ...
+    def loads(self, system: RelativeKinematics) -> list[Load]: ...
 
 
 class Connector(Force):
@@ -60,18 +60,18 @@ class Connector(Force):
             raise Fault("a cord on a rim needs a direction", 'add `along`, such as along = "up"')
         distinct_bodies(self.between[0].body, self.between[1].body)
 
-    def gap(self, system: Configuration | Movement) -> Vec:
+    def gap(self, system: Configuration | RelativeKinematics) -> Vec:
         first, second = (system.position(Place(*end)) for end in self.between)
         return second - first
 
-    def span(self, system: Configuration | Movement) -> Sum:
+    def span(self, system: Configuration | RelativeKinematics) -> Sum:
         """The distance between the ends. On a guide it turns negative where they have passed."""
         if self.guide:
             frame, angle = self.guide
             return compact(self.gap(system).dot(Vec.unit(system.angle(frame) + angle)))
         return system.distance(self.gap(system))
 
-    def line(self, system: Movement) -> Vec:
+    def line(self, system: RelativeKinematics) -> Vec:
         """The unit vector along which a tension pulls the first end."""
         if self.along is not None:
             return Vec.unit(self.along)
@@ -81,12 +81,12 @@ class Connector(Force):
         gap = self.gap(system)
         return gap.held() * system.distance(gap) ** -1
 
-    def pulls(self, system: Movement, tension: Sum, role: str) -> list[Load]:
+    def pulls(self, system: RelativeKinematics, tension: Sum, role: str) -> list[Load]:
         return pulling(system, self.between, self.line(system), self.along or ZERO, tension, role)
 
 
 def pulling(
-    system: Movement,
+    system: RelativeKinematics,
     ends: tuple[Place | Rim, Place | Rim],
     line: Vec,
     along: Sum,
@@ -116,7 +116,8 @@ def one_of(**keys: object) -> None:
     given = [key for key, value in keys.items() if value is not None]
     if len(given) != 1:
         names = " or ".join(f"`{key}`" for key in keys)
-        raise Fault(f"{'only one of ' * bool(given)}{names} is needed", "give exactly one of them")
+        wanted = f"only one of {names}" if given else names
+        raise Fault(f"{wanted} is needed", "give exactly one of them")
 
 
 def integral(law: Law) -> Law:

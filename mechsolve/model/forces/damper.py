@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.tidy import tidy
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Configuration, Load, Movement, Work
 from mechsolve.model.fields import Law, Place, Varies, law_of, value
 from mechsolve.model.forces.base import Connector, one_of
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Work
 
 
 class Damper(Connector):
@@ -34,7 +34,7 @@ class Damper(Connector):
         speed = system.rate(length)
         return [Work(-self.resistance(speed), speed)]
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         first, second = self.between
         if self.along is None:
             parting = system.velocity(Place(*second)) - system.velocity(Place(*first))

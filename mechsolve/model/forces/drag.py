@@ -7,9 +7,9 @@ from mechsolve.algebra.sums import Sum, hold, root
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Configuration, Load, Movement, Work
 from mechsolve.model.fields import Law, Point, law_of
 from mechsolve.model.forces.base import Force
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Work
 
 
 class Drag(Force):
@@ -28,7 +28,7 @@ class Drag(Force):
         factor = hold(self.per_speed()(speed_of(velocity)))
         return [Work(-factor * hold(part), part) for part in map(tidy, (velocity.x, velocity.y))]
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         velocity, point = system.velocity(self.at), system.position(self.at)
         factor = hold(self.per_speed()(speed_of(velocity)))
         return [

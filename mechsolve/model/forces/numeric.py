@@ -6,10 +6,10 @@ from pydantic import BeforeValidator
 
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Configuration, Load, Movement
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import BodyName, Law, law_of, value
 from mechsolve.model.forces.base import Force
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
 
 Stiffness = Annotated[Sum, value(dim.STIFFNESS, "stiffness", "k", positive=True)]
 
@@ -36,7 +36,7 @@ class NumericForce(Force):
     def potential(self, system: Configuration) -> Sum:
         raise self._refusal()
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         raise self._refusal()
 
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.algebra.tidy import tidy
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Configuration, Load, Movement
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Law, Varies, law_of, value
 from mechsolve.model.forces.base import Connector, integral, one_of, preload
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
 
 
 class Spring(Connector):
@@ -50,14 +50,14 @@ class Spring(Connector):
             return integral(self.law)(held)
         return HALF * hold(self.stiffness or ZERO) * held**2
 
-    def extension(self, system: Movement) -> Sum:
+    def extension(self, system: RelativeKinematics) -> Sum:
         if self.along is None:
             return self.span(system) - (self.length or ZERO)
         first, second = self.between
         moved = system.moved_along(second, self.along) - system.moved_along(first, self.along)
         return tidy(moved + self.stretch)
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         extension = hold(self.extension(system))
         tension = self.law(extension) if self.law else hold(self.stiffness or ZERO) * extension
         return self.pulls(system, tension, "spring")

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.model import dimensions as dim
-from mechsolve.model.faces import Configuration, Load, Movement, Work
 from mechsolve.model.fields import Bodies, Law, Varies, law_of, value
 from mechsolve.model.forces.base import Force, distinct_bodies, integral, one_of, preload, twisting
+from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Work
 
 
 class Torsion(Force):
@@ -35,10 +35,10 @@ class TorsionSpring(Torsion):
             return integral(self.law)(wound)
         return HALF * hold(self.stiffness or ZERO) * wound**2
 
-    def extension(self, system: Movement) -> Sum:
+    def extension(self, system: RelativeKinematics) -> Sum:
         return system.turned(self.between[1]) - system.turned(self.between[0]) + self.twist
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         wound = hold(self.extension(system))
         torque = self.law(wound) if self.law else hold(self.stiffness or ZERO) * wound
         return twisting(self.between, torque, "spring")
@@ -55,6 +55,6 @@ class TorsionDamper(Torsion):
         speed = system.rate(second - first)
         return [Work(-hold(self.damping) * hold(speed), speed)]
 
-    def loads(self, system: Movement) -> list[Load]:
+    def loads(self, system: RelativeKinematics) -> list[Load]:
         first, second = map(system.omega, self.between)
         return twisting(self.between, hold(self.damping) * hold(second - first), "damper")

@@ -5,7 +5,7 @@ from sympy import Symbol
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import ANGLE, LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import COUPLE, Freedom, three_orders
 from mechsolve.model.joints.pin import Turning
 from mechsolve.model.shapes import Shape

@@ -10,9 +10,9 @@ from sympy import Symbol
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import ONE, Sum
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Element, Point, worked_out
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.shapes import Shape
 
 COUPLE = Reaction("C", couple=ONE)
@@ -50,12 +50,12 @@ class Joint(Element):
     def sizes(self, body: Shape) -> list[Size]:
         return []
 
-    # Lagrange's face
+    # Lagrange's side
 
     @abstractmethod
     def pose(self, parent_angle: Sum, body: Shape) -> Pose: ...
 
-    # Newton and Euler's face
+    # Newton and Euler's side
 
     @abstractmethod
     def travel(self, parent: Turn, body: Shape) -> Travel: ...

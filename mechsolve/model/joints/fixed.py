@@ -2,8 +2,8 @@
 
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import RIGHT, UP, Vec
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.fields import Direction
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import COUPLE, Freedom, Joint
 from mechsolve.model.shapes import Shape
 

@@ -7,8 +7,8 @@ from pydantic import Field
 from mechsolve.algebra.sums import ONE, Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import ANGLE, LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.fields import Coordinate
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import COUPLE, Freedom, Joint, three_orders
 from mechsolve.model.shapes import Shape
 

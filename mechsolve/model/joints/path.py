@@ -24,9 +24,9 @@ from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import ANGLE, LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Coordinate, read, worked_out
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import COUPLE, Freedom
 from mechsolve.model.joints.rough import Rough
 from mechsolve.model.shapes import Shape
@@ -64,7 +64,7 @@ class Path(Rough, MayLetGo):
         normal = tangent.left() * self.facing
         return Support((tangent, normal), (Reaction("N", normal), COUPLE))
 
-    def rubbing(self, parent: Turn, body: Shape) -> Reaction:
+    def unit_friction(self, parent: Turn, body: Shape) -> Reaction:
         return Reaction("f", -self.support(parent, body).axes[0] * self.forward)
 
     def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:

@@ -6,8 +6,8 @@ from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import RIGHT, UP, Vec
 from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import ANGLE
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.fields import Coordinate, Direction, Sense
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import Flag, Freedom, Joint, three_orders
 from mechsolve.model.shapes import Shape
 

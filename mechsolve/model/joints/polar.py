@@ -5,8 +5,8 @@ from typing import Annotated
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import ANGLE, LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.fields import TWO, Coordinate
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import Freedom, three_orders
 from mechsolve.model.joints.pin import Turning
 from mechsolve.model.shapes import Shape

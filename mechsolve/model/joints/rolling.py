@@ -11,9 +11,9 @@ from mechsolve.algebra.trig import PI, QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import ANGLE, LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Coordinate, Direction, HubRadius, keyword, worked_out
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import Freedom, Joint, three_orders
 from mechsolve.model.shapes import Round, Shape
 

@@ -6,9 +6,9 @@ from typing import Annotated, Self
 
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.model.dimensions import NUMBER
-from mechsolve.model.faces import Reaction, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import value
+from mechsolve.model.interfaces import Reaction, Turn
 from mechsolve.model.joints.base import Joint, Size
 from mechsolve.model.shapes import Shape
 
@@ -40,14 +40,14 @@ class Rough(Joint):
         fault = Fault(message, "`friction` is the kinetic one", ("static_friction",))
         return [Size(self.static_friction - self.friction, fault, may_vanish=True)]
 
-    # Lagrange's face
+    # Lagrange's side
 
     @abstractmethod
     def slip(self, body: Shape) -> Sum:
         """The speed at which the two surfaces rub."""
 
-    # Newton and Euler's face
+    # Newton and Euler's side
 
     @abstractmethod
-    def rubbing(self, parent: Turn, body: Shape) -> Reaction:
+    def unit_friction(self, parent: Turn, body: Shape) -> Reaction:
         """Friction, positive where it resists a positive slip."""

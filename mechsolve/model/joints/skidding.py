@@ -6,9 +6,9 @@ from typing import Self
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.dimensions import ANGLE, LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Coordinate
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import Freedom, three_orders
 from mechsolve.model.joints.rolling import Rolling
 from mechsolve.model.joints.rough import Rough
@@ -43,7 +43,7 @@ class Skidding(Rough, Rolling):
         axes, (_, normal) = super().support(parent, body)
         return Support(axes, (normal,))
 
-    def rubbing(self, parent: Turn, body: Shape) -> Reaction:
+    def unit_friction(self, parent: Turn, body: Shape) -> Reaction:
         return super().support(parent, body).reactions[0]
 
     def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:

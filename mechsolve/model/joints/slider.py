@@ -9,8 +9,8 @@ from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.contacts import MayLetGo
 from mechsolve.model.dimensions import LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.fields import Coordinate, Direction, upper_side, worked_out
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import COUPLE, Flag, Freedom, Joint, three_orders
 from mechsolve.model.joints.rough import Rough
 from mechsolve.model.shapes import Shape
@@ -62,5 +62,5 @@ class Slider(Guided, Rough):
     def drives(self, parent: Turn, body: Shape) -> tuple[Reaction, ...]:
         return (Reaction("P", Vec.unit(parent.angle + self.axis)),)
 
-    def rubbing(self, parent: Turn, body: Shape) -> Reaction:
+    def unit_friction(self, parent: Turn, body: Shape) -> Reaction:
         return Reaction("f", -Vec.unit(parent.angle + self.axis))

@@ -7,9 +7,9 @@ from pydantic import Field
 from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.dimensions import ANGLE, LENGTH
-from mechsolve.model.faces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Direction, Element, Sense, keyword, value
+from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import Freedom, Size, three_orders
 from mechsolve.model.joints.rolling import Roller
 from mechsolve.model.shapes import Shape

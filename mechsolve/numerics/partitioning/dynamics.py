@@ -38,8 +38,8 @@ def respond(kinematics: Kinematics, pose: Pose, modes: Modes = ()) -> Response:
         sliders = system.sliders
         law = Friction(friction_rows(kinematics, pose), sliders.mu_kinetic, sliders.mu_static)
         gains, frictions = np.split(law.solve(modes), [k])
-        rubbing = frictions @ _travel(kinematics, pose)[:, :-1]
-        forces, lost = forces - rubbing, lost - float(rubbing @ pose.speeds)
+        resisting = frictions @ _travel(kinematics, pose)[:, :-1]
+        forces, lost = forces - resisting, lost - float(resisting @ pose.speeds)
     inertia = (tangent.T * system.masses).dot(tangent)
     unbalanced = forces.dot(tangent) - inertia[-1]
     if k and not system.sliders:

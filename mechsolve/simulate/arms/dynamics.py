@@ -65,7 +65,7 @@ class ArmDynamics:
         self.dry = [j for j in self.free if self.rig.coulomb[j]]
         self.mu_kinetic: Array = np.ones(len(self.dry))
         self.mu_static: Array = self.mu_kinetic
-        self.given_efforts = [drive.efforts.get(q, ZERO).subs(arm.ties) for q in names]
+        self.given_efforts = [drive.efforts.get(q, ZERO).subs(arm.mimics) for q in names]
         self._given = self.compile_given([])
         self._generated: dict[frozenset[int], Callable[..., list[float]]] = {}
 
@@ -73,7 +73,7 @@ class ArmDynamics:
         """From time, the free joints' state and the values of some steps and signs."""
         arm, drive, names = self.arm, self.drive, list(self.arm.coordinates)
         outputs = [
-            *(arm.ties.get(name, Sum.of(name)) for name in (*names, *map(dot, names))),
+            *(arm.mimics.get(name, Sum.of(name)) for name in (*names, *map(dot, names))),
             *(Sum.of(ddot(q)) if q in drive.motion else ZERO for q in names),
             *self.given_efforts,
         ]
@@ -258,4 +258,4 @@ class ArmDynamics:
     def _named(self, joints: list[int]) -> str:
         names = [*map(str, self.arm.coordinates), *["the base"] * 6]
         first, *others = dict.fromkeys(names[j] for j in joints)
-        return f"a motion of {', '.join([first, *others])}" + " together" * bool(others)
+        return f"a motion of {', '.join([first, *others])}" + (" together" if others else "")

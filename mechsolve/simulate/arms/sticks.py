@@ -37,7 +37,10 @@ def skeleton(rig: Rig, q: Array, base: Array | None = None) -> Skeleton:
     sticks = []
     for j, link in enumerate(tree.links):
         mount = origins[:, j] - at.axes[:, j] * q[:, j, None] * link.prismatic
-        sticks += [(origins[:, link.parent], mount), *[(mount, origins[:, j])] * link.prismatic]
+        sticks += [
+            (origins[:, link.parent], mount),
+            *([(mount, origins[:, j])] if link.prismatic else []),
+        ]
     sticks.append((origins[:, rig.tool_link], tool))
     sticks += [
         (origins[:, j], at.centres[:, j])

@@ -64,7 +64,7 @@ class Solver:
         self.accelerations = Rows(
             analysis.residuals("acceleration"), [ddot(q) for q in linkage.dependent]
         )
-        self._extra_rates = Rows(velocities, [dot(q) for q in linkage.extras])
+        self._extra_rates = Rows(velocities, [dot(q) for q in linkage.loop_coordinates])
         self.unknowns = [
             *(ddot(q) for q in linkage.coordinates if q not in linkage.motion),
             *analysis.forces,
@@ -81,7 +81,7 @@ class Solver:
             for name, friction in tree.names.frictions.items()
         ]
         movement, spans = tree.newton_euler.movement, []
-        for closure in linkage.extras.values():
+        for closure in linkage.loop_coordinates.values():
             start, end = closure.ends
             gap = movement.position(end) - movement.position(start)
             spans += [gap.x, gap.y, movement.angle(start.body)]
@@ -92,7 +92,7 @@ class Solver:
         """With the distance along each slot, and the angle of each link."""
         values = dict(state)
         spans = self._spans(*(values[name] for name in self._given))
-        for k, (q, closure) in enumerate(self.analysis.linkage.extras.items()):
+        for k, (q, closure) in enumerate(self.analysis.linkage.loop_coordinates.items()):
             x, y, frame = spans[3 * k : 3 * k + 3]
             values[q] = closure.measured(complex(x, y), frame, values)
         return values

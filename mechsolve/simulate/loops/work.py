@@ -1,4 +1,4 @@
-"""A drive by virtual work. It reads only Lagrange's face, and no joint force enters."""
+"""A drive by virtual work. It reads only Lagrange's side, and no joint force enters."""
 
 from typing import NamedTuple
 

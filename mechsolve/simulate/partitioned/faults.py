@@ -46,7 +46,7 @@ def pose_words(mechanism: Mechanism, pose: Mapping[Symbol, float]) -> str:
         else f"{q} = {round(pose[q], 12) + 0:.4g} m"
         for q in shown[:_MOST_SHOWN]
     ]
-    return ", ".join(words) + ", ..." * (len(shown) > _MOST_SHOWN)
+    return ", ".join(words) + (", ..." if len(shown) > _MOST_SHOWN else "")
 
 
 def _when(model: Model, time: float, q: Array) -> str:

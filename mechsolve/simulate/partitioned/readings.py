@@ -9,12 +9,12 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.algebra.vectors import Vec
-from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.model.asked.base import Quantity, components, size
-from mechsolve.model.faces import Load, Turn
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Contact, Force
+from mechsolve.model.interfaces import Load, Turn
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.simulate.formulation import from_values
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
@@ -127,17 +127,17 @@ class Readings:
         return self._force(key, component)
 
     def constraint_force(self, index: int) -> list[Sum]:
-        def tie(k: int) -> Sum:
+        def force(k: int) -> Sum:
             return self._force(("constraint", index, k), lambda s: s.constraint_forces[index][k])
 
-        return list(map(tie, range(len(self.mechanism.constraints[index].ties))))
+        return list(map(force, range(len(self.mechanism.constraints[index].equations))))
 
     def drive(self, q: Symbol) -> Sum:
         return self._force(("drive", q), lambda s: s.drives[q])
 
     @cached_property
-    def _movement(self) -> Movement:
-        return Movement(replace(self.mechanism, lengths_keep_sign=False))
+    def _movement(self) -> RelativeKinematics:
+        return RelativeKinematics(replace(self.mechanism, lengths_keep_sign=False))
 
     def loads(self, force: Force) -> list[Load]:
         """In the joints' coordinates. A terrain and a track refuse."""

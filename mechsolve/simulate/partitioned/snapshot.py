@@ -201,9 +201,9 @@ class Snapshot:
 
     @cached_property
     def constraint_forces(self) -> list[tuple[float | None, ...]]:
-        """For each constraint, the force of each of its ties."""
+        """For each constraint, the force of each of its equations."""
         return [
-            tuple(map(self._multiplier, self.model.rows_of(index)[: len(constraint.ties)]))
+            tuple(map(self._multiplier, self.model.rows_of(index)[: len(constraint.equations)]))
             for index, constraint in enumerate(self.model.mechanism.constraints)
         ]
 

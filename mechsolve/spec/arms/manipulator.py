@@ -67,8 +67,8 @@ def _read(
     data = reader.table(source.data, (), keys)
     title, statement = read_prose(reader, data)
     declare_names(reader, data, _VALUES + _TABLES, coordinate_names(data))
-    armless = [table for topic in topics if not topic.needs_arm for table in topic.tables]
-    optional = any(key in data for key in armless)
+    standing_alone = [table for topic in topics if not topic.needs_arm for table in topic.tables]
+    optional = any(key in data for key in standing_alone)
     links, convention, tool, base = read_tree(reader, source, data, optional)
     gravity = _gravity(reader, data)
     tool = _tool(reader, data, tool, 0 if convention is None else len(links))

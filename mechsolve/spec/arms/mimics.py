@@ -70,7 +70,7 @@ def _conflicts(arm: Manipulator, drive: Drive | None) -> Iterator[tuple[int, str
         for table, (given, known) in tables.items():
             leaders = {name: s.value for name, s in {**_referred(arm, given), **known}.items()}
             for name in given.keys() & with_rates([link.coordinate]):
-                if not _fits(arm, given[name].value, arm.ties[name].subs(leaders)):
+                if not _fits(arm, given[name].value, arm.mimics[name].subs(leaders)):
                     yield j, table
         leader = arm.links[link.mimic.leader].coordinate
         if drive and link.coordinate in drive.motion and leader in drive.efforts:
@@ -90,10 +90,10 @@ def _fits(arm: Manipulator, given: Sum, wanted: Sum) -> bool:
 
 def _referred(arm: Manipulator, given: Settings) -> dict[Symbol, Setting]:
     """Without the followers. A leader that has no value gets the one that a follower's implies."""
-    found = {name: setting for name, setting in given.items() if name not in arm.ties}
-    for name, tie in arm.ties.items():
-        for leader in tie.symbols if name in given else ():
-            value = (given[name].value - tie.at_zero([leader])) / tie.diff(leader)
+    found = {name: setting for name, setting in given.items() if name not in arm.mimics}
+    for name, law in arm.mimics.items():
+        for leader in law.symbols if name in given else ():
+            value = (given[name].value - law.at_zero([leader])) / law.diff(leader)
             found.setdefault(leader, Setting(value))
     return found
 

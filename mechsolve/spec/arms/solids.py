@@ -36,7 +36,9 @@ def read_solid(
     """A link gives its solid's mass, and its number as the `mark` of made-up names."""
     named = str(raw.get("shape")).strip().lower() if isinstance(raw, dict) else ""
     sizes = _SIZES.get(named) or ["size", *_SIZES["cylinder"]]
-    table = Table(reader, raw, path, ["shape", *sizes, "about", *["mass"] * (mass is None)])
+    table = Table(
+        reader, raw, path, ["shape", *sizes, "about", *(["mass"] if mass is None else [])]
+    )
     table.require("shape", "the shapes are " + ", ".join(SHAPES))
     shape = table.word("shape", *SHAPES)
     for key in (key for key in sizes if named in _SIZES and key != "inner_radius"):
@@ -72,7 +74,9 @@ def named_inertia(reader: FileReader, solid: Solid, mark: str) -> Matrix:
     several = len(set(solid.moments) - {ZERO}) > 1
     for axis, moment in zip("xyz", solid.moments, strict=True):
         if moment not in names:
-            name = reader.namer.fresh(*[f"I_{mark}"] * (not several), f"I_{axis}{axis}_{mark}")
+            name = reader.namer.fresh(
+                *([f"I_{mark}"] if not several else []), f"I_{axis}{axis}_{mark}"
+            )
             meaning = (reader.owner, "moment of inertia")
             reader.scope.made_up[name] = Parameter(
                 dim.INERTIA, reader.scope.number(moment), moment, None, meaning, made_up=True

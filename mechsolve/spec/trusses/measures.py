@@ -131,7 +131,7 @@ class Requests:
     def _everywhere(self, kind: str, raw: object) -> Iterator[Measure]:
         """One limit for every member, or for every direction in which a node can move."""
         path: KeyPath = ("sizing", kind)
-        keys = _BOUNDS + ["direction"] * (kind == "displacement")
+        keys = _BOUNDS + (["direction"] if kind == "displacement" else [])
         fields = self.reader.table(raw, path, keys) if isinstance(raw, dict) else {"limit": raw}
         bounds = self._bounds(fields, STRESS if kind == "stress" else dim.LENGTH)
         if set(bounds.values()) == {None}:

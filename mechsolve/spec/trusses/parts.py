@@ -130,7 +130,7 @@ class Parts:
         fields, values = self.defaults | own, {"density": ZERO} | dict.fromkeys(self.lacks, ONE)
         for key in ("between", *_SECTION):
             if key not in (*fields, *self.lacks) and len(self.reader.faults) == before:
-                hint = f"add {key} = ..." + " here, or in [defaults]" * (key != "between")
+                hint = f"add {key} = ..." + (" here, or in [defaults]" if key != "between" else "")
                 raise Fault(f'the member "{name}" has no `{key}`', hint)
         for key in (key for key in (*_SECTION, "density") if key in fields):
             with self.reader.at(*(path if key in own else ("defaults",)), key):

@@ -10,7 +10,7 @@ import numpy as np
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.numerics.trees.tree import BASE, Array, Body
 from mechsolve.spec.urdf import parts
-from mechsolve.spec.urdf.slips import refuse_slips
+from mechsolve.spec.urdf.misspellings import refuse_slips
 from mechsolve.spec.urdf.tags import Tag, read_tags
 
 WORLD = "world"

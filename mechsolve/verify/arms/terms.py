@@ -62,7 +62,7 @@ def remarks(arm: Manipulator, claim: Sum, right: Scalar) -> Iterator[Remark]:
     for like in sorted(mine.keys() | yours.keys(), key=to_syntax):
         wanted, given = mine.get(like, ZERO), yours.get(like, ZERO)
         if _equal(arm, wanted, given):
-            yield from [Remark("right", given, wanted)] * bool(given)
+            yield from ([Remark("right", given, wanted)] if given else [])
         elif not wanted or not given:
             yield Remark("missing" if wanted else "extra", given, wanted)
         else:

@@ -57,7 +57,7 @@ def check_instant(name: str, analysis: Analysis, instant: Instant, snapshot: Sna
     return close(name, error, AGREEMENT, "the free bodies and the Cartesian equations differ")
 
 
-def check_passage(name: str, run: LinkageTrajectory) -> Check:
+def check_trajectory(name: str, run: LinkageTrajectory) -> Check:
     """Near a singular pose both methods lose digits, in proportion to the conditioning."""
     snapshots, solver = run.instants, run.dynamics.solver
     errors = []

@@ -123,7 +123,7 @@ def _stretched(mechanism: Mechanism) -> dict[Symbol, Setting]:
 def _with_count(mechanism: Mechanism, fault: Fault) -> Fault:
     """A loop cannot close if more of its coordinates are held than it has freedoms."""
     held = [*mechanism.motion, *mechanism.independent]
-    freedoms = len(mechanism.coordinates) - len(mechanism.ties)
+    freedoms = len(mechanism.coordinates) - len(mechanism.constraint_equations)
     if not 0 < freedoms < len(held) or fault.path[:1] != ("constraints",):
         return fault
     hint = (
@@ -219,7 +219,7 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
         simulation, later_checks = stages.simulated(run)
         checks += [*run_checks(run), *later_checks]
         if simulation:
-            checks.append(numeric.check_passage("simulation", simulation))
+            checks.append(numeric.check_trajectory("simulation", simulation))
     elif "simulation" in (linkage.find or ()):
         raise Fault("a simulation is asked for", "add [simulation] with a `duration`", ("find",))
     elif starts_as_given(linkage):
@@ -228,7 +228,7 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
         try:
             cycle = in_one_stage(integrate(dynamics, Simulation(period, CYCLE_TOLERANCE)))
             checks += [replace(c, name=f"{c.name} over a cycle") for c in run_checks(cycle)]
-            checks.append(numeric.check_passage("cycle", cycle))
+            checks.append(numeric.check_trajectory("cycle", cycle))
         except Fault:
             # An input that only rocks has no cycle, which matters only if one was asked for.
             if "cycle" in (linkage.find or ()):
@@ -278,11 +278,11 @@ def _turns(solution: LinkageSolution, crank: Symbol) -> int:
     return 1
 
 
-def _length_changes_sign(passage: LinkageTrajectory) -> bool:
+def _length_changes_sign(run: LinkageTrajectory) -> bool:
     lengths = list(
-        dict.fromkeys(passage.dynamics.solver.analysis.tree.newton_euler.movement.assumed_positive)
+        dict.fromkeys(run.dynamics.solver.analysis.tree.newton_euler.movement.assumed_positive)
     )
-    return bool(lengths) and bool((passage.history(lengths) < 0).any())
+    return bool(lengths) and bool((run.history(lengths) < 0).any())
 
 
 def _refuse_conserved(linkage: Linkage) -> None:

@@ -17,7 +17,7 @@ from mechsolve.verify.checks import Check
 from mechsolve.verify.initial_rates import require_rates
 from mechsolve.verify.partitioned.checks import run_checks
 from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
-from mechsolve.verify.partitioned.virtual_power import Referee
+from mechsolve.verify.partitioned.virtual_power import VirtualPowerCheck
 from mechsolve.verify.stages import Stages, starts_as_given
 
 INSTANTS = 12  # of a simulation, at which the second route is taken
@@ -67,7 +67,11 @@ def solve(mechanism: Mechanism) -> tuple[NumericSolution | None, list[Check]]:
         # Unevenly spaced, so that a periodic motion is not always met in one pose.
         shares = np.arange(1, INSTANTS + 1) * 0.6180339887 % 1
         states += [run.at(float(share) * run.duration) for share in shares]
-    checks = Referee(engine).checks(states) + (run_checks(whole) if whole else []) + later_checks
+    checks = (
+        VirtualPowerCheck(engine).checks(states)
+        + (run_checks(whole) if whole else [])
+        + later_checks
+    )
     if not all(check.passed for check in checks):
         return None, checks
     if stages.simulation:
@@ -88,10 +92,10 @@ def peaks(engine: Engine, run: PartitionedTrajectory) -> dict[Symbol, float]:
     return found
 
 
-def _doubt(engine: Engine, run: PartitionedTrajectory, rival: PartitionedTrajectory) -> float:
-    if rival.ending:
-        raise rival.ending.fault
-    ours, theirs = (own.at(run.duration).values for own in (run, rival))
+def _doubt(engine: Engine, run: PartitionedTrajectory, second: PartitionedTrajectory) -> float:
+    if second.ending:
+        raise second.ending.fault
+    ours, theirs = (own.at(run.duration).values for own in (run, second))
     return max(abs(ours[name] - theirs[name]) / peak for name, peak in peaks(engine, run).items())
 
 

@@ -1,4 +1,4 @@
-"""Lagrange's face of the elements, with a symbol for each body's place so that nothing swells."""
+"""Lagrange's side of the elements, with a symbol for each body's place so that nothing swells."""
 
 from sympy import Symbol
 

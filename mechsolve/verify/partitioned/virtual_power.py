@@ -18,9 +18,9 @@ from mechsolve.algebra.rates import TIME, ddot, dot, rate
 from mechsolve.algebra.sums import Sum, inside, sort_key
 from mechsolve.model.asked import Normal
 from mechsolve.model.constraints import Gear
-from mechsolve.model.faces import Turn
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Contact, NumericForce, Track
+from mechsolve.model.interfaces import Turn
 from mechsolve.numerics.partitioning.system import Array
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
@@ -40,7 +40,7 @@ _WHAT = {
 }
 
 
-class Referee:
+class VirtualPowerCheck:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.mechanism = engine, engine.mechanism
         mechanism, values = engine.mechanism, engine.model.values
@@ -54,7 +54,7 @@ class Referee:
         levels = {
             "origins": self._frames([Place(name) for name in mechanism.bodies]),
             "centres": self._frames([body.com for body in mechanism.bodies.values()]),
-            "gaps": [tie.violation(system) for tie in mechanism.ties],
+            "gaps": [equation.violation(system) for equation in mechanism.constraint_equations],
         }
         for name, level in levels.items():
             rates = list(map(system.rate, level))
@@ -163,12 +163,12 @@ class Referee:
         bodies, number = self.mechanism.bodies.values(), self.wheels.number
         masses = np.array([[number(b.shape.mass)] * 2 + [number(b.shape.inertia)] for b in bodies])
         weights = masses * [0, number(self.mechanism.gravity), 0]
-        ties = [force or 0.0 for some in snapshot.constraint_forces for force in some]
+        multipliers = [force or 0.0 for some in snapshot.constraint_forces for force in some]
         yield (masses.ravel() * actual["centres''"])[:, None] * virtual["centres'"]
         yield weights.reshape(-1, 1) * virtual["centres'"]
         yield virtual["stored"]
         yield -actual["efforts"][:, None] * virtual["speeds"]
-        yield np.reshape(ties, (-1, 1)) * virtual["gaps'"]
+        yield np.reshape(multipliers, (-1, 1)) * virtual["gaps'"]
         yield -self._through_joints(snapshot)
         motions = self._by_body(virtual["origins'"])
         for effort, gradients in self._pulls(actual):
@@ -231,10 +231,10 @@ class Referee:
     def _but_for_turns(self, gaps: Array) -> Array:
         """A gear's equation holds an arctangent here, which forgets whole turns of its line."""
         gaps = gaps.copy()
-        for index, tie in enumerate(self.mechanism.ties):
-            if isinstance(tie, Gear):
-                first, second = map(self.wheels.radius, tie.between)
-                lap = math.tau * (first - second if tie.internal else first + second)
+        for index, equation in enumerate(self.mechanism.constraint_equations):
+            if isinstance(equation, Gear):
+                first, second = map(self.wheels.radius, equation.between)
+                lap = math.tau * (first - second if equation.internal else first + second)
                 gaps[index] = math.remainder(gaps[index], lap or math.inf)
         return gaps
 

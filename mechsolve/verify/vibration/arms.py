@@ -78,7 +78,7 @@ def _refuse_jumps(dynamics: ArmDynamics, about: Equilibrium) -> None:
     held = {name: evaluate(value, known) for name, value in about.nominal.held.items()}
     values = {TIME: 0.0} | known | held | about.position
     for q, effort in dynamics.drive.efforts.items():
-        for test in map(inside, effort.subs(dynamics.arm.ties).expr.atoms(Sign, Step)):
+        for test in map(inside, effort.subs(dynamics.arm.mimics).expr.atoms(Sign, Step)):
             if test.has(with_rates(about.position)) and abs(evaluate(test, values)) < 1e-9:
                 hint = "give dry friction as the link's `coulomb`, or remove [linearize]"
                 message = "this effort jumps at the equilibrium, so it cannot be linearised"

@@ -13,7 +13,7 @@ from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.statics import NUDGE, EngineStatics, nudged
 from mechsolve.verify.checks import Check, close
 from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
-from mechsolve.verify.partitioned.virtual_power import Referee
+from mechsolve.verify.partitioned.virtual_power import VirtualPowerCheck
 from mechsolve.verify.vibration.solution import (
     Solved,
     has_nonlinear_damping,
@@ -48,7 +48,9 @@ def _check(statics: EngineStatics, about: Equilibrium, trial: Any) -> Check:
         for sign in (1, -1)
     ]
     # At rest, the rounding of a very stiff spring's stretch is as large as the loads.
-    for check in Referee(engine).checks(states if trial.is_stiff else [trial.snapshot, *states]):
+    for check in VirtualPowerCheck(engine).checks(
+        states if trial.is_stiff else [trial.snapshot, *states]
+    ):
         if not check.passed:
             return replace(check, name="linearisation")
     ahead, behind = (np.array([state.values[ddot(q)] for q in kept]) for state in states)

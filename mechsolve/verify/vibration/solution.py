@@ -12,7 +12,7 @@ from mechsolve.algebra.sums import Sum, inside
 from mechsolve.algebra.trig import is_wave
 from mechsolve.derive.arms.steady import Tilt
 from mechsolve.derive.governing import Governing
-from mechsolve.derive.newton_euler.movement import Movement
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.derive.stability import Basis
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
@@ -193,7 +193,7 @@ def _models_small_turns(mechanism: Mechanism) -> bool:
     springs = [f for f in mechanism.forces if isinstance(f, Spring) and f.along is not None]
     if not springs:
         return False
-    movement = Movement(mechanism)
+    movement = RelativeKinematics(mechanism)
     return any(
         is_wave(atom) and inside(atom).has(mechanism.coordinates)
         for spring in springs

@@ -90,12 +90,12 @@ def given_efforts(page: ArmPage, motion: ArmMotion) -> list[Step]:
 
 def in_motion(page: ArmPage, motion: ArmMotion) -> Domain:
     """At any time, with the prescribed joints where their laws put them."""
-    return page.states({**page.arm.ties, **motion.drive.time_functions(page.arm)})
+    return page.states({**page.arm.mimics, **motion.drive.time_functions(page.arm)})
 
 
 def when_steady(page: ArmPage, driven: Driven) -> Domain:
     """Any state in which those prescribed rates that are steady have their values."""
-    return page.states({**page.arm.ties, **driven.steady})
+    return page.states({**page.arm.mimics, **driven.steady})
 
 
 def explains_dry_friction(page: ArmPage, section: str) -> bool:

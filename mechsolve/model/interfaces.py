@@ -1,8 +1,8 @@
 """What elements tell the two derivations.
 
-Every element has two faces, written separately. Lagrange's method reads only poses, potentials
+Every element has two sides, written separately. Lagrange's method reads only poses, potentials
 and virtual work, through a `Configuration`. The Newton-Euler method reads only relative motions
-and loads, through a `Movement`. A slip in either face makes the two disagree.
+and loads, through a `RelativeKinematics`. A slip in either side makes the two disagree.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ class Geometry(Protocol):
         """From the centre to the point where the cord leaves."""
 
 
-# Lagrange's face
+# Lagrange's side
 
 
 class Pose(NamedTuple):
@@ -53,7 +53,7 @@ class Configuration(Geometry, Protocol):
     def displacement(self, end: Place | Rim, along: Sum) -> Sum: ...
 
 
-# Newton and Euler's face
+# Newton and Euler's side
 
 
 class Turn(NamedTuple):
@@ -135,7 +135,7 @@ def resultant(loads: list[Load]) -> Vec:
     return vector_sum(load.direction * load.magnitude for load in loads if load.direction)
 
 
-class Movement(Geometry, Protocol):
+class RelativeKinematics(Geometry, Protocol):
     def omega(self, body: str) -> Sum: ...
     def velocity(self, place: Place) -> Vec: ...
     def point_of(self, end: Place | Rim, along: Sum) -> Vec: ...
