@@ -84,7 +84,7 @@ def test_a_fault_fails_its_check(fault, monkeypatch):
 
 
 def test_a_wrong_linear_stiffness_withholds_the_pages(monkeypatch):
-    spoil(monkeypatch, statics, "_slopes", lambda slopes: slopes * 1.001)
+    spoil(monkeypatch, statics, "central_slopes", lambda slopes: slopes * 1.001)
 
     outcome = outcome_of(chain(12) + "[linearize]\nabout = {}")
 

@@ -12,9 +12,10 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization
 from mechsolve.numerics.eigen import Array
 from mechsolve.simulate.equilibrium import Equilibrium
+from mechsolve.simulate.partitioned.differences import nudged
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.snapshot import Snapshot
-from mechsolve.simulate.partitioned.statics import EngineStatics, nudged
+from mechsolve.simulate.partitioned.statics import EngineStatics
 
 ACROSS = 10.0  # the size of the whole, in the drawer's units: a block with no size is a tenth
 SWING, TRAVEL = 0.4, 0.09  # the most that a body turns, in radians, and moves, in sizes of all

@@ -80,10 +80,10 @@ class ArmStatics:
     def __init__(self, dynamics: ArmDynamics, request: Linearization) -> None:
         self.dynamics, arm, drive, about = dynamics, dynamics.arm, dynamics.drive, request.about
         self.system, self.free = arm, drive.free(arm)
-        self.guess = np.array(
+        self.guess: Array = np.array(
             [evaluate(about[q].value, dynamics.values) if q in about else 0.0 for q in self.free]
         )
-        self.scales = np.ones(len(self.free))
+        self.scales: Array = np.ones(len(self.free))
         self.starts = STARTS if len(self.free) <= MOST_SEARCHED else 0
         self._given = [drive.net_effort(arm, q) for q in self.free]
         self.efforts = list(map(constant_part, self._given))

@@ -1,9 +1,8 @@
 """The mechanism with its inputs held: static preloads, equilibrium and the linear equations."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,14 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import ZERO, Sum, exact
-from mechsolve.algebra.switches import switches
 from mechsolve.derive.governing import Governing
-from mechsolve.derive.linearization import kink_at_equilibrium, rate_not_steady
+from mechsolve.derive.linearization import rate_not_steady
 from mechsolve.derive.nominal import Dependence, Nominal, at_rest, nominal_motion, scaled_in_time
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Element, Law
+from mechsolve.model.fields import Element
 from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Linearization, Setting
-from mechsolve.numerics.eigen import entrywise
 from mechsolve.numerics.partitioning.system import Array
 from mechsolve.simulate.equilibrium import (
     ABOUT,
@@ -32,11 +29,21 @@ from mechsolve.simulate.equilibrium import (
     without_rounding,
 )
 from mechsolve.simulate.modes import Vibration
+from mechsolve.simulate.partitioned.differences import (
+    PRECISION,
+    central_slopes,
+    differ,
+    extrapolated,
+    has_switches,
+    largest_load,
+    nudged,
+    probed,
+    reduced_mass,
+    unbalanced,
+)
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.simulate.partitioned.snapshot import Snapshot
 
-NUDGE = 2e-5  # of a coordinate, in pure numbers, for a derivative
-PRECISION = 1e-8  # of such a derivative
 MOST_REFINED = 8  # freedoms, up to which each entry of K is extrapolated
 STARTS, MOST_SEARCHED = 8, 2  # further equilibria are sought with up to so many freedoms
 
@@ -140,28 +147,28 @@ class _Trial:
 
     @cached_property
     def force(self) -> Array:
-        return -_unbalanced(self.engine, self.snapshot)
+        return -unbalanced(self.engine, self.snapshot)
 
     @cached_property
     def stiffness(self) -> Array:
-        return -_slopes(self.engine, self.snapshot, lambda q: q, self.scales)
+        return -central_slopes(self.engine, self.snapshot, lambda q: q, self.scales)
 
     @property
     def size(self) -> float:
         stiffest = abs(self.stiffness * np.outer(self.scales, self.scales)).max()
-        return _acting(self.engine, self.snapshot) + stiffest / 100
+        return largest_load(self.engine, self.snapshot) + stiffest / 100
 
     @property
     def balanced(self) -> bool:
         return bool(abs(self.force * self.scales).max() <= PRECISION * self.size)
 
     def probe(self, shapes: Array) -> tuple[Array, Array]:
-        return _probe(self.engine, self.snapshot, self.stiffness, self.scales, shapes)
+        return probed(self.engine, self.snapshot, self.stiffness, self.scales, shapes)
 
     @property
     def is_stiff(self) -> bool:
         """Whether the loads are slight beside the stiffness of some spring."""
-        return _acting(self.engine, self.snapshot) < 1e-4 * self.size
+        return largest_load(self.engine, self.snapshot) < 1e-4 * self.size
 
 
 class EngineStatics:
@@ -213,7 +220,7 @@ class EngineStatics:
             now, then = (nudged(engine, engine.start, changes, time) for time in (0.0, later))
         except Fault:
             return Dependence.OTHER
-        return Dependence.OTHER if _differ(engine, now, then) else Dependence.NONE
+        return Dependence.OTHER if differ(engine, now, then) else Dependence.NONE
 
     def at(self, position: Array, near: Any) -> Trial | None:
         here = near.snapshot if near else self.engine.start
@@ -233,26 +240,26 @@ class EngineStatics:
     def linearized(self, trial: Any) -> Equilibrium:
         engine, here, sizes, stiffness = self.engine, trial.snapshot, self.scales, trial.stiffness
         for q in (q for q in self.free if self.nominal.held[dot(q)]):
-            if _differ(engine, here, nudged(engine, here, {q: 0.2 * engine.size_of(q)})):
+            if differ(engine, here, nudged(engine, here, {q: 0.2 * engine.size_of(q)})):
                 raise rate_not_steady(q)
-        damping = -_slopes(engine, here, dot, sizes, settled=True)
+        damping = -central_slopes(engine, here, dot, sizes, settled=True)
         square = np.outer(sizes, sizes)
-        if _has_switches(self.mechanism):
-            stiffness = -_slopes(engine, here, lambda q: q, sizes, settled=True)
+        if has_switches(self.mechanism):
+            stiffness = -central_slopes(engine, here, lambda q: q, sizes, settled=True)
         elif len(sizes) <= MOST_REFINED:
-            stiffness = _refined(engine, here, stiffness, sizes)
+            stiffness = extrapolated(engine, here, stiffness, sizes)
         # What is left of the differences' rounding must not pass for a stiffness or a damping.
         stiffest = abs(stiffness * square).max(axis=0)
-        floor = _acting(engine, here) + np.maximum.outer(stiffest, stiffest) / 100
+        floor = largest_load(engine, here) + np.maximum.outer(stiffest, stiffest) / 100
         floor += 1e-7 * stiffest.max()
         stiffness = np.where(abs(stiffness) * square > PRECISION * floor, stiffness, 0.0)
         # A change of rate leaves the springs as they are, so a stiff one hides no damper.
-        noise = PRECISION * (_acting(engine, here) + abs(damping * square).max() / 100)
+        noise = PRECISION * (largest_load(engine, here) + abs(damping * square).max() / 100)
         noise += 1e-13 * abs(trial.stiffness * square).max()
         damping = np.where(abs(damping) * square > noise, damping, 0.0)
-        probe = partial(_probe, engine, here, stiffness, sizes)
+        probe = partial(probed, engine, here, stiffness, sizes)
         values = {name: here.values[name] for name in self.mechanism.parameters}
-        mass = _mass(engine, here)
+        mass = reduced_mass(engine, here)
         mass[abs(mass) < 1e-14 * np.sqrt(np.outer(mass.diagonal(), mass.diagonal()))] = 0
         numbers = Vibration(values, mass, damping, stiffness, PRECISION, probe)
         moving = (q for q in engine.joints if q not in self.mechanism.motion)
@@ -274,7 +281,7 @@ class EngineStatics:
         def equations(time: float, shift: Array, rates: Array) -> tuple[Array, Array]:
             moves = dict(zip(names, [*shift.tolist(), *rates.tolist()], strict=True))
             here = nudged(engine, engine.start, moves, time)
-            mass = _mass(engine, here)
+            mass = reduced_mass(engine, here)
             return mass, -mass @ [here.values[ddot(q)] for q in self.free]
 
         return equations
@@ -286,9 +293,9 @@ class EngineStatics:
         for q in self.free:
             moving[q] = nudged(rest, rest.start, {dot(q): 1.0})
         for q, law in posed.motion.items():
-            faster = replace(posed, motion=posed.motion | {q: law + TIME})
+            faster = replace(posed, motion={**posed.motion, q: law + TIME})
             moving[q] = Engine(faster, self.values).start
-        found = {}
+        found: dict[Symbol, Sum] = {}
         for own in self.mechanism.dependent:
             place, rate = there[own], exact(rest.start.values[dot(own)])
             for q, here in moving.items():
@@ -302,101 +309,6 @@ class EngineStatics:
         engine = Engine(self._posed(about, 1, {}), self.values)
         states = (nudged(engine, engine.start, {}, time) for time in times.tolist())
         return all(
-            abs(_unbalanced(engine, here) * self.scales).max() <= 1e-10 * _acting(engine, here)
+            abs(unbalanced(engine, here) * self.scales).max() <= 1e-10 * largest_load(engine, here)
             for here in states
         )
-
-
-def nudged(
-    engine: Engine, here: Snapshot, changes: Mapping[Symbol, float], time: float = 0.0
-) -> Snapshot:
-    free = [q for q in engine.joints if q not in engine.mechanism.motion]
-    state = {name: here.values[name] for q in free for name in (q, dot(q))}
-    return engine.assembled(state | {name: state[name] + h for name, h in changes.items()}, time)
-
-
-def _differ(engine: Engine, first: Snapshot, second: Snapshot) -> bool:
-    """Whether the inertia or the forces are not the same in the two states."""
-    sizes = np.array([engine.size_of(q) for q in engine.mechanism.independent])
-    masses = [_mass(engine, here) * np.outer(sizes, sizes) for here in (first, second)]
-    forces = [_unbalanced(engine, here) * sizes for here in (first, second)]
-    loads = _acting(engine, first) + abs(forces[0]).max()
-    return bool(
-        abs(masses[0] - masses[1]).max() > PRECISION * abs(masses[0]).max()
-        or abs(forces[0] - forces[1]).max() > PRECISION * loads + 1e-12 * abs(masses[0]).max()
-    )
-
-
-def _mass(engine: Engine, here: Snapshot) -> Array:
-    kept = engine.mechanism.independent
-    rows = [engine.joints.index(q) for q in kept]
-    rates = engine.joint_tangent(here.pose)[rows, :-1] * [[engine.size_of(q)] for q in kept]
-    shapes = here.pose.tangent[:, :-2] @ np.linalg.inv(rates)
-    return (shapes.T * engine.system.masses) @ shapes
-
-
-def _unbalanced(engine: Engine, here: Snapshot) -> Array:
-    return _mass(engine, here) @ [here.values[ddot(q)] for q in engine.mechanism.independent]
-
-
-def _acting(engine: Engine, here: Snapshot) -> float:
-    """The largest load, as the work that it does over the size of the mechanism."""
-    return float(abs(here.response.forces / engine.system.weights).max())
-
-
-def _has_switches(mechanism: Mechanism) -> bool:
-    laws = (getattr(force, "law", None) for force in mechanism.forces)
-    return any(isinstance(law, Law) and switches(law.value, [law.variable]) for law in laws)
-
-
-def _probe(
-    engine: Engine, here: Snapshot, stiffness: Array, sizes: Array, shapes: Array
-) -> tuple[Array, Array]:
-    """A slow mode hardly strains the stiff springs, so differences along it keep the soft ones."""
-    columns = [_restoring(engine, here, shape, sizes) for shape in shapes.T]
-    forces, errors = np.transpose(columns, (1, 2, 0))
-    doubts = 10 * abs((shapes * errors).sum(axis=0)) + entrywise(stiffness, 1e-15)(shapes)[1]
-    reach = abs(shapes.T / sizes).max(axis=1)
-    return forces, doubts + PRECISION * _acting(engine, here) * reach**2
-
-
-def _refined(engine: Engine, here: Snapshot, central: Array, sizes: Array) -> Array:
-    """K without the terms of third order, which central differences take for a stiffness."""
-    columns = [_restoring(engine, here, move, sizes) for move in np.eye(len(sizes))]
-    fine, errors = np.transpose(columns, (1, 2, 0))
-    return np.where(abs(fine) > abs(errors) + 1e-3 * abs(central - fine), fine, 0.0)
-
-
-def _restoring(engine: Engine, here: Snapshot, shape: Array, sizes: Array) -> tuple[Array, Array]:
-    """K u by Richardson's extrapolation, and an estimate of its error."""
-    kept, slopes = engine.mechanism.independent, []
-    for step in NUDGE / abs(shape / sizes).max() * np.array([1, 2, 4]):
-        moves = (dict(zip(kept, (shape * h).tolist(), strict=True)) for h in (step, -step))
-        ahead, behind = (_unbalanced(engine, nudged(engine, here, move)) for move in moves)
-        slopes.append((behind - ahead) / (2 * step))
-    fine, coarse = ((4 * near - far) / 3 for near, far in pairwise(slopes))
-    return fine, fine - coarse
-
-
-def _slopes(
-    engine: Engine,
-    here: Snapshot,
-    order: Callable[[Symbol], Symbol],
-    sizes: Array,
-    settled: bool = False,
-) -> Array:
-    """At a `settled` equilibrium, the step shrinks until it holds no kink of a force law."""
-    wary, columns = settled and _has_switches(engine.mechanism), []
-    for q, size in zip(engine.mechanism.independent, sizes.tolist(), strict=True):
-        for step in (NUDGE * size / 10**k for k in range(6)):
-            ahead, behind = (
-                _unbalanced(engine, nudged(engine, here, {order(q): h})) for h in (step, -step)
-            )
-            bend = ahead + behind - 2 * _unbalanced(engine, here) if wary else 0 * ahead
-            rounding = 1e-13 * _acting(engine, here)
-            if abs(bend * sizes).max() <= 1e-3 * abs((ahead - behind) * sizes).max() + rounding:
-                break
-        else:
-            raise kink_at_equilibrium(order(q))
-        columns.append((ahead - behind) / (2 * step))
-    return np.column_stack(columns)

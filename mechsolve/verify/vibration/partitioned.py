@@ -9,8 +9,9 @@ import numpy as np
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.simulate.equilibrium import Equilibrium
 from mechsolve.simulate.isolator import Isolator
+from mechsolve.simulate.partitioned.differences import NUDGE, nudged
 from mechsolve.simulate.partitioned.engine import Engine
-from mechsolve.simulate.partitioned.statics import NUDGE, EngineStatics, nudged
+from mechsolve.simulate.partitioned.statics import EngineStatics
 from mechsolve.verify.checks import Check, close
 from mechsolve.verify.partitioned.rolling_stock import require_single_contacts
 from mechsolve.verify.partitioned.virtual_power import VirtualPowerCheck
