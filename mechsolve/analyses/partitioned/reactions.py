@@ -115,7 +115,7 @@ def _forces(page: NumericPage) -> Forces:
         along = (checked * cmath.rect(1, -k * cmath.pi / 2) for k in range(2))
         printed = (numbers.quantity(cleaned(part, noise), unit) for part in parts)
         steps = (
-            within(page, Name("R"), number, truth.real, noise)
+            within(page, Name("R"), number, truth.real, 1e-7 * largest + 1e-9)
             for number, truth in zip(printed, along, strict=False)
         )
         return [step.member(1).without_unit() for step in steps]

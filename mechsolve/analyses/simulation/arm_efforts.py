@@ -53,6 +53,7 @@ def _peak(page: ArmPage, run: ArmTrajectory, joint: int, noise: float) -> Peak:
     """The gate has compared the effort at `peak_time` with every sample, and with Lagrange's."""
     effort, unit = page.arm.efforts[joint], states.effort_unit(page, joint)
     efforts = joint_history(run, "efforts")
+    slack = 1e-10 * (np.max(abs(efforts)) + 1e-3)
     time, value = peak_effort(run, joint)
     just_after = not time and not np.isclose(value, run.at(0.0).efforts[joint], 1e-4, noise)
     value, checked_time = cleaned(value, noise), peak_time(run, joint)
@@ -64,10 +65,10 @@ def _peak(page: ArmPage, run: ArmTrajectory, joint: int, noise: float) -> Peak:
     when = moment(page, time, checked_time, 1e-6 * run.duration) if value else moment(page, 0.0)
     return Peak(
         name,
-        within(page, name, numbers.quantity(value, unit), name.means, noise).member(1),
-        page.step(*size, on=page.given, scale=2 * noise / TOLERANCE),
+        within(page, name, numbers.quantity(value, unit), name.means, slack).member(1),
+        page.step(*size, on=page.given, scale=slack / TOLERANCE),
         None if just_after else when,
-        within(page, name, numbers.quantity(rms, unit), by_weights, noise).member(1),
+        within(page, name, numbers.quantity(rms, unit), by_weights, slack).member(1),
     )
 
 
@@ -100,7 +101,7 @@ def at_times(page: ArmPage, motion: ArmMotion) -> list[Row] | None:
         dimension, checked = motion.at_times[name]
         noise = 1e-9 * (loads if name in page.arm.efforts else run.dynamics.scale.state)
         cells = [
-            within(page, page.name(name), page.quantity(cleaned(x, noise), dimension), truth, noise)
+            within(page, page.name(name), page.quantity(cleaned(x, noise), dimension), truth, 1e-9)
             for x, truth in zip(values, checked, strict=True)
         ]
         bare = [cell.member(1).without_unit() for cell in cells]

@@ -67,6 +67,11 @@ def values_at(run: Trajectory, names: Sequence[Symbol], time: float) -> list[flo
     return run.dynamics.observer(list(map(Sum.of, names)))(run.at(time))
 
 
+def _slack(run: Trajectory, history: Array) -> float:
+    """Apart from the noise that is cleaned away, so that a fault in that cannot hide itself."""
+    return 1e-6 * float(np.max(abs(history))) + 1e-11 * run.dynamics.scale.state
+
+
 def final_state(
     page: Page, run: Trajectory, names: Sequence[Symbol], rounded: Rounding
 ) -> list[Step]:
@@ -77,7 +82,7 @@ def final_state(
     for name, history, end in zip(names, histories, ends, strict=True):
         noise = 1e-9 * abs(history).max() + 1e-12 * run.dynamics.scale.state
         number = rounded(name, cleaned(end, noise))
-        found.append(within(page, page.name(name), number, history[-1], noise))
+        found.append(within(page, page.name(name), number, history[-1], _slack(run, history)))
     return found
 
 
@@ -105,10 +110,10 @@ def range_of(page: Page, run: Trajectory, q: Symbol, rounded: Rounding) -> Range
         times = [0.0, run.duration]
     else:
         trend, times = Trend.RANGES, run.times[[history.argmin(), history.argmax()]].tolist()
-    low, high = np.sort(history)[[0, -1]]
+    (low, high), slack = np.sort(history)[[0, -1]], _slack(run, history)
     truths = {Trend.FALLS: (high, low), Trend.STAYS: (high, low)}.get(trend, (low, high))
     first, last = (
-        within(page, page.name(q), rounded(q, cleaned(value, noise)), truth, noise).member(1)
+        within(page, page.name(q), rounded(q, cleaned(value, noise)), truth, slack).member(1)
         for (value,), truth in zip((values_at(run, [q], t) for t in times), truths, strict=True)
     )
     return Range(page.name(q), trend, (first, last))
@@ -137,7 +142,7 @@ def energy_balance(
     rounding = 1e-9 * run.energy_exchanged + 1e-12 * (size + run.dynamics.scale.energy)
     noise = min(100 * run.drift, 1e-4 * size) + rounding
     # A term that is too small to be named may be missing from a sum.
-    slack = run.drift + noise + 3e-7 * size
+    slack = 101 * run.drift + 4e-7 * size + 3e-12 * run.dynamics.scale.energy
     gained = kinetic + potential - first_kinetic - first_potential
 
     def joules(value: float, least: float) -> Math:

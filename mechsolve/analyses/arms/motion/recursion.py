@@ -116,12 +116,12 @@ def _numbers(page: ArmPage, motion: ArmMotion, worked: Worked) -> Numbers:
         base=tables.body(BASE) if tree.base else None,
         ends=numbered(j for j in shown[::-1] if not tree.children[j]),
         reductions=[
-            Reduction(j + 1, numbered(tree.children[j]), tables.reduced(j))
+            Reduction(j + 1, numbered(tree.children[j]), tables.reduced(j + 1))
             for j in shown
             if tree.children[j]
         ],
         leaders=passes.coupled and _leaders(tables, passes.coupled),
-        at_base=tables.reduced(BASE) if tree.base else [],
+        at_base=tables.reduced(0) if tree.base else [],
         quotients=list(map(tables.quotient, loose)) if small else [],
         results=results + _base_results(tables) if tree.base else results,
         agreement=bound(page, np.array([worked.direct.error, 1e-12]), NO_UNIT),

@@ -1,6 +1,6 @@
 """The recursion's numbers as they are printed: a row for each link, and the larger matrices."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from mechsolve.document import numbers
 from mechsolve.document.mathematics import Accent, Font, Math, Name, Number
 from mechsolve.document.metrics import TEXT_WIDTH, width
 from mechsolve.document.steps import Step
-from mechsolve.numerics.trees.tree import BASE, Array
+from mechsolve.numerics.trees.tree import Array
 from mechsolve.verify.arms.motion import ArmMotion, Worked
 from mechsolve.verify.reading import Reading, read
 
@@ -97,16 +97,18 @@ class Tables:
             h=cell(whole.pivot, laws.h(j), self.load),
             e=cell(whole.surplus, laws.e(j), size),
             carried=cell(laws.carried(j), laws.U_A_Y_dot(j), size),
-            acceleration=self.page.step(self._acceleration(j, "j"), gain, on=self.on),
+            acceleration=self.page.step(
+                replace(self._acceleration(j + 1), sub="j"), gain, on=self.on
+            ),
             vectors=self._vectors(j, figures) if detailed else None,
         )
 
-    def _acceleration(self, j: int, mark: str) -> Name:
+    def _acceleration(self, number: int) -> Name:
         """Of any joint, by the direct solution."""
-        direct, shares = self.worked.direct, self.laws.tree.coupling[j]
+        direct, shares = self.worked.direct, self.laws.tree.coupling[number - 1]
         value = shares @ direct.accelerations[: len(shares)]
         size = max(direct.acceleration_size, 1.0) * abs(shares).max()
-        return Name("q", mark, accent=Accent.DDOT, means=Reading(value, size))
+        return Name("q", str(number), accent=Accent.DDOT, means=Reading(value, size))
 
     def _vectors(self, j: int, figures: int) -> Vectors:
         laws, own, whole = self.laws, self.laws.motions[j], self.laws.reduced[j]
@@ -141,9 +143,10 @@ class Tables:
         pairs = zip(values.reshape(-1, group), np.reshape(truth, (-1, group)), strict=True)
         for part, truths in pairs:
             unseen = 10.0**-figures * abs(part).max()
+            blur = 2 * abs(truths).max() / 10**figures
             for value, own in zip(part.tolist(), truths.tolist(), strict=True):
                 lost = abs(value) < unseen
-                scale = max(least, size, 2 * unseen / self.on.tolerance if lost else 0)
+                scale = max(least, size, blur / self.on.tolerance if lost else 0)
                 number = _number(0.0 if lost else value, least, figures)
                 steps.append(self.page.alone(number, own, self.on, scale))
         return steps
@@ -154,14 +157,14 @@ class Tables:
         size = max(abs(whole.surplus), abs(carried), self.load)
         terms = [_number(value, size) for value in (whole.surplus, -carried)]
         fraction = m.add(*(term for term in terms if term.value)) / _number(whole.pivot, 0.0)
-        name, value = self._acceleration(j, str(j + 1)), self.worked.now.accelerations[j]
+        name, value = self._acceleration(j + 1), self.worked.now.accelerations[j]
         return self.page.step(
             name, fraction, _number(value, 1.0), on=self.on, scale=size / whole.pivot
         )
 
-    def reduced(self, j: int) -> list[Step]:
-        """M and Q of a body with all that is outboard of it."""
-        mark, laws = "0" if j == BASE else str(j + 1), self.laws
+    def reduced(self, number: int) -> list[Step]:
+        """M and Q of a body with all that is outboard of it. The base has the number 0."""
+        j, mark, laws = number - 1, str(number), self.laws
         M = Name("M", mark, font=Font.SANS, accent=Accent.HAT, means=read(laws.M_hat(j), {}))
         Q = Name("Q", mark, font=Font.BOLD, accent=Accent.HAT, means=read(laws.Q_hat(j), {}))
         return self.matrix(M, laws.reduced[j].M) + self.matrix(Q, laws.reduced[j].Q)
