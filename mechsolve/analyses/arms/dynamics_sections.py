@@ -132,8 +132,8 @@ class Conserved(Analysis[ArmSolution, ArmPage]):
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
         motion = work.found.get("motion")
-        driven = motion and motion.driven
-        return bool(driven) and any(own.kind != "energy" for own in driven.conserved)
+        constants = motion.driven.conserved if motion and motion.driven else []
+        return any(own.kind != "energy" for own in constants)
 
     def needs(self, work: Work[ArmSolution], chosen: Collection[str]) -> Sequence[str]:
         if work.problem.find is None or work.found["motion"].drive.free_base:

@@ -45,7 +45,9 @@ def view(page: ArmPage) -> IsotropyView:
     assert found and found.gain is not None
     tall = len(task.rows) >= len(task.joints)
     gram = m.Transposed(J) * J if tall else J * m.Transposed(J)
-    verdict, waves, results, left, there = None, [], [], [], None
+    waves: list[Step] = []
+    results: list[Step] = []
+    verdict, left, there = None, [], None
     if found.impossible or not found.conditions:
         verdict = Phrase("arms.never_isotropic" if found.impossible else "arms.always_isotropic")
     else:

@@ -16,6 +16,7 @@ from mechsolve.analyses.arms.shared import Outline, in_a_row
 from mechsolve.analyses.arms.statics import given_efforts
 from mechsolve.analyses.statement import givens
 from mechsolve.analyses.statement.definitions import given_parameters
+from mechsolve.analyses.statement.givens import GivenValues
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.figures import AsDrawn, Figure
@@ -88,7 +89,7 @@ class StatementView(View):
     has_inertia: bool
     geared: bool
     drives: Properties | None
-    values: givens.GivenValues
+    values: GivenValues
     orders: list[int]  # of the derivatives that the state gives
     state: list[StateRow]
     mimics: list[Step]
@@ -133,7 +134,7 @@ def view(page: ArmPage, data: Sequence[Any], asks: Sequence[Any]) -> StatementVi
         has_inertia=any(link.inertia for link in arm.links),
         geared=any(link.gear != ONE for link in arm.links),
         drives=_table(page, _drives(arm.links), in_numbers) if massive else None,
-        values=givens.GivenValues.of(_given(page, massive and not in_numbers), givens.inputs(page)),
+        values=GivenValues.of(_given(page, massive and not in_numbers), givens.inputs(page)),
         orders=orders,
         state=[_state(page, q, orders) for q in arm.freedoms if arm.state],
         mimics=[_mimic(page, link) for link in arm.links if link.mimic],

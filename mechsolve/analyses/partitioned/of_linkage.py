@@ -28,7 +28,11 @@ def view(page: LinkagePage) -> ByPartitioning:
         page.worked.simulation or page.worked.cycle,
     )
     cartesian = Cartesian(page, page.worked.engine.start, numbers, stems, inner=True)
-    parts = [constraints.view(cartesian), partition.view(cartesian), dynamics.view(cartesian)]
+    parts: list[View | None] = [
+        constraints.view(cartesian),
+        partition.view(cartesian),
+        dynamics.view(cartesian),
+    ]
     if run:
         parts.append(course.view(cartesian, run))
     return ByPartitioning([part for part in parts if part])
