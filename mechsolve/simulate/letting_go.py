@@ -28,6 +28,7 @@ from mechsolve.simulate.endings import Ending
 from mechsolve.simulate.formulation import Guard, Start
 from mechsolve.simulate.stages import Stage, Transition
 
+_SUDDEN = 1e-3  # of the greatest force
 _IMPACT = 100  # times the speed that counts as none
 
 
@@ -217,6 +218,7 @@ class ContactStage(Stage):
             last,
             let_go=tuple(own for own in since if own not in self.freed),
             taken_up=tuple(own for own in self.freed if own not in since),
+            is_sudden=any(own[0] < -_SUDDEN for own in self.shares(last)),
         )
         dynamics, engine = self._formulation(mechanism)
         return ContactStage(

@@ -20,6 +20,7 @@ class Transition:
     before: Any  # the last instant of the stage before it
     let_go: tuple[OneSided, ...] = ()
     taken_up: tuple[OneSided, ...] = ()  # which hold again, with no impact
+    is_sudden: bool = False  # whether a force jumped past zero, and did not fall through it
 
 
 @dataclass(eq=False)

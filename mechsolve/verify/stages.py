@@ -213,7 +213,8 @@ def check_contacts(run: Trajectory) -> list[Check]:
     for stage, part in run.parts.items():
         if not isinstance(stage, ContactStage) or stage.is_steady:
             return []
-        for instant in part.instants[:: 1 + len(part.times) // _SAMPLES]:
+        # Its last instant may be read after the jump that ends it.
+        for instant in part.instants[: -1 : 1 + len(part.times) // _SAMPLES]:
             excesses += [-share for own in stage.shares(instant) for share in own]
             excesses += [-gap.size for _, gap in stage.gaps(instant)]
     allowed = max(1e-6, 1e3 * run.tolerance)

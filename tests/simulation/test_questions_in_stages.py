@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from one_sided import HOISTED, LADDER, LIFTED, PUSHED_HIGH, G, block, bob, force, problem
+from one_sided import HOISTED, LADDER, LIFTED, PUSHED_HIGH, G, block, bob, body, force, problem
 from pytest import approx
 from support import messages, outcome_of
 
@@ -116,3 +116,24 @@ def test_a_keyed_formula_of_the_flight_is_marked():
     ]
 
     assert marks == [{"v": True}, {"v": False}]
+
+
+def test_the_moment_of_a_jerk_belongs_to_the_flight(route):
+    find = ['{ lift_off = "block" }', '{ normal = "block", when = { t = 0.5 } }']
+    find.append('{ acceleration = "block", when = { lift_off = "block" } }')
+
+    found = answers(block(), force("block", "30*step(t - 0.5)", "up"), find=find, duration=1)
+
+    assert found == [approx(0.5), 0, approx([0, 20])]
+
+
+def test_a_table_carries_only_itself_once_its_load_has_left():
+    table = body(
+        "table", "block", 'type = "slider", to = "ground", axis = "up", coordinate = "u"', 5
+    )
+    box = body("box", "block", 'type = "slider", to = "table", coordinate = "x"')
+    find = ['{ lift_off = "box" }', '{ drive = "u", when = { t = 0.2 } }']
+
+    found = answers(table, box, '[motion]\nu = "0.2*sin(10*t)"', find=find)
+
+    assert found == approx([math.pi / 60, 5 * (G - 20 * math.sin(2))])

@@ -74,7 +74,9 @@ class Context:
         """With each force what the free bodies make it."""
         derivation = self.tree.derivation
         method, steady = derivation.newton_euler, derivation.steady
-        known = method.unknowns | method.relations | steady if self.working else steady
+        known = method.unknowns | method.relations | steady
+        if self.mechanism.has_loops:
+            known = steady
         return self.page.states(known, method.movement.assumed_positive, as_given=True)
 
     # Numbers.

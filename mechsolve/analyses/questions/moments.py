@@ -39,7 +39,8 @@ class Search:
             raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
         for whole in basis.runs():
             for run in self._lengthening(whole):
-                if (time := self.time_in(run)) is not None:
+                time = self.time_in(run)
+                if time is not None and not _is_past(whole, run, time):
                     return run, time
             if run.ending or not (basis.has_numbers or self.is_timed or run.steps <= MOST_STEPS):
                 break
@@ -92,6 +93,13 @@ class Search:
         if self.when:
             return [check_moment(label, run, self._signal(run), time, self.when.falling)]
         return [check_extreme(label, run, self._signal(run), time)]
+
+
+def _is_past(whole: Trajectory, run: Trajectory, time: float) -> bool:
+    """Whether it is the moment of a jump that ends `run`, and so belongs to what follows."""
+    following = [stage.transition for stage in whole.stages[len(run.stages) :]]
+    is_sudden = following and following[0] and following[0].is_sudden
+    return bool(is_sudden) and time >= run.duration * (1 - 1e-8)
 
 
 def _never_comes(run: Trajectory) -> Fault:

@@ -29,7 +29,6 @@ from mechsolve.verify.stages import LaterStage, Stages
 
 SECTION = "letting-go"
 MOST_LISTED = 6  # coordinates; of more, only the freed bodies' are given
-_PULLING = -1e-5  # of the greatest force: a force below this did not fall through zero
 
 
 class Measures(StrEnum):
@@ -162,7 +161,7 @@ class _Writer:
             formula = page.step(name.meaning(force), page.math(page.derivation.finished(force)))
             truth = evaluate(force, before.dynamics.values_at(last))
         pulling = None
-        if before.shares(last)[place][0] < _PULLING:
+        if self.later.stage.transition.is_sudden and needed < 0:
             pulling = readings.within(page, name, page.quantity(needed, dim.FORCE), truth, 0)
         return Release(holder(self.whole, contact), formula, pulling)
 
