@@ -42,13 +42,13 @@ def staged(
     for later in stages.later:
         assert later.stage.transition
         redundant = bool(later.engine and later.engine.redundancy)
-        own = _equations(later.derivation, redundant) if later.derivation else None
-        if later.stage.transition.taken_up or not (later.derivation and own and own.coordinates):
+        rows = _equations(later.derivation, redundant) if later.derivation else None
+        if later.stage.transition.taken_up or not (later.derivation and rows and rows.coordinates):
             end = f"a stage begins at t = {later.stage.time:.4g} s that they do not describe"
             break
         derivations.append(later.derivation)
-        equations.append(own)
-    first, last = run.stages[0], run.stages[len(equations) - 1]
+        equations.append(rows)
+    last = run.stages[len(equations) - 1]
     coordinates = list(dict.fromkeys(q for own in equations for q in own.coordinates))
     found, initial = [], {}
     for index, (own, rows) in enumerate(zip(derivations, equations, strict=True)):
@@ -62,7 +62,7 @@ def staged(
         ]
         closed = own.newton_euler.closed
         found.append(StageEquations(rows, list(map(closed, gains)), list(map(closed, forces))))
-        if stage is first:
+        if not index:
             values = stage.values(stage.first_instant())
             for name in (name for q in coordinates for name in (q, dot(q))):
                 initial[name] = evaluate(ahead.get(name, Sum.of(name)), values)

@@ -9,6 +9,7 @@ from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.results import state_results
 from mechsolve.model.contacts import OneSided
 from mechsolve.model.faults import Fault
+from mechsolve.simulate.letting_go import ContactStage
 from mechsolve.verify.results import Data, Result
 from mechsolve.verify.stages import LaterStage, Stages, in_stage
 
@@ -30,7 +31,8 @@ def of_stages(work: Work[Any]) -> Iterator[Result]:
         message = f"the simulation ends early: {ending.fault.message}"
         work.warnings.append(Fault(message, ending.fault.hint, ending.fault.path))
     else:
-        mechanism = last.dynamics.mechanism
+        assert isinstance(last, ContactStage)
+        mechanism = last.mechanism
         names = [name for q in mechanism.coordinates for name in (q, dot(q))]
         end = mechanism.values | last.state(run.at(run.duration))
         yield from state_results("final", mechanism, names, end, check)

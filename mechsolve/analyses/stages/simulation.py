@@ -76,7 +76,7 @@ def view(page: MechanismPage, stages: Stages) -> Simulation:
 
 
 def _history(
-    pages: list[Page], run: Trajectory, forces: dict[OneSided, Name], names: EnergyNames
+    pages: list[MechanismPage], run: Trajectory, forces: dict[OneSided, Name], names: EnergyNames
 ) -> Stack:
     shown: dict[Symbol, Page] = {}
     for stage in run.parts:

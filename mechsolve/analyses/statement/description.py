@@ -15,6 +15,7 @@ from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
+from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import GROUND
 from mechsolve.model.mechanism import Body
 from mechsolve.model.questions import Setting
@@ -46,6 +47,8 @@ class BodyFacts:
     parent_point: Phrase
     rough: bool
     on_slope: bool
+    hold: Hold
+    in_guide: bool  # whether the file says that it is held both ways
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,8 @@ def _body(page: TreePage, body: Body) -> BodyFacts:
         parent_point=page.point(body.joint.to),
         rough=body.name in page.derivation.names.frictions,
         on_slope=bool(quarter_turns(getattr(body.joint, "axis", ZERO))[0]),
+        hold=hold_of(body.joint),
+        in_guide=bool(getattr(body.joint, "two_sided", None)),
     )
 
 

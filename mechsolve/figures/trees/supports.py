@@ -67,7 +67,7 @@ def _other_side(scene: Scene, placed: Placed) -> None:
     if isinstance(joint, TrackRolling):
         far = 2 * placed.origin - placed.contact - placed.base
         spread = min(1.2 * placed.radius / (abs(far) or 1), 1.0)
-        ends = (cmath.phase(far) + spread * side for side in (-1, 1))
+        ends = cmath.phase(far) - spread, cmath.phase(far) + spread
         line, side = plane.arc_points(placed.base, abs(far), *ends), -joint.track.side
     else:
         axis, on_hub = placed.down * 1j, getattr(joint, "radius", None) is not None
