@@ -27,7 +27,8 @@ def place_slider(placement: PartialPlacement, placed: Placed) -> bool:
     upright = parallel(axis, 1j)
     if placed.half and (not placed.turns or isinstance(joint, Slider)):
         placed.tilt = 1 if upright and not placed.turns else placed.down * 1j
-    if parent and placement.rides(body):
+    rolls_on_it = isinstance(joint, Rolling) and joint.hold is Hold.SURFACE
+    if parent and (rolls_on_it or placement.rides(body)):
         on_rod = isinstance(parent.body.shape, Link | Round) and not isinstance(joint, Rolling)
         threaded = (on_rod or isinstance(joint, PinSlider)) and joint.hold is not Hold.SURFACE
         placed.guide = Guide.WIRE if threaded else Guide.PARENT
