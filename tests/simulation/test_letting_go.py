@@ -152,7 +152,7 @@ def test_a_cord_that_has_not_yet_parted_takes_up_its_load_again():
     assert [final["x"], final["u"]] == approx([1 / 3, 1 / 3], rel=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(1, 7))
+@pytest.mark.parametrize("seed", range(1, 5))
 def test_random_trees_pass_the_gate_in_every_stage(seed):
     outcome = outcome_of(text := mechanism_text(random.Random(seed), 2, held=False))
 

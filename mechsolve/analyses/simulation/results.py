@@ -41,17 +41,17 @@ def of_linkage(work: Work[LinkageSolution]) -> Iterator[Result]:
     if run := work.solution.simulation:
         linkage, end = work.solution.analysis.linkage, run.at(run.duration).values
         yield from _final(linkage, linkage.owners, end, work)
-        yield _partitioning(run, work)
+        yield partitioning(run, work)
 
 
 def in_numbers(work: Work[NumericSolution]) -> Iterator[Result]:
     if run := work.solution.run:
         mechanism = work.solution.mechanism
         yield from _final(mechanism, mechanism.coordinates, run.instants[-1].values, work)
-        yield _partitioning(run, work)
+        yield partitioning(run, work)
 
 
-def _partitioning(run: PartitionedTrajectory, work: Work[Any]) -> Result:
+def partitioning(run: PartitionedTrajectory, work: Work[Any]) -> Result:
     course = {
         "repartitions": [change.time for change in repartitions(run)],
         "singular_poses": singular_times(run),

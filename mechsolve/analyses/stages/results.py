@@ -7,8 +7,10 @@ from typing import Any
 from mechsolve.algebra.rates import dot
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.results import state_results
+from mechsolve.analyses.simulation.results import partitioning
 from mechsolve.model.contacts import OneSided
 from mechsolve.model.faults import Fault
+from mechsolve.model.problem import RouteName
 from mechsolve.simulate.letting_go import ContactStage
 from mechsolve.verify.results import Data, Result
 from mechsolve.verify.stages import LaterStage, Stages, in_stage
@@ -24,6 +26,8 @@ def of_stages(work: Work[Any]) -> Iterator[Result]:
     if (run := stages.simulation) is None:
         return
     check, last = work.check("energy balance"), run.stage_at(run.duration)
+    if work.problem.route is not RouteName.TREE:
+        yield partitioning(run, work)
     if ending := run.ending:
         assert ending.contact
         record = {"time": ending.time, "cause": str(ending.cause), "of": _key(ending.contact)}

@@ -23,7 +23,7 @@ def repartitions(run: PartitionedTrajectory) -> list[Repartition]:
     found = []
     for before, after in pairwise(run.segments):
         old, new = (set(s.mode.chart.kinematics.partition.independent) for s in (before, after))
-        if old != new:
+        if old != new and before.mode.stage == after.mode.stage:
             found.append(Repartition(after.start, sorted(old - new), sorted(new - old)))
     return found
 
