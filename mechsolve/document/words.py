@@ -9,6 +9,7 @@ class Prose:
     """The author's text, which may hold mathematics between dollar signs."""
 
     text: str
+    quotes: tuple[tuple[str, Any], ...] = ()  # each "{m}" in it, with the step that it stands for
 
     def __bool__(self) -> bool:
         return bool(self.text)

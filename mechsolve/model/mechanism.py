@@ -20,7 +20,7 @@ from mechsolve.model.fields import GROUND, Element, Law, Place
 from mechsolve.model.forces import Force
 from mechsolve.model.joints import Joint
 from mechsolve.model.quantities import Parameter, typical_values
-from mechsolve.model.questions import Keyed, Linearization, Question, Setting, Simulation
+from mechsolve.model.questions import Keyed, Linearization, Part, Question, Setting, Simulation
 from mechsolve.model.shapes import Shape
 from mechsolve.model.system import System
 from mechsolve.model.trials import trial_values
@@ -72,6 +72,7 @@ class Mechanism(System):
     find: tuple[str | Question, ...] | None
     answers: Mapping[KeyPath, Keyed]
     figure: FigureHints = field(default_factory=lambda: FigureHints({}, {}))
+    parts: tuple[Part, ...] = ()
     # Write r for |r| where a length keeps its sign. Cleared if the motion proves otherwise.
     lengths_keep_sign: bool = True
     start_time: float = 0.0  # at which `initial` holds; later, for a later stage of the motion

@@ -90,6 +90,7 @@ ACCENTS = {
 LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)  # with its accents
 _TEXT_SIGNS = frozenset("–—‘’‚“”„‹›…€†‡•‰™")
 _MISSING_FROM_T1 = "ĦħĸĿŀŉŦŧſ"
+QUOTATION = re.compile(r"\{(=?)([^\W\d][\w']*)\}")  # {m}, or {=m} for the value alone
 _MATH_TOKEN = re.compile(r"\\([a-zA-Z]+|.?)|.", re.DOTALL)
 
 
@@ -100,6 +101,13 @@ def pieces(text: str) -> Iterator[tuple[str, bool]]:
         raise Fault("a $ has no partner", r"close the mathematics, or write \$ for a dollar sign")
     for index, part in enumerate(parts):
         yield (part, True) if index % 2 else (part.replace(r"\$", "$"), False)
+
+
+def quotations(text: str) -> Iterator[tuple[str, bool, str]]:
+    """Each name in braces outside mathematics: as typed, whether it has an =, and the name."""
+    for piece, is_math in pieces(text):
+        if not is_math:
+            yield from ((own[0], bool(own[1]), own[2]) for own in QUOTATION.finditer(piece))
 
 
 def as_prose(raw: object) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sympy import Symbol
@@ -10,6 +11,7 @@ from sympy import Symbol
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
+from mechsolve.model.methods import Method
 from mechsolve.model.quantities import Unit, Written
 
 if TYPE_CHECKING:
@@ -27,6 +29,7 @@ SECTIONS = (
     "conserved",
     "simulation",
 )
+MOST_PARTS = len(ascii_lowercase)
 SMALL_MOTIONS = frozenset({"linearization", "modes", "harmonic"})
 LOOP_SECTIONS = (
     "mobility",
@@ -80,6 +83,19 @@ class Extreme(StrEnum):
     MIN = auto()
 
 
+@dataclass(frozen=True)
+class Part:
+    """(a), (b) or (c) of a problem. Each of its questions has it as `part`."""
+
+    index: int
+    text: str
+    points: float | None
+
+    @property
+    def letter(self) -> str:
+        return ascii_lowercase[self.index]
+
+
 @dataclass(frozen=True, eq=False)
 class Question:
     """A quantity: at t = 0, `when` something happens, or at its `extreme`."""
@@ -91,6 +107,10 @@ class Question:
     when: Reaches | None = None
     extreme: Extreme | None = None
     radians: float = 1.0  # in one of its value: 2π if it counts cycles, as omega/(2*pi) does
+    part: Part | None = None
+    method: Method | None = None  # its part's, its file's or its chapter's
+    method_path: KeyPath = ()  # of that key; empty where the method is the chapter's
+    figures: int = 3  # significant, of its answer
 
     @property
     def kind(self) -> str:

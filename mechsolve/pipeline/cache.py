@@ -11,6 +11,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from mechsolve.pipeline.course import working_of
 from mechsolve.pipeline.jobs import Job, Product, digest, file_digest
 from mechsolve.pipeline.outcome import Status
 from mechsolve.render.document import Rendered, Section
@@ -46,12 +47,13 @@ def _program_digest() -> str:
 
 class Cache:
     def __init__(self, folder: Path, manual: Manual) -> None:
-        self.folder = folder
+        self.folder, self.manual = folder, manual
         self.style = digest(_program_digest(), folder_digest(manual.templates), manual.derivatives)
 
     def stamp(self, product: Product) -> str:
         """Changes with anything that could change the problem's pages."""
-        return digest(self.style, json.dumps(product.read, sort_keys=True))
+        working = working_of(self.manual, product.file)
+        return digest(self.style, json.dumps(product.read, sort_keys=True), repr(working))
 
     def _file(self, job: Job) -> Path:
         """A problem's new entry replaces its old one, so the cache does not grow with edits."""
@@ -59,7 +61,8 @@ class Cache:
         return self.folder / f"{digest(place)[:20]}.zip"
 
     def _key(self, job: Job) -> str:
-        return digest(self.style, job.file.name, repr(job.batch))
+        working = working_of(job.manual, job.file)
+        return digest(self.style, job.file.name, repr(job.batch), repr(working))
 
     def load(self, job: Job) -> Product | None:
         """None if there is no entry, or it is damaged or out of date."""

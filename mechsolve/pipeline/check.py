@@ -3,12 +3,16 @@
 import os
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from mechsolve.model.faults import Fault
+from mechsolve.pipeline.course import find_manual, working_of
 from mechsolve.pipeline.outcome import Outcome, Pages, Status
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
+from mechsolve.spec.manual import read_manual
 from mechsolve.spec.notes import read_notes
 from mechsolve.spec.source import Source, read_source
 
@@ -19,11 +23,19 @@ _PACKAGE = Path(__file__).parent.parent
 
 def check_file(file: Path, pages: Pages = Pages.ALL) -> Outcome:
     try:
-        return check_source(read_source(file), partial(_whole_file, pages=pages))
+        return check_source(_in_its_course(read_source(file)), partial(_whole_file, pages=pages))
     except BadInput as error:
         return Outcome(file, Status.BAD_INPUT, list(error.diagnostics))
     except Exception as error:
         return crashed(file, error)
+
+
+def _in_its_course(source: Source) -> Source:
+    """No result depends on manual.toml, so one that cannot be read does not stop a lone file."""
+    with suppress(BadInput):
+        if manual := find_manual([source.file]):
+            return replace(source, working=working_of(read_manual(manual), source.file))
+    return source
 
 
 def check_source(source: Source, run: Callable[[Source], Outcome] | None = None) -> Outcome:

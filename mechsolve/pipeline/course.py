@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +13,7 @@ from mechsolve.model.prose import typesets
 from mechsolve.pipeline.names import caseless, composed
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.manual import FILE_NAME, Manual, read_manual
+from mechsolve.spec.working import Working
 
 _OTHER_TOML = (FILE_NAME, "pyproject.toml", "ruff.toml", "pixi.toml", "uv.toml", "taplo.toml")
 
@@ -53,6 +54,23 @@ def read_course(paths: Sequence[Path]) -> Course:
     if manual.chapters:
         return _as_listed(manual, files)
     return Course(manual, found.parent if found else _home(paths), _by_folder(paths, files))
+
+
+def working_of(manual: Manual, file: Path) -> Working:
+    """What the course sets for a problem: its chapter's method, and the answers' figures."""
+    spelt = Path(composed(file.resolve()))
+    for listing in manual.chapters:
+        assert manual.source is not None
+        root = manual.source.file.parent
+        if any(_listed_as(root, entry)(spelt) for _, entry in listing.entries):
+            return Working(listing.method or manual.method, manual.figures)
+    return Working(manual.method, manual.figures)
+
+
+def _listed_as(root: Path, entry: str) -> Callable[[Path], bool]:
+    """Whether an entry of manual.toml names a file, or a folder that holds it."""
+    name, place = composed(entry), composed((root / entry).resolve())
+    return lambda file: name in (file.stem, file.name) or file.is_relative_to(place)
 
 
 def find_manual(paths: Sequence[Path]) -> Path | None:
@@ -161,15 +179,11 @@ def _as_listed(manual: Manual, files: list[Path]) -> Course:
     for listing in manual.chapters:
         own = []
         for path, entry in listing.entries:
-            name, place = composed(entry), composed((root / entry).resolve())
-            found = [
-                file
-                for file, spelt in spellings.items()
-                if name in (spelt.stem, spelt.name) or spelt.is_relative_to(place)
-            ]
-            if not found:
+            is_listed = _listed_as(root, entry)
+            found = [file for file, spelt in spellings.items() if is_listed(spelt)]
+            if not found and not (root / entry).is_dir():
                 names = [spelt.stem for spelt in spellings.values()]
-                hint = suggestion(name, names, "name a problem, file or folder")
+                hint = suggestion(composed(entry), names, "name a problem, file or folder")
                 faults.append(Fault(f'there is no problem "{entry}"', hint, path))
             own += [left.pop(file) for file in found if file in left]
         chapters.append(Chapter(listing.title, own))

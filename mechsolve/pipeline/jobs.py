@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mechsolve.model.faults import Fault
 from mechsolve.pipeline.check import check_source, crashed
+from mechsolve.pipeline.course import working_of
 from mechsolve.pipeline.names import composed
 from mechsolve.pipeline.outcome import Outcome, Status
 from mechsolve.render.document import Rendered, TemplateFault, styled
@@ -109,7 +110,7 @@ def guarded(job: Job, work: Callable[[Source], Product]) -> Product:
     """In the course's style, with whatever goes wrong as a diagnostic."""
     file, manual = job.file, job.manual
     try:
-        source = read_source(file)
+        source = replace(read_source(file), working=working_of(manual, file))
         with styled(manual.templates, manual.derivatives == "primes"):
             product = work(source)
     except Fault as fault:

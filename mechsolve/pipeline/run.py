@@ -104,9 +104,8 @@ def _refuse_unanswerable(source: Source, problem: Problem) -> None:
         if not reasons:
             message = f'"{entry}" is not worked out for {route_of(problem.route).subject}'
             reasons = [Fault(message, "remove it from `find`")]
-        faults += [
-            Fault(own.message, own.hint, own.path or ("find", index)) for own in reasons if own
-        ]
+        path = ("find", index) if isinstance(entry, str) else entry.path
+        faults += [Fault(own.message, own.hint, own.path or path) for own in reasons if own]
     source.refuse(faults)
 
 

@@ -100,7 +100,7 @@ def _batch(source: Source, batch: Batch) -> Product:
 
 
 def _base(source: Source) -> Outcome:
-    key = digest(str(source.file), repr(source.data))
+    key = digest(str(source.file), repr(source.data), repr(source.working))
     if key not in _solved:
         _solved.clear()
         _solved[key] = check_source(source)
@@ -127,7 +127,7 @@ def _warnings(ranges: "Ranges", drawn: list[Values], batch: Batch) -> Iterator[D
         value = str(source.data["parameters"][key])
         if re.search(rf"(?<![\d._^]){re.escape(value.replace(' ', ''))}(?!\.?\d)", words):
             message = f'the statement says "{value}", but {key} changes from sheet to sheet'
-            fault = Fault(message, f"write ${key}$; the table gives its value", ("statement",))
+            fault = Fault(message, f"write {{{key}}}, which quotes its value", ("statement",))
             yield source.diagnose(fault, "warning")
 
 

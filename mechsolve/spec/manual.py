@@ -6,21 +6,25 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mechsolve.model.faults import Fault, KeyPath, suggestion
+from mechsolve.model.methods import Method
 from mechsolve.model.prose import as_prose
 from mechsolve.spec.kinds import check_format
 from mechsolve.spec.source import Source, read_source
+from mechsolve.spec.working import Working, read_figures, read_method
 
 FILE_NAME = "manual.toml"
 EDITIONS = ("solutions", "handout", "key")
 CHOICES = {"paper": ("a4", "letter"), "derivatives": ("dots", "primes")}
 WORDS = ("title", "course", "author")
 KEYS = ["format", *WORDS, *CHOICES, "editions", "time_limit", "problems", "chapters"]
+KEYS += ["method", "figures"]
 LONGEST_TIME_LIMIT = 86400
 
 
 class Listing(NamedTuple):
     title: str
     entries: list[tuple[KeyPath, str]]  # names, files and folders, each with its key
+    method: Method | None = None
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Manual:
     editions: tuple[str, ...] = ("solutions",)
     time_limit: float = 600  # seconds for one problem
     chapters: tuple[Listing, ...] = ()
+    method: Method | None = None  # where a chapter has none
+    figures: int = Working().figures
 
     @property
     def templates(self) -> Path | None:
@@ -50,6 +56,8 @@ def read_manual(file: Path) -> Manual:
         "derivatives": lambda raw: _choice(raw, CHOICES["derivatives"]),
         "editions": _editions,
         "time_limit": _seconds,
+        "method": read_method,
+        "figures": read_figures,
         "problems": lambda raw: (Listing("", _entries(raw, ("problems",))),),
         "chapters": lambda raw: _chapters(raw, faults),
     }
@@ -108,12 +116,13 @@ def _chapters(raw: object, faults: list[Fault]) -> tuple[Listing, ...]:
     found = []
     for index, table in enumerate(raw):
         path = ("chapters", index)
-        faults += _unknown_keys(table, ["title", "problems"], path)
+        faults += _unknown_keys(table, ["title", "problems", "method"], path)
         try:
             if not str(table.get("title", "")).strip():
                 raise Fault("a chapter needs a title", 'add title = "..."')
             entries = _entries(table.get("problems"), (*path, "problems"))
-            found.append(Listing(as_prose(table["title"]), entries))
+            method = read_method(table["method"]) if "method" in table else None
+            found.append(Listing(as_prose(table["title"]), entries, method))
         except Fault as fault:
             faults.append(Fault(fault.message, fault.hint, path))
     return tuple(found)

@@ -22,11 +22,12 @@ from mechsolve.spec.common import (
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.forgotten import forgotten_values
 from mechsolve.spec.meaning.passes import read_as_meant
+from mechsolve.spec.parts import read_parts
 from mechsolve.spec.questions import read_answers, read_find
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
 
-_VALUES = [*COMMON_KEYS, "gravity", "independent", "find"]
+_VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
 _TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints"]
 _TABLES += ["motion", "initial", "simulation", "linearize", "answers", "figure"]
 
@@ -77,6 +78,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         "answers": read_answers(reader, data),
         "figure": settings.read_figure(reader, data, coordinates),
     }
+    parts["parts"], parts["find"] = read_parts(reader, data, parts["find"], source.working)
     if "gravity" not in data and not reader.faults:
         hint = 'add gravity = "{g}" at the top of the file; or, if nothing falls, remove {g}'
         refuse_idle_gravity(reader, hint)

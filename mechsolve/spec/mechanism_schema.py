@@ -19,6 +19,7 @@ from mechsolve.spec.schema import (
     one_or_more,
     table,
     tagged,
+    working_keys,
 )
 
 
@@ -36,11 +37,15 @@ def mechanism_keys() -> dict[str, Schema]:
     common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
     question = table(dict.fromkeys(QUANTITIES, VALUE) | options | common)
     sections = either(keyword([*SECTIONS, *LOOP_SECTIONS]), TEXT)
+    find = one_or_more(either(sections, question))
+    part = {"text": TEXT, "points": {"type": "number"}, "method": working_keys()["method"]}
     return {
+        **working_keys(),
+        "parts": about("(a), (b), (c).", array(table(part | {"find": find}))),
         "definitions": {"joint": tagged("type", joints)},
         "gravity": about("It pulls down. Without this key there is none.", VALUE),
         "independent": about("With constraints, the coordinates to keep.", one_or_more(TEXT)),
-        "find": about("Sections and questions, in order.", one_or_more(either(sections, question))),
+        "find": about("Sections and questions, in order.", find),
         "inputs": about("Functions of t and the parameters.", values),
         "ground": table({key: marks[key] for key in ("points", "labels")}),
         "bodies": about("Each with a shape, a mass and one joint.", named(bodies)),

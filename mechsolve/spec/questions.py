@@ -31,6 +31,7 @@ from mechsolve.spec.expressions import canonical, parse
 from mechsolve.spec.homogeneity import dimension_of
 from mechsolve.spec.meaning.dimensions import ASKED
 from mechsolve.spec.meaning.labels import Formula
+from mechsolve.spec.parts import find_entries
 from mechsolve.spec.reader import FileReader, keys_of
 from mechsolve.spec.scope import AlreadyReported
 from mechsolve.spec.settings import read_settings, with_speeds
@@ -48,13 +49,13 @@ _LOOP_WORDS = {word: word for word in LOOP_SECTIONS} | {"instant-centers": "inst
 def read_find(
     reader: FileReader, data: dict[str, Any], coordinates: list[Symbol], has_loops: bool
 ) -> tuple[str | Question, ...] | None:
-    if "find" not in data:
+    if "find" not in data and "parts" not in data:
         return None
     found: list[str | Question] = []
-    for index, raw in enumerate(data["find"] if isinstance(data["find"], list) else [data["find"]]):
-        with reader.at("find", index):
+    for path, raw in find_entries(data):
+        with reader.at(*path):
             if isinstance(raw, dict):
-                found.append(_question(reader, raw, ("find", index), coordinates))
+                found.append(_question(reader, raw, path, coordinates))
             elif (section := _section(raw, has_loops)) not in found:
                 found.append(section)
             names = [entry.name for entry in found if isinstance(entry, Question) and entry.name]

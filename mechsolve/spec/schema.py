@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, get_args, get_origin
 
 from mechsolve.model.fields import Choices, Element
+from mechsolve.model.methods import Method
 from mechsolve.spec import manual
 from mechsolve.spec.kinds import FORMAT
 from mechsolve.spec.notes import SIDES
+from mechsolve.spec.working import FEWEST_FIGURES, MOST_FIGURES
 
 Schema = dict[str, Any]
 DRAFT = "http://json-schema.org/draft-07/schema#"
@@ -111,14 +113,23 @@ def common_keys(kinds: Iterable[str]) -> dict[str, Schema]:
     }
 
 
+def working_keys() -> dict[str, Schema]:
+    figures = {"type": "integer", "minimum": FEWEST_FIGURES, "maximum": MOST_FIGURES}
+    return {
+        "method": about("By which the questions are worked.", either(keyword(Method), TEXT)),
+        "figures": about("The significant figures of the answers.", figures),
+    }
+
+
 def manual_schema() -> Schema:
     problems = about("Names of problems, files or folders, in order.", one_or_more(TEXT))
     keys = dict.fromkeys(manual.WORDS, TEXT) | {k: keyword(v) for k, v in manual.CHOICES.items()}
-    keys |= {
+    chapter = {"title": TEXT, "problems": problems, "method": working_keys()["method"]}
+    keys |= working_keys() | {
         "format": common_keys([])["format"],
         "editions": one_or_more(keyword(manual.EDITIONS)),
         "time_limit": about("Seconds for one problem.", {"type": "number", "exclusiveMinimum": 0}),
         "problems": problems,
-        "chapters": array(table({"title": TEXT, "problems": problems}, ["title", "problems"])),
+        "chapters": array(table(chapter, ["title", "problems"])),
     }
     return {"$schema": DRAFT, "title": "mechsolve manual"} | table(keys)

@@ -21,6 +21,7 @@ from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.normalise_text import mended
 from mechsolve.spec.positions import deepest_nesting, key_lines
+from mechsolve.spec.working import Working
 
 MAX_BYTES = 1 << 20
 MAX_BYTES_BESIDE = 1 << 26
@@ -35,6 +36,7 @@ class Source:
     lines: dict[KeyPath, int]
     # This file and those that it names, by their paths from its folder, as they were when read.
     read: dict[str, bytes] = field(default_factory=dict)
+    working: Working = field(default_factory=Working)  # what manual.toml sets for it
 
     def beside(self, name: str) -> Path:
         """A file that this one names. The cache and `watch` then follow it too."""
@@ -66,6 +68,8 @@ class Source:
     def line_of_words(self, quotation: str) -> int:
         """The line of the title, statement or note that has most in common with a quotation."""
         places: dict[KeyPath, str] = {(k,): self.data.get(k, "") for k in ("statement", "title")}
+        for index, part in enumerate(self.data.get("parts", [])):
+            places["parts", index, "text"] = part.get("text", "")
         for side, notes in self.data.get("notes", {}).items():
             places |= {("notes", side, section): words for section, words in notes.items()}
 

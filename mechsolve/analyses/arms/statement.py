@@ -17,6 +17,7 @@ from mechsolve.analyses.arms.statics import given_efforts
 from mechsolve.analyses.statement import givens
 from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.analyses.statement.givens import GivenValues
+from mechsolve.analyses.statement.quoting import quoted
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.figures import AsDrawn, Figure
@@ -115,7 +116,7 @@ def view(page: ArmPage, data: Sequence[Any], asks: Sequence[Any]) -> StatementVi
     hidden = massive and (many or oblique or not arm.convention)
     return StatementView(
         arm=Outline.of(page),
-        statement=Prose(arm.statement) if arm.statement else None,
+        statement=quoted(page, arm.statement) if arm.statement else None,
         wanted=[word for word in page.sections if page.is_asked(word)],
         givens=data,
         asks=asks,

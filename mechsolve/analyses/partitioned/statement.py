@@ -11,6 +11,7 @@ from mechsolve.analyses.statement.asked import Asked, questions
 from mechsolve.analyses.statement.elements import Element, End, element, ends
 from mechsolve.analyses.statement.givens import GivenValues
 from mechsolve.analyses.statement.mechanism import given_values
+from mechsolve.analyses.statement.quoting import quoted
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.figures import AsDrawn, Figure
@@ -108,7 +109,7 @@ def view(page: NumericPage) -> NumericStatement:
     used = {name for name in mechanism.parameters if page.name(name) in printed}
     used |= {name for value in drawing.labelled for name in value.symbols}
     return NumericStatement(
-        words=Prose(mechanism.statement or ""),
+        words=quoted(page, mechanism.statement),
         count=len(mechanism.bodies),
         has_gravity=bool(mechanism.gravity),
         results=[section for section in _RESULTS if section in page.sections],

@@ -12,6 +12,7 @@ from mechsolve.analyses.statement import description, givens
 from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.analyses.statement.givens import Given, GivenValues
 from mechsolve.analyses.statement.meanings import Kind, in_mechanism, named
+from mechsolve.analyses.statement.quoting import quoted
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.figures import Figure
 from mechsolve.document.pages import View
@@ -32,7 +33,7 @@ class StatementView(View):
 def view(page: TreePage, figure: Figure) -> StatementView:
     """For a tree or a linkage."""
     own, used = page.mechanism.statement, _used_symbols(page)
-    words = Prose(own) if own else description.view(page)
+    words = quoted(page, own) if own else description.view(page)
     return StatementView(words, figure, given_values(page, used))
 
 

@@ -8,6 +8,7 @@ from sympy import Symbol
 from mechsolve.analyses.statement import givens
 from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.analyses.statement.meanings import Kind, kind_of, named
+from mechsolve.analyses.statement.quoting import quoted
 from mechsolve.analyses.trusses.page import MOST_ROWS, MOST_WORKED, TrussPage
 from mechsolve.analyses.trusses.task import Task, bounds, runs, task
 from mechsolve.document.figures import Figure
@@ -82,7 +83,7 @@ def view(page: TrussPage) -> TrussStatement:
     truss, given, drawing = page.truss, _given(page), page.drawing
     measures, small = list(truss.measures.values()), len(truss.members) <= MOST_ROWS
     return TrussStatement(
-        Prose(truss.statement or ""),
+        quoted(page, truss.statement),
         truss.axes,
         len(truss.members),
         len(truss.nodes),

@@ -65,8 +65,8 @@ class Writer:
                 return self.converted(fact())
             case Phrase(key, arguments):
                 return templates.worded(key, self.converted(dict(arguments)))
-            case Prose(words):
-                return text.prose(words)
+            case Prose(words, quotes):
+                return text.prose(words, self.converted(dict(quotes)))
             case Reference(label):
                 return Cited(label)
             case Enum():

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from mechsolve.model.letters import GREEK
 from mechsolve.model.prose import (
@@ -11,6 +11,7 @@ from mechsolve.model.prose import (
     MATH_SIGNS,
     MATH_SYNONYMS,
     MATRIX,
+    QUOTATION,
     in_text_font,
     pieces,
     typesets,
@@ -65,12 +66,21 @@ def _in_mathematics(letter: str) -> str:
     return tex
 
 
-def prose(text: str) -> str:
-    """Text that `check_prose` has passed."""
+def prose(text: str, quotes: Mapping[str, object] | None = None) -> str:
+    """Text that `check_prose` has passed. `quotes` has the TeX for each value that it quotes."""
     return "".join(
-        f"${_formula(piece)}$" if is_math else escape(piece)
+        f"${_formula(piece)}$" if is_math else _quoting(piece, quotes or {})
         for piece, is_math in pieces(text.strip())
     )
+
+
+def _quoting(words: str, quotes: Mapping[str, object]) -> str:
+    tex, end = "", 0
+    for found in QUOTATION.finditer(words):
+        if found[0] in quotes:
+            tex += f"{escape(words[end : found.start()])}{quotes[found[0]]}"
+            end = found.end()
+    return tex + escape(words[end:])
 
 
 def title(text: str) -> str:

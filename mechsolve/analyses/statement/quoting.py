@@ -1,0 +1,69 @@
+"""The author's words, with the given values that they quote: {m}, or {=m} for the value alone."""
+
+from sympy import Symbol
+
+from mechsolve.algebra.sums import symbol
+from mechsolve.analyses.page import Page
+from mechsolve.analyses.statement import givens
+from mechsolve.analyses.statement.definitions import given_parameters
+from mechsolve.document.mathematics import Name, Number
+from mechsolve.document.steps import Step
+from mechsolve.document.words import Prose
+from mechsolve.model.faults import Fault, KeyPath
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.prose import quotations
+from mechsolve.model.system import System
+from mechsolve.spec.expressions import canonical
+
+
+def quoted(page: Page, text: str | None, path: KeyPath = ("statement",)) -> Prose:
+    """A name whose value the student must not see is printed as its letter alone."""
+    quotes: dict[str, Step | Name] = {}
+    for whole, alone, word in quotations(text or ""):
+        name = symbol(canonical(word))
+        if not _is_named(page.system, name):
+            continue
+        step = _as_given(page, name)
+        if step is not None:
+            quotes[whole] = step.member(1) if alone else step
+        elif alone:
+            message = f'"{word}" has no value that the problem gives, so none can be quoted'
+            raise Fault(message, f"write {{{word}}} for its letter", path)
+        else:
+            quotes[whole] = page.name(name)
+    return Prose(text or "", tuple(quotes.items()))
+
+
+def quoted_names(system: System) -> set[Symbol]:
+    """Those of the statement and of the parts."""
+    texts = [system.statement or ""]
+    if isinstance(system, Mechanism):
+        texts += [part.text for part in system.parts]
+    return {symbol(canonical(word)) for text in texts for _, _, word in quotations(text)}
+
+
+def _is_named(system: System, name: Symbol) -> bool:
+    if name in system.parameters:
+        return not system.parameters[name].made_up
+    if isinstance(system, Mechanism) and (name in system.initial or name in system.motion):
+        return True
+    return name in system.inputs
+
+
+def _as_given(page: Page, name: Symbol) -> Step | None:
+    """The letter and its value as it was typed, or else its formula."""
+    system = page.system
+    if name in system.inputs:
+        return givens.law(page, name, system.inputs[name].definition).step
+    if isinstance(system, Mechanism) and name in system.motion:
+        return givens.law(page, name, system.motion[name]).step
+    if isinstance(system, Mechanism) and name in system.initial:
+        return givens.setting(page, name, system.initial[name]).part(0, 2)
+    own = given_parameters(system).get(name)
+    if own is None or (own.value is None and own.definition is None):
+        return None
+    step = givens.parameter(page, name, own).step
+    typed = next((member for member in step.members if isinstance(member, Number)), None)
+    if typed is None or own.definition is None:
+        return step.part(0, 2)
+    return page.step(page.name(name), step.members[-1], on=page.given)
