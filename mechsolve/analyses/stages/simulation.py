@@ -8,7 +8,6 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.mechanism_page import MechanismPage
-from mechsolve.analyses.page import Page
 from mechsolve.analyses.simulation import readings, strobes
 from mechsolve.analyses.simulation.plots import EnergyNames, History, energy_panel, history_panel
 from mechsolve.analyses.simulation.view import (
@@ -78,7 +77,7 @@ def view(page: MechanismPage, stages: Stages) -> Simulation:
 def _history(
     pages: list[MechanismPage], run: Trajectory, forces: dict[OneSided, Name], names: EnergyNames
 ) -> Stack:
-    shown: dict[Symbol, Page] = {}
+    shown: dict[Symbol, MechanismPage] = {}
     for stage in run.parts:
         mechanism, page = stage.dynamics.mechanism, pages[run.stages.index(stage)]
         for q in (mechanism.independent or tuple(mechanism.coordinates))[:MOST_LISTED]:
