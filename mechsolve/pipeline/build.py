@@ -13,7 +13,7 @@ from mechsolve.pipeline.outcome import Status
 from mechsolve.pipeline.output import Output, Record, opened
 from mechsolve.pipeline.variants import answers_csv, batches, varied
 from mechsolve.pipeline.workers import in_parallel
-from mechsolve.render.document import TemplateFault, styled
+from mechsolve.render.document import TemplateFault, styled, unused_templates
 from mechsolve.render.pdflatex import TexError, engine_version, install_hint
 from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.source import read_source
@@ -74,6 +74,9 @@ class _Build:
         self.variants: dict[Path, list[Product]] = {}
 
     def run(self) -> Summary:
+        if templates := self.course.manual.templates:
+            for file in unused_templates(templates):
+                self.reporter.warn(f"{file} is not used, since no default template has its name")
         jobs = [
             Job(file, self.course.manual, None, self.output.public) for file in self.course.numbers
         ]

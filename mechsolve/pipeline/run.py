@@ -110,7 +110,7 @@ def _refuse_unanswerable(source: Source, problem: Problem) -> None:
 
 
 def _marks(source: Source, work: Work[Any], results: list[Result]) -> list[Mark]:
-    system = work.problem.system
+    system: Any = work.problem.system  # each kind has `answers`
 
     def again(other: Source) -> dict[str, Value] | None:
         solved = solve(read_problem(other, system)[0], work)

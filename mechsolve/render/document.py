@@ -119,6 +119,18 @@ def _naming(macro: str, body: Any, **options: Any) -> str:
     return worded(f"bodies.{macro}", {"body": body, **options})
 
 
+def unused_templates(overrides: Path) -> list[Path]:
+    """Those of a course that replace no default, and that no other of its templates names."""
+    files = {file.relative_to(overrides).as_posix(): file for file in overrides.rglob("*.j2")}
+    texts = b"".join(file.read_bytes() for file in files.values() if file.is_file())
+    return [
+        file
+        for name, file in sorted(files.items())
+        if not (_is_style(name) or (shipped("templates") / name).exists() or name.encode() in texts)
+        and not file.name.startswith(".")
+    ]
+
+
 def _is_style(name: str) -> bool:
     return name.startswith("styles/") and name.endswith(".tex.j2") and "/." not in name
 

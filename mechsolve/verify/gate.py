@@ -12,7 +12,7 @@ from mechsolve.derive.lagrange.multipliers import dependent_residuals, joint_for
 from mechsolve.derive.newton_euler.elimination import NewtonEuler
 from mechsolve.model.interfaces import resultant
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.verify.checks import Check, Level, vanishes, vanishes_if_any
+from mechsolve.verify.checks import Check, vanishes, vanishes_if_any
 from mechsolve.verify.meshing import always_mesh
 from mechsolve.verify.sampling import sample_points
 
@@ -36,11 +36,10 @@ def compare_methods(methods: Methods, sampler: Sampler | None = None) -> list[Ch
     ]
 
 
-def check_forms(derivation: Derivation) -> Check:
+def check_forms(derivation: Derivation) -> list[Check]:
     """The boxed and the decoupled equations still say what Lagrange's do."""
     sampler = sampler_for(derivation.mechanism, derivation.newton_euler)
-    found = vanishes_if_any("finished forms", _forms(derivation), sampler)
-    return found[0] if found else Check("finished forms", Level.EXACT, True)
+    return vanishes_if_any("finished forms", _forms(derivation), sampler)
 
 
 def _components(label: str, vector: Vec) -> Differences:

@@ -260,6 +260,6 @@ def _multiple_integral(node: m.Math, point: Point) -> Reading:
     half = (upper - lower) / 2
     for place, weight in zip(*np.polynomial.legendre.leggauss(count), strict=True):
         at = ChainMap({variable: lower + half * (1 + place)}, point)  # type: ignore[arg-type]
-        inner = _multiple_integral(node.integrand, at)  # type: ignore[arg-type]
+        inner = _multiple_integral(node.integrand, at)
         value, size = value + weight * half * inner.value, size + weight * abs(half) * inner.size
     return Reading(value, size)

@@ -56,7 +56,7 @@ def examine(methods: Methods, agreed: list[Check]) -> tuple[Solution | None, lis
     require_inertia(derivation)
     require_pressure(derivation)
     require_tree_rates(derivation)
-    checks.append(check_forms(derivation))
+    checks += check_forms(derivation)
     stages = Stages()
     start, run = _motion(derivation, stages, checks)
     if mechanism.lengths_keep_sign and run and _length_changes_sign(run):

@@ -149,7 +149,7 @@ def _gated(
 
 def _compared(derivation: Derivation) -> list[Check]:
     methods = Methods(derivation.names, derivation.newton_euler, derivation.lagrange)
-    return [*compare_methods(methods), check_forms(derivation)]
+    return [*compare_methods(methods), *check_forms(derivation)]
 
 
 def _derived(engine: "Engine", snapshots: Sequence[Any]) -> tuple[Derivation | None, list[Check]]:

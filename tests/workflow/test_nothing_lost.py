@@ -193,7 +193,7 @@ def test_tex_runs_without_shell_escape(course, monkeypatch):
     [
         lambda: write("problems/block.toml", STIFFER),
         lambda: write("manual.toml", 'derivatives = "primes"'),
-        lambda: write("manual.toml", "") and write("templates/sections/key.tex.j2", "None."),
+        lambda: write("manual.toml", "") and write("templates/sections/statement.tex.j2", "None."),
     ],
     ids=["problem", "settings", "template"],
 )

@@ -196,6 +196,17 @@ def test_one_template_can_be_copied_out_and_overridden(course):
     assert "Checked in our own words." in read("build/manual.tex")
 
 
+def test_a_template_that_nothing_uses_is_named(course):
+    write("manual.toml", "")
+    write("templates/loops/rates.tex.j2", "From an earlier release.")
+    write("templates/our-head.tex.j2", "Week 3")
+    write("templates/title-page.tex.j2", '<% include "our-head.tex.j2" %>')
+
+    said = run("build --no-pdf")
+
+    assert "rates.tex.j2 is not used" in said and said.count("is not used") == 1
+
+
 def test_a_template_can_extend_the_default_and_bring_a_picture(course):
     write("manual.toml", 'title = "Week 3"')
     page = '\\includegraphics{logo.png}\n<% include "default/title-page.tex.j2" %>'

@@ -93,7 +93,8 @@ class Combining(View):
 
 
 def steps(page: TreePage) -> list[View]:
-    method, found = page.derivation.newton_euler, []
+    method = page.derivation.newton_euler
+    found: list[View] = []
     shown = [balance for free in cut_bodies(page) for balance in free.balances]
     solved: list[Symbol] = []
     for cleared in method.reduced:

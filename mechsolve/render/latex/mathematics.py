@@ -119,8 +119,8 @@ class Formulae:
                     head + raised + ("" if isinstance(argument, m.Fence) else " ") + tex(argument)
                 )
             case m.Listed(entries):
-                spaced = any(isinstance(entry, m.Number) for entry in entries)
-                return (r",\," if spaced else ",").join(map(tex, entries))
+                has_numbers = any(isinstance(entry, m.Number) for entry in entries)
+                return (r",\," if has_numbers else ",").join(map(tex, entries))
             case m.Matrix():
                 return self._matrix(node)
             case m.Derivative():

@@ -47,7 +47,7 @@ class Loads:
         own = self.frames.scalar(Sum.of(jump))
         if not isinstance(own, Node):
             return own
-        return self.tape.routine(lambda natural: self.held.get(jump, natural), own)
+        return self.tape.routine(lambda natural: self.held.get(jump, float(natural)), own)
 
     def _law(self, law: Law, argument: Scalar) -> Scalar:
         name = symbol(f"_argument_{len(self.arguments)}")

@@ -225,7 +225,7 @@ class Snapshot:
     @cached_property
     def frictions(self) -> dict[str, float | None]:
         """Positive where it resists a positive slip."""
-        loose = (abs(self._slack[0]) >= _FREE_OF_STRESS).any(axis=1)
+        loose = [(abs(row) >= _FREE_OF_STRESS).any() for row in self._slack[0]]
         forces = zip(self.model.rough, self.response.frictions.tolist(), loose, strict=True)
         return {name: None if is_loose else force for name, force, is_loose in forces}
 
