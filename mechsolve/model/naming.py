@@ -126,11 +126,15 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     for letter in letters.values():
         namer.fresh(letter.name)
 
+    is_massless = not any(body.shape.mass for body in mechanism.bodies.values())
+
     def give(places: Sequence[Place]) -> None:
         spots = [spot(mechanism, place) for place in places]
         known = [letters[s] for s in spots if s in letters]
         # In a linkage, O is a point of the frame.
-        moves = mechanism.has_loops and all(place.body != GROUND for place in places)
+        moves = (mechanism.has_loops or is_massless) and all(
+            place.body != GROUND for place in places
+        )
         letter = known[0] if known else namer.fresh(*_LETTERS[moves:])
         letters.update({s: letter for s in spots if s not in letters})
 
@@ -144,7 +148,12 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
                 give(pin)
 
     share()
-    for place, name in _spelt_out(mechanism, pins):
+    lettered = [
+        (body.com, name)
+        for name, body in mechanism.bodies.items()
+        if is_massless and not mechanism.has_loops and re.fullmatch("[A-Z]", name)
+    ]
+    for place, name in (*_spelt_out(mechanism, pins), *lettered):
         if spot(mechanism, place) not in letters and namer.is_free(name):
             letters[spot(mechanism, place)] = namer.fresh(name)
             share()
@@ -162,8 +171,9 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
             *(["G"] if len(centres) == 1 else []), numbered
         )
     for question in mechanism.questions:
-        if isinstance(question.subject, Place):
-            give([question.subject])
+        when = question.when.quantity.places if question.when else ()
+        for place in (*question.quantity.places, *when):
+            give([place])
     return letters
 
 

@@ -70,6 +70,7 @@ class Reaches:
     quantity: "Quantity"
     setting: Setting
     falling: bool = False  # it is a force that lets go, and may have done so at the start
+    occurrence: int = 1
 
     @property
     def variable(self) -> Symbol | None:
@@ -81,6 +82,7 @@ class Reaches:
 class Extreme(StrEnum):
     MAX = auto()
     MIN = auto()
+    SIZE = auto()  # the greatest, whatever its sign
 
 
 @dataclass(frozen=True)

@@ -21,13 +21,15 @@ def signal_of(trajectory: Trajectory, quantity: Sum | Signal) -> Signal:
 
 
 def first_zero(
-    trajectory: Trajectory, quantity: Sum | Signal, falling: bool = False
+    trajectory: Trajectory, quantity: Sum | Signal, falling: bool = False, after: float = 0.0
 ) -> float | None:
-    """The first time after the start at which it passes zero, touches it, or comes to rest there.
+    """The first time past `after` at which it passes zero, touches it or rests there.
 
     With `falling`, one that is negative from the start has done so at t = 0.
     """
-    search = _Search(trajectory, quantity)
+    if after >= trajectory.duration - trajectory.spacing:
+        return None
+    search = _Search(trajectory, quantity, after)
     if not search.sign:
         return None
     return 0.0 if falling and search.sign < 0 else search.first(touching=True)
@@ -68,12 +70,14 @@ def greatest(trajectory: Trajectory, quantity: Sum | Signal) -> float:
 class _Search:
     """A quantity times its first sign, so that it starts above zero."""
 
-    def __init__(self, trajectory: Trajectory, quantity: Sum | Signal) -> None:
+    def __init__(self, trajectory: Trajectory, quantity: Sum | Signal, after: float = 0.0) -> None:
         self.trajectory, self.signal = trajectory, signal_of(trajectory, quantity)
         times, history = trajectory.scan(self.signal)
         # What grows without bound toward an early ending must not set the scale.
         sound = times <= trajectory.duration * (0.9 if trajectory.ending else 1)
         begun = np.flatnonzero(abs(history) > 1e-9 * abs(history[sound]).max())
+        if after:
+            begun = begun[times[begun] > after + trajectory.spacing / 100]
         first = int(begun[0]) if begun.size else 0
         self.sign = int(np.sign(history[first])) if begun.size else 0
         self.times, self.values = times[first:], self.sign * history[first:]

@@ -66,6 +66,26 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     )
     has_loops = any(isinstance(constraint, Closure) for constraint in constraints)
     states = settings.with_speeds(coordinates)
+
+    def assembled(**parts: Any) -> Mechanism:
+        return Mechanism(
+            title=title,
+            statement=statement,
+            gravity=gravity,
+            parameters=reader.scope.parameters(),
+            inputs=reader.scope.inputs(),
+            ground=ground,
+            bodies=bodies,
+            forces=forces,
+            constraints=constraints,
+            motion=motion,
+            independent=independent,
+            static=tuple(reader.static),
+            units=authors_units(reader),
+            namer=reader.namer,
+            **parts,
+        )
+
     parts: dict[str, Any] = {
         "initial": settings.read_settings(
             reader, data.get("initial", {}), ("initial",), states, "a coordinate or its rate"
@@ -74,6 +94,10 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         "linearization": settings.read_linearization(
             reader, data, free, inputs + settings.with_speeds(list(motion))
         ),
+    }
+    if not reader.faults:
+        reader.mechanism = assembled(**parts, find=None, answers={})
+    parts |= {
         "find": read_find(reader, data, coordinates, has_loops),
         "answers": read_answers(reader, data),
         "figure": settings.read_figure(reader, data, coordinates),
@@ -83,23 +107,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         hint = 'add gravity = "{g}" at the top of the file; or, if nothing falls, remove {g}'
         refuse_idle_gravity(reader, hint)
     stop_if_unreadable(reader, source, complete=False)
-    mechanism = Mechanism(
-        title=title,
-        statement=statement,
-        gravity=gravity,
-        parameters=reader.scope.parameters(),
-        inputs=reader.scope.inputs(),
-        ground=ground,
-        bodies=bodies,
-        forces=forces,
-        constraints=constraints,
-        motion=motion,
-        independent=independent,
-        static=tuple(reader.static),
-        units=authors_units(reader),
-        namer=reader.namer,
-        **parts,
-    )
+    mechanism = assembled(**parts)
     reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in unused_names(reader)]

@@ -7,6 +7,8 @@ from mechsolve.model.joints import JOINTS, TrackRolling
 from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS, Extreme
 from mechsolve.model.shapes import SHAPES, Particle
 from mechsolve.spec.schema import (
+    ANY,
+    FLAG,
     TEXT,
     VALUE,
     Schema,
@@ -35,7 +37,8 @@ def mechanism_keys() -> dict[str, Schema]:
     options = {key: own for kind in QUANTITIES.values() for key, own in element_keys(kind).items()}
     common = {"name": TEXT, "unit": TEXT, "when": {"type": "object"}}
     common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
-    question = table(dict.fromkeys(QUANTITIES, VALUE) | options | common)
+    common |= {"component": VALUE, "about": TEXT, "since": ANY, "mean": FLAG, "time": ANY}
+    question = table(dict.fromkeys(QUANTITIES, one_or_more(VALUE)) | options | common)
     sections = either(keyword([*SECTIONS, *LOOP_SECTIONS]), TEXT)
     find = one_or_more(either(sections, question))
     part = {"text": TEXT, "points": {"type": "number"}, "method": working_keys()["method"]}

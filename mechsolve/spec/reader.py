@@ -17,6 +17,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.fields import GROUND, Element, Law, Place, Slot
+from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.prose import as_prose
 from mechsolve.model.quantities import Namer, Parameter, Unit, Written, typical_values
 from mechsolve.model.questions import Setting
@@ -61,6 +62,7 @@ class FileReader:
         self.path: KeyPath = ()
         self.owner, self.subscript = "", ""
         self.last_coordinate = ""
+        self.mechanism: Mechanism | None = None  # without its questions, once the rest is read
 
     @contextmanager
     def at(self, *path: str | int) -> Iterator[None]:

@@ -18,17 +18,21 @@ _FRICTION_SAMPLES = 40
 CREEP = 1e-6  # m/s, in a motion of the usual size
 
 
-def check_moment(name: str, run: Trajectory, signal: Signal, time: float, falling: bool) -> Check:
+def check_moment(
+    name: str, run: Trajectory, signal: Signal, time: float, falling: bool, after: float = 0.0
+) -> Check:
     """The quantity is zero at the time, or jumps past zero there; and has not passed it before.
 
     With `falling`, the start is also such a moment if the quantity is negative from then on.
+    `after` is the time of the occurrence before this one.
     """
     history = np.array([signal(instant) for instant in run.instants])
     around = _around(run, signal, time, _BESIDE)
     if falling and not time:
         sized = history[abs(history) > 1e-6 * abs(history).max()]
         return close(name, sized[0] if sized.size else math.nan, 0, "the force starts above zero")
-    before = np.append(history[run.times < time - _BESIDE * run.duration], around[0])
+    between = (run.times >= after) & (run.times < time - _BESIDE * run.duration)
+    before = np.append(history[between], around[0])
     scale = max(abs(before).max(), 1e-3 * abs(history).max())
     missed = 0.0 if around.min() <= 0 <= around.max() else abs(around).min()
     if not (check := close(name, missed, 2e-6 * scale, "the moment misses its condition")).passed:

@@ -27,6 +27,8 @@ Values = dict[Symbol, float]
 class Observation:
     """An `Observed`. `read` gives the number of a formula of `forces` at this instant."""
 
+    total: float | complex = math.nan
+
     def __init__(
         self,
         poses: Stations,

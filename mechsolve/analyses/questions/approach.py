@@ -185,6 +185,8 @@ def position(context: Context, working: Working) -> Step | None:
     moving = [atom for atom in zero.atoms if route.coordinate in atom.free_symbols]
     if len(moving) != 1 or any(p < 0 for term in zero.terms for a, p in term if a in moving):
         return None
+    if Sum.of(moving[0]).has(context.marks):
+        return None
     atom, unknown = moving[0], symbol("_unknown")
     plain = zero.rewrite(lambda own, power: Sum.of(unknown) ** power if own == atom else None)
     value, peak = evaluate(Sum.of(atom), moment.values), context.found.peak(Sum.of(atom))

@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 
 # Without [simulation], how long to wait for a moment to come, in seconds.
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
+# A slow motion, such as a train's or a planet's, is followed further while that is cheap.
+LONG_HORIZONS = tuple(64.0 * 8**power for power in range(1, 8))
+FEW_STEPS = 150
 
 Values = Mapping[Symbol, float]
 
@@ -57,16 +60,23 @@ class Basis(ABC):
     @abstractmethod
     def start(self) -> Any: ...
 
-    def runs(self) -> Iterator[Trajectory]:
-        """The motion, and then longer ones if the file sets no duration."""
+    def runs(self, until: float | None = None) -> Iterator[Trajectory]:
+        """The motion, and then longer ones if the file sets no duration: past `until`, if known."""
         given, covered = self.mechanism.simulation, 0.0
         if self.motion:
             covered = self.motion.settings.duration
             yield self.motion
-        for duration in (given.duration,) if given else HORIZONS:
+        longer = LONG_HORIZONS if self.has_numbers else ()
+        for duration in (given.duration,) if given else HORIZONS + longer:
+            last = self._runs.get(covered)
+            if duration in longer and not given and (not last or last.steps > FEW_STEPS):
+                break
+            if until and not given and duration > HORIZONS[-1]:
+                duration = min(duration, 1.25 * until)
             if duration > covered:
                 if duration not in self._runs:
                     self._runs[duration] = follow(self.dynamics, Simulation(duration, 1e-10))
+                covered = duration
                 yield self._runs[duration]
 
     @cached_property

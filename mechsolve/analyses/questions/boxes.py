@@ -149,7 +149,7 @@ class Boxes:
     def _alias(self) -> list[Math]:
         """A quantity that is one of a linkage's unknowns has no formula of its own to display."""
         general = self.found.basis.general(self.found.parts[0])
-        if general is None or len(general.symbols) != 1:
+        if general is None or self.found.has_total or len(general.symbols) != 1:
             return []
         written = self.page.math.whole(general)
         return [] if self.name in (written, self.page.inline.whole(general)) else [written]

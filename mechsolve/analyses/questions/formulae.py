@@ -16,7 +16,7 @@ from mechsolve.model.fields import Place
 
 def general(context: Context) -> list[Sum]:
     """The scalar, or x and y; or nothing."""
-    if context.found.basis.released(context.question.quantity):
+    if context.found.basis.released(context.question.quantity) or context.found.has_total:
         return []
     found = map(context.found.basis.general, context.found.parts)
     return [part for part in found if part is not None]

@@ -1,16 +1,15 @@
 """The bases of a motion's later stages. A force that has let go is zero there."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from mechsolve.algebra.rates import with_rates
-from mechsolve.algebra.sums import ZERO, Sum, exact
+from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.questions.basis import Basis
 from mechsolve.analyses.questions.in_numbers import NumericBasis
 from mechsolve.analyses.questions.on_trees import TreeBasis
-from mechsolve.analyses.questions.solver import Answer, Found
+from mechsolve.analyses.questions.solver import Found
 from mechsolve.model.asked import Friction, LeastMu, Normal, Tension, Value
 from mechsolve.model.asked.base import Quantity
 from mechsolve.model.asked.interfaces import Observed
@@ -19,7 +18,6 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.joints import Pin
 from mechsolve.simulate.endings import letting_go
 from mechsolve.simulate.letting_go import ContactStage
-from mechsolve.verify.results import Scalar
 
 
 class LaterBasis(Basis):
@@ -84,9 +82,6 @@ class LaterTree(LaterBasis, TreeBasis):
 
     def working(self, found: Found) -> None:  # type: ignore[override]
         return None
-
-    def with_formula(self, answer: Answer, index: int, number: Scalar) -> Scalar:
-        return replace(number, noise=1e-9 * answer.scale, reported=exact(answer.numbers[index]))
 
 
 class LaterInNumbers(LaterBasis, NumericBasis):

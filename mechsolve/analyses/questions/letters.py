@@ -55,11 +55,12 @@ def name_of(context: Context, quantity: Quantity, formula: Sum | Vec, means: Mea
         assert isinstance(formula, Sum)
         lone = formula.lone_symbol
         return page.inline.whole(formula) if lone is None else page.name(lone).meaning(means)
-    name = Name.of(letter.stem, means)
+    name = replace(Name.of(letter.stem, means), prefix=letter.prefix)
     if isinstance(formula, Vec):
         name = replace(name, font=Font.BOLD)
     if isinstance(quantity.subject, Place):
-        return replace(name, sub=page.letter(quantity.subject) or letter.mark)
+        is_plain = letter.mark == PageMarks(page).of_point(quantity.subject)
+        return replace(name, sub=(is_plain and page.letter(quantity.subject)) or letter.mark)
     is_authors = letter.stem == context.question.name
     mark = letter.mark
     if not is_authors and not page.system.namer.is_free(letter.stem + mark):
@@ -78,6 +79,5 @@ def subscripted(name: Name, mark: str | Math, between: str = ",") -> Name:
 def at_extreme(name: Math, extreme: Extreme | None) -> Math:
     if not extreme or (isinstance(name, Name) and name.sub in tuple(Extreme)):
         return name
-    return (
-        subscripted(name, extreme.value) if isinstance(name, Name) else m.call(extreme.value, name)
-    )
+    word = Extreme.MIN.value if extreme is Extreme.MIN else Extreme.MAX.value
+    return subscripted(name, word) if isinstance(name, Name) else m.call(word, name)

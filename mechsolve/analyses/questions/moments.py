@@ -1,11 +1,18 @@
 """Finds the moment that a question is about."""
 
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
+from mechsolve.algebra.functions import Magnitude
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.questions.basis import Basis
+from mechsolve.analyses.questions.totals import Totals
 from mechsolve.model.asked.base import size
+from mechsolve.model.asked.over_time import OverTime
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Extreme, Question
 from mechsolve.simulate.endings import Cause
@@ -29,15 +36,17 @@ class Search:
             basis.require(self.when.setting.value)
             self.sought: Sum = size(basis.formula(self.when.quantity)) - self.when.setting.value
         else:
-            asked = size(basis.formula(question.quantity))
-            self.sought = asked if self.extreme is Extreme.MAX else -asked
+            asked = compared(basis.formula(question.quantity), self.extreme)
+            self.sought = -asked if self.extreme is Extreme.MIN else asked
+        self.over_time = (self.when or question).quantity.over_time
+        self._totals: dict[Trajectory, Totals] = {}
 
     def locate(self) -> tuple[Trajectory, float]:
         """The motion up to the end of the stage in which the moment comes; for an extreme, all."""
         basis = self.basis
         if self.extreme and not (basis.motion or basis.mechanism.simulation):
             raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
-        for whole in basis.runs():
+        for whole in basis.runs(self._given_time()):
             for run in self._lengthening(whole):
                 time = self.time_in(run)
                 if time is not None and not _is_past(whole, run, time):
@@ -49,6 +58,23 @@ class Search:
             raise Fault("that moment does not come, for any values that were tried", hint)
         raise _never_comes(run)
 
+    def _given_time(self) -> float | None:
+        if not self.is_timed:
+            return None
+        return -evaluate(self.sought, {**self.basis.values(self.basis.start), TIME: 0.0})
+
+    def totals(self, quantity: OverTime, run: Trajectory, until: float | None = None) -> Totals:
+        """Up to the moment; or without one, along the whole run."""
+        since: float | None = 0.0
+        if quantity.since:
+            earlier = replace(self.question, when=quantity.since, extreme=None)
+            since = Search(self.basis.whole, earlier).time_in(run)
+        if until is None:
+            until, since = run.duration, run.duration if since is None else since
+        if since is None or since > until:
+            raise Fault("the moment of `since` does not come before this one", "check them both")
+        return Totals(self.basis, quantity, run, since, until)
+
     def _lengthening(self, whole: Trajectory) -> list[Trajectory]:
         """By one stage at a time. Made-up values serve only while every contact holds."""
         counts = [count for count, own in enumerate(whole.stages, 1) if own in whole.parts]
@@ -59,7 +85,13 @@ class Search:
     def _signal(self, run: Trajectory) -> Signal:
         def reader(stage: Stage) -> Signal:
             basis = self.basis.whole.of_stage(stage)
-            return basis.signal(run.parts[stage], Search(basis, self.question).sought)
+            sought = Search(basis, self.question).sought
+            if not self.over_time:
+                return basis.signal(run.parts[stage], sought)
+            if run not in self._totals:
+                self._totals[run] = self.totals(self.over_time, run)
+            totals = self._totals[run]
+            return lambda now: evaluate(sought, {**basis.values(now), **totals.at(now.time)})
 
         return run.by_stage(reader)
 
@@ -81,7 +113,17 @@ class Search:
         if self.is_timed:
             target = -signal(run.at(0.0))
             return target if 0 <= target <= run.duration else None
-        return first_zero(run, signal, falling=self.when.falling)
+        times = self._occurrences(run, signal)
+        return times[-1] if len(times) == self.when.occurrence else None
+
+    def _occurrences(self, run: Trajectory, signal: Signal) -> list[float]:
+        assert self.when
+        times: list[float] = []
+        while len(times) < self.when.occurrence:
+            if (time := first_zero(run, signal, self.when.falling, max(times, default=0))) is None:
+                break
+            times.append(time)
+        return times
 
     def instant(self, run: Trajectory, time: float) -> Any:
         arrives = self.when and not self.when.falling and not self.is_timed
@@ -91,8 +133,19 @@ class Search:
         if self._lets_go(run) is not None:
             return []  # the stage's own gate checks where it begins
         if self.when:
-            return [check_moment(label, run, self._signal(run), time, self.when.falling)]
+            signal, times = self._signal(run), [0.0, time]
+            if self.when.occurrence > 1:
+                times[1:1] = self._occurrences(run, signal)[:-1]
+            falling = self.when.falling
+            return [check_moment(label, run, signal, b, falling, a) for a, b in pairwise(times)]
         return [check_extreme(label, run, self._signal(run), time)]
+
+
+def compared(formula: Sum | Vec, extreme: Extreme | None) -> Sum:
+    """What an extreme is sought of."""
+    if extreme is Extreme.SIZE and isinstance(formula, Sum):
+        return Sum.of(Magnitude(formula.expr))
+    return size(formula)
 
 
 def _is_past(whole: Trajectory, run: Trajectory, time: float) -> bool:

@@ -82,7 +82,8 @@ class TreeBasis(Basis):
 
     def with_formula(self, answer: Answer, index: int, number: Scalar) -> Scalar:
         mechanism, working, when = self.mechanism, answer.working, answer.question.when
-        assert working
+        if not working:
+            return replace(number, noise=1e-9 * answer.scale, reported=exact(answer.numbers[index]))
         moment, formula = working.moment, working.formulae[index]
         state = {s: exact(x) for s, x in moment.values.items() if s not in mechanism.parameters}
         state |= moment.known | working.solved

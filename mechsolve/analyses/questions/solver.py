@@ -1,20 +1,20 @@
 """Answers a question on any route, and confirms the answer by a second opinion."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.signs import has_value
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, exact
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.questions.basis import Basis, Values
-from mechsolve.analyses.questions.moments import Search
-from mechsolve.model.asked.base import components, size
+from mechsolve.analyses.questions.moments import Search, compared
+from mechsolve.model.asked.base import Quantity, components
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, located
 from mechsolve.model.quantities import Unit
-from mechsolve.model.questions import Question
+from mechsolve.model.questions import Extreme, Question
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check, close, failed, worst
 
@@ -30,7 +30,8 @@ class Found:
 
     basis: Basis
     question: Question
-    formula: Sum | Vec  # in any state; of a vector at its extreme, the length
+    quantity: Quantity  # the question's, fitted to the moment
+    formula: Sum | Vec  # in any state; of a vector at its extreme, the length; of a total, a number
     dimension: Dimension | None
     search: Search | None  # None at the start
     run: Trajectory | None  # of its stage
@@ -42,6 +43,11 @@ class Found:
     @property
     def parts(self) -> tuple[Sum, ...]:
         return components(self.formula)
+
+    @property
+    def has_total(self) -> bool:
+        """Whether what is asked for, or its moment, rests on a span of time."""
+        return bool(self.quantity.over_time or (self.search and self.search.over_time))
 
     def peak(self, formula: Sum) -> float:
         """Its greatest size on the way to the moment; for an extreme, over the whole motion."""
@@ -85,7 +91,7 @@ class QuestionSolver:
         with located(question.path):
             found = self._found(question)
             _numbers(found.parts, found.values)
-            working = found.basis.working(found)
+            working = None if found.has_total else found.basis.working(found)
             formulae = working.formulae if working else found.parts
             values = working.moment.values if working else found.values
             sizes = [found.basis.size(part, found.dimension, found.instant) for part in found.parts]
@@ -116,7 +122,11 @@ class QuestionSolver:
         if not searches:
             instant = basis.start
         values = basis.values(instant, *formulae)
-        return Found(basis, question, formula, dimension, search, run, time, instant, values, whole)
+        quantity = question.quantity
+        found = Found(
+            basis, question, quantity, formula, dimension, search, run, time, instant, values, whole
+        )
+        return _fitted(found)
 
     def _least_scale(self, found: Found) -> float:
         bodies = self.basis.mechanism.bodies.values()
@@ -129,7 +139,7 @@ class QuestionSolver:
     ) -> Check:
         basis, question, search = found.basis, found.question, found.search
         label = f"question {question.name or int(question.path[-1]) + 1}"
-        checks, theirs = basis.checks(found), None
+        checks, theirs, total = basis.checks(found), None, None
         if search and found.whole:
             for check in search.checks(label, found.whole, found.time):
                 if not check.passed:
@@ -139,8 +149,13 @@ class QuestionSolver:
                 return failed(label, "the second integration never reaches that moment")
             theirs = search.instant(second, time)
             basis = self.basis.of_stage(second.stage_of(theirs))
-        again = basis.second_opinion(question.quantity, basis.observed(theirs))
-        if question.extreme and isinstance(again, complex):
+            if over_time := found.quantity.over_time:
+                total = search.totals(over_time, second, time).second_opinion()
+        seen = basis.observed(theirs)
+        if total is not None:
+            seen.total = total
+        again = basis.second_opinion(found.quantity, seen)
+        if question.extreme is Extreme.SIZE or (question.extreme and isinstance(again, complex)):
             again = abs(again)
         errors = [abs(complex(*numbers) - again)]
         if working:
@@ -151,10 +166,30 @@ class QuestionSolver:
         return next((check for check in checks if not check.passed), checks[-1])
 
 
+def _fitted(found: Found) -> Found:
+    """With the formula that holds at its moment, and the number of any total put in."""
+    basis, question, formula = found.basis, found.question, found.formula
+
+    def vanishes(part: Sum) -> bool:
+        value = evaluate(part, basis.values(found.instant, part))
+        return abs(value) <= 1e-7 * max(found.peak(part), basis.size(part, None, found.instant))
+
+    quantity = question.quantity.fitted(basis.system, vanishes)
+    if quantity is not question.quantity:
+        formula, _, formulae = _formulae(basis, replace(question, quantity=quantity))
+        found = replace(found, values=basis.values(found.instant, *formulae))
+    if found.has_total and not basis.has_numbers:
+        raise Fault("what accrues over time is found only in numbers", "give every symbol a value")
+    if quantity.over_time and found.search and found.whole:
+        totals = found.search.totals(quantity.over_time, found.whole, found.time).at(found.time)
+        formula = formula.subs({name: exact(value) for name, value in totals.items()})
+    return replace(found, quantity=quantity, formula=formula)
+
+
 def _formulae(basis: Basis, question: Question) -> tuple[Sum | Vec, Search | None, list[Sum]]:
     """What is asked for; the search for its moment; and all that either reads."""
     formula = basis.formula(question.quantity)
-    formula = size(formula) if question.extreme else formula
+    formula = compared(formula, question.extreme) if question.extreme else formula
     if not (question.when or question.extreme):
         return formula, None, list(components(formula))
     search = Search(basis, question)

@@ -155,7 +155,7 @@ def _is_reached_alike(first: Answer, second: Answer) -> bool:
         for own in (first, second)
         if own.working
     ]
-    return bool(second.question.when) and ways[0] == ways[1]
+    return bool(second.question.when) and ways[:1] == ways[1:]
 
 
 def _citable(context: Context, box: Box) -> Box:

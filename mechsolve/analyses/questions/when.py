@@ -13,6 +13,7 @@ from mechsolve.analyses.statement.asked import condition
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
+from mechsolve.model.questions import Extreme
 
 
 class Kind(StrEnum):
@@ -35,7 +36,9 @@ class When:
 
 def when_of(context: Context, needed: frozenset[Symbol]) -> When:
     page, question, when = context.page, context.question, context.question.when
-    kind = Kind(question.extreme.value) if question.extreme else Kind.START
+    kind = Kind.START
+    if question.extreme:
+        kind = Kind.MIN if question.extreme is Extreme.MIN else Kind.MAX
     if when:
         kind = Kind.FALLS if when.falling else Kind.TIME if when.variable == TIME else Kind.REACHES
     is_asked, time = context.found.parts == (Sum.of(TIME),), None

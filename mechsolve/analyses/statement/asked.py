@@ -24,7 +24,8 @@ class Asked:
 
 
 def phrase(words: Words) -> Phrase:
-    return Phrase(words.key, **words.arguments)
+    arguments = words.arguments.items()
+    return Phrase(words.key, **{k: phrase(v) if isinstance(v, Words) else v for k, v in arguments})
 
 
 def questions(page: MechanismPage) -> list[Asked]:
@@ -38,8 +39,10 @@ def asked(page: MechanismPage, question: Question) -> Asked:
             return Asked(_letting_go("asked.when_it_lets_go", page, when), None, is_clause=True)
         moment = _letting_go("asked.as_it_lets_go", page, when)
     elif when:
-        moment = Phrase("asked.when", state=condition(page, when))
+        moment = Phrase("asked.when", state=condition(page, when), occurrence=when.occurrence)
     subject = phrase(question.quantity.words(page, bool(question.extreme)))
+    if (total := question.quantity.over_time) and total.since:
+        subject = Phrase("asked.since", of=subject, state=condition(page, total.since))
     if question.extreme:
         subject = Phrase("asked.extreme", extreme=question.extreme, subject=subject)
     return Asked(subject, moment)

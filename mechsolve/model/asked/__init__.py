@@ -1,25 +1,52 @@
 """The kinds of quantity that a question may ask for. Each is one file, named in this list."""
 
 from mechsolve.model.asked.acceleration import Acceleration
+from mechsolve.model.asked.angle import Angle, Turns
 from mechsolve.model.asked.angular_acceleration import AngularAcceleration
 from mechsolve.model.asked.angular_velocity import AngularVelocity
 from mechsolve.model.asked.base import Quantity
 from mechsolve.model.asked.drive import Drive
 from mechsolve.model.asked.friction import Friction
 from mechsolve.model.asked.least_mu import LeastMu
+from mechsolve.model.asked.line_of_sight import (
+    Bearing,
+    BearingAcceleration,
+    BearingRate,
+    Distance,
+    DistanceAcceleration,
+    DistanceRate,
+)
 from mechsolve.model.asked.normal import Normal
 from mechsolve.model.asked.reaction import JointForce
 from mechsolve.model.asked.speed import Speed
 from mechsolve.model.asked.tension import Tension
+from mechsolve.model.asked.travel import (
+    Displacement,
+    DistanceTravelled,
+    Position,
+    RadiusOfCurvature,
+)
 from mechsolve.model.asked.value import Value
 from mechsolve.model.asked.velocity import Velocity
 
 QUANTITIES: dict[str, type[Quantity]] = {
     own.kind: own
     for own in (
+        Position,
+        Displacement,
+        DistanceTravelled,
+        RadiusOfCurvature,
         Velocity,
         Speed,
         Acceleration,
+        Distance,
+        DistanceRate,
+        DistanceAcceleration,
+        Bearing,
+        BearingRate,
+        BearingAcceleration,
+        Angle,
+        Turns,
         AngularVelocity,
         AngularAcceleration,
         JointForce,

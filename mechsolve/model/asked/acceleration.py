@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
-from mechsolve.model.asked.base import Letter, OfPoint
+from mechsolve.model.asked.base import Letter, Relative
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed
 from mechsolve.model.dimensions import Dimension
 
@@ -14,18 +14,17 @@ if TYPE_CHECKING:
     from mechsolve.model.mechanism import Mechanism
 
 
-class Acceleration(OfPoint):
+class Acceleration(Relative):
     kind = "acceleration"
-    is_kinematic = True
 
     def dimension(self, mechanism: Mechanism) -> Dimension:
         return dim.ACCELERATION
 
     def formula(self, system: Mechanics) -> Vec:
-        return system.acceleration(self.subject)
+        return self.relative(system.acceleration)
 
     def second_opinion(self, seen: Observed) -> complex:
-        return seen.acceleration(self.subject)
+        return self.seen(seen.acceleration)
 
     def letter(self, marks: Marks) -> Letter:
-        return Letter("a", marks.of_point(self.subject))
+        return Letter("a", self.mark(marks))

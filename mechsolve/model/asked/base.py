@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
+from mechsolve.algebra.functions import Sign
 from mechsolve.algebra.sums import Sum, root, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed, Wording
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import GROUND, Element, Place, Reader, worked_out
+from mechsolve.model.fields import GROUND, Element, Place, Point, Reader, worked_out
 from mechsolve.model.quantities import Unit
 
 if TYPE_CHECKING:
+    from mechsolve.model.asked.over_time import OverTime
     from mechsolve.model.mechanism import Mechanism
 
 PURE_NUMBER = Unit("", 1)
@@ -30,10 +33,17 @@ class Words(NamedTuple):
 class Letter(NamedTuple):
     stem: str
     mark: str = ""
+    prefix: str = ""  # the Delta of a change
+
+    def marked(self, mark: str) -> Letter:
+        return self._replace(mark=",".join(filter(None, (self.mark, mark))))
 
 
 class Quantity(Element):
-    """`kind` is its key in a question, and holds the subject. Other fields are further keys."""
+    """`kind` is its key in a question, and holds the subject. Other fields are further keys.
+
+    Every quantity takes the keys `since` and `mean`, and every vector `component`, unasked.
+    """
 
     kind: ClassVar[str]
     is_kinematic: ClassVar[bool] = False  # a prescribed motion gives it with no force
@@ -54,7 +64,21 @@ class Quantity(Element):
     def second_opinion(self, seen: Observed) -> float | complex:
         """The same in numbers, written apart from `formula`."""
 
+    @property
+    def over_time(self) -> OverTime | None:
+        """The total in it, if it belongs to a span of time."""
+        return None
+
+    def fitted(self, system: Mechanics, vanishes: Callable[[Sum], bool]) -> Self:
+        """For a moment at which its usual formula would divide by zero."""
+        return self
+
     # On the page.
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """The points that it speaks of, which need letters."""
+        return (self.subject,) if isinstance(self.subject, Place) else ()
 
     @abstractmethod
     def letter(self, marks: Marks) -> Letter | None:
@@ -86,6 +110,60 @@ class OfPoint(Quantity):
 
     def words(self, page: Wording, at_extreme: bool) -> Words:
         return Words(f"asked.{self.kind}", {"point": page.moving(self.subject)})
+
+
+class Relative(OfPoint):
+    """Of a point's motion, which may be taken from another point's, along axes that do not turn."""
+
+    is_kinematic = True
+    relative_to: Point | None = None
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return (self.subject, self.relative_to) if self.relative_to else (self.subject,)
+
+    def as_a(self, kind: type[Relative]) -> Relative:
+        return kind(subject=self.subject).model_copy(update={"relative_to": self.relative_to})
+
+    def relative(self, vector: Callable[[Place], Vec]) -> Vec:
+        return vector(self.subject) - (vector(self.relative_to) if self.relative_to else Vec())
+
+    def seen(self, vector: Callable[[Place], complex]) -> complex:
+        own, *other = map(vector, self.places)
+        return own - sum(other)
+
+    def mark(self, marks: Marks) -> str:
+        return "/".join(map(marks.of_point, self.places))
+
+    def words(self, page: Wording, at_extreme: bool) -> Words:
+        own = super().words(page, at_extreme)
+        if not self.relative_to:
+            return own
+        return Words("asked.relative", {"of": own, "other": page.moving(self.relative_to)})
+
+
+class Wrapper(Quantity):
+    """Made from another quantity by an option of the question."""
+
+    of: Quantity = worked_out(None)
+
+    @classmethod
+    def around(cls, quantity: Quantity, **fields: Any) -> Self:
+        # A formula as its subject would pass for the whole quantity.
+        subject = None if isinstance(quantity.subject, Sum) else quantity.subject
+        return cls.model_construct(of=quantity, subject=subject, **fields)
+
+    @property
+    def is_kinematic(self) -> bool:  # type: ignore[override]
+        return self.of.is_kinematic
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return self.of.places
+
+    def letter_of_whole(self, marks: Marks) -> Letter:
+        lone = self.of.subject.lone_symbol if isinstance(self.of.subject, Sum) else None
+        return self.of.letter(marks) or Letter("q" if lone is None else lone.name)
 
 
 class OfBody(Quantity):
@@ -139,3 +217,12 @@ def size(formula: Sum | Vec) -> Sum:
     if isinstance(formula, Vec):
         return root(tidy(total(part**2 for part in components(formula))))
     return formula
+
+
+def unit_vector(vector: Vec) -> Vec:
+    if not vector:
+        raise Fault("there is no direction to take this component along", 'ask for "x" or "y"')
+    (first, angle), *others = vector
+    if others:
+        return vector * size(vector) ** -1
+    return Vec.unit(angle) * Sum.of(Sign(first.expr))

@@ -56,6 +56,8 @@ class ContactForce(NamedTuple):
 class Observed(Protocol):
     """One instant in numbers, as the second method has it. A vector is x + iy."""
 
+    total: float | complex  # what a quantity that is `OverTime` has accrued by then
+
     @property
     def mechanism(self) -> Mechanism: ...
 
