@@ -18,6 +18,7 @@ class View:
     """
 
     template: ClassVar[str]
+    is_short: ClassVar[bool] = False  # of a statement: whether its problem runs on, among others
 
 
 class Section(NamedTuple):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,6 +81,11 @@ class Mechanism(System):
     @property
     def questions(self) -> list[Question]:
         return [entry for entry in self.find or () if isinstance(entry, Question)]
+
+    @property
+    def asks_only_questions(self) -> bool:
+        """Such a file gets a short solution."""
+        return bool(self.find) and len(self.questions) == len(self.find or ())
 
     def shape(self, body: str) -> Shape:
         return self.ground if body == GROUND else self.bodies[body].shape
@@ -234,6 +240,17 @@ def symbols_used(forces: tuple[Force, ...]) -> Iterator[Symbol]:
             yield from (part.value if isinstance(part, Law) else part).symbols
 
 
+class FigureKind(StrEnum):
+    SCHEMATIC = "schematic"
+    FREE_BODY = "free-body"  # with its kinetic diagram
+    KINEMATIC = "kinematic"  # of velocities and accelerations
+    MOMENTUM = "momentum"  # the momenta before, the impulses, and the momenta after
+
+
 class FigureHints(NamedTuple):
     pose: Mapping[Symbol, float]  # the coordinates' values in the drawings
     labels: Mapping[str, float]  # by a symbol's name, the direction in which its label lies
+    shown: frozenset[FigureKind] = frozenset(FigureKind)
+
+    def shows(self, kind: FigureKind) -> bool:
+        return kind in self.shown

@@ -123,4 +123,4 @@ def _from_folder(file: Path, folder: Path) -> str:
 def _page(archive: zipfile.ZipFile, index: int, page: dict) -> Rendered:
     plots = {Path(name).name: archive.read(f"{index}/{name}") for name in page["plots"]}
     sections = [Section(*section) for section in page["sections"]]
-    return Rendered(page["number"], page["title"], page["bookmark"], sections, page["key"], plots)
+    return Rendered(**page | {"sections": sections, "plots": plots})

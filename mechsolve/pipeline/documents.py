@@ -38,7 +38,9 @@ class Binder:
     wanted: dict[str, str] = field(default_factory=dict)  # each document to set, with its recipe
 
     def problem(self, page: Rendered, number: str, folder: str = "") -> Problem:
-        return Problem(number, page.title, page.bookmark, folder, page.sections, page.key)
+        return Problem(
+            number, page.title, page.bookmark, folder, page.sections, page.key, page.is_short
+        )
 
     def editions(self, products: Mapping[Path, Product], names: Sequence[str], each: bool) -> None:
         numbers, cover = self.course.numbers, cover_of(self.course.manual)

@@ -39,6 +39,7 @@ class Rendered:
     sections: list[Section]  # the first is "statement", which gives no answer away
     key: str  # the final answers alone; it cites no equation
     plots: dict[str, bytes]
+    is_short: bool = False  # so that it runs on, under a small heading
 
     @property
     def body(self) -> str:

@@ -44,6 +44,7 @@ class Problem:
     folder: str  # of its plots, from the document
     sections: Sequence[Section]
     key: str
+    is_short: bool = False
 
     @property
     def statement(self) -> str:

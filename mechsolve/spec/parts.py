@@ -6,7 +6,7 @@ from typing import Any
 
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.methods import Method
-from mechsolve.model.questions import MOST_PARTS, Part, Question
+from mechsolve.model.questions import LOOP_SECTIONS, MOST_PARTS, SECTIONS, Part, Question
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.working import Working, read_figures, read_method
 
@@ -72,9 +72,14 @@ def _part(reader: FileReader, table: dict[str, Any], index: int) -> Part:
         if points is not None and not (type(points) in (int, float) and 0 <= points <= MOST_POINTS):
             raise Fault(f"`points` must be a number from 0 to {MOST_POINTS}", "write points = 3")
     with reader.at("parts", index):
-        if not table.get("text") and not table.get("find"):
-            raise Fault("the part asks nothing", "give it a `text`, a `find`, or both")
+        asks = any(not _is_section(raw) for _, raw in find_entries(table))
+        if not table.get("text") and not asks:
+            raise Fault("the part asks nothing", "give it a `text`, or a question in its `find`")
     return Part(index, text, points)
+
+
+def _is_section(raw: object) -> bool:
+    return str(raw).strip().lower() in (*SECTIONS, *LOOP_SECTIONS)
 
 
 def _method(

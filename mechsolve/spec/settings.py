@@ -12,7 +12,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Closure, Constraint
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Slot, Varies, choose
-from mechsolve.model.mechanism import Body, FigureHints
+from mechsolve.model.mechanism import Body, FigureHints, FigureKind
 from mechsolve.model.questions import Linearization, Setting, Simulation
 from mechsolve.spec.expressions import canonical
 from mechsolve.spec.reader import FileReader
@@ -147,11 +147,15 @@ def read_linearization(
 
 
 def read_figure(reader: FileReader, data: dict[str, Any], coordinates: list[Symbol]) -> FigureHints:
-    fields = reader.table(data.get("figure", {}), ("figure",), ["pose", "labels"])
+    fields = reader.table(data.get("figure", {}), ("figure",), ["pose", "labels", "show"])
     path = ("figure", "pose")
     pose = read_settings(reader, fields.get("pose", {}), path, coordinates, "a coordinate")
     labels = {}
     for name, side in reader.table(fields.get("labels", {}), ("figure", "labels")).items():
         with reader.at("figure", "labels", name):
             labels[canonical(name)] = choose(side, _LABEL_SIDES)
-    return FigureHints({q: reader.typical(given.value) for q, given in pose.items()}, labels)
+    kinds = {kind.value: kind for kind in FigureKind}
+    shown, raw = frozenset(FigureKind), fields.get("show", list(kinds))
+    with reader.at("figure", "show"):
+        shown = frozenset(choose(word, kinds) for word in (raw if isinstance(raw, list) else [raw]))
+    return FigureHints({q: reader.typical(given.value) for q, given in pose.items()}, labels, shown)

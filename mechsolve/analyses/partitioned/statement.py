@@ -7,10 +7,12 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.analyses.mechanism_page import Noun
 from mechsolve.analyses.partitioned.page import NumericPage
+from mechsolve.analyses.statement import parts
 from mechsolve.analyses.statement.asked import Asked, questions
 from mechsolve.analyses.statement.elements import Element, End, element, ends
 from mechsolve.analyses.statement.givens import GivenValues
 from mechsolve.analyses.statement.mechanism import given_values
+from mechsolve.analyses.statement.parts import Parts
 from mechsolve.analyses.statement.quoting import quoted
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
@@ -90,6 +92,7 @@ class NumericStatement(View):
     template = "partitioned/statement"
 
     words: Prose  # the author's
+    parts: Parts
     count: int  # of the bodies
     has_gravity: bool
     results: list[str]
@@ -110,6 +113,7 @@ def view(page: NumericPage) -> NumericStatement:
     used |= {name for value in drawing.labelled for name in value.symbols}
     return NumericStatement(
         words=quoted(page, mechanism.statement),
+        parts=parts.view(page),
         count=len(mechanism.bodies),
         has_gravity=bool(mechanism.gravity),
         results=[section for section in _RESULTS if section in page.sections],

@@ -30,6 +30,8 @@ def _value(answer: Answer) -> Scalar | Vector:
 
 def _head(answer: Answer, text: Text) -> dict[str, Any]:
     entry: dict[str, Any] = {"name": answer.question.name}
+    if answer.question.part:
+        entry["part"] = answer.question.part.letter
     if answer.working and answer.working.assumptions:
         entry["assumptions"] = [_assumption(own, text) for own in answer.working.assumptions]
     if answer.found.basis.has_numbers:

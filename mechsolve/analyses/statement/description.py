@@ -92,7 +92,7 @@ def view(page: TreePage) -> Description:
         freedoms=len(mechanism.independent),
         goal=_goal(page) if not asked or "forms" in page.sections else None,
         vibration=[s for s in ("linearization", "modes", "harmonic") if s in page.sections],
-        questions=asked,
+        questions=[] if mechanism.parts else asked,
     )
 
 

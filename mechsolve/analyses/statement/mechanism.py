@@ -8,16 +8,19 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.analyses.mechanism_page import MechanismPage
-from mechsolve.analyses.statement import description, givens
+from mechsolve.analyses.statement import description, givens, parts
 from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.analyses.statement.givens import Given, GivenValues
 from mechsolve.analyses.statement.meanings import Kind, in_mechanism, named
-from mechsolve.analyses.statement.quoting import quoted
+from mechsolve.analyses.statement.parts import Parts
+from mechsolve.analyses.statement.quoting import as_given, quoted, quoted_names
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.figures import Figure
 from mechsolve.document.pages import View
+from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose
 from mechsolve.model import dimensions as dim
+from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Setting
 
 
@@ -26,39 +29,81 @@ class StatementView(View):
     template = "sections/statement"
 
     words: Prose | View  # the author's, or else a description
+    parts: Parts
     figure: Figure
     givens: GivenValues
+
+
+@dataclass(frozen=True)
+class ShortStatement(StatementView):
+    """Beside its figure, and with only those values in a table that its words do not quote."""
+
+    template = "sections/short-statement"
+    is_short = True
+
+    gravity: Step | None
 
 
 def view(page: TreePage, figure: Figure) -> StatementView:
     """For a tree or a linkage."""
     own, used = page.mechanism.statement, _used_symbols(page)
     words = quoted(page, own) if own else description.view(page)
-    return StatementView(words, figure, given_values(page, used))
+    if not page.mechanism.asks_only_questions:
+        return StatementView(words, parts.view(page), figure, given_values(page, used))
+    told = quoted_names(page.mechanism) | (_evident(page.mechanism) if own else set())
+    gravity, name = None, page.mechanism.gravity.lone_symbol
+    if name is not None and name not in told and (step := as_given(page, name)):
+        gravity, told = step, told | {name}
+    values = given_values(page, used, with_zeros=False, without=told)
+    return ShortStatement(words, parts.view(page), figure, values, gravity)
+
+
+def _evident(mechanism: Mechanism) -> set[Symbol]:
+    """Initial values that only repeat a parameter, which the statement has told the meaning of."""
+    return {
+        name
+        for name, setting in mechanism.initial.items()
+        if setting.value.symbols and setting.value.symbols <= quoted_names(mechanism)
+    }
 
 
 def given_values(
-    page: MechanismPage, used: Collection[Symbol], with_zeros: bool = True
+    page: MechanismPage,
+    used: Collection[Symbol],
+    with_zeros: bool = True,
+    without: Collection[Symbol] = (),
 ) -> GivenValues:
     """A number that was typed in place is given only if the page uses the letter made for it."""
     mechanism = page.mechanism
     constants = [
         givens.parameter(page, name, own, in_mechanism(page, name, own))
         for name, own in given_parameters(mechanism).items()
-        if name not in mechanism.static
+        if name not in (*mechanism.static, *without)
         and (own.value is not None or own.definition is not None)
         and (not own.made_up or name in used)
     ]
-    motion = [givens.law(page, q, law, named(Kind.MOTION)) for q, law in mechanism.motion.items()]
-    start = _initial_state(page, with_zeros) if mechanism.simulation or mechanism.initial else ()
-    return GivenValues.of(constants, [*givens.inputs(page), *motion, *start])
+    motion = [
+        givens.law(page, q, law, named(Kind.MOTION))
+        for q, law in mechanism.motion.items()
+        if q not in without
+    ]
+    pairs = zip(mechanism.inputs, givens.inputs(page), strict=True)
+    inputs = [row for name, row in pairs if name not in without]
+    start = (
+        _initial_state(page, with_zeros, without)
+        if mechanism.simulation or mechanism.initial
+        else ()
+    )
+    return GivenValues.of(constants, [*inputs, *motion, *start])
 
 
-def _initial_state(page: MechanismPage, with_zeros: bool) -> Iterator[Given]:
+def _initial_state(
+    page: MechanismPage, with_zeros: bool, without: Collection[Symbol]
+) -> Iterator[Given]:
     """Each coordinate, and those rates that the file gives."""
     mechanism = page.mechanism
     for q in mechanism.independent:
-        for name in (q, dot(q)):
+        for name in (own for own in (q, dot(q)) if own not in without):
             setting = mechanism.initial.get(name, Setting(ZERO))
             if setting.value or (with_zeros and (name == q or name in mechanism.initial)):
                 is_angle = mechanism.coordinates[q] == dim.ANGLE

@@ -23,7 +23,7 @@ def quoted(page: Page, text: str | None, path: KeyPath = ("statement",)) -> Pros
         name = symbol(canonical(word))
         if not _is_named(page.system, name):
             continue
-        step = _as_given(page, name)
+        step = as_given(page, name)
         if step is not None:
             quotes[whole] = step.member(1) if alone else step
         elif alone:
@@ -50,7 +50,7 @@ def _is_named(system: System, name: Symbol) -> bool:
     return name in system.inputs
 
 
-def _as_given(page: Page, name: Symbol) -> Step | None:
+def as_given(page: Page, name: Symbol) -> Step | None:
     """The letter and its value as it was typed, or else its formula."""
     system = page.system
     if name in system.inputs:

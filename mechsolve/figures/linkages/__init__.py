@@ -7,6 +7,7 @@ from mechsolve.figures.linkages.centre_layout import CentreLayout
 from mechsolve.figures.linkages.context import LinkageContext
 from mechsolve.figures.linkages.polygon_layout import Polygon
 from mechsolve.model.fields import Place
+from mechsolve.model.mechanism import FigureKind
 from mechsolve.simulate.loops.formulation import LinkageTrajectory
 
 
@@ -18,7 +19,7 @@ def schematic_figure(drawing: LinkageContext) -> Figure:
 
         return schematic.panels(drawing)
 
-    return Figure(panels)
+    return drawing.figure(FigureKind.SCHEMATIC, panels)
 
 
 def loop_figure(drawing: LinkageContext) -> Figure:

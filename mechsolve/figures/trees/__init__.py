@@ -9,6 +9,7 @@ from mechsolve.document.words import Phrase
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.figures.trees.sizes import Values
 from mechsolve.model.fields import Place
+from mechsolve.model.mechanism import FigureKind
 
 MOST_MODES = 6
 
@@ -21,7 +22,7 @@ def schematic_figure(drawing: FigureContext) -> Figure:
 
         return schematic.panels(drawing)
 
-    return Figure(panels)
+    return drawing.figure(FigureKind.SCHEMATIC, panels)
 
 
 def free_body_figure(drawing: FigureContext, free: FreeBody) -> Figure:
@@ -32,7 +33,7 @@ def free_body_figure(drawing: FigureContext, free: FreeBody) -> Figure:
 
         return free_body.panels(drawing.of_body(free.body.name), free)
 
-    return Figure(panels, equated=True)
+    return drawing.figure(FigureKind.FREE_BODY, panels, equated=True)
 
 
 def point_figure(drawing: FigureContext, place: Place, units: Sequence[Name]) -> Figure:
@@ -43,7 +44,7 @@ def point_figure(drawing: FigureContext, place: Place, units: Sequence[Name]) ->
 
         return kinematic.point_panels(drawing, place, units)
 
-    return Figure(panels)
+    return drawing.figure(FigureKind.KINEMATIC, panels)
 
 
 def system_figure(drawing: FigureContext, bodies: Sequence[str]) -> Figure:
@@ -54,7 +55,7 @@ def system_figure(drawing: FigureContext, bodies: Sequence[str]) -> Figure:
 
         return kinematic.system_panels(drawing, bodies)
 
-    return Figure(panels)
+    return drawing.figure(FigureKind.KINEMATIC, panels)
 
 
 def modes_figure(

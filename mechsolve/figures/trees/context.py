@@ -1,6 +1,6 @@
 """What every figure of one problem shares. The bodies are placed only when one is drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from enum import StrEnum, auto
 from functools import cache, cached_property
@@ -11,13 +11,14 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.newton_euler.movement import RelativeKinematics, Term
-from mechsolve.document.figures import AsDrawn
+from mechsolve.document.figures import AsDrawn, Figure, Panel
 from mechsolve.document.mathematics import Name
 from mechsolve.figures.labels import Labels, MechanismPage
 from mechsolve.figures.trees.pose import general_pose
 from mechsolve.figures.trees.sizes import Values
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Connector
+from mechsolve.model.mechanism import FigureKind
 
 if TYPE_CHECKING:
     from mechsolve.document.scenes.scene import Scene
@@ -52,6 +53,12 @@ class FigureContext:
 
     def number(self, value: Sum) -> float:
         return evaluate(value, self.pose)
+
+    def figure(
+        self, kind: FigureKind, panels: Callable[[], Sequence[Panel]], equated: bool = False
+    ) -> Figure:
+        """It is empty, and so prints nothing, if `show` in [figure] leaves its kind out."""
+        return Figure(panels if self.mechanism.figure.shows(kind) else list, equated)
 
     def letter(self, place: Place) -> Name | None:
         return self.page.letter(place)

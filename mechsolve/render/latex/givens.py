@@ -12,6 +12,9 @@ from mechsolve.render.tex.text import capital
 MOST_BESIDE = 22  # rows beside a figure
 NARROWEST_FIGURE = 85.0  # points; beside a narrower one there is no room for its caption
 NARROW_VALUE = 24.0  # points; a wider formula runs on under the units
+FIGURE_COLUMN, WIDEST_COLUMN = 130.0, 250.0  # points, beside a short statement
+LONGEST_BESIDE = 3000  # characters; text beside a figure cannot run over a page
+MOST_UNDER_TEXT = 6  # rows
 _STYLE = r"\small\renewcommand\arraystretch{1.2}\setlength\tabcolsep{4pt}"
 
 
@@ -43,6 +46,33 @@ def figure_and_givens(figure: Drawn, caption: str, values: Any, title: str) -> s
         body = "\\qquad\n".join(_tabular(part, rule, "t") for part in parts)
         lines = [captioned(figure, caption), rf"\begin{{loosefig}}{_STYLE}", body, foot]
     return "\n".join([*lines, r"\end{loosefig}"])
+
+
+def beside_figure(text: str, values: Any, figure: Drawn) -> str:
+    """A short statement. Its table is under the text if it fits there, and else under both."""
+    rows = [*values.constants, *values.conditions]
+    text, column = text.strip(), max(figure.width + 2, FIGURE_COLUMN)
+    is_beside = figure and column <= WIDEST_COLUMN and len(text) <= LONGEST_BESIDE
+    if not is_beside:
+        below = rf"\begin{{fig}}{figure}\end{{fig}}" if figure else ""
+        return "\n\n".join([text, below, _plain_table(rows, TEXT_WIDTH)])
+    room = TEXT_WIDTH - column - 12
+    if rows and _width(rows) <= room and len(rows) <= MOST_UNDER_TEXT:
+        text, rows = f"{text}\n\n{_plain_table(rows, room)}", []
+    return (
+        f"\\besidefigure{{{column:.0f}pt}}{{{text}}}{{{figure}}}\n{_plain_table(rows, TEXT_WIDTH)}"
+    )
+
+
+def _plain_table(rows: Sequence[Any], room: float) -> str:
+    """Without a caption, and in halves if those fit."""
+    if not rows:
+        return ""
+    half = (len(rows) + 1) // 2
+    halves = [rows[:half], rows[half:]]
+    fits = len(rows) > 3 and sum(map(_width, halves)) + 20 < room
+    body = "\\qquad\n".join(_tabular(part, None, "t") for part in (halves if fits else [rows]))
+    return f"\\begin{{fig}}{_STYLE}\\renewcommand\\arraystretch{{1.05}}\n{body}\n\\end{{fig}}"
 
 
 def compact_givens(values: Any, title: str) -> str:

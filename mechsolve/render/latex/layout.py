@@ -143,6 +143,7 @@ LAYOUT = {
     "grid": grid,
     "balances": balances,
     "captioned": figures.captioned,
+    "beside_figure": givens.beside_figure,
     "figure_number": figures.figure_number,
     "display": display,
     "side_by_side": side_by_side,

@@ -17,7 +17,8 @@ def written(document: Document, name: str, number: int) -> Rendered:
         sections[-1] = sections[-1]._replace(tex=sections[-1].tex + "\\placefloats\n")
     key = _paragraphs(map(writer, document.key))
     title, bookmark = headings(document.title.text, name, number)
-    return Rendered(number, title, bookmark, sections, key, writer.plots)
+    is_short = document.sections[0].view.is_short
+    return Rendered(number, title, bookmark, sections, key, writer.plots, is_short)
 
 
 def _paragraphs(parts: Iterable[str]) -> str:
