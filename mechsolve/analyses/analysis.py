@@ -57,6 +57,7 @@ class Analysis(Generic[S, P]):
     also: tuple[str, ...] = ()  # other words of `find` that ask for it
     rests_on: tuple[str, ...] = ()
     is_working = False  # a step of the derivation, which stands ahead of the results
+    is_in_short = False  # whether it may come unasked in a short solution
     supposes_contact = False  # its answers are wrong if a contact lets go at t = 0
 
     @property

@@ -29,6 +29,7 @@ ANALYSES = {
         "simulation.sections:OfTree",
         "stages.sections:InStages",
         "questions.sections:Questions",
+        "questions.sections:Confirmed",
         "stages.sections:Record",
     ),
     RouteName.LINKAGE: (
@@ -51,7 +52,8 @@ ANALYSES = {
         "simulation.sections:OfLinkage",
         "stages.sections:InStages",
         "linkages.sections:Partitioning",
-        "questions.sections:OfLinkage",
+        "questions.sections:Questions",
+        "questions.sections:Confirmed",
         "stages.sections:Record",
     ),
     RouteName.PARTITIONED: (
@@ -68,7 +70,8 @@ ANALYSES = {
         "vibration.sections:NumericModes",
         "vibration.sections:Harmonic",
         "partitioned.sections:CrossCheck",
-        "questions.sections:InNumbers",
+        "questions.sections:Questions",
+        "questions.sections:Confirmed",
         "stages.sections:Record",
     ),
     RouteName.ARM: (

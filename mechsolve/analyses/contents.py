@@ -40,7 +40,8 @@ def make_document(work: Work[Any], number: int, brief: bool = False) -> Document
                 key[entry] = part
     parts = [key[entry] for entry in sorted(key, key=lambda entry: _rank(entry, listed))]
     if kept_back := definitions.view(page):
-        sections.insert(1, Section(definitions.SECTION, kept_back))
+        if not work.problem.is_short:  # which works them out where it uses them
+            sections.insert(1, Section(definitions.SECTION, kept_back))
         if kept_back.is_needed_by(parts):
             parts.append(kept_back)
     return Document(Prose(work.problem.system.title), sections[:1] if brief else sections, parts)
@@ -77,9 +78,11 @@ def _completed(
     by_name = {entry.name: entry for entry in listed}
     chosen = sorted(asked, key=lambda entry: _rank(entry, listed))
     needs: dict[Entry, list[Entry]] = {}
+    statement, *others = listed
+    unasked = [statement, *(e for e in others if e.is_in_short or not work.problem.is_short)]
     while True:
         names = {entry.name for entry in chosen if entry in listed}
-        chosen += [e for e in listed if e not in chosen and e.accompanies(work, names)]
+        chosen += [e for e in unasked if e not in chosen and e.accompanies(work, names)]
         entry = next((entry for entry in chosen if entry not in needs), None)
         if entry is None:
             return chosen, needs

@@ -23,6 +23,11 @@ class Problem:
     system: System
     find: tuple[str | Question, ...] | None = None  # None where the file has no `find`
 
+    @property
+    def is_short(self) -> bool:
+        """Whether it asks only questions, and so gets a short solution."""
+        return bool(self.find) and all(isinstance(own, Question) for own in self.find or ())
+
     def asks(self, *words: str) -> bool:
         """Whether `find` lists any of these."""
         return any(word in (self.find or ()) for word in words)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -67,38 +67,39 @@ class Questions(Analysis[Any, MechanismPage]):
         work.require(answer.check for answer in answers)
         return results(answers, partial(route_of(work.problem.route).text, work.solution))
 
-    def up_to_own(self, work: Work[Any]) -> list[Answer]:
-        """Its answer, after the earlier ones."""
-        answers = answers_of(work)
-        return answers[: [answer.question is self.question for answer in answers].index(True) + 1]
-
     def view(self, page: MechanismPage, work: Work[Any]) -> View:
-        from mechsolve.analyses.questions.view import view
+        from mechsolve.analyses.short.working import workings
 
-        return view(page, self.up_to_own(work))
+        answers = answers_of(work)
+        if work.found.get("workings", [None])[0] is not page:
+            work.found["workings"] = page, workings(page, answers)
+        index = [answer.question is self.question for answer in answers].index(True)
+        return work.found["workings"][1][index]
 
     def key(self, page: MechanismPage, work: Work[Any], view: Any) -> View | None:
-        from mechsolve.analyses.questions.view import key
-
-        return key(page, self.up_to_own(work))
+        return view.key
 
 
-class OfLinkage(Questions):
-    def needs(self, work: Work[Any], chosen: Collection[str]) -> Sequence[str]:
-        analysis, found = work.solution.analysis, self.up_to_own(work)[-1].found
-        linkage, when = analysis.linkage, found.question.when
-        if found.basis is not found.basis.whole:
-            return ("newton-euler",)
-        parts = list(found.parts)
-        if found.search and when and when.variable is None:
-            parts.append(found.search.sought)
-        if any(part.has(analysis.forces) for part in parts):
-            return ("newton-euler",)
-        moves_freely = linkage.independent and found.search
-        if moves_freely or any(part.has(linkage.accelerations) for part in parts):
-            return ("acceleration",)
-        return ("velocity",) if any(part.has(linkage.rates) for part in parts) else ("position",)
+@dataclass(frozen=True)
+class ConfirmedView(View):
+    template = "short/confirmed"
 
 
-class InNumbers(Questions):
-    rests_on = ("equations",)
+class Confirmed(Analysis[Any, MechanismPage]):
+    """The second method's one line, in a short solution."""
+
+    name = "cross-check"
+    is_in_short = True
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return ()
+
+    def by_default(self, work: Work[Any]) -> bool:
+        return False
+
+    def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
+        return work.problem.is_short
+
+    def view(self, page: MechanismPage, work: Work[Any]) -> View:
+        return ConfirmedView()

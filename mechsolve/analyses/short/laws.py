@@ -1,7 +1,7 @@
 """What a short solution is made of: named numbers, and the laws that relate them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
@@ -14,10 +14,12 @@ from mechsolve.document.words import Phrase
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.methods import Method
-from mechsolve.model.quantities import Unit
+from mechsolve.model.quantities import Unit, Written
 
 if TYPE_CHECKING:
     from mechsolve.analyses.questions.basis import Basis
+    from mechsolve.analyses.short.pen import Pen
+    from mechsolve.derive.derivation import Derivation
     from mechsolve.simulate.trajectory import Trajectory
 
 
@@ -39,6 +41,14 @@ class Position:
     time: float
     run: "Trajectory | None"  # that leads to it; None at the start
     stated: Mapping[Symbol, Sum]  # what the statement says of it, such as θ = θ₂
+    written: Mapping[Symbol, Written] = field(default_factory=dict)  # as those were typed
+    words: Phrase | None = None  # as in "position 2 is ..."
+    values: Mapping[Symbol, float] = field(default_factory=dict)  # beyond or over the instant's
+
+    @property
+    def derivation(self) -> "Derivation | None":
+        """None on the numeric route, which has no formulae."""
+        return getattr(self.basis.system, "derivation", None)
 
 
 @dataclass(frozen=True)
@@ -53,19 +63,35 @@ class Variable:
     letter: Letter | None = None  # its wish; letters are given out once the laws are chosen
     position: Position | None = None
     original: Symbol | None = None  # the mechanism's own symbol, whose value there it is
+    written: Written | None = None  # as the statement gives it
 
 
 class Group:
     """Laws with one introduction, as those of a free body have their diagram."""
 
-    def introduction(self, used: Sequence["Law"]) -> View | None:
+    def introduction(self, used: Sequence["Law"], pen: "Pen") -> View | None:
         """It stands before the first of them that is used."""
-        raise NotImplementedError
+        return None
+
+    def reminder(self, pen: "Pen") -> Phrase | None:
+        """Words for when the working comes back to it."""
+        return None
+
+    def takes(self, law: "Law") -> bool:
+        """Whether it prints this law itself, as a table does."""
+        return False
+
+    def taken(self, laws: Sequence["Law"], pen: "Pen") -> View | None:
+        """It stands in place of the last of those that a question uses."""
+        return None
 
 
 @dataclass(frozen=True, eq=False)
 class Law:
-    """An equation that the checked solution satisfies. It may be solved for any of its letters."""
+    """An equation that the checked solution satisfies. It may be solved for any of its letters.
+
+    A phrase's arguments may be sums in the sheet's letters, and positions. The pen writes them out.
+    """
 
     left: Sum
     right: Sum
@@ -74,8 +100,10 @@ class Law:
     positive: Sense | None = None
     reason: Phrase | None = None  # a sentence to stand before it
     group: Group | None = None
-    working: Math | None = None  # equal to the right side, and printed before it, as an integral is
+    # Equal to the right side, and printed before it, as an integral is.
+    working: Callable[["Pen"], Math] | None = None
     cost: float = 1.0  # in lines, and in the reader's trouble
+    after: tuple[Sum, ...] = ()  # letters to be found first, as those of a trial that justifies it
 
     @property
     def residual(self) -> Sum:

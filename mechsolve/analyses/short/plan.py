@@ -57,7 +57,7 @@ def _slopes(
 ) -> Array:
     """Scaled, so that each row has the length 1 and each letter changes by its own size."""
     values = {name: own.value for name, own in variables.items()}
-    sizes = _sizes(variables)
+    sizes = sizes_of(variables)
     slopes = np.zeros((len(laws), len(unknowns)))
     for row, law in zip(slopes, laws, strict=True):
         residual = law.residual
@@ -77,7 +77,7 @@ def _slopes(
     return slopes
 
 
-def _sizes(variables: Mapping[Symbol, Variable]) -> dict[Symbol, float]:
+def sizes_of(variables: Mapping[Symbol, Variable]) -> dict[Symbol, float]:
     """A letter that is as good as 0 takes the size of the largest of its kind."""
     largest: dict[object, float] = {}
     for own in variables.values():

@@ -34,6 +34,7 @@ class Supposed(Analysis[Any, MechanismPage]):
 
 class LettingGo(Supposed):
     name = "letting-go"
+    is_in_short = True
     is_working = False
 
     def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
@@ -52,6 +53,7 @@ class WhileInContact(Supposed):
     """The conditions on which equations in mere symbols hold."""
 
     name = "contact"
+    is_in_short = True
     is_working = False
 
     def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:

@@ -1,0 +1,183 @@
+"""The letters that answer a question, and the plainest law for each: its formula there."""
+
+import math
+from dataclasses import dataclass
+from functools import singledispatch
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.tidy import size, tidy
+from mechsolve.algebra.trig import QUARTER, quarter_turns
+from mechsolve.algebra.vectors import Vec
+from mechsolve.analyses.questions.solver import Answer
+from mechsolve.analyses.short.laws import Law, Position, Sense, Turning, Variable
+from mechsolve.analyses.short.marks import marked, opposite
+from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
+from mechsolve.document.words import Phrase
+from mechsolve.model.asked import LeastMu, Speed, base
+from mechsolve.model.asked.base import Letter, Quantity
+from mechsolve.model.dimensions import Dimension
+from mechsolve.model.fields import Place
+
+
+@dataclass(frozen=True)
+class Part:
+    """A scalar that is asked for, or a vector's component."""
+
+    shown: Sum  # a letter; or a formula in letters, if the quantity has no name
+    positive: Sense | None = None
+    formula: Sum | None = None  # the mechanism's own for it
+
+
+@dataclass(frozen=True)
+class Target:
+    parts: tuple[Part, ...]  # of a vector, those at right angles that are not plainly zero
+    size: Sum | None = None  # of a vector with two
+
+
+@singledispatch
+def target(quantity: Quantity, sheet: Worksheet, position: Position, answer: Answer) -> Target:
+    """A kind of quantity may register its own, and add positions to the sheet."""
+    found = answer.found
+    letter = quantity.letter(sheet.marks(position))
+    if quantity.over_time:
+        return _total(sheet, position, answer, letter or Letter("q"))
+    if isinstance(found.formula, Vec):
+        assert letter
+        return vector(sheet, position, found.formula, letter, found.dimension, quantity)
+    sense = Turning.CCW if isinstance(quantity, base.Turning) else None
+    if letter is None:
+        shown = sheet.at(position, found.formula)
+        name = found.formula.lone_symbol
+        if name is not None and shown.lone_symbol is None:
+            own = Variable(sheet.value(shown), found.dimension, position=position, original=name)
+            sheet.offer(Law(named := sheet.letter((position, name, "asked"), own), shown))
+            shown = named
+        lone = shown.lone_symbol
+        return Target((Part(shown, lone and sheet.variables[lone].positive, found.formula),))
+    return Target((part(sheet, position, found.formula, letter, found.dimension, sense, quantity),))
+
+
+def _total(sheet: Worksheet, position: Position, answer: Answer, letter: Letter) -> Target:
+    """A total over a span of time has no formula. A method finds its letters in `sheet.asked`."""
+    found = answer.found
+    unit = found.quantity.unit(found.basis.mechanism)
+    axes = [("x", 0.0), ("y", math.pi / 2)] if answer.numbers[1:] else [("", None)]
+    parts = [(own, axis) for own, axis in zip(answer.numbers, axes, strict=True) if own]
+
+    def named(value: float, mark: str, positive: Sense | None) -> Sum:
+        own = marked(letter, mark)
+        variable = Variable(value, found.dimension, False, positive, unit, own, position)
+        return sheet.letter((answer, mark), variable)
+
+    if not parts[1:]:
+        value, (_, positive) = parts[0] if parts else (0.0, ("", None))
+        return Target((Part(named(value, "", positive), positive),))
+    both = tuple(Part(named(value, *axis), axis[1]) for value, axis in parts)
+    return Target(both, named(math.hypot(*answer.numbers), "", None))
+
+
+def scalar(sheet: Worksheet, position: Position, quantity: Quantity) -> Sum:
+    """The letter of any quantity there, or of a vector's length. Its plain law is offered."""
+    formula = base.size(position.basis.formula(quantity))
+    if (letter := quantity.letter(sheet.marks(position))) is None:
+        return sheet.at(position, formula)
+    mechanism = position.basis.mechanism
+    sense = Turning.CCW if isinstance(quantity, base.Turning) else None
+    dimension, unit = quantity.dimension(mechanism), quantity.unit(mechanism)
+    own = sheet.quantity(position, formula, letter, dimension, sense, unit)
+    sheet.offer(_plain_law(own, sheet.at(position, formula), quantity))
+    return own
+
+
+def part(
+    sheet: Worksheet,
+    position: Position,
+    formula: Sum,
+    letter: Letter,
+    dimension: Dimension | None,
+    positive: Sense | None,
+    quantity: Quantity,
+) -> Part:
+    """With a letter to box, even where the formula is zero there or is given."""
+    unit, there = quantity.unit(position.basis.mechanism), sheet.at(position, formula)
+    own = sheet.quantity(position, formula, letter, dimension, positive, unit)
+    sheet.offer(_plain_law(own, there, quantity))
+    name = signed_letter(own)
+    if name is not None and sheet.variables[name].position is position:
+        if not own.negative:
+            if positive is None and isinstance(quantity, base.OnFreeBody):
+                positive = sheet.variables[name].positive
+            return Part(own, positive, formula)
+        if positive is not None:
+            return Part(-own, opposite(positive), -formula)
+        if isinstance(quantity, Speed):
+            return Part(own, None, formula)
+    variable = Variable(sheet.value(own), dimension, False, positive, unit, letter, position)
+    named = sheet.letter((position, formula, "asked"), variable)
+    sheet.offer(Law(named, own, cost=0.5))
+    return Part(named, positive, formula)
+
+
+def vector(
+    sheet: Worksheet,
+    position: Position,
+    formula: Vec,
+    letter: Letter,
+    dimension: Dimension | None,
+    quantity: Quantity,
+) -> Target:
+    """Along its own pair of axes if it has one, as the motion on a circle has; else x and y."""
+    angles = [angle for length, angle in formula if sheet.at(position, length)]
+    frames = {quarter_turns(angle)[0] for angle in angles}
+    frame = frames.pop() if len(frames) == 1 else ZERO
+    values = sheet.values_at(position, frame)
+    axes = [
+        (angle, along)
+        for angle in (frame, frame + QUARTER)
+        if sheet.at(position, along := _component(formula, angle))
+    ]
+    if not axes:
+        return Target((part(sheet, position, ZERO, letter, dimension, None, quantity),))
+    parts = []
+    for angle, along in axes:
+        heading: Sense | None = evaluate(angle, values)
+        if frame and along.negative:
+            along, heading = -along, opposite(heading)
+        own = letter
+        if axes[1:]:
+            own = marked(letter, _axis_mark(position, quantity, frame, angle))
+        parts.append(part(sheet, position, along, own, dimension, heading, quantity))
+    if not parts[1:]:
+        return Target(tuple(parts))
+    length = sheet.quantity(position, base.size(formula), letter, dimension)
+    return Target(tuple(parts), length if length.lone_symbol is not None else None)
+
+
+def _component(formula: Vec, angle: Sum) -> Sum:
+    return tidy(formula.dot(Vec.unit(angle)))
+
+
+def _axis_mark(position: Position, quantity: Quantity, frame: Sum, angle: Sum) -> str:
+    if not frame:
+        return "y" if angle else "x"
+    subject = quantity.subject
+    place = subject if isinstance(subject, Place) else None
+    if place is None and subject in position.basis.mechanism.bodies:
+        place = Place(subject, "com")
+    velocity = position.basis.system.velocity(place) if place else Vec()
+    if len(velocity.parts) == 1 and quarter_turns(velocity.parts[0][1])[0] == frame:
+        return "t" if _component(velocity, angle) else "n"
+    if place and position.basis.mechanism.bodies[place.body].joint.kind in ("polar", "slider"):
+        system = position.basis.system
+        along = quarter_turns(angle - system.angle(place.body))
+        if not along[0]:
+            return "theta" if along[1] % 2 else "r"
+    return "y'" if angle != frame else "x'"
+
+
+def _plain_law(letter: Sum, formula: Sum, quantity: Quantity) -> Law:
+    reason: Phrase | None = sentence("least_mu") if isinstance(quantity, LeastMu) else None
+    if letter.negative:
+        letter, formula = -letter, -formula
+    return Law(letter, formula, reason=reason, cost=1 + size(formula) / 4)

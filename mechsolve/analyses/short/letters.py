@@ -1,0 +1,145 @@
+"""Gives the sheet's letters their names, once the laws have been chosen."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import count
+
+from sympy import Expr, Symbol
+
+from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.short.laws import Position, Variable
+from mechsolve.analyses.short.marks import marked
+from mechsolve.analyses.short.sheet import Worksheet
+from mechsolve.document.mathematics import Accent, Name
+from mechsolve.document.notation import Notation, Rank
+from mechsolve.model import dimensions as dim
+from mechsolve.model.asked.base import Letter
+
+Wish = tuple[Letter, Accent | None]
+
+# Of these a position's own is meant, even where no other position's is used.
+_OF_THE_STATE = (dim.SPEED, dim.RATE)
+_RANKS = {
+    dim.MASS: Rank.MASS,
+    dim.INERTIA: Rank.STIFFNESS,
+    dim.STIFFNESS: Rank.STIFFNESS,
+    dim.LENGTH: Rank.COORDINATE,
+    dim.ANGLE: Rank.COORDINATE,
+    dim.SPEED: Rank.RATE,
+    dim.RATE: Rank.RATE,
+    dim.ACCELERATION: Rank.ACCELERATION,
+    dim.RATE**2: Rank.ACCELERATION,
+    dim.DURATION: Rank.TIME,
+}
+
+
+class Letters:
+    """Those that are `used` choose first. Any other is named when a figure asks for it."""
+
+    def __init__(self, sheet: Worksheet, used: Collection[Symbol]) -> None:
+        self.sheet, self.names = sheet, dict[Symbol, Name]()
+        own = [name for name in sheet.variables if name in used and _wish(sheet.variables[name])]
+        self._places: dict[Wish | None, set[Position | None]] = defaultdict(set)
+        for variable in (sheet.variables[name] for name in own):
+            self._places[_wish(variable)].add(variable.position)
+        self._is_numbered = any(len(places - {None}) > 1 for places in self._places.values())
+        self._spoken_of = {sheet.variables[name].position for name in own}
+        spoken = [p for p in sheet.positions if p in self._spoken_of or p is sheet.start]
+        self._numbers = {position: number for number, position in enumerate(spoken, 1)}
+        self.numbered: set[Position] = set()  # those whose numbers have been printed
+        mechanism = sheet.start.basis.mechanism
+        self._authors = {_look(Name.of(s.name)) for s in (*mechanism.parameters,)}
+        self._taken = set(self._authors)
+        for name in sorted(own, key=lambda name: sheet.variables[name].letter is not None):
+            self.name(name)
+        self.numbered.clear()
+
+    def number(self, position: Position) -> int:
+        self.numbered.add(position)
+        return self._numbers.setdefault(position, len(self._numbers) + 1)
+
+    def name(self, letter: Symbol) -> Name:
+        variable = self.sheet.variables[letter]
+        if (wish := _wish(variable)) is None:
+            return Name.of(letter.name, Sum.of(letter))
+        if letter not in self.names:
+            name = next(n for n in self._choices(variable, wish) if self._is_free(n, variable))
+            self._taken.add(_look(name))
+            self.names[letter] = name.meaning(Sum.of(letter))
+        if variable.position and self._has_number(variable, wish):
+            self.numbered.add(variable.position)
+        return self.names[letter]
+
+    def _has_number(self, variable: Variable, wish: Wish) -> bool:
+        places = (self._places[wish] | {variable.position}) - {None}
+        if variable.position not in self._numbers or variable.position is None:
+            return False
+        is_state = variable.dimension in _OF_THE_STATE or (
+            variable.original in variable.position.basis.mechanism.coordinates
+        )
+        return len(places) > 1 or (self._is_numbered and is_state)
+
+    def _choices(self, variable: Variable, wish: Wish) -> Iterator[Name]:
+        letter, accent = wish
+        if variable.position and self._has_number(variable, wish):
+            letter = marked(letter, str(self._numbers[variable.position]))
+        name = Name(letter.stem, letter.mark, accent=accent, prefix=letter.prefix)
+        yield name
+        if variable.letter and variable.original is not None and not _is_hidden(variable.original):
+            yield Name.of(variable.original.name)
+        yield from (replace(name, sup="'" * primes) for primes in count(1))
+
+    def _is_free(self, name: Name, variable: Variable) -> bool:
+        if _look(name) in self._taken:
+            return False
+        if variable.letter is None:
+            return True  # it is the mechanism's own
+        mechanism = (variable.position or self.sheet.start).basis.mechanism
+        others = (*mechanism.coordinates, *mechanism.inputs, TIME)
+        return all(
+            _look(name) != _look(Name.of(own.name)) or own == variable.original for own in others
+        ) or (name.letter == TIME.name and variable.dimension == dim.DURATION)
+
+
+def _wish(variable: Variable) -> Wish | None:
+    """None for a parameter."""
+    if variable.letter:
+        name = Name.of(variable.letter.stem)
+        stem = Letter(name.letter, str(name.sub), variable.letter.prefix)
+        return marked(stem, variable.letter.mark), name.accent
+    if variable.original is None:
+        return None
+    name = Name.of("u" if _is_hidden(variable.original) else variable.original.name)
+    return Letter(name.letter, str(name.sub)), name.accent
+
+
+def _is_hidden(name: Symbol) -> bool:
+    return name.name.startswith("_")
+
+
+def _look(name: Name) -> tuple[object, ...]:
+    return name.letter, re.sub("[ ,]", "", str(name.sub)), name.sup, name.accent, name.prefix
+
+
+class SheetNotation(Notation):
+    """Letters that are `last` follow the numbers in a product."""
+
+    def __init__(self, letters: Letters, last: Collection[Symbol] = ()) -> None:
+        self.letters, self.last = letters, last
+        super().__init__(letters.sheet.start.basis.mechanism)
+
+    def name(self, atom: Expr) -> Name:
+        if atom in self.letters.sheet.variables:
+            return self.letters.name(atom)
+        return super().name(atom)
+
+    def _symbol_rank(self, name: Symbol) -> Rank:
+        variable = self.letters.sheet.variables.get(name)
+        if name in self.last:
+            return Rank.TIME
+        if variable is None or name in self.system.parameters:
+            return super()._symbol_rank(name)
+        return _RANKS.get(variable.dimension, Rank.FORCE) if variable.dimension else Rank.CONSTANT

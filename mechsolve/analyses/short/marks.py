@@ -1,0 +1,154 @@
+"""What a textbook calls a mechanism's own rates and forces, and the subscripts that it uses."""
+
+import cmath
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import with_rates
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.trig import QUARTER
+from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.partitioned.page import NumericPage
+from mechsolve.analyses.short.laws import Position, Sense, Turning, Variable
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.derive.derivation import Derivation
+from mechsolve.document.numbers import DEGREE
+from mechsolve.model import dimensions as dim
+from mechsolve.model.asked.base import Letter
+from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.naming import authors_letters, body_number, spot
+
+LONGEST_WORD = 8  # letters of a body's name that can be a subscript
+
+
+class Marks:
+    """Subscripts, which are left out where there is nothing to tell apart."""
+
+    def __init__(self, page: MechanismPage) -> None:
+        self.page, self.mechanism = page, page.mechanism
+
+    def of_point(self, place: Place) -> str:
+        mechanism = self.mechanism
+        if place.body != GROUND and spot(mechanism, place) not in authors_letters(mechanism):
+            body = mechanism.bodies[place.body]
+            is_centre = spot(mechanism, place) == spot(mechanism, body.com)
+            whole = not self.page.turns(body.name) or (is_centre and not body.shape.inertia)
+            if whole and not mechanism.has_loops:
+                return self._name(body.name) if len(mechanism.bodies) > 1 else ""
+        letter = self.page.letter(place)
+        return f"{letter.letter}{letter.sub}" if letter else ""
+
+    def of_body(self, body: str) -> str:
+        """For what turns."""
+        turning = [name for name in self.mechanism.bodies if self.page.turns(name)]
+        return "" if turning in ([body], []) else self._name(body)
+
+    def of_joint(self, body: str) -> str:
+        page = self.page
+        if isinstance(page, TreePage):
+            return page.derivation.names.subscript(page.mechanism.bodies[body])
+        if isinstance(page, NumericPage) and body in page.wheels:
+            return str(page.wheel_load(body).sub)
+        return self._name(body)
+
+    def _name(self, body: str) -> str:
+        own = self.mechanism.bodies[body]
+        if body.isascii() and body.isalnum() and len(body) <= 2:
+            return body
+        number, mass = body_number(self.mechanism, own), own.shape.mass.lone_symbol
+        if mass is not None and mass.name.endswith(f"_{number}"):
+            return number
+        return body if body.isascii() and body.isalnum() and len(body) <= LONGEST_WORD else number
+
+
+def marked(letter: Letter, mark: str) -> Letter:
+    """With a further subscript: v_B becomes v_Bx."""
+    if not letter.mark or not mark:
+        return letter._replace(mark=letter.mark or mark)
+    last = letter.mark.replace(",", " ").split()[-1]
+    runs_on = len(last) <= 2 and last.isupper() and last[-1].isalpha() and len(mark) == 1
+    return letter._replace(mark=f"{letter.mark}{' ' if runs_on else ','}{mark}")
+
+
+def opposite(sense: Sense | None) -> Sense | None:
+    if isinstance(sense, Turning):
+        return Turning.CW if sense is Turning.CCW else Turning.CCW
+    return None if sense is None else math.remainder(sense + math.pi, math.tau)
+
+
+def described(
+    page: MechanismPage, position: Position, name: Symbol, values: Mapping[Symbol, float]
+) -> Variable:
+    """One of the mechanism's own symbols, but for its value."""
+    mechanism, derivation = position.basis.mechanism, position.derivation
+    plain = Variable(0.0, mechanism.dimension_of(name), position=position, original=name)
+    if mechanism.coordinates.get(name) == dim.ANGLE:
+        return replace(plain, unit=DEGREE)
+    if derivation is None:
+        return plain
+    if name in derivation.force_dimensions:
+        dimension = derivation.force_dimensions[name]
+        return replace(plain, dimension=dimension, positive=_of_force(derivation, name, values))
+    for q in mechanism.owners:
+        if name in (orders := with_rates([q]))[1:]:
+            letter, positive = _of_rate(Marks(page), derivation, orders, orders.index(name), values)
+            keeps = _is_spoken_of(position.basis.whole.mechanism, orders)
+            return replace(plain, letter=None if keeps else letter, positive=positive)
+    return plain
+
+
+def _of_force(derivation: Derivation, name: Symbol, values: Mapping[Symbol, float]) -> Sense | None:
+    """As it acts on the body whose joint it comes through."""
+    for free in derivation.newton_euler.free_bodies.values():
+        for load in free.joint_loads("reaction", "friction", "drive"):
+            if load.magnitude.lone_symbol != name or (free.on_cord and load.role == "reaction"):
+                continue
+            if load.direction is None:
+                return Turning.CCW if load.sense > 0 else Turning.CW
+            return cmath.phase(load.direction.at(values))
+    return None
+
+
+def _of_rate(
+    marks: Marks,
+    derivation: Derivation,
+    orders: list[Symbol],
+    order: int,
+    values: Mapping[Symbol, float],
+) -> tuple[Letter | None, Sense | None]:
+    """θ′ is ω if it is its body's angular velocity, and x′ is v if it is a velocity's component."""
+    q, rate = orders[0], Sum.of(orders[1])
+    body, movement = derivation.mechanism.owners[q], derivation.newton_euler.movement
+    omega = movement.omega(body.name)
+    if omega in (rate, -rate):
+        sense = Turning.CCW if omega == rate else Turning.CW
+        if body.joint.kind == "polar":
+            return None, sense
+        return Letter(("omega", "alpha")[order - 1], marks.of_body(body.name)), sense
+    parts = movement.velocity(body.anchor).parts
+    is_straight = not any(angle.has(derivation.mechanism.variables) for _, angle in parts)
+    for size, angle in parts if is_straight else ():
+        if size in (rate, -rate) and (
+            len(parts) == 1 or all(a in (Sum(), QUARTER) for _, a in parts)
+        ):
+            letter = Letter("va"[order - 1], marks.of_point(body.anchor))
+            heading = evaluate(angle, values)
+            return (
+                marked(letter, "y" if angle else "x") if parts[1:] else letter,
+                heading if size == rate else opposite(heading),
+            )
+    return None, None
+
+
+def _is_spoken_of(mechanism: Mechanism, orders: list[Symbol]) -> bool:
+    """Whether the statement has the coordinate's rates with their dots."""
+    if mechanism.statement:
+        return any(f"dot{gap}" in mechanism.statement for gap in ("{", " ", "\\"))
+    whens = [own.when.quantity.subject for own in mechanism.questions if own.when]
+    subjects = [*(own.subject for own in mechanism.questions), *whens]
+    return any(isinstance(own, Sum) and own.has(orders[1:]) for own in subjects)

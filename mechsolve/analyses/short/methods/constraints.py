@@ -1,0 +1,41 @@
+"""The kinematics that every method may use: given motion, cords and gears, and closed loops."""
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.tidy import size, tidy
+from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.sheet import Worksheet, sentence
+from mechsolve.derive.derivation import Derivation
+from mechsolve.derive.newton_euler.loops import ORDERS, vector_loop
+from mechsolve.model.linkage import Linkage
+
+
+def offer(sheet: Worksheet) -> None:
+    for position in sheet.positions:
+        for name, law in position.basis.mechanism.time_functions.items():
+            left, right = sheet.at(position, Sum.of(name)), sheet.at(position, law)
+            sheet.offer(Law(left, right, cost=1 + size(right) / 10))
+        if derivation := position.derivation:
+            _couplings(sheet, position, derivation)
+            _loops(sheet, position, derivation)
+
+
+def _couplings(sheet: Worksheet, position: Position, derivation: Derivation) -> None:
+    kinds = sorted({own.kind for own in derivation.mechanism.constraints})
+    for name, value in derivation.newton_euler.relations.items():
+        left, right = sheet.at(position, Sum.of(name)), sheet.at(position, value)
+        sheet.offer(Law(left, right, quoted=sentence("coupled", kinds=tuple(kinds)), cost=0.8))
+
+
+def _loops(sheet: Worksheet, position: Position, derivation: Derivation) -> None:
+    """One point is reached by two ways, which must agree in x and in y."""
+    linkage = derivation.mechanism
+    for index, closure in linkage.closures.items() if isinstance(linkage, Linkage) else ():
+        loop = vector_loop(derivation.newton_euler.movement, index, closure)
+        point = sheet.page_at(position).point(closure.ends[1])
+        for order in ORDERS:
+            first, second = loop.sides(order)
+            reason = sentence("loop", order=order, point=point)
+            for axis, sides in (("x", (first.x, second.x)), ("y", (first.y, second.y))):
+                left, right = (sheet.at(position, tidy(side)) for side in sides)
+                quoted = sentence("along", axis=axis)
+                sheet.offer(Law(left, right, quoted=quoted, reason=reason, cost=2.5))

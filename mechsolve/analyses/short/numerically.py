@@ -1,0 +1,75 @@
+"""Where no law reaches a letter, the checked solution gives it, and the page says so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mechsolve.algebra.rates import TIME, dot
+from mechsolve.algebra.sums import Sum, exact
+from mechsolve.analyses.short.laws import Group, Law, Position
+from mechsolve.analyses.short.pen import Pen
+from mechsolve.analyses.short.sheet import Worksheet
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.metrics import LINE, width
+from mechsolve.document.pages import View
+from mechsolve.document.steps import Step
+
+MOST_EQUATIONS = 3
+
+
+@dataclass(frozen=True)
+class Numerically(View):
+    template = "short/numerically"
+
+    integrates: bool
+    equations: list[Step]  # of motion, if they are few, and have not been shown
+    values: list[Step]  # but for the answers, which follow in their boxes
+
+
+class Numerical(Group):
+    """Its laws only say that a letter has its value."""
+
+    def __init__(self, sheet: Worksheet, position: Position | None) -> None:
+        self.sheet, self.position = sheet, position
+
+    def law(self, letter: Sum, cost: float) -> Law:
+        return Law(letter, exact(self.sheet.value(letter)), group=self, cost=cost)
+
+    def takes(self, law: Law) -> bool:
+        return True
+
+    def taken(self, laws: Sequence[Law], pen: Pen) -> View:
+        letters = [law.left.expr for law in laws if law.left.expr not in pen.asked]
+        values = [pen.valued(letter) for letter in letters]
+        return Numerically(self.position is not None, self._equations(pen), values)
+
+    def _equations(self, pen: Pen) -> list[Step]:
+        page = self.position and self.sheet.page_at(self.position)
+        if not isinstance(page, TreePage) or page.mechanism.has_loops:
+            return []
+        rows = page.derivation.rows.values()
+        if len(rows) > MOST_EQUATIONS or "equations" in page.sections or not pen.is_new(page):
+            return []
+        steps = [page.line(row.equation) for row in rows]
+        return steps if sum(map(width, steps)) < 3 * LINE else []
+
+
+def by_integrating(sheet: Worksheet, asked_at: Position) -> list[Law]:
+    """The state at each later position."""
+    laws = []
+    for position in (own for own in sheet.positions if own.run):
+        group, independent = Numerical(sheet, position), position.basis.mechanism.independent
+        for name in (TIME, *(own for q in independent for own in (q, dot(q)))):
+            letter = sheet.at(position, Sum.of(name))
+            if name not in position.stated and letter.lone_symbol is not None:
+                laws.append(group.law(letter, 0.5 if position is asked_at else 4))
+    return laws
+
+
+def by_solving(sheet: Worksheet, asked_at: Position) -> list[Law]:
+    """Any letter; but rather the mechanism's own than what follows from those."""
+    group = Numerical(sheet, asked_at if asked_at.run else None)
+    return [
+        group.law(Sum.of(name), 6 if own.original is not None else 30)
+        for name, own in sheet.variables.items()
+        if not own.stated
+    ]

@@ -1,0 +1,121 @@
+"""The positions that the questions speak of, and what the statement says of each."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.rates import TIME, dot, rate
+from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.questions.basis import Basis
+from mechsolve.analyses.questions.solver import Answer, Found
+from mechsolve.analyses.short.asked import scalar
+from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
+from mechsolve.analyses.statement.asked import asked
+from mechsolve.model.asked.base import size
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.questions import Reaches, Setting
+
+
+def laid_out(
+    page: MechanismPage, answers: Sequence[Answer]
+) -> tuple[Worksheet, dict[Answer, Position]]:
+    """A new sheet, and each answer's position on it."""
+    sheet = Worksheet(page, start_of(answers[0].found.basis.whole))
+    moments: dict[Hashable, Position] = {}
+    places = {}
+    for answer in answers:
+        if answer.found.search is None:
+            places[answer] = sheet.start
+            continue
+        if (key := _moment_key(answer.found)) not in moments:
+            moments[key] = _later(sheet, answer.found)
+        places[answer] = moments[key]
+    return sheet, places
+
+
+def start_of(whole: Basis) -> Position:
+    basis = whole.of_stage(whole.at_once) if whole.at_once else whole
+    mechanism, settings = basis.mechanism, {TIME: Setting(ZERO)}
+    for name in (own for q in mechanism.independent for own in (q, dot(q))):
+        source = whole.mechanism if name in whole.mechanism.variables else mechanism
+        settings[name] = source.initial.get(name, Setting(ZERO))
+    for name, law in mechanism.time_functions.items():
+        if _is_plain(law.at_zero([TIME])):
+            settings[name] = Setting(law.at_zero([TIME]))
+    return Position(basis, basis.start, 0.0, None, *_split(settings), sentence("start"))
+
+
+def steady(mechanism: Mechanism) -> dict[Symbol, Setting]:
+    """What is prescribed, and is the same at every moment."""
+    laws = mechanism.time_functions.items()
+    return {name: Setting(law) for name, law in laws if TIME not in law.symbols and _is_plain(law)}
+
+
+def _is_plain(value: Sum) -> bool:
+    return not value.symbols or signed_letter(value) is not None
+
+
+def _split(settings: Mapping[Symbol, Setting]) -> tuple[dict, dict]:
+    written = {name: own.written for name, own in settings.items() if own.written}
+    return {name: own.value for name, own in settings.items()}, written
+
+
+def _moment_key(found: Found) -> Hashable:
+    when = found.question.when
+    if found.search is None or found.question.extreme:
+        return found.question
+    return found.basis, found.time, found.search.sought if when else None
+
+
+def _later(sheet: Worksheet, found: Found) -> Position:
+    basis, question, when = found.basis, found.question, found.question.when
+    settings, condition = steady(basis.mechanism), None
+    if when and not when.quantity.over_time:
+        formula = size(basis.formula(when.quantity))
+        name = signed_letter(formula)
+        if name is not None and not when.setting.value.has(basis.mechanism.variables):
+            turned = Setting(-when.setting.value)
+            settings[name] = turned if formula.negative else when.setting
+        else:
+            condition = when
+    slope = _slope(found)
+    if slope is not None and (name := signed_letter(slope)) is not None:
+        settings[name] = Setting(ZERO)
+    if not when and found.run and found.time == found.run.duration:
+        settings[TIME] = Setting(Sum.of(round(found.time * 10**9)) / 10**9)
+    said = asked(sheet.page, question)
+    words = sentence("moment", asked=said, is_extreme=bool(question.extreme))
+    stated, written = _split(settings)
+    position = sheet.add(
+        Position(basis, found.instant, found.time, found.run, stated, written, words)
+    )
+    if condition:
+        _offer_condition(sheet, position, condition)
+    if slope is not None:
+        reason = sentence("stationary")
+        sheet.offer(Law(sheet.at(position, slope), ZERO, reason=reason))
+    return position
+
+
+def _slope(found: Found) -> Sum | None:
+    """The rate of what is at its extreme, if that is zero there and the state gives it."""
+    mechanism, (formula, *_) = found.basis.mechanism, found.parts
+    state = {TIME, *mechanism.coordinates, *mechanism.rates, *mechanism.parameters}
+    if not (found.question.extreme and found.run and formula.symbols <= state):
+        return None
+    slope = rate(formula, mechanism.coordinates)
+    if not slope or abs(evaluate(slope, found.values)) > 1e-5 * found.peak(slope):
+        return None  # it is at an end of the motion, or at a corner
+    return slope
+
+
+def _offer_condition(sheet: Worksheet, position: Position, when: Reaches) -> None:
+    letter, value = scalar(sheet, position, when.quantity), sheet.at(position, when.setting.value)
+    if value and not value.symbols and signed_letter(letter) is not None:
+        written = None if letter.negative else when.setting.written
+        sheet.change(letter, stated=True, written=written)
+    else:
+        sheet.offer(Law(letter, value, reason=sentence("condition"), cost=0.3))

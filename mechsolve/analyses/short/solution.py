@@ -1,0 +1,152 @@
+"""Plans a problem's short solution: for each question in turn, the laws that lead to it."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib import import_module
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import UNDEFINED, term_values
+from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.questions.solver import Answer
+from mechsolve.analyses.short import numerically
+from mechsolve.analyses.short.asked import Target, target
+from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.methods import METHODS
+from mechsolve.analyses.short.plan import Block, Undetermined, plan, sizes_of
+from mechsolve.analyses.short.positions import laid_out
+from mechsolve.model.faults import Fault
+from mechsolve.model.methods import Method
+
+OTHER_METHOD = 5  # how many times dearer a law is, if it is not of the chapter's method
+NOISE = 1e-8  # of the largest letter of its kind
+
+
+class PassedOver(UserWarning):
+    """A method has failed, or has offered a false law. The solution does without it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """To one answer."""
+
+    answer: Answer
+    position: Position
+    target: Target
+    blocks: list[Block]
+
+    @property
+    def laws(self) -> list[Law]:
+        return [law for block in self.blocks for law in block.laws]
+
+    @property
+    def is_numerical(self) -> bool:
+        return any(isinstance(law.group, numerically.Numerical) for law in self.laws)
+
+
+class ShortSolution:
+    def __init__(self, page: MechanismPage, answers: Sequence[Answer]) -> None:
+        self.sheet, places = laid_out(page, answers)
+        sheet = self.sheet
+        for answer, position in places.items():
+            sheet.asked[answer] = position, target(answer.found.quantity, sheet, position, answer)
+        for name in METHODS:
+            with _passing_over(name):
+                import_module(f"{__package__}.methods.{name}").offer(sheet)
+        self.tolerance = max(own.basis.agreement[own.run is not None] for own in sheet.positions)
+        self.tolerance = max(self.tolerance, 1e-6)
+        self._clean()
+        self.laws = [law for law in sheet.laws if self._holds(law)]
+        self.found: set[Symbol] = set()
+        self.ways = [
+            Way(answer, position, own, self._blocks(answer, position, own))
+            for answer, (position, own) in sheet.asked.items()
+        ]
+        self._refuse_declined()
+
+    def _clean(self) -> None:
+        """Rounding leaves a little of a zero."""
+        variables, largest = self.sheet.variables, {}
+        for own in variables.values():
+            largest[own.dimension] = max(largest.get(own.dimension, 0.0), abs(own.value))
+        for name, own in variables.items():
+            if not own.stated and abs(own.value) < max(NOISE * largest[own.dimension], 1e-13):
+                variables[name] = replace(own, value=0.0)
+        self.sizes = sizes_of(variables)
+
+    def scale(self, law: Law) -> float:
+        """Of its terms, with each zero among its letters taken to be small."""
+        variables, names = self.sheet.variables, law.left.symbols | law.right.symbols
+        values = {name: variables[name].value or self.sizes.get(name, 1) / 100 for name in names}
+        return sum(map(abs, term_values(law.left, values) + term_values(law.right, values)))
+
+    def _holds(self, law: Law) -> bool:
+        try:
+            error, scale = abs(self.sheet.value(law.residual)), self.scale(law)
+        except UNDEFINED:
+            return False  # as v²/ρ is on a straight stretch
+        # A crude integration may keep a true law only roughly. It is then of no use.
+        if error > 1e-2 * scale:
+            said = law.quoted or law.reason
+            message = f"a false law, {said.key if said else ''}: {law.left} = {law.right}"
+            warnings.warn(message, PassedOver, stacklevel=1)
+        return error <= self.tolerance * scale
+
+    def _blocks(self, answer: Answer, position: Position, aim: Target) -> list[Block]:
+        wanted = [name for part in aim.parts for name in sorted(part.shown.symbols, key=str)]
+        blocks = self._planned(wanted, position, answer.question.method)
+        first = [
+            name
+            for block in blocks
+            for law in block.laws
+            for own in law.after
+            for name in own.symbols
+        ]
+        if first := [name for name in first if name not in self.found]:
+            trial = self._planned(first, position, answer.question.method)
+            self.found.update(name for block in trial for name in block.gives)
+            blocks = trial + self._planned(wanted, position, answer.question.method)
+        self.found.update(name for block in blocks for name in block.gives)
+        return blocks
+
+    def _planned(
+        self, wanted: Sequence[Symbol], position: Position, method: Method | None
+    ) -> list[Block]:
+        def cost(law: Law) -> float:
+            is_other = method and law.method not in (None, method)
+            return law.cost * OTHER_METHOD if is_other else law.cost
+
+        laws = self.laws
+        for resort in (numerically.by_integrating, numerically.by_solving, None):
+            variables = {
+                name: replace(own, stated=True) if name in self.found else own
+                for name, own in self.sheet.variables.items()
+            }
+            try:
+                return [own for way in plan(laws, variables, wanted, cost) for own in way]
+            except Undetermined:
+                if resort is None:
+                    raise
+                laws = laws + resort(self.sheet, position)
+                self._clean()
+        raise AssertionError("the last resort gives every letter")
+
+    def _refuse_declined(self) -> None:
+        used = {law.method for way in self.ways for law in way.laws}
+        for question in (way.answer.question for way in self.ways):
+            if question.method in self.sheet.declined and question.method not in used:
+                reason = self.sheet.declined[question.method]
+                message = f'the method "{question.method}" does not apply: {reason}'
+                path = question.method_path or question.path
+                raise Fault(message, "set another `method` for this problem", path)
+
+
+@contextmanager
+def _passing_over(method: str) -> Iterator[None]:
+    """The answers have been checked, so a method's own fault must not keep them back."""
+    try:
+        yield
+    except Exception as error:
+        warnings.warn(f"the method {method} failed: {error!r}", PassedOver, stacklevel=1)

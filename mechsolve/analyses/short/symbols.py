@@ -1,0 +1,83 @@
+"""A problem in symbols: each block is solved for formulae, where a student could solve it."""
+
+from sympy import Symbol
+
+from mechsolve.algebra.linear import solve_in_turn
+from mechsolve.algebra.signs import has_value, tidy_root
+from mechsolve.algebra.sums import Sum, symbol
+from mechsolve.algebra.tidy import simplest, size
+from mechsolve.analyses.short.asked import Part
+from mechsolve.analyses.short.pen import Pen
+from mechsolve.analyses.short.plan import Block
+from mechsolve.analyses.short.results import Boxes, Result, arrow
+from mechsolve.analyses.short.sheet import signed_letter
+from mechsolve.analyses.short.solution import ShortSolution, Way
+from mechsolve.analyses.statement import assumptions
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.words import Phrase
+
+LONGEST = 45  # a longer formula is left as its letter
+MOST_UNKNOWNS = 6
+_SQUARE = symbol("_square")
+
+
+def solved(pen: Pen, block: Block) -> dict[Symbol, Sum]:
+    """If the block is linear in its letters, or in the square of its one letter."""
+    residuals = [law.residual.subs(pen.formulae) for law in block.laws]
+    if len(residuals) > MOST_UNKNOWNS or sum(map(size, residuals)) > 4 * LONGEST:
+        return {}
+    found, _ = solve_in_turn([own.opened(block.gives) for own in residuals], block.gives)
+    if not found and len(block.gives) == 1:
+        found = _by_its_square(pen, residuals[0], block.gives[0])
+    values, formulae = pen.values, {}
+    for name, formula in found.items():
+        is_definition = block.laws[0].left.lone_symbol == name and formula == block.laws[0].right
+        if size(formula) <= 3 * LONGEST and not is_definition:
+            formula = simplest(formula, {})
+        if formula.symbols <= pen.known and size(formula) <= LONGEST and has_value(formula, values):
+            formulae[name] = formula
+    return formulae
+
+
+def _by_its_square(pen: Pen, residual: Sum, letter: Symbol) -> dict[Symbol, Sum]:
+    in_square = residual.opened([letter]).rewrite(
+        lambda atom, power: Sum.of(_SQUARE) if (atom, power) == (letter, 2) else None
+    )
+    if letter in in_square.symbols or not (found := solve_in_turn([in_square], [_SQUARE])[0]):
+        return {}
+    length = tidy_root(simplest(found[_SQUARE], {}), pen.page.system.signs)
+    agrees = has_value(length, pen.values) and pen.sheet.value(length * letter) >= 0
+    return {letter: length if agrees else -length}
+
+
+def result(pen: Pen, letter: Symbol) -> Result | None:
+    if letter not in pen.formulae:
+        return None
+    return Result(pen.step(pen.name(letter), pen.math.whole(pen.formulae[letter])))
+
+
+def box(boxes: Boxes, part: Part) -> Result:
+    """The answer's checked formula, where that is in the file's own names; or else the block's."""
+    pen, working = boxes.pen, boxes.answer.working
+    formula = part.shown.subs(pen.formulae)
+    if working and part.formula is not None:
+        checked = working.moment.formula(part.formula, working.short)
+        if checked.symbols <= pen.page.system.parameters.keys():
+            pen.step(formula, checked, scale=boxes.scale)
+            formula = checked
+    if (letter := signed_letter(part.shown)) is not None and formula != part.shown:
+        pen.formulae[letter] = -formula if part.shown.negative else formula
+    pen.alone(pen.math.whole(formula), boxes.checked(part), boxes.scale)
+    step = pen.step(boxes.name(part), pen.math.whole(formula), scale=boxes.scale)
+    # Made-up values give a slanting arrow no more than its general look.
+    return Result(step, True, arrow(part.positive) if formula else None)
+
+
+def assumed(solution: ShortSolution, way: Way) -> list[Phrase]:
+    """What its formulae take for granted, and no earlier question has said."""
+    page, working = solution.sheet.page, way.answer.working
+    if not (working and isinstance(page, TreePage)):
+        return []
+    earlier = (own.answer.working for own in solution.ways[: solution.ways.index(way)])
+    stated = [said for own in earlier if own for said in own.assumptions]
+    return assumptions.assumed(page, working.assumptions, stated)
