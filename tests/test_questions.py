@@ -97,7 +97,9 @@ x = "0.1 m"
 x_dot = "1 m/s"
 """
 SUBJECTS = dict.fromkeys(("velocity", "speed", "acceleration"), "arm.end")
-SUBJECTS |= {"tension": "coil", "drive": "theta", "value": "x_ddot"}
+SUBJECTS |= {"tension": "coil", "drive": "theta", "value": "x_ddot", "extension": "coil"}
+KINDS = [*SUBJECTS, "angular_velocity", "angular_acceleration", "reaction", "normal", "friction"]
+KINDS += ["least_mu", "kinetic_energy", "mechanical_energy"]
 
 every_route = pytest.mark.parametrize("route", ROUTES)
 
@@ -130,21 +132,21 @@ def test_the_documented_kind_of_question_is_answered_and_typeset(route, monkeypa
     code, macro = (re.search(rf"```{own}\n(.*?)```", text, re.S)[1] for own in ("python", "jinja"))
     names = {}
     exec(code, names)
-    monkeypatch.setitem(QUANTITIES, "kinetic_energy", names["KineticEnergy"])
+    monkeypatch.setitem(QUANTITIES, "areal_velocity", names["ArealVelocity"])
     words = tmp_path / "words/en/asked.j2"
     words.parent.mkdir(parents=True)
     words.write_text((ROOT / "templates/words/en/asked.j2").read_text() + macro)
 
-    outcome = outcome_of(asking(ROUTES[route], f'kinetic_energy = "rod", {LATER}'))
+    outcome = outcome_of(asking(ROUTES[route], f'areal_velocity = "rod.end", {LATER}'))
 
-    assert values(outcome) == approx([ENERGY])
+    assert values(outcome) == approx([OMEGA / 2])
     with styled(tmp_path, primes=False):
         pages = outcome.render(1)
-    assert "Kinetic energy of the rod when" in pages.body
-    assert r"5.49\ \mathrm{J}" in pages.key
+    assert "Areal velocity of" in pages.body
+    assert r"-1.66\ \mathrm{m" in pages.key
 
 
-@pytest.mark.parametrize("kind", QUANTITIES)
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_wrong_meaning_is_caught_by_the_second_opinion(kind, monkeypatch):
     problem = asking(ROLLING, f'{kind} = "{SUBJECTS.get(kind, "disk")}"')
     spoil(monkeypatch, QUANTITIES[kind], "formula", negated)
@@ -155,8 +157,8 @@ def test_a_wrong_meaning_is_caught_by_the_second_opinion(kind, monkeypatch):
 
 
 def test_every_kind_has_the_answer_that_is_worked_by_hand():
-    asked = (f'{kind} = "{SUBJECTS.get(kind, "disk")}"' for kind in QUANTITIES)
-    found = dict(zip(QUANTITIES, values(outcome_of(asking(ROLLING, *asked))), strict=True))
+    asked = (f'{kind} = "{SUBJECTS.get(kind, "disk")}"' for kind in KINDS)
+    found = dict(zip(KINDS, values(outcome_of(asking(ROLLING, *asked))), strict=True))
 
     gain, normal = (20 * sin(radians(20)) - 1) / 3, 20 * cos(radians(20))
     assert [found[kind] for kind in ("value", "friction", "normal")] == approx([gain, gain, normal])

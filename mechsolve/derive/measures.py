@@ -39,25 +39,25 @@ class ByFreeBodies:
 
     def __init__(self, derivation: Derivation) -> None:
         self.derivation, self.mechanism = derivation, derivation.mechanism
-        self._movement = derivation.newton_euler.movement
+        self.kinematics = derivation.newton_euler.movement
 
     def position(self, place: Place) -> Vec:
-        return self._movement.position(place)
+        return self.kinematics.position(place)
 
     def velocity(self, place: Place) -> Vec:
-        return self._movement.velocity(place)
+        return self.kinematics.velocity(place)
 
     def acceleration(self, place: Place) -> Vec:
-        return self._movement.acceleration(place)
+        return self.kinematics.acceleration(place)
 
     def angle(self, body: str) -> Sum:
-        return self._movement.turns[body].angle
+        return self.kinematics.turns[body].angle
 
     def omega(self, body: str) -> Sum:
-        return self._movement.turns[body].omega
+        return self.kinematics.turns[body].omega
 
     def alpha(self, body: str) -> Sum:
-        return self._movement.turns[body].alpha
+        return self.kinematics.turns[body].alpha
 
     def joint_force(self, body: str) -> Vec:
         return joint_force(self.derivation, body)
@@ -75,10 +75,13 @@ class ByFreeBodies:
         return Sum.of(self.derivation.names.drives[q])
 
     def loads(self, force: Force) -> list[Load]:
-        return force.loads(self._movement)
+        return force.loads(self.kinematics)
 
     def effort(self, force: Force) -> Sum:
         return self.loads(force)[0].magnitude
+
+    def potential(self, force: Force) -> Sum:
+        return force.potential(self.derivation.lagrange.configuration)
 
 
 class ByMultipliers(ByFreeBodies):

@@ -92,7 +92,7 @@ class Survey:
         if lie * self._sign_at_start(span) < 0:
             if isinstance(element, Damper):
                 return -lie
-            if self._is_given(element.stretch) if isinstance(element, Spring) else rims:
+            if self._is_preset(element) if isinstance(element, Spring) else rims:
                 lie = 0
         if not lie and isinstance(element, Rack) and len(rims) == 1:
             # Teeth push either way; a positive force turns the pinion counter-clockwise.
@@ -146,7 +146,7 @@ class Survey:
             return self._guided(force, path)
         if self.lie(force) >= 0:
             return force
-        if isinstance(force, Spring) and self._is_given(force.stretch):
+        if isinstance(force, Spring) and self._is_preset(force):
             first, second = (f'"{end.body}"' for end in force.between)
             raise Fault(
                 f"`along` points from {first} away from {second}, "
@@ -156,6 +156,10 @@ class Survey:
                 (*path, "stretch"),
             )
         return turned_round(force)
+
+    def _is_preset(self, spring: Spring) -> bool:
+        """Whether it is given a stretch where every coordinate is 0."""
+        return spring.pose is None and self._is_given(spring.stretch)
 
     def _is_given(self, length: Sum) -> bool:
         """Whether it is neither zero nor "static"."""
@@ -184,7 +188,7 @@ class Survey:
 
     def _is_lengthless(self, force: Connector) -> bool:
         """A linear spring of no length pulls alike from either side of its anchor."""
-        linear = isinstance(force, Spring) and not force.law
+        linear = isinstance(force, Spring) and not force.law and force.pose is None
         return linear and not self._is_given(getattr(force, "length", ZERO))
 
     def _is_upside_down(self, body: Body) -> bool:

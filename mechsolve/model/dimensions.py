@@ -44,6 +44,7 @@ SPEED = LENGTH / DURATION
 ACCELERATION = SPEED / DURATION
 FORCE = MASS * ACCELERATION
 TORQUE = ENERGY = FORCE * LENGTH
+POWER = ENERGY / DURATION
 INERTIA = MASS * LENGTH**2
 STIFFNESS = FORCE / LENGTH
 DAMPING = FORCE / SPEED
@@ -58,6 +59,7 @@ _WORDS = {
     ACCELERATION: "an acceleration",
     FORCE: "a force",
     TORQUE: "a torque",
+    POWER: "a power",
     INERTIA: "a moment of inertia",
     STIFFNESS: "a stiffness",
     DAMPING: "a damping coefficient",

@@ -132,6 +132,10 @@ class Units:
     def energy(self) -> Unit:
         return Unit("ft*lb", FOOT * POUND_FORCE) if self.customary else Unit("J", 1)
 
+    @property
+    def power(self) -> Unit:
+        return Unit("hp", 550 * FOOT * POUND_FORCE) if self.customary else Unit("W", 1)
+
 
 class Namer:
     """Hands out symbols that look like none that is taken."""

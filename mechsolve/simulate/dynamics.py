@@ -22,6 +22,7 @@ from mechsolve.numerics.coulomb import Friction, Modes, Paradox
 from mechsolve.numerics.steppers import Rates
 from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, raise_if_ours, singular
 from mechsolve.simulate.formulation import Mode, Sampling, Start
+from mechsolve.simulate.launch import first_rates
 from mechsolve.simulate.piecewise import Piecewise
 from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.switches import Switches, rate_rows
@@ -130,9 +131,17 @@ class Dynamics(Piecewise):
 
     def initial_state(self) -> Array:
         mechanism = self.derivation.mechanism
-        return np.array(
-            [evaluate(mechanism.initial_value(s), mechanism.values) for s in self.states]
-        )
+        given = [evaluate(mechanism.initial_value(s), mechanism.values) for s in self.states]
+        return np.array(given) + np.append(np.zeros(self.size), self._first_rates)
+
+    @cached_property
+    def _first_rates(self) -> Array:
+        return first_rates(self.derivation)
+
+    @property
+    def starts_unbounded(self) -> bool:
+        """Whether a force of given power acts on what is at rest."""
+        return bool(self._first_rates.any())
 
     def instant(self, time: float, state: Array, path: KeyPath = ("initial",)) -> Instant:
         """With each contact sticking or slipping as it must."""

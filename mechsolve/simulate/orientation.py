@@ -30,6 +30,7 @@ from mechsolve.model.forces import AppliedForce
 from mechsolve.model.joints import Guided, Path, Polar
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import typical_values
+from mechsolve.simulate.stated_forces import with_forces_completed
 
 if TYPE_CHECKING:
     from mechsolve.simulate.partitioned.snapshot import Snapshot
@@ -50,7 +51,7 @@ class Open(NamedTuple):
 def oriented(mechanism: Mechanism) -> Mechanism:
     """Every route takes the mechanism from here."""
     survey = Survey(mechanism)
-    mechanism = survey.oriented()
+    mechanism = with_forces_completed(survey.oriented())
     forces = [*_open_constraints(survey, mechanism), *_open_joints(survey)]
     if forces:
         found = [_senses(trial, forces) for trial in _trials(mechanism)]
@@ -62,9 +63,10 @@ def oriented(mechanism: Mechanism) -> Mechanism:
 
 def oriented_as(original: Mechanism, varied: Mechanism) -> Mechanism:
     """The same file with other values keeps its senses, so that the results can be compared."""
-    return replace(
+    alike = replace(
         varied, bodies=original.bodies, forces=original.forces, constraints=original.constraints
     )
+    return with_forces_completed(alike)
 
 
 def _open_constraints(survey: Survey, mechanism: Mechanism) -> Iterator[Open]:

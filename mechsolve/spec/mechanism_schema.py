@@ -38,6 +38,7 @@ def mechanism_keys() -> dict[str, Schema]:
     common = {"name": TEXT, "unit": TEXT, "when": {"type": "object"}}
     common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
     common |= {"component": VALUE, "about": TEXT, "since": ANY, "mean": FLAG, "time": ANY}
+    common |= {"at": either(TEXT, values)}
     question = table(dict.fromkeys(QUANTITIES, one_or_more(VALUE)) | options | common)
     sections = either(keyword([*SECTIONS, *LOOP_SECTIONS]), TEXT)
     find = one_or_more(either(sections, question))

@@ -8,6 +8,7 @@ from typing import Any
 from sympy import Symbol
 
 from mechsolve.model.asked import QUANTITIES, Quantity, Value
+from mechsolve.model.asked.in_pose import InPose
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Varies, choose
 from mechsolve.model.questions import (
@@ -37,7 +38,7 @@ from mechsolve.spec.units import read_quantity
 
 THREE_FIGURES = 0.005  # the most by which rounding to three figures changes a number
 _FRACTION = re.compile(r"[-−\d\s]*(\d/\d|[¼½¾⅓⅔])")
-_COMMON_KEYS = ("name", "unit", "when", "extreme")
+_COMMON_KEYS = ("name", "unit", "when", "extreme", "at")
 _SECTION_WORDS = {word: word for word in SECTIONS} | {"linearisation": "linearization"}
 _LOOP_WORDS = {word: word for word in LOOP_SECTIONS} | {"instant-centers": "instant-centres"}
 
@@ -95,6 +96,8 @@ def _question(
     else:
         quantity = read_quantity_of(reader, QUANTITIES[kind], subject, fields, path)
     quantity = with_options(reader, quantity, fields, path, coordinates)
+    if "at" in fields and "at" not in own_keys(raw):
+        quantity = _in_pose(reader, quantity, fields)
     if quantity.over_time and not fields.keys() & {"when", "extreme"}:
         raise Fault("this belongs to a span of time", 'say where it ends: when = { t = "2 s" }')
     extremes = {own.value: own for own in Extreme}
@@ -107,6 +110,13 @@ def _question(
         extreme=choose(fields["extreme"], extremes) if "extreme" in fields else None,
         radians=radians,
     )
+
+
+def _in_pose(reader: FileReader, quantity: Quantity, fields: dict[str, Any]) -> Quantity:
+    if fields.keys() & {"when", "extreme"}:
+        raise Fault("a question has one moment", "keep one of `when`, `extreme` and `at`")
+    since = reader.pose(fields.get("since", "start"))
+    return InPose.around(quantity, pose=reader.pose(fields["at"]), since=since)
 
 
 def read_answers(reader: FileReader, data: dict[str, Any]) -> dict[KeyPath, Keyed]:

@@ -18,6 +18,7 @@ from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.fields import GROUND, Element, Law, Place, Slot
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.poses import GivenPose
 from mechsolve.model.prose import as_prose
 from mechsolve.model.quantities import Namer, Parameter, Unit, Written, typical_values
 from mechsolve.model.questions import Setting
@@ -268,6 +269,21 @@ class FileReader:
         self.scope.declare(raw, "coordinate", self.path)
         self.last_coordinate = valid_name(raw)
         return symbol(self.last_coordinate)
+
+    def pose(self, raw: object) -> GivenPose:
+        if str(raw).strip().lower() == "start":
+            return ()
+        if not isinstance(raw, dict) or not raw:
+            raise Fault("this is no pose", 'write "start", or coordinates: { theta = "90 deg" }')
+        entries = self.scope.entries.items()
+        coordinates = [symbol(name) for name, entry in entries if entry.kind == "coordinate"]
+        found = {}
+        for key, value in raw.items():
+            q = self.variable(key, coordinates, "a coordinate")
+            dimension = self.scope.dimension(q.name)
+            meaning = "angle" if dimension == dim.ANGLE else ""
+            found[q] = self.setting(value, Slot(dimension, meaning))
+        return tuple(found.items())
 
     def body(self, raw: object) -> str:
         name = str(raw).strip()

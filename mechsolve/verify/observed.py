@@ -14,11 +14,12 @@ from sympy import Symbol
 from mechsolve.algebra.functions import Sign, Step
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import ddot, dot
-from mechsolve.algebra.sums import Sum, total
+from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.asked.interfaces import ContactForce, Mechanics
-from mechsolve.model.fields import Place
-from mechsolve.model.forces import Connector, Contact, Force, Torsion
+from mechsolve.model.constraints import Constraint
+from mechsolve.model.fields import Place, Rim
+from mechsolve.model.forces import Connector, Contact, Force, Spring, Torsion, TorsionSpring
 from mechsolve.verify.partitioned.stations import Stations
 
 Values = dict[Symbol, float]
@@ -61,7 +62,18 @@ class Observation:
         virtual = {dot(q): rates.get(q, 0.0) for q in self._poses.coordinates}
         return self._completed(self._state | virtual)
 
+    def moved_to(self, coordinates: Mapping[Symbol, Sum]) -> "Observation":
+        state = self._state | {q: evaluate(own, self._values) for q, own in coordinates.items()}
+        values = self._completed(state)
+        return Observation(self._poses, state, self._forces, lambda own: evaluate(own, values))
+
     # Motion.
+
+    def displacement(self, end: Place | Rim, along: Sum) -> float:
+        return evaluate(self._poses.displacement(end, along), self._values)
+
+    def extension(self, spring: Spring | TorsionSpring) -> float:
+        return evaluate(spring.stretched(self._poses), self._values)
 
     def position(self, place: Place) -> complex:
         return self._poses.position(place).at(self._values)
@@ -132,6 +144,28 @@ class Observation:
             return self._read(self._forces.effort(force))
         done = sum(evaluate(work.effort, self._values) * gain(work.speed) for work in works)
         return (gain(poses.rate(force.potential(poses))) - done) / stretching
+
+    def potential(self, force: Force) -> float:
+        if isinstance(force, Spring | TorsionSpring) and not force.law:
+            return self.effort(force) * self.extension(force) / 2
+        return evaluate(force.potential(self._poses), self._values)
+
+    def power(self, element: Force | Constraint, on: str | None) -> float:
+        """By its virtual work in the actual motion, with the other bodies held still."""
+        poses = self._poses
+        if isinstance(element, Force):
+            works = [(evaluate(own, self._values), speed) for own, speed in element.works(poses)]
+            if isinstance(element, Connector | Torsion) and element.potential(poses):
+                works = [(-self.effort(element), poses.rate(self._stretch(element) or ZERO))]
+            else:
+                works.append((-1, poses.rate(element.potential(poses))))
+        else:
+            forces = self.constraint_force(self.mechanism.constraints.index(element))
+            speeds = (poses.rate(own.violation(poses)) for own in element.equations)
+            works = [(-force, speed) for force, speed in zip(forces, speeds, strict=True)]
+        others = (name for name in self.mechanism.bodies if on not in (None, name))
+        values = self._values | {rate: 0.0 for name in others for rate in poses.rates_of(name)}
+        return sum(effort * evaluate(speed, values) for effort, speed in works)
 
     def _stretch(self, force: Force) -> Sum | None:
         if isinstance(force, Torsion):

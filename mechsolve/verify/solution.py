@@ -95,6 +95,8 @@ def _motion(
         if mechanism.initial or mechanism.simulation:
             raise
         return None, None
+    if dynamics.starts_unbounded:
+        return None, integrate(dynamics, mechanism.simulation) if mechanism.simulation else None
     if mechanism.simulation:
         return start, integrate(dynamics, mechanism.simulation)
     if starts_as_given(mechanism):

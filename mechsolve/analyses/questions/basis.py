@@ -1,8 +1,8 @@
 """What the question solver needs of a route's solution."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from sympy import Symbol
@@ -11,16 +11,19 @@ from mechsolve.algebra.numeric import term_values
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.asked.base import Quantity
+from mechsolve.model.asked.in_pose import InPose
 from mechsolve.model.asked.interfaces import Mechanics, Observed
 from mechsolve.model.contacts import OneSided
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.poses import GivenPose
 from mechsolve.model.questions import Question, Simulation
 from mechsolve.simulate.events import Signal, signal_of
 from mechsolve.simulate.formulation import Formulation
 from mechsolve.simulate.integrate import follow, second_run
 from mechsolve.simulate.letting_go import ContactStage
+from mechsolve.simulate.poses import coordinates_at
 from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
@@ -114,7 +117,14 @@ class Basis(ABC):
     # A quantity.
 
     def formula(self, quantity: Quantity) -> Sum | Vec:
-        return quantity.formula(self.system)
+        return self._placed(quantity).formula(self.system)
+
+    def _placed(self, quantity: Quantity) -> Quantity:
+        return quantity.placed(self.coordinates_at) if isinstance(quantity, InPose) else quantity
+
+    @cached_property
+    def coordinates_at(self) -> Callable[[GivenPose], dict[Symbol, Sum]]:
+        return cache(partial(coordinates_at, self.whole.mechanism))
 
     @abstractmethod
     def values(self, instant: Any, *formulae: Sum) -> Values:
@@ -144,7 +154,7 @@ class Basis(ABC):
         return self.second_runs[run].up_to(len(run.stages))
 
     def second_opinion(self, quantity: Quantity, seen: Observed) -> float | complex:
-        return quantity.second_opinion(seen)
+        return self._placed(quantity).second_opinion(seen)
 
     @cached_property
     def second_runs(self) -> dict[Trajectory, Trajectory]:

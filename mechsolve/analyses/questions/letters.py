@@ -18,7 +18,7 @@ from mechsolve.model.questions import Extreme
 
 class PageMarks:
     def __init__(self, page: MechanismPage) -> None:
-        self.page = page
+        self.page, self.mechanism = page, page.mechanism
 
     def of_point(self, place: Place) -> str:
         letter = self.page.letter(place)

@@ -14,7 +14,10 @@ from mechsolve.analyses.questions.solver import Answer, Found
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.measures import ByFreeBodies, ByMultipliers
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faults import Fault
+from mechsolve.model.questions import Question
 from mechsolve.simulate.dynamics import Dynamics, Instant
+from mechsolve.simulate.launch import unbounded
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
 from mechsolve.verify.friction import check_joint_friction
@@ -46,6 +49,16 @@ class TreeBasis(Basis):
 
     def values(self, instant: Instant, *formulae: Sum) -> dict[Symbol, float]:
         return self.dynamics.values_at(instant)
+
+    def refusal(self, question: Question, formulae: Sequence[Sum]) -> Fault | None:
+        when = question.when
+        if when and (when.variable != TIME or when.setting.value):
+            return None
+        is_bounded = question.extreme and not any(
+            self.derivation.newton_euler.closed(own).has(self.mechanism.accelerations)
+            for own in formulae
+        )
+        return unbounded() if self.dynamics.starts_unbounded and not is_bounded else None
 
     def size(self, formula: Sum, dimension: Dimension | None, instant: Instant) -> float:
         return super().size(self.derivation.newton_euler.closed(formula), dimension, instant)

@@ -10,6 +10,7 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model.asked import Normal
 from mechsolve.model.asked.base import Words
+from mechsolve.model.asked.in_pose import InPose
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.questions import Question, Reaches
 
@@ -43,6 +44,12 @@ def asked(page: MechanismPage, question: Question) -> Asked:
     subject = phrase(question.quantity.words(page, bool(question.extreme)))
     if (total := question.quantity.over_time) and total.since:
         subject = Phrase("asked.since", of=subject, state=condition(page, total.since))
+    if isinstance(posed := question.quantity, InPose):
+        there, before = (
+            tuple(givens.setting(page, q, setting) for q, setting in pose)
+            for pose in (posed.pose, posed.since)
+        )
+        moment = Phrase("asked.in_pose", there=there, before=before, moves=bool(posed.of.over_time))
     if question.extreme:
         subject = Phrase("asked.extreme", extreme=question.extreme, subject=subject)
     return Asked(subject, moment)

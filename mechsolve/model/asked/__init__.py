@@ -6,6 +6,7 @@ from mechsolve.model.asked.angular_acceleration import AngularAcceleration
 from mechsolve.model.asked.angular_velocity import AngularVelocity
 from mechsolve.model.asked.base import Quantity
 from mechsolve.model.asked.drive import Drive
+from mechsolve.model.asked.energy import KineticEnergy, MechanicalEnergy, PotentialEnergy
 from mechsolve.model.asked.friction import Friction
 from mechsolve.model.asked.least_mu import LeastMu
 from mechsolve.model.asked.line_of_sight import (
@@ -17,8 +18,10 @@ from mechsolve.model.asked.line_of_sight import (
     DistanceRate,
 )
 from mechsolve.model.asked.normal import Normal
+from mechsolve.model.asked.power import Power
 from mechsolve.model.asked.reaction import JointForce
 from mechsolve.model.asked.speed import Speed
+from mechsolve.model.asked.spring import Extension, Length, NaturalLength
 from mechsolve.model.asked.tension import Tension
 from mechsolve.model.asked.travel import (
     Displacement,
@@ -28,6 +31,7 @@ from mechsolve.model.asked.travel import (
 )
 from mechsolve.model.asked.value import Value
 from mechsolve.model.asked.velocity import Velocity
+from mechsolve.model.asked.work import EnergyLoss, Work
 
 QUANTITIES: dict[str, type[Quantity]] = {
     own.kind: own
@@ -55,6 +59,15 @@ QUANTITIES: dict[str, type[Quantity]] = {
         LeastMu,
         Tension,
         Drive,
+        KineticEnergy,
+        PotentialEnergy,
+        MechanicalEnergy,
+        EnergyLoss,
+        Work,
+        Power,
+        Extension,
+        Length,
+        NaturalLength,
         Value,
     )
 }

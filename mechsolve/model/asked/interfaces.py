@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
-from mechsolve.model.fields import Place
-from mechsolve.model.interfaces import Load
+from mechsolve.model.fields import Place, Rim
+from mechsolve.model.interfaces import Load, RelativeKinematics
 
 if TYPE_CHECKING:
-    from mechsolve.model.forces import Force
+    from mechsolve.model.constraints import Constraint
+    from mechsolve.model.forces import Force, Spring, TorsionSpring
     from mechsolve.model.mechanism import Mechanism
 
 
@@ -22,6 +23,10 @@ class Mechanics(Protocol):
 
     @property
     def mechanism(self) -> Mechanism: ...
+
+    @property
+    def kinematics(self) -> RelativeKinematics:
+        """In the joints' coordinates, on every route."""
 
     def position(self, place: Place) -> Vec: ...
     def velocity(self, place: Place) -> Vec: ...
@@ -46,6 +51,8 @@ class Mechanics(Protocol):
 
     def effort(self, force: Force) -> Sum:
         """The tension or the torque in it."""
+
+    def potential(self, force: Force) -> Sum: ...
 
 
 class ContactForce(NamedTuple):
@@ -75,6 +82,15 @@ class Observed(Protocol):
     def constraint_force(self, index: int) -> Sequence[float]: ...
     def drive(self, q: Symbol) -> float: ...
     def effort(self, force: Force) -> float: ...
+    def potential(self, force: Force) -> float: ...
+    def extension(self, spring: Spring | TorsionSpring) -> float: ...
+    def displacement(self, end: Place | Rim, along: Sum) -> float: ...
+
+    def power(self, element: Force | Constraint, on: str | None) -> float:
+        """That it gives to one body, or to all."""
+
+    def moved_to(self, coordinates: Mapping[Symbol, Sum]) -> Observed:
+        """In another pose, of which only the geometry is known."""
 
 
 class Wording(Protocol):
@@ -90,6 +106,8 @@ class Wording(Protocol):
 
 class Marks(Protocol):
     """A page's subscripts. One may be empty."""
+
+    mechanism: Mechanism
 
     def of_point(self, place: Place) -> str: ...
     def of_body(self, body: str) -> str: ...

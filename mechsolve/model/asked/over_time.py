@@ -13,6 +13,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter, Quantity, Words, Wrapper
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed, Wording
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.faults import Fault
 from mechsolve.model.fields import worked_out
 from mechsolve.model.quantities import Unit
 
@@ -38,6 +39,13 @@ class OverTime(Quantity):
     @abstractmethod
     def accruing(self) -> Quantity:
         """Such as the speed, for the distance travelled."""
+
+    def changing(self) -> Quantity:
+        """The quantity whose change it is, if that does not depend on the way."""
+        if self.accrual is not Accrual.CHANGE:
+            hint = "ask `when` the motion gets there, in place of `at`"
+            raise Fault("this depends on the way that is taken", hint)
+        return self.accruing()
 
     @property
     def over_time(self) -> OverTime:

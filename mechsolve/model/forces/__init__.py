@@ -1,6 +1,6 @@
 """The force elements, by their `type` in a problem file."""
 
-from mechsolve.model.forces.applied import AppliedForce, AppliedTorque
+from mechsolve.model.forces.applied import Applied, AppliedForce, AppliedTorque
 from mechsolve.model.forces.attraction import Attraction
 from mechsolve.model.forces.base import Connector, Force
 from mechsolve.model.forces.damper import Damper
@@ -24,6 +24,7 @@ FORCES: dict[str, type[Force]] = {
 
 __all__ = [
     "FORCES",
+    "Applied",
     "AppliedForce",
     "AppliedTorque",
     "Attraction",

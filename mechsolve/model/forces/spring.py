@@ -2,13 +2,16 @@
 
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.algebra.tidy import tidy
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Law, Varies, law_of, value
+from mechsolve.model.fields import Law, Varies, law_of, value, worked_out
 from mechsolve.model.forces.base import Connector, integral, one_of, preload
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
+from mechsolve.model.poses import AtPose
 
 
 class Spring(Connector):
@@ -25,27 +28,52 @@ class Spring(Connector):
         | None
     ) = None
     stretch: Annotated[Sum, preload(dim.LENGTH, "stretch", "delta")] = ZERO
+    # With a pose, the file's `stretch` or `force` holds there, and the rest is worked out.
+    pose: AtPose | None = Field(None, alias="at")
+    force: Annotated[Sum, value(dim.FORCE, "tension", "F_s")] | None = None
+    fitted: Sum | None = worked_out(None)  # the extension in that pose
 
     def model_post_init(self, context: Any) -> None:
         super().model_post_init(context)
         one_of(stiffness=self.stiffness, law=self.law)
+        if self.force is not None and (self.pose is None or self.law or self.stretch):
+            hint = 'give it a `stiffness` and no `stretch`, and say where, as in at = "start"'
+            raise Fault("`force` is a linear spring's tension in a pose", hint, ("force",))
+        if self.pose is not None:
+            if self.length is not None:
+                hint = "remove `length`, which follows from the stretch there; or remove `at`"
+                raise Fault("a spring has `length` or `at`, not both", hint, ("at",))
+            return
         if (self.length is None) == (self.along is None):
             raise Fault(
                 "a spring needs either `length` or `along`",
                 "give its natural `length` if it runs from point to point, "
-                'or a direction that it keeps, such as along = "right"',
+                'or a direction that it keeps, such as along = "right"; '
+                'or where it is unstretched, as in stretch = 0, at = "start"',
             )
         if self.stretch and self.along is None:
             hint = "the natural `length` already fixes the stretch"
             raise Fault("`stretch` goes only with `along`", hint, ("stretch",))
 
-    def potential(self, system: Configuration) -> Sum:
+    @property
+    def stated_extension(self) -> Sum:
+        """In its `pose`."""
+        if self.force is not None and self.stiffness:
+            return hold(self.force) / hold(self.stiffness)
+        return self.stretch if self.fitted is None else self.fitted
+
+    def spread(self, system: Configuration) -> Sum:
+        """Its length; or along a fixed direction, how far its ends have moved apart."""
         if self.along is None:
-            extension = self.span(system) - (self.length or ZERO)
-        else:
-            first, second = (system.displacement(end, self.along) for end in self.between)
-            extension = second - first + self.stretch
-        held = hold(tidy(extension))
+            return self.span(system)
+        first, second = (system.displacement(end, self.along) for end in self.between)
+        return second - first
+
+    def stretched(self, system: Configuration) -> Sum:
+        return self.spread(system) + self.stretch - (self.length or ZERO)
+
+    def potential(self, system: Configuration) -> Sum:
+        held = hold(tidy(self.stretched(system)))
         if self.law:
             return integral(self.law)(held)
         return HALF * hold(self.stiffness or ZERO) * held**2

@@ -2,11 +2,14 @@
 
 from typing import Annotated, Any
 
+from pydantic import Field
+
 from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.model import dimensions as dim
-from mechsolve.model.fields import Bodies, Law, Varies, law_of, value
+from mechsolve.model.fields import Bodies, Law, Varies, law_of, value, worked_out
 from mechsolve.model.forces.base import Force, distinct_bodies, integral, one_of, preload, twisting
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Work
+from mechsolve.model.poses import AtPose
 
 
 class Torsion(Force):
@@ -23,14 +26,26 @@ class TorsionSpring(Torsion):
     ) = None
     law: Annotated[Law, law_of("s", dim.ANGLE, dim.TORQUE)] | None = None
     twist: Annotated[Sum, preload(dim.ANGLE, "twist", "beta")] = ZERO
+    pose: AtPose | None = Field(None, alias="at")  # in which the file's `twist` holds
+    fitted: Sum | None = worked_out(None)  # the twist in that pose
 
     def model_post_init(self, context: Any) -> None:
         super().model_post_init(context)
         one_of(stiffness=self.stiffness, law=self.law)
 
-    def potential(self, system: Configuration) -> Sum:
+    @property
+    def stated_extension(self) -> Sum:
+        return self.twist if self.fitted is None else self.fitted
+
+    def spread(self, system: Configuration) -> Sum:
         first, second = map(system.turned, self.between)
-        wound = hold(second - first + self.twist)
+        return second - first
+
+    def stretched(self, system: Configuration) -> Sum:
+        return self.spread(system) + self.twist
+
+    def potential(self, system: Configuration) -> Sum:
+        wound = hold(self.stretched(system))
         if self.law:
             return integral(self.law)(wound)
         return HALF * hold(self.stiffness or ZERO) * wound**2

@@ -9,6 +9,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.algebra.vectors import Vec
+from mechsolve.derive.lagrange.configuration import Configuration
 from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.model.asked.base import Quantity, components, size
 from mechsolve.model.faults import Fault
@@ -136,12 +137,15 @@ class Readings:
         return self._force(("drive", q), lambda s: s.drives[q])
 
     @cached_property
-    def _movement(self) -> RelativeKinematics:
+    def kinematics(self) -> RelativeKinematics:
         return RelativeKinematics(replace(self.mechanism, lengths_keep_sign=False))
 
     def loads(self, force: Force) -> list[Load]:
         """In the joints' coordinates. A terrain and a track refuse."""
-        return force.loads(self._movement)
+        return force.loads(self.kinematics)
+
+    def potential(self, force: Force) -> Sum:
+        return force.potential(Configuration(self.kinematics.mechanism))
 
     def effort(self, force: Force) -> Sum:
         """Of a track, in its tightest span."""

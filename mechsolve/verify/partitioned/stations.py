@@ -45,6 +45,11 @@ class Stations(Configuration):
         self._datum[name] = Sum.of(at_datum)
         return Sum.of(name)
 
+    def rates_of(self, body: str) -> set[Symbol]:
+        """Those of its origin and its angle."""
+        origin = self._origins[body]
+        return set(map(dot, origin.x.symbols | origin.y.symbols | self._angles[body].symbols))
+
     def _moving(self, value: Sum) -> list[Symbol]:
         return sorted({symbol(s.name.removesuffix("_dot")) for s in value.symbols}, key=str)
 
