@@ -36,6 +36,8 @@ class Panel:
     zoom: Zoom = Zoom.SHARED
     tallest: float = 7.5  # centimetres
     starts_row: bool = False
+    widest: float = WIDEST
+    least_zoom: float = 0.0  # below which it may outgrow `widest` and `tallest`, but not the page
 
     @staticmethod
     def fixed(scene: "Scene", title: Phrase | None = None, starts_row: bool = False) -> "Panel":

@@ -12,15 +12,16 @@ from numpy.typing import NDArray
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.plane import Geometry, along, direction, unit
 from mechsolve.document.scenes.scene import Layer, Scene
-from mechsolve.document.scenes.strokes import Text
-from mechsolve.document.scenes.styles import Colour, Style
+from mechsolve.document.scenes.strokes import Label, Text
+from mechsolve.document.scenes.styles import Colour, Size, Style
 from mechsolve.figures.arrows import LENGTH, Shaft, Wish, draw_together
-from mechsolve.figures.labels import AngleLabel, ArrowLabel, CoupleLabel
+from mechsolve.figures.labels import AngleLabel, ArrowLabel, CoupleLabel, numeral
 
 __all__ = [
     "LENGTH",
     "Shaft",
     "angle_mark",
+    "arc_across",
     "around",
     "arrow_at",
     "clear_radius",
@@ -29,6 +30,7 @@ __all__ = [
     "label_side",
     "label_span",
     "radius_mark",
+    "ringed_number",
     "travel_mark",
 ]
 _GAPS = 0.3 * np.arange(9)  # between the lanes that a dimension may take
@@ -90,6 +92,38 @@ def couple_at(
     outs = [unit(turns[best, k]) for k in (3, 2, 4, 1, 5, 0, 6)]
     anchors = [(centre + size * out, out) for out in outs]
     scene.label(label(arc[1] - arc[0]), anchors, style.colour, priority=0)
+
+
+def arc_across(
+    scene: Scene, centre: complex, arms: Sequence[complex], sense: int, text: Text, style: Style
+) -> None:
+    """A short curved arrow about a pivot, across a link at the clearest of these points of it."""
+    radii, middle = np.abs(arms), cmath.phase(arms[0])
+    halves = np.minimum(0.45 * scene.cm / radii, 0.9)
+    turns = middle + sense * halves[:, None] * np.linspace(-1.6, 1.2, 7)
+    arcs = plane.paths(centre + radii[:, None] * np.exp(1j * turns))
+    costs = scene.touches(arcs, 0.15 * scene.cm) + scene.touches(arcs, 0.4 * scene.cm, Layer.ARROW)
+    best = (costs + 0.1 * np.arange(len(arms))).argmin()
+    radius, half = float(radii[best]), float(halves[best]) * sense
+    scene.add([centre], style, Layer.ARROW, radius=radius, arc=(middle - half, middle + half))
+    ends = ((middle - half, -1j * sense), (middle + half, 1j * sense))
+    anchors = [(centre + unit(at) * radius, unit(at) * out) for at, out in ends]
+    scene.label(text, anchors, style.colour, priority=0)
+
+
+def ringed_number(scene: Scene, rays: Sequence[tuple[complex, complex]], number: int) -> None:
+    """A position's number, along the clearest of the rays."""
+    radius = 0.19 / scene.zoom
+    spots = np.array([at + out * (radius + 0.15 * scene.cm) for at, out in rays])
+    points = shapely.points(spots.real, spots.imag)
+    costs = scene.touches(points, radius + 0.08 * scene.cm) + 0.05 * np.arange(len(rays))
+    costs += shapely.dwithin(points, scene.wanted_by_labels(), radius)
+    spot = complex(spots[costs.argmin()])
+    scene.circle(spot, radius, Style.BADGE, Layer.JOINT)
+    centre = spot * scene.zoom + 1e-9  # a label that is placed already is not zoomed
+    scene.labels.append(
+        Label((numeral(number),), [(spot, 0j)], Colour.BLACK, 0, centre=centre, size=Size.SMALL)
+    )
 
 
 def angle_mark(

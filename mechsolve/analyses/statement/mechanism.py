@@ -13,14 +13,13 @@ from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.analyses.statement.givens import Given, GivenValues
 from mechsolve.analyses.statement.meanings import Kind, in_mechanism, named
 from mechsolve.analyses.statement.parts import Parts
-from mechsolve.analyses.statement.quoting import as_given, quoted, quoted_names
+from mechsolve.analyses.statement.quoting import as_given, evident, quoted, quoted_names
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.figures import Figure
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose
 from mechsolve.model import dimensions as dim
-from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Setting
 
 
@@ -50,21 +49,12 @@ def view(page: TreePage, figure: Figure) -> StatementView:
     words = quoted(page, own) if own else description.view(page)
     if not page.mechanism.asks_only_questions:
         return StatementView(words, parts.view(page), figure, given_values(page, used))
-    told = quoted_names(page.mechanism) | (_evident(page.mechanism) if own else set())
+    told = quoted_names(page.mechanism) | (evident(page.mechanism) if own else set())
     gravity, name = None, page.mechanism.gravity.lone_symbol
     if name is not None and name not in told and (step := as_given(page, name)):
         gravity, told = step, told | {name}
     values = given_values(page, used, with_zeros=False, without=told)
     return ShortStatement(words, parts.view(page), figure, values, gravity)
-
-
-def _evident(mechanism: Mechanism) -> set[Symbol]:
-    """Initial values that only repeat a parameter, which the statement has told the meaning of."""
-    return {
-        name
-        for name, setting in mechanism.initial.items()
-        if setting.value.symbols and setting.value.symbols <= quoted_names(mechanism)
-    }
 
 
 def given_values(

@@ -42,6 +42,15 @@ def quoted_names(system: System) -> set[Symbol]:
     return {symbol(canonical(word)) for text in texts for _, _, word in quotations(text)}
 
 
+def evident(mechanism: Mechanism) -> set[Symbol]:
+    """Initial values that only repeat a parameter, which the statement has told the meaning of."""
+    return {
+        name
+        for name, setting in mechanism.initial.items()
+        if setting.value.symbols and setting.value.symbols <= quoted_names(mechanism)
+    }
+
+
 def _is_named(system: System, name: Symbol) -> bool:
     if name in system.parameters:
         return not system.parameters[name].made_up

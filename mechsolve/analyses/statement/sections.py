@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mechsolve.analyses.analysis import Always, Work
+from mechsolve.analyses.questions.sections import answers_of
 from mechsolve.document.pages import View
 
 if TYPE_CHECKING:
@@ -24,9 +25,12 @@ class OfTree(Always["Solution", "TreePage"]):
     name = "statement"
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        from mechsolve.analyses.statement import mechanism
+        from mechsolve.analyses.statement import instant, mechanism
         from mechsolve.figures import trees
 
+        if page.mechanism.asks_only_questions:
+            stated = instant.stated(page, answers_of(work), page.mechanism.reference)
+            return mechanism.view(page, trees.instant_figure(page.drawing, stated))
         return mechanism.view(page, trees.schematic_figure(page.drawing))
 
 
@@ -34,9 +38,12 @@ class OfLinkage(Always["LinkageSolution", "LinkagePage"]):
     name = "statement"
 
     def view(self, page: LinkagePage, work: Work[LinkageSolution]) -> View:
-        from mechsolve.analyses.statement import mechanism
+        from mechsolve.analyses.statement import instant, mechanism
         from mechsolve.figures import linkages
 
+        if page.mechanism.asks_only_questions:
+            stated = instant.stated(page, answers_of(work), work.solution.start.values)
+            return mechanism.view(page, linkages.instant_figure(page.drawing, stated))
         return mechanism.view(page, linkages.schematic_figure(page.drawing))
 
 

@@ -6,6 +6,7 @@ from mechsolve.document.figures import Figure, Panel
 from mechsolve.figures.linkages.centre_layout import CentreLayout
 from mechsolve.figures.linkages.context import LinkageContext
 from mechsolve.figures.linkages.polygon_layout import Polygon
+from mechsolve.figures.stated import Stated
 from mechsolve.model.fields import Place
 from mechsolve.model.mechanism import FigureKind
 from mechsolve.simulate.loops.formulation import LinkageTrajectory
@@ -18,6 +19,17 @@ def schematic_figure(drawing: LinkageContext) -> Figure:
         from mechsolve.figures.linkages import schematic
 
         return schematic.panels(drawing)
+
+    return drawing.figure(FigureKind.SCHEMATIC, panels)
+
+
+def instant_figure(drawing: LinkageContext, stated: Stated) -> Figure:
+    """The schematic at the stated instant, small enough to stand beside the statement."""
+
+    def panels() -> list[Panel]:
+        from mechsolve.figures.linkages import instant
+
+        return instant.panels(drawing, stated)
 
     return drawing.figure(FigureKind.SCHEMATIC, panels)
 

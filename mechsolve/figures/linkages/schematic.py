@@ -1,6 +1,7 @@
 """The figure of the whole linkage, and the diagram of its vector loops."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from sympy import Symbol
@@ -34,16 +35,20 @@ LEAST_ARC = 0.1  # rad; a smaller angle is named without one
 
 
 def panels(drawing: LinkageContext) -> list[Panel]:
-    return [Panel.alone(partial(_draw, drawing))]
+    return [Panel.alone(partial(draw, drawing))]
 
 
-def _draw(drawing: LinkageContext, zoom: float) -> Scene:
+def draw(
+    drawing: LinkageContext, zoom: float, extras: Callable[[Scene], None] | None = None
+) -> Scene:
     scene, bodies = drawing.scene(zoom), list(drawing.placement.placed.values())
     Parts(drawing).draw(scene)
     draw_torsion(scene, drawing)
     for placed in bodies:
         _angles(scene, drawing, placed)
     draw_applied(scene, drawing)
+    if extras:
+        extras(scene)
     for closure in drawing.mechanism.closures.values():
         if isinstance(closure, LinkConstraint):
             start, end = map(drawing.placement.at, closure.ends)

@@ -6,6 +6,7 @@ from mechsolve.derive.newton_euler.free_bodies import FreeBody
 from mechsolve.document.figures import Figure, Panel
 from mechsolve.document.mathematics import Name
 from mechsolve.document.words import Phrase
+from mechsolve.figures.stated import Stated
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.figures.trees.sizes import Values
 from mechsolve.model.fields import Place
@@ -21,6 +22,17 @@ def schematic_figure(drawing: FigureContext) -> Figure:
         from mechsolve.figures.trees import schematic
 
         return schematic.panels(drawing)
+
+    return drawing.figure(FigureKind.SCHEMATIC, panels)
+
+
+def instant_figure(drawing: FigureContext, stated: Stated) -> Figure:
+    """The schematic at the stated instant, small enough to stand beside the statement."""
+
+    def panels() -> list[Panel]:
+        from mechsolve.figures.trees import instant
+
+        return instant.panels(drawing, stated)
 
     return drawing.figure(FigureKind.SCHEMATIC, panels)
 

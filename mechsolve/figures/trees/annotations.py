@@ -65,7 +65,8 @@ def draw_angle(scene: Scene, drawing: FigureContext, placed: Placed, q: Symbol) 
         scene.guide(centre, centre + unit(now) * (radius + 0.15) * cm, style=Style.THIN)
     scene.guide(centre, centre + unit(now - turn) * (radius + 0.35) * cm)
     short = ROD / radius if shape.kind == "rod" else 0.0
-    label = drawing.labels.angle(Sum.of(q), sense)
+    sign = -1 if placement.values[q] < 0 else 1  # the arrow shows the sense of its label
+    label = drawing.labels.angle(Sum.of(q) * sign, sense * sign)
     marks.angle_mark(scene, centre, now - turn, turn, radius, label, Style.COORDINATE, short)
 
 
@@ -102,6 +103,8 @@ def _crowding(scene: Scene, centre: complex, radius: float, start: float, turn: 
 
 def draw_coordinates(scene: Scene, drawing: FigureContext, placed: Placed, angles: bool) -> None:
     for q, dimension in placed.body.joint.freedoms():
+        if q in drawing.unmarked:
+            continue
         if dimension == dim.ANGLE and angles:
             draw_angle(scene, drawing, placed, q)
         elif (dimension == dim.LENGTH or isinstance(placed.body.joint, Path)) and not angles:

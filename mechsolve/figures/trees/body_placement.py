@@ -19,7 +19,7 @@ from mechsolve.figures.trees.slider_placement import level_pairs, line_up, place
 from mechsolve.model.fields import GROUND
 from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
-from mechsolve.model.shapes import Round
+from mechsolve.model.shapes import Pendulum, Round
 
 
 class BodyPlacement(PartialPlacement):
@@ -90,7 +90,9 @@ class BodyPlacement(PartialPlacement):
         ):
             return point
         lean = placed.turn if isinstance(body.joint, Polar) else placed.com - placed.anchor
-        out = parent.tilt * 1j * (-1 if along(lean, parent.tilt * 1j) < -1e-9 else 1)
+        rise = along(lean, parent.tilt * 1j)
+        will_swing_down = isinstance(body.shape, Pendulum) and rise < 1e-9
+        out = parent.tilt * 1j * (-1 if rise < -1e-9 or will_swing_down else 1)
         hangs = along(out, parent.down) > 0.9 and parent.guide == Guide.FLOOR
         if hangs:
             parent.guide = Guide.RAIL

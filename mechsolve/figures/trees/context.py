@@ -6,6 +6,8 @@ from enum import StrEnum, auto
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from sympy import Symbol
+
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
@@ -39,6 +41,9 @@ class Guide(StrEnum):
 
 
 class FigureContext:
+    is_at_instant = False  # and not in a general position
+    unmarked: frozenset[Symbol] = frozenset()  # coordinates that the schematic leaves to others
+
     def __init__(self, derivation: Derivation, page: MechanismPage) -> None:
         self.derivation, self.mechanism, self.page = derivation, derivation.mechanism, page
 
@@ -74,6 +79,9 @@ class FigureContext:
 
     def posed(self, pose: Values) -> Self:
         return self._changed(pose=self.pose | pose)
+
+    def at_instant(self, pose: Values) -> Self:
+        return self._changed(pose=self.pose | pose, is_at_instant=True)
 
     def of_body(self, name: str) -> Self:
         """For a figure of one body alone."""

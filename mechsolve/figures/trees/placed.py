@@ -41,6 +41,7 @@ class Placed:
     posts: list[tuple[complex, complex]] = field(default_factory=list)  # that hold springs
     handles: dict[int, complex] = field(default_factory=dict)  # by the id of an applied force
     track: float = 0.0  # the radius of a dome on a block; or, negative, of a bowl in it
+    travel: complex = 0  # to a later position that is drawn, which its floor must reach
     cm: float = 1.0  # a centimetre of paper: a bob and a rod's thickness ignore the zoom
     _outlines: dict[object, Geometry] = field(default_factory=dict, init=False)
 

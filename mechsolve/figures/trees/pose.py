@@ -7,6 +7,7 @@ from itertools import combinations
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.sums import symbol
 from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.figures.trees.proportions import well_proportioned
 from mechsolve.figures.trees.sizes import (
@@ -129,10 +130,16 @@ def slanting_anchors(mechanism: Mechanism, body: Body, values: Values) -> list[c
     return [offset for offset in offsets if abs((offset / axis).imag) > 1e-6 * abs(offset) + 1e-12]
 
 
+def wire_reach(q: Symbol) -> Symbol:
+    """In a pose, how far a wire is drawn, if that is not to depend on where its bead is."""
+    return symbol(f"_reach_{q.name}")
+
+
 def curve_points(joint: Path, values: Values) -> list[complex]:
     """The wire on both sides of the bead, in the parent's frame and in metres."""
     q = joint.coordinate
-    low, high = (-math.pi, math.pi) if joint.by_angle else (-1.3 * values[q], 1.45 * values[q])
+    far = values.get(wire_reach(q), values[q])
+    low, high = (-math.pi, math.pi) if joint.by_angle else (-1.3 * far, 1.45 * far)
     points = []
     for k in range(61):
         try:

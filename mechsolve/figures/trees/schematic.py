@@ -1,5 +1,6 @@
 """The figure of the whole system."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -36,13 +37,13 @@ from mechsolve.model.shapes import Hoop, Link, Particle, Pendulum, Round
 def panels(drawing: FigureContext) -> list[Panel]:
     if disks := shaft_line(drawing.placement):
 
-        def draw(zoom: float) -> Scene:
+        def from_the_side(zoom: float) -> Scene:
             draw_shafts(scene := drawing.scene(zoom), drawing, disks)
             annotate_shafts(scene, drawing, disks)
             return scene
 
-        return [Panel.alone(draw, Phrase("figures.seen_from_the_right"))]
-    return [Panel.alone(partial(_draw, drawing))]
+        return [Panel.alone(from_the_side, Phrase("figures.seen_from_the_right"))]
+    return [Panel.alone(partial(draw, drawing))]
 
 
 def back_to_front(drawing: FigureContext) -> list[Placed]:
@@ -57,7 +58,10 @@ def back_to_front(drawing: FigureContext) -> list[Placed]:
     return sorted(drawing.placement.placed.values(), key=depth)
 
 
-def _draw(drawing: FigureContext, zoom: float) -> Scene:
+def draw(
+    drawing: FigureContext, zoom: float, extras: Callable[[Scene], None] | None = None
+) -> Scene:
+    """The `extras` are drawn before the coordinates and dimensions, which then keep clear."""
     scene, derivation = drawing.scene(zoom), drawing.derivation
     bodies = back_to_front(drawing)
     for placed in bodies:
@@ -67,8 +71,12 @@ def _draw(drawing: FigureContext, zoom: float) -> Scene:
     draw_pivots(scene, drawing)
     draw_torsion(scene, drawing)
     draw_applied(scene, drawing)
+    if extras:
+        extras(scene)
     balances = (b for free in derivation.newton_euler.free_bodies.values() for b in free.balances)
     used = frozenset().union(*(b.equation.lhs.symbols | b.equation.rhs.symbols for b in balances))
+    if drawing.is_at_instant:
+        used |= {name for name, own in drawing.mechanism.parameters.items() if not own.made_up}
     for placed in bodies:
         annotations.draw_coordinates(scene, drawing, placed, angles=True)
         annotations.draw_slopes(scene, drawing, placed)
@@ -215,6 +223,8 @@ def draw_axes(scene: Scene, drawing: FigureContext) -> None:
 
     This comes last, since it settles the scene to see where the labels are.
     """
+    if drawing.is_at_instant:
+        return
     scene.settle()
     low, high = scene.bounds()
     size = complex(2.2 if drawing.mechanism.gravity else 1.3, 1.3)

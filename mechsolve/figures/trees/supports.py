@@ -155,6 +155,8 @@ def floor_of(placed: Placed) -> Floor:
     slanted = not (plane.parallel(floor.axis, 1) or plane.parallel(floor.axis, 1j))
     margin = 2.1 if slanted else 0.9
     floor.cover(-reach(placed.hull, -floor.axis) - margin, reach(placed.hull, floor.axis) + margin)
+    onward = along(placed.travel, floor.axis)
+    floor.cover(floor.start + onward, floor.end + onward)
     return floor
 
 
@@ -308,6 +310,8 @@ def _flight(scene: Scene, drawing: FigureContext, placed: Placed, joint: Free) -
     """The path of a body that is thrown to the right from the y axis."""
     mechanism, (x, y, *_) = drawing.mechanism, joint.coordinates
     start = defaultdict(float, mechanism.reference)
+    if x in drawing.unmarked:
+        return
     if drawing.placement.connectors or not mechanism.gravity or start[x] or start[dot(x)] <= 0:
         return
     there, rises = placed.anchor - placed.base, start[dot(y)] > 0

@@ -86,10 +86,13 @@ def _alone(panel: Panel, words: Callable[[Phrase], str]) -> Scene:
     for attempt in range(10):
         scene = panel.draw(zoom).worded(words).finished()
         low, high = scene.bounds()
-        excess = max((high - low).real / WIDEST, (high - low).imag / panel.tallest)
+        wide, tall = (high - low).real, (high - low).imag / panel.tallest
+        is_least = zoom <= panel.least_zoom
+        excess = wide / WIDEST if is_least else max(wide / panel.widest, tall)
         if excess <= 1 or zoom <= LAST_ZOOM / 2 or panel.zoom == Zoom.NONE:
             break
-        zoom = max(zoom * (0.97 - 0.03 * attempt) / excess, LAST_ZOOM / 2)
+        least = 0.0 if is_least else panel.least_zoom
+        zoom = max(zoom * (0.97 - 0.03 * attempt) / excess, LAST_ZOOM / 2, least)
     return scene
 
 

@@ -56,8 +56,9 @@ def beside_figure(text: str, values: Any, figure: Drawn) -> str:
     if not is_beside:
         below = rf"\begin{{fig}}{figure}\end{{fig}}" if figure else ""
         return "\n\n".join([text, below, _plain_table(rows, TEXT_WIDTH)])
-    room = TEXT_WIDTH - column - 12
-    if rows and _width(rows) <= room and len(rows) <= MOST_UNDER_TEXT:
+    room = TEXT_WIDTH - column - 16
+    halves = _halves(rows, room)
+    if rows and _width(halves[0]) <= room and len(halves[0]) <= MOST_UNDER_TEXT:
         text, rows = f"{text}\n\n{_plain_table(rows, room)}", []
     return (
         f"\\besidefigure{{{column:.0f}pt}}{{{text}}}{{{figure}}}\n{_plain_table(rows, TEXT_WIDTH)}"
@@ -68,11 +69,14 @@ def _plain_table(rows: Sequence[Any], room: float) -> str:
     """Without a caption, and in halves if those fit."""
     if not rows:
         return ""
+    body = "\\qquad\n".join(_tabular(part, None, "t") for part in _halves(rows, room))
+    return f"\\begin{{fig}}{_STYLE}\\renewcommand\\arraystretch{{1.05}}\n{body}\n\\end{{fig}}"
+
+
+def _halves(rows: Sequence[Any], room: float) -> list[Sequence[Any]]:
     half = (len(rows) + 1) // 2
     halves = [rows[:half], rows[half:]]
-    fits = len(rows) > 3 and sum(map(_width, halves)) + 20 < room
-    body = "\\qquad\n".join(_tabular(part, None, "t") for part in (halves if fits else [rows]))
-    return f"\\begin{{fig}}{_STYLE}\\renewcommand\\arraystretch{{1.05}}\n{body}\n\\end{{fig}}"
+    return halves if len(rows) > 3 and sum(map(_width, halves)) + 20 < room else [rows]
 
 
 def compact_givens(values: Any, title: str) -> str:

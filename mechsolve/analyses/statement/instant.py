@@ -1,0 +1,110 @@
+"""The instant that a problem states, and the later positions that it asks about."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from sympy import Symbol
+
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
+from mechsolve.algebra.rates import TIME, dot, with_rates
+from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.statement.quoting import evident, quoted_names
+from mechsolve.document import numbers
+from mechsolve.figures.stated import GivenRate, Later, Stated
+from mechsolve.model import dimensions as dim
+from mechsolve.model.mechanism import Mechanism, symbols_used
+from mechsolve.model.questions import Setting
+
+if TYPE_CHECKING:
+    from mechsolve.analyses.questions.solver import Answer
+
+Values = dict[Symbol, float]
+
+
+def stated(
+    page: MechanismPage, answers: Sequence["Answer"], start: Mapping[Symbol, float]
+) -> Stated:
+    """`start` has the coordinates at t = 0."""
+    mechanism = page.mechanism
+    first, later = _drawable(mechanism, start), _later(mechanism, answers)
+    rates = {q: own for q in mechanism.owners if (own := _rate(page, q))}
+    if not mechanism.independent and all(q.when or q.extreme for q in mechanism.questions):
+        # A motion that is given outright has no start worth drawing.
+        first = later[0].values if len(later) == 1 else {}
+        steady = {q: own for q, own in rates.items() if not _law(mechanism, q).has([TIME])}
+        return Stated(first, steady, (), _named(mechanism))
+    return Stated(first, rates, later if first else (), _named(mechanism))
+
+
+def _drawable(mechanism: Mechanism, values: Mapping[Symbol, float]) -> Values:
+    """Without what the author has posed, what is only a symbol, and turns beyond a whole one."""
+    if mechanism.figure.pose and mechanism.has_loops:
+        return {}
+    unvalued = mechanism.parameters.keys() - mechanism.values.keys()
+    own = {q: float(values[q]) for q in mechanism.coordinates if q in values}
+    if mechanism.has_loops:
+        return own if mechanism.has_numbers else {}
+    return {
+        q: value
+        for q, value in own.items()
+        if q not in mechanism.figure.pose and not mechanism.initial_value(q).has(unvalued)
+        if math.isfinite(value) and (mechanism.coordinates[q] != dim.ANGLE or abs(value) < math.tau)
+    }
+
+
+def _later(mechanism: Mechanism, answers: Sequence["Answer"]) -> list[Later]:
+    """Only those that a coordinate states, since any other would give its place away."""
+    if not mechanism.has_numbers:
+        return []
+    times = sorted({round(own.found.time, 9) for own in answers if own.found.time > 0})
+    later: dict[int, Later] = {}
+    for found in (own.found for own in answers):
+        when, values = found.question.when, _drawable(mechanism, found.values)
+        if when and found.time > 0 and when.variable is not None and when.variable in values:
+            number = 2 + times.index(round(found.time, 9))
+            later[number] = Later(number, when.variable, values)
+    return [later[number] for number in sorted(later)]
+
+
+def _law(mechanism: Mechanism, q: Symbol) -> Sum:
+    return mechanism.time_functions.get(dot(q), Sum())
+
+
+def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
+    mechanism = page.mechanism
+    try:
+        given = mechanism.initial.get(dot(q)) or Setting(_law(mechanism, q).at_zero([TIME]))
+        formula = mechanism.expanded(given.value, made_up_only=True)
+        if not formula or not formula.symbols <= mechanism.parameters.keys():
+            return None
+        value = evaluate(formula, mechanism.typical)
+    except UNDEFINED:
+        return None
+    # Of a law of time, only a rate that has its own letter is given: the rest may be asked for.
+    if (
+        dot(q) not in mechanism.initial
+        and formula.lone_symbol is None
+        and (-formula).lone_symbol is None
+    ):
+        return None
+    size = formula if value > 0 else -formula
+    if given.written:
+        typed = replace(given.written, number=given.written.number.lstrip("-−"))
+        label = page.alone(numbers.as_written(typed, abs(value)), abs(value), page.given)
+    elif size.symbols:
+        label = page.mention(size)
+    else:
+        label = page.measured(abs(value), mechanism.dimension_of(dot(q)), trim=True)
+    return GivenRate(formula, value, label) if value else None
+
+
+def _named(mechanism: Mechanism) -> frozenset[Symbol]:
+    names = {*quoted_names(mechanism), *mechanism.motion, *symbols_used(mechanism.forces)}
+    names |= mechanism.initial.keys() - evident(mechanism)
+    for question in mechanism.questions:
+        subjects = [question.subject, question.when.quantity.subject if question.when else None]
+        names.update(name for own in subjects if isinstance(own, Sum) for name in own.symbols)
+    return frozenset(q for q in mechanism.coordinates if names.intersection(with_rates([q])))
