@@ -39,12 +39,12 @@ def with_joint(mechanism: Mechanism, name: str, **changes: Any) -> Mechanism:
 
 
 def is_asked(mechanism: Mechanism, quantity: str, subject: str | None) -> bool:
-    return any((q.kind, q.subject) == (quantity, subject) for q in mechanism.questions)
+    return any((q.kind, q.subject) == (quantity, subject) for q in mechanism.posed)
 
 
 def is_awaited(mechanism: Mechanism, quantity: str, subject: str | None) -> bool:
     """Whether a question waits for this force to fall to zero."""
-    awaited = (q.when.quantity for q in mechanism.questions if q.when and q.when.falling)
+    awaited = (q.when.quantity for q in mechanism.posed if q.when and q.when.falling)
     return any((own.kind, own.subject) == (quantity, subject) for own in awaited)
 
 

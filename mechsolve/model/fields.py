@@ -125,7 +125,7 @@ def choose(raw: object, choices: dict[str, Any]) -> Any:
     return choices[word]
 
 
-def _direction(reader: Reader, raw: object) -> Sum:
+def read_direction(reader: Reader, raw: object) -> Sum:
     word = str(raw).strip().lower()
     if word in DIRECTIONS:
         return DIRECTIONS[word]
@@ -155,7 +155,9 @@ Offset = Annotated[Sum, value(dim.LENGTH, "offset", "d")]
 Pair = Annotated[tuple[Offset, Offset], TWO]
 Radius = Annotated[Sum, value(dim.LENGTH, "radius", "R", positive=True)]
 HubRadius = Annotated[Sum, value(dim.LENGTH, "hub radius", "r", positive=True)]
-Direction = Annotated[Sum, Choices(read(_direction).func, words=tuple(DIRECTIONS), or_value=True)]
+Direction = Annotated[
+    Sum, Choices(read(read_direction).func, words=tuple(DIRECTIONS), or_value=True)
+]
 Sense = Annotated[int, keyword({"ccw": 1, "cw": -1})]
 Coordinate = Annotated[Symbol, read(lambda reader, raw: reader.coordinate(raw))]
 Point = Annotated[Place, read(lambda reader, raw: reader.place(raw))]

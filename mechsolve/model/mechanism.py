@@ -25,6 +25,7 @@ from mechsolve.model.questions import Keyed, Linearization, Part, Question, Sett
 from mechsolve.model.shapes import Shape
 from mechsolve.model.system import System
 from mechsolve.model.trials import trial_values
+from mechsolve.model.unknowns import Requirement, Unknown
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,8 @@ class Mechanism(System):
     # Write r for |r| where a length keeps its sign. Cleared if the motion proves otherwise.
     lengths_keep_sign: bool = True
     start_time: float = 0.0  # at which `initial` holds; later, for a later stage of the motion
+    unknowns: Mapping[Symbol, Unknown] = field(default_factory=dict)  # among the parameters
+    conditions: tuple[Requirement, ...] = ()
 
     @property
     def questions(self) -> list[Question]:
@@ -86,6 +89,11 @@ class Mechanism(System):
     def asks_only_questions(self) -> bool:
         """Such a file gets a short solution."""
         return bool(self.find) and len(self.questions) == len(self.find or ())
+
+    @property
+    def posed(self) -> list[Question]:
+        """The questions, and those that the conditions are made of."""
+        return [*self.questions, *(q for own in self.conditions for q in own.questions)]
 
     def shape(self, body: str) -> Shape:
         return self.ground if body == GROUND else self.bodies[body].shape

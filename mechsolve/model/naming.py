@@ -170,7 +170,7 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
         letters[spot(mechanism, body.com)] = namer.fresh(
             *(["G"] if len(centres) == 1 else []), numbered
         )
-    for question in mechanism.questions:
+    for question in mechanism.posed:
         when = question.when.quantity.places if question.when else ()
         for place in (*question.quantity.places, *when):
             give([place])

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from itertools import chain, count
 
+import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
@@ -62,6 +63,16 @@ class Parameter:
 
 def known_values(parameters: Mapping[Symbol, Parameter]) -> dict[Symbol, float]:
     return {name: p.value for name, p in parameters.items() if p.value is not None}
+
+
+def usual_size(parameters: Iterable[Parameter], dimension: Dimension | None) -> float:
+    """From the mass, the length and the time that best fit the parameters."""
+    known = [(p.dimension, p.value) for p in parameters if p.dimension and p.value]
+    if not known or dimension is None:
+        return 1.0
+    powers = np.array([astuple(own) for own, _ in known], dtype=float)
+    logarithms = np.linalg.lstsq(powers, np.log([abs(value) for _, value in known]), rcond=None)[0]
+    return math.exp(np.array(astuple(dimension), dtype=float) @ logarithms)
 
 
 _TYPICAL = {

@@ -51,6 +51,9 @@ class Setting:
     written: Written | None = None
 
 
+Replaced = tuple[tuple[Symbol, Setting], ...]  # parameters, and what stands in for each
+
+
 @dataclass(frozen=True)
 class Simulation:
     duration: float
@@ -109,6 +112,7 @@ class Question:
     when: Reaches | None = None
     extreme: Extreme | None = None
     radians: float = 1.0  # in one of its value: 2π if it counts cycles, as omega/(2*pi) does
+    replaced: Replaced = ()
     part: Part | None = None
     method: Method | None = None  # its part's, its file's or its chapter's
     method_path: KeyPath = ()  # of that key; empty where the method is the chapter's

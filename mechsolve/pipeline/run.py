@@ -18,6 +18,7 @@ from mechsolve.model.problem import Problem
 from mechsolve.pipeline.jobs import label_number
 from mechsolve.pipeline.kinds import read_problem
 from mechsolve.pipeline.outcome import Outcome, Pages, Status
+from mechsolve.pipeline.unknowns import with_unknowns_found
 from mechsolve.pipeline.variations import variations
 from mechsolve.render.document import Rendered
 from mechsolve.spec.diagnostics import Diagnostic
@@ -47,6 +48,7 @@ class Solved(NamedTuple):
 
 def run(source: Source, pages: Pages = Pages.ALL, earlier: Work[Any] | None = None) -> Outcome:
     """`earlier` is of the same file with other values of its parameters."""
+    source = with_unknowns_found(source, earlier)
     problem, diagnostics = read_problem(source)
     route = route_of(problem.route)
     _refuse_unanswerable(source, problem)
@@ -113,7 +115,7 @@ def _marks(source: Source, work: Work[Any], results: list[Result]) -> list[Mark]
     system: Any = work.problem.system  # each kind has `answers`
 
     def again(other: Source) -> dict[str, Value] | None:
-        solved = solve(read_problem(other, system)[0], work)
+        solved = solve(read_problem(with_unknowns_found(other, work), system)[0], work)
         return keyed(solved.results) if solved.work else None
 
     compare = route_of(work.problem.route).compare(work.solution)

@@ -3,15 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import cache, partial
-
-import numpy as np
 
 from mechsolve.algebra.sums import symbol
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
-from mechsolve.model.quantities import Unit
+from mechsolve.model.quantities import Unit, usual_size
 from mechsolve.model.system import System
 from mechsolve.spec.diagnostics import BadInput
 from mechsolve.spec.expressions import canonical
@@ -47,7 +45,7 @@ def _variations(source: Source, system: System, solve: Solver) -> list[Variation
         number = float(quantity.number) if quantity else own.value or 0
         if not number:
             # A term that a zero hides is often a square, so the step is larger.
-            number = FROM_ZERO * _usual_size(system, own.dimension) / unit.in_si
+            number = FROM_ZERO * usual_size(system.parameters.values(), own.dimension) / unit.in_si
         text = unit.text if quantity and None not in quantity.readings else ""
         return f"{number * (1 + share):.6g} {text}".strip()
 
@@ -84,16 +82,6 @@ def _variations(source: Source, system: System, solve: Solver) -> list[Variation
             parts += [scaled] if scaled else []
         found += parts
     return found
-
-
-def _usual_size(system: System, dimension: Dimension | None) -> float:
-    """From the mass, the length and the time that best fit the other parameters."""
-    known = [(p.dimension, p.value) for p in system.parameters.values() if p.dimension and p.value]
-    if not known or dimension is None:
-        return 1.0
-    powers = np.array([astuple(own) for own, _ in known], dtype=float)
-    logarithms = np.linalg.lstsq(powers, np.log([abs(value) for _, value in known]), rcond=None)[0]
-    return math.exp(np.array(astuple(dimension), dtype=float) @ logarithms)
 
 
 def _share(index: int) -> float:

@@ -177,7 +177,7 @@ def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
         yield Engine(held(loaded)).start
     engine = Engine(loaded)
     yield engine.start
-    waits = any(question.when for question in mechanism.questions)
+    waits = any(question.when for question in mechanism.posed)
     if mechanism.simulation:
         spans: Sequence[float] = [mechanism.simulation.duration * part for part in (0.01, 0.1, 1)]
     else:

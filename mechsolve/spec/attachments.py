@@ -117,7 +117,7 @@ def _acted_on(force: Force) -> tuple[str, set[str]]:
 def _is_asked(mechanism: Mechanism, force: Force) -> bool:
     """Whether the file wants this force itself, or those that hold and move its supports."""
     find = mechanism.find or ()
-    questions = mechanism.questions
+    questions = mechanism.posed
     return (
         "reactions" in find
         or any(path[0] in ("drives", "reactions") for path in mechanism.answers)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from mechsolve.algebra.sums import Sum, symbol
@@ -11,11 +11,13 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Varies
 from mechsolve.model.quantities import Namer, Unit, Units
+from mechsolve.model.unknowns import Finding
 from mechsolve.spec.diagnostics import BadInput
 from mechsolve.spec.expressions import canonical
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.scope import AlreadyReported, Scope
 from mechsolve.spec.source import Source
+from mechsolve.spec.unknowns import declare_unknowns
 
 MAX_NAMES = 2000
 COMMON_KEYS = ["format", "kind", "title", "statement", "symbols", "parameters", "notes", "variants"]
@@ -42,7 +44,11 @@ def stop_if_unreadable(reader: FileReader, source: Source, complete: bool = Fals
 
 
 def declare_names(
-    reader: FileReader, data: dict[str, Any], top_keys: list[str], coordinates: Iterable[str]
+    reader: FileReader,
+    data: dict[str, Any],
+    top_keys: list[str],
+    coordinates: Iterable[str],
+    findings: Mapping[str, Finding] | None = None,
 ) -> None:
     scope = reader.scope
     symbols = data.get("symbols", [])
@@ -60,6 +66,7 @@ def declare_names(
                     hint = f"move the line above [{table}] and every other table"
                     raise Fault(f"`{name}` is a top-level key, but it stands in [{table}]", hint)
                 scope.define(scope.declare(name, kind, (table, name)), raw)
+    declare_unknowns(reader, data, findings or {})
     for name, entry in scope.entries.items():
         with reader.at(*entry.path):
             scope.check_definition(name)

@@ -19,6 +19,7 @@ from mechsolve.spec.common import (
     stop_if_unreadable,
     unused_names,
 )
+from mechsolve.spec.conditions import read_conditions
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.forgotten import forgotten_values
 from mechsolve.spec.meaning.passes import read_as_meant
@@ -26,10 +27,12 @@ from mechsolve.spec.parts import read_parts
 from mechsolve.spec.questions import read_answers, read_find
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
+from mechsolve.spec.unknowns import unknowns_of
 
 _VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
 _TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints"]
 _TABLES += ["motion", "initial", "simulation", "linearize", "answers", "figure"]
+_TABLES += ["unknowns", "conditions"]
 
 
 def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
@@ -40,7 +43,9 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
 def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnostic]]:
     data = reader.table(source.data, (), _VALUES + _TABLES)
     title, statement = read_prose(reader, data)
-    declare_names(reader, data, _VALUES + _TABLES, body_tables.coordinate_names(data))
+    declare_names(
+        reader, data, _VALUES + _TABLES, body_tables.coordinate_names(data), source.findings
+    )
     body_tables.declare_points(reader, data)
     gravity = ZERO
     with reader.at("gravity"):
@@ -83,6 +88,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
             static=tuple(reader.static),
             units=authors_units(reader),
             namer=reader.namer,
+            unknowns=unknowns_of(reader.scope),
             **parts,
         )
 
@@ -103,6 +109,8 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         "figure": settings.read_figure(reader, data, coordinates),
     }
     parts["parts"], parts["find"] = read_parts(reader, data, parts["find"], source.working)
+    if reader.mechanism:
+        parts["conditions"] = read_conditions(reader, data, reader.mechanism)
     if "gravity" not in data and not reader.faults:
         hint = 'add gravity = "{g}" at the top of the file; or, if nothing falls, remove {g}'
         refuse_idle_gravity(reader, hint)

@@ -6,6 +6,7 @@ from mechsolve.model.forces import FORCES
 from mechsolve.model.joints import JOINTS, TrackRolling
 from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS, Extreme
 from mechsolve.model.shapes import SHAPES, Particle
+from mechsolve.model.unknowns import Giving
 from mechsolve.spec.schema import (
     ANY,
     FLAG,
@@ -35,11 +36,14 @@ def mechanism_keys() -> dict[str, Schema]:
     support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
     values = named(VALUE)
     options = {key: own for kind in QUANTITIES.values() for key, own in element_keys(kind).items()}
-    common = {"name": TEXT, "unit": TEXT, "when": {"type": "object"}}
+    common = {"with": values, "name": TEXT, "unit": TEXT, "when": {"type": "object"}}
     common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
     common |= {"component": VALUE, "about": TEXT, "since": ANY, "mean": FLAG, "time": ANY}
     common |= {"at": either(TEXT, values)}
     question = table(dict.fromkeys(QUANTITIES, one_or_more(VALUE)) | options | common)
+    impending = {"impending": one_or_more(keyword(Giving)), "of": one_or_more(TEXT)}
+    demands = impending | {"direction": VALUE, "equals": ANY, "steady": FLAG, "equilibrium": FLAG}
+    condition = table(question["properties"] | demands)
     sections = either(keyword([*SECTIONS, *LOOP_SECTIONS]), TEXT)
     find = one_or_more(either(sections, question))
     part = {"text": TEXT, "points": {"type": "number"}, "method": working_keys()["method"]}
@@ -51,6 +55,8 @@ def mechanism_keys() -> dict[str, Schema]:
         "independent": about("With constraints, the coordinates to keep.", one_or_more(TEXT)),
         "find": about("Sections and questions, in order.", find),
         "inputs": about("Functions of t and the parameters.", values),
+        "unknowns": about("Parameters to be found, each with a guess or a unit.", values),
+        "conditions": about("What fixes the unknowns.", array(condition)),
         "ground": table({key: marks[key] for key in ("points", "labels")}),
         "bodies": about("Each with a shape, a mass and one joint.", named(bodies)),
         "supports": named(table(support | marks | {"motion": VALUE}, ["motion"])),

@@ -7,6 +7,7 @@ from typing import Any
 
 from sympy import Symbol
 
+from mechsolve.algebra.sums import symbol
 from mechsolve.model.asked import QUANTITIES, Quantity, Value
 from mechsolve.model.asked.in_pose import InPose
 from mechsolve.model.faults import Fault, KeyPath
@@ -20,6 +21,7 @@ from mechsolve.model.questions import (
     Keyed,
     Number,
     Question,
+    Replaced,
 )
 from mechsolve.spec.expressions import canonical, parse
 from mechsolve.spec.parts import find_entries
@@ -33,12 +35,13 @@ from mechsolve.spec.quantities import (
     with_options,
 )
 from mechsolve.spec.reader import FileReader
+from mechsolve.spec.settings import read_settings
 from mechsolve.spec.translate import to_sum
 from mechsolve.spec.units import read_quantity
 
 THREE_FIGURES = 0.005  # the most by which rounding to three figures changes a number
 _FRACTION = re.compile(r"[-−\d\s]*(\d/\d|[¼½¾⅓⅔])")
-_COMMON_KEYS = ("name", "unit", "when", "extreme", "at")
+_COMMON_KEYS = ("name", "unit", "when", "with", "extreme", "at")
 _SECTION_WORDS = {word: word for word in SECTIONS} | {"linearisation": "linearization"}
 _LOOP_WORDS = {word: word for word in LOOP_SECTIONS} | {"instant-centers": "instant-centres"}
 
@@ -51,8 +54,10 @@ def read_find(
     found: list[str | Question] = []
     for path, raw in find_entries(data):
         with reader.at(*path):
+            if isinstance(raw, str) and _is_unknown(reader, raw):
+                raw = {"value": raw, "name": raw}
             if isinstance(raw, dict):
-                found.append(_question(reader, raw, path, coordinates))
+                found.append(read_question(reader, raw, path, coordinates))
             elif (section := _section(raw, has_loops)) not in found:
                 found.append(section)
             names = [entry.name for entry in found if isinstance(entry, Question) and entry.name]
@@ -62,6 +67,16 @@ def read_find(
     return tuple(found)
 
 
+def _is_unknown(reader: FileReader, name: str) -> bool:
+    entry = reader.scope.entries.get(canonical(name.strip()))
+    return entry is not None and entry.path[0] == "unknowns"
+
+
+def _replaced(reader: FileReader, raw: object, path: KeyPath) -> Replaced:
+    names = [symbol(name) for name, own in reader.scope.entries.items() if own.kind == "parameter"]
+    return tuple(read_settings(reader, raw, (*path, "with"), names, "a parameter").items())
+
+
 def _section(raw: object, has_loops: bool) -> str:
     if not has_loops and str(raw).strip().lower() in _LOOP_WORDS:
         hint = 'ask for "kinematics", or for one quantity, as in { velocity = "body.point" }'
@@ -69,7 +84,7 @@ def _section(raw: object, has_loops: bool) -> str:
     return choose(raw, _SECTION_WORDS | (_LOOP_WORDS if has_loops else {}))
 
 
-def _question(
+def read_question(
     reader: FileReader, raw: dict[str, Any], path: KeyPath, coordinates: list[Symbol]
 ) -> Question:
     kinds = [*QUANTITIES, *EVENTS, "time"]
@@ -87,6 +102,9 @@ def _question(
         if not is_moment and "when" not in fields:
             raise Fault("say which time is meant", 'write time = { x = "3 m" }, as a `when` is')
         fields["when"], kind, subject = fields.get("when", subject), Value.kind, "t"
+    if kind == Value.kind and _is_unknown(reader, str(subject)):
+        unit = reader.scope.unit(canonical(str(subject).strip()))
+        fields = {"unit": unit.text} | fields if unit and unit.text else fields
     units = reader.asked_units(str(fields["unit"])) if "unit" in fields else {}
     name, radians = reader.name(fields["name"]) if "name" in fields else None, 1.0
     quantity: Quantity
@@ -109,6 +127,7 @@ def _question(
         when=read_moment(reader, fields["when"], path, coordinates) if "when" in fields else None,
         extreme=choose(fields["extreme"], extremes) if "extreme" in fields else None,
         radians=radians,
+        replaced=_replaced(reader, fields["with"], path) if "with" in fields else (),
     )
 
 

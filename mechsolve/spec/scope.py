@@ -19,6 +19,7 @@ from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.fields import Slot, Varies
 from mechsolve.model.quantities import Parameter, Unit, Written
 from mechsolve.model.system import Input
+from mechsolve.model.unknowns import Finding
 from mechsolve.spec.expressions import Node, canonical, parse
 from mechsolve.spec.homogeneity import dimension_of
 from mechsolve.spec.translate import MAX_EXPONENT, to_sum
@@ -41,6 +42,7 @@ class Entry:
     used: bool = False
     needed: bool = False  # used in stating the problem
     broken: bool = False
+    sought: tuple[float | None, Finding] | None = None  # of an unknown: its guess, and its value
 
     @property
     def is_bare(self) -> bool:
@@ -261,7 +263,7 @@ class Scope:
                 parameter = Parameter(
                     self.inferred_dimension(name),
                     self._value(symbol(name)),
-                    written=self.written(name),
+                    written=None if entry.sought else self.written(name),
                     meaning=entry.meaning,
                     needed=entry.needed,
                     unit=self.readings.units.get(name),

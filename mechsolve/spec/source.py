@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import chardet
 import tomlkit
@@ -22,6 +22,9 @@ from mechsolve.spec.diagnostics import BadInput, Diagnostic
 from mechsolve.spec.normalise_text import mended
 from mechsolve.spec.positions import deepest_nesting, key_lines
 from mechsolve.spec.working import Working
+
+if TYPE_CHECKING:
+    from mechsolve.model.unknowns import Finding
 
 MAX_BYTES = 1 << 20
 MAX_BYTES_BESIDE = 1 << 26
@@ -37,6 +40,7 @@ class Source:
     # This file and those that it names, by their paths from its folder, as they were when read.
     read: dict[str, bytes] = field(default_factory=dict)
     working: Working = field(default_factory=Working)  # what manual.toml sets for it
+    findings: "dict[str, Finding]" = field(default_factory=dict)  # of its unknowns
 
     def beside(self, name: str) -> Path:
         """A file that this one names. The cache and `watch` then follow it too."""

@@ -1,5 +1,6 @@
 """What the question solver needs of a route's solution."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
@@ -52,6 +53,7 @@ class Basis(ABC):
     has_numbers = True  # otherwise they are made up, and only formulae are given
     # By what share the second opinion may differ, at the start and later.
     agreement: tuple[float, float]
+    _expected: tuple[float, float] | None = None  # the first and the longest run of a trial
 
     # The motion.
 
@@ -69,6 +71,9 @@ class Basis(ABC):
         if self.motion:
             covered = self.motion.settings.duration
             yield self.motion
+        if self._expected and not given and until is None:
+            yield from self._hurried_runs(*self._expected)
+            return
         longer = LONG_HORIZONS if self.has_numbers else ()
         for duration in (given.duration,) if given else HORIZONS + longer:
             last = self._runs.get(covered)
@@ -81,6 +86,19 @@ class Basis(ABC):
                     self._runs[duration] = follow(self.dynamics, Simulation(duration, 1e-10))
                 covered = duration
                 yield self._runs[duration]
+
+    def hurry(self, times: Sequence[float]) -> None:
+        """For one of many trials, whose like have had their moments at these times."""
+        self.dynamics.sampling = self.dynamics.sampling._replace(fewest=FEW_STEPS)
+        if times:
+            self._expected = 2 * times[-1], 100 * max(times)
+
+    def _hurried_runs(self, duration: float, longest: float) -> Iterator[Trajectory]:
+        while duration <= longest:
+            if duration not in self._runs:
+                self._runs[duration] = follow(self.dynamics, Simulation(duration, 1e-10))
+            yield self._runs[duration]
+            duration *= 6 if self._runs[duration].steps <= FEW_STEPS else math.inf
 
     @cached_property
     def _runs(self) -> dict[float, Trajectory]:

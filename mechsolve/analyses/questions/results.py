@@ -1,6 +1,7 @@
 """The answers as results. They have one shape on every route."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from mechsolve.analyses.questions.solver import Answer
@@ -24,7 +25,11 @@ def _value(answer: Answer) -> Scalar | Vector:
         plain = Scalar(
             found.dimension, number, values=found.values, radians=answer.question.radians
         )
-        parts.append(found.basis.with_formula(answer, index, plain))
+        part = found.basis.with_formula(answer, index, plain)
+        # An unknown or a replaced parameter follows the others, so no formula may vary it freely.
+        if answer.question.replaced or found.basis.whole.mechanism.unknowns:
+            part = replace(plain, noise=part.noise, reported=part.reported, accuracy=1e-5)
+        parts.append(part)
     return Vector(parts) if parts[1:] else parts[0]
 
 

@@ -53,9 +53,10 @@ class Questions(Analysis[Any, MechanismPage]):
         if not mechanism.questions:
             return ()
         from mechsolve.analyses.questions.results import results
-        from mechsolve.analyses.questions.routes import answered
+        from mechsolve.analyses.questions.what_if import what_if_of
 
-        answers = work.found["answers"] = answered(work.solution, mechanism.questions)
+        what_if = what_if_of(work)
+        answers = work.found["answers"] = what_if.answered(mechanism.questions)
         for basis in dict.fromkeys(answer.found.basis for answer in answers):
             own = [answer for answer in answers if answer.found.basis is basis]
             if basis.mechanism.lengths_keep_sign and basis.needs_signed_lengths(own):
@@ -63,7 +64,8 @@ class Questions(Analysis[Any, MechanismPage]):
                 raise SolveAgain(replace(work.problem, system=signed))
         for found in (answer.found for answer in answers):
             if found.whole:
-                work.require(work.solution.stages.reach(found.whole, found.time))
+                stages = what_if.solution(found.question).stages
+                work.require(stages.reach(found.whole, found.time))
         work.require(answer.check for answer in answers)
         return results(answers, partial(route_of(work.problem.route).text, work.solution))
 

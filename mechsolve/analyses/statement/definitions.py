@@ -50,8 +50,10 @@ def given_parameters(system: System) -> dict[Symbol, Parameter]:
     asked = {name for name in derived if _is_asked(system, name)}
     # The value of 2ω gives ω away, and so does that of ω where 2ω is asked for.
     related = _sources(system, asked) | {s for s in derived if _sources(system, [s]) & asked}
+    unknown = set(system.unknowns) if isinstance(system, Mechanism) else set()
+    hidden = unknown | {s for s in derived if s in related or _sources(system, [s]) & unknown}
     return {
-        name: replace(own, value=None) if name in related and name in derived else own
+        name: replace(own, value=None) if name in hidden else own
         for name, own in system.parameters.items()
         if name not in derived or (own.needed and name not in asked)
     }

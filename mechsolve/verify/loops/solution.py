@@ -251,7 +251,7 @@ def _in_motion(solution: LinkageSolution, checks: list[Check]) -> LinkageSolutio
 
 
 def _wants_cycle(linkage: Linkage) -> bool:
-    later = (question.when or question.extreme for question in linkage.questions)
+    later = (question.when or question.extreme for question in linkage.posed)
     asked = {"cycle", "partitioning"}.intersection(
         e for e in linkage.find or () if isinstance(e, str)
     )

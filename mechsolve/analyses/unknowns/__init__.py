@@ -1,0 +1,1 @@
+"""Finds the unknowns from the conditions, and confirms them by the forward problem."""
