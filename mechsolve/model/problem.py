@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question
 from mechsolve.model.system import System
 
@@ -26,7 +27,7 @@ class Problem:
     @property
     def is_short(self) -> bool:
         """Whether it asks only questions, and so gets a short solution."""
-        return bool(self.find) and all(isinstance(own, Question) for own in self.find or ())
+        return isinstance(self.system, Mechanism) and self.system.asks_only_questions
 
     def asks(self, *words: str) -> bool:
         """Whether `find` lists any of these."""

@@ -23,7 +23,8 @@ from mechsolve.spec.conditions import read_conditions
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.forgotten import forgotten_values
 from mechsolve.spec.meaning.passes import read_as_meant
-from mechsolve.spec.parts import read_parts
+from mechsolve.spec.notes import noted_sections
+from mechsolve.spec.parts import read_parts, with_noted
 from mechsolve.spec.questions import read_answers, read_find
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
@@ -111,6 +112,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     parts["parts"], parts["find"] = read_parts(reader, data, parts["find"], source.working)
     if reader.mechanism:
         parts["conditions"] = read_conditions(reader, data, reader.mechanism)
+    parts["find"] = with_noted(parts["find"], noted_sections(source), has_loops)
     if "gravity" not in data and not reader.faults:
         hint = 'add gravity = "{g}" at the top of the file; or, if nothing falls, remove {g}'
         refuse_idle_gravity(reader, hint)

@@ -4,6 +4,7 @@ from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.constraints import CONSTRAINTS
 from mechsolve.model.forces import FORCES
 from mechsolve.model.joints import JOINTS, TrackRolling
+from mechsolve.model.mechanism import FigureKind
 from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS, Extreme
 from mechsolve.model.shapes import SHAPES, Particle
 from mechsolve.model.unknowns import Giving
@@ -67,5 +68,7 @@ def mechanism_keys() -> dict[str, Schema]:
         "simulation": {"type": "object", "properties": {"duration": VALUE, "tolerance": VALUE}},
         "linearize": table({"about": values, "hold": values}),
         "answers": about("Your own answers, which are checked.", {"type": "object"}),
-        "figure": {"type": "object", "properties": {"pose": values, "labels": named(TEXT)}},
+        "figure": table(
+            {"pose": values, "labels": named(TEXT), "show": one_or_more(keyword(FigureKind))}
+        ),
     }

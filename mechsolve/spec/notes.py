@@ -31,8 +31,19 @@ def read_notes(source: Source, sections: Collection[str] = ()) -> dict[tuple[str
     return notes
 
 
+def noted_sections(source: Source) -> list[str]:
+    """As `find` would spell them. `read_notes` reports what is wrong with the table."""
+    table = source.data.get("notes")
+    sides = table.values() if isinstance(table, dict) else ()
+    return [_spelt(name) for own in sides if isinstance(own, dict) for name in own]
+
+
+def _spelt(name: str) -> str:
+    return name.lower().replace("_", "-").replace("linearisation", "linearization")
+
+
 def _section(name: str, sections: Collection[str]) -> str:
-    spelt = name.lower().replace("_", "-").replace("linearisation", "linearization")
+    spelt = _spelt(name)
     if not sections or name in sections:
         return name
     if spelt not in sections:

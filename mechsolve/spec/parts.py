@@ -1,6 +1,6 @@
 """Reads [[parts]], and how each question is to be worked: its method and its figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -50,6 +50,15 @@ def read_parts(
     if find is None or ("parts" in data and not parts):
         return parts, find
     return parts, tuple(placed(own) if isinstance(own, Question) else own for own in find)
+
+
+def with_noted(find: Find, noted: Iterable[str], has_loops: bool) -> Find:
+    """A short solution has no sections, so a note on one lists it."""
+    if not find or not all(isinstance(own, Question) for own in find):
+        return find
+    known = {*SECTIONS, *(LOOP_SECTIONS if has_loops else ())}
+    known -= {(own.name or "").lower() for own in find if isinstance(own, Question)}
+    return (*(name for name in dict.fromkeys(noted) if name in known), *find)
 
 
 def _tables(reader: FileReader, data: dict[str, Any]) -> list[dict[str, Any]]:

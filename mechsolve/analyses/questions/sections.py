@@ -79,7 +79,10 @@ class Questions(Analysis[Any, MechanismPage]):
         return work.found["workings"][1][index]
 
     def key(self, page: MechanismPage, work: Work[Any], view: Any) -> View | None:
-        return view.key
+        from mechsolve.analyses.statement.parts import in_key
+
+        assert self.question is not None
+        return in_key(page, self.question, view.key)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from mechsolve.analyses.statement.asked import Asked, asked
 from mechsolve.analyses.statement.quoting import quoted
 from mechsolve.document.pages import View
 from mechsolve.document.words import Prose
-from mechsolve.model.questions import Part
+from mechsolve.model.questions import Part, Question
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,29 @@ class Parts(View):
     parts: list[AskedPart]
 
 
+@dataclass(frozen=True)
+class PartKey(View):
+    template = "sections/part-key"
+
+    letter: str  # empty after the part's first answer
+    points: str
+    answer: View
+
+
+def in_key(page: MechanismPage, question: Question, answer: View | None) -> View | None:
+    """An answer of the key, under the letter of its part."""
+    part = question.part
+    if part is None or answer is None:
+        return answer
+    if question is next(own for own in page.mechanism.questions if own.part == part):
+        return PartKey(part.letter, _points(part), answer)
+    return PartKey("", "", answer)
+
+
+def _points(part: Part) -> str:
+    return "" if part.points is None else f"{part.points:g}"
+
+
 def view(page: MechanismPage) -> Parts:
     return Parts([_part(page, part) for part in page.mechanism.parts])
 
@@ -35,5 +58,5 @@ def _part(page: MechanismPage, part: Part) -> AskedPart:
         part.letter,
         quoted(page, part.text, ("parts", part.index, "text")),
         [asked(page, question) for question in questions],
-        "" if part.points is None else f"{part.points:g}",
+        _points(part),
     )
