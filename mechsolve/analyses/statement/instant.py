@@ -40,17 +40,18 @@ def stated(
 
 
 def _drawable(mechanism: Mechanism, values: Mapping[Symbol, float]) -> Values:
-    """Without what the author has posed, what is only a symbol, and turns beyond a whole one."""
+    """Without what the author has posed, what is a symbol or unknown, and turns beyond a whole one."""
     if mechanism.figure.pose and mechanism.has_loops:
         return {}
-    unvalued = mechanism.parameters.keys() - mechanism.values.keys()
+    unvalued = mechanism.parameters.keys() - mechanism.values.keys() | mechanism.unknowns.keys()
     own = {q: float(values[q]) for q in mechanism.coordinates if q in values}
     if mechanism.has_loops:
         return own if mechanism.has_numbers else {}
     return {
         q: value
         for q, value in own.items()
-        if q not in mechanism.figure.pose and not mechanism.initial_value(q).has(unvalued)
+        if q not in mechanism.figure.pose
+        and not mechanism.expanded(mechanism.initial_value(q)).has(unvalued)
         if math.isfinite(value) and (mechanism.coordinates[q] != dim.ANGLE or abs(value) < math.tau)
     }
 
@@ -59,11 +60,14 @@ def _later(mechanism: Mechanism, answers: Sequence["Answer"]) -> list[Later]:
     """Only those that a coordinate states, since any other would give its place away."""
     if not mechanism.has_numbers:
         return []
+    answers = [own for own in answers if not own.question.replaced]
     times = sorted({round(own.found.time, 9) for own in answers if own.found.time > 0})
     later: dict[int, Later] = {}
     for found in (own.found for own in answers):
         when, values = found.question.when, _drawable(mechanism, found.values)
-        if when and found.time > 0 and when.variable is not None and when.variable in values:
+        if not when or mechanism.expanded(when.setting.value).has(mechanism.unknowns):
+            continue
+        if found.time > 0 and when.variable is not None and when.variable in values:
             number = 2 + times.index(round(found.time, 9))
             later[number] = Later(number, when.variable, values)
     return [later[number] for number in sorted(later)]
@@ -104,7 +108,7 @@ def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
 def _named(mechanism: Mechanism) -> frozenset[Symbol]:
     names = {*quoted_names(mechanism), *mechanism.motion, *symbols_used(mechanism.forces)}
     names |= mechanism.initial.keys() - evident(mechanism)
-    for question in mechanism.questions:
+    for question in mechanism.posed:
         subjects = [question.subject, question.when.quantity.subject if question.when else None]
         names.update(name for own in subjects if isinstance(own, Sum) for name in own.symbols)
     return frozenset(q for q in mechanism.coordinates if names.intersection(with_rates([q])))

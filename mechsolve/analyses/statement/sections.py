@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mechsolve.analyses.analysis import Always, Work
 from mechsolve.analyses.questions.sections import answers_of
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mechsolve.analyses.arms.page import ArmPage
     from mechsolve.analyses.linkages.page import LinkagePage
     from mechsolve.analyses.partitioned.page import NumericPage
+    from mechsolve.analyses.questions.solver import Answer
     from mechsolve.analyses.trees.page import TreePage
     from mechsolve.analyses.trusses.page import TrussPage
     from mechsolve.analyses.trusses.solution import TrussSolution
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
     from mechsolve.verify.loops.solution import LinkageSolution
     from mechsolve.verify.partitioned.solution import NumericSolution
     from mechsolve.verify.solution import Solution
+
+
+def _answers(work: Work[Any]) -> list[Answer]:
+    """To the questions, and to those that the conditions are made of."""
+    from mechsolve.analyses.unknowns.confirmation import conditions_met
+
+    return [*answers_of(work), *(own for met in conditions_met(work) for own in met.answers)]
 
 
 class OfTree(Always["Solution", "TreePage"]):
@@ -29,7 +37,7 @@ class OfTree(Always["Solution", "TreePage"]):
         from mechsolve.figures import trees
 
         if page.mechanism.asks_only_questions:
-            stated = instant.stated(page, answers_of(work), page.mechanism.reference)
+            stated = instant.stated(page, _answers(work), page.mechanism.reference)
             return mechanism.view(page, trees.instant_figure(page.drawing, stated))
         return mechanism.view(page, trees.schematic_figure(page.drawing))
 
@@ -42,7 +50,7 @@ class OfLinkage(Always["LinkageSolution", "LinkagePage"]):
         from mechsolve.figures import linkages
 
         if page.mechanism.asks_only_questions:
-            stated = instant.stated(page, answers_of(work), work.solution.start.values)
+            stated = instant.stated(page, _answers(work), work.solution.start.values)
             return mechanism.view(page, linkages.instant_figure(page.drawing, stated))
         return mechanism.view(page, linkages.schematic_figure(page.drawing))
 
