@@ -8,7 +8,7 @@ from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.analyses.mechanism_page import Noun
-from mechsolve.analyses.statement import givens
+from mechsolve.analyses.statement import conditions, givens
 from mechsolve.analyses.statement.asked import Asked, questions
 from mechsolve.analyses.statement.elements import Element, End, element, ends
 from mechsolve.analyses.trees.page import TreePage
@@ -69,6 +69,7 @@ class Description(View):
     constraints: list[tuple[Element, tuple[End, ...]]]
     driven: list[Noun]
     released: list[Step]  # where it starts, if that is from rest
+    conditions: list[View]
     freedoms: int
     goal: Goal | None
     vibration: list[str]  # the sections on small motions
@@ -89,6 +90,7 @@ def view(page: TreePage) -> Description:
         constraints=[(element(page, own), ends(page, own)) for own in mechanism.constraints],
         driven=[page.noun(body) for body in owners if body.table == "bodies"],
         released=_released(page) if asked or mechanism.simulation else [],
+        conditions=[conditions.view(page, own) for own in mechanism.conditions],
         freedoms=len(mechanism.independent),
         goal=_goal(page) if not asked or "forms" in page.sections else None,
         vibration=[s for s in ("linearization", "modes", "harmonic") if s in page.sections],

@@ -40,7 +40,7 @@ def stated(
 
 
 def _drawable(mechanism: Mechanism, values: Mapping[Symbol, float]) -> Values:
-    """Without what the author has posed, what is a symbol or unknown, and turns beyond a whole one."""
+    """Without what the author has posed, what is not given, and turns beyond a whole one."""
     if mechanism.figure.pose and mechanism.has_loops:
         return {}
     unvalued = mechanism.parameters.keys() - mechanism.values.keys() | mechanism.unknowns.keys()

@@ -88,7 +88,8 @@ def draw(
     _name_fixed_points(scene, drawing)
     for placed in bodies:
         _name_points(scene, drawing, placed)
-        _name_mass(scene, drawing, placed)
+        if bodies[1:] or not drawing.is_at_instant:  # a lone body's mass needs no telling apart
+            _name_mass(scene, drawing, placed)
         _name_friction(scene, drawing, placed)
     draw_axes(scene, drawing)
     return scene
