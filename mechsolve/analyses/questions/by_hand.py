@@ -86,10 +86,10 @@ class ByHand:
         if run and (energy or uniform):
             way = [self._values(run.at(share * found.time)) for share in _ON_THE_WAY]
         parts = moment, energy, uniform, solved, short, formulae, way
-        return Working(*parts, self._trials, assumptions, departures)
+        return Working(*parts, self.trials, assumptions, departures)
 
     @cached_property
-    def _trials(self) -> tuple[Trial, ...]:
+    def trials(self) -> tuple[Trial, ...]:
         """Each contact that starts at rest is supposed to stick, with the others as they are."""
         dynamics, other = self.dynamics, self.dynamics.by_lagrange
         if not dynamics.contacts or not self.mechanism.has_numbers:

@@ -44,6 +44,7 @@ class Position:
     written: Mapping[Symbol, Written] = field(default_factory=dict)  # as those were typed
     words: Phrase | None = None  # as in "position 2 is ..."
     values: Mapping[Symbol, float] = field(default_factory=dict)  # beyond or over the instant's
+    actual: "Position | None" = None  # if this is only supposed of that one, for a trial
 
     @property
     def derivation(self) -> "Derivation | None":
@@ -87,6 +88,14 @@ class Group:
 
 
 @dataclass(frozen=True, eq=False)
+class Trial:
+    """Letters that are found first, and the sentence that draws the conclusion from them."""
+
+    letters: tuple[Symbol, ...]
+    verdict: Callable[["Pen"], Phrase]
+
+
+@dataclass(frozen=True, eq=False)
 class Law:
     """An equation that the checked solution satisfies. It may be solved for any of its letters.
 
@@ -103,7 +112,7 @@ class Law:
     # Equal to the right side, and printed before it, as an integral is.
     working: Callable[["Pen"], Math] | None = None
     cost: float = 1.0  # in lines, and in the reader's trouble
-    after: tuple[Sum, ...] = ()  # letters to be found first, as those of a trial that justifies it
+    trial: Trial | None = None  # that justifies it
 
     @property
     def residual(self) -> Sum:

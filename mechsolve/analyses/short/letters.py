@@ -42,18 +42,23 @@ class Letters:
     def __init__(self, sheet: Worksheet, used: Collection[Symbol]) -> None:
         self.sheet, self.names = sheet, dict[Symbol, Name]()
         own = [name for name in sheet.variables if name in used and _wish(sheet.variables[name])]
+        # T is the kinetic energy wherever that is used, and a tension then keeps its subscript.
+        if any(_is_energy(sheet.variables[name], "T") for name in own):
+            for name, variable in sheet.variables.items():
+                if variable.letter == Letter("T") and variable.dimension == dim.FORCE:
+                    sheet.change(Sum.of(name), letter=Letter("T", "c"))
         self._places: dict[Wish | None, set[Position | None]] = defaultdict(set)
         for variable in (sheet.variables[name] for name in own):
-            self._places[_wish(variable)].add(variable.position)
+            self._places[_wish(variable)].add(_place(variable))
         self._is_numbered = any(len(places - {None}) > 1 for places in self._places.values())
-        self._spoken_of = {sheet.variables[name].position for name in own}
+        self._spoken_of = {_place(sheet.variables[name]) for name in own}
         spoken = [p for p in sheet.positions if p in self._spoken_of or p is sheet.start]
         self._numbers = {position: number for number, position in enumerate(spoken, 1)}
         self.numbered: set[Position] = set()  # those whose numbers have been printed
         mechanism = sheet.start.basis.mechanism
         self._authors = {_look(Name.of(s.name)) for s in (*mechanism.parameters,)}
         self._taken = set(self._authors)
-        for name in sorted(own, key=lambda name: sheet.variables[name].letter is not None):
+        for name in sorted(own, key=lambda name: _turn_to_choose(sheet.variables[name])):
             self.name(name)
         self.numbered.clear()
 
@@ -69,13 +74,13 @@ class Letters:
             name = next(n for n in self._choices(variable, wish) if self._is_free(n, variable))
             self._taken.add(_look(name))
             self.names[letter] = name.meaning(Sum.of(letter))
-        if variable.position and self._has_number(variable, wish):
-            self.numbered.add(variable.position)
+        if (place := _place(variable)) and self._has_number(variable, wish):
+            self.numbered.add(place)
         return self.names[letter]
 
     def _has_number(self, variable: Variable, wish: Wish) -> bool:
-        places = (self._places[wish] | {variable.position}) - {None}
-        if variable.position not in self._numbers or variable.position is None:
+        places = (self._places[wish] | {_place(variable)}) - {None}
+        if _place(variable) not in self._numbers or variable.position is None:
             return False
         is_state = variable.dimension in _OF_THE_STATE or (
             variable.original in variable.position.basis.mechanism.coordinates
@@ -84,12 +89,16 @@ class Letters:
 
     def _choices(self, variable: Variable, wish: Wish) -> Iterator[Name]:
         letter, accent = wish
-        if variable.position and self._has_number(variable, wish):
-            letter = marked(letter, str(self._numbers[variable.position]))
+        if (place := _place(variable)) and self._has_number(variable, wish):
+            letter = marked(letter, str(self._numbers[place]))
         name = Name(letter.stem, letter.mark, accent=accent, prefix=letter.prefix)
-        yield name
-        if variable.letter and variable.original is not None and not _is_hidden(variable.original):
-            yield Name.of(variable.original.name)
+        if place is variable.position:  # what is only supposed has a prime
+            yield name
+            original = variable.original
+            if variable.letter and original is not None and not _is_hidden(original):
+                yield Name.of(original.name)
+            if name.letter == "T" and variable.dimension == dim.FORCE:
+                yield replace(name, letter="F")
         yield from (replace(name, sup="'" * primes) for primes in count(1))
 
     def _is_free(self, name: Name, variable: Variable) -> bool:
@@ -102,6 +111,21 @@ class Letters:
         return all(
             _look(name) != _look(Name.of(own.name)) or own == variable.original for own in others
         ) or (name.letter == TIME.name and variable.dimension == dim.DURATION)
+
+
+def _place(variable: Variable) -> Position | None:
+    return variable.position and (variable.position.actual or variable.position)
+
+
+def _is_energy(variable: Variable, stem: str) -> bool:
+    return variable.dimension == dim.ENERGY and bool(
+        variable.letter and variable.letter.stem == stem
+    )
+
+
+def _turn_to_choose(variable: Variable) -> int:
+    """Kinetic energies, the mechanism's own symbols, and then the rest."""
+    return 0 if _is_energy(variable, "T") else 1 if variable.letter is None else 2
 
 
 def _wish(variable: Variable) -> Wish | None:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import QUARTER
-from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.mechanism_page import Body, MechanismPage
 from mechsolve.analyses.partitioned.page import NumericPage
 from mechsolve.analyses.short.laws import Position, Sense, Turning, Variable
 from mechsolve.analyses.trees.page import TreePage
@@ -60,10 +61,20 @@ class Marks:
         own = self.mechanism.bodies[body]
         if body.isascii() and body.isalnum() and len(body) <= 2:
             return body
-        number, mass = body_number(self.mechanism, own), own.shape.mass.lone_symbol
-        if mass is not None and mass.name.endswith(f"_{number}"):
-            return number
-        return body if body.isascii() and body.isalnum() and len(body) <= LONGEST_WORD else number
+        marks = {name: _mass_mark(other) for name, other in self.mechanism.bodies.items()}
+        if marks[body] and list(marks.values()).count(marks[body]) == 1:
+            return marks[body]
+        if body.isascii() and body.isalnum() and len(body) <= LONGEST_WORD:
+            return body
+        initials = [name[0] for name in self.mechanism.bodies]
+        is_telling = body[0].isascii() and body[0].isalpha() and initials.count(body[0]) == 1
+        return body[0] if is_telling else body_number(self.mechanism, own)
+
+
+def _mass_mark(body: Body) -> str:
+    """The A of m_A, or of W_A/g."""
+    marks = {name.name.partition("_")[2] for name in body.shape.mass.symbols} - {""}
+    return marks.pop() if len(marks) == 1 and re.fullmatch("[A-Z0-9]", min(marks)) else ""
 
 
 def marked(letter: Letter, mark: str) -> Letter:
@@ -93,13 +104,30 @@ def described(
         return plain
     if name in derivation.force_dimensions:
         dimension = derivation.force_dimensions[name]
-        return replace(plain, dimension=dimension, positive=_of_force(derivation, name, values))
+        shared = shared_tensions(derivation)
+        cords = [s for s in derivation.force_dimensions if s.name[:2] == "T_" and s not in shared]
+        is_lettered = name.name[2:].isupper()  # as the author has named its cord
+        letter = Letter("T") if cords == [name] and not is_lettered else None
+        positive = _of_force(derivation, name, values)
+        return replace(plain, dimension=dimension, positive=positive, letter=letter)
     for q in mechanism.owners:
         if name in (orders := with_rates([q]))[1:]:
             letter, positive = _of_rate(Marks(page), derivation, orders, orders.index(name), values)
             keeps = _is_spoken_of(position.basis.whole.mechanism, orders)
             return replace(plain, letter=None if keeps else letter, positive=positive)
     return plain
+
+
+def shared_tensions(derivation: Derivation) -> dict[Symbol, Sum]:
+    """A light pulley passes a cord's tension on, so the span beyond it needs no letter."""
+    shared: dict[Symbol, Sum] = {}
+    for free in derivation.newton_euler.free_bodies.values():
+        for balance in (own for own in free.balances if own.axis is None):
+            residual = balance.equation.residual.subs(shared)
+            names = [name for name in derivation.names.tensions if name in residual.symbols]
+            if len(names) == 2 and not residual.subs(same := {names[1]: Sum.of(names[0])}):
+                shared = {name: own.subs(same) for name, own in shared.items()} | same
+    return shared
 
 
 def _of_force(derivation: Derivation, name: Symbol, values: Mapping[Symbol, float]) -> Sense | None:
@@ -146,9 +174,10 @@ def _of_rate(
 
 
 def _is_spoken_of(mechanism: Mechanism, orders: list[Symbol]) -> bool:
-    """Whether the statement has the coordinate's rates with their dots."""
-    if mechanism.statement:
-        return any(f"dot{gap}" in mechanism.statement for gap in ("{", " ", "\\"))
-    whens = [own.when.quantity.subject for own in mechanism.questions if own.when]
-    subjects = [*(own.subject for own in mechanism.questions), *whens]
+    """Whether the statement or a question's head has the coordinate's rates with their dots."""
+    texts = [mechanism.statement or "", *(own.text for own in mechanism.parts)]
+    if any(re.search(r"\\d?dot|_d?dot}", text) for text in texts):
+        return True
+    headed = [own for own in mechanism.questions if not (own.part and own.part.text)]
+    subjects = [own.subject for own in headed] + [o.when.quantity.subject for o in headed if o.when]
     return any(isinstance(own, Sum) and own.has(orders[1:]) for own in subjects)

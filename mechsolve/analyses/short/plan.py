@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate, term_values
-from mechsolve.analyses.short.laws import Law, Variable
+from mechsolve.analyses.short.laws import Law, Trial, Variable
 
 Array = NDArray[np.float64]
 
@@ -27,6 +27,7 @@ class Block:
 
     laws: tuple[Law, ...]
     gives: tuple[Symbol, ...]
+    trial: Trial | None = None  # in place of laws: its verdict comes here
 
 
 class Undetermined(Exception):

@@ -1,17 +1,19 @@
 """The positions that the questions speak of, and what the statement says of each."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import TIME, dot, rate
+from mechsolve.algebra.rates import TIME, ddot, dot, rate
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.questions.basis import Basis
 from mechsolve.analyses.questions.solver import Answer, Found
 from mechsolve.analyses.short.asked import scalar
 from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.marks import shared_tensions
 from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
 from mechsolve.analyses.statement.asked import asked
 from mechsolve.model.asked.base import size
@@ -45,7 +47,29 @@ def start_of(whole: Basis) -> Position:
     for name, law in mechanism.time_functions.items():
         if _is_plain(law.at_zero([TIME])):
             settings[name] = Setting(law.at_zero([TIME]))
-    return Position(basis, basis.start, 0.0, None, *_split(settings), sentence("start"))
+    return with_implied(
+        Position(basis, basis.start, 0.0, None, *_split(settings), sentence("start"))
+    )
+
+
+def with_implied(position: Position) -> Position:
+    """With what goes without working: the zeros that constraints pass on, and shared tensions."""
+    mechanism, derivation = position.basis.mechanism, position.derivation
+    if derivation is None:
+        return position
+    zeros = {name: own for name, own in position.stated.items() if not own}
+    relations = derivation.newton_euler.relations.items()
+    implied = {name: ZERO for name, own in relations if not own.subs(zeros)}
+    if mechanism.has_loops:
+        inputs, values = (
+            (*mechanism.motion, *mechanism.independent),
+            position.basis.values(position.instant),
+        )
+        for order in (dot, ddot):
+            if not all(order(q) in zeros for q in inputs):
+                break
+            implied |= {order(q): ZERO for q in mechanism.dependent if abs(values[order(q)]) < 1e-9}
+    return replace(position, stated={**implied, **shared_tensions(derivation), **position.stated})
 
 
 def steady(mechanism: Mechanism) -> dict[Symbol, Setting]:
@@ -89,9 +113,8 @@ def _later(sheet: Worksheet, found: Found) -> Position:
     said = asked(sheet.page, question)
     words = sentence("moment", asked=said, is_extreme=bool(question.extreme))
     stated, written = _split(settings)
-    position = sheet.add(
-        Position(basis, found.instant, found.time, found.run, stated, written, words)
-    )
+    position = Position(basis, found.instant, found.time, found.run, stated, written, words)
+    position = sheet.add(with_implied(position))
     if condition:
         _offer_condition(sheet, position, condition)
     if slope is not None:

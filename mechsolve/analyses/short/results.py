@@ -145,6 +145,8 @@ class Boxes:
         if size is None or not pen.sheet.has_numbers:
             return None
         first, second = self.target.parts
+        if self.parts and not all(pen.sheet.value(own.shown) for own in self.parts):
+            return None
         length = root(first.shown**2 + second.shown**2)
         working = pen.step(size, length, pen.with_numbers(length), scale=self.scale)
         vector = sum(

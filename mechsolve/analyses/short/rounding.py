@@ -19,7 +19,7 @@ MOST_FIGURES = 8
 def carry(pen: Pen, blocks: Sequence[Block], boxed: Mapping[Symbol, Number]) -> None:
     """From the last block back, since each may ask more of those before it."""
     known = pen.known | {name for block in blocks for name in block.gives}
-    for block in reversed(blocks):
+    for block in reversed([own for own in blocks if own.laws]):
         known -= set(block.gives)
         inputs = {name for law in block.laws for name in law.residual.symbols} & known
         for figures in range(numbers.GIVEN, MOST_FIGURES + 1):

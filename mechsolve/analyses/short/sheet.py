@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -132,7 +133,7 @@ class Worksheet:
                 sense = opposite(positive) if there.negative else positive
                 self.change(there, letter=letter, dimension=dimension, positive=sense, unit=unit)
             return there
-        there = tidy(there.opened())
+        there, position = tidy(there.opened()), position.actual or position
         if (position, -there) in self._by_key:
             other = self._by_key[position, -there]
             if positive is not None and self.variables[other].positive is not None:
@@ -168,6 +169,9 @@ class Worksheet:
     def _own_letter(self, position: Position, name: Symbol, value: float) -> Sum:
         if (position, name) in self._by_key:
             return Sum.of(self._by_key[position, name])
+        actual = position.actual  # what a trial leaves as it is keeps its letter
+        if actual and math.isclose(value, self.values_at(actual)[name], abs_tol=1e-10):
+            return self._own_letter(actual, name, value)
         variable = described(self.page_at(position), position, name, self.values_at(position))
         if name in position.stated:
             value, written = evaluate(position.stated[name], {}), position.written.get(name)

@@ -13,7 +13,7 @@ from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.short import numerically
 from mechsolve.analyses.short.asked import Target, target
-from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.laws import Law, Position, Trial
 from mechsolve.analyses.short.methods import METHODS
 from mechsolve.analyses.short.plan import Block, Undetermined, plan, sizes_of
 from mechsolve.analyses.short.positions import laid_out
@@ -60,6 +60,7 @@ class ShortSolution:
         self._clean()
         self.laws = [law for law in sheet.laws if self._holds(law)]
         self.found: set[Symbol] = set()
+        self._tried: set[Trial] = set()
         self.ways = [
             Way(answer, position, own, self._blocks(answer, position, own))
             for answer, (position, own) in sheet.asked.items()
@@ -96,20 +97,18 @@ class ShortSolution:
 
     def _blocks(self, answer: Answer, position: Position, aim: Target) -> list[Block]:
         wanted = [name for part in aim.parts for name in sorted(part.shown.symbols, key=str)]
-        blocks = self._planned(wanted, position, answer.question.method)
-        first = [
-            name
-            for block in blocks
-            for law in block.laws
-            for own in law.after
-            for name in own.symbols
-        ]
-        if first := [name for name in first if name not in self.found]:
-            trial = self._planned(first, position, answer.question.method)
-            self.found.update(name for block in trial for name in block.gives)
-            blocks = trial + self._planned(wanted, position, answer.question.method)
-        self.found.update(name for block in blocks for name in block.gives)
-        return blocks
+        method, blocks = answer.question.method, []
+        while True:
+            rest = self._planned(wanted, position, method)
+            trials = (law.trial for block in rest for law in block.laws if law.trial)
+            trial = next((own for own in trials if own not in self._tried), None)
+            if trial:
+                self._tried.add(trial)
+                rest = [*self._planned(trial.letters, position, method), Block((), (), trial)]
+            blocks += rest
+            self.found.update(name for block in rest for name in block.gives)
+            if not trial:
+                return blocks
 
     def _planned(
         self, wanted: Sequence[Symbol], position: Position, method: Method | None

@@ -13,6 +13,7 @@ from mechsolve.analyses.short import rounding, symbols
 from mechsolve.analyses.short.asked import Part
 from mechsolve.analyses.short.laws import Group, Law, Position
 from mechsolve.analyses.short.letters import Letters
+from mechsolve.analyses.short.numerically import Numerically
 from mechsolve.analyses.short.pen import Pen, outside_waves
 from mechsolve.analyses.short.plan import Block
 from mechsolve.analyses.short.results import Arrow, Boxes, Result, arrow
@@ -161,12 +162,17 @@ class Writer:
             converts = differs and own.value and name in plain
             if converts:
                 members.append(pen.rounded(name, unit))
-            if (converts or own.position) and pen.is_new((name, bool(converts))):
+            is_renamed = own.position and (own.letter or pen.name(name).sub)
+            if (converts or is_renamed) and pen.is_new((name, bool(converts))):
                 steps.append(pen.step(pen.name(name), *(members or [pen.value(name)])))
         for step in steps:
             self._say(None, step)
 
     def _block(self, block: Block) -> None:
+        if block.trial:
+            self._say(block.trial.verdict(self.pen))
+            self.reason = None
+            return
         pen, own = self.pen, [law for law in block.laws if not _is_taken(law)]
         solved = symbols.solved(pen, block) if not self.sheet.has_numbers else {}
         if own and len(block.laws) == 1 and _defines(own[0], block):
@@ -264,7 +270,8 @@ class Writer:
             self._reason(law)
             step = pen.step(*shown, scale=scale)
             is_bare = step.members == result.step.members
-            self.lines.append(self._row(law, [] if is_bare else [step], [result]))
+            is_plain = is_bare and (law.quoted or law.reason)
+            self.lines.append(self._row(law, [] if is_plain else [step], [result]))
             return
         value = result.step.members[1:] if result else ()
         step = pen.step(*in_text, *value, scale=scale)
@@ -294,9 +301,10 @@ class Writer:
         if self.waiting:
             formulae = [own.shown for own in self.waiting if signed_letter(own.shown) is None]
             forms = [pen.step(own, pen.with_numbers(own)) for own in formulae if own.symbols]
-            quoted = None if self.lines or forms else Phrase("short.from_above")
+            if not (forms or (self.lines and isinstance(self.lines[-1], Numerically))):
+                self._say(Phrase("short.from_above"))
             results = list(map(self._boxed, list(self.waiting)))
-            self.lines.append(Row(None, quoted, forms if self.sheet.has_numbers else [], results))
+            self.lines.append(Row(None, None, forms if self.sheet.has_numbers else [], results))
         if resultant := self.boxes.resultant():
             self.results.append(resultant[1])
             self.lines.append(Row(forms=[resultant[0]], results=[resultant[1]]))

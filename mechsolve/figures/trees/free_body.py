@@ -90,7 +90,9 @@ def _forces(drawing: FigureContext, free: FreeBody, zoom: float) -> Scene:
             centre, label = _couple_centre(drawing, placed, load), couple_label(drawing, load)
             _couple(scene, placed, centre, load.sense, label, Style.FORCE, load)
     if isinstance(free.body.joint, Pin | PinSlider) and not isinstance(free.body.shape, Round):
-        draw_angle(scene, drawing, placed, free.body.joint.freedoms()[-1].coordinate)
+        angle = free.body.joint.freedoms()[-1].coordinate
+        if angle not in drawing.unmarked:
+            draw_angle(scene, drawing, placed, angle)
     sites = {load: wish.point for load, wish in zip(forces, wishes, strict=True)}
     draw_arms(scene, drawing, free, placed, sites)
     done: set[Sum] = set()

@@ -49,7 +49,7 @@ def compact(draw: Callable[[float], Scene]) -> Panel:
 def panels(general: FigureContext, stated: Stated) -> list[Panel]:
     if shaft_line(general.placement):
         return schematic.panels(general)
-    pose = _wire_reaches(general, stated) | _true_to_scale(general, stated.start)
+    pose = _wire_reaches(general, stated) | true_to_scale(general, stated.start)
     drawing = general.at_instant(pose)
     ghosts = [own for later in stated.later if (own := _ghost(drawing, stated, later))]
     # The marks of a wire need its bead away from the datum, in one position or another.
@@ -86,7 +86,7 @@ def panels(general: FigureContext, stated: Stated) -> list[Panel]:
     return [compact(lambda zoom: schematic.draw(drawing, zoom, extras))]
 
 
-def _true_to_scale(general: FigureContext, values: Values) -> Values:
+def true_to_scale(general: FigureContext, values: Values) -> Values:
     """Angles, and places on a wire. A travel is drawn to suit the springs and the floor."""
     mechanism, pose = general.mechanism, {}
     for q, value in values.items():
@@ -120,7 +120,7 @@ def _ghost(drawing: FigureContext, stated: Stated, later: Later) -> Ghost | None
         return _slid(drawing, stated, later, here)
     if isinstance(here.body.shape, Round) and not isinstance(joint, TrackRolling | Path | Polar):
         return None  # a wheel that has turned looks the same
-    moved = drawing.at_instant(_true_to_scale(drawing, later.values))
+    moved = drawing.at_instant(true_to_scale(drawing, later.values))
     bodies = [
         own
         for name, own in moved.placement.placed.items()

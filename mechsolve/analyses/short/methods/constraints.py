@@ -14,9 +14,13 @@ def offer(sheet: Worksheet) -> None:
         for name, law in position.basis.mechanism.time_functions.items():
             left, right = sheet.at(position, Sum.of(name)), sheet.at(position, law)
             sheet.offer(Law(left, right, cost=1 + size(right) / 10))
-        if derivation := position.derivation:
-            _couplings(sheet, position, derivation)
-            _loops(sheet, position, derivation)
+        offer_at(sheet, position)
+
+
+def offer_at(sheet: Worksheet, position: Position) -> None:
+    if derivation := position.derivation:
+        _couplings(sheet, position, derivation)
+        _loops(sheet, position, derivation)
 
 
 def _couplings(sheet: Worksheet, position: Position, derivation: Derivation) -> None:

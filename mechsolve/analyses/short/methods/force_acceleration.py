@@ -2,115 +2,200 @@
 
 import cmath
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mechsolve.algebra.sums import Sum, hold
+from mechsolve.algebra.sums import Sum, hold, total
 from mechsolve.algebra.tidy import compact, tidy
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.mechanism_page import Noun
+from mechsolve.analyses.short.drawing import free_body_figure
 from mechsolve.analyses.short.laws import Group, Law, Position, Turning, Variable
-from mechsolve.analyses.short.methods import friction
+from mechsolve.analyses.short.marks import shared_tensions
+from mechsolve.analyses.short.methods import constraints, friction
+from mechsolve.analyses.short.methods.loads import named_loads
+from mechsolve.analyses.short.methods.two_force import TwoForceLink, two_force_links
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.sheet import Worksheet, sentence
-from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody
 from mechsolve.document.figures import Figure
 from mechsolve.document.pages import View
+from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.fields import Place
+from mechsolve.model.joints import Roller
 from mechsolve.model.methods import Method
+from mechsolve.model.shapes import Particle
 
 METHOD = Method.FORCE_ACCELERATION
 
 
 def offer(sheet: Worksheet) -> None:
     mechanism = sheet.start.basis.mechanism
-    if not (
-        mechanism.forces or any(b.shape.mass or b.shape.inertia for b in mechanism.bodies.values())
-    ):
+    has_mass = any(own.shape.mass or own.shape.inertia for own in mechanism.bodies.values())
+    if not (has_mass or mechanism.forces):
         sheet.decline(METHOD, "nothing here has a mass, and no force acts")
         return
-    for position in list(sheet.positions):
-        offer_at(sheet, position)
-
-
-def offer_at(sheet: Worksheet, position: Position) -> None:
-    if derivation := position.derivation:
-        for free in derivation.newton_euler.free_bodies.values():
-            sheet.offer(*FreeBodyLaws(sheet, position, derivation, free).laws())
-        friction.offer_at(sheet, position, derivation)
+    for position in (own for own in sheet.positions if own.derivation):
+        diagrams = Diagrams(sheet, position)
+        diagrams.offer(position)
+        for supposed, reason in friction.offer_at(sheet, position):
+            diagrams.offer(supposed, reason)
+            constraints.offer_at(sheet, supposed)
 
 
 @dataclass(frozen=True)
-class Diagrams(View):
-    template = "short/free-body"
-
+class Diagram:
     body: Noun | None  # None if there is only one
-    figure: Figure | None
+    figure: Figure
 
 
-class FreeBodyLaws(Group):
-    def __init__(
-        self, sheet: Worksheet, position: Position, derivation: Derivation, free: FreeBody
-    ) -> None:
-        self.sheet, self.position, self.free, self.body = sheet, position, free, free.body
-        self.page, self.movement = sheet.page_at(position), derivation.newton_euler.movement
-        self.values = sheet.values_at(position)
+@dataclass(frozen=True)
+class DiagramsView(View):
+    template = "short/free-bodies"
+
+    sentences: list[Phrase]
+    diagrams: list[Diagram]
+
+
+class Diagrams(Group):
+    """Of the bodies whose laws are used at one position."""
+
+    def __init__(self, sheet: Worksheet, position: Position) -> None:
+        self.sheet, self.position = sheet, position
+        self.bodies: list[FreeBodyLaws] = []
+        self.links: list[TwoForceLink] = []
+
+    def offer(self, position: Position, reason: Phrase | None = None) -> None:
+        """At its own position; or, with a reason, at what is only supposed there."""
+        assert position.derivation
+        links = two_force_links(self.sheet, position)
+        self.links = self.links or links
+        for free in position.derivation.newton_euler.free_bodies.values():
+            if any(link.link is free.body for link in links):
+                continue
+            for link in links:
+                free = replace(free, loads=link.in_place_of_pins(free.loads))
+            own = FreeBodyLaws(self.sheet, position, free)
+            known = {law.residual for body in self.bodies for law in body.laws}
+            own.laws = [
+                replace(law, group=self, reason=reason or law.reason)
+                for law in own.laws
+                if law.residual not in known
+            ]
+            self.bodies.append(own)
+            self.sheet.offer(*own.laws)
+
+    def introduction(self, used: Sequence[Law], pen: Pen) -> View | None:
+        names = {own.body.name for own in self.bodies if any(law in used for law in own.balances)}
+        shown = [b for b in self.bodies if b.position is self.position and b.body.name in names]
+        page = self.sheet.page_at(self.position)
+        said = [sentence("two_force", link=page.noun(own.link)) for own in self.links]
+        sentences = [pen.worded(w) for w in (*said, *(own.motion() for own in shown)) if w]
+        diagrams = [
+            Diagram(own.noun, free_body_figure(pen, self.position, own.free, own.named(used)))
+            for own in shown
+            if own.body.shape.mass or not isinstance(own.body.shape, Particle)
+        ]
+        if self.position.derivation and shared_tensions(self.position.derivation):
+            sentences.insert(0, sentence("light_pulley"))
+        return DiagramsView(sentences, diagrams)
+
+
+class FreeBodyLaws:
+    def __init__(self, sheet: Worksheet, position: Position, free: FreeBody) -> None:
+        assert position.derivation
+        self.sheet, self.position, self.body = sheet, position, free.body
+        self.page, self.values = sheet.page_at(position), sheet.values_at(position)
+        self.movement = position.derivation.newton_euler.movement
+        others = (own for own in self.page.mechanism.bodies.values() if own is not self.body)
+        is_alone = self.body.shape.mass and not any(own.shape.mass for own in others)
+        self.noun = None if is_alone else self.page.noun(self.body)
+        loads, self.laws = named_loads(sheet, position, free.loads)
+        self.free = replace(free, loads=loads)
+        self.couple: tuple[Sum, Sum] | None = None  # I_G α in general, and in its letters
+        for balance in free.balances:
+            self.laws += self._moments(balance) if balance.axis is None else [self._forces(balance)]
+
+    @property
+    def balances(self) -> list[Law]:
+        return [law for law in self.laws if law.method]
 
     def at(self, formula: Sum) -> Sum:
         return self.sheet.at(self.position, formula)
 
-    def laws(self) -> list[Law]:
-        found: list[Law] = []
-        for balance in self.free.balances:
-            found += self._moments(balance) if balance.axis is None else [self._forces(balance)]
-        return found
+    def named(self, used: Sequence[Law]) -> dict[Sum, Sum]:
+        if not self.couple or not any(law.right == self.couple[1] for law in used):
+            return {}
+        general, lettered = self.couple
+        return {general: lettered, -general: -lettered}
 
-    def introduction(self, used: Sequence[Law], pen: Pen) -> View | None:
-        several = len(self.page.mechanism.bodies) > 1
-        return Diagrams(self.page.noun(self.body) if several else None, None)
+    def motion(self) -> Phrase | None:
+        """Where its centre goes round a fixed pin, the two parts of its acceleration."""
+        terms = {own.kind: own for own in self.movement.acceleration_terms(self.body.com)}
+        is_round = set(terms) == {"tangential", "centripetal"}
+        if not is_round or self.movement.velocity(self.body.anchor) or not self.body.shape.mass:
+            return None
+        normal, along = (self.at(terms[kind].magnitude) for kind in ("centripetal", "tangential"))
+        if not (normal or along) or len(self.movement.acceleration_terms(self.body.com)) > 2:
+            return None
+        return sentence(
+            "circles",
+            point=self.page.point(self.body.com)
+            if self.body.shape.inertia
+            else self.page.moving(self.body.com),
+            centre=self.page.point(self.body.anchor),
+            normal=normal or None,
+            tangential=along or None,
+        )
+
+    def _applied(self, balance: Balance) -> Sum:
+        return self.at(tidy(total(map(balance.share, self.free.loads))))
 
     def _forces(self, balance: Balance) -> Law:
         assert balance.axis is not None
-        axis, checked = balance.axis, balance.equation
-        left, right, mark = self.at(checked.lhs), self.at(checked.rhs), self._axis_mark(axis)
-        heading = axis.at(self.values)
+        left, right = self._applied(balance), self.at(balance.equation.rhs)
+        heading, mark = balance.axis.at(self.values), self._axis_mark(balance.axis)
         if right.negative or (not right and mark in "xy" and heading.real + heading.imag < 0):
             left, right, heading = -left, -right, -heading
-        quoted = sentence("forces", axis=mark, moves=bool(right))
-        return Law(left, right, METHOD, quoted, cmath.phase(heading), group=self)
+        quoted = sentence("forces", body=self.noun, axis=mark, moves=bool(right))
+        return Law(left, right, METHOD, quoted, cmath.phase(heading))
 
     def _axis_mark(self, axis: Vec) -> str:
         """n and t on a curve; x and y where the axis is level or upright; else x′ and y′."""
-        velocity = self.movement.velocity(self.body.com)
         angles = [angle for _, angle in axis]
         turns = len(angles) > 1 or angles[0].has(self.page.mechanism.variables)
         if turns and self.body.joint.kind in ("polar", "slider"):
             along = quarter_turns(angles[0] - self.movement.angle(self.body.name))
             return "theta" if along[1] % 2 else "r"
-        is_first = axis is self.free.balances[0].axis
+        if turns and self.body.joint.kind == "path":
+            return "t" if axis is self.free.balances[0].axis else "n"
         if turns:
-            own = self.movement.travels[self.body.name].velocity or velocity
-            return "t" if compact(own.dot(axis)) and (is_first or len(angles) == 1) else "n"
+            travel = self.movement.travels[self.body.name]
+            own = travel.velocity + travel.offset.left() or self.movement.velocity(self.body.com)
+            return "t" if compact(own.dot(axis)) else "n"
         rest, quarters = quarter_turns(angles[0])
         return ("y" if quarters % 2 else "x") + ("'" if rest else "")
 
     def _moments(self, balance: Balance) -> list[Law]:
-        body, point, checked = self.body, self.free.moment_point, balance.equation
+        body, point = self.body, self.free.moment_point
         assert point is not None
-        letter = self.page.letter(point)
-        mark = f"{letter.letter}{letter.sub}" if letter else ""
-        alpha = self.at(hold(self.movement.turns[body.name].alpha * balance.sense))
-        inertia, definitions = self._inertia(point, mark)
-        right = inertia * alpha
-        if not body.shape.mass or not alpha:
-            right = self.at(checked.rhs)
-        quoted = sentence("moments", point=letter, turns=bool(right))
         sense = Turning.CCW if balance.sense > 0 else Turning.CW
-        law = Law(self.at(checked.lhs), right, METHOD, quoted, sense, group=self, cost=0.95)
-        return [*definitions, law]
+        letter, laws = self.page.letter(point), []
+        right = self.at(balance.equation.rhs)
+        if right:
+            turning = hold(self.movement.turns[body.name].alpha * balance.sense)
+            inertia, laws = self._inertia(point, f"{letter.letter}{letter.sub}" if letter else "")
+            wish = Letter("alpha", self.sheet.marks(self.position).of_body(body.name))
+            alpha = self.sheet.quantity(self.position, turning, wish, dim.RATE**2, sense)
+            rolls = sentence("rolling") if isinstance(body.joint, Roller) else None
+            laws.append(Law(alpha, self.at(turning), quoted=rolls, cost=0.3))
+            right = inertia * alpha
+            if not self.movement.position(body.com) - self.movement.position(point):
+                self.couple = hold(body.shape.inertia) * turning, right
+        quoted = sentence("moments", body=self.noun, point=letter, turns=bool(right))
+        return [Law(self._applied(balance), right, METHOD, quoted, sense, cost=0.95), *laws]
 
     def _inertia(self, point: Place, mark: str) -> tuple[Sum, list[Law]]:
         """About its centre of mass, or by the parallel-axis theorem about a fixed pin."""
@@ -121,4 +206,4 @@ class FreeBodyLaws(Group):
             return hold(formula), []
         variable = Variable(self.sheet.value(formula), dim.INERTIA, letter=Letter("I", mark))
         letter = self.sheet.letter(("inertia", self.body.name, formula), variable)
-        return letter, [Law(letter, formula, group=self, cost=0.3)]
+        return letter, [Law(letter, formula, cost=0.3)]

@@ -1,29 +1,101 @@
-"""Coulomb's law at a rough joint, for any method that needs it."""
+"""Coulomb's law at a rough joint, with the trial that tells whether it sticks or slips."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from mechsolve.algebra.numeric import term_values
 from mechsolve.algebra.sums import ZERO, Sum, hold
-from mechsolve.analyses.short.laws import Law, Position
-from mechsolve.analyses.short.sheet import Worksheet, sentence
-from mechsolve.derive.derivation import Derivation, FrictionContact
+from mechsolve.analyses.mechanism_page import Noun
+from mechsolve.analyses.questions.on_trees import TreeBasis
+from mechsolve.analyses.short.laws import Law, Position, Trial
+from mechsolve.analyses.short.pen import Pen
+from mechsolve.analyses.short.positions import with_implied
+from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
+from mechsolve.derive.derivation import FrictionContact
+from mechsolve.document import mathematics as m
+from mechsolve.document import numbers
+from mechsolve.document.words import Phrase
+from mechsolve.model import dimensions as dim
+from mechsolve.model.joints import Roller
 
 
-def offer_at(sheet: Worksheet, position: Position, derivation: Derivation) -> None:
-    for contact in derivation.friction_contacts:
-        sheet.offer(_law(sheet, position, contact))
+def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, Phrase]]:
+    """It yields each state that a trial supposes, with its sentence. The caller gives its laws."""
+    assert position.derivation
+    for contact in position.derivation.friction_contacts:
+        body = sheet.page_at(position).noun(contact.body)
+        rolls = isinstance(position.basis.mechanism.bodies[contact.body].joint, Roller)
+        supposing = sentence("suppose_stuck", body=body, rolls=rolls)
+        if not any(_is_there(sheet, position, s) for s in (contact.speed, contact.acceleration)):
+            trial = _trial(sheet, position, contact, body, rolls) if sheet.has_numbers else None
+            reason = supposing if trial else sentence("sticks", body=body)
+            sheet.offer(_no_slip(sheet, position, contact, reason=reason, trial=trial))
+            continue
+        force, full = _forces(sheet, position, contact, contact.mu_kinetic)
+        law = Law(force, full, quoted=sentence("sliding"), cost=0.6)
+        if sheet.value(force) * sheet.value(full) < 0:
+            law = replace(law, right=-full)
+        if supposed := _stuck(sheet, position, contact):
+            law = replace(law, trial=_trial(sheet, supposed, contact, body, rolls))
+            sheet.offer(_no_slip(sheet, supposed, contact, reason=supposing))
+            yield supposed, supposing
+        sheet.offer(law)
 
 
-def _law(sheet: Worksheet, position: Position, contact: FrictionContact) -> Law:
-    body = sheet.page_at(position).noun(contact.body)
-    if not any(_is_there(sheet, position, own) for own in (contact.speed, contact.acceleration)):
-        reason = sentence("sticks", body=body)
-        return Law(sheet.at(position, contact.acceleration), ZERO, reason=reason, cost=0.5)
-    force, normal = (
-        sheet.at(position, Sum.of(own)) for own in (contact.force, contact.normal_name)
-    )
-    full = hold(contact.mu_kinetic) * normal
-    if sheet.value(force) * sheet.value(full) < 0:
-        full = -full
-    return Law(force, full, quoted=sentence("sliding"), cost=0.6)
+def _no_slip(
+    sheet: Worksheet,
+    position: Position,
+    contact: FrictionContact,
+    reason: Phrase,
+    trial: Trial | None = None,
+) -> Law:
+    gain = sheet.at(position, contact.acceleration)
+    slowed = Sum([term for own in gain if own.negative for term in own.terms.items()])
+    left, right = (gain - slowed, -slowed) if gain != slowed else (-gain, ZERO)
+    return Law(left, right, reason=reason, cost=0.5, trial=trial)
+
+
+def _forces(
+    sheet: Worksheet, position: Position, contact: FrictionContact, mu: Sum
+) -> tuple[Sum, Sum]:
+    force, normal = (sheet.at(position, Sum.of(s)) for s in (contact.force, contact.normal_name))
+    return force, hold(mu) * normal
+
+
+def _stuck(sheet: Worksheet, position: Position, contact: FrictionContact) -> Position | None:
+    """The start as it would be, if a contact that slips from rest were to stick."""
+    basis = position.basis
+    if position is not sheet.start or not isinstance(basis, TreeBasis) or basis is not basis.whole:
+        return None
+    trial = next((own for own in basis.by_hand.trials if own.contact.body == contact.body), None)
+    if trial is None:
+        return None
+    stated = dict(position.stated)
+    if (name := signed_letter(contact.acceleration)) is not None:
+        stated[name] = ZERO
+    return with_implied(replace(position, stated=stated, values=trial.by_lagrange, actual=position))
+
+
+def _trial(
+    sheet: Worksheet, position: Position, contact: FrictionContact, body: Noun, rolls: bool
+) -> Trial:
+    force, limit = _forces(sheet, position, contact, contact.mu_static)
+    letters = tuple(sorted(force.symbols | limit.symbols, key=str))
+    return Trial(letters, partial(_verdict, force, limit, body, rolls))
+
+
+def _verdict(force: Sum, limit: Sum, body: Noun, rolls: bool, pen: Pen) -> Phrase:
+    """|f| > μN = 12.3 N, so it slips."""
+    needed, most = pen.sheet.value(force), pen.sheet.value(limit)
+    limit = -limit if most < 0 else limit
+    size = m.Absolute(pen.formula(force)) if needed < 0 else pen.formula(force)
+    slips = abs(needed) > abs(most) * (1 + 1e-6)
+    unit = pen.page.system.units.coherent(dim.FORCE)
+    number = replace(numbers.given(abs(most), unit.in_si), unit=unit.text)
+    members = size, pen.formula(limit), pen.with_numbers(limit), number
+    step = pen.step(*members, relations=">==" if slips else "≤==")
+    return sentence("verdict", comparison=step, slips=slips, body=body, rolls=rolls)
 
 
 def _is_there(sheet: Worksheet, position: Position, formula: Sum) -> bool:

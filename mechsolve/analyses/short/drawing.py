@@ -1,0 +1,106 @@
+"""A mechanism's figures as it lies at a position, labelled in the sheet's letters."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.trig import quarter_turns
+from mechsolve.analyses.short.laws import Position
+from mechsolve.analyses.short.pen import Pen
+from mechsolve.analyses.trees.page import TreePage
+from mechsolve.derive.loops.settled import settled
+from mechsolve.derive.newton_euler.free_bodies import FreeBody
+from mechsolve.document.figures import Figure, Panel
+from mechsolve.document.mathematics import Math, Meaning
+from mechsolve.document.steps import Step
+from mechsolve.figures.labels import Labels
+from mechsolve.figures.linkages.context import LinkageContext
+from mechsolve.figures.trees.context import FigureContext
+from mechsolve.model.mechanism import FigureKind
+from mechsolve.verify.reading import meant
+from mechsolve.verify.steps import Domain
+
+TALLEST = 3.9  # centimetres
+
+
+class _PageThere:
+    """A page on which the mechanism's symbols and the sheet's letters have their values there."""
+
+    def __init__(self, pen: Pen, position: Position) -> None:
+        self.pen, self.position, self.page = pen, position, pen.sheet.page_at(position)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.page, name)
+
+    def alone(
+        self, formula: Math, equals: Meaning, on: Domain | None = None, scale: float = 0.0
+    ) -> Step:
+        values = {**self.pen.sheet.values_at(self.position), **self.pen.values}
+        there = Domain.at(values, tolerance=2 * self.pen.tolerance)
+        return self.page.alone(formula, equals, there, max(scale, 1e-3))
+
+
+class _Lettered(Labels):
+    """`named` has the formulae that go by a letter of their own, as I_G α does."""
+
+    def __init__(self, there: _PageThere, pose: Mapping, named: Mapping[Sum, Sum]) -> None:
+        super().__init__(there.page, pose)
+        self.there, self.in_general, pen = there, Labels(there.page, pose), there.pen
+        self.formula = cache(
+            lambda shown: pen.formula(named.get(shown) or pen.sheet.at(there.position, shown), True)
+        )
+
+    def measured(self, shown: Sum, value: float, scale: float = 0.0) -> Step:
+        self.in_general.measured(shown, value, scale)
+        return self.there.alone(self.formula(shown), shown)
+
+    def _checked_multiple(self, shown: Sum, true: Sum, factor: float) -> Step:
+        return self.there.alone(self.formula(shown), lambda at: factor * meant(true, at).value)
+
+
+def drawing_at(
+    pen: Pen, position: Position, body: str | None = None, named: Mapping[Sum, Sum] | None = None
+) -> FigureContext:
+    """Without the terms that are zero there. Call it only as a figure's panels are asked for."""
+    from mechsolve.figures.linkages.pose import wrapped
+    from mechsolve.figures.trees.instant import true_to_scale
+
+    sheet, page = pen.sheet, pen.sheet.page_at(position)
+    assert isinstance(page, TreePage)
+    mechanism, values, general = page.mechanism, sheet.values_at(position), page.drawing
+    rates = mechanism.rates | mechanism.accelerations
+    zeros = {name: Sum() for name in rates if not sheet.at(position, Sum.of(name))}
+    pose = {q: values[q] for q in mechanism.coordinates}
+    if isinstance(general, LinkageContext):
+        pose = dict(wrapped(general.mechanism, general.pose | pose))
+    else:
+        pose = dict(true_to_scale(general, {q: pose[q] for q in mechanism.owners}))
+    drawing = general.at_instant(pose)
+    drawing.derivation = settled(page.derivation, zeros)
+    if body:
+        drawing = drawing.of_body(body)
+    angles = {q: sheet.at(position, Sum.of(q)) for q in mechanism.coordinates}
+    drawing.unmarked = frozenset(q for q, own in angles.items() if not quarter_turns(own)[0])
+    there = _PageThere(pen, position)
+    drawing.page, drawing.labels = there, _Lettered(there, drawing.pose, named or {})  # type: ignore[assignment]
+    return drawing
+
+
+def free_body_figure(
+    pen: Pen, position: Position, free: FreeBody, named: Mapping[Sum, Sum]
+) -> Figure:
+    """The free-body diagram, and the kinetic diagram if anything accelerates."""
+
+    def panels() -> Sequence[Panel]:
+        from mechsolve.figures.trees import free_body
+
+        drawing = drawing_at(pen, position, free.body.name, named)
+        balances = drawing.derivation.newton_euler.free_bodies[free.body.name].balances
+        own = free_body.panels(drawing, replace(free, balances=balances))
+        return [replace(panel, title=None, tallest=TALLEST) for panel in own]
+
+    page = pen.sheet.page_at(position)
+    assert isinstance(page, TreePage)
+    return page.drawing.figure(FigureKind.FREE_BODY, panels, equated=True)
