@@ -123,4 +123,5 @@ def _from_folder(file: Path, folder: Path) -> str:
 def _page(archive: zipfile.ZipFile, index: int, page: dict) -> Rendered:
     plots = {Path(name).name: archive.read(f"{index}/{name}") for name in page["plots"]}
     sections = [Section(*section) for section in page["sections"]]
-    return Rendered(**page | {"sections": sections, "plots": plots})
+    heading = page["number"], page["title"], page["bookmark"]
+    return Rendered(*heading, sections, page["key"], plots, page["is_short"])

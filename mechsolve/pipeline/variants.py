@@ -155,7 +155,7 @@ def answers_csv(problems: Iterable[Sequence[Product]], variants: int) -> bytes:
     columns = {"variant": None}
     for products in problems:
         rows = [row for product in products for row in product.rows]
-        rows = rows or ([answers(products[0].results)] if variants else [])
+        rows = rows or [answers(products[0].results) for _ in table]
         for sheet, row in zip(table, rows, strict=True):
             own = {f"{composed(products[0].name)}: {key}": value for key, value in row.items()}
             sheet |= own

@@ -4,10 +4,12 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum
+from mechsolve.document.mathematics import Name
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Layer, Scene
 from mechsolve.document.scenes.strokes import Text
 from mechsolve.document.scenes.styles import Colour, Style
+from mechsolve.document.steps import Step
 from mechsolve.figures import marks
 from mechsolve.figures.stated import GivenRate, Stated
 from mechsolve.figures.trees.context import FigureContext
@@ -75,7 +77,7 @@ def _turning(
     placed: Placed,
     q: Symbol,
     sign: int,
-    text: Text,
+    text: Name | Step,
     style: Style,
 ) -> None:
     movement, body = drawing.movement, placed.body
