@@ -48,9 +48,8 @@ def figure_and_givens(figure: Drawn, caption: str, values: Any, title: str) -> s
     return "\n".join([*lines, r"\end{loosefig}"])
 
 
-def beside_figure(text: str, values: Any, figure: Drawn) -> str:
+def beside_figure(text: str, rows: Sequence[Any], figure: Drawn) -> str:
     """A short statement. Its table is under the text if it fits there, and else under both."""
-    rows = [*values.constants, *values.conditions]
     text, column = text.strip(), max(figure.width + 2, FIGURE_COLUMN)
     is_beside = figure and column <= WIDEST_COLUMN and len(text) <= LONGEST_BESIDE
     if not is_beside:
