@@ -65,6 +65,7 @@ class Variable:
     position: Position | None = None
     original: Symbol | None = None  # the mechanism's own symbol, whose value there it is
     written: Written | None = None  # as the statement gives it
+    numbered: bool = False  # by its position, even where no other position has its like
 
 
 class Group:

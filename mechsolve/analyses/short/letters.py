@@ -52,7 +52,8 @@ class Letters:
             self._places[_wish(variable)].add(_place(variable))
         self._is_numbered = any(len(places - {None}) > 1 for places in self._places.values())
         self._spoken_of = {_place(sheet.variables[name]) for name in own}
-        spoken = [p for p in sheet.positions if p in self._spoken_of or p is sheet.start]
+        known = [*sheet.positions, *sheet.poses]
+        spoken = [p for p in known if p in self._spoken_of or p is sheet.start]
         self._numbers = {position: number for number, position in enumerate(spoken, 1)}
         self.numbered: set[Position] = set()  # those whose numbers have been printed
         mechanism = sheet.start.basis.mechanism
@@ -85,7 +86,7 @@ class Letters:
         is_state = variable.dimension in _OF_THE_STATE or (
             variable.original in variable.position.basis.mechanism.coordinates
         )
-        return len(places) > 1 or (self._is_numbered and is_state)
+        return len(places) > 1 or variable.numbered or (self._is_numbered and is_state)
 
     def _choices(self, variable: Variable, wish: Wish) -> Iterator[Name]:
         letter, accent = wish

@@ -36,6 +36,7 @@ class Worksheet:
     def __init__(self, page: MechanismPage, start: Position) -> None:
         self.page, self.start = page, start
         self.positions: list[Position] = []  # in the order of time
+        self.poses: list[Position] = []  # that no motion need reach, so that only geometry holds
         self.laws: list[Law] = []
         self.variables: dict[Symbol, Variable] = {}
         self.asked: dict[Answer, tuple[Position, Target]] = {}  # before any method runs

@@ -4,6 +4,7 @@ Of two laws that cost alike, the one that is offered first is taken, and printed
 """
 
 METHODS = (
+    "work_energy",
     "force_acceleration",
     "constraints",
 )
