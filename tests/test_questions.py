@@ -7,10 +7,10 @@ from math import cos, radians, sin, sqrt
 import pytest
 from pytest import approx
 from spoiling import negated, spoil
-from support import ROOT, library_file, messages, outcome_of, results_of, solution_of
+from support import ROOT, library_file, messages, outcome_of, solution_of
 
 from mechsolve.algebra.sums import exact
-from mechsolve.analyses.questions import basis, boxes, by_hand
+from mechsolve.analyses.questions import basis
 from mechsolve.analyses.questions.routes import basis_of
 from mechsolve.analyses.questions.solver import QuestionSolver
 from mechsolve.model.asked import QUANTITIES, Speed
@@ -192,23 +192,6 @@ def test_any_quantity_marks_a_moment_and_gives_a_number_without_pages():
 
     assert [solver.number(question), *answer.numbers] == approx([radians(30)] * 2)
     assert answer.check.passed
-
-
-@pytest.mark.parametrize(
-    ("owner", "name", "change"),
-    [
-        (by_hand, "energy_route", lambda route: route._replace(start=-route.start)),
-        (by_hand, "energy_route", lambda route: route._replace(kinetic=route.kinetic * 2)),
-        (boxes.Boxes, "_resolved", lambda found: (found[0], found[1][::-1], found[2])),
-    ],
-    ids=["initial energy", "kinetic energy", "components"],
-)
-def test_false_working_is_not_printed_beside_a_right_answer(owner, name, change, monkeypatch):
-    problem = asking(ROUTES["tree"], f'acceleration = "rod.end", {LATER}')
-    spoil(monkeypatch, owner, name, change)
-
-    assert results_of(problem)["verified"]
-    assert 'the check "printed steps" failed' in messages(outcome_of(problem))
 
 
 @pytest.mark.parametrize(

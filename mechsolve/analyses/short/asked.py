@@ -1,10 +1,12 @@
 """The letters that answer a question, and the plainest law for each: its formula there."""
 
+import cmath
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import singledispatch
 
-from mechsolve.algebra.numeric import evaluate
+from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.tidy import size, tidy
 from mechsolve.algebra.trig import QUARTER, quarter_turns
@@ -16,6 +18,7 @@ from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
 from mechsolve.document.words import Phrase
 from mechsolve.model.asked import LeastMu, Speed, base
 from mechsolve.model.asked.base import Letter, Quantity
+from mechsolve.model.asked.component import Component, Measure
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import Place
 
@@ -41,11 +44,11 @@ def target(quantity: Quantity, sheet: Worksheet, position: Position, answer: Ans
     found = answer.found
     letter = quantity.letter(sheet.marks(position))
     if quantity.over_time:
-        return _total(sheet, position, answer, letter or Letter("q"))
+        return by_number(quantity, sheet, position, answer)
     if isinstance(found.formula, Vec):
         assert letter
         return vector(sheet, position, found.formula, letter, found.dimension, quantity)
-    sense = Turning.CCW if isinstance(quantity, base.Turning) else None
+    sense = _sense(sheet, position, quantity)
     if letter is None:
         shown = sheet.at(position, found.formula)
         name = found.formula.lone_symbol
@@ -58,9 +61,20 @@ def target(quantity: Quantity, sheet: Worksheet, position: Position, answer: Ans
     return Target((part(sheet, position, found.formula, letter, found.dimension, sense, quantity),))
 
 
-def _total(sheet: Worksheet, position: Position, answer: Answer, letter: Letter) -> Target:
-    """A total over a span of time has no formula. A method finds its letters in `sheet.asked`."""
-    found = answer.found
+def _sense(sheet: Worksheet, position: Position, quantity: Quantity) -> Sense | None:
+    if isinstance(quantity, Component) and quantity.part not in (Measure.SIZE, Measure.DIRECTION):
+        axis = quantity.axis(position.basis.system)
+        with suppress(*UNDEFINED):
+            along = axis.at(sheet.values_at(position, axis.x, axis.y))
+            return cmath.phase(along) if along else None
+    return Turning.CCW if isinstance(quantity, base.Turning) else None
+
+
+def by_number(quantity: Quantity, sheet: Worksheet, position: Position, answer: Answer) -> Target:
+    """Letters with no law, as for a total over time. A method finds them in `sheet.asked`."""
+    found, subject = answer.found, quantity.subject
+    name = subject.lone_symbol if isinstance(subject, Sum) else None
+    letter = quantity.letter(sheet.marks(position)) or Letter("q" if name is None else name.name)
     unit = found.quantity.unit(found.basis.mechanism)
     axes = [("x", 0.0), ("y", math.pi / 2)] if answer.numbers[1:] else [("", None)]
     parts = [(own, axis) for own, axis in zip(answer.numbers, axes, strict=True) if own]
@@ -83,7 +97,7 @@ def scalar(sheet: Worksheet, position: Position, quantity: Quantity) -> Sum:
     if (letter := quantity.letter(sheet.marks(position))) is None:
         return sheet.at(position, formula)
     mechanism = position.basis.mechanism
-    sense = Turning.CCW if isinstance(quantity, base.Turning) else None
+    sense = _sense(sheet, position, quantity)
     dimension, unit = quantity.dimension(mechanism), quantity.unit(mechanism)
     own = sheet.quantity(position, formula, letter, dimension, sense, unit)
     sheet.offer(_plain_law(own, sheet.at(position, formula), quantity))

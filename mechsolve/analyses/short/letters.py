@@ -55,6 +55,7 @@ class Letters:
         known = [*sheet.positions, *sheet.poses]
         spoken = [p for p in known if p in self._spoken_of or p is sheet.start]
         self._numbers = {position: number for number, position in enumerate(spoken, 1)}
+        self._with_numbers: set[Symbol] = set()
         self.numbered: set[Position] = set()  # those whose numbers have been printed
         mechanism = sheet.start.basis.mechanism
         self._authors = {_look(Name.of(s.name)) for s in (*mechanism.parameters,)}
@@ -72,10 +73,13 @@ class Letters:
         if (wish := _wish(variable)) is None:
             return Name.of(letter.name, Sum.of(letter))
         if letter not in self.names:
+            self._places[wish].add(_place(variable))
             name = next(n for n in self._choices(variable, wish) if self._is_free(n, variable))
             self._taken.add(_look(name))
+            if self._has_number(variable, wish):
+                self._with_numbers.add(letter)
             self.names[letter] = name.meaning(Sum.of(letter))
-        if (place := _place(variable)) and self._has_number(variable, wish):
+        if (place := _place(variable)) and letter in self._with_numbers:
             self.numbered.add(place)
         return self.names[letter]
 

@@ -9,6 +9,7 @@ from mechsolve.analyses.short.laws import Group, Law, Position
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.mathematics import Name
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
@@ -21,8 +22,10 @@ class Numerically(View):
     template = "short/numerically"
 
     integrates: bool
+    has_numbers: bool
     equations: list[Step]  # of motion, if they are few, and have not been shown
     values: list[Step]  # but for the answers, which follow in their boxes
+    unsolved: list[Name]  # in symbols, what has no closed form
 
 
 class Numerical(Group):
@@ -39,8 +42,19 @@ class Numerical(Group):
 
     def taken(self, laws: Sequence[Law], pen: Pen) -> View:
         letters = [law.left.expr for law in laws if law.left.expr not in pen.asked]
-        values = [pen.valued(letter) for letter in letters]
-        return Numerically(self.position is not None, self._equations(pen), values)
+        if self.sheet.has_numbers:
+            values, unsolved = list(map(pen.valued, letters)), []
+        else:
+            known = [own for own in letters if own in pen.formulae]
+            values = [pen.step(pen.name(own), pen.inline.whole(pen.formulae[own])) for own in known]
+            unsolved = [pen.name(own) for own in letters if own not in known]
+        return Numerically(
+            self.position is not None,
+            self.sheet.has_numbers,
+            self._equations(pen),
+            values,
+            unsolved,
+        )
 
     def _equations(self, pen: Pen) -> list[Step]:
         page = self.position and self.sheet.page_at(self.position)

@@ -22,13 +22,17 @@ from mechsolve.model.questions import Reaches, Setting
 
 
 def laid_out(
-    page: MechanismPage, answers: Sequence[Answer]
+    page: MechanismPage, answers: Sequence[Answer], bare: bool = False
 ) -> tuple[Worksheet, dict[Answer, Position]]:
     """A new sheet, and each answer's position on it."""
     sheet = Worksheet(page, start_of(answers[0].found.basis.whole))
     moments: dict[Hashable, Position] = {}
     places = {}
     for answer in answers:
+        found = answer.found
+        if bare:
+            places[answer] = Position(found.basis, found.instant, found.time, found.run, {})
+            continue
         if answer.found.search is None:
             places[answer] = sheet.start
             continue
@@ -47,6 +51,11 @@ def start_of(whole: Basis) -> Position:
     for name, law in mechanism.time_functions.items():
         if _is_plain(law.at_zero([TIME])):
             settings[name] = Setting(law.at_zero([TIME]))
+    if not basis.has_numbers and mechanism.has_loops:
+        # Its formulae hold in any state, so its inputs are given as mere letters.
+        inputs = [*(s for q in mechanism.independent for s in (q, dot(q))), *mechanism.motion]
+        inputs += [*mechanism.time_functions, TIME]
+        settings = {name: Setting(Sum.of(name)) for name in inputs} | steady(mechanism)
     return with_implied(
         Position(basis, basis.start, 0.0, None, *_split(settings), sentence("start"))
     )

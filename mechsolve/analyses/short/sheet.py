@@ -175,8 +175,9 @@ class Worksheet:
             return self._own_letter(actual, name, value)
         variable = described(self.page_at(position), position, name, self.values_at(position))
         if name in position.stated:
-            value, written = evaluate(position.stated[name], {}), position.written.get(name)
-            variable = replace(variable, stated=True, written=written)
+            if not position.stated[name].symbols:
+                value = evaluate(position.stated[name], {})
+            variable = replace(variable, stated=True, written=position.written.get(name))
         return self.letter((position, name), replace(variable, value=value))
 
     def _without_signs(self, formula: Sum) -> Sum:

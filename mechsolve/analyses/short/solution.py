@@ -12,16 +12,18 @@ from mechsolve.algebra.numeric import UNDEFINED, term_values
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.short import numerically
-from mechsolve.analyses.short.asked import Target, target
+from mechsolve.analyses.short.asked import Target, by_number, target
 from mechsolve.analyses.short.laws import Law, Position, Trial
 from mechsolve.analyses.short.methods import METHODS
 from mechsolve.analyses.short.plan import Block, Undetermined, plan, sizes_of
 from mechsolve.analyses.short.positions import laid_out
 from mechsolve.model.faults import Fault
 from mechsolve.model.methods import Method
+from mechsolve.verify.steps import FalseStep
 
 OTHER_METHOD = 5  # how many times dearer a law is, if it is not of the chapter's method
 NOISE = 1e-8  # of the largest letter of its kind
+_WITHOUT = "the short solution does without"
 
 
 class PassedOver(UserWarning):
@@ -47,13 +49,15 @@ class Way:
 
 
 class ShortSolution:
-    def __init__(self, page: MechanismPage, answers: Sequence[Answer]) -> None:
-        self.sheet, places = laid_out(page, answers)
-        sheet = self.sheet
+    """A `bare` one has no laws. It only says that the answers were found numerically."""
+
+    def __init__(self, page: MechanismPage, answers: Sequence[Answer], bare: bool = False) -> None:
+        self.sheet, places = laid_out(page, answers, bare)
+        sheet, aim = self.sheet, by_number if bare else target
         for answer, position in places.items():
-            sheet.asked[answer] = position, target(answer.found.quantity, sheet, position, answer)
-        for name in METHODS:
-            with _passing_over(name):
+            sheet.asked[answer] = position, aim(answer.found.quantity, sheet, position, answer)
+        for name in () if bare else METHODS:
+            with passing_over(f"the method {name}"):
                 import_module(f"{__package__}.methods.{name}").offer(sheet)
         self.tolerance = max(own.basis.agreement[own.run is not None] for own in sheet.positions)
         self.tolerance = max(self.tolerance, 1e-6)
@@ -91,7 +95,9 @@ class ShortSolution:
         # A crude integration may keep a true law only roughly. It is then of no use.
         if error > 1e-2 * scale:
             said = law.quoted or law.reason
-            message = f"a false law, {said.key if said else ''}: {law.left} = {law.right}"
+            message = (
+                f"{_WITHOUT} a false law, {said.key if said else ''}: {law.left} = {law.right}"
+            )
             warnings.warn(message, PassedOver, stacklevel=1)
         return error <= self.tolerance * scale
 
@@ -143,9 +149,11 @@ class ShortSolution:
 
 
 @contextmanager
-def _passing_over(method: str) -> Iterator[None]:
-    """The answers have been checked, so a method's own fault must not keep them back."""
+def passing_over(part: str) -> Iterator[None]:
+    """The answers have been checked, so a fault in their working must not keep them back."""
     try:
         yield
+    except (Fault, FalseStep):
+        raise
     except Exception as error:
-        warnings.warn(f"the method {method} failed: {error!r}", PassedOver, stacklevel=1)
+        warnings.warn(f"{_WITHOUT} {part}: {error!r}", PassedOver, stacklevel=1)

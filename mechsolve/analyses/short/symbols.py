@@ -7,6 +7,7 @@ from mechsolve.algebra.signs import has_value, tidy_root
 from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.algebra.tidy import simplest, size
 from mechsolve.analyses.short.asked import Part
+from mechsolve.analyses.short.numerically import Numerical
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.plan import Block
 from mechsolve.analyses.short.results import Boxes, Result, arrow
@@ -21,8 +22,10 @@ MOST_UNKNOWNS = 6
 _SQUARE = symbol("_square")
 
 
-def solved(pen: Pen, block: Block) -> dict[Symbol, Sum]:
+def solved(pen: Pen, block: Block, way: Way) -> dict[Symbol, Sum]:
     """If the block is linear in its letters, or in the square of its one letter."""
+    if any(isinstance(law.group, Numerical) for law in block.laws):
+        return _integrated(pen, block, way)
     residuals = [law.residual.subs(pen.formulae) for law in block.laws]
     if len(residuals) > MOST_UNKNOWNS or sum(map(size, residuals)) > 4 * LONGEST:
         return {}
@@ -37,6 +40,27 @@ def solved(pen: Pen, block: Block) -> dict[Symbol, Sum]:
         if formula.symbols <= pen.known and size(formula) <= LONGEST and has_value(formula, values):
             formulae[name] = formula
     return formulae
+
+
+def _integrated(pen: Pen, block: Block, way: Way) -> dict[Symbol, Sum]:
+    """Made-up values give no numbers, but the solver may have a closed form."""
+    found = {}
+    for letter in block.gives:
+        own = pen.sheet.variables[letter]
+        if own.original is None or own.position is not way.position:
+            continue
+        if (formula := _checked(pen, way, Sum.of(own.original))) is not None:
+            found[letter] = formula
+    return found
+
+
+def _checked(pen: Pen, way: Way, formula: Sum | None) -> Sum | None:
+    """The solver's formula for it at the question's moment, if that is in given values alone."""
+    working = way.answer.working
+    if not working or formula is None:
+        return None
+    there = working.moment.formula(formula, working.short)
+    return there if there.symbols <= pen.page.system.parameters.keys() else None
 
 
 def _by_its_square(pen: Pen, residual: Sum, letter: Symbol) -> dict[Symbol, Sum]:
@@ -58,17 +82,17 @@ def result(pen: Pen, letter: Symbol) -> Result | None:
 
 def box(boxes: Boxes, part: Part) -> Result:
     """The answer's checked formula, where that is in the file's own names; or else the block's."""
-    pen, working = boxes.pen, boxes.answer.working
+    pen = boxes.pen
     formula = part.shown.subs(pen.formulae)
-    if working and part.formula is not None:
-        checked = working.moment.formula(part.formula, working.short)
-        if checked.symbols <= pen.page.system.parameters.keys():
-            pen.step(formula, checked, scale=boxes.scale)
-            formula = checked
+    if (checked := _checked(pen, boxes.way, part.formula)) is not None:
+        pen.step(formula, checked, scale=boxes.scale)
+        formula = checked
     if (letter := signed_letter(part.shown)) is not None and formula != part.shown:
         pen.formulae[letter] = -formula if part.shown.negative else formula
     pen.alone(pen.math.whole(formula), boxes.checked(part), boxes.scale)
     step = pen.step(boxes.name(part), pen.math.whole(formula), scale=boxes.scale)
+    if formula == part.shown and signed_letter(formula) is not None:
+        step = step.member(0)  # it has no closed form
     # Made-up values give a slanting arrow no more than its general look.
     return Result(step, True, arrow(part.positive) if formula else None)
 

@@ -18,7 +18,8 @@ from mechsolve.analyses.short.pen import Pen, outside_waves
 from mechsolve.analyses.short.plan import Block
 from mechsolve.analyses.short.results import Arrow, Boxes, Result, arrow
 from mechsolve.analyses.short.sheet import signed_letter
-from mechsolve.analyses.short.solution import ShortSolution, Way
+from mechsolve.analyses.short.solution import ShortSolution, Way, passing_over
+from mechsolve.analyses.stages.holders import holder
 from mechsolve.analyses.statement.asked import Asked, asked, phrase
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Math
@@ -83,7 +84,12 @@ class Working(View):
 
 def workings(page: MechanismPage, answers: Sequence[Answer]) -> list[Working]:
     """One for each question."""
-    solution = ShortSolution(page, answers)
+    with passing_over("its laws"):
+        return _written(ShortSolution(page, answers))
+    return _written(ShortSolution(page, answers, bare=True))
+
+
+def _written(solution: ShortSolution) -> list[Working]:
     writer = Writer(solution)
     return [writer.working(way) for way in solution.ways]
 
@@ -153,7 +159,8 @@ class Writer:
         for name, own in self.sheet.variables.items():
             if not own.stated or not any(name in side.symbols for side in sides):
                 continue
-            if not (self.sheet.has_numbers or own.position):
+            is_typed = own.position and not own.position.stated.get(own.original, Sum()).symbols
+            if not (self.sheet.has_numbers or is_typed):
                 continue
             members, unit = [], pen.coherent(name)
             if own.written:
@@ -174,7 +181,7 @@ class Writer:
             self.reason = None
             return
         pen, own = self.pen, [law for law in block.laws if not _is_taken(law)]
-        solved = symbols.solved(pen, block) if not self.sheet.has_numbers else {}
+        solved = symbols.solved(pen, block, self.way) if not self.sheet.has_numbers else {}
         if own and len(block.laws) == 1 and _defines(own[0], block):
             self._definition(own[0], solved)
             return
@@ -311,6 +318,8 @@ class Writer:
 
     def _remark(self) -> Phrase | None:
         answer = self.way.answer
+        if contact := answer.found.basis.released(answer.question.quantity):
+            return Phrase("contacts.no_force", holder=holder(self.pen.page, contact))
         first, *others = answer.numbers
         has_arrow = any(own.arrow for own in self.results)
         if others or not first or has_arrow or not self.sheet.has_numbers:

@@ -88,10 +88,6 @@ class Quantity(Element):
         """As in "find the ...", without the article."""
         return Words(f"asked.{self.kind}")
 
-    def source(self, mechanism: Mechanism, formula: Sum | Vec) -> Words:
-        """What leads to its formula."""
-        return Words("questions.in_general")
-
     def meaning_of_sign(self, mechanism: Mechanism, sign: int, drawn: bool) -> Words | None:
         """A sentence after the answer. `drawn` says whether free bodies are."""
         return None
@@ -182,18 +178,12 @@ class OfBody(Quantity):
 class Turning(OfBody):
     """It is positive counter-clockwise."""
 
-    def source(self, mechanism: Mechanism, formula: Sum | Vec) -> Words:
-        return Words("questions.counting_counter_clockwise")
-
     def meaning_of_sign(self, mechanism: Mechanism, sign: int, drawn: bool) -> Words | None:
         return Words("questions.sense", {"counter_clockwise": sign > 0})
 
 
 class OnFreeBody(Quantity):
     """A force that is positive along its arrow."""
-
-    def source(self, mechanism: Mechanism, formula: Sum | Vec) -> Words:
-        return Words("questions.by_free_bodies")
 
     def meaning_of_sign(self, mechanism: Mechanism, sign: int, drawn: bool) -> Words | None:
         return Words("questions.against_arrow") if sign < 0 and drawn else None

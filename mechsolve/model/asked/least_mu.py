@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from mechsolve.algebra.functions import Magnitude
 from mechsolve.algebra.sums import Sum
-from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import PURE_NUMBER, Letter, OfBody, Words, contact_force
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed, Wording
@@ -45,9 +44,6 @@ class LeastMu(OfBody):
 
     def words(self, page: Wording, at_extreme: bool) -> Words:
         return Words("asked.least_mu", {"at_extreme": at_extreme})
-
-    def source(self, mechanism: Mechanism, formula: Sum | Vec) -> Words:
-        return Words("questions.by_friction_limit")
 
     def unit(self, mechanism: Mechanism) -> Unit:
         return PURE_NUMBER

@@ -85,13 +85,6 @@ class Tension(Quantity):
         name = self.subject.replace("_", " ")
         return Words("asked.in_element", {"kind": element.kind, "name": name, "letter": letter})
 
-    def source(self, mechanism: Mechanism, formula: Sum | Vec) -> Words:
-        element = self.element(mechanism)
-        if isinstance(element, Force):
-            return Words("questions.by_law", {"kind": element.kind})
-        is_drawn = element or (isinstance(formula, Sum) and formula.lone_symbol is not None)
-        return Words("questions.by_free_bodies" if is_drawn else "questions.along_rod")
-
     def meaning_of_sign(self, mechanism: Mechanism, sign: int, drawn: bool) -> Words | None:
         element = self.element(mechanism)
         if sign > 0 or isinstance(element, Torsion):

@@ -157,7 +157,9 @@ class FreeBodyLaws:
         assert balance.axis is not None
         left, right = self._applied(balance), self.at(balance.equation.rhs)
         heading, mark = balance.axis.at(self.values), self._axis_mark(balance.axis)
-        if right.negative or (not right and mark in "xy" and heading.real + heading.imag < 0):
+        is_backward = mark in "xy" and heading.real + heading.imag < 0
+        is_backward = balance.equation.rhs.negative if mark == "n" else is_backward
+        if right.negative or (not right and is_backward):
             left, right, heading = -left, -right, -heading
         quoted = sentence("forces", body=self.noun, axis=mark, moves=bool(right))
         return Law(left, right, METHOD, quoted, cmath.phase(heading))
