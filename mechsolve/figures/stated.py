@@ -26,8 +26,17 @@ class GivenRate:
 
 
 @dataclass(frozen=True)
+class Datum:
+    """The level from which heights count: a body's pivot, or else where its centre starts."""
+
+    body: str
+    at_pivot: bool
+
+
+@dataclass(frozen=True)
 class Stated:
     start: dict[Symbol, float]  # a coordinate that is absent is drawn in a general position
     rates: Mapping[Symbol, GivenRate]  # by their coordinates
     later: Sequence[Later]
     named: frozenset[Symbol]  # the coordinates that the problem speaks of
+    datum: Datum | None = None

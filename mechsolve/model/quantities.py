@@ -125,6 +125,8 @@ class Units:
         """The unit in which numbers can be put into a formula with no conversion."""
         mass, length, force = ("slug", "ft", "lb") if self.customary else ("kg", "m", "N")
         text = _NAMED_UNITS.get(dimension, "").format(force=force, length=length)
+        if dimension == dim.POWER:
+            text = "ft*lb/s" if self.customary else "W"
         in_si = (POUND_FORCE / FOOT) ** dimension.mass * FOOT**dimension.length
         return Unit(text or dimension.in_base_units(mass, length), in_si if self.customary else 1)
 

@@ -17,6 +17,7 @@ from mechsolve.document.mathematics import Accent, Name
 from mechsolve.document.notation import Notation, Rank
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter
+from mechsolve.model.methods import Method
 
 Wish = tuple[Letter, Accent | None]
 
@@ -60,7 +61,11 @@ class Letters:
         mechanism = sheet.start.basis.mechanism
         self._authors = {_look(Name.of(s.name)) for s in (*mechanism.parameters,)}
         self._taken = set(self._authors)
+        balances = (law for law in sheet.laws if law.method is Method.WORK_ENERGY and law.quoted)
+        quotes_energies = any(law.residual.symbols <= set(used) for law in balances)
         for name in sorted(own, key=lambda name: _turn_to_choose(sheet.variables[name])):
+            if quotes_energies and _turn_to_choose(sheet.variables[name]):
+                self._taken |= {_look(Name("T", str(number))) for number in self._numbers.values()}
             self.name(name)
         self.numbered.clear()
 

@@ -122,7 +122,7 @@ class Pen:
         return (
             own.dimension == dim.ANGLE
             and unit is not None
-            and bool(unit.angles or unit.text == "deg")
+            and bool(unit.angles or unit.cycles or unit.text == "deg")
         )
 
     def rounded(self, letter: Symbol, unit: Unit, figures: int | None = None) -> Number:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sympy import Expr, Symbol
 
-from mechsolve.algebra.functions import Magnitude, Sign
+from mechsolve.algebra.functions import Larger, Magnitude, Sign, Smaller
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum, hold, inside, is_root, root, symbol
 from mechsolve.algebra.tidy import tidy
@@ -181,7 +181,7 @@ class Worksheet:
         return self.letter((position, name), replace(variable, value=value))
 
     def _without_signs(self, formula: Sum) -> Sum:
-        """|v| is v or −v, as a student sees from the way that things move."""
+        """|v| is v or −v, as a student sees from the way that things move; and so for max()."""
 
         def resolved(atom: Expr, power: int) -> Sum | None:
             if is_root(atom) and len(inside(atom)) == 1:
@@ -190,6 +190,11 @@ class Worksheet:
                     half = Sum([(frozenset((a, p // 2) for a, p in factors), 1)])
                     half = -half if self.value(half) < 0 else half
                     return (half * root(Sum.of(number))) ** power
+            if isinstance(atom, Larger | Smaller):
+                sides = sorted((self._without_signs(Sum.of(own)) for own in atom.args), key=len)
+                return (
+                    hold((max if isinstance(atom, Larger) else min)(sides, key=self.value)) ** power
+                )
             if not isinstance(atom, Magnitude | Sign):
                 return None
             content = self._without_signs(inside(atom))

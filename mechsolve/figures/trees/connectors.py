@@ -35,7 +35,7 @@ def draw_torsion(scene: Scene, drawing: FigureContext) -> None:
 def constants(drawing: FigureContext, force: Force) -> list[Step]:
     """An element's label: its coefficients, and a spring's natural length."""
     law = getattr(force, "law", None)
-    named = [getattr(force, key, None) for key in ("stiffness", "damping", "length")]
+    named = [force.as_stated().get(key) for key in ("stiffness", "damping", "length")]
     if law is not None:
         named[:0] = [Sum.of(s) for s in drawing.mechanism.parameters if s in law.value.symbols]
     return drawing.labels.all_given(named)

@@ -10,8 +10,10 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.document.figures import Panel
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Layer, Scene
+from mechsolve.document.scenes.styles import Colour
+from mechsolve.document.words import Phrase
 from mechsolve.figures import marks
-from mechsolve.figures.stated import Later, Stated
+from mechsolve.figures.stated import Datum, Later, Stated
 from mechsolve.figures.trees import annotations, flight, schematic
 from mechsolve.figures.trees.bodies import draw_body
 from mechsolve.figures.trees.context import FigureContext, Guide
@@ -81,6 +83,8 @@ def panels(general: FigureContext, stated: Stated) -> list[Panel]:
         for q in drawing.mechanism.coordinates:
             if q in level and q in stated.named and q not in marked_later:
                 draw_sense(scene, drawing, q)
+        if stated.datum:
+            _draw_datum(scene, drawing, stated.datum)
         number_positions(scene, drawing, ghosts)
 
     return [compact(lambda zoom: schematic.draw(drawing, zoom, extras))]
@@ -146,6 +150,18 @@ def draw_pale(scene: Scene, ghost: Ghost) -> None:
     for placed in ghost.bodies:
         draw_body(scene, ghost.drawing.placement, placed, pale=True)
     scene.lift(first, Layer.GROUND)
+
+
+def _draw_datum(scene: Scene, drawing: FigureContext, datum: Datum) -> None:
+    """Out to the side on which the figure ends sooner."""
+    placed, (low, high) = drawing.placement.placed[datum.body], scene.bounds()
+    start = placed.base if datum.at_pivot else placed.com
+    left, right = start.real - low.real, high.real - start.real
+    way, reach = (-1, left) if left < right else (1, right)
+    end = start + way * (min(reach, 0.8) + 1.1)
+    scene.guide(start, end)
+    anchors = [(end - way * 0.45, 1j), (end - way * 0.45, -1j), (end, complex(way))]
+    scene.label(Phrase("figures.datum"), anchors, Colour.GEOMETRY)
 
 
 def _mark(scene: Scene, ghost: Ghost, q: Symbol) -> None:

@@ -32,6 +32,10 @@ class Force(Element):
     kind: ClassVar[str]
     name: Name | None = None
 
+    def as_stated(self) -> dict[str, Any]:
+        """Its keys, without what is worked out from them and so may be an answer."""
+        return dict(self)
+
     # Lagrange's side
 
     def potential(self, system: Configuration) -> Sum:

@@ -55,6 +55,9 @@ class Spring(Connector):
             hint = "the natural `length` already fixes the stretch"
             raise Fault("`stretch` goes only with `along`", hint, ("stretch",))
 
+    def as_stated(self) -> dict[str, Any]:
+        return dict(self) | ({} if self.pose is None else {"length": None, "stretch": ZERO})
+
     @property
     def stated_extension(self) -> Sum:
         """In its `pose`."""

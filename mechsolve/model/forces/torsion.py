@@ -33,6 +33,9 @@ class TorsionSpring(Torsion):
         super().model_post_init(context)
         one_of(stiffness=self.stiffness, law=self.law)
 
+    def as_stated(self) -> dict[str, Any]:
+        return dict(self) | ({} if self.pose is None else {"twist": ZERO})
+
     @property
     def stated_extension(self) -> Sum:
         return self.twist if self.fitted is None else self.fitted

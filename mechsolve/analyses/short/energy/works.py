@@ -143,7 +143,7 @@ class Works:
             return limit
         written = position.written.get(q)
         own = Variable(0.0, dim.ANGLE, True, position=position, original=q, written=written)
-        return self.ledger.named((position, q, "limit"), limit, own)
+        return self.ledger.named((position, q, "limit"), limit, replace(own, numbered=True))
 
     def _integral(self, force: Sum, q: Symbol, limits: list[Sum]) -> Callable[[Pen], m.Math]:
         def working(pen: Pen) -> m.Math:

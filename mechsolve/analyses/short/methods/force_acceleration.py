@@ -38,6 +38,8 @@ def offer(sheet: Worksheet) -> None:
         sheet.decline(METHOD, "nothing here has a mass, and no force acts")
         return
     for position in (own for own in sheet.positions if own.derivation):
+        if position is sheet.start and getattr(position.basis.dynamics, "starts_unbounded", False):
+            continue
         diagrams = Diagrams(sheet, position)
         diagrams.offer(position)
         for supposed, reason in friction.offer_at(sheet, position):
