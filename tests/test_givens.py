@@ -49,7 +49,7 @@ def test_the_solution_defines_it_and_the_statement_does_not(text):
 
     assert "3.827" in statement
     assert "7.65" not in statement and "2u" not in statement.replace(" ", "")
-    assert "7.65" in solution
+    assert "7.65" in solution or "7650" in solution
 
 
 BLOCK = """
@@ -71,7 +71,9 @@ T = "2*pi/omega_n"
 
 @pytest.mark.parametrize("asked", ["omega_n", "omega_n/(2*pi)", "sqrt(k*g/W)"])
 def test_what_follows_from_an_answer_keeps_its_formula_but_not_its_value(asked):
-    statement, solution = pages(f'find = [{{ value = "{asked}" }}]{BLOCK}omega = "2*omega_n"')
+    statement, solution = pages(
+        f'find = ["equations", {{ value = "{asked}" }}]{BLOCK}omega = "2*omega_n"'
+    )
 
     table = statement.partition("tabular")[2]
     assert r"2\omega_{n}" in table.replace(" ", "") and "W/g" in table

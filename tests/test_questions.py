@@ -122,7 +122,7 @@ def test_a_swinging_rod_has_the_same_answers_on_every_route(route):
     assert [omega, tension] == approx([OMEGA, TENSION])
     assert velocity == approx([OMEGA * COSINE, OMEGA * SINE])
     pages = outcome.render(1)
-    assert "The sense is clockwise." in pages.body
+    assert r"\curvearrowright" in pages.body
     assert all(r"42.5\ \mathrm{N}" in text for text in (pages.body, pages.key))
 
 

@@ -73,6 +73,10 @@ def drawing_at(
     rates = mechanism.rates | mechanism.accelerations
     zeros = {name: Sum() for name in rates if not sheet.at(position, Sum.of(name))}
     pose = {q: values[q] for q in mechanism.coordinates}
+    if not sheet.has_numbers:
+        # The values of the checks are made up, so it is drawn to suit the drawing's own.
+        stated = ((q, position.stated.get(q)) for q in mechanism.coordinates)
+        pose = {q: general.pose[q] if own is None else general.number(own) for q, own in stated}
     if isinstance(general, LinkageContext):
         pose = dict(wrapped(general.mechanism, general.pose | pose))
     else:

@@ -36,10 +36,14 @@ class Result:
     slope: Step | None = None  # the arrow's acute angle with the horizontal
 
 
-def arrow(sense: Sense | None) -> Arrow | None:
+def arrow(sense: Sense | None, is_exact: bool = True) -> Arrow | None:
+    """Made-up values tell no more of a slanting direction than its quadrant."""
     if isinstance(sense, Turning):
         return Arrow(None, 1 if sense is Turning.CCW else -1)
-    return None if sense is None else Arrow(round(math.degrees(math.remainder(sense, math.tau))))
+    if sense is None:
+        return None
+    degrees = round(math.degrees(math.remainder(sense, math.tau)))
+    return Arrow(degrees if is_exact or degrees % 90 == 0 else degrees // 90 * 90 + 45)
 
 
 class Boxes:

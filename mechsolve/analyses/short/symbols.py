@@ -93,8 +93,7 @@ def box(boxes: Boxes, part: Part) -> Result:
     step = pen.step(boxes.name(part), pen.math.whole(formula), scale=boxes.scale)
     if formula == part.shown and signed_letter(formula) is not None:
         step = step.member(0)  # it has no closed form
-    # Made-up values give a slanting arrow no more than its general look.
-    return Result(step, True, arrow(part.positive) if formula else None)
+    return Result(step, True, arrow(part.positive, is_exact=False) if formula else None)
 
 
 def assumed(solution: ShortSolution, way: Way) -> list[Phrase]:

@@ -240,7 +240,7 @@ class Writer:
 
     def _row(self, law: Law, forms: Sequence[Step], results: Sequence[Result] = ()) -> Row:
         quoted = law.quoted and self.pen.worded(law.quoted)
-        return Row(arrow(law.positive), quoted, forms, results)
+        return Row(arrow(law.positive, self.sheet.has_numbers), quoted, forms, results)
 
     def _forms(self, law: Law, is_one_of_several: bool) -> list[Step]:
         """In letters only if there is room, or no quoted law to say what it is."""
