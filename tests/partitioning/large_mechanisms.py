@@ -2,6 +2,8 @@
 
 from support import mechanism_of
 
+from mechsolve.model.problem import Problem, RouteName
+from mechsolve.pipeline import run
 from mechsolve.verify.partitioned.solution import solve
 
 WHEEL = """
@@ -66,7 +68,8 @@ def numeric_solution(problem):
 
 
 def failed_checks(problem):
-    solution, checks = solve(mechanism_of(problem))
+    mechanism = mechanism_of(problem)
+    solution, _, checks = run.solve(Problem(RouteName.PARTITIONED, mechanism, mechanism.find))
     failed = {check.name for check in checks if not check.passed}
     assert (solution is None) == bool(failed)
     return failed

@@ -66,13 +66,12 @@ def test_a_wrong_answer_is_told_a_right_one_and_a_state_where_they_differ(case):
     assert all(results_of(text)["answers"].values())
 
 
-def test_a_contact_that_would_let_go_draws_a_warning():
+def test_a_contact_lets_go_in_the_simulation_when_its_question_says():
     text = library_file("ball-leaves-dome").read_text() + '\n[simulation]\nduration = "2 s"\n'
 
-    outcome = outcome_of(text)
+    results = results_of(text)
 
-    assert outcome.status == 0
-    assert '"ball" would lift off' in messages(outcome)
+    assert results["stages"][0]["time"] == pytest.approx(results["questions"][0]["time"])
 
 
 def test_gears_may_be_placed_by_a_number():

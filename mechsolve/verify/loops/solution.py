@@ -180,7 +180,10 @@ def _at_start(
     centres = None
     if len(linkage.inputs_of_motion) == 1:
         centres = Centres(analysis, solver.virtual(start.values, linkage.inputs_of_motion[0]))
-        checks.append(numeric.check_centres(centres))
+        if centres.found:
+            checks.append(numeric.check_centres(centres))
+        else:
+            centres = None
     followers, single = manifold.followers(), None
     if reduced := reduction(analysis, followers):
         checks.append(check_reduction(reduced, manifold))
