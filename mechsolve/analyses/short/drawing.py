@@ -1,10 +1,12 @@
 """A mechanism's figures as it lies at a position, labelled in the sheet's letters."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
+from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.analyses.short.laws import Position
@@ -12,17 +14,30 @@ from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.derive.loops.settled import settled
 from mechsolve.derive.newton_euler.free_bodies import FreeBody
+from mechsolve.derive.newton_euler.movement import Term
 from mechsolve.document.figures import Figure, Panel
 from mechsolve.document.mathematics import Math, Meaning
 from mechsolve.document.steps import Step
 from mechsolve.figures.labels import Labels
 from mechsolve.figures.linkages.context import LinkageContext
 from mechsolve.figures.trees.context import FigureContext
+from mechsolve.figures.trees.terms import Order
+from mechsolve.model import dimensions as dim
+from mechsolve.model.fields import Place
 from mechsolve.model.mechanism import FigureKind
 from mechsolve.verify.reading import meant
 from mechsolve.verify.steps import Domain
 
 TALLEST = 3.9  # centimetres
+
+
+@dataclass(frozen=True)
+class Lettering:
+    """What a figure shows in the sheet's own letters, and not in the mechanism's."""
+
+    named: Mapping[Sum, Sum] = field(default_factory=dict)  # labels, such as I_G α
+    angles: Mapping[Sum, Sum] = field(default_factory=dict)  # each letter's formula
+    accelerations: Mapping[Place, list[Term]] = field(default_factory=dict)
 
 
 class _PageThere:
@@ -43,8 +58,6 @@ class _PageThere:
 
 
 class _Lettered(Labels):
-    """`named` has the formulae that go by a letter of their own, as I_G α does."""
-
     def __init__(self, there: _PageThere, pose: Mapping, named: Mapping[Sum, Sum]) -> None:
         super().__init__(there.page, pose)
         self.there, self.in_general, pen = there, Labels(there.page, pose), there.pen
@@ -61,10 +74,9 @@ class _Lettered(Labels):
 
 
 def drawing_at(
-    pen: Pen, position: Position, body: str | None = None, named: Mapping[Sum, Sum] | None = None
+    pen: Pen, position: Position, body: str | None = None, lettering: Lettering | None = None
 ) -> FigureContext:
     """Without the terms that are zero there. Call it only as a figure's panels are asked for."""
-    from mechsolve.figures.linkages.pose import wrapped
     from mechsolve.figures.trees.instant import true_to_scale
 
     sheet, page = pen.sheet, pen.sheet.page_at(position)
@@ -78,31 +90,37 @@ def drawing_at(
         stated = ((q, position.stated.get(q)) for q in mechanism.coordinates)
         pose = {q: general.pose[q] if own is None else general.number(own) for q, own in stated}
     if isinstance(general, LinkageContext):
-        pose = dict(wrapped(general.mechanism, general.pose | pose))
+        turns = [q for q, own in mechanism.coordinates.items() if own == dim.ANGLE]
+        pose |= {q: math.remainder(pose[q], math.tau) for q in turns}
     else:
         pose = dict(true_to_scale(general, {q: pose[q] for q in mechanism.owners}))
+    lettering = lettering or Lettering()
+    pose |= {own.expr: evaluate(f, general.pose | pose) for own, f in lettering.angles.items()}
     drawing = general.at_instant(pose)
     drawing.derivation = settled(page.derivation, zeros)
     if body:
         drawing = drawing.of_body(body)
     angles = {q: sheet.at(position, Sum.of(q)) for q in mechanism.coordinates}
     drawing.unmarked = frozenset(q for q, own in angles.items() if not quarter_turns(own)[0])
+    own_terms, gains = drawing.terms, lettering.accelerations
+    drawing.terms = lambda place, order: (
+        gains[place] if order == Order.ACCELERATION and place in gains else own_terms(place, order)
+    )
     there = _PageThere(pen, position)
-    drawing.page, drawing.labels = there, _Lettered(there, drawing.pose, named or {})  # type: ignore[assignment]
+    drawing.page, drawing.labels = there, _Lettered(there, drawing.pose, lettering.named)  # type: ignore[assignment]
     return drawing
 
 
-def free_body_figure(
-    pen: Pen, position: Position, free: FreeBody, named: Mapping[Sum, Sum]
-) -> Figure:
+def free_body_figure(pen: Pen, position: Position, free: FreeBody, lettering: Lettering) -> Figure:
     """The free-body diagram, and the kinetic diagram if anything accelerates."""
 
     def panels() -> Sequence[Panel]:
         from mechsolve.figures.trees import free_body
 
-        drawing = drawing_at(pen, position, free.body.name, named)
+        drawing = drawing_at(pen, position, free.body.name, lettering)
         balances = drawing.derivation.newton_euler.free_bodies[free.body.name].balances
-        own = free_body.panels(drawing, replace(free, balances=balances))
+        is_own = free.body.com in lettering.accelerations
+        own = free_body.panels(drawing, free if is_own else replace(free, balances=balances))
         return [replace(panel, title=None, tallest=TALLEST) for panel in own]
 
     page = pen.sheet.page_at(position)

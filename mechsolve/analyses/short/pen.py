@@ -8,7 +8,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from mechsolve.algebra.numeric import applied_function, evaluate
-from mechsolve.algebra.sums import Sum, inside
+from mechsolve.algebra.sums import Monomial, Sum, inside, total
 from mechsolve.analyses.short.laws import Position
 from mechsolve.analyses.short.letters import Letters, SheetNotation
 from mechsolve.analyses.short.sheet import Worksheet
@@ -103,6 +103,12 @@ class Pen:
         """With what is known put in: in coherent units, or in symbols its formula."""
         if not self.sheet.has_numbers:
             return self.formula(value.subs(self.formulae), inline)
+        zeros = {
+            name for name in value.symbols & self.known if not self.sheet.variables[name].value
+        }
+        value = total(
+            term for term in value if not any(p > 0 and a in zeros for a, p in _factors(term))
+        )
         notation = SheetNotation(self.letters, value.symbols - self.known)
         return _WithNumbers(notation, inline, self._put_in, pen=self).as_it_is(unwrapped(value))
 
@@ -183,6 +189,10 @@ class _WithNumbers(Printer):
             if isinstance(follows, Name | m.Call):
                 return m.Product((first.content, second, *others), m.Join.NOTHING)
         return product
+
+
+def _factors(term: Sum) -> Monomial:
+    return next(iter(term.terms))
 
 
 def printed(number: Number) -> float:

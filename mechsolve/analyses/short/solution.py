@@ -103,25 +103,30 @@ class ShortSolution:
 
     def _blocks(self, answer: Answer, position: Position, aim: Target) -> list[Block]:
         wanted = [name for part in aim.parts for name in sorted(part.shown.symbols, key=str)]
-        method, blocks = answer.question.method, []
+        return self._reached(wanted, position, answer.question.method)
+
+    def _reached(
+        self, wanted: Sequence[Symbol], position: Position, method: Method | None
+    ) -> list[Block]:
+        """With the trials that its laws rest on, and those that these rest on in turn."""
+        blocks: list[Block] = []
         while True:
             rest = self._planned(wanted, position, method)
             trials = (law.trial for block in rest for law in block.laws if law.trial)
             trial = next((own for own in trials if own not in self._tried), None)
-            if trial:
-                self._tried.add(trial)
-                rest = [*self._planned(trial.letters, position, method), Block((), (), trial)]
-            blocks += rest
-            self.found.update(name for block in rest for name in block.gives)
-            if not trial:
-                return blocks
+            if trial is None:
+                self.found.update(name for block in rest for name in block.gives)
+                return blocks + rest
+            self._tried.add(trial)
+            blocks += [*self._reached(trial.letters, position, method), Block((), (), trial)]
 
     def _planned(
         self, wanted: Sequence[Symbol], position: Position, method: Method | None
     ) -> list[Block]:
         def cost(law: Law) -> float:
             is_other = method and law.method not in (None, method)
-            return law.cost * OTHER_METHOD if is_other else law.cost
+            # Of two that say the same, one with no introduction is the shorter.
+            return law.cost * (OTHER_METHOD if is_other else 1) + (0.001 if law.group else 0)
 
         laws = self.laws
         for resort in (numerically.by_integrating, numerically.by_solving, None):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import sympy
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum, root
@@ -29,6 +30,7 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 
 QUOTED = 110.0  # points, for a sign mark and a quoted law
+_INVERSES = (sympy.asin, sympy.acos, sympy.atan, sympy.atan2)
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,8 @@ class Writer:
             self.reason = None
             return
         pen, own = self.pen, [law for law in block.laws if not _is_taken(law)]
+        if len(block.laws) == 1 and own and _defines(turned := _turned(own[0]), block):
+            own = [turned]
         solved = symbols.solved(pen, block, self.way) if not self.sheet.has_numbers else {}
         if own and len(block.laws) == 1 and _defines(own[0], block):
             self._definition(own[0], solved)
@@ -293,8 +297,21 @@ class Writer:
         if part:
             return self._boxed(part)
         if self.sheet.has_numbers:
-            return Result(self.pen.valued(letter))
+            pen, value = self.pen, self.pen.value(letter)
+            is_arc = value.unit == "deg" and value.value and self._is_in_radians(letter)
+            radians = [pen.rounded(letter, numbers.RADIAN)] if is_arc else []
+            return Result(pen.step(pen.name(letter), *radians, value))
         return symbols.result(self.pen, letter)
+
+    def _is_in_radians(self, angle: Symbol) -> bool:
+        """Whether some law has it outside a sine or a cosine, and not as an inverse one."""
+        laws = (
+            law.residual for way in self.solution.ways for law in way.laws if not _is_taken(law)
+        )
+        return any(
+            angle in outside_waves(own) and not any(isinstance(a, _INVERSES) for a in own.atoms)
+            for own in laws
+        )
 
     def _boxed(self, part: Part) -> Result:
         self.waiting.remove(part)
@@ -327,6 +344,12 @@ class Writer:
         sign, mechanism = 1 if first > 0 else -1, answer.found.basis.mechanism
         words = answer.question.quantity.meaning_of_sign(mechanism, sign, bool(self.by_group))
         return phrase(words) if words else None
+
+
+def _turned(law: Law) -> Law:
+    """With a lone letter first, unless a quoted law or a working fixes its sides."""
+    is_fixed = law.positive is not None or law.working or law.left.lone_symbol is not None
+    return law if is_fixed else replace(law, left=law.right, right=law.left)
 
 
 def _defines(law: Law, block: Block) -> bool:

@@ -9,11 +9,13 @@ from mechsolve.algebra.tidy import compact, tidy
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.mechanism_page import Noun
-from mechsolve.analyses.short.drawing import free_body_figure
+from mechsolve.analyses.short.asked import scalar
+from mechsolve.analyses.short.drawing import Lettering, free_body_figure
 from mechsolve.analyses.short.laws import Group, Law, Position, Turning, Variable
 from mechsolve.analyses.short.marks import shared_tensions
 from mechsolve.analyses.short.methods import constraints, friction
 from mechsolve.analyses.short.methods.loads import named_loads
+from mechsolve.analyses.short.methods.on_wire import OnWire, is_on_wire
 from mechsolve.analyses.short.methods.two_force import TwoForceLink, two_force_links
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.sheet import Worksheet, sentence
@@ -22,6 +24,7 @@ from mechsolve.document.figures import Figure
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
+from mechsolve.model.asked import Speed
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.fields import Place
 from mechsolve.model.joints import Roller
@@ -94,9 +97,9 @@ class Diagrams(Group):
         shown = [b for b in self.bodies if b.position is self.position and b.body.name in names]
         page = self.sheet.page_at(self.position)
         said = [sentence("two_force", link=page.noun(own.link)) for own in self.links]
-        sentences = [pen.worded(w) for w in (*said, *(own.motion() for own in shown)) if w]
+        sentences = [pen.worded(w) for w in (*said, *(own.motion(used) for own in shown)) if w]
         diagrams = [
-            Diagram(own.noun, free_body_figure(pen, self.position, own.free, own.named(used)))
+            Diagram(own.noun, own.figure(used, pen))
             for own in shown
             if own.body.shape.mass or not isinstance(own.body.shape, Particle)
         ]
@@ -113,12 +116,19 @@ class FreeBodyLaws:
         self.movement = position.derivation.newton_euler.movement
         others = (own for own in self.page.mechanism.bodies.values() if own is not self.body)
         is_alone = self.body.shape.mass and not any(own.shape.mass for own in others)
+        is_alone = is_alone and not self.page.mechanism.has_loops
         self.noun = None if is_alone else self.page.noun(self.body)
+        self.wire = (
+            OnWire(sheet, position, free) if is_on_wire(free) and len(free.balances) == 2 else None
+        )
+        if self.wire:
+            free, self.values = self.wire.free, self.wire.values
         loads, self.laws = named_loads(sheet, position, free.loads)
         self.free = replace(free, loads=loads)
-        self.couple: tuple[Sum, Sum] | None = None  # I_G α in general, and in its letters
+        # Terms of the kinetic diagram, in general and as one of the laws has them: I_G α or mv²/r.
+        self.terms: dict[Sum, Sum] = {}
         for balance in free.balances:
-            self.laws += self._moments(balance) if balance.axis is None else [self._forces(balance)]
+            self.laws += self._moments(balance) if balance.axis is None else self._forces(balance)
 
     @property
     def balances(self) -> list[Law]:
@@ -128,18 +138,24 @@ class FreeBodyLaws:
         return self.sheet.at(self.position, formula)
 
     def named(self, used: Sequence[Law]) -> dict[Sum, Sum]:
-        if not self.couple or not any(law.right == self.couple[1] for law in used):
-            return {}
-        general, lettered = self.couple
-        return {general: lettered, -general: -lettered}
+        terms = [pair for pair in self.terms.items() if any(pair[1] == law.right for law in used)]
+        return {general * sign: own * sign for general, own in terms for sign in (1, -1)}
 
-    def motion(self) -> Phrase | None:
+    def figure(self, used: Sequence[Law], pen: Pen) -> Figure:
+        lettering = Lettering(self.named(used))
+        if self.wire:
+            lettering = Lettering({}, self.wire.angles, {self.body.com: self.wire.terms})
+        return free_body_figure(pen, self.position, self.free, lettering)
+
+    def motion(self, used: Sequence[Law]) -> Phrase | None:
         """Where its centre goes round a fixed pin, the two parts of its acceleration."""
         terms = {own.kind: own for own in self.movement.acceleration_terms(self.body.com)}
         is_round = set(terms) == {"tangential", "centripetal"}
         if not is_round or self.movement.velocity(self.body.anchor) or not self.body.shape.mass:
             return None
         normal, along = (self.at(terms[kind].magnitude) for kind in ("centripetal", "tangential"))
+        mass = hold(self.body.shape.mass)
+        normal = self.named(used).get(mass * terms["centripetal"].magnitude, mass * normal) / mass
         if not (normal or along) or len(self.movement.acceleration_terms(self.body.com)) > 2:
             return None
         return sentence(
@@ -155,20 +171,37 @@ class FreeBodyLaws:
     def _applied(self, balance: Balance) -> Sum:
         return self.at(tidy(total(map(balance.share, self.free.loads))))
 
-    def _forces(self, balance: Balance) -> Law:
+    def _forces(self, balance: Balance) -> list[Law]:
         assert balance.axis is not None
         left, right = self._applied(balance), self.at(balance.equation.rhs)
         heading, mark = balance.axis.at(self.values), self._axis_mark(balance.axis)
         is_backward = mark in "xy" and heading.real + heading.imag < 0
         is_backward = balance.equation.rhs.negative if mark == "n" else is_backward
-        if right.negative or (not right and is_backward):
+        if (right.negative and mark not in ("r", "theta")) or (not right and is_backward):
             left, right, heading = -left, -right, -heading
         quoted = sentence("forces", body=self.noun, axis=mark, moves=bool(right))
-        return Law(left, right, METHOD, quoted, cmath.phase(heading))
+        law = Law(left, right, METHOD, quoted, cmath.phase(heading))
+        return [law, *self._by_speed(law)] if mark == "n" and right else [law]
+
+    def _by_speed(self, law: Law) -> list[Law]:
+        """On a circle, mrω² is also mv²/r."""
+        centre, mass = self.body.com, hold(self.body.shape.mass)
+        velocity, terms = self.movement.velocity(centre), self.movement.acceleration_terms(centre)
+        inward = [own.magnitude for own in terms if self.at(mass * own.magnitude) == law.right]
+        if self.wire or len(velocity.parts) != 1 or not inward:
+            return []
+        radius = tidy(hold(velocity.parts[0][0]) ** 2 / inward[0])
+        if radius.has(self.page.mechanism.variables):
+            return []
+        speed = scalar(self.sheet, self.position, Speed(subject=centre))
+        self.terms[mass * inward[0]] = right = mass * speed**2 / radius
+        return [replace(law, right=right, cost=1.01)] if right != law.right else []
 
     def _axis_mark(self, axis: Vec) -> str:
         """n and t on a curve; x and y where the axis is level or upright; else x′ and y′."""
         angles = [angle for _, angle in axis]
+        if self.wire:
+            return "t" if axis is self.free.balances[0].axis else "n"
         turns = len(angles) > 1 or angles[0].has(self.page.mechanism.variables)
         if turns and self.body.joint.kind in ("polar", "slider"):
             along = quarter_turns(angles[0] - self.movement.angle(self.body.name))
@@ -197,7 +230,7 @@ class FreeBodyLaws:
             laws.append(Law(alpha, self.at(turning), quoted=rolls, cost=0.3))
             right = inertia * alpha
             if not self.movement.position(body.com) - self.movement.position(point):
-                self.couple = hold(body.shape.inertia) * turning, right
+                self.terms[hold(body.shape.inertia) * turning] = right
         quoted = sentence("moments", body=self.noun, point=letter, turns=bool(right))
         return [Law(self._applied(balance), right, METHOD, quoted, sense, cost=0.95), *laws]
 
