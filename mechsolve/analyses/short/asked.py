@@ -16,11 +16,12 @@ from mechsolve.analyses.short.laws import Law, Position, Sense, Turning, Variabl
 from mechsolve.analyses.short.marks import marked, opposite
 from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
 from mechsolve.document.words import Phrase
-from mechsolve.model.asked import LeastMu, Speed, base
+from mechsolve.model.asked import Acceleration, LeastMu, Speed, Velocity, base
 from mechsolve.model.asked.base import Letter, Quantity
-from mechsolve.model.asked.component import Component, Measure
+from mechsolve.model.asked.component import MARKS, Component, Measure
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.fields import Place
+from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.joints import Path
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,56 @@ def vector(
     quantity: Quantity,
 ) -> Target:
     """Along its own pair of axes if it has one, as the motion on a circle has; else x and y."""
+    parts = _on_wire(sheet, position, letter, dimension, quantity)
+    parts = parts or _along_axes(sheet, position, formula, letter, dimension, quantity)
+    if not parts:
+        return Target((part(sheet, position, ZERO, letter, dimension, None, quantity),))
+    if not parts[1:]:
+        return Target(tuple(parts))
+    length = sheet.quantity(position, base.size(formula), letter, dimension)
+    return Target(tuple(parts), length if length.lone_symbol is not None else None)
+
+
+def _on_wire(
+    sheet: Worksheet,
+    position: Position,
+    letter: Letter,
+    dimension: Dimension | None,
+    quantity: Quantity,
+) -> list[Part]:
+    """The motion of a bead that is under way on a fixed curve: along the curve, and across it."""
+    if not isinstance(quantity, Velocity | Acceleration) or quantity.relative_to:
+        return []
+    system, body = position.basis.system, position.basis.mechanism.bodies.get(quantity.subject.body)
+    if not (body and position.derivation and isinstance(body.joint, Path)):
+        return []
+    if body.parent != GROUND or body.joint.radial_angle() is not None:
+        return []
+    values = sheet.values_at(position)
+    velocity, gain = (
+        own(quantity.subject).at(values) for own in (system.velocity, system.acceleration)
+    )
+    if isinstance(quantity, Velocity) and velocity:
+        speed = Speed(subject=quantity.subject).formula(system)
+        return [part(sheet, position, speed, letter, dimension, cmath.phase(velocity), quantity)]
+    turned = gain / velocity if velocity else 0j
+    parts = []
+    for measure, share in ((Measure.TANGENTIAL, turned.real), (Measure.NORMAL, turned.imag)):
+        if abs(share) > 1e-9 * abs(turned):
+            own = Component.around(quantity, part=measure)
+            wish, sense = letter.marked(MARKS[measure]), _sense(sheet, position, own)
+            parts.append(part(sheet, position, own.formula(system), wish, dimension, sense, own))
+    return parts
+
+
+def _along_axes(
+    sheet: Worksheet,
+    position: Position,
+    formula: Vec,
+    letter: Letter,
+    dimension: Dimension | None,
+    quantity: Quantity,
+) -> list[Part]:
     angles = [angle for length, angle in formula if sheet.at(position, length)]
     frames = {quarter_turns(angle)[0] for angle in angles}
     frame = frames.pop() if len(frames) == 1 else ZERO
@@ -151,8 +202,6 @@ def vector(
         for angle in (frame, frame + QUARTER)
         if sheet.at(position, along := _component(formula, angle))
     ]
-    if not axes:
-        return Target((part(sheet, position, ZERO, letter, dimension, None, quantity),))
     parts = []
     for angle, along in axes:
         heading: Sense | None = evaluate(angle, values)
@@ -162,10 +211,7 @@ def vector(
         if axes[1:]:
             own = marked(letter, _axis_mark(position, quantity, frame, angle))
         parts.append(part(sheet, position, along, own, dimension, heading, quantity))
-    if not parts[1:]:
-        return Target(tuple(parts))
-    length = sheet.quantity(position, base.size(formula), letter, dimension)
-    return Target(tuple(parts), length if length.lone_symbol is not None else None)
+    return parts
 
 
 def _component(formula: Vec, angle: Sum) -> Sum:

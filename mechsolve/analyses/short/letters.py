@@ -44,7 +44,9 @@ class Letters:
         self.sheet, self.names = sheet, dict[Symbol, Name]()
         own = [name for name in sheet.variables if name in used and _wish(sheet.variables[name])]
         # T is the kinetic energy wherever that is used, and a tension then keeps its subscript.
-        if any(_is_energy(sheet.variables[name], "T") for name in own):
+        balances = (law for law in sheet.laws if law.method is Method.WORK_ENERGY and law.quoted)
+        quotes_energies = any(law.residual.symbols <= set(used) for law in balances)
+        if quotes_energies or any(_is_energy(sheet.variables[name], "T") for name in own):
             for name, variable in sheet.variables.items():
                 if variable.letter == Letter("T") and variable.dimension == dim.FORCE:
                     sheet.change(Sum.of(name), letter=Letter("T", "c"))
@@ -61,8 +63,6 @@ class Letters:
         mechanism = sheet.start.basis.mechanism
         self._authors = {_look(Name.of(s.name)) for s in (*mechanism.parameters,)}
         self._taken = set(self._authors)
-        balances = (law for law in sheet.laws if law.method is Method.WORK_ENERGY and law.quoted)
-        quotes_energies = any(law.residual.symbols <= set(used) for law in balances)
         for name in sorted(own, key=lambda name: _turn_to_choose(sheet.variables[name])):
             if quotes_energies and _turn_to_choose(sheet.variables[name]):
                 self._taken |= {_look(Name("T", str(number))) for number in self._numbers.values()}

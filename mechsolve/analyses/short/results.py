@@ -108,6 +108,10 @@ class Boxes:
         sense, size = part.positive, None
         if number.negative:
             sense, size = opposite(sense), pen.alone(-number, -part.shown, self.scale)
+        if isinstance(sense, float) and self.answer.numbers[1:]:
+            # Along its arrow, the solver's vector must have the size that is printed.
+            along = complex(*self.answer.numbers) * cmath.rect(1, -sense)
+            pen.alone(-number if number.negative else number, along.real, self.scale)
         return Result(
             step, True, arrow(sense), size, self._slope(sense) if self._is_whole else None
         )

@@ -2,27 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import sympy
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum, root
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.questions.solver import Answer
-from mechsolve.analyses.short import rounding, symbols
+from mechsolve.analyses.short import conversions, rounding, symbols
 from mechsolve.analyses.short.asked import Part
 from mechsolve.analyses.short.laws import Group, Law, Position
 from mechsolve.analyses.short.letters import Letters
 from mechsolve.analyses.short.numerically import Numerically
-from mechsolve.analyses.short.pen import Pen, outside_waves
+from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.plan import Block
-from mechsolve.analyses.short.results import Arrow, Boxes, Result, arrow
+from mechsolve.analyses.short.results import Boxes, Result, arrow
 from mechsolve.analyses.short.sheet import signed_letter
 from mechsolve.analyses.short.solution import ShortSolution, Way, passing_over
+from mechsolve.analyses.short.views import Key, Numbered, Row, Text, Working
 from mechsolve.analyses.stages.holders import holder
-from mechsolve.analyses.statement.asked import Asked, asked, phrase
-from mechsolve.document import numbers
+from mechsolve.analyses.statement.asked import asked, condition, phrase
 from mechsolve.document.mathematics import Math
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
@@ -30,58 +29,6 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 
 QUOTED = 110.0  # points, for a sign mark and a quoted law
-_INVERSES = (sympy.asin, sympy.acos, sympy.atan, sympy.atan2)
-
-
-@dataclass(frozen=True)
-class Row(View):
-    """Any of its parts may be missing."""
-
-    template = "short/row"
-
-    mark: Arrow | None = None
-    quoted: Phrase | None = None
-    forms: Sequence[Step] = ()  # in letters, and with the numbers put in
-    results: Sequence[Result] = ()
-
-
-@dataclass(frozen=True)
-class Text(View):
-    """A sentence, or values that are worked out on the way, or the one and then the other."""
-
-    template = "short/text"
-
-    words: Phrase | None
-    values: Sequence[Step] = ()
-
-
-@dataclass(frozen=True)
-class Numbered:
-    number: int
-    words: Phrase
-
-
-@dataclass(frozen=True)
-class Key(View):
-    template = "short/key"
-
-    asked: Asked
-    results: list[Result]
-    assumed: list[Phrase]
-
-
-@dataclass(frozen=True)
-class Working(View):
-    template = "short/working"
-
-    asked: Asked
-    part: str  # its letter, before the first question of a part
-    is_headed: bool  # by what it asks, where no part says that
-    assumed: list[Phrase]
-    positions: list[Numbered]  # those whose numbers it is the first to use
-    lines: list[View]
-    remark: Phrase | None
-    key: Key
 
 
 def workings(page: MechanismPage, answers: Sequence[Answer]) -> list[Working]:
@@ -134,7 +81,11 @@ class Writer:
         self.group: Group | None = None
         self.reason: Phrase | None = None
         pen.asked = {name for own in self.waiting if (name := signed_letter(own.shown))}
-        self._conversions()
+        when = way.answer.question.when
+        if when and when.falling and not way.is_numerical and pen.is_new((way.position, "lets go")):
+            self._say(Phrase("short.lets_go", force=condition(pen.page, when)))
+        for step in conversions.of_givens(pen, way.laws):
+            self._say(None, step)
         for block in way.blocks:
             self._block(block)
         self._remaining()
@@ -152,30 +103,6 @@ class Writer:
             self._remark(),
             Key(said, self.results, assumed),
         )
-
-    def _conversions(self) -> None:
-        """Given values that go into the formulae under another name or in another unit."""
-        pen, steps = self.pen, []
-        sides = [side for law in self.way.laws for side in (law.left, law.right)]
-        plain = set().union(*map(outside_waves, sides))
-        for name, own in self.sheet.variables.items():
-            if not own.stated or not any(name in side.symbols for side in sides):
-                continue
-            is_typed = own.position and not own.position.stated.get(own.original, Sum()).symbols
-            if not (self.sheet.has_numbers or is_typed):
-                continue
-            members, unit = [], pen.coherent(name)
-            if own.written:
-                members = [numbers.as_written(own.written, own.value)]
-            differs = own.written and abs(own.written.unit.in_si / unit.in_si - 1) > 1e-9
-            converts = differs and own.value and name in plain
-            if converts:
-                members.append(pen.rounded(name, unit))
-            is_renamed = own.position and (own.letter or pen.name(name).sub)
-            if (converts or is_renamed) and pen.is_new((name, bool(converts))):
-                steps.append(pen.step(pen.name(name), *(members or [pen.value(name)])))
-        for step in steps:
-            self._say(None, step)
 
     def _block(self, block: Block) -> None:
         if block.trial:
@@ -297,21 +224,9 @@ class Writer:
         if part:
             return self._boxed(part)
         if self.sheet.has_numbers:
-            pen, value = self.pen, self.pen.value(letter)
-            is_arc = value.unit == "deg" and value.value and self._is_in_radians(letter)
-            radians = [pen.rounded(letter, numbers.RADIAN)] if is_arc else []
-            return Result(pen.step(pen.name(letter), *radians, value))
+            laws = [law for way in self.solution.ways for law in way.laws if not _is_taken(law)]
+            return Result(conversions.of_result(self.pen, letter, laws))
         return symbols.result(self.pen, letter)
-
-    def _is_in_radians(self, angle: Symbol) -> bool:
-        """Whether some law has it outside a sine or a cosine, and not as an inverse one."""
-        laws = (
-            law.residual for way in self.solution.ways for law in way.laws if not _is_taken(law)
-        )
-        return any(
-            angle in outside_waves(own) and not any(isinstance(a, _INVERSES) for a in own.atoms)
-            for own in laws
-        )
 
     def _boxed(self, part: Part) -> Result:
         self.waiting.remove(part)
