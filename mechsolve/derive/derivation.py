@@ -17,13 +17,16 @@ from mechsolve.derive.abbreviations import Abbreviation, abbreviated, find_abbre
 from mechsolve.derive.decoupling import Block, Ratio, decouple
 from mechsolve.derive.lagrange.equations import Lagrange, lagrange
 from mechsolve.derive.newton_euler.elimination import NewtonEuler, newton_euler
+from mechsolve.derive.pressures import pressure
 from mechsolve.derive.statics import static_preloads, with_definitions, without_preloads
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import Band
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.joints import Rough
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import Names, assign_names
 from mechsolve.model.quantities import Namer, Parameter
+from mechsolve.model.rubbing import Rubbing, rubbing_in
 
 
 class Methods(NamedTuple):
@@ -50,7 +53,7 @@ class Row(NamedTuple):
 
 
 class FrictionContact(NamedTuple):
-    """Coulomb friction at a joint: f = μ|N| sgn(speed) while it slides."""
+    """Coulomb friction: f = μ|N| sgn(speed) while it slides."""
 
     body: str
     force: Symbol
@@ -60,6 +63,8 @@ class FrictionContact(NamedTuple):
     normal: Sum
     speed: Sum
     acceleration: Sum
+    element: Rubbing | None = None  # what rubs, if it is not the body's joint
+    pressure: Sum = ZERO  # on that element, in the letters of the free bodies
 
     @property
     def sliding(self) -> Sum:
@@ -141,7 +146,11 @@ class Derivation:
     def definitions(self) -> dict[Symbol, Sum]:
         """All that follows from time, the state, its accelerations and the friction forces."""
         method = self.newton_euler
-        return self.mechanism.time_functions | method.relations | method.unknowns
+        found = self.mechanism.time_functions | method.relations | method.unknowns
+        named = (own for own in self.friction_contacts if own.element)
+        return found | {
+            c.normal_name: c.normal for c in named if c.pressure != Sum.of(c.normal_name)
+        }
 
     def finished(self, value: Sum) -> Sum:
         """With the steady rates, cancelled preloads and abbreviations of the boxed equations."""
@@ -161,7 +170,9 @@ class Derivation:
                 found[name] = dim.FORCE if reaction.direction else dim.TORQUE
         for q, drive in self.names.drives.items():
             found[drive] = dim.ENERGY / self.mechanism.coordinates[q]
-        return found | dict.fromkeys(self.names.frictions.values(), dim.FORCE)
+        kinds = {own.key: own.friction_dimension for own in rubbing_in(self.mechanism)}
+        frictions = self.names.frictions.items()
+        return found | {name: kinds.get(key, dim.FORCE) for key, name in frictions}
 
 
 def derive_both(mechanism: Mechanism) -> Methods:
@@ -196,7 +207,12 @@ def finish(methods: Methods) -> Derivation:
     for q in mechanism.motion:
         if not (speed := mechanism.time_functions[dot(q)]).has([TIME]):
             steady |= {dot(q): hold(speed), ddot(q): ZERO}
-    contacts = tuple(_contact(methods, body) for body in names.frictions)
+    contacts = tuple(
+        _contact(methods, body) for body in names.frictions if body in mechanism.bodies
+    )
+    contacts += tuple(
+        _rubbing(methods, own, namer) for own in rubbing_in(names.mechanism) if own.is_rough
+    )
     return Derivation(
         mechanism, names, namer, *methods[1:], preloads, abbreviations, steady, rows, contacts
     )
@@ -213,4 +229,15 @@ def _contact(methods: Methods, body: str) -> FrictionContact:
     closed = (tidy(method.closed(quantity)) for quantity in wanted)
     return FrictionContact(
         body, methods.names.frictions[body], joint.friction, joint.holding, name, *closed
+    )
+
+
+def _rubbing(methods: Methods, element: Rubbing, namer: Namer) -> FrictionContact:
+    names, method, system = methods.names, methods.newton_euler, methods.lagrange.configuration
+    pressed, slip = pressure(element, method, names), element.rubbing_speed(system)
+    normal, speed, gain = (tidy(method.closed(own)) for own in (pressed, slip, system.rate(slip)))
+    force, (kinetic, static) = names.frictions[element.key], element.coefficients
+    name = pressed.lone_symbol or namer.fresh("T_m" if isinstance(element, Band) else "F_p")
+    return FrictionContact(
+        element.rubbed, force, kinetic, static, name, normal, speed, gain, element, pressed
     )

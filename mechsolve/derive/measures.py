@@ -4,15 +4,23 @@ from functools import cached_property
 
 from sympy import Symbol
 
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.functions import Magnitude
+from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.lagrange.multipliers import joint_forces
+from mechsolve.derive.sidedness import base
+from mechsolve.derive.tipping import floor_moment, floor_moment_by_virtual_work
 from mechsolve.model.asked.base import size
+from mechsolve.model.asked.slipping import Slip
 from mechsolve.model.asked.tension import Tension, is_pinned_rod
+from mechsolve.model.asked.tipping import Footing
+from mechsolve.model.constraints import Cable, Constraint
+from mechsolve.model.faults import Fault
 from mechsolve.model.fields import Place
 from mechsolve.model.forces import Force
 from mechsolve.model.interfaces import Load, resultant
+from mechsolve.model.joints import Slider
 
 
 def joint_force(derivation: Derivation, body: str) -> Vec:
@@ -22,6 +30,9 @@ def joint_force(derivation: Derivation, body: str) -> Vec:
 
 
 def contact_force(derivation: Derivation, body: str, stem: str) -> Symbol | None:
+    """`body` may also be the key of an element that rubs."""
+    if body not in derivation.mechanism.bodies:
+        return derivation.names.frictions.get(body) if stem == "f" else None
     reactions = derivation.newton_euler.free_bodies[body].reactions
     found = next((name for name, reaction in reactions.items() if reaction.stem == stem), None)
     return derivation.names.frictions.get(body, found) if stem == "f" else found
@@ -74,6 +85,36 @@ class ByFreeBodies:
     def drive(self, q: Symbol) -> Sum:
         return Sum.of(self.derivation.names.drives[q])
 
+    _floor_moment = staticmethod(floor_moment)
+
+    def footing(self, name: str) -> Footing:
+        body = self.mechanism.bodies[name]
+        if (edge := base(self.mechanism, body)) is None:
+            hint = "give a `block` its `width` and `height`, and put it on a `slider` that faces up"
+            raise Fault(f'"{name}" has no base on which it stands', hint)
+        assert isinstance(body.joint, Slider)
+        if body.joint.coordinate in self.mechanism.motion:
+            hint = "put it on a driven body or a support, or move it by a force"
+            raise Fault(f'it is open at what height "{name}" is driven', hint)
+        axis, up = (
+            Vec.unit(own - body.joint.tilt()) for own in (body.joint.axis, body.joint.normal())
+        )
+        moment = self._floor_moment(self.derivation, body, (edge[0] + edge[1]) * HALF)
+        return Footing(HALF * hold((edge[1] - edge[0]).cross(up)), moment * axis.cross(up))
+
+    def slip(self, element: Constraint | Force) -> Slip:
+        if isinstance(element, Cable):
+            (tension,) = self.constraint_force(self.mechanism.constraints.index(element))
+            return Slip(tension, ZERO, element.slip_speed or ZERO, ZERO)
+        (own,) = (own for own in self.derivation.friction_contacts if own.element is element)
+        limit = own.mu_static * Sum.of(Magnitude(own.pressure.expr))
+        return Slip(Sum.of(own.force), limit, own.speed, own.acceleration)
+
+    def loads_of(self, element: Constraint | Force) -> list[Load]:
+        """As the free bodies have them."""
+        free_bodies = self.derivation.newton_euler.free_bodies.values()
+        return [load for free in free_bodies for load in free.loads if load.source is element]
+
     def loads(self, force: Force) -> list[Load]:
         return force.loads(self.kinematics)
 
@@ -86,6 +127,8 @@ class ByFreeBodies:
 
 class ByMultipliers(ByFreeBodies):
     """For a tree's second opinion: the joints' forces and the drives are Lagrange's."""
+
+    _floor_moment = staticmethod(floor_moment_by_virtual_work)
 
     @cached_property
     def _through_joints(self) -> dict[str, Vec]:

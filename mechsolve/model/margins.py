@@ -12,9 +12,13 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import Normal, Tension, Value
 from mechsolve.model.asked.base import Letter, OfBody, Quantity, contact_force
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed
+from mechsolve.model.asked.slipping import Grip, Symptom
+from mechsolve.model.asked.tipping import SpareMoment
 from mechsolve.model.contacts import Hold
 from mechsolve.model.dimensions import Dimension
-from mechsolve.model.joints import Pin, Rough
+from mechsolve.model.joints import Pin, Rough, Slider
+from mechsolve.model.rubbing import rubbing_in
+from mechsolve.model.shapes import Block
 from mechsolve.model.unknowns import Giving
 
 if TYPE_CHECKING:
@@ -73,7 +77,31 @@ def _of_one_sided(mechanism: Mechanism) -> Iterator[Margin]:
             yield Margin(way, own.name, Normal(subject=own.name))
 
 
-MARGINS: list[Callable[[Mechanism], Iterator[Margin]]] = [_of_rough_joints, _of_one_sided]
+def _of_rubbing(mechanism: Mechanism) -> Iterator[Margin]:
+    for own in rubbing_in(mechanism):
+        for sense in (1, -1) if own.is_rough else ():
+            spare, *motion = (Grip(subject=own.key, symptom=it, sense=sense) for it in Symptom)
+            name = getattr(own, "name", None) or own.rubbed
+            yield Margin(Giving.SLIP, name, spare, tuple(motion), sense)
+
+
+def _of_bases(mechanism: Mechanism) -> Iterator[Margin]:
+    for name, body in mechanism.bodies.items():
+        shape, joint = body.shape, body.joint
+        sized = getattr(shape, "outline", None) or (
+            isinstance(shape, Block) and shape.width and shape.height
+        )
+        if sized and isinstance(joint, Slider) and joint.hold is Hold.SURFACE:
+            for sense in (1, -1):
+                yield Margin(Giving.TIP, name, SpareMoment(subject=name, sense=sense), sense=sense)
+
+
+MARGINS: list[Callable[[Mechanism], Iterator[Margin]]] = [
+    _of_rubbing,
+    _of_bases,
+    _of_rough_joints,
+    _of_one_sided,
+]
 
 
 def margins(mechanism: Mechanism) -> list[Margin]:

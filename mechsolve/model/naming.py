@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sympy import Symbol
 
@@ -11,10 +12,12 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.tension import LETTERED
 from mechsolve.model.constraints import Closure, LinkConstraint, PinConstraint
+from mechsolve.model.constraints.contact import BodyContact
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Rough, TrackRolling
+from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Roller, Rough, TrackRolling
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import Namer
+from mechsolve.model.rubbing import rubbing_in
 from mechsolve.model.shapes import Link
 
 Spot = tuple[str, tuple[Sum, Sum]]
@@ -27,7 +30,7 @@ class Names:
     namer: Namer  # copy it before taking more names
     letters: dict[Spot, Symbol]
     drives: dict[Symbol, Symbol]  # by prescribed coordinate
-    frictions: dict[str, Symbol]  # by body on a rough joint
+    frictions: dict[str, Symbol]  # by body on a rough joint, or by the key of what rubs
     tensions: tuple[Symbol, ...]  # by equation
 
     def letter(self, place: Place) -> Symbol | None:
@@ -83,6 +86,13 @@ def assign_names(mechanism: Mechanism) -> Names:
         )
         for body in rough
     }
+    rubbing = [own for own in rubbing_in(mechanism) if own.is_rough]
+    for own in rubbing:
+        if own.friction_dimension == dim.TORQUE:
+            frictions[own.key] = namer.fresh("M_f")
+        else:
+            plain = ["f"] if len(rubbing_in(mechanism)) == 1 and not rough else []
+            frictions[own.key] = namer.fresh(*plain, f"f_{_contact_mark(mechanism, letters, own)}")
     stems = {q: "tau" if mechanism.coordinates[q] == dim.ANGLE else "P" for q in mechanism.motion}
     drives = {
         q: namer.fresh(f"{stem}_{q.name[-1] if q.name[-1].isdigit() else 1}")
@@ -103,6 +113,13 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
         if isinstance(body.joint, Pin | Fixed)
     )
     for constraint in mechanism.constraints:
+        if isinstance(constraint, BodyContact):
+            guided = any(
+                isinstance(body.joint, Rough | Roller) for body in mechanism.bodies.values()
+            )
+            plain = ["N"] if stems["N"] == 1 and not guided else []
+            yield namer.fresh(*plain, f"N_{_contact_mark(mechanism, letters, constraint)}")
+            continue
         if isinstance(constraint, Closure):
             start, end = (letters.get(spot(mechanism, place)) for place in constraint.ends)
             mark = (_mark(start) if isinstance(constraint, LinkConstraint) else "") + _mark(end)
@@ -115,6 +132,16 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
             if lettered := LETTERED.fullmatch(constraint.name or ""):
                 mark = lettered["mark"]
         yield from (namer.fresh(f"{equation.stem}_{mark}") for equation in constraint.equations)
+
+
+def _contact_mark(mechanism: Mechanism, letters: dict[Spot, Symbol], element: Any) -> str:
+    """Its name if that is a letter; else its point's letter; else a, b, c in the file's order."""
+    if lettered := LETTERED.fullmatch(element.name or ""):
+        return lettered["mark"]
+    point = element.between[0]
+    if isinstance(point, Place) and (letter := letters.get(spot(mechanism, point))) is not None:
+        return _mark(letter)
+    return "c" if len(rubbing_in(mechanism)) == 1 else chr(ord("a") + element.path[1] % 26)
 
 
 def _mark(letter: Symbol | None) -> str:

@@ -57,6 +57,7 @@ class Giving(StrEnum):
     """A way in which a contact gives."""
 
     SLIP = auto()
+    TIP = auto()
     LIFT_OFF = auto()
     SLACK = auto()
 

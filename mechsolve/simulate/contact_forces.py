@@ -5,13 +5,13 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mechsolve.algebra.sums import ZERO, Sum, hold, total
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.freed_joints import upward
 from mechsolve.derive.measures import contact_force, link_tension
 from mechsolve.derive.sidedness import base
+from mechsolve.derive.tipping import floor_moment
 from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.contacts import Hold, OneSided
 from mechsolve.model.joints import Rolling, Slider
@@ -37,28 +37,12 @@ def force_formula(derivation: Derivation, contact: OneSided) -> Sum:
 
 def edge_formulae(derivation: Derivation, body: Body) -> list[Sum]:
     """From the moments about each end of the base, of the block with all that it carries."""
-    mechanism, method = derivation.mechanism, derivation.newton_euler
-    if (edge := base(mechanism, body)) is None:
+    if (edge := base(derivation.mechanism, body)) is None:
         return []
-    movement = method.movement
-    carried = [own for own in mechanism.bodies.values() if body.name in mechanism.lineage(own.name)]
-    held = method.free_bodies[body.name].joint_loads("reaction", "friction")
-    loads = [load for own in carried for load in method.free_bodies[own.name].loads]
-
-    def lacking(corner: Vec) -> Sum:
-        turned = Vec((size, angle + movement.angle(body.name)) for size, angle in corner)
-        pivot = movement.position(body.anchor) + turned
-        inertia = total(
-            hold(own.shape.inertia) * movement.turns[own.name].alpha
-            + (movement.position(own.com) - pivot).cross(movement.acceleration(own.com))
-            * hold(own.shape.mass)
-            for own in carried
-        )
-        return inertia - total(load.moment(pivot) for load in loads if load not in held)
-
     assert isinstance(body.joint, Slider)
     width = hold((edge[1] - edge[0]).cross(Vec.unit(body.joint.normal() - body.joint.tilt())))
-    return [tidy(-lacking(edge[1])) / width, tidy(lacking(edge[0])) / width]
+    first, second = (floor_moment(derivation, body, corner) for corner in edge)
+    return [-second / width, first / width]
 
 
 def formulae(derivation: Derivation, contact: OneSided) -> list[Sum]:

@@ -18,8 +18,11 @@ from mechsolve.derive.derivation import Derivation, Row
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.forces import AppliedForce, AppliedTorque
 from mechsolve.model.questions import Simulation
+from mechsolve.model.rubbing import rubbing_in
 from mechsolve.numerics.coulomb import Friction, Modes, Paradox
+from mechsolve.numerics.sharing import SharedFriction
 from mechsolve.numerics.steppers import Rates
+from mechsolve.simulate.contact_forces import formulae
 from mechsolve.simulate.endings import Cause, Ending, TooLong, jammed, raise_if_ours, singular
 from mechsolve.simulate.formulation import Mode, Sampling, Start
 from mechsolve.simulate.launch import first_rates
@@ -61,6 +64,8 @@ def powers(derivation: Derivation) -> tuple[Sum, Sum]:
         )
         for dissipative in (False, True)
     )
+    for own, tension in zip(mechanism.constraint_equations, derivation.names.tensions, strict=True):
+        lost += (getattr(own, "slip_speed", None) or ZERO) * tension
     # A spring whose stiffness or anchor is changed in time has work done on it.
     inputs = {name: given.definition for name, given in mechanism.inputs.items()}
     return supplied + method.potential.subs(inputs).diff(TIME), lost
@@ -167,7 +172,7 @@ class Dynamics(Piecewise):
                 return Instant(time, state, unknowns, mode, jumps)
         rows = self.friction_rows(time, state, mode, jumps)
         if self.contacts:
-            unknowns = Friction(rows, self.mu_kinetic, self.mu_static).solve(mode.slips)
+            unknowns = self.coulomb(rows, time, state, jumps).solve(mode.slips)
         else:
             try:
                 unknowns = np.linalg.solve(rows[:, :-1], -rows[:, -1])
@@ -272,6 +277,25 @@ class Dynamics(Piecewise):
         entries = self._rows(time, *state.tolist(), *jumps)
         return np.array(entries).reshape(-1, len(self.unknowns) + 1)
 
+    def coulomb(self, rows: Array, time: float, state: Array, jumps: list[float]) -> Friction:
+        if not rubbing_in(self.mechanism):
+            return super().coulomb(rows, time, state, jumps)
+        holding = np.reshape(self._holding(time, *state.tolist(), *jumps), (-1, rows.shape[1]))
+        return SharedFriction(rows, self.mu_kinetic, self.mu_static, holding)
+
+    def other_sharings(self, instant: Instant) -> list[Instant]:
+        """The same instant with the friction shared otherwise, where statics leaves that open."""
+        time, state, unknowns, mode, jumps = instant
+        law = self.coulomb(self.friction_rows(time, state, mode, jumps), time, state, jumps)
+        others = law.extremes(mode.slips, unknowns) if isinstance(law, SharedFriction) else []
+        return [instant._replace(unknowns=own) for own in others]
+
+    @cached_property
+    def _holding(self) -> Compiled:
+        derivation, closed = self.derivation, self.derivation.newton_euler.closed
+        forces = (force for own in self.mechanism.one_sided for force in formulae(derivation, own))
+        return self._as_rows(list(map(closed, forces)))
+
     def watched(self, time: float, state: Array, mode: Mode) -> list[float]:
         return self._watched(time, *state.tolist())
 
@@ -282,6 +306,9 @@ class Dynamics(Piecewise):
     def _rows(self) -> Compiled:
         linear = [row.equation.residual for row in self.derivation.rows.values()]
         linear += [c.normal for c in self.contacts] + [c.acceleration for c in self.contacts]
+        return self._as_rows(linear)
+
+    def _as_rows(self, linear: list[Sum]) -> Compiled:
         unknowns = self.unknowns
         rows = ((*map(row.diff, unknowns), row.at_zero(unknowns)) for row in linear)
         return self._compiled([entry for row in rows for entry in row], self.switches.calls)

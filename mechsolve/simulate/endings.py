@@ -90,6 +90,8 @@ def letting_go(contact: OneSided) -> str:
     if isinstance(contact.subject, str):
         return f'the cord of "{contact.subject}" goes slack'
     name = f' "{contact.name}"' if contact.name else ""
+    if contact.path[0] == "contacts":
+        return f"the contact{name} opens"
     return f"the cord{name} goes slack" if contact.hold is Hold.CORD else f"the slot{name} lets go"
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mechsolve.algebra.numeric import UNDEFINED
 from mechsolve.derive.orientation import (
@@ -20,6 +20,7 @@ from mechsolve.derive.orientation import (
     turned_round,
     with_joint,
 )
+from mechsolve.derive.seating import seated, with_each
 from mechsolve.derive.sidedness import slot_lets_go, with_holds
 from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.constraints import Cable, SlotConstraint
@@ -30,6 +31,7 @@ from mechsolve.model.forces import AppliedForce
 from mechsolve.model.joints import Guided, Path, Polar
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import typical_values
+from mechsolve.model.rubbing import rubbing_in
 from mechsolve.simulate.stated_forces import with_forces_completed
 
 if TYPE_CHECKING:
@@ -50,9 +52,13 @@ class Open(NamedTuple):
 
 def oriented(mechanism: Mechanism) -> Mechanism:
     """Every route takes the mechanism from here."""
-    survey = Survey(mechanism)
+    survey = Survey(seated(mechanism))
     mechanism = with_forces_completed(survey.oriented())
-    forces = [*_open_constraints(survey, mechanism), *_open_joints(survey)]
+    forces = [
+        *_open_constraints(survey, mechanism),
+        *_open_joints(survey),
+        *_open_frictions(mechanism),
+    ]
     if forces:
         found = [_senses(trial, forces) for trial in _trials(mechanism)]
         for force, senses in zip(forces, zip(*found, strict=True), strict=True):
@@ -64,7 +70,11 @@ def oriented(mechanism: Mechanism) -> Mechanism:
 def oriented_as(original: Mechanism, varied: Mechanism) -> Mechanism:
     """The same file with other values keeps its senses, so that the results can be compared."""
     alike = replace(
-        varied, bodies=original.bodies, forces=original.forces, constraints=original.constraints
+        varied,
+        independent=original.independent,
+        bodies=original.bodies,
+        forces=original.forces,
+        constraints=original.constraints,
     )
     return with_forces_completed(alike)
 
@@ -101,6 +111,19 @@ def _open_joints(survey: Survey) -> Iterator[Open]:
             yield Open("normal", name, partial(_reverse_joint, name, "facing"))
         if isinstance(body.joint, Path) and is_asked(survey.mechanism, "friction", name):
             yield Open("friction", name, partial(_reverse_joint, name, "forward"))
+
+
+def _open_frictions(mechanism: Mechanism) -> Iterator[Open]:
+    for own in rubbing_in(mechanism):
+        if own.is_rough and hasattr(own, "forward"):
+            yield Open("friction", own.key, partial(_reverse_friction, own.key))
+
+
+def _reverse_friction(key: str, mechanism: Mechanism) -> Mechanism:
+    def reverse(own: Any) -> Any:
+        return own.model_copy(update={"forward": -1}) if getattr(own, "key", "") == key else own
+
+    return with_each(mechanism, reverse)
 
 
 def _reverse_joint(name: str, key: str, mechanism: Mechanism) -> Mechanism:
@@ -159,11 +182,25 @@ def _senses(mechanism: Mechanism, forces: Sequence[Open]) -> list[int]:
     senses = [0] * len(forces)
     # What cannot start or go on is reported by the route that solves it.
     with suppress(Fault, *UNDEFINED):
-        for snapshot in _states(mechanism):
-            senses = [s or _sense(snapshot, f) for s, f in zip(senses, forces, strict=True)]
+        for now in _signs(mechanism, forces):
+            senses = [known or new for known, new in zip(senses, now, strict=True)]
             if all(senses):
                 break
     return senses
+
+
+def _signs(mechanism: Mechanism, forces: Sequence[Open]) -> Iterator[list[int]]:
+    if not rubbing_in(mechanism):
+        return ([_sense(now, force) for force in forces] for now in _states(mechanism))
+    from mechsolve.simulate.rubbing_senses import first_senses
+
+    return first_senses(mechanism, [force[:2] for force in forces], _spans(mechanism))
+
+
+def _spans(mechanism: Mechanism) -> Sequence[float]:
+    if mechanism.simulation:
+        return [mechanism.simulation.duration * part for part in (0.01, 0.1, 1)]
+    return SPANS if any(question.when for question in mechanism.questions) else SPANS[:1]
 
 
 def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
@@ -177,12 +214,7 @@ def _states(mechanism: Mechanism) -> Iterator["Snapshot"]:
         yield Engine(held(loaded)).start
     engine = Engine(loaded)
     yield engine.start
-    waits = any(question.when for question in mechanism.posed)
-    if mechanism.simulation:
-        spans: Sequence[float] = [mechanism.simulation.duration * part for part in (0.01, 0.1, 1)]
-    else:
-        spans = SPANS if waits else SPANS[:1]
-    for span in spans:
+    for span in _spans(mechanism):
         yield from engine.run(span, 1e-8).instants
 
 

@@ -60,6 +60,9 @@ class Piecewise(ABC):
     def surface_rates(self, time: float, state: Array, mode: Mode) -> Array:
         """A row for each surface: its rate's slopes in the accelerations, and the rest."""
 
+    def coulomb(self, rows: Array, time: float, state: Array, jumps: list[float]) -> Friction:
+        return Friction(rows, self.mu_kinetic, self.mu_static)
+
     def first_stage(self, second: bool = False) -> Stage:
         return Stage(self)
 
@@ -161,7 +164,7 @@ class Piecewise(ABC):
         levels = np.zeros(len(stuck)) if levels is None else levels
         rows = self._rows_at(time, state, mode, _with(mode.sides, stuck, levels.tolist()))
         if not stuck:
-            return Friction(rows, self.mu_kinetic, self.mu_static), levels
+            return self.coulomb(rows, time, state, self.switches.jump_values(mode.sides)), levels
         halves = np.column_stack([self._half_jump(time, state, mode, k) for k in stuck])
         rates = self.surface_rates(time, state, mode)[stuck]
         limits = np.linalg.norm(halves[:n], axis=0) / np.linalg.norm(rates[:, :n], axis=1)

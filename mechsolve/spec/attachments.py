@@ -10,8 +10,10 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, Rim, choose, upper_side
 from mechsolve.model.forces import FORCES, AppliedForce, AppliedTorque, Drag, Force
 from mechsolve.model.mechanism import Body, Mechanism
+from mechsolve.model.rubbing import Rubbing
 from mechsolve.model.shapes import Round
 from mechsolve.model.system import signs_of
+from mechsolve.spec.contacts import fitted, read_contacts
 from mechsolve.spec.reader import FileReader
 
 A = TypeVar("A", Force, Constraint)
@@ -22,6 +24,8 @@ def read_attachments(
 ) -> tuple[tuple[Force, ...], tuple[Constraint, ...]]:
     forces = tuple(_elements(reader, data, "forces", FORCES, bodies))
     constraints = tuple(_elements(reader, data, "constraints", CONSTRAINTS, bodies))
+    constraints += tuple(read_contacts(reader, data, bodies))
+    reader.rubbing = [own.name for own in (*forces, *constraints) if isinstance(own, Rubbing)]
     names = [f.name for f in forces if f.name] + [c.name for c in constraints if c.name]
     for name in dict.fromkeys(names):
         if names.count(name) > 1:
@@ -54,7 +58,7 @@ def _elements(
             element = reader.element(choose(word, kinds), fields, (table, index))
         if element is not None:
             with reader.at(table, index, "between"):
-                yield _checked(reader, element, bodies)
+                yield fitted(reader, _checked(reader, element, bodies), bodies, (table, index))
 
 
 def _checked(reader: FileReader, element: Any, bodies: Mapping[str, Body]) -> Any:

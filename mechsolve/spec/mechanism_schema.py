@@ -1,7 +1,7 @@
 """The JSON Schema of a mechanism's own keys."""
 
 from mechsolve.model.asked import QUANTITIES
-from mechsolve.model.constraints import CONSTRAINTS
+from mechsolve.model.constraints import CONSTRAINTS, BodyContact
 from mechsolve.model.forces import FORCES
 from mechsolve.model.joints import JOINTS, TrackRolling
 from mechsolve.model.mechanism import FigureKind
@@ -63,6 +63,7 @@ def mechanism_keys() -> dict[str, Schema]:
         "supports": named(table(support | marks | {"motion": VALUE}, ["motion"])),
         "forces": array(tagged("type", {word: element_keys(k) for word, k in FORCES.items()})),
         "constraints": array(tagged("type", {w: element_keys(k) for w, k in CONSTRAINTS.items()})),
+        "contacts": array(table(element_keys(BodyContact))),
         "motion": about("Coordinates that are prescribed, as functions of t.", values),
         "initial": about("Coordinates and rates at t = 0; 0 when absent.", values),
         "simulation": {"type": "object", "properties": {"duration": VALUE, "tolerance": VALUE}},

@@ -57,6 +57,7 @@ class FileReader:
         self.points: dict[str, list[str] | None] = {}  # None where the body's shape is unknown
         self.namer = Namer([])
         self.static: list[Symbol] = []
+        self.rubbing: list[str | None] = []  # the names of contacts, bands and rough pins
         self.units_in_place: list[TypedUnit] = []
         self.units_asked: list[TypedUnit] = []
         self._element: dict[str, Any] = {}  # the keys of the one that is being read

@@ -14,6 +14,7 @@ from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Slot, Varies, choose
 from mechsolve.model.mechanism import Body, FigureHints, FigureKind
 from mechsolve.model.questions import Linearization, Setting, Simulation
+from mechsolve.model.rubbing import Rubbing
 from mechsolve.spec.expressions import canonical
 from mechsolve.spec.reader import FileReader
 
@@ -56,6 +57,8 @@ def read_independent(
             hint = "remove a constraint, or a coordinate from [motion]"
             raise Fault(f"{constraints} constraints act on {len(free)} free coordinates", hint)
         if "independent" not in data:
+            if any(isinstance(element, Rubbing) for element in elements):
+                return ()  # they are chosen once the contacts are seated
             if constraints and wanted:
                 names = ", ".join(f'"{q}"' for q in free[:wanted])
                 hint = f"name {wanted} of them at the top of the file: independent = [{names}]"

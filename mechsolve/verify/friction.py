@@ -1,14 +1,20 @@
 """Each route's friction forces beside what Coulomb's law needs, taken from the joints as read."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import rate
+from mechsolve.algebra.sums import Sum
 from mechsolve.derive.derivation import Derivation
-from mechsolve.derive.measures import contact_force
+from mechsolve.derive.measures import ByFreeBodies, contact_force
+from mechsolve.model.constraints import Band
+from mechsolve.model.forces import PinFriction
 from mechsolve.model.joints import Rough
+from mechsolve.model.rubbing import rubbing_in
 from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
@@ -22,6 +28,9 @@ def check_joint_friction(
     mechanism, contacts = tree.mechanism, []
     states = list(states)
     for name, force in tree.names.frictions.items():
+        if name not in mechanism.bodies:
+            contacts += [_rubbing(tree, name, values) for values in states]
+            continue
         body, normal = mechanism.bodies[name], contact_force(tree, name, "N")
         assert isinstance(body.joint, Rough) and body.joint.friction is not None
         slip = body.joint.slip(body.shape)
@@ -35,6 +44,31 @@ def check_joint_friction(
                 RoughContact(values[force], kinetic * pressure, static * pressure, *motion)
             )
     return check_coulomb(contacts, creep_in(run))
+
+
+def _rubbing(tree: Derivation, key: str, values: Mapping[Symbol, float]) -> RoughContact:
+    """Each law as a textbook states it, and not in the one form that the solver takes."""
+    element: Any = next(own for own in rubbing_in(tree.mechanism) if own.key == key)
+    system, friction = tree.lagrange.configuration, values[tree.names.frictions[key]]
+    slip, system_of = element.rubbing_speed(system), ByFreeBodies(tree)
+
+    def limit(coefficient: Sum | None) -> float:
+        if coefficient is None:
+            return evaluate(getattr(element, "torque", None) or element.friction_force, values)
+        mu = evaluate(coefficient, values)
+        if isinstance(element, PinFriction):
+            load = abs(system_of.joint_force(element.on).at(values))
+            return load * evaluate(element.radius, values) * math.sin(math.atan(mu))
+        index = tree.mechanism.constraints.index(element)
+        force = evaluate(system_of.constraint_force(index)[0], values)
+        if not isinstance(element, Band):
+            return mu * abs(force)
+        slack = min(abs(force), abs(force + friction))
+        return slack * math.expm1(mu * evaluate(element.wrap, values))
+
+    limits = limit(element.friction), limit(element.static_friction or element.friction)
+    motion = evaluate(slip, values), evaluate(system.rate(slip), values)
+    return RoughContact(friction, *limits, *motion)
 
 
 def check_arm_friction(

@@ -41,6 +41,10 @@ class Observation:
         at_rest = {order(q): 0.0 for q in poses.coordinates for order in (dot, ddot)}
         self._state = dict.fromkeys(poses.coordinates, 0.0) | at_rest | dict(state)
 
+    @property
+    def forces(self) -> Mechanics:
+        return self._forces
+
     def number(self, value: Sum) -> float:
         return self._read(value)
 
@@ -105,6 +109,8 @@ class Observation:
         """Which sense is positive is a convention, so the signs are those of the arrows."""
         arrows = (self._forces.contact_force(body, stem) for stem in "Nf")
         normal, friction = (0.0 if arrow is None else self._read(arrow) for arrow in arrows)
+        if body not in self.mechanism.bodies:
+            return ContactForce(normal, friction)
         own = self.mechanism.bodies[body]
         velocity = self._poses.velocity(own.anchor)
         still = velocity.at(self._moving({}))

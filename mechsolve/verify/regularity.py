@@ -49,7 +49,7 @@ def require_inertia(derivation: Derivation) -> None:
 
 def require_pressure(derivation: Derivation) -> None:
     for contact in derivation.friction_contacts:
-        if not contact.normal:
+        if not contact.normal and not contact.element:
             raise Fault(
                 f'nothing presses "{contact.body}" on its guide, so its friction is always 0',
                 'add gravity = "g" at the top of the file, or remove `friction`',

@@ -34,7 +34,9 @@ class LaterBasis(Basis):
     def released(self, quantity: Quantity) -> OneSided | None:
         bodies = self.whole.mechanism.bodies
         for contact in self.stage.freed:
-            kinds: tuple[type, ...] = (Tension,)
+            kinds: tuple[type, ...] = (
+                (Tension, Normal, Friction) if isinstance(contact.subject, int) else (Tension,)
+            )
             if isinstance(contact.subject, str) and not isinstance(
                 bodies[contact.subject].joint, Pin
             ):

@@ -78,7 +78,19 @@ class TreeBasis(Basis):
     def checks(self, found: Found) -> list[Check]:
         if not self.derivation.friction_contacts:
             return []
+        self._require_determinate(found)
         return [check_joint_friction(self.derivation, [found.values], found.run)]
+
+    def _require_determinate(self, found: Found) -> None:
+        observe, now = self.dynamics.observer(found.parts), found.instant
+        for other in self.dynamics.other_sharings(now):
+            spread = max(abs(a - b) for a, b in zip(observe(now), observe(other), strict=True))
+            if spread > 1e-5 * abs(now.unknowns).max():
+                raise Fault(
+                    "this is statically indeterminate: several rough contacts share the load",
+                    "make one of them smooth, or ask about the state in which slip is impending",
+                    found.question.path,
+                )
 
     def general(self, formula: Sum) -> Sum:
         return self.derivation.in_motion(formula)

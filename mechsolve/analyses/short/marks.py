@@ -51,6 +51,8 @@ class Marks:
 
     def of_joint(self, body: str) -> str:
         page = self.page
+        if body not in page.mechanism.bodies:  # it is a contact
+            return body if len(body) < 3 and body.isascii() and body.isalnum() else "c"
         if isinstance(page, TreePage):
             return page.derivation.names.subscript(page.mechanism.bodies[body])
         if isinstance(page, NumericPage) and body in page.wheels:

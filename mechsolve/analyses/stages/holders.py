@@ -9,6 +9,7 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.document.mathematics import Name
 from mechsolve.document.words import Phrase
 from mechsolve.model.constraints import SlotConstraint
+from mechsolve.model.constraints.contact import BodyContact, centre
 from mechsolve.model.contacts import Hold, OneSided
 from mechsolve.model.fields import GROUND
 from mechsolve.simulate.contact_forces import force_formula
@@ -38,6 +39,9 @@ def holder(page: MechanismPage, contact: OneSided) -> Holder:
     constraint = page.mechanism.constraints[contact.subject]
     if isinstance(constraint, SlotConstraint):
         return Holder(Kind.SLOT, point=page.point(constraint.point), name=constraint.surface or "")
+    if isinstance(constraint, BodyContact):
+        point = page.point(centre(constraint.between[0]))
+        return Holder(Kind.SLOT, point=point, name="surface")
     cords = [own for own in page.mechanism.one_sided if own.hold is Hold.CORD]
     ends = (end.body for end in getattr(constraint, "between", ()) if end.body != GROUND)
     return Holder(Kind.CORD, ends=tuple(map(page.noun, ends)) if cords[1:] else ())

@@ -22,6 +22,7 @@ from mechsolve.document.steps import Step
 from mechsolve.model import dimensions as dim
 from mechsolve.model.contacts import OneSided
 from mechsolve.model.joints import Airborne, Guided, Rolling
+from mechsolve.model.rubbing import rubbing_in
 from mechsolve.simulate.contact_forces import force_formula
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.letting_go import ContactStage
@@ -138,8 +139,9 @@ class _Writer:
             if derivation and has_loops
             else [],
             frictions=[
-                (self.page.name(force), self.whole.noun(body))
-                for body, force in (derivation.names.frictions.items() if derivation else ())
+                (self.page.name(force), self.whole.noun(rubbed.get(key, key)))
+                for rubbed in [{own.key: own.rubbed for own in rubbing_in(self.whole.mechanism)}]
+                for key, force in (derivation.names.frictions.items() if derivation else ())
             ],
             state=[] if at_once else self._values(self.page, stage, self.later.start, state),
             accelerations=self._values(self.page, stage, self.later.start, list(map(ddot, shown)))

@@ -13,9 +13,9 @@ from mechsolve.document.mathematics import Math, Name, call
 from mechsolve.document.printer import Printer
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
-from mechsolve.model.constraints import Constraint
+from mechsolve.model.constraints import BodyContact, Constraint
 from mechsolve.model.fields import GROUND, Law, Place, Rim
-from mechsolve.model.forces import AppliedTorque, Force, NumericForce
+from mechsolve.model.forces import AppliedTorque, Force, NumericForce, PinFriction
 
 # The keys that a sentence may give, in their order.
 _DATA = ("stiffness", "damping", "tension", "length", "stretch", "twist")
@@ -67,6 +67,7 @@ def element(page: MechanismPage, own: Force | Constraint, name: Name | None = No
     law = keys.get("law") or keys.get("profile")
     angles = (keys.get(key) for key in ("along", "direction", "axis"))
     angle = next((angle for angle in angles if angle is not None), None)
+    angle = angle if isinstance(angle, Sum) else None  # a band has two
     return Element(
         kind=own.kind,
         data=tuple((key, page.mention(v)) for key, v in values.items() if not v.has(static)),
@@ -84,6 +85,10 @@ def ends(page: MechanismPage, own: Any) -> tuple[End, ...]:
     """Where a force acts, what a connector joins, or the wheels of a track or a terrain."""
     if isinstance(own, NumericForce):
         places = own.wheels
+    elif isinstance(own, PinFriction):
+        places = (own.on, own.bearing)
+    elif isinstance(own, BodyContact):
+        places = tuple(part if isinstance(part, Place) else part.body for part in own.between)
     elif isinstance(own, AppliedTorque):
         places = (own.on, own.against)
     else:

@@ -45,6 +45,7 @@ class ConstraintForces:
     points: list[Phrase]  # of one that closes a loop
     surface: str | None  # that a fixed slot stands for
     forces: list[Name]
+    friction: Name | None
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,9 @@ def constraint_forces(
     page: TreePage, constraint: Constraint, forces: list[Symbol]
 ) -> ConstraintForces:
     ends = getattr(constraint, "between", ())  # points, rims, or the names of gears
+    friction = page.derivation.names.frictions.get(getattr(constraint, "key", ""))
     return ConstraintForces(
+        friction=None if friction is None else page.name(friction),
         kind=constraint.kind,
         bodies=[page.noun(end if isinstance(end, str) else end.body) for end in ends],
         points=list(map(page.point, ends)) if isinstance(constraint, Closure) else [],

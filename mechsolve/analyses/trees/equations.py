@@ -163,8 +163,14 @@ def _statics(page: TreePage) -> Statics:
 def friction(page: TreePage, contact: FrictionContact) -> Friction:
     """Each statement is compared with the joint's own coefficients and slip."""
     body = page.mechanism.bodies[contact.body]
-    assert isinstance(body.joint, Rough) and body.joint.friction is not None
-    slip = body.joint.slip(body.shape)
+    if contact.element:
+        slip = contact.element.rubbing_speed(page.derivation.lagrange.configuration)
+        slip, (kinetic, static) = page.derivation.in_motion(slip), contact.element.coefficients
+        gain = page.derivation.in_motion(rate(slip, page.mechanism.coordinates))
+    else:
+        assert isinstance(body.joint, Rough) and body.joint.friction is not None
+        slip, kinetic, static = body.joint.slip(body.shape), body.joint.friction, body.joint.holding
+        gain = rate(slip, page.mechanism.coordinates)
     force, normal = page.name(contact.force), page.name(contact.normal_name)
     pressure = Sum.of(Magnitude(contact.normal_name))
     speed = page.math.whole(contact.speed)
@@ -177,7 +183,7 @@ def friction(page: TreePage, contact: FrictionContact) -> Friction:
         law=page.equation(
             force,
             sliding,
-            Sum.of(contact.force) - body.joint.friction * pressure * Sign(slip.expr),
+            Sum.of(contact.force) - kinetic * pressure * Sign(slip.expr),
             label=page.label(SECTION, contact.force),
         ),
         normal=page.step(
@@ -187,13 +193,11 @@ def friction(page: TreePage, contact: FrictionContact) -> Friction:
             label=page.label(SECTION, contact.normal_name),
         ),
         stopped=page.equation(page.inline(contact.speed), m.of(0), slip),
-        held=page.equation(
-            page.inline(contact.acceleration), m.of(0), rate(slip, page.mechanism.coordinates)
-        ),
+        held=page.equation(page.inline(contact.acceleration), m.of(0), gain),
         limit=page.equation(
             m.Absolute(force),
             _times_pressure(page.inline.factor(contact.mu_static), normal),
-            Sum.of(Magnitude(contact.force)) - body.joint.holding * pressure,
+            Sum.of(Magnitude(contact.force)) - static * pressure,
             relation="≤",
         ),
     )

@@ -17,6 +17,7 @@ from mechsolve.model.interfaces import Work
 from mechsolve.model.joints import Path, Rough
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.naming import Names
+from mechsolve.model.rubbing import rubbing_in
 
 
 class Energy(NamedTuple):
@@ -135,6 +136,10 @@ def all_efforts(system: Configuration, names: Names) -> tuple[Effort, ...]:
         if isinstance(body.joint, Rough) and name in names.frictions:
             work = Work(-Sum.of(names.frictions[name]), body.joint.slip(body.shape))
             efforts.append(Effort(work, "friction", body))
+    for own in rubbing_in(mechanism):
+        if own.is_rough:
+            work = Work(-Sum.of(names.frictions[own.key]), own.rubbing_speed(system))
+            efforts.append(Effort(work, "friction", mechanism.bodies[own.rubbed]))
     for q, drive in names.drives.items():
         efforts.append(Effort(Work(Sum.of(drive), Sum.of(dot(q))), "drive", mechanism.owners[q]))
     return tuple(effort for effort in efforts if ZERO not in effort.work)

@@ -1,6 +1,6 @@
 """Eliminates the reactions as a person would: from the leaves to the root, dividing by nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sympy import Symbol
 
@@ -13,6 +13,7 @@ from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody, cut_fre
 from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.derive.relations import solve_relations
 from mechsolve.model.constraints import Coupling
+from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import Names
 
@@ -64,6 +65,9 @@ def newton_euler(mechanism: Mechanism, names: Names) -> NewtonEuler:
     solved, reduced = _eliminate(free_bodies)
     kept = mechanism.with_equations
     rows = {q: _projected(reduced, q, relations, mechanism) for q in kept}
+    if contacts_in(mechanism):
+        # A normal force does no work, though a quotient may hide that. The gate confirms it.
+        rows = {q: replace(row, lhs=row.lhs.at_zero(names.tensions)) for q, row in rows.items()}
     applied = {q: _applied(free_bodies, q, relations) for q in kept}
     unknowns = {} if mechanism.has_loops else _tensions_and_drives(reduced, rows, names)
     unknowns |= {name: tidy(cleared.value.subs(unknowns)) for name, cleared in solved.items()}

@@ -12,11 +12,13 @@ from mechsolve.algebra.tidy import compact, tidy
 from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.derive.newton_euler.cords import CORD, cord_support
 from mechsolve.derive.newton_euler.movement import RelativeKinematics
+from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.interfaces import Load, Reaction
 from mechsolve.model.joints import Fixed, Path, Pin, Roller, Rough
 from mechsolve.model.mechanism import Body
 from mechsolve.model.naming import Names
+from mechsolve.model.rubbing import rubbing_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,7 @@ def cut_free(movement: RelativeKinematics, names: Names) -> dict[str, FreeBody]:
     trial = _cut(movement, names, None)
     stems = Counter(r.stem for free in trial.values() for r in free.reactions.values())
     stems["f"] += len(names.frictions)
+    stems["N"] += len(contacts_in(movement.mechanism))
     namer = names.namer.copy()
     chosen = {}
     for name, free in trial.items():
@@ -119,6 +122,10 @@ def _given_loads(movement: RelativeKinematics, names: Names) -> dict[str, list[L
     for constraint, tension in zip(mechanism.constraint_equations, names.tensions, strict=True):
         pulls = constraint.loads(movement, Sum.of(tension))
         found += [replace(load, source=constraint) for load in pulls]
+    for own in rubbing_in(mechanism):
+        if own.is_rough:
+            rubs = own.friction_loads(movement, Sum.of(names.frictions[own.key]))
+            found += [replace(load, source=own) for load in rubs]
     for body in mechanism.bodies.values():
         weight = hold(body.shape.mass) * hold(mechanism.gravity)
         found.append(

@@ -16,9 +16,11 @@ from mechsolve.figures.trees.pose import curve_points
 from mechsolve.figures.trees.sizes import Values, extent
 from mechsolve.figures.trees.sizing import sized
 from mechsolve.figures.trees.slider_placement import level_pairs, line_up, place_slider
+from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import GROUND
 from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
+from mechsolve.model.rubbing import rubbing_in
 from mechsolve.model.shapes import Pendulum, Round
 
 
@@ -29,6 +31,11 @@ class BodyPlacement(PartialPlacement):
         self._place_children(GROUND)
         level_pairs(self)
         separate_depths(self)
+        if rubbing_in(self.mechanism):
+            from mechsolve.figures.trees import contacts  # which draws on the supports
+
+            contacts.hang_from_pegs(self)
+            contacts.close_up(self)
 
     def _place_children(self, parent: str) -> None:
         """What cannot shift comes first; then whatever is tied to what is already there."""
@@ -103,7 +110,7 @@ class BodyPlacement(PartialPlacement):
         """From the joint's point `to` to its point `at`."""
         body, parent = placed.body, self.placed.get(placed.body.parent)
         true = self.movement.travels[body.name].offset.at(self.values)
-        if isinstance(body.joint, Free):
+        if isinstance(body.joint, Free) and not contacts_in(self.mechanism):
             return (parent.turn if parent else 1) * (3.4 + 2.2j)
         if isinstance(body.joint, Polar):
             return placed.turn * max(abs(true) * self.scale, 2.4)

@@ -13,6 +13,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.newton_euler.movement import RelativeKinematics, Term
+from mechsolve.derive.seating import seated_pose
 from mechsolve.document.figures import AsDrawn, Figure, Panel
 from mechsolve.document.mathematics import Name
 from mechsolve.figures.labels import Labels, MechanismPage
@@ -54,7 +55,10 @@ class FigureContext:
     @cached_property
     def pose(self) -> Values:
         """The values at which the mechanism is drawn."""
-        return general_pose(self.mechanism, self.movement)
+        return self._seated(general_pose(self.mechanism, self.movement))
+
+    def _seated(self, pose: Values) -> Values:
+        return pose | seated_pose(self.mechanism, self.derivation.newton_euler.relations, pose)
 
     def number(self, value: Sum) -> float:
         return evaluate(value, self.pose)
@@ -81,7 +85,10 @@ class FigureContext:
         return self._changed(pose=self.pose | pose)
 
     def at_instant(self, pose: Values) -> Self:
-        return self._changed(pose=self.pose | pose, is_at_instant=True)
+        pose = self.pose | pose
+        return self._changed(
+            pose=pose if self.is_at_instant else self._seated(pose), is_at_instant=True
+        )
 
     def of_body(self, name: str) -> Self:
         """For a figure of one body alone."""

@@ -15,6 +15,7 @@ from mechsolve.figures.stated import GivenRate, Stated
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import GROUND
 from mechsolve.model.joints import Free
 
@@ -27,7 +28,11 @@ def put_at_start(drawing: FigureContext, stated: Stated) -> list[Symbol]:
     """Moves the bodies there, if all of them fly. Returns their x and y coordinates."""
     placement = drawing.placement
     bodies = list(placement.placed.values())
-    if placement.connectors or not all(_flies(own, stated) for own in bodies):
+    if (
+        placement.connectors
+        or contacts_in(drawing.mechanism)
+        or not all(_flies(own, stated) for own in bodies)
+    ):
         return []
     starts = [_start(own, stated) for own in bodies]
     if len(set(starts)) < len(starts):

@@ -16,6 +16,7 @@ from mechsolve.figures.labels import CoupleLabel
 from mechsolve.figures.trees.annotations import draw_angle
 from mechsolve.figures.trees.bodies import draw_body, draw_guide_hint
 from mechsolve.figures.trees.connectors import torsion_centre
+from mechsolve.figures.trees.contacts import where_it_acts
 from mechsolve.figures.trees.context import FigureContext, Guide
 from mechsolve.figures.trees.kinematic import draw_arrows, require_sum, term_arrows
 from mechsolve.figures.trees.measures import (
@@ -26,7 +27,7 @@ from mechsolve.figures.trees.moment_arms import draw_arms, draw_slope
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.points import mark_slant, name_point
 from mechsolve.figures.trees.terms import Order
-from mechsolve.model.constraints import Gear
+from mechsolve.model.constraints import Band, BodyContact, Gear
 from mechsolve.model.fields import Rim
 from mechsolve.model.forces import AppliedForce, Spring, Torsion
 from mechsolve.model.interfaces import Load
@@ -123,6 +124,8 @@ def _wish(drawing: FigureContext, placed: Placed, load: Load) -> Wish:
         return wish._replace(starts=True, inside=isinstance(placed.body.shape, Round))
     if isinstance(source, Body):
         return _through_joint(wish, placed, placement.placed[source.name], load.role)
+    if isinstance(source, BodyContact | Band):
+        return where_it_acts(placement, wish, load, placed.cm)
     if isinstance(source, Gear):
         first, second = (placement.placed[name] for name in source.between)
         toward = plane.direction(second.origin - first.origin) * source.pitch_side()

@@ -121,7 +121,7 @@ class Placed:
             return plane.polygon(points)
         if isinstance(shape, Plate):
             hull = shapely.MultiPoint(plane.xy(points)).convex_hull
-            return hull.buffer(0.3 if hull.length else 0.8, quad_segs=5)
+            return hull.buffer((0.3 if shape.mass else ROD) if hull.length else 0.8, quad_segs=5)
         return plane.disc(self.origin, self.radius)
 
     @property

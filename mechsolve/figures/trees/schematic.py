@@ -19,6 +19,7 @@ from mechsolve.figures.labels import AXES
 from mechsolve.figures.trees import annotations
 from mechsolve.figures.trees.bodies import draw_body
 from mechsolve.figures.trees.connectors import draw_connectors, draw_torsion
+from mechsolve.figures.trees.contacts import draw_contacts
 from mechsolve.figures.trees.context import FigureContext, Guide
 from mechsolve.figures.trees.measures import (
     couple_label,
@@ -67,6 +68,7 @@ def draw(
     for placed in bodies:
         draw_body(scene, drawing.placement, placed)
     draw_supports(scene, drawing)
+    draw_contacts(scene, drawing)
     draw_connectors(scene, drawing)
     draw_pivots(scene, drawing)
     draw_torsion(scene, drawing)

@@ -8,6 +8,7 @@ from mechsolve.figures.trees.partial_placement import PartialPlacement, spread
 from mechsolve.figures.trees.placed import BOWL, Placed
 from mechsolve.figures.trees.sizes import extent
 from mechsolve.model.constraints import Cable
+from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import Place
 from mechsolve.model.joints import Guided, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
@@ -28,7 +29,7 @@ def sized(placement: PartialPlacement, body: Body) -> Placed:
         least = 2.1  # room for a label between its connectors and the surface
     scale = (
         max(placement.scale, least / size)
-        if size and not placement.is_meshed(body)
+        if size and not placement.is_meshed(body) and not contacts_in(placement.mechanism)
         else placement.scale
     )
     turn = unit(placement.number(placement.movement.angle(body.name)))

@@ -20,9 +20,11 @@ from mechsolve.model.asked.line_of_sight import (
 from mechsolve.model.asked.normal import Normal
 from mechsolve.model.asked.power import Power
 from mechsolve.model.asked.reaction import JointForce
+from mechsolve.model.asked.slipping import PowerLost
 from mechsolve.model.asked.speed import Speed
 from mechsolve.model.asked.spring import Extension, Length, NaturalLength
 from mechsolve.model.asked.tension import Tension
+from mechsolve.model.asked.tipping import NormalPosition
 from mechsolve.model.asked.travel import (
     Displacement,
     DistanceTravelled,
@@ -56,6 +58,8 @@ QUANTITIES: dict[str, type[Quantity]] = {
         JointForce,
         Normal,
         Friction,
+        NormalPosition,
+        PowerLost,
         LeastMu,
         Tension,
         Drive,

@@ -68,6 +68,10 @@ class Observed(Protocol):
     @property
     def mechanism(self) -> Mechanism: ...
 
+    @property
+    def forces(self) -> Mechanics:
+        """The second method's formulae."""
+
     def number(self, value: Sum) -> float:
         """Of any expression in the parameters, time and the state, such as a mass."""
 

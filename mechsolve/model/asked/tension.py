@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from mechsolve.algebra.sums import Sum, symbol
+from mechsolve.algebra.sums import ZERO, Sum, symbol
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter, Quantity, Words
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed, Wording
-from mechsolve.model.constraints import Constraint
+from mechsolve.model.constraints import Band, Constraint
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.fields import Place
@@ -35,6 +35,15 @@ def is_pinned_rod(mechanism: Mechanism, name: str) -> bool:
 
 class Tension(Quantity):
     kind = "tension"
+    end: Literal[1, 2] = 1  # of a band
+
+    def _gain(self, system: Mechanics) -> Sum:
+        """What friction adds to a band's tension, on the way to its second end."""
+        if self.end == 1:
+            return ZERO
+        if not isinstance(band := self.element(system.mechanism), Band):
+            raise Fault("only a band has another tension at its second end", "remove `end`")
+        return system.contact_force(band.key, "f") or ZERO
 
     def element(self, mechanism: Mechanism) -> Constraint | Force | None:
         """None where the subject is a rod."""
@@ -53,12 +62,12 @@ class Tension(Quantity):
         return dim.TORQUE if isinstance(self.element(mechanism), Torsion) else dim.FORCE
 
     def formula(self, system: Mechanics) -> Sum | Vec:
-        element = self.element(system.mechanism)
+        element, gain = self.element(system.mechanism), self._gain(system)
         if isinstance(element, Force):
             return system.effort(element)
         if element:
             first, *second = system.constraint_force(system.mechanism.constraints.index(element))
-            return Vec.in_frame((first, second[0])) if second else first
+            return Vec.in_frame((first, second[0])) if second else first + gain
         return -system.joint_force(self.subject).dot(Vec.unit(system.angle(self.subject)))
 
     def second_opinion(self, seen: Observed) -> float | complex:
@@ -67,12 +76,16 @@ class Tension(Quantity):
             return seen.effort(element)
         if element:
             forces = seen.constraint_force(seen.mechanism.constraints.index(element))
+            if self.end == 2 and isinstance(element, Band):
+                return forces[0] + seen.contact_force(element.key).friction
             return complex(*forces) if forces[1:] else forces[0]
         pin, tip = (seen.position(Place(self.subject, end)) for end in ("start", "end"))
         return (seen.joint_force(self.subject) / (pin - tip)).real * abs(pin - tip)
 
     def letter(self, marks: Marks) -> Letter:
         lettered = LETTERED.fullmatch(self.subject)
+        if self.end == 2:
+            return Letter("T", "2")
         return Letter("T", lettered["mark"] if lettered else "s")
 
     def words(self, page: Wording, at_extreme: bool) -> Words:

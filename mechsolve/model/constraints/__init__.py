@@ -1,7 +1,9 @@
 """The constraints, by their `type` in a problem file."""
 
+from mechsolve.model.constraints.band import Band
 from mechsolve.model.constraints.base import Closure, Constraint, ConstraintEquation, Coupling
 from mechsolve.model.constraints.cable import Cable, Rack
+from mechsolve.model.constraints.contact import BodyContact
 from mechsolve.model.constraints.gear import Gear
 from mechsolve.model.constraints.link import LinkConstraint
 from mechsolve.model.constraints.pin import PinConstraint
@@ -14,10 +16,13 @@ CONSTRAINTS: dict[str, type[Constraint]] = {
     "cable": Cable,
     "rack": Rack,
     "gear": Gear,
+    "band": Band,
 }
 
 __all__ = [
     "CONSTRAINTS",
+    "Band",
+    "BodyContact",
     "Cable",
     "Closure",
     "Constraint",

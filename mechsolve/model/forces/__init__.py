@@ -6,6 +6,7 @@ from mechsolve.model.forces.base import Connector, Force
 from mechsolve.model.forces.damper import Damper
 from mechsolve.model.forces.drag import Drag
 from mechsolve.model.forces.numeric import Contact, NumericForce, Track
+from mechsolve.model.forces.pin_friction import PinFriction
 from mechsolve.model.forces.spring import Spring
 from mechsolve.model.forces.torsion import Torsion, TorsionDamper, TorsionSpring
 
@@ -16,6 +17,7 @@ FORCES: dict[str, type[Force]] = {
     "torsion-damper": TorsionDamper,
     "force": AppliedForce,
     "torque": AppliedTorque,
+    "pin-friction": PinFriction,
     "drag": Drag,
     "attraction": Attraction,
     "contact": Contact,
@@ -34,6 +36,7 @@ __all__ = [
     "Drag",
     "Force",
     "NumericForce",
+    "PinFriction",
     "Spring",
     "Torsion",
     "TorsionDamper",

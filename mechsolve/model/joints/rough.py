@@ -2,18 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Annotated, Self
+from typing import Self
 
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.model.dimensions import NUMBER
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import value
 from mechsolve.model.interfaces import Reaction, Turn
 from mechsolve.model.joints.base import Joint, Size
+from mechsolve.model.rubbing import Kinetic, Static
 from mechsolve.model.shapes import Shape
-
-Kinetic = Annotated[Sum, value(NUMBER, "coefficient of friction", "mu", non_negative=True)]
-Static = Annotated[Sum, value(NUMBER, "static friction", "mu_s", non_negative=True)]
 
 
 class Rough(Joint):
