@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mechsolve.algebra.sums import ZERO, Sum, total
+from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.sums import ZERO, Sum, hold, total
 from mechsolve.algebra.tidy import compact
 from mechsolve.analyses.questions.solver import Answer
-from mechsolve.analyses.short.energy import potential
+from mechsolve.analyses.short.energy import alone, potential
 from mechsolve.analyses.short.energy.kinetic import kinetic
 from mechsolve.analyses.short.energy.ledger import Ledger, words
 from mechsolve.analyses.short.energy.views import Balance, Opening
@@ -22,10 +23,11 @@ from mechsolve.model.asked.energy import (
     has_potential,
 )
 from mechsolve.model.asked.in_pose import InPose
-from mechsolve.model.asked.over_time import Change
-from mechsolve.model.asked.power import Agent, OfForce
+from mechsolve.model.asked.over_time import Change, Mean
+from mechsolve.model.asked.power import Agent, OfForce, Power
 from mechsolve.model.asked.spring import Extension, NaturalLength
 from mechsolve.model.asked.work import EnergyLoss, Work
+from mechsolve.model.constraints import Constraint
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import Force
 from mechsolve.model.questions import Reaches
@@ -75,6 +77,9 @@ def _laws(
     if isinstance(quantity, Work):
         if first is not None and first.basis is last.basis:
             yield from _work(ledger, letter, quantity, first, last)
+    elif isinstance(quantity, Mean) and isinstance(power := quantity.of, Power):
+        if first is not None and first.basis is last.basis:
+            yield from _mean_power(ledger, letter, power, first, last)
     elif isinstance(quantity, EnergyLoss | Change):
         energy = quantity.accruing()
         if first is not None and isinstance(energy, Energy):
@@ -134,8 +139,11 @@ def _work(
         yield Law(letter, -lifted, reason=words("work_of_weight"), cost=0.5)
     elif agent is not Agent.DRIVE and not compact(work.power(last.basis.system)):
         yield Law(letter, ZERO, reason=words("no_work"), cost=0.5)
-    elif not _is_whole(work, last):
-        return
+    elif not _is_whole(work, last) or isinstance(agent, Constraint):
+        if agent is not Agent.DRIVE and alone.is_uniform(first, last):
+            loads = work.loads(last.basis.system)
+            if (value := alone.constant_work(ledger, first, last, loads)) is not None:
+                yield Law(letter, value, cost=0.5)
     elif isinstance(agent, Force) and has_potential(agent):
         before, after = (potential.stored(ledger, own, [agent]) for own in (first, last))
         yield Law(letter, before - after, cost=0.5)
@@ -146,6 +154,18 @@ def _work(
         if done and all(own.value is not None for own in done):
             value = total(own.value for own in done if own.value is not None)
             yield Law(letter, value, working=None if done[1:] else done[0].working, cost=0.5)
+
+
+def _mean_power(
+    ledger: Ledger, letter: Sum, power: Power, first: Position, last: Position
+) -> Iterator[Law]:
+    sheet, work = ledger.sheet, Work.model_construct(subject=power.subject, on=power.on)
+    lasts = hold(sheet.at(last, Sum.of(TIME)) - sheet.at(first, Sum.of(TIME)))
+    taken = lasts * hold(power.efficiency)
+    variable = replace(ledger.energy(last, work.letter(sheet.marks(last))), numbered=False)
+    done = ledger.named((first, last, power.subject, power.on), letter * taken, variable)
+    yield from _work(ledger, done, work, first, last)
+    yield Law(letter, done / taken, reason=words("mean_power"), cost=0.5)
 
 
 def _is_whole(work: Work, position: Position) -> bool:

@@ -45,7 +45,7 @@ class Balance(Group):
 
     def introduction(self, used: Sequence[Law], pen: Pen) -> View | None:
         said = self.opening.words if pen.is_new(self.opening) else None
-        relations = [pen.step(*own) for own in self.relations if pen.is_new(own)]
+        relations = [pen.step(*own) for own in self.relations if _is_news(pen, own)]
         rows = [(row, [_cell(pen, *own) for own in cells]) for row, cells in self.table.items()]
         if not (said or relations or rows):
             return None
@@ -58,6 +58,11 @@ class Tabled(Group):
 
     def takes(self, law: Law) -> bool:
         return True
+
+
+def _is_news(pen: Pen, relation: tuple[Sum, Sum]) -> bool:
+    """A speed that is given has led to the others already."""
+    return not pen.sheet.variables[relation[0].expr].stated and pen.is_new(relation)
 
 
 def _cell(pen: Pen, letter: Sum, formula: Sum) -> Step:

@@ -43,14 +43,15 @@ class Works:
             efforts.setdefault((id(effort.source), effort.kind), []).append(effort)
         self.done = [done for own in efforts.values() if (done := self._done(own)).value != ZERO]
 
-    def named(self, done: Done) -> Sum | None:
-        """An integral is worked out on a line of its own."""
-        if done.working is None or done.value is None:
-            return done.value
-        mark = "" if len(self.done) == 1 else str(self.done.index(done) + 1)
+    def term(self, done: Done, asked: Sum | None) -> Sum | None:
+        """An integral is worked out on a line of its own. `asked` is its letter, if it has one."""
+        if done.value is None or done.working is None:
+            return asked if done.value is None else done.value
+        mark = done.source.name or "F" if isinstance(done.source, Force) else "f"
+        wish = Letter("U", mark.replace("_", " ") if self.done[1:] else "")
         key = (self.first, self.last, id(done.source), done.kind)
-        variable = replace(self.ledger.energy(self.last, Letter("U", mark)), numbered=False)
-        letter = self.ledger.named(key, done.value, variable)
+        variable = replace(self.ledger.energy(self.last, wish), numbered=False)
+        letter = asked or self.ledger.named(key, done.value, variable)
         reason = words("varying", force=done.words)
         group = self.ledger.group
         self.sheet.offer(
@@ -112,7 +113,9 @@ class Works:
         normal, way = contact.normal.subs(self.steady), self._way(unknown.source, speed)
         if way is None or normal.has(self.mechanism.variables):
             return self._integrated(unknown, factor * hold(normal), speed)
-        letter = self.sheet.at(self.first, Sum.of(contact.normal_name))
+        # It is the same throughout, so one position's letter serves every balance.
+        *_, there = (own for own in self.sheet.positions if own.basis is self.last.basis)
+        letter = self.sheet.at(there, Sum.of(contact.normal_name))
         return unknown._replace(value=factor * letter * self._change(way))
 
     def _integrated(self, unknown: Done, effort: Sum, speed: Sum) -> Done:

@@ -4,10 +4,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 from mechsolve.algebra.sums import Sum, total
-from mechsolve.analyses.short.energy import asked, potential
+from mechsolve.analyses.short.energy import alone, asked, potential
 from mechsolve.analyses.short.energy.datum import pivot, rising
 from mechsolve.analyses.short.energy.kinetic import kinetic
 from mechsolve.analyses.short.energy.ledger import METHOD, Ledger, words
+from mechsolve.analyses.short.energy.reversals import add_reversals
 from mechsolve.analyses.short.energy.views import Balance, Opening, Tabled
 from mechsolve.analyses.short.energy.works import Works
 from mechsolve.analyses.short.laws import Law, Position
@@ -25,15 +26,16 @@ class Span(NamedTuple):
 
 def offer(sheet: Worksheet) -> None:
     ledger = Ledger(sheet)
+    add_reversals(sheet)
     positions = [own for own in sheet.positions if own.derivation]
     spans = [Span(*pair) for pair in combinations(positions, 2) if pair[1].time > pair[0].time]
     served = [_offer_balance(ledger, span) for span in spans]
     ledger.group = None
+    for span in spans:
+        sheet.offer(*alone.balances(ledger, *span))
     asked.offer(ledger)
-    if spans and not any(served):
-        reason = "the work of some force depends on the time or the speed, and not on the way alone"
-        if not any(map(asked.is_of_energy, sheet.asked)):
-            sheet.decline(METHOD, reason)
+    if spans and not any(served) and not any(map(asked.is_of_energy, sheet.asked)):
+        sheet.decline(METHOD, "the work of some force cannot be found from the positions alone")
 
 
 def _offer_balance(ledger: Ledger, span: Span) -> bool:
@@ -45,7 +47,7 @@ def _offer_balance(ledger: Ledger, span: Span) -> bool:
         return False
     works = Works(ledger, first, last, last.derivation)
     opening = ledger.group = Opening(_opening(sheet, span, works))
-    done = [works.named(own) or asked.work_letter(sheet, span, own) for own in works.done]
+    done = [works.term(own, asked.work_letter(sheet, span, own)) for own in works.done]
     if any(own is None for own in done):
         return False
     moving = [kinetic(ledger, own, list(own.basis.mechanism.bodies)) for own in span]
