@@ -117,6 +117,8 @@ class Piecewise(ABC):
         n, count, rough = self.size, len(self.mu_kinetic), list(mode.rough)
         speeds = np.array(self.slip_speeds(time, state, mode))
         still = abs(speeds) < [_STOPPED * self.slight if slip else drift for slip in mode.slips]
+        # One that has just set off goes on, or a corner at zero speed would stop it for ever.
+        still &= speeds * mode.slips <= self.slight
         if not n or not (still.any() or rough):
             return state
         rows = self.friction_rows(time, state, mode, self.switches.jump_values(mode.sides))
