@@ -1,6 +1,7 @@
 """The facts from which a statement is written, where the author has given none."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
@@ -17,6 +18,7 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import GROUND
+from mechsolve.model.forces import Spring, TorsionSpring
 from mechsolve.model.mechanism import Body
 from mechsolve.model.questions import Setting
 from mechsolve.model.shapes import Rod, Round
@@ -60,11 +62,23 @@ class Connectors:
 
 
 @dataclass(frozen=True)
+class Fitted:
+    """A spring that is stated by its stretch, or its tension, in a pose."""
+
+    spring: Phrase
+    is_linear: bool
+    stretch: Step | None
+    force: Step | None
+    pose: list[Step]  # empty for the start
+
+
+@dataclass(frozen=True)
 class Description(View):
     template = "sections/description"
 
     bodies: list[BodyFacts]
     connectors: list[Connectors]
+    fitted: list[Fitted]
     loads: list[tuple[Element, End]]
     constraints: list[tuple[Element, tuple[End, ...]]]
     driven: list[Noun]
@@ -82,6 +96,7 @@ def view(page: TreePage) -> Description:
     return Description(
         bodies=[_body(page, body) for body in mechanism.bodies.values()],
         connectors=_connectors(page),
+        fitted=list(_fitted(page)),
         loads=[
             (element(page, force), ends(page, force)[0])
             for force in mechanism.forces
@@ -142,6 +157,19 @@ def _connectors(page: TreePage) -> list[Connectors]:
         counted = tuple((*own, count) for own, count in Counter(group).items())
         alike[counted].append(pairs[bodies])
     return [Connectors(list(counted), joined) for counted, joined in alike.items()]
+
+
+def _fitted(page: TreePage) -> Iterator[Fitted]:
+    for spring in page.mechanism.forces:
+        if isinstance(spring, Spring | TorsionSpring) and spring.pose is not None:
+            force, stretch = getattr(spring, "force", None), spring.stated_extension
+            yield Fitted(
+                page.element(spring),
+                isinstance(spring, Spring),
+                page.mention(stretch) if stretch and not force else None,
+                page.mention(force) if force else None,
+                [givens.setting(page, q, own) for q, own in spring.pose],
+            )
 
 
 def _released(page: TreePage) -> list[Step]:

@@ -61,7 +61,7 @@ class Element:
 
 def element(page: MechanismPage, own: Force | Constraint, name: Name | None = None) -> Element:
     """`name` is what a figure calls a force or a torque."""
-    keys: dict[str, Any] = dict(own)
+    keys: dict[str, Any] = own.as_stated() if isinstance(own, Force) else dict(own)
     static = page.mechanism.static
     values = {key: keys[key] for key in _DATA + _OF_TERRAIN if keys.get(key)}
     law = keys.get("law") or keys.get("profile")

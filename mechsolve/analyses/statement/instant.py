@@ -11,11 +11,14 @@ from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.rates import TIME, dot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.short.energy import datum
+from mechsolve.analyses.short.energy.reversals import reversals
 from mechsolve.analyses.statement.quoting import evident, quoted_names
 from mechsolve.document import numbers
 from mechsolve.figures.stated import GivenRate, Later, Stated
 from mechsolve.model import dimensions as dim
 from mechsolve.model.mechanism import Mechanism, symbols_used
+from mechsolve.model.methods import Method
 from mechsolve.model.questions import Setting
 
 if TYPE_CHECKING:
@@ -36,7 +39,8 @@ def stated(
         first = later[0].values if len(later) == 1 else {}
         steady = {q: own for q, own in rates.items() if not _law(mechanism, q).has([TIME])}
         return Stated(first, steady, (), _named(mechanism))
-    return Stated(first, rates, later if first else (), _named(mechanism))
+    level = datum.drawn(answers[0].found.basis.whole.system) if first and answers else None
+    return Stated(first, rates, later if first else (), _named(mechanism), level)
 
 
 def _drawable(mechanism: Mechanism, values: Mapping[Symbol, float]) -> Values:
@@ -61,7 +65,10 @@ def _later(mechanism: Mechanism, answers: Sequence["Answer"]) -> list[Later]:
     if not mechanism.has_numbers:
         return []
     answers = [own for own in answers if not own.question.replaced]
-    times = sorted({round(own.found.time, 9) for own in answers if own.found.time > 0})
+    moments = [own.found.time for own in answers if own.found.time > 0]
+    for found in (own.found for own in answers if own.question.method is Method.WORK_ENERGY):
+        moments += [time for time, _ in reversals(found.run, found.time)]
+    times = sorted({round(time, 9) for time in moments})
     later: dict[int, Later] = {}
     for found in (own.found for own in answers):
         when, values = found.question.when, _drawable(mechanism, found.values)
