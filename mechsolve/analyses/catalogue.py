@@ -13,6 +13,7 @@ from mechsolve.model.problem import RouteName
 ANALYSES = {
     RouteName.TREE: (
         "statement.sections:OfTree",
+        "unknowns.sections:Found",
         "stages.sections:Supposed",
         "trees.sections:Kinematics",
         "trees.sections:NewtonEuler",
@@ -35,6 +36,7 @@ ANALYSES = {
     ),
     RouteName.LINKAGE: (
         "statement.sections:OfLinkage",
+        "unknowns.sections:Found",
         "stages.sections:Supposed",
         "linkages.sections:Mobility",
         "linkages.sections:Position",
@@ -60,6 +62,7 @@ ANALYSES = {
     ),
     RouteName.PARTITIONED: (
         "statement.sections:InNumbers",
+        "unknowns.sections:Found",
         "stages.sections:Supposed",
         "partitioned.sections:Constraints",
         "partitioned.sections:Partitioning",

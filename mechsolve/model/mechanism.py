@@ -80,6 +80,7 @@ class Mechanism(System):
     start_time: float = 0.0  # at which `initial` holds; later, for a later stage of the motion
     unknowns: Mapping[Symbol, Unknown] = field(default_factory=dict)  # among the parameters
     conditions: tuple[Requirement, ...] = ()
+    cancelling: tuple[Symbol, ...] = ()  # symbols with made-up values, since no answer holds them
 
     @property
     def questions(self) -> list[Question]:
@@ -89,6 +90,11 @@ class Mechanism(System):
     def asks_only_questions(self) -> bool:
         """Such a file gets a short solution."""
         return bool(self.find) and len(self.questions) == len(self.find or ())
+
+    @property
+    def unstated(self) -> frozenset[Symbol]:
+        """The parameters whose values a student is not given."""
+        return frozenset((*self.unknowns, *self.cancelling))
 
     @property
     def posed(self) -> list[Question]:
@@ -181,7 +187,7 @@ class Mechanism(System):
     def by_use(self) -> dict[Symbol, Parameter]:
         """As the bodies and forces use them, so that not even the drawn pose follows `symbols`."""
         parts = [(body.shape, body.joint) for body in self.bodies.values()]
-        used = _symbols_in(
+        used = parameters_in(
             (
                 self.ground,
                 parts,
@@ -227,18 +233,19 @@ class Mechanism(System):
         return self.gravity.symbols
 
 
-def _symbols_in(part: object, system: System) -> Iterator[Symbol]:
+def parameters_in(part: object, system: System) -> Iterator[Symbol]:
+    """In any part of a mechanism, with those that are derived written out."""
     if isinstance(part, Sum):
         value = system.expanded(part).opened()
         for term in sorted(value, key=lambda term: (term.negative, len(term.symbols))):
             yield from (name for name in system.parameters if name in term.symbols)
     elif isinstance(part, Mapping):
-        yield from _symbols_in(list(part.values()), system)
+        yield from parameters_in(list(part.values()), system)
     elif isinstance(part, tuple | list):
         for entry in part:
-            yield from _symbols_in(entry, system)
+            yield from parameters_in(entry, system)
     elif isinstance(part, Element) or is_dataclass(part):
-        yield from _symbols_in(vars(part), system)
+        yield from parameters_in(vars(part), system)
 
 
 def symbols_used(forces: tuple[Force, ...]) -> Iterator[Symbol]:

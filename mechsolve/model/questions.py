@@ -51,7 +51,11 @@ class Setting:
     written: Written | None = None
 
 
-Replaced = tuple[tuple[Symbol, Setting], ...]  # parameters, and what stands in for each
+class Replaced(NamedTuple):
+    """What stands in for some parameters, and for those that are derived from them."""
+
+    formulae: tuple[tuple[Symbol, Sum], ...]
+    typed: tuple[Symbol, ...]  # those that the file names
 
 
 @dataclass(frozen=True)
@@ -112,7 +116,7 @@ class Question:
     when: Reaches | None = None
     extreme: Extreme | None = None
     radians: float = 1.0  # in one of its value: 2π if it counts cycles, as omega/(2*pi) does
-    replaced: Replaced = ()
+    replaced: Replaced | None = None
     part: Part | None = None
     method: Method | None = None  # its part's, its file's or its chapter's
     method_path: KeyPath = ()  # of that key; empty where the method is the chapter's

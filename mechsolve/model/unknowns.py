@@ -1,13 +1,19 @@
 """Parameters that are to be found, and the conditions that fix them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
+from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import Question, Reaches, Setting
+
+if TYPE_CHECKING:
+    from mechsolve.model.mechanism import Mechanism
 
 
 class Finding(NamedTuple):
@@ -17,6 +23,7 @@ class Finding(NamedTuple):
     formula: Sum | None = None  # in a problem in symbols
     others: tuple[float, ...] = ()  # which meet the conditions too
     is_limit: bool = False  # a little to one side, a condition's moment never comes
+    dimension: Dimension | None = None  # of a symbol that cancels, whose number is made up
 
 
 class Unknown(NamedTuple):
@@ -43,6 +50,21 @@ class Equals:
     def questions(self) -> tuple[Question, ...]:
         return (self.question, self.other) if self.other else (self.question,)
 
+    def turned(self, mechanism: "Mechanism") -> "Equals":
+        """If it says that a body is at rest when it is there: that it is there when it stops.
+
+        The first has its moment only to one side of its root, and the second to either.
+        """
+        quantity, when = self.question.quantity, self.question.when
+        if not when or when.falling or when.variable == TIME or len(self.target) != 1:
+            return self
+        is_speed = quantity.dimension(mechanism) in (dim.SPEED, dim.RATE) and not quantity.over_time
+        if self.target[0].value or not is_speed or when.setting.value.has(mechanism.variables):
+            return self
+        stop = Reaches(quantity, self.target[0])
+        question = replace(self.question, quantity=when.quantity, when=stop, units={}, radians=1.0)
+        return Equals(question, (when.setting,))
+
 
 @dataclass(frozen=True, eq=False)
 class Steady:
@@ -50,7 +72,11 @@ class Steady:
 
     path: KeyPath
     at_rest: bool  # nor a rate: it is an equilibrium
-    questions: tuple[Question, ...] = ()
+    moment: Question  # only its `replaced` counts
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return (self.moment,)
 
 
 class Giving(StrEnum):

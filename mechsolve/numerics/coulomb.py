@@ -12,6 +12,7 @@ Modes = tuple[int, ...]  # for each rough slider: 0 stuck, or the sign of its sp
 SLIGHT = 1e-11
 # Up to this many sliders every case is tried, which also shows that the solution is unique.
 EXHAUSTIVE = 3
+_MOST_SHARINGS = 40
 
 
 class Paradox(ArithmeticError):
@@ -141,13 +142,19 @@ class Friction:
         return unknowns * self.units, normals * signs < -SLIGHT * (1 + abs(normals).max())
 
     def _least_friction(self, system: Array) -> Array | None:
-        """Where stuck sliders hold one freedom together, they share the load as their limits do."""
+        """Where stuck sliders hold one freedom together, each uses the same share of its limit."""
         matrix, rest = system[:, :-1], -system[:, -1]
         unknowns, _, rank, _ = np.linalg.lstsq(matrix, rest, rcond=1e-13)
-        if rank < len(rest):
-            limits = self.limits(unknowns * self.units) / self.units[self.size :] ** 2
+        # The limits may depend on the shares. In these units every slider has the lever 1.
+        for _ in range(_MOST_SHARINGS if rank < len(rest) else 0):
+            limits = self.limits(unknowns * self.units) / self.units[self.size :]
             scale = np.append(np.ones(self.size), np.sqrt(limits / max(limits.max(), 1e-300)))
-            unknowns = scale * np.linalg.lstsq(matrix * scale, rest, rcond=1e-13)[0]
+            before, unknowns = (
+                unknowns,
+                scale * np.linalg.lstsq(matrix * scale, rest, rcond=1e-13)[0],
+            )
+            if abs(unknowns - before).max() <= 1e-13 * abs(unknowns).max():
+                break
         consistent = abs(matrix @ unknowns - rest).max() <= 1e-8 * (1 + abs(rest).max())
         return unknowns if consistent else None
 

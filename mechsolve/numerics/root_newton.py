@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.floating]
 Residuals = Callable[[Array], Array]  # not finite where they have no value
 
+_MOST_STEPS = 20
 _STEP = 1e-5  # of a difference quotient, as a share of the variable's size
 _SHARES = (1.0, 0.999, 0.9, 0.5, 0.25, 0.1, 0.03, 0.01, 0.001)  # a root may lie on the edge
 
@@ -28,10 +29,10 @@ def slopes(residuals: Residuals, x: Array, sizes: Array) -> Array:
     return np.column_stack(columns)
 
 
-def settled(residuals: Residuals, start: Array, usual: Array, most_steps: int = 25) -> Array:
-    """Where the residuals are least, or the steps got no further."""
-    x = start
-    for _ in range(most_steps):
+def settled(residuals: Residuals, start: Array, usual: Array, longest: Array) -> Array:
+    """Where the residuals are least, or the steps got no further. None exceeds `longest`."""
+    x, slow = start, 0
+    for _ in range(_MOST_STEPS):
         sizes, here = sizes_at(x, usual), residuals(x)
         matrix = slopes(residuals, x, sizes)
         if not np.isfinite(matrix).all():
@@ -39,11 +40,13 @@ def settled(residuals: Residuals, start: Array, usual: Array, most_steps: int = 
         norms = np.linalg.norm(matrix, axis=1)
         weights = np.divide(1, norms, out=np.zeros_like(norms), where=norms > 0)
         step = np.linalg.lstsq(matrix * weights[:, None], -here * weights, rcond=1e-6)[0]
-        if abs(step).max() < 1e-11:
+        if abs(step).max() < 1e-10:
             break
         step *= sizes * min(1, 1e3 / abs(step).max())
+        steps = [np.clip(step, -longest, longest)]
+        steps += [step * share / max(1, (abs(step) / longest).max()) for share in _SHARES]
         error = np.linalg.norm(here * weights)
-        trials = (x + share * step for share in _SHARES)
+        trials = (x + own for own in steps)
         with np.errstate(invalid="ignore"):
             better = next(
                 (t for t in trials if np.linalg.norm(residuals(t) * weights) < error), None
@@ -51,4 +54,7 @@ def settled(residuals: Residuals, start: Array, usual: Array, most_steps: int = 
         if better is None:
             break
         x = better
+        slow = slow + 1 if np.linalg.norm(residuals(x) * weights) > 0.9 * error else 0
+        if slow == 3:
+            break
     return x

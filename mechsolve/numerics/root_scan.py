@@ -123,12 +123,12 @@ def _toward_edge(function: Function, good: float, bad: float) -> Iterator[Root]:
             abs(value) <= NONE * size or abs(estimate - good) <= 1e-9 * rounding
         ):
             inward = math.copysign(_INSIDE * rounding, points[0][0] - good)
-            yield from _at_edge(function, good, estimate, inward, size)
+            yield from _at_edge(function, good, inward, size)
             return
         if abs(bad - good) <= 1e-10 * rounding:
             return
         ahead = (estimate - good) / (bad - good)
-        vain = 0 if 0 < ahead < 1.05 else vain + 1
+        vain = 0 if 0 < ahead < 1.5 else vain + 1
         if not certain and vain > (6 if len(points) < 2 or abs(value) < abs(points[-2][1]) else 2):
             return
         x = good + (bad - good) * (min(ahead, 1) * share if 0 < ahead < 1.05 else 0.5)
@@ -158,12 +158,8 @@ def _extrapolated(points: list[tuple[float, float]]) -> float:
     )
 
 
-def _at_edge(
-    function: Function, good: float, estimate: float, inward: float, size: float
-) -> Iterator[Root]:
-    if abs(function(good)) <= 1e-7 * size:
+def _at_edge(function: Function, good: float, inward: float, size: float) -> Iterator[Root]:
+    if abs(function(good + inward)) <= 1e-4 * size:  # it falls as a line does, and not as a root
         yield Root(good)
-    elif abs(function(estimate)) <= 1e-6 * size:
-        yield Root(estimate, Place.LIMIT)
     elif abs(function(good + inward)) <= 1e-2 * size:
         yield Root(good + inward, Place.LIMIT)

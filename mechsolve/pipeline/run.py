@@ -37,6 +37,7 @@ from mechsolve.verify.results import (
 from mechsolve.verify.steps import FalseStep
 
 PRINTED_STEPS = "printed steps"
+_ASKED = ("questions", "unknowns", "other_solutions")
 _OUR_FAULT = "this is a fault in mechsolve, not in the file; please report it with the file"
 
 
@@ -96,6 +97,8 @@ def solve(problem: Problem, earlier: Work[Any] | None = None) -> Solved:
         return Solved(None, [], work.checks)
     except SolveAgain as again:
         return solve(again.problem)
+    if getattr(problem.system, "cancelling", ()):  # the rest hold its made-up value
+        results = [own for own in results if own.path[0] in _ASKED]
     return Solved(work, results, work.checks)
 
 

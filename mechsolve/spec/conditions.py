@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from mechsolve.algebra.rates import TIME
-from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.sums import ZERO
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import Normal, Tension, Value
 from mechsolve.model.faults import Fault, KeyPath
@@ -20,7 +19,7 @@ _KINDS = ("equals", "impending", "equilibrium", "steady")
 
 
 def read_conditions(
-    reader: FileReader, data: dict[str, Any], mechanism: Mechanism
+    reader: FileReader, data: dict[str, Any], mechanism: Mechanism, turns_stops: bool
 ) -> tuple[Requirement, ...]:
     listed = data.get("conditions", [])
     listed = listed if isinstance(listed, list) else [listed]
@@ -28,7 +27,8 @@ def read_conditions(
     for index, raw in enumerate(listed):
         path = ("conditions", index)
         with reader.at(*path):
-            found.append(_condition(reader, reader.table(raw, path), path, mechanism))
+            own = _condition(reader, reader.table(raw, path), path, mechanism)
+            found.append(own.turned(mechanism) if turns_stops and isinstance(own, Equals) else own)
     if not reader.faults:
         reader.faults += _miscounted(len(listed), list(map(str, mechanism.unknowns)))
     return tuple(found)
@@ -58,14 +58,14 @@ def _condition(
         return _equals(reader, raw, path, mechanism)
     if "impending" in raw:
         return _impending(reader, raw, path, mechanism)
-    if reader.table(raw, path, kinds)[kinds[0]] is not True:
+    if (fields := reader.table(raw, path, [*kinds, "with"]))[kinds[0]] is not True:
         raise Fault(f"`{kinds[0]}` can only be true", f"write {kinds[0]} = true")
     at_rest = "equilibrium" in raw
     moving = [str(s) for s, own in mechanism.initial.items() if s in mechanism.rates and own.value]
     if at_rest and moving:
         message = f"an equilibrium is at rest, but [initial] gives {moving[0]}"
         raise Fault(message, "for a motion without acceleration, write steady = true")
-    return Steady(path, at_rest)
+    return Steady(path, at_rest, _moment(reader, fields, path, mechanism))
 
 
 def _equals(reader: FileReader, raw: dict[str, Any], path: KeyPath, mechanism: Mechanism) -> Equals:
@@ -95,7 +95,8 @@ def _equals(reader: FileReader, raw: dict[str, Any], path: KeyPath, mechanism: M
             return Equals(question, target)
         if target[1:] or question.extreme:
             raise Fault("this value must be constant", "use parameters")
-        quantity = Value(subject=target[0].value, inferred=dimension)
+        formulae = dict(question.replaced.formulae) if question.replaced else {}
+        quantity = Value(subject=target[0].value.subs(formulae), inferred=dimension)
         return Equals(question, other=replace(question, quantity=quantity))
     return Equals(question)
 
@@ -109,10 +110,7 @@ def _impending(
         raise Fault("`impending` is empty", "the choices are " + ", ".join(Giving))
     names = [reader.reference(name) for name in _each(fields.get("of", []))]
     direction = read_direction(reader, fields["direction"]) if "direction" in fields else None
-    timing = {key: fields[key] for key in ("when", "with") if key in fields}
-    moment = Question(Value(subject=Sum.of(TIME)), path)
-    if timing:
-        moment = read_question(reader, {"value": "t"} | timing, path, list(mechanism.coordinates))
+    moment = _moment(reader, fields, path, mechanism)
     awaited = []
     for name in names:
         body = mechanism.bodies.get(name)
@@ -122,6 +120,13 @@ def _impending(
         elif is_cord and {Giving.LIFT_OFF, Giving.SLACK} & set(ways):
             awaited.append(Reaches(Tension(subject=name), Setting(ZERO), falling=True))
     return Impending(path, tuple(ways), tuple(names), direction, moment, tuple(awaited))
+
+
+def _moment(
+    reader: FileReader, fields: dict[str, Any], path: KeyPath, mechanism: Mechanism
+) -> Question:
+    timing = {key: fields[key] for key in ("when", "with") if key in fields}
+    return read_question(reader, {"value": "t"} | timing, path, list(mechanism.coordinates))
 
 
 def _each(raw: object) -> list[object]:

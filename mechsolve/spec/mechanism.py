@@ -90,6 +90,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
             units=authors_units(reader),
             namer=reader.namer,
             unknowns=unknowns_of(reader.scope),
+            cancelling=tuple(symbol(name) for name, own in entries.items() if own.cancels),
             **parts,
         )
 
@@ -111,7 +112,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     }
     parts["parts"], parts["find"] = read_parts(reader, data, parts["find"], source.working)
     if reader.mechanism:
-        parts["conditions"] = read_conditions(reader, data, reader.mechanism)
+        parts["conditions"] = read_conditions(reader, data, reader.mechanism, source.turns_stops)
     parts["find"] = with_noted(parts["find"], noted_sections(source), has_loops)
     if "gravity" not in data and not reader.faults:
         hint = 'add gravity = "{g}" at the top of the file; or, if nothing falls, remove {g}'

@@ -7,7 +7,6 @@ from typing import Any
 
 from sympy import Symbol
 
-from mechsolve.algebra.sums import symbol
 from mechsolve.model.asked import QUANTITIES, Quantity, Value
 from mechsolve.model.asked.in_pose import InPose
 from mechsolve.model.faults import Fault, KeyPath
@@ -21,7 +20,6 @@ from mechsolve.model.questions import (
     Keyed,
     Number,
     Question,
-    Replaced,
 )
 from mechsolve.spec.expressions import canonical, parse
 from mechsolve.spec.parts import find_entries
@@ -35,9 +33,9 @@ from mechsolve.spec.quantities import (
     with_options,
 )
 from mechsolve.spec.reader import FileReader
-from mechsolve.spec.settings import read_settings
 from mechsolve.spec.translate import to_sum
 from mechsolve.spec.units import read_quantity
+from mechsolve.spec.what_if import with_replacements
 
 THREE_FIGURES = 0.005  # the most by which rounding to three figures changes a number
 _FRACTION = re.compile(r"[-−\d\s]*(\d/\d|[¼½¾⅓⅔])")
@@ -70,11 +68,6 @@ def read_find(
 def _is_unknown(reader: FileReader, name: str) -> bool:
     entry = reader.scope.entries.get(canonical(name.strip()))
     return entry is not None and entry.path[0] == "unknowns"
-
-
-def _replaced(reader: FileReader, raw: object, path: KeyPath) -> Replaced:
-    names = [symbol(name) for name, own in reader.scope.entries.items() if own.kind == "parameter"]
-    return tuple(read_settings(reader, raw, (*path, "with"), names, "a parameter").items())
 
 
 def _section(raw: object, has_loops: bool) -> str:
@@ -119,7 +112,7 @@ def read_question(
     if quantity.over_time and not fields.keys() & {"when", "extreme"}:
         raise Fault("this belongs to a span of time", 'say where it ends: when = { t = "2 s" }')
     extremes = {own.value: own for own in Extreme}
-    return Question(
+    question = Question(
         quantity,
         path,
         name,
@@ -127,8 +120,8 @@ def read_question(
         when=read_moment(reader, fields["when"], path, coordinates) if "when" in fields else None,
         extreme=choose(fields["extreme"], extremes) if "extreme" in fields else None,
         radians=radians,
-        replaced=_replaced(reader, fields["with"], path) if "with" in fields else (),
     )
+    return with_replacements(reader, question, fields["with"]) if "with" in fields else question
 
 
 def _in_pose(reader: FileReader, quantity: Quantity, fields: dict[str, Any]) -> Quantity:

@@ -58,6 +58,7 @@ class FileReader:
         self.namer = Namer([])
         self.static: list[Symbol] = []
         self.rubbing: list[str | None] = []  # the names of contacts, bands and rough pins
+        self.stand_ins: dict[tuple[Symbol, str], Sum] = {}  # for the numbers in a `with`
         self.units_in_place: list[TypedUnit] = []
         self.units_asked: list[TypedUnit] = []
         self._element: dict[str, Any] = {}  # the keys of the one that is being read

@@ -43,6 +43,8 @@ class Entry:
     needed: bool = False  # used in stating the problem
     broken: bool = False
     sought: tuple[float | None, Finding] | None = None  # of an unknown: its guess, and its value
+    in_symbols: bool = False  # an unknown that has a unit, but no number
+    cancels: bool = False  # a symbol on which no answer depends
 
     @property
     def is_bare(self) -> bool:
@@ -253,7 +255,7 @@ class Scope:
         if entry is None or entry.kind != "parameter" or entry.broken or name.name in self.locals:
             return None
         if entry.quantity:
-            return self._typed_value(name.name)
+            return None if entry.in_symbols else self._typed_value(name.name)
         return self.number(to_sum(entry.node)) if entry.node else None
 
     def parameters(self) -> dict[Symbol, Parameter]:
@@ -263,13 +265,15 @@ class Scope:
                 parameter = Parameter(
                     self.inferred_dimension(name),
                     self._value(symbol(name)),
-                    written=None if entry.sought else self.written(name),
+                    written=None if entry.sought or entry.cancels else self.written(name),
                     meaning=entry.meaning,
                     needed=entry.needed,
                     unit=self.readings.units.get(name),
                 )
                 if entry.node and entry.node.names():
                     parameter = replace(parameter, definition=to_sum(entry.node))
+                if entry.sought and entry.sought[1].formula is not None:
+                    parameter = replace(parameter, definition=entry.sought[1].formula)
                 table[symbol(name)] = parameter
         return table | self.made_up
 

@@ -41,6 +41,7 @@ class Source:
     read: dict[str, bytes] = field(default_factory=dict)
     working: Working = field(default_factory=Working)  # what manual.toml sets for it
     findings: "dict[str, Finding]" = field(default_factory=dict)  # of its unknowns
+    turns_stops: bool = False  # whether conditions are read as `Equals.turned` has them
 
     def beside(self, name: str) -> Path:
         """A file that this one names. The cache and `watch` then follow it too."""

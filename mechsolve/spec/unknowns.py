@@ -9,6 +9,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.sums import symbol
 from mechsolve.model.faults import Fault
+from mechsolve.model.quantities import Unit
 from mechsolve.model.unknowns import Finding, Unknown
 from mechsolve.spec.expressions import canonical
 from mechsolve.spec.reader import FileReader
@@ -33,6 +34,12 @@ def read_guess(raw: object) -> tuple[Quantity, float | None]:
 def declare_unknowns(
     reader: FileReader, data: dict[str, Any], findings: Mapping[str, Finding]
 ) -> None:
+    entries = reader.scope.entries
+    for name in findings.keys() & entries.keys():  # a mass that cancels, with a made-up value
+        mass = Fraction(findings[name].number or 1)
+        entries[name].quantity = Quantity(mass, "", {findings[name].dimension: Unit("", 1)})
+        entries[name].cancels = True
+    in_symbols = any(own.path[0] == "symbols" and not own.cancels for own in entries.values())
     for name, raw in reader.table(data.get("unknowns", {}), ("unknowns",)).items():
         with reader.at("unknowns", name):
             entry = reader.scope.declare(name, "parameter", ("unknowns", name))
@@ -43,7 +50,7 @@ def declare_unknowns(
                 digits = f"{found.number:.4g}"
                 quantity = replace(quantity, number=Fraction(found.number), digits=digits)
             entry.quantity, entry.broken = quantity, False
-            entry.sought = guess, found
+            entry.sought, entry.in_symbols = (guess, found), in_symbols
 
 
 def unknowns_of(scope: Scope) -> dict[Symbol, Unknown]:

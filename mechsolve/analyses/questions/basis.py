@@ -1,14 +1,15 @@
 """What the question solver needs of a route's solution."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import term_values
+from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.asked.base import Quantity
@@ -17,7 +18,7 @@ from mechsolve.model.asked.interfaces import Mechanics, Observed
 from mechsolve.model.contacts import OneSided
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault
-from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.mechanism import Mechanism, symbols_used
 from mechsolve.model.poses import GivenPose
 from mechsolve.model.questions import Question, Simulation
 from mechsolve.simulate.events import Signal, signal_of
@@ -71,8 +72,9 @@ class Basis(ABC):
         if self.motion:
             covered = self.motion.settings.duration
             yield self.motion
-        if self._expected and not given and until is None:
-            yield from self._hurried_runs(*self._expected)
+        if self._expected and not given:
+            first, longest = (1.25 * until, 2 * until) if until else self._expected
+            yield from self._hurried_runs(first, longest)
             return
         longer = LONG_HORIZONS if self.has_numbers else ()
         for duration in (given.duration,) if given else HORIZONS + longer:
@@ -90,15 +92,20 @@ class Basis(ABC):
     def hurry(self, times: Sequence[float]) -> None:
         """For one of many trials, whose like have had their moments at these times."""
         self.dynamics.sampling = self.dynamics.sampling._replace(fewest=FEW_STEPS)
-        if times:
-            self._expected = 2 * times[-1], 100 * max(times)
+        self._expected = (2 * times[-1], 100 * max(times)) if times else (1.0, LONG_HORIZONS[-1])
 
     def _hurried_runs(self, duration: float, longest: float) -> Iterator[Trajectory]:
+        is_driven = self.mechanism.time_functions or TIME in symbols_used(self.mechanism.forces)
         while duration <= longest:
             if duration not in self._runs:
                 self._runs[duration] = follow(self.dynamics, Simulation(duration, 1e-10))
-            yield self._runs[duration]
-            duration *= 6 if self._runs[duration].steps <= FEW_STEPS else math.inf
+            yield (run := self._runs[duration])
+            last = run.segments[-1]
+            rests = np.allclose(last.values(last.start), last.values(last.end), 1e-9, 1e-12)
+            waits = (is_driven or not run.excursion) and duration < HORIZONS[-1]
+            if run.steps > 2 * FEW_STEPS or (rests and not waits):
+                return
+            duration *= 8
 
     @cached_property
     def _runs(self) -> dict[float, Trajectory]:

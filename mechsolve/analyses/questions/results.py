@@ -26,8 +26,14 @@ def _value(answer: Answer) -> Scalar | Vector:
             found.dimension, number, values=found.values, radians=answer.question.radians
         )
         part = found.basis.with_formula(answer, index, plain)
-        # An unknown or a replaced parameter follows the others, so no formula may vary it freely.
-        if answer.question.replaced or found.basis.whole.mechanism.unknowns:
+        mechanism = found.basis.whole.mechanism
+        if not found.basis.has_numbers and part.reported is not None:
+            closed = {name: own.finding.formula for name, own in mechanism.unknowns.items()}
+            part = replace(
+                part, reported=part.reported.subs({s: f for s, f in closed.items() if f})
+            )
+        elif answer.question.replaced or mechanism.unknowns:
+            # An unknown follows the other parameters, so a formula is marked by solving again.
             part = replace(plain, noise=part.noise, reported=part.reported, accuracy=1e-5)
         parts.append(part)
     return Vector(parts) if parts[1:] else parts[0]

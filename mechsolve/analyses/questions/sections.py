@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 from mechsolve.analyses.analysis import Analysis, SolveAgain, Work
 from mechsolve.analyses.catalogue import route_of
 from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.unknowns.sections import other_solutions
 from mechsolve.document.pages import View
+from mechsolve.document.steps import Step
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question
 from mechsolve.verify.results import Result
@@ -74,7 +76,7 @@ class Questions(Analysis[Any, MechanismPage]):
 
         answers = answers_of(work)
         if work.found.get("workings", [None])[0] is not page:
-            work.found["workings"] = page, workings(page, answers)
+            work.found["workings"] = page, workings(page, work)
         index = [answer.question is self.question for answer in answers].index(True)
         return work.found["workings"][1][index]
 
@@ -88,6 +90,9 @@ class Questions(Analysis[Any, MechanismPage]):
 @dataclass(frozen=True)
 class ConfirmedView(View):
     template = "short/confirmed"
+
+    found: int  # how many unknowns
+    others: list[Step]  # their other values that meet the conditions
 
 
 class Confirmed(Analysis[Any, MechanismPage]):
@@ -107,4 +112,4 @@ class Confirmed(Analysis[Any, MechanismPage]):
         return work.problem.is_short
 
     def view(self, page: MechanismPage, work: Work[Any]) -> View:
-        return ConfirmedView()
+        return ConfirmedView(len(page.mechanism.unknowns), other_solutions(page))

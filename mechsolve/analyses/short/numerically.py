@@ -86,4 +86,5 @@ def by_solving(sheet: Worksheet, asked_at: Position) -> list[Law]:
         group.law(Sum.of(name), 6 if own.original is not None else 30)
         for name, own in sheet.variables.items()
         if not own.stated
+        and not (sheet.page.mechanism.cancelling and own.dimension and own.dimension.mass)
     ]

@@ -8,7 +8,6 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot, dot, rate
 from mechsolve.algebra.sums import ZERO, Sum
-from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.questions.basis import Basis
 from mechsolve.analyses.questions.solver import Answer, Found
 from mechsolve.analyses.short.asked import scalar
@@ -16,33 +15,33 @@ from mechsolve.analyses.short.laws import Law, Position
 from mechsolve.analyses.short.marks import shared_tensions
 from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
 from mechsolve.analyses.statement.asked import asked
+from mechsolve.document.words import Phrase
 from mechsolve.model.asked.base import size
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Reaches, Setting
 
+# What the conditions say of each moment, by its key.
+Stated = Mapping[Hashable, Mapping[Symbol, Setting]]
+
 
 def laid_out(
-    page: MechanismPage, answers: Sequence[Answer], bare: bool = False
-) -> tuple[Worksheet, dict[Answer, Position]]:
-    """A new sheet, and each answer's position on it."""
-    sheet = Worksheet(page, start_of(answers[0].found.basis.whole))
-    moments: dict[Hashable, Position] = {}
+    sheet: Worksheet, answers: Sequence[Answer], stated: Stated, bare: bool = False
+) -> dict[Answer, Position]:
+    """Each answer's position on the sheet."""
+    moments: dict[Hashable, Position] = {None: sheet.start}
     places = {}
     for answer in answers:
         found = answer.found
         if bare:
             places[answer] = Position(found.basis, found.instant, found.time, found.run, {})
             continue
-        if answer.found.search is None:
-            places[answer] = sheet.start
-            continue
-        if (key := _moment_key(answer.found)) not in moments:
-            moments[key] = _later(sheet, answer.found)
+        if (key := moment_key(found)) not in moments:
+            moments[key] = _later(sheet, found, stated.get(key, {}))
         places[answer] = moments[key]
-    return sheet, places
+    return places
 
 
-def start_of(whole: Basis) -> Position:
+def start_of(whole: Basis, given: Mapping[Symbol, Setting], words: Phrase) -> Position:
     basis = whole.of_stage(whole.at_once) if whole.at_once else whole
     mechanism, settings = basis.mechanism, {TIME: Setting(ZERO)}
     for name in (own for q in mechanism.independent for own in (q, dot(q))):
@@ -56,9 +55,8 @@ def start_of(whole: Basis) -> Position:
         inputs = [*(s for q in mechanism.independent for s in (q, dot(q))), *mechanism.motion]
         inputs += [*mechanism.time_functions, TIME]
         settings = {name: Setting(Sum.of(name)) for name in inputs} | steady(mechanism)
-    return with_implied(
-        Position(basis, basis.start, 0.0, None, *_split(settings), sentence("start"))
-    )
+    settings = {**given, **settings}
+    return with_implied(Position(basis, basis.start, 0.0, None, *_split(settings), words))
 
 
 def with_implied(position: Position) -> Position:
@@ -96,16 +94,19 @@ def _split(settings: Mapping[Symbol, Setting]) -> tuple[dict, dict]:
     return {name: own.value for name, own in settings.items()}, written
 
 
-def _moment_key(found: Found) -> Hashable:
+def moment_key(found: Found) -> Hashable:
+    """None for the start."""
     when = found.question.when
-    if found.search is None or found.question.extreme:
+    if found.search is None:
+        return None
+    if found.question.extreme:
         return found.question
     return found.basis, found.time, found.search.sought if when else None
 
 
-def _later(sheet: Worksheet, found: Found) -> Position:
+def _later(sheet: Worksheet, found: Found, given: Mapping[Symbol, Setting]) -> Position:
     basis, question, when = found.basis, found.question, found.question.when
-    settings, condition = steady(basis.mechanism), None
+    settings, condition = {**given, **steady(basis.mechanism)}, None
     if when and not when.quantity.over_time:
         formula = size(basis.formula(when.quantity))
         name = signed_letter(formula)

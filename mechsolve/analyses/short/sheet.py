@@ -44,7 +44,23 @@ class Worksheet:
         self._by_key: dict[Hashable, Symbol] = {}
         self._pages: dict[Basis, MechanismPage] = {}
         self._values: dict[Position, dict[Symbol, float]] = {}
+        self.impending: set[tuple[Position, str]] = set()  # contacts that are about to give
+        self._earlier: list[tuple[Position, list[Position], dict]] = []  # the cases before this
         self.add(start)
+
+    def another_case(self, page: MechanismPage, start: Position) -> None:
+        """Of the system with some parameters replaced. The methods see one case at a time."""
+        if start is not self.start:
+            self._earlier.append((self.start, self.positions, self.asked))
+        self.start, self.positions, self.asked = start, [], {}
+        self._pages[start.basis.whole] = page
+        self.add(start)
+
+    def all_cases(self) -> None:
+        cases = [*self._earlier, (self.start, self.positions, self.asked)]
+        self.start = cases[0][0]
+        self.positions = [own for _, positions, _ in cases for own in positions]
+        self.asked = {key: own for *_, asked in cases for key, own in asked.items()}
 
     @property
     def has_numbers(self) -> bool:
@@ -57,10 +73,17 @@ class Worksheet:
         for name, own in position.basis.mechanism.parameters.items():
             if name not in self.variables and name in values:
                 derived = own.definition if own.definition and own.definition.symbols else None
+                mechanism = self.page.mechanism
+                is_given, unknown = name not in mechanism.unstated, mechanism.unknowns.get(name)
+                unit = unknown.unit if unknown and unknown.unit.text else own.unit
                 self.variables[name] = Variable(
-                    values[name], own.dimension, not derived, unit=own.unit, written=own.written
+                    values[name],
+                    own.dimension,
+                    is_given and not derived,
+                    unit=unit,
+                    written=own.written,
                 )
-                if derived:
+                if derived and is_given:
                     self.offer(Law(Sum.of(name), derived, cost=0.4))
         return position
 
@@ -101,6 +124,10 @@ class Worksheet:
 
     def letter(self, key: Hashable, variable: Variable) -> Sum:
         """The same key gives the same letter, whichever method asks."""
+        if self._earlier and key in self._by_key:
+            same = self.variables[self._by_key[key]].value
+            if not math.isclose(same, variable.value, rel_tol=1e-9, abs_tol=1e-12):
+                key = key, self.start
         if key not in self._by_key:
             self._by_key[key] = symbol(f"_letter{len(self._by_key):04}")
             self.variables[self._by_key[key]] = variable

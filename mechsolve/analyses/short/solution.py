@@ -5,18 +5,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
+from typing import Any
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, term_values
+from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.mechanism_page import MechanismPage
+from mechsolve.analyses.questions.sections import answers_of
 from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.short import numerically
-from mechsolve.analyses.short.asked import Target, by_number, target
+from mechsolve.analyses.short.asked import Target
+from mechsolve.analyses.short.cases import filled
+from mechsolve.analyses.short.conditions import Searched
 from mechsolve.analyses.short.laws import Law, Position, Trial
 from mechsolve.analyses.short.methods import METHODS
 from mechsolve.analyses.short.plan import Block, Undetermined, plan, sizes_of
-from mechsolve.analyses.short.positions import laid_out
+from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.model.faults import Fault
 from mechsolve.model.methods import Method
 from mechsolve.verify.steps import FalseStep
@@ -45,31 +50,35 @@ class Way:
 
     @property
     def is_numerical(self) -> bool:
-        return any(isinstance(law.group, numerically.Numerical) for law in self.laws)
+        return any(isinstance(law.group, numerically.Numerical | Searched) for law in self.laws)
 
 
 class ShortSolution:
     """A `bare` one has no laws. It only says that the answers were found numerically."""
 
-    def __init__(self, page: MechanismPage, answers: Sequence[Answer], bare: bool = False) -> None:
-        self.sheet, places = laid_out(page, answers, bare)
-        sheet, aim = self.sheet, by_number if bare else target
-        for answer, position in places.items():
-            sheet.asked[answer] = position, aim(answer.found.quantity, sheet, position, answer)
-        for name in () if bare else METHODS:
-            with passing_over(f"the method {name}"):
-                import_module(f"{__package__}.methods.{name}").offer(sheet)
+    def __init__(self, page: MechanismPage, work: Work[Any], bare: bool = False) -> None:
+        self.sheet = sheet = filled(page, work, None if bare else _offer_all)
         self.tolerance = max(own.basis.agreement[own.run is not None] for own in sheet.positions)
         self.tolerance = max(self.tolerance, 1e-6)
         self._clean()
         self.laws = [law for law in sheet.laws if self._holds(law)]
+        lacking = [name for name in page.mechanism.unknowns if not self._is_fixed(name)]
+        self.laws += Searched(sheet).laws(lacking)
         self.found: set[Symbol] = set()
         self._tried: set[Trial] = set()
         self.ways = [
             Way(answer, position, own, self._blocks(answer, position, own))
-            for answer, (position, own) in sheet.asked.items()
+            for answer in answers_of(work)
+            for position, own in [sheet.asked[answer]]
         ]
         self._refuse_declined()
+
+    def _is_fixed(self, name: Symbol) -> bool:
+        try:
+            plan(self.laws, self.sheet.variables, [name])
+        except Undetermined:
+            return False
+        return True
 
     def _clean(self) -> None:
         """Rounding leaves a little of a zero."""
@@ -139,6 +148,11 @@ class ShortSolution:
             except Undetermined:
                 if resort is None:
                     raise
+                unknowns = [s for s in self.sheet.page.mechanism.unknowns if s not in self.found]
+                if unknowns:  # the motion cannot be followed without them
+                    first = self._planned(unknowns, position, method)
+                    self.found.update(name for block in first for name in block.gives)
+                    return first + self._planned(wanted, position, method)
                 laws = laws + resort(self.sheet, position)
                 self._clean()
         raise AssertionError("the last resort gives every letter")
@@ -151,6 +165,12 @@ class ShortSolution:
                 message = f'the method "{question.method}" does not apply: {reason}'
                 path = question.method_path or question.path
                 raise Fault(message, "set another `method` for this problem", path)
+
+
+def _offer_all(sheet: Worksheet) -> None:
+    for name in METHODS:
+        with passing_over(f"the method {name}"):
+            import_module(f"{__package__}.methods.{name}").offer(sheet)
 
 
 @contextmanager

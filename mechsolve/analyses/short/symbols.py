@@ -60,6 +60,10 @@ def _checked(pen: Pen, way: Way, formula: Sum | None) -> Sum | None:
     if not working or formula is None:
         return None
     there = working.moment.formula(formula, working.short)
+    unknowns = pen.page.mechanism.unknowns.items()
+    there = there.subs({s: own.finding.formula for s, own in unknowns if own.finding.formula})
+    if unknowns:
+        there = simplest(there, {})
     return there if there.symbols <= pen.page.system.parameters.keys() else None
 
 

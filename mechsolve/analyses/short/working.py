@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from sympy import Symbol
 
 from mechsolve.algebra.sums import Sum, root
+from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.mechanism_page import MechanismPage
-from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.short import conversions, rounding, symbols
 from mechsolve.analyses.short.asked import Part
 from mechsolve.analyses.short.laws import Group, Law, Position
@@ -31,11 +32,11 @@ from mechsolve.document.words import Phrase
 QUOTED = 110.0  # points, for a sign mark and a quoted law
 
 
-def workings(page: MechanismPage, answers: Sequence[Answer]) -> list[Working]:
+def workings(page: MechanismPage, work: Work[Any]) -> list[Working]:
     """One for each question."""
     with passing_over("its laws"):
-        return _written(ShortSolution(page, answers))
-    return _written(ShortSolution(page, answers, bare=True))
+        return _written(ShortSolution(page, work))
+    return _written(ShortSolution(page, work, bare=True))
 
 
 def _written(solution: ShortSolution) -> list[Working]:

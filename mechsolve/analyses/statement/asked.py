@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mechsolve.algebra.rates import TIME
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, exact
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.statement import givens
 from mechsolve.document.steps import Step
@@ -12,7 +12,7 @@ from mechsolve.model.asked import Normal
 from mechsolve.model.asked.base import Words
 from mechsolve.model.asked.in_pose import InPose
 from mechsolve.model.constraints import SlotConstraint
-from mechsolve.model.questions import Question, Reaches
+from mechsolve.model.questions import Question, Reaches, Replaced, Setting
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,23 @@ def asked(page: MechanismPage, question: Question) -> Asked:
         moment = Phrase("asked.in_pose", there=there, before=before, moves=bool(posed.of.over_time))
     if question.extreme:
         subject = Phrase("asked.extreme", extreme=question.extreme, subject=subject)
-    return Asked(subject, moment)
+    return Asked(subject, with_replaced(page, moment, question.replaced))
+
+
+def with_replaced(
+    page: MechanismPage, words: Phrase | None, replaced: Replaced | None
+) -> Phrase | None:
+    """As in "when x = 2 m, with k = 300 N/m"."""
+    if replaced is None:
+        return words
+    values = []
+    for name, formula in replaced.formulae[: len(replaced.typed)]:
+        own = page.mechanism.parameters.get(formula.lone_symbol)
+        typed = Setting(formula)
+        if own and own.made_up and own.value is not None:
+            typed = Setting(exact(own.value), own.written)
+        values.append(givens.setting(page, name, typed).part(0, 2))
+    return Phrase("unknowns.replaced", moment=words, values=tuple(values))
 
 
 def condition(page: MechanismPage, when: Reaches) -> Step | Phrase:

@@ -50,12 +50,12 @@ def given_parameters(system: System) -> dict[Symbol, Parameter]:
     asked = {name for name in derived if _is_asked(system, name)}
     # The value of 2ω gives ω away, and so does that of ω where 2ω is asked for.
     related = _sources(system, asked) | {s for s in derived if _sources(system, [s]) & asked}
-    unknown = set(system.unknowns) if isinstance(system, Mechanism) else set()
-    hidden = unknown | {s for s in derived if s in related or _sources(system, [s]) & unknown}
+    unknown = _unstated(system)
+    hidden = {s for s in derived if s in related or _sources(system, [s]) & unknown}
     return {
         name: replace(own, value=None) if name in hidden else own
         for name, own in system.parameters.items()
-        if name not in derived or (own.needed and name not in asked)
+        if name not in unknown and (name not in derived or (own.needed and name not in asked))
     }
 
 
@@ -71,8 +71,12 @@ def _derived(system: System) -> dict[Symbol, Sum]:
     return {
         name: own.definition
         for name, own in system.parameters.items()
-        if own.definition is not None and not own.made_up
+        if own.definition is not None and not own.made_up and name not in _unstated(system)
     }
+
+
+def _unstated(system: System) -> frozenset[Symbol]:
+    return system.unstated if isinstance(system, Mechanism) else frozenset()
 
 
 def _is_asked(system: System, name: Symbol) -> bool:

@@ -8,7 +8,8 @@ from mechsolve.algebra.sums import ZERO
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.questions.what_if import what_if_of
-from mechsolve.analyses.unknowns.residuals import Residuals, margins_of
+from mechsolve.analyses.unknowns.residuals import Residuals
+from mechsolve.model.assumptions import Condition
 from mechsolve.model.margins import Margin
 from mechsolve.model.questions import Question, Setting
 from mechsolve.model.unknowns import Equals, Impending, Requirement
@@ -35,7 +36,7 @@ def conditions_met(work: Work[Any]) -> list[Met]:
 def confirmed(work: Work[Any]) -> Iterator[Result]:
     residuals = Residuals(what_if_of(work))
     mechanism = residuals.mechanism
-    met = [own for condition in mechanism.conditions for own in _met(residuals, condition)]
+    met = list(_met(residuals))
     work.found[CHECK] = met
     for answer in (answer for own in met for answer in own.answers):
         if answer.found.whole:
@@ -50,6 +51,12 @@ def confirmed(work: Work[Any]) -> Iterator[Result]:
     work.require([check])
     for name, unknown in mechanism.unknowns.items():
         dimension, values = mechanism.parameters[name].dimension, mechanism.values
+        if (formula := unknown.finding.formula) is not None:
+            assumed = [c for own in met for c in _assumed(own.answers)]
+            value = Scalar(dimension, None, formula, {}, assumed=assumed)
+            path = ("unknowns", name.name)
+            yield Result(path, value, check, path, name=name.name)
+            continue
         radians = unknown.unit.in_radians / unknown.unit.in_si
         value = Scalar(dimension, values[name], values=values, radians=radians, accuracy=1e-5)
         yield Result(("unknowns", name.name), value, check, name=name.name)
@@ -57,21 +64,37 @@ def confirmed(work: Work[Any]) -> Iterator[Result]:
             yield Result(("other_solutions", name.name), Data(others), check)
 
 
-def _met(residuals: Residuals, condition: Requirement) -> Iterator[Met]:
-    def answers(equation: Equals) -> list[Answer]:
-        return [residuals.solver(own).answer(own) for own in equation.questions]
+def _assumed(answers: list[Answer]) -> list[Condition]:
+    """The inequalities of the case. One that the unknown just meets would rest on rounding."""
+    workings = (own.working for own in answers if own.working)
+    found = [c for working in workings for own in working.assumptions for c in own.conditions]
+    return [own for own in found if own.strict]
 
+
+def _equations(residuals: Residuals, condition: Requirement) -> list[Met]:
+    """Not yet answered. An impending motion has one for each margin."""
     if not isinstance(condition, Impending):
-        for equation in residuals.equations(condition):
-            yield Met(condition, equation, answers(equation))
-        return
-    found = []
-    for margin in margins_of(condition, residuals.mechanism):
-        equation = Equals(replace(condition.moment, quantity=margin.reserve), (Setting(ZERO),))
-        found.append(Met(condition, equation, answers(equation), margin))
-    found.sort(key=lambda own: _error(residuals, own))
-    # Contacts that are tied together reach their limits together.
-    yield from (own for own in found if own is found[0] or _error(residuals, own) < _MET)
+        return [Met(condition, own, []) for own in residuals.equations(condition)]
+    zero = (Setting(ZERO),)
+    return [
+        Met(condition, Equals(replace(condition.moment, quantity=own.reserve), zero), [], own)
+        for own in residuals.margins(condition)
+    ]
+
+
+def _met(residuals: Residuals) -> Iterator[Met]:
+    mechanism, what_if = residuals.mechanism, residuals.what_if
+    groups = [_equations(residuals, condition) for condition in mechanism.conditions]
+    # All at once, so that they share the basis of one motion.
+    questions = [q for group in groups for own in group for q in own.equation.questions]
+    what_if.answered([*questions, *mechanism.questions])
+    for group in groups:
+        found = [own._replace(answers=what_if.answered(own.equation.questions)) for own in group]
+        if found[0].margin:
+            # The nearest to giving; and contacts that are tied to it, which give with it.
+            least = min(_error(residuals, own) for own in found)
+            found = [own for own in found if _error(residuals, own) <= max(least, _MET)]
+        yield from found
 
 
 def _error(residuals: Residuals, met: Met) -> float:
@@ -82,7 +105,7 @@ def _error(residuals: Residuals, met: Met) -> float:
         x, *y = answers[question].numbers
         return complex(x, *y) if y else x
 
-    left, right = residuals.sides(met.equation, number)
+    left, right = residuals.sides(met.equation, number, met.answers[0].found.values)
     sizes = [own.scale for own in met.answers]
     sizes += [own.found.peak(part) for own in met.answers for part in own.found.parts]
     return abs(left - right) / (max(abs(left), abs(right)) if right else max(sizes))

@@ -8,6 +8,7 @@ from functools import cache
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, ddot
 from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.analyses.questions.basis import Values
 from mechsolve.analyses.questions.routes import basis_of
 from mechsolve.analyses.questions.solver import QuestionSolver
 from mechsolve.analyses.questions.what_if import WhatIf
@@ -54,27 +55,35 @@ class Residuals:
     def of(self, condition: Requirement) -> list[float]:
         """Each must vanish; but of an impending motion only one, with none below zero."""
         if isinstance(condition, Impending):
-            return [self.reserve(condition, own) for own in margins_of(condition, self.mechanism)]
+            return [self.reserve(condition, own) for own in self.margins(condition)]
         found = []
         for equation in self.equations(condition):
-            left, right = self.sides(equation, self.number)
+            left, right = self.sides(equation, self.number, self.mechanism.values)
             least, miss = _ROUNDING * max(abs(left), abs(right)), left - right
             found += [part if abs(part) > least else 0.0 for part in (miss.real, miss.imag)]
         return found
 
+    def margins(self, condition: Impending) -> list[Margin]:
+        self.what_if.solution(condition.moment)
+        mechanism = self.what_if.problems[condition.moment.replaced].system
+        assert isinstance(mechanism, Mechanism)
+        return margins_of(condition, mechanism)
+
     def equations(self, condition: Equals | Steady) -> list[Equals]:
         if isinstance(condition, Equals):
             return [condition]
-        basis = self.solver(Question(Value(subject=ZERO), condition.path)).basis
+        if not self.mechanism.has_numbers:
+            return unaccelerated(condition, self.mechanism)
+        basis = self.solver(condition.moment).basis
         if basis.at_once:
             raise Fault("a contact lets go at once", "check the loads", condition.path)
         return unaccelerated(condition, basis.mechanism)
 
     def sides(
-        self, equation: Equals, number: Callable[[Question], Number]
+        self, equation: Equals, number: Callable[[Question], Number], values: Values
     ) -> tuple[Number, Number]:
         """Beside a scalar other than zero, a vector counts by its length."""
-        values, left = self.mechanism.values, number(equation.question)
+        left = number(equation.question)
         right: Number
         if equation.other:
             factor = 1.0 if equation.factor is None else evaluate(equation.factor, values)
@@ -107,7 +116,7 @@ def unaccelerated(condition: Steady, mechanism: Mechanism) -> list[Equals]:
         hint = "ask for a `drive`, or remove a coordinate from [motion]"
         raise Fault("no coordinate is free, so this condition says nothing", hint, condition.path)
     return [
-        Equals(Question(Value(subject=Sum.of(ddot(q))), condition.path), (Setting(ZERO),))
+        Equals(replace(condition.moment, quantity=Value(subject=Sum.of(ddot(q)))), (Setting(ZERO),))
         for q in mechanism.independent
     ]
 

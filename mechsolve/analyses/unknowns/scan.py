@@ -27,6 +27,10 @@ class Axis(NamedTuple):
     def usual(self) -> float:
         return self.turn / 12 if self.turn else abs(self.start) or self.size
 
+    def wrapped(self, x: float) -> float:
+        """An angle, within half a turn of the guess."""
+        return self.start + math.remainder(x - self.start, self.turn) if self.turn else x
+
     def distance(self, x: float) -> float:
         """From the guess: in quadrants, or in decades."""
         if self.turn:
@@ -44,6 +48,8 @@ class Axis(NamedTuple):
             fine = [(own + sign * k / _PER_QUADRANT) * quarter for k in range(_PER_QUADRANT + 1)]
             yield sorted({start, *fine})
             yield sorted({*fine, *(k * quarter / 4 for k in range(-8, 17))})
+            yield [self.turn * 2**k for k in range(10)]
+            return
         near, far = int(_DECADES[0] * _PER_DECADE), _DECADES[1]
         powers = {k / _PER_DECADE for k in range(-near, near + 1)}
         powers |= {sign * k for k in range(3, far + 1) for sign in (1, -1)}

@@ -20,7 +20,7 @@ from mechsolve.model.unknowns import Equals, Finding, Impending
 from mechsolve.numerics.root_newton import Array, settled, sizes_at, slopes
 from mechsolve.numerics.root_scan import Place, Root
 
-_STARTS, _FURTHER_STARTS = 24, 4  # of Newton's method: at most, and after one has led to a root
+_STARTS, _FURTHER_STARTS = 24, 2  # of Newton's method: at most, and after one has led to a root
 _MET = 1e-6  # of what a residual changes by, as the unknowns double
 
 
@@ -57,8 +57,10 @@ class Search:
             )
             if others and all(axis.guess is None for axis in self.axes):
                 listed = " and ".join(self._said(k, x) for x in sorted((own, *others)))
-                hint = f"give {name} a guess near the one that you mean"
-                raise Fault(f"{listed} all meet the conditions", hint, self._path(k))
+                hint = "in [unknowns], give a guess near the one that you mean"
+                raise Fault(
+                    f"more than one value meets the conditions: {listed}", hint, self._path(k)
+                )
             findings[name] = Finding(own, None, others, best.is_limit)
         return findings
 
@@ -80,7 +82,7 @@ class Search:
         """Which unknowns each equation is seen to hold."""
         matrix = self._slopes(probe, rows)
         least = 1e-7 * np.nan_to_num(abs(matrix)).max(axis=1, keepdims=True)
-        holds = ~(abs(matrix) <= least)
+        holds = ~(abs(matrix) <= least) & [self.trials.may_hold(row.condition) for row in rows]
         return {
             row: set(np.flatnonzero(own).tolist()) for row, own in zip(rows, holds, strict=True)
         }
@@ -142,14 +144,18 @@ class Search:
             return self._values(at(x), rows)
 
         found: list[Solved] = []
-        further, loose = 0 if self.near else _FURTHER_STARTS, None
+        further = 0 if self.near else _FURTHER_STARTS
+        longest = np.array([(self.axes[k].turn or math.inf) / 8 for k in free])
         for start in islice(self._starts(), _STARTS):
             if found and (further := further - 1) < 0:
                 break
             x = np.array(start)[free]
             if not np.isfinite(residuals(x)).all():
                 continue
-            own = Solved(at(settled(residuals, x, self.usual[free])))
+            point_found = at(settled(residuals, x, self.usual[free], longest))
+            own = Solved(tuple(a.wrapped(x) for a, x in zip(self.axes, point_found, strict=True)))
+            if not self._meets(own, rows):  # as where the angle winds a spring
+                own = Solved(point_found)
             if self._meets(own, rows):
                 if loose := self._not_fixed(own.point, rows):
                     raise loose

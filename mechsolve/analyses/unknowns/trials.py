@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from sympy import Symbol
 
 from mechsolve.analyses.catalogue import route_of
-from mechsolve.analyses.questions.what_if import WhatIf
+from mechsolve.analyses.questions.what_if import Solutions, WhatIf, described
 from mechsolve.analyses.unknowns.residuals import Residuals
 from mechsolve.model.faults import Fault
-from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.mechanism import Mechanism, parameters_in
 from mechsolve.model.problem import Problem
+from mechsolve.model.substitution import substituted
 from mechsolve.model.unknowns import Impending
-from mechsolve.verify.checks import Check
 from mechsolve.verify.results import Unchecked
 
 Point = tuple[float, ...]  # a value of each unknown, in its own unit
@@ -30,11 +30,11 @@ class Row(NamedTuple):
 
 class Trials:
     def __init__(self, mechanism: Mechanism, pose: Pose, earlier: Any = None) -> None:
-        self.mechanism, self.pose, self.earlier = mechanism, pose, earlier
+        self.mechanism, self.pose = mechanism, pose
+        self.earlier: Solutions = {None: earlier}
         self.names, self.conditions = list(mechanism.unknowns), mechanism.conditions
         self.faults: list[Fault] = []  # why the first trials had no value
         self.times: list[float] = []
-        self.failed: list[Check] = []
         self._solved: dict[Point, Residuals | None] = {}
         self._residuals: dict[tuple[Point, int], list[float] | None] = {}
 
@@ -63,6 +63,16 @@ class Trials:
             return [Row(index)]
         return [Row(index, part) for part in range(len(self.residuals(point, index) or ()))]
 
+    def may_hold(self, index: int) -> list[bool]:
+        """For each unknown, whether it is anywhere in a condition or in its system."""
+        mechanism, condition = self.mechanism, self.conditions[index]
+        parts: list[object] = [condition]
+        for question in condition.questions:
+            formulae = dict(question.replaced.formulae) if question.replaced else {}
+            parts.append(substituted(described(mechanism), formulae))
+        used = set(parameters_in(parts, mechanism))
+        return [name in used for name in self.names]
+
     def tried(self) -> list[list[float]]:
         """The residuals of all the conditions, at each point where they all have values."""
         indices = range(len(self.conditions))
@@ -75,14 +85,11 @@ class Trials:
                 raise Exhausted
             self._solved[point] = None
             problem = self.pose(dict(zip(self.names, point, strict=True)))
-            solution, checks = route_of(problem.route).solve(problem, self.earlier)
+            solution, checks = route_of(problem.route).solve(problem, self.earlier.get(None))
             if solution is None:
-                self.failed = self.failed or checks
                 return None
-            self.earlier, self._solved[point] = (
-                solution,
-                Residuals(WhatIf(problem, solution), self.times),
-            )
+            what_if = WhatIf(problem, solution, checks, self.earlier)
+            self.earlier, self._solved[point] = what_if.solutions, Residuals(what_if, self.times)
         return self._solved[point]
 
 

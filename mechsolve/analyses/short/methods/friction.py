@@ -28,19 +28,27 @@ def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, P
         rolls = isinstance(position.basis.mechanism.bodies[contact.body].joint, Roller)
         supposing = sentence("suppose_stuck", body=body, rolls=rolls)
         if not any(_is_there(sheet, position, s) for s in (contact.speed, contact.acceleration)):
-            trial = _trial(sheet, position, contact, body, rolls) if sheet.has_numbers else None
+            tries = sheet.has_numbers and _may_try(sheet)
+            trial = _trial(sheet, position, contact, body, rolls) if tries else None
             reason = supposing if trial else sentence("sticks", body=body)
+            if (position, contact.body) in sheet.impending:
+                reason = Phrase("unknowns.not_yet", body=body)
             sheet.offer(_no_slip(sheet, position, contact, reason=reason, trial=trial))
             continue
         force, full = _forces(sheet, position, contact, contact.mu_kinetic)
         law = Law(force, full, quoted=sentence("sliding"), cost=0.6)
         if sheet.value(force) * sheet.value(full) < 0:
             law = replace(law, right=-full)
-        if supposed := _stuck(sheet, position, contact):
+        if supposed := _may_try(sheet) and _stuck(sheet, position, contact):
             law = replace(law, trial=_trial(sheet, supposed, contact, body, rolls))
             sheet.offer(_no_slip(sheet, supposed, contact, reason=supposing))
             yield supposed, supposing
         sheet.offer(law)
+
+
+def _may_try(sheet: Worksheet) -> bool:
+    """A trial needs all the values. Where one is sought, the conditions say how things move."""
+    return not sheet.page.mechanism.unstated
 
 
 def _no_slip(
