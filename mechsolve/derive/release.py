@@ -34,6 +34,20 @@ class Releases:
         """The second knows the letters of points and forces too."""
         return self.mechanism.namer.copy(), assign_names(self.mechanism).namer.copy()
 
+    def namer(self) -> Namer:
+        """For the names that an event makes up."""
+        return self._namers[0].copy()
+
+    def of(
+        self, after: Mechanism, rejointed: Collection[str], more: Mapping[str, FreedJoint]
+    ) -> "Releases":
+        """Of the mechanism that an event leaves. A body in flight keeps its coordinates."""
+        found = Releases(after)
+        found._joints = {n: own for n, own in self._joints.items() if n not in rejointed} | dict(
+            more
+        )
+        return found
+
     def joint(self, name: str) -> FreedJoint:
         """Raises a Fault if the body's flight cannot be described."""
         if name not in self._joints:

@@ -1,12 +1,16 @@
 """Contacts that hold one way only: a surface pushes, and a cord pulls."""
 
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import StrictBool
 
+from mechsolve.algebra.sums import Sum
+from mechsolve.model.dimensions import NUMBER
 from mechsolve.model.faults import KeyPath
-from mechsolve.model.fields import Element, worked_out
+from mechsolve.model.fields import Element, value, worked_out
+
+Restitution = Annotated[Sum, value(NUMBER, "coefficient of restitution", "e", non_negative=True)]
 
 
 class Hold(StrEnum):
@@ -19,6 +23,7 @@ class MayLetGo(Element):
     """A joint or a constraint. `derive/sidedness.py` settles its `hold`, for motion and drawing."""
 
     two_sided: StrictBool | None = None
+    restitution: Restitution | None = None  # where it lands, or snaps taut
     hold: Hold = worked_out(Hold.BOTH_WAYS)
 
 

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.rates import TIME, with_rates
 from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.model.constraints import Closure, Constraint, ConstraintEquation, Gear
 from mechsolve.model.contacts import Hold, OneSided, hold_of
-from mechsolve.model.dimensions import Dimension
+from mechsolve.model.dimensions import RATE, Dimension
+from mechsolve.model.events import Event, Outcome
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Element, Law, Place
 from mechsolve.model.forces import Force
@@ -75,6 +76,8 @@ class Mechanism(System):
     answers: Mapping[KeyPath, Keyed]
     figure: FigureHints = field(default_factory=lambda: FigureHints({}, {}))
     parts: tuple[Part, ...] = ()
+    events: tuple[Event, ...] = ()  # those that are still to come
+    outcome: Outcome | None = None  # of the event that began this stage
     # Write r for |r| where a length keeps its sign. Cleared if the motion proves otherwise.
     lengths_keep_sign: bool = True
     start_time: float = 0.0  # at which `initial` holds; later, for a later stage of the motion
@@ -143,6 +146,23 @@ class Mechanism(System):
             for name, body in self.bodies.items()
         ]
         return tuple(own for own in found if own.hold is not Hold.BOTH_WAYS)
+
+    def restitution(self, contact: OneSided) -> Sum | None:
+        subject = contact.subject
+        own = self.constraints[subject] if isinstance(subject, int) else self.bodies[subject].joint
+        return getattr(own, "restitution", None)
+
+    @cached_property
+    def later_coordinates(self) -> dict[Symbol, Dimension]:
+        """Of the joints that events will give."""
+        joints = (joint for event in self.events for joint in event.joints.values())
+        return dict(freedom for joint in joints for freedom in joint.freedoms())
+
+    def dimension_of(self, name: Symbol) -> Dimension | None:
+        for q, dimension in self.later_coordinates.items():
+            if name in (orders := with_rates([q])):
+                return dimension * RATE ** orders.index(name)
+        return super().dimension_of(name)
 
     @property
     def has_loops(self) -> bool:

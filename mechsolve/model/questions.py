@@ -86,6 +86,13 @@ class Reaches:
         return subject.lone_symbol if isinstance(subject, Sum) else None
 
 
+class Side(NamedTuple):
+    """Of an event: just before or after it; or where the search for a moment ends or begins."""
+
+    event: str
+    is_after: bool
+
+
 class Extreme(StrEnum):
     MAX = auto()
     MIN = auto()
@@ -115,6 +122,7 @@ class Question:
     units: dict[Dimension | None, Unit] = field(default_factory=dict)  # readings of the key `unit`
     when: Reaches | None = None
     extreme: Extreme | None = None
+    side: Side | None = None
     radians: float = 1.0  # in one of its value: 2π if it counts cycles, as omega/(2*pi) does
     replaced: Replaced | None = None
     part: Part | None = None

@@ -24,6 +24,10 @@ def _mechanism(source: Source, original: System | None) -> Reading:
     from mechsolve.spec.mechanism import read_mechanism
 
     mechanism, warnings = read_mechanism(source)
+    if mechanism.events:
+        from mechsolve.derive.events.arrivals import with_arrivals
+
+        mechanism = with_arrivals(mechanism)
     if isinstance(original, Mechanism):
         mechanism = oriented_as(original, mechanism)
     else:

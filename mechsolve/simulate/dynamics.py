@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.derive.derivation import Derivation, Row
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.forces import AppliedForce, AppliedTorque
+from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Simulation
 from mechsolve.model.rubbing import rubbing_in
 from mechsolve.numerics.coulomb import Friction, Modes, Paradox
@@ -213,6 +215,16 @@ class Dynamics(Piecewise):
         solved, read = self.derivation.mechanism, self.derivation.names.mechanism
         parameters = {name: solved.parameters[name] for name in read.parameters}
         return first_stage(self, replace(solved, parameters=parameters, static=()), second)
+
+    def restarted(self, later: Mechanism) -> "Dynamics":
+        """From the state and the time at which that starts. It shares the compiled equations."""
+        other = copy(self)
+        other.mechanism = replace(
+            self.mechanism, initial=later.initial, start_time=later.start_time
+        )
+        other.derivation = replace(self.derivation, mechanism=other.mechanism)
+        vars(other).pop("by_lagrange", None)
+        return other
 
     @cached_property
     def _powers(self) -> tuple[Sum, Sum]:

@@ -22,6 +22,7 @@ class Cause(StrEnum):
     EFFORT = "effort"  # it takes too many steps
     IMPACT = "impact"  # a body lands, or a cord snaps taut
     TIPPING = "tipping"  # a block would turn about an edge, and its joint gives it no angle
+    EVENT = "event"  # only of a motion that has been cut short there
     RELEASE = "release"  # a contact lets go, and what follows cannot be described
 
 
@@ -111,7 +112,19 @@ def closed(contact: OneSided, since: float, time: float) -> Ending:
     if isinstance(contact.subject, str) and contact.hold is Hold.SURFACE:
         what = "lands"
     message = f"{letting_go(contact)} at t = {since:.4g} s, and {what} at t = {time:.4g} s"
-    return _at_contact(contact, time, Cause.IMPACT, message, "impacts are not followed")
+    return _at_contact(contact, time, Cause.IMPACT, message, "to go on, give it a `restitution`")
+
+
+def unfollowed_landing(ending: Ending, fault: Fault) -> Ending:
+    message = f"{ending.fault.message}, and cannot be followed further: {fault.message}"
+    return ending._replace(fault=Fault(message, "ask about an earlier time", ending.fault.path))
+
+
+def at_event(time: float) -> Ending:
+    fault = Fault(
+        f"an event changes the motion at t = {time:.4g} s", "ask about a moment before it"
+    )
+    return Ending(time, Cause.EVENT, fault)
 
 
 def tipped(contact: OneSided, time: float) -> Ending:

@@ -31,6 +31,7 @@ from mechsolve.simulate.trajectory import Segment, Trajectory
 MAX_EVALUATIONS = 400_000
 _PER_SEGMENT = 20  # evaluations, that a new segment is taken to cost
 MAX_STAGES = 40
+MAX_BOUNCES = 1000
 INSIDE = 1e-13  # of the duration: how far within a segment an input is read at its ends
 _PATIENCE = 20_000  # evaluations, after which too slow a progress is put down to stiffness
 _LONGEST_PHASE = 0.5  # radians of a wave between two looks at a guard
@@ -94,12 +95,14 @@ def second_run(trajectory: Trajectory) -> Trajectory:
 
 def opening(dynamics: Formulation, second: bool = False) -> list[Stage] | Ending:
     """The stages at t = 0, of which the last is the one that holds; or why none does."""
-    first = dynamics.first_stage(second)
-    start = dynamics.settle(0.0, dynamics.start())
-    after = first.following(0.0, start, Simulation(1.0, 1e-10))
+    stages = [dynamics.first_stage(second)]
+    while due := stages[-1].at_once():
+        stages.append(due)
+    last = stages[-1].dynamics
+    after = stages[-1].following(0.0, last.settle(0.0, last.start()), Simulation(1.0, 1e-10))
     if isinstance(after, Ending):
         return after
-    return [first, after] if after else [first]
+    return [*stages, after] if after else stages
 
 
 class _Crossing(NamedTuple):
@@ -188,6 +191,40 @@ class _Loop:
         self.failure: tuple[Exception, float] | None = None  # of an evaluation, and its time
 
     def run(self) -> Ending | None:
+        """An event is sought in the motion that there would be without it, which is then cut."""
+        while True:
+            while due := self.stages[-1].at_once():
+                self._enter(due)
+            first, evaluations = len(self.stages) - 1, self.evaluations
+            ending = self._steps()
+            if not (self.stages[-1].awaits_event and self.segments):
+                return ending
+            stages, duration = list(self.stages), self.time if ending else self.duration
+            run: Trajectory = Trajectory(
+                stages[0].dynamics, self.settings, self.segments, duration, ending, 0, None, stages
+            )
+            for index, stage in enumerate(stages[first:], first):
+                if stage in run.parts and (after := stage.interrupted(run.parts[stage])):
+                    self._rewind(index, after.time)
+                    self._enter(after)
+                    self.budget += self.evaluations - evaluations
+                    break
+            else:
+                return ending
+
+    def _rewind(self, stage: int, time: float) -> None:
+        del self.stages[stage + 1 :]
+        self.segments = [
+            own for own in self.segments if own.mode.stage <= stage and own.start < time
+        ]
+        self.time, self.retake, self.first_step = time, math.inf, None
+        if self.segments:
+            self.segments[-1].cut(time)
+        self.works = self.segments[-1].values(time)[-2:] if self.segments else np.zeros(2)
+        if self.stiff_from is not None and self.stiff_from >= time:
+            self.stiff_from = None
+
+    def _steps(self) -> Ending | None:
         try:
             for _ in range(self.most // _PER_SEGMENT + len(self.breaks)):
                 if self.time >= self.duration * (1 - 10 * INSIDE):
@@ -211,12 +248,13 @@ class _Loop:
         if self.time + 10 * margin < self.retake < stop:
             stop = self.retake
         self.start = self.dynamics.settle(inside[0], self.start)
-        after = self.stages[-1].following(inside[0], self.start, self.settings)
-        if isinstance(after, Ending):
-            return after
-        if after:
+        while after := self.stages[-1].following(inside[0], self.start, self.settings):
+            if isinstance(after, Ending):
+                return after
             self._enter(after)
             self.start = self.dynamics.settle(inside[0], self.start)
+            if not after.record:  # after a landing, another contact may let go
+                break
         segment = Segment(self.time, self.time, self.start.mode, inside, self.at_switch or on_break)
         try:
             crossing = self._advance(segment, stop)
@@ -233,8 +271,12 @@ class _Loop:
         return None
 
     def _enter(self, stage: Stage) -> None:
-        if len(self.stages) == MAX_STAGES:
+        jumps = sum(bool(own.record) for own in self.stages)
+        if len(self.stages) - jumps >= MAX_STAGES or jumps >= MAX_BOUNCES:
             raise TooLong(self.evaluations)
+        if stage.transition and stage.record:
+            gain, self.breaks = stage.transition.energy, stage.dynamics.breaks(self.duration)
+            self.works = self.works + np.array([max(gain, 0), min(gain, 0)])
         self.dynamics, (mode, state) = stage.dynamics, stage.dynamics.start()
         self.start, self.at_switch = Start(replace(mode, stage=len(self.stages)), state), True
         self.stages.append(stage)

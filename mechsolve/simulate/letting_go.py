@@ -18,15 +18,17 @@ from mechsolve.derive.derivation import derive_both, finish
 from mechsolve.derive.release import Releases
 from mechsolve.derive.sidedness import base
 from mechsolve.model.contacts import OneSided
-from mechsolve.model.faults import raise_if_internal
+from mechsolve.model.events import Event
+from mechsolve.model.faults import Fault, raise_if_internal
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.steppers import Array
 from mechsolve.simulate import contact_forces, endings
 from mechsolve.simulate.dynamics import Dynamics
-from mechsolve.simulate.endings import Ending
+from mechsolve.simulate.endings import Cause, Ending
 from mechsolve.simulate.formulation import Guard, Start
 from mechsolve.simulate.stages import Stage, Transition
+from mechsolve.simulate.trajectory import Trajectory
 
 _SUDDEN = 1e-3  # of the greatest force
 _IMPACT = 100  # times the speed that counts as none
@@ -60,6 +62,9 @@ class ContactStage(Stage):
     releases: Releases  # of the file's mechanism
     engine: Any = None  # which assembles a later stage that is no tree's
     second: bool = False  # whether it belongs to a second opinion
+    number: int = 0  # of the stages before it
+    past: tuple[tuple[Event, float], ...] = ()  # the events so far, with their times
+    is_exact: bool = False  # whether its start is known in the file's names
 
     @cached_property
     def held(self) -> dict[OneSided, OneSided]:
@@ -155,11 +160,45 @@ class ContactStage(Stage):
             try:
                 stage = self._without(freed, time, last)
                 instant = stage.first_instant()
-                stage.datum = self._potential(last) - stage._potential(instant)
+                stage.datum = self.potential(last) - stage.potential(instant)
             except UNDEFINED as error:
                 raise_if_internal(error)
                 return endings.not_followed(wrong, time, error)
+        if wrong and wrong.cause is Cause.IMPACT and wrong.contact and stage is self:
+            return self._landed(wrong, wrong.contact, instant, none)
         return wrong or (None if stage is self else stage)
+
+    def _landed(
+        self, ending: Ending, contact: OneSided, instant: Any, none: _Rounding
+    ) -> Stage | Ending:
+        """Bounces die away in a finite time. One that is too low to measure is the last."""
+        if (restitution := self.releases.mechanism.restitution(contact)) is None:
+            return ending
+        gap = min(gap for own, gap in self.gaps(instant) if own == contact)
+        rebound = -gap.speed * evaluate(restitution, self.mechanism.values)
+        rebounds = (
+            rebound > _IMPACT * none.speed and rebound**2 > -10 * gap.acceleration * none.length
+        )
+        try:
+            return _happening().after_landing(self, contact, instant, ending.time, rebounds)
+        except Fault as fault:
+            return endings.unfollowed_landing(ending, fault)
+
+    @property
+    def awaits_event(self) -> bool:
+        return bool(self.mechanism.events)
+
+    def at_once(self) -> Stage | None:
+        for event in self.mechanism.events[:1]:
+            if _happening().is_due(self, event):
+                return _happening().after_event(self, event, self.first_instant(), self.time)
+        return None
+
+    def interrupted(self, part: Trajectory) -> Stage | None:
+        event = self.mechanism.events[0]
+        if (time := _happening().time_of(self, event, part)) is None:
+            return None
+        return _happening().after_event(self, event, part.arriving(time), time)
 
     def _first_wrong(self, time: float, instant: Any, none: _Rounding) -> OneSided | Ending | None:
         for contact, gap in self.gaps(instant):
@@ -181,7 +220,7 @@ class ContactStage(Stage):
                 return endings.tipped(contact, time)
         return None
 
-    def _potential(self, instant: Any) -> float:
+    def potential(self, instant: Any) -> float:
         return float(self.dynamics.stored_energies([instant])[1, 0]) + self.datum
 
     def _undecided(self, contact: OneSided, time: float) -> Ending:
@@ -220,29 +259,58 @@ class ContactStage(Stage):
             taken_up=tuple(own for own in self.freed if own not in since),
             is_sudden=any(own[0] < -_SUDDEN for own in self.shares(last)),
         )
-        dynamics, engine = self._formulation(mechanism)
+        return self.followed_by(mechanism, time, transition, since, self.releases)
+
+    def followed_by(
+        self,
+        mechanism: Mechanism,
+        time: float,
+        transition: Transition,
+        since: dict[OneSided, float],
+        releases: Releases,
+        is_alike: bool = False,
+    ) -> ContactStage:
+        """One that `is_alike` has the same equations, and only starts from another state."""
+        if is_alike and isinstance(self.dynamics, Dynamics):
+            dynamics, engine = self.dynamics.restarted(mechanism), None
+        else:
+            dynamics, engine = self._formulation(mechanism)
         return ContactStage(
             dynamics,
             time,
             transition,
             since,
             mechanism=mechanism,
-            releases=self.releases,
+            releases=releases,
+            number=self.number + 1,
+            past=self.past,
             engine=engine,
             second=self.second,
         )
 
     def _formulation(self, mechanism: Mechanism) -> tuple[Any, Any]:
-        if isinstance(self.dynamics, Dynamics):
+        if isinstance(self.dynamics, Dynamics) and not mechanism.has_loops:
             dynamics = Dynamics(finish(derive_both(mechanism)))
             return dynamics.by_lagrange if self.second else dynamics, None
         from mechsolve.simulate.partitioned.engine import Engine
 
+        if any(getattr(own, "phase", None) for own in mechanism.constraints):
+            hint = "let it hold from the start"
+            raise Fault("in a linkage, a cord or a coupling cannot take hold part way", hint)
         engine = Engine(mechanism)
         return engine.dynamics, engine
 
 
 def first_stage(dynamics: Any, mechanism: Mechanism, second: bool) -> Stage:
-    if not mechanism.one_sided:
+    if not (mechanism.one_sided or mechanism.events):
         return Stage(dynamics)
-    return ContactStage(dynamics, mechanism=mechanism, releases=Releases(mechanism), second=second)
+    releases = Releases(mechanism)
+    return ContactStage(
+        dynamics, mechanism=mechanism, releases=releases, second=second, is_exact=True
+    )
+
+
+def _happening() -> Any:
+    from mechsolve.simulate import happening  # which makes further stages of this kind
+
+    return happening

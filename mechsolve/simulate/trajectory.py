@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from itertools import compress, groupby, pairwise
+from itertools import accumulate, compress, groupby, pairwise
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -17,7 +17,7 @@ import numpy as np
 from mechsolve.algebra.sums import Sum
 from mechsolve.model.questions import Simulation
 from mechsolve.numerics.steppers import Array, Step
-from mechsolve.simulate.endings import Ending, released
+from mechsolve.simulate.endings import Ending, at_event, released
 from mechsolve.simulate.formulation import USUAL_SIZE, DynamicsT, InstantT, Mode
 from mechsolve.simulate.stages import Stage
 
@@ -131,8 +131,8 @@ class Trajectory(Generic[InstantT, DynamicsT]):
         if count not in self._shortened:
             stage = self.stages[count]
             assert stage.transition
-            contact, *_ = *stage.transition.let_go, *stage.transition.taken_up
-            ending = released(contact, stage.time)
+            contacts = *stage.transition.let_go, *stage.transition.taken_up
+            ending = at_event(stage.time) if stage.record else released(contacts[0], stage.time)
             segments = [own for own in self.segments if own.mode.stage < count]
             if not segments:
                 raise ending.fault
@@ -144,6 +144,23 @@ class Trajectory(Generic[InstantT, DynamicsT]):
                 stages=self.stages[:count],
             )
         return self._shortened[count]
+
+    @cached_property
+    def episodes(self) -> list["Trajectory"]:
+        """The motion between one event or landing and the next. In each, no velocity jumps."""
+        if not any(stage.record for stage in self.stages):
+            return [self]
+        counts = list(accumulate(bool(stage.record) for stage in self.stages))
+        groups = [list(own) for _, own in groupby(self.segments, lambda s: counts[s.mode.stage])]
+        return [
+            replace(
+                self,
+                segments=own,
+                duration=self.duration if own is groups[-1] else own[-1].end,
+                ending=self.ending if own is groups[-1] else None,
+            )
+            for own in groups
+        ]
 
     @cached_property
     def _shortened(self) -> dict[int, "Trajectory"]:

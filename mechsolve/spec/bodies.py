@@ -117,7 +117,7 @@ def _body(reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum) -
     with reader.at(*path, "labels"):
         for point in shape.labels if shape else ():
             reader.point(name, point)
-    joint = _joint(reader, name, raw_joint, (*path, "joint"), shape)
+    joint = read_joint(reader, name, raw_joint, (*path, "joint"), shape)
     return Body(name, shape, joint) if shape and joint else None
 
 
@@ -130,11 +130,11 @@ def _support(reader: FileReader, name: str, fields: dict[str, Any], _: Sum) -> B
     with reader.at(*path):
         _required(fields, "motion", 'motion = "Y*sin(omega*t)"')
     shape = reader.element(Particle, own, path)
-    joint = _joint(reader, name, {"type": "slider", "to": GROUND} | fields, path, shape)
+    joint = read_joint(reader, name, {"type": "slider", "to": GROUND} | fields, path, shape)
     return Body(name, shape, joint, "supports") if shape and joint else None
 
 
-def _joint(
+def read_joint(
     reader: FileReader, name: str, raw: object, path: KeyPath, shape: Shape | None
 ) -> Joint | None:
     with reader.at(*path):

@@ -69,14 +69,14 @@ def _condition(
 
 
 def _equals(reader: FileReader, raw: dict[str, Any], path: KeyPath, mechanism: Mechanism) -> Equals:
-    coordinates, given = list(mechanism.coordinates), raw["equals"]
+    coordinates, given = [*mechanism.coordinates, *mechanism.later_coordinates], raw["equals"]
     question = read_question(reader, _without(raw, "equals"), path, coordinates)
     dimension = question.quantity.dimension(mechanism)
     with reader.at(*path, "equals"):
         if isinstance(given, dict):
             other = read_question(reader, _without(given, "times"), (*path, "equals"), coordinates)
-            if not (other.when or other.extreme):
-                other = replace(other, when=question.when)
+            if not (other.when or other.extreme or other.side):
+                other = replace(other, when=question.when, side=question.side)
             factor, theirs = None, other.quantity.dimension(mechanism)
             ratio = dimension and theirs and dimension / theirs
             if "times" in given:

@@ -8,7 +8,7 @@ from mechsolve.model.constraints import Closure
 from mechsolve.model.fields import Slot
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.spec import bodies as body_tables
-from mechsolve.spec import settings
+from mechsolve.spec import events, settings
 from mechsolve.spec.attachments import idle_forces, read_attachments
 from mechsolve.spec.common import (
     COMMON_KEYS,
@@ -33,7 +33,7 @@ from mechsolve.spec.unknowns import unknowns_of
 _VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
 _TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints"]
 _TABLES += ["motion", "initial", "simulation", "linearize", "answers", "figure"]
-_TABLES += ["unknowns", "conditions"]
+_TABLES += ["unknowns", "conditions", "events"]
 
 
 def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
@@ -44,9 +44,9 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
 def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnostic]]:
     data = reader.table(source.data, (), _VALUES + _TABLES)
     title, statement = read_prose(reader, data)
-    declare_names(
-        reader, data, _VALUES + _TABLES, body_tables.coordinate_names(data), source.findings
-    )
+    data, waiting = events.with_waiting_bodies(data)
+    names = [*body_tables.coordinate_names(data), *events.coordinate_names(data)]
+    declare_names(reader, data, _VALUES + _TABLES, names, source.findings)
     body_tables.declare_points(reader, data)
     gravity = ZERO
     with reader.at("gravity"):
@@ -54,6 +54,8 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     bodies = body_tables.read_bodies(reader, data, gravity or Sum.of(int("gravity" in data)))
     ground = body_tables.read_ground(reader, data)
     forces, constraints = read_attachments(reader, data, bodies)
+    forces, later_forces = events.held_back(data, forces)
+    constraints, later_constraints = events.held_back(data, constraints)
 
     reader.owner = ""
     entries = reader.scope.entries
@@ -105,6 +107,12 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     }
     if not reader.faults:
         reader.mechanism = assembled(**parts, find=None, answers={})
+        later = [*later_forces, *later_constraints]
+        parts["events"] = events.EventReader(reader, reader.mechanism, later, waiting).events(data)
+        reader.mechanism = assembled(**parts, find=None, answers={})
+        coordinates = [*coordinates, *reader.mechanism.later_coordinates]
+    if "events" in data:
+        stop_if_unreadable(reader, source, complete=not reader.faults)
     parts |= {
         "find": read_find(reader, data, coordinates, has_loops),
         "answers": read_answers(reader, data),

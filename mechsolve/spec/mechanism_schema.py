@@ -2,6 +2,7 @@
 
 from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.constraints import CONSTRAINTS, BodyContact
+from mechsolve.model.events import ACTIONS, Arrival
 from mechsolve.model.forces import FORCES
 from mechsolve.model.joints import JOINTS, TrackRolling
 from mechsolve.model.mechanism import FigureKind
@@ -32,6 +33,7 @@ def mechanism_keys() -> dict[str, Schema]:
     joints["rolling"] |= element_keys(TrackRolling) | {"on": TEXT}
     joints["skidding"] |= {"on": TEXT}
     more = {"joint": {"$ref": "#/definitions/joint"}, "weight": VALUE}
+    more |= element_keys(Arrival)
     bodies = tagged("shape", {word: element_keys(kind) | more for word, kind in SHAPES.items()})
     marks = {key: element_keys(Particle)[key] for key in ("points", "label", "labels")}
     support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
@@ -40,6 +42,7 @@ def mechanism_keys() -> dict[str, Schema]:
     common = {"with": values, "name": TEXT, "unit": TEXT, "when": {"type": "object"}}
     common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
     common |= {"component": VALUE, "about": TEXT, "since": ANY, "mean": FLAG, "time": ANY}
+    common |= dict.fromkeys(("before", "after", "during", "impulse"), TEXT)
     common |= {"at": either(TEXT, values)}
     question = table(dict.fromkeys(QUANTITIES, one_or_more(VALUE)) | options | common)
     impending = {"impending": one_or_more(keyword(Giving)), "of": one_or_more(TEXT)}
@@ -48,8 +51,13 @@ def mechanism_keys() -> dict[str, Schema]:
     sections = either(keyword([*SECTIONS, *LOOP_SECTIONS]), TEXT)
     find = one_or_more(either(sections, question))
     part = {"text": TEXT, "points": {"type": "number"}, "method": working_keys()["method"]}
+    event = {key: own for kind in ACTIONS.values() for key, own in element_keys(kind).items()}
+    event |= dict.fromkeys(("release", "start", "stop"), one_or_more(TEXT))
+    event |= {"name": TEXT, "when": {"type": "object"}, "delay": VALUE, "motion": named(ANY)}
+    event |= {"joints": named(more["joint"]), "change": named({"type": "object"})}
     return {
         **working_keys(),
+        "events": about("Impacts, releases and the like, in order.", array(table(event, ["name"]))),
         "parts": about("(a), (b), (c).", array(table(part | {"find": find}))),
         "definitions": {"joint": tagged("type", joints)},
         "gravity": about("It pulls down. Without this key there is none.", VALUE),

@@ -21,6 +21,7 @@ from mechsolve.model.questions import (
     Number,
     Question,
 )
+from mechsolve.spec.event_questions import read_of_event, read_side
 from mechsolve.spec.expressions import canonical, parse
 from mechsolve.spec.parts import find_entries
 from mechsolve.spec.quantities import (
@@ -39,7 +40,7 @@ from mechsolve.spec.what_if import with_replacements
 
 THREE_FIGURES = 0.005  # the most by which rounding to three figures changes a number
 _FRACTION = re.compile(r"[-−\d\s]*(\d/\d|[¼½¾⅓⅔])")
-_COMMON_KEYS = ("name", "unit", "when", "with", "extreme", "at")
+_COMMON_KEYS = ("name", "unit", "when", "with", "extreme", "before", "after", "during", "at")
 _SECTION_WORDS = {word: word for word in SECTIONS} | {"linearisation": "linearization"}
 _LOOP_WORDS = {word: word for word in LOOP_SECTIONS} | {"instant-centers": "instant-centres"}
 
@@ -81,6 +82,8 @@ def read_question(
     reader: FileReader, raw: dict[str, Any], path: KeyPath, coordinates: list[Symbol]
 ) -> Question:
     kinds = [*QUANTITIES, *EVENTS, "time"]
+    if question := read_of_event(reader, raw, path):
+        return question
     fields = reader.table(raw, path, [*kinds, *own_keys(raw), *OPTIONS, *_COMMON_KEYS])
     asked = [key for key in fields if key in kinds and key not in own_keys(raw)]
     if len(asked) != 1:
@@ -109,6 +112,9 @@ def read_question(
     quantity = with_options(reader, quantity, fields, path, coordinates)
     if "at" in fields and "at" not in own_keys(raw):
         quantity = _in_pose(reader, quantity, fields)
+    if "during" in fields:
+        hint = "write `before` or `after`"
+        raise Fault("only an impulse or an energy_loss is asked `during` an event", hint)
     if quantity.over_time and not fields.keys() & {"when", "extreme"}:
         raise Fault("this belongs to a span of time", 'say where it ends: when = { t = "2 s" }')
     extremes = {own.value: own for own in Extreme}
@@ -120,6 +126,7 @@ def read_question(
         when=read_moment(reader, fields["when"], path, coordinates) if "when" in fields else None,
         extreme=choose(fields["extreme"], extremes) if "extreme" in fields else None,
         radians=radians,
+        side=read_side(reader, fields),
     )
     return with_replacements(reader, question, fields["with"]) if "with" in fields else question
 

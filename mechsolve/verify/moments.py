@@ -56,7 +56,7 @@ def check_never_negative(name: str, run: Trajectory, signal: Signal) -> Check:
 
 
 def _around(run: Trajectory, signal: Signal, time: float, share: float) -> np.ndarray:
-    times = np.clip(time + share * run.duration * np.array([-1, 0, 1]), 0, run.duration)
+    times = np.clip(time + share * run.duration * np.array([-1, 0, 1]), run.since, run.duration)
     return np.array([signal(run.at(own)) for own in times.tolist()])
 
 

@@ -53,29 +53,30 @@ class Stages:
 
     @property
     def at_once(self) -> LaterStage | None:
-        """The stage that holds at t = 0, if a contact lets go right then."""
-        return next((own for own in self.later if not own.stage.time), None)
+        """The stage that holds at t = 0, if a contact lets go or an event comes right then."""
+        return next((own for own in reversed(self.later) if not own.stage.time), None)
 
     def begin(self, dynamics: Any) -> list[Check]:
         """Where there is no simulation. Raises a Fault if no stage holds at t = 0."""
-        if not dynamics.mechanism.one_sided:
+        if not (dynamics.mechanism.one_sided or dynamics.mechanism.events):
             return []
         if isinstance(found := opening(dynamics), Ending):
             raise found.fault
-        return self._reach(found, {})
+        return self.gate(found, {})
 
     def simulated(self, run: Trajectory) -> tuple[Trajectory | None, list[Check]]:
         """The part in which the file's own mechanism moves, and the checks of the rest."""
         if run.stages[1:] or run.ending:
             self.simulation = run
-        checks = self._reach(run.stages, run.parts)
+        checks = self.gate(run.stages, run.parts)
         return run.parts.get(run.stages[0]), [*checks, *check_contacts(run)]
 
     def reach(self, run: Trajectory, time: float) -> list[Check]:
         """For a question about this time."""
-        return self._reach([own for own in run.stages if own.time <= time], run.parts)
+        return self.gate([own for own in run.stages if own.time <= time], run.parts)
 
-    def _reach(self, stages: Sequence[Stage], parts: dict[Stage, Trajectory]) -> list[Check]:
+    def gate(self, stages: Sequence[Stage], parts: dict[Stage, Trajectory]) -> list[Check]:
+        """Those of a motion's first stages that have not been yet."""
         checks = []
         for number in range(len(self.later) + 1, len(stages)):
             before, stage = stages[number - 1 : number + 1]
@@ -96,7 +97,9 @@ def starts_as_given(mechanism: Mechanism) -> bool:
     find = mechanism.find or ()
     vibrates = mechanism.linearization or any(word in find for word in _VIBRATION)
     asks = any(isinstance(entry, Question) for entry in find)
-    return bool(mechanism.initial or mechanism.simulation or asks or not vibrates)
+    return bool(
+        mechanism.initial or mechanism.simulation or mechanism.events or asks or not vibrates
+    )
 
 
 def holds_at_start(dynamics: Formulation) -> bool:
@@ -109,8 +112,8 @@ def require_contact(dynamics: Any) -> None:
     found = opening(dynamics) if dynamics.mechanism.one_sided else []
     if isinstance(found, Ending):
         raise found.fault
-    for stage in found[1:]:
-        raise released(next(iter(stage.freed)), 0.0).fault
+    for contact in (own for stage in found[1:] for own in stage.freed):
+        raise released(contact, 0.0).fault
 
 
 def in_one_stage(run: Trajectory) -> Trajectory:
@@ -118,6 +121,10 @@ def in_one_stage(run: Trajectory) -> Trajectory:
     if run.ending:
         raise run.ending.fault
     for stage in run.stages[1:]:
+        if stage.event:
+            raise Fault(
+                "a motion with events has no cycle", 'ask for "simulation"', stage.event.path
+            )
         contact = next(iter(stage.freed))
         message = f"{letting_go(contact)} at t = {stage.time:.4g} s, so the motion has no cycle"
         raise Fault(message, 'ask for "simulation"; or give it two_sided = true', contact.path)
@@ -128,10 +135,17 @@ def _gated(
     before: ContactStage, stage: ContactStage, part: Trajectory | None
 ) -> tuple[LaterStage, list[Check]]:
     dynamics, engine, start = stage.dynamics, stage.engine, stage.first_instant()
-    checks = [_check_transition(before, stage, start)]
+    if stage.record:
+        from mechsolve.verify.events import check_event
+
+        checks = check_event(stage.record, stage.state(start))
+    else:
+        checks = [_check_transition(before, stage, start)]
     if isinstance(dynamics, Dynamics):
         derivation: Derivation | None = dynamics.derivation
-        checks += _compared(dynamics.derivation)
+        earlier = getattr(before.dynamics, "derivation", None)
+        if not (earlier and earlier.lagrange is dynamics.derivation.lagrange):  # as in a bounce
+            checks += _compared(dynamics.derivation)
         if dynamics.contacts:
             states = map(dynamics.values_at, [start, *(friction_instants(part) if part else ())])
             checks.append(check_joint_friction(dynamics.derivation, states))
@@ -211,7 +225,7 @@ def check_contacts(run: Trajectory) -> list[Check]:
     """No surface pulls, no cord pushes, and nothing passes through either, at any sample."""
     excesses = [-math.inf]
     for stage, part in run.parts.items():
-        if not isinstance(stage, ContactStage) or stage.is_steady:
+        if not isinstance(stage, ContactStage) or (stage.is_steady and not run.stages[1:]):
             return []
         # Its last instant may be read after the jump that ends it.
         for instant in part.instants[: -1 : 1 + len(part.times) // _SAMPLES]:

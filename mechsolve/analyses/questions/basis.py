@@ -1,7 +1,7 @@
 """What the question solver needs of a route's solution."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ import numpy as np
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import term_values
-from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.rates import TIME, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.asked.base import Quantity
@@ -21,9 +21,10 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism, symbols_used
 from mechsolve.model.poses import GivenPose
 from mechsolve.model.questions import Question, Simulation
+from mechsolve.simulate.endings import Ending
 from mechsolve.simulate.events import Signal, signal_of
 from mechsolve.simulate.formulation import Formulation
-from mechsolve.simulate.integrate import follow, second_run
+from mechsolve.simulate.integrate import follow, opening, second_run
 from mechsolve.simulate.letting_go import ContactStage
 from mechsolve.simulate.poses import coordinates_at
 from mechsolve.simulate.stages import Stage
@@ -42,6 +43,10 @@ LONG_HORIZONS = tuple(64.0 * 8**power for power in range(1, 8))
 FEW_STEPS = 150
 
 Values = Mapping[Symbol, float]
+
+
+class Absent(Fault):
+    """What is asked for belongs to another stage, on the far side of an event."""
 
 
 class Basis(ABC):
@@ -121,14 +126,22 @@ class Basis(ABC):
     def of_stage(self, stage: Stage) -> "Basis":
         if not isinstance(stage, ContactStage) or stage.transition is None:
             return self
-        if stage not in self._later:
+        key = stage.second, stage.number, round(stage.time, 7)  # each run makes its own stages
+        if key not in self._later:
             from mechsolve.analyses.questions.in_stages import later_basis  # its subclasses
 
-            self._later[stage] = later_basis(self, stage)
-        return self._later[stage]
+            self._later[key] = later_basis(self, stage)
+        return self._later[key]
 
     @cached_property
-    def _later(self) -> dict[Stage, "Basis"]:
+    def opening(self) -> list[Stage]:
+        """The stages at t = 0, of which the last goes on."""
+        if isinstance(found := opening(self.dynamics), Ending):
+            raise found.fault
+        return found
+
+    @cached_property
+    def _later(self) -> dict[Hashable, "Basis"]:
         return {}
 
     def released(self, quantity: Quantity) -> OneSided | None:
@@ -136,12 +149,16 @@ class Basis(ABC):
         return None
 
     def require(self, formula: Sum) -> None:
-        """Raises a Fault if it holds a coordinate that this stage has lost."""
-        return
+        """Raises a Fault if it holds a coordinate that this stage has lost, or has not yet."""
+        for q in self.whole.mechanism.later_coordinates:
+            if q not in self.mechanism.coordinates and formula.has(with_rates([q])):
+                raise Absent(f"{q} has no value at that moment", "say `after` which event it is")
 
     # A quantity.
 
     def formula(self, quantity: Quantity) -> Sum | Vec:
+        if isinstance(quantity.subject, Sum):
+            self.require(quantity.subject)
         return self._placed(quantity).formula(self.system)
 
     def _placed(self, quantity: Quantity) -> Quantity:

@@ -6,7 +6,7 @@ that it can be checked in numbers. Another case is taken only if no values fit t
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 import sympy
 
@@ -50,6 +50,14 @@ def in_symbols(derivation: Derivation, questions: Sequence[Question]) -> list[An
     raise faults[0] if faults else Fault("no values of the symbols make every size positive", hint)
 
 
+def first_case(derivation: Derivation) -> TreeBasis:
+    """For a file with no question."""
+    faults: list[Fault] = []
+    for basis in chain.from_iterable(_by_case(derivation, (), faults)):
+        return basis
+    raise faults[0] if faults else Fault("no values of the symbols make every size positive", "")
+
+
 def _departures(answers: Sequence[Answer]) -> list[tuple[bool, ...]]:
     return [answer.working.departures for answer in answers if answer.working]
 
@@ -70,6 +78,8 @@ def _by_case(
             try:
                 start = basis.by_hand.start
                 require_contact(basis.dynamics)
+                if derivation.mechanism.events and basis.opening[1:]:
+                    basis.at_once = basis.opening[-1]
             except Fault as fault:
                 faults.append(fault)
                 continue
@@ -136,7 +146,9 @@ def _answers(basis: TreeBasis, questions: Sequence[Question]) -> list[Answer]:
     common = (*_symbols_taken(basis.derivation, start.signs), *shared)
 
     def assuming(answer: Answer) -> Answer:
-        assert answer.working
+        if not answer.working:
+            hint = "give every symbol a value"
+            raise Fault("in symbols, this has no formula", hint, answer.question.path)
         assumptions = (*common, *answer.working.assumptions)
         return replace(answer, working=replace(answer.working, assumptions=assumptions))
 

@@ -1,12 +1,14 @@
 """The bases of a motion's later stages. A force that has let go is zero there."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import Vec
-from mechsolve.analyses.questions.basis import Basis
+from mechsolve.analyses.questions.basis import Absent, Basis
+from mechsolve.analyses.questions.by_hand import Working
 from mechsolve.analyses.questions.in_numbers import NumericBasis
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.questions.solver import Found
@@ -32,7 +34,7 @@ class LaterBasis(Basis):
         return self.stage.first_instant()
 
     def released(self, quantity: Quantity) -> OneSided | None:
-        bodies = self.whole.mechanism.bodies
+        bodies = self.stage.releases.mechanism.bodies
         for contact in self.stage.freed:
             kinds: tuple[type, ...] = (
                 (Tension, Normal, Friction) if isinstance(contact.subject, int) else (Tension,)
@@ -55,17 +57,30 @@ class LaterBasis(Basis):
         contact = self.released(quantity)
         if contact and isinstance(quantity, LeastMu):
             raise self._after(contact, "it then needs no friction")
-        return ZERO if contact else super().formula(quantity)
+        return ZERO if contact or self._is_gone(quantity) else super().formula(quantity)
 
     def second_opinion(self, quantity: Quantity, seen: Observed) -> float | complex:
-        return 0.0 if self.released(quantity) else super().second_opinion(quantity, seen)
+        is_none = self.released(quantity) or self._is_gone(quantity)
+        return 0.0 if is_none else super().second_opinion(quantity, seen)
+
+    def _is_gone(self, quantity: Quantity) -> bool:
+        """Whether it is the force in something that an event has taken away."""
+        gone = (name for event, _ in self.stage.past for name in (*event.release, *event.stop))
+        there = (*self.mechanism.forces, *self.mechanism.constraints)
+        is_gone = quantity.subject in gone and all(own.name != quantity.subject for own in there)
+        return isinstance(quantity, Tension) and is_gone
 
     def require(self, formula: Sum) -> None:
+        super().require(formula)
         whole = self.whole.mechanism
         for name in sorted(formula.symbols & (whole.variables - self.mechanism.variables), key=str):
             q = next(q for q in whole.coordinates if name in with_rates([q]))
             owner = whole.owners[q].name if q in whole.owners else None
             contact = next((own for own in self.stage.freed if own.subject == owner), None)
+            if self.stage.past and not contact:
+                event = self.stage.past[-1][0].name
+                hint = "ask for a quantity of the body, such as its velocity; or `before` the event"
+                raise Absent(f'after "{event}", {q} has no value', hint)
             raise self._after(contact or next(iter(self.stage.freed)), f"{q} then has no value")
 
     def _after(self, contact: OneSided, consequence: str) -> Fault:
@@ -75,15 +90,22 @@ class LaterBasis(Basis):
 
 
 class LaterTree(LaterBasis, TreeBasis):
-    """Its start is known only in numbers, so it gives no formula of the parameters."""
+    """It gives formulae of the parameters only if its start is known in them."""
 
     def __init__(self, whole: Basis, stage: ContactStage) -> None:
         derivation = stage.dynamics.derivation
-        super().__init__(derivation, derivation.mechanism.values, None)
+        mechanism, values = derivation.mechanism, derivation.mechanism.values
+        if not (whole.has_numbers or stage.second):
+            if not stage.is_exact:
+                hint = "give every symbol a value"
+                raise Fault("in symbols, the motion is not followed past this event", hint)
+            blank = {name: replace(own, value=None) for name, own in mechanism.parameters.items()}
+            mechanism = replace(mechanism, parameters=blank | dict(whole.mechanism.parameters))
+        super().__init__(replace(derivation, mechanism=mechanism), values, None)
         self.whole, self.stage = whole, stage
 
-    def working(self, found: Found) -> None:  # type: ignore[override]
-        return None
+    def working(self, found: Found) -> Working | None:  # type: ignore[override]
+        return super().working(found) if self.stage.is_exact else None
 
 
 class LaterInNumbers(LaterBasis, NumericBasis):

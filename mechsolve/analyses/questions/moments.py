@@ -1,7 +1,8 @@
 """Finds the moment that a question is about."""
 
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 
 from mechsolve.algebra.functions import Magnitude
@@ -9,9 +10,10 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
-from mechsolve.analyses.questions.basis import Basis
+from mechsolve.analyses.questions.at_events import index_of
+from mechsolve.analyses.questions.basis import Absent, Basis
 from mechsolve.analyses.questions.totals import Totals
-from mechsolve.model.asked.base import size
+from mechsolve.model.asked.base import components, size
 from mechsolve.model.asked.over_time import OverTime
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Extreme, Question
@@ -32,31 +34,55 @@ class Search:
         self.basis, self.question = basis, question
         self.when, self.extreme = question.when, question.extreme
         self.is_timed = bool(self.when and self.when.variable == TIME)
-        if self.when:
-            basis.require(self.when.setting.value)
-            self.sought: Sum = size(basis.formula(self.when.quantity)) - self.when.setting.value
-        else:
-            asked = compared(basis.formula(question.quantity), self.extreme)
-            self.sought = -asked if self.extreme is Extreme.MIN else asked
         self.over_time = (self.when or question).quantity.over_time
         self._totals: dict[Trajectory, Totals] = {}
+
+    @cached_property
+    def sought(self) -> Sum:
+        if self.when:
+            self.basis.require(self.when.setting.value)
+            return size(self.basis.formula(self.when.quantity)) - self.when.setting.value
+        asked = compared(self.basis.formula(self.question.quantity), self.extreme)
+        return -asked if self.extreme is Extreme.MIN else asked
+
+    def _episodes(self, run: Trajectory) -> list[Trajectory]:
+        """Those on the right side of the question's event, in which what is sought has a value."""
+        side, found = self.question.side, []
+        index = index_of(run.stages, side.event) if side else None
+        for episode in run.episodes:
+            first = episode.segments[0].mode.stage
+            if not side or (index is not None and first >= index) == side.is_after:
+                with suppress(Absent):
+                    self._signal(episode)(episode.at(episode.since))
+                    found.append(episode)
+        return found
 
     def locate(self) -> tuple[Trajectory, float]:
         """The motion up to the end of the stage in which the moment comes; for an extreme, all."""
         basis = self.basis
         if self.extreme and not (basis.motion or basis.mechanism.simulation):
             raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
+        if not basis.mechanism.events:
+            self._require_answer()
         for whole in basis.runs(self._given_time()):
             for run in self._lengthening(whole):
                 time = self.time_in(run)
                 if time is not None and not _is_past(whole, run, time):
                     return run, time
-            if run.ending or not (basis.has_numbers or self.is_timed or run.steps <= MOST_STEPS):
+            if whole.ending or not (
+                basis.has_numbers or self.is_timed or whole.steps <= MOST_STEPS
+            ):
                 break
         if not basis.has_numbers:
             hint = "check the value and its sign: a symbol stands for a positive quantity"
             raise Fault("that moment does not come, for any values that were tried", hint)
-        raise _never_comes(run)
+        raise _never_comes(whole)
+
+    def _require_answer(self) -> None:
+        """Before any integration."""
+        formulae = [*components(self.basis.formula(self.question.quantity)), self.sought]
+        if refusal := self.basis.refusal(self.question, formulae):
+            raise refusal
 
     def _given_time(self) -> float | None:
         if not self.is_timed:
@@ -66,6 +92,9 @@ class Search:
     def totals(self, quantity: OverTime, run: Trajectory, until: float | None = None) -> Totals:
         """Up to the moment; or without one, along the whole run."""
         since: float | None = 0.0
+        if (side := self.question.side) and side.is_after:
+            index = index_of(run.stages, side.event)
+            since = None if index is None else run.stages[index].time
         if quantity.since:
             earlier = replace(self.question, when=quantity.since, extreme=None)
             since = Search(self.basis.whole, earlier).time_in(run)
@@ -79,7 +108,7 @@ class Search:
         """By one stage at a time. Made-up values serve only while every contact holds."""
         counts = [count for count, own in enumerate(whole.stages, 1) if own in whole.parts]
         if not self.basis.has_numbers:
-            counts = [1]
+            counts = [count for count in counts if count == 1 or whole.stages[count - 1].record]
         return [whole.up_to(count) for count in (counts[-1:] if self.extreme else counts)]
 
     def _signal(self, run: Trajectory) -> Signal:
@@ -105,24 +134,37 @@ class Search:
     def time_in(self, run: Trajectory) -> float | None:
         if (time := self._lets_go(run)) is not None:
             return time
+        if not (episodes := self._episodes(run)):
+            return None
         signal = self._signal(run)
         if not self.when:
-            if run.ending:
+            if run.ending and (not self.question.side or self.question.side.is_after):
                 raise run.ending.fault
-            return greatest(run, signal)
+            peaks = [(own, greatest(own, signal)) for own in episodes]
+            heights = [signal(own.at(time)) for own, time in peaks]
+            least = max(heights) - 1e-8 * max(map(abs, heights))
+            own, time = next(peak for peak, h in zip(peaks, heights, strict=True) if h >= least)
+            # At its very end the next episode would be read.
+            return min(time, own.duration * (1 - 1e-12)) if own.duration < run.duration else time
         if self.is_timed:
-            target = -signal(run.at(0.0))
-            return target if 0 <= target <= run.duration else None
+            target = evaluate(self.when.setting.value, self.basis.values(self.basis.start))
+            return target if any(own.since <= target <= own.duration for own in episodes) else None
         times = self._occurrences(run, signal)
-        return times[-1] if len(times) == self.when.occurrence else None
+        return times[-1][1] if len(times) == self.when.occurrence else None
 
-    def _occurrences(self, run: Trajectory, signal: Signal) -> list[float]:
+    def _occurrences(
+        self, run: Trajectory, signal: Signal
+    ) -> list[tuple[Trajectory, float, float]]:
+        """Each with its episode, and with the time from which it was sought."""
         assert self.when
-        times: list[float] = []
-        while len(times) < self.when.occurrence:
-            if (time := first_zero(run, signal, self.when.falling, max(times, default=0))) is None:
-                break
-            times.append(time)
+        times: list[tuple[Trajectory, float, float]] = []
+        for episode in self._episodes(run):
+            since = 0.0
+            while len(times) < self.when.occurrence:
+                if (time := first_zero(episode, signal, self.when.falling, since)) is None:
+                    break
+                times.append((episode, time, since))
+                since = time
         return times
 
     def instant(self, run: Trajectory, time: float) -> Any:
@@ -132,13 +174,12 @@ class Search:
     def checks(self, label: str, run: Trajectory, time: float) -> list[Check]:
         if self._lets_go(run) is not None:
             return []  # the stage's own gate checks where it begins
-        if self.when:
-            signal, times = self._signal(run), [0.0, time]
-            if self.when.occurrence > 1:
-                times[1:1] = self._occurrences(run, signal)[:-1]
-            falling = self.when.falling
-            return [check_moment(label, run, signal, b, falling, a) for a, b in pairwise(times)]
-        return [check_extreme(label, run, self._signal(run), time)]
+        signal, episodes = self._signal(run), self._episodes(run)
+        own = [episode for episode in episodes if episode.since <= time][-1]
+        if not self.when:
+            return [check_extreme(label, own, signal, time)]
+        found = self._occurrences(run, signal) if self.when.occurrence > 1 else [(own, time, 0.0)]
+        return [check_moment(label, own, signal, b, self.when.falling, a) for own, b, a in found]
 
 
 def compared(formula: Sum | Vec, extreme: Extreme | None) -> Sum:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.questions.basis import Basis
 from mechsolve.analyses.questions.solver import Answer, QuestionSolver
 from mechsolve.model.questions import Question
@@ -14,6 +15,19 @@ def basis_of(solution: Any) -> Basis:
     basis, later = _of_route(solution), solution.stages.at_once
     basis.at_once = later and later.stage
     return basis
+
+
+def basis_for(work: Work[Any]) -> Basis:
+    """That of the file's questions, if it has any. In symbols, its values are made up."""
+    for answer in work.found.get("answers", ()):
+        if not answer.question.replaced:
+            return answer.found.basis.whole
+    solution = work.solution
+    if isinstance(solution, Solution) and not solution.mechanism.has_numbers:
+        from mechsolve.analyses.questions.cases import first_case
+
+        return first_case(solution.derivation)
+    return basis_of(solution)
 
 
 def _of_route(solution: Any) -> Basis:

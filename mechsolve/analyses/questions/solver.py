@@ -8,6 +8,7 @@ from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.signs import has_value
 from mechsolve.algebra.sums import Sum, exact
 from mechsolve.algebra.vectors import Vec
+from mechsolve.analyses.questions.at_events import AtEvent, reached, reached_again
 from mechsolve.analyses.questions.basis import Basis, Values
 from mechsolve.analyses.questions.moments import Search, compared
 from mechsolve.model.asked.base import Quantity, components
@@ -39,6 +40,7 @@ class Found:
     instant: Any
     values: Values
     whole: Trajectory | None  # the motion that was searched, with the stages before
+    event: AtEvent | None = None  # if it is asked just before or after one
 
     @property
     def parts(self) -> tuple[Sum, ...]:
@@ -91,7 +93,8 @@ class QuestionSolver:
         with located(question.path):
             found = self._found(question)
             _numbers(found.parts, found.values)
-            working = None if found.has_total else found.basis.working(found)
+            is_later = found.event and found.time
+            working = None if found.has_total or is_later else found.basis.working(found)
             formulae = working.formulae if working else found.parts
             values = working.moment.values if working else found.values
             sizes = [found.basis.size(part, found.dimension, found.instant) for part in found.parts]
@@ -107,26 +110,35 @@ class QuestionSolver:
         """With the basis of the stage in which its moment comes."""
         basis, searches = self.basis, bool(question.when or question.extreme)
         dimension = question.quantity.dimension(basis.mechanism)
-        formula, search, formulae = _formulae(basis, question)
-        if refusal := basis.refusal(question, formulae):
-            raise refusal
-        whole, run, time, stage = None, None, 0.0, basis.at_once
-        if search:
+        whole, run, time, stage, event = None, None, 0.0, basis.at_once, None
+        if searches:
+            search: Search | None = Search(basis, question)
+            assert search
             whole, time = search.locate()
             instant = search.instant(whole, time)
             stage = whole.stage_of(instant)
             run = whole.parts[stage]
-        if stage and basis.of_stage(stage) is not basis:
-            basis = basis.of_stage(stage)
-            formula, search, formulae = _formulae(basis, question)
-        if not searches:
+        elif side := question.side:
+            event = reached(basis, side.event)
+            whole, time, stage, instant = (
+                event.whole,
+                event.time,
+                event.stage(side),
+                event.instant(side),
+            )
+            run = whole.parts.get(stage) if whole and not side.is_after else None
+        basis = basis.of_stage(stage) if stage else basis
+        formula, search, formulae = _formulae(basis, question)
+        if refusal := basis.refusal(question, formulae):
+            raise refusal
+        if not (searches or event):
             instant = basis.start
         values = basis.values(instant, *formulae)
         quantity = question.quantity
         found = Found(
             basis, question, quantity, formula, dimension, search, run, time, instant, values, whole
         )
-        return _fitted(found)
+        return _fitted(replace(found, event=event))
 
     def _least_scale(self, found: Found) -> float:
         bodies = self.basis.mechanism.bodies.values()
@@ -151,6 +163,10 @@ class QuestionSolver:
             basis = self.basis.of_stage(second.stage_of(theirs))
             if over_time := found.quantity.over_time:
                 total = search.totals(over_time, second, time).second_opinion()
+        elif found.event and (side := question.side):
+            if (other := reached_again(self.basis, side.event, found.event)) is None:
+                return failed(label, "the second method never reaches that event")
+            basis, theirs = self.basis.of_stage(other.stage(side)), other.instant(side)
         seen = basis.observed(theirs)
         if total is not None:
             seen.total = total
@@ -161,7 +177,7 @@ class QuestionSolver:
         if working:
             # The accelerations are printed on the way, so their formulae must hold there too.
             errors += [error * scale for error in working.errors]
-        allowed = scale * basis.agreement[search is not None]
+        allowed = scale * basis.agreement[found.whole is not None]
         checks.append(close(label, worst(errors), allowed, "the two routes differ"))
         return next((check for check in checks if not check.passed), checks[-1])
 

@@ -18,7 +18,7 @@ from mechsolve.analyses.statement.asked import asked
 from mechsolve.document.words import Phrase
 from mechsolve.model.asked.base import size
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Reaches, Setting
+from mechsolve.model.questions import Reaches, Setting, Side
 
 # What the conditions say of each moment, by its key.
 Stated = Mapping[Hashable, Mapping[Symbol, Setting]]
@@ -28,12 +28,19 @@ def laid_out(
     sheet: Worksheet, answers: Sequence[Answer], stated: Stated, bare: bool = False
 ) -> dict[Answer, Position]:
     """Each answer's position on the sheet."""
-    moments: dict[Hashable, Position] = {None: sheet.start}
+    moments: dict[Hashable, Position] = {}
+    if sheet.start.basis.whole.mechanism.events and not bare:
+        from mechsolve.analyses.short.events import lay_out_events
+
+        lay_out_events(sheet, stated)
     places = {}
     for answer in answers:
         found = answer.found
         if bare:
             places[answer] = Position(found.basis, found.instant, found.time, found.run, {})
+            continue
+        if found.search is None:
+            places[answer] = _at_event(sheet, found)
             continue
         if (key := moment_key(found)) not in moments:
             moments[key] = _later(sheet, found, stated.get(key, {}))
@@ -41,8 +48,20 @@ def laid_out(
     return places
 
 
+def _at_event(sheet: Worksheet, found: Found) -> Position:
+    """Or at the start, which is after any event that comes then."""
+    for own in sheet.events if (side := found.question.side) else ():
+        if side and own.record.event.name == side.event:
+            return own.after if side.is_after else own.before
+    opening = [sheet.start, *(own.after for own in sheet.events if not own.after.time)][-1]
+    if opening is sheet.start or opening.basis is found.basis:
+        return opening
+    return sheet.add(replace(opening, basis=found.basis, instant=found.instant))
+
+
 def start_of(whole: Basis, given: Mapping[Symbol, Setting], words: Phrase) -> Position:
-    basis = whole.of_stage(whole.at_once) if whole.at_once else whole
+    is_kept = not whole.at_once or (whole.mechanism.events and whole.opening[1].record)
+    basis = whole if is_kept or not whole.at_once else whole.of_stage(whole.at_once)
     mechanism, settings = basis.mechanism, {TIME: Setting(ZERO)}
     for name in (own for q in mechanism.independent for own in (q, dot(q))):
         source = whole.mechanism if name in whole.mechanism.variables else mechanism
@@ -56,7 +75,7 @@ def start_of(whole: Basis, given: Mapping[Symbol, Setting], words: Phrase) -> Po
         inputs += [*mechanism.time_functions, TIME]
         settings = {name: Setting(Sum.of(name)) for name in inputs} | steady(mechanism)
     settings = {**given, **settings}
-    return with_implied(Position(basis, basis.start, 0.0, None, *_split(settings), words))
+    return with_implied(Position(basis, basis.start, 0.0, None, *split(settings), words))
 
 
 def with_implied(position: Position) -> Position:
@@ -89,16 +108,18 @@ def _is_plain(value: Sum) -> bool:
     return not value.symbols or signed_letter(value) is not None
 
 
-def _split(settings: Mapping[Symbol, Setting]) -> tuple[dict, dict]:
+def split(settings: Mapping[Symbol, Setting]) -> tuple[dict, dict]:
     written = {name: own.written for name, own in settings.items() if own.written}
     return {name: own.value for name, own in settings.items()}, written
 
 
 def moment_key(found: Found) -> Hashable:
     """None for the start."""
-    when = found.question.when
+    when, stage = found.question.when, getattr(found.basis, "stage", None)
     if found.search is None:
-        return None
+        if stage and stage.event and stage.time == found.time:
+            return Side(stage.event.name, is_after=True)
+        return found.question.side if found.time else None
     if found.question.extreme:
         return found.question
     return found.basis, found.time, found.search.sought if when else None
@@ -106,30 +127,39 @@ def moment_key(found: Found) -> Hashable:
 
 def _later(sheet: Worksheet, found: Found, given: Mapping[Symbol, Setting]) -> Position:
     basis, question, when = found.basis, found.question, found.question.when
-    settings, condition = {**given, **steady(basis.mechanism)}, None
-    if when and not when.quantity.over_time:
-        formula = size(basis.formula(when.quantity))
-        name = signed_letter(formula)
-        if name is not None and not when.setting.value.has(basis.mechanism.variables):
-            turned = Setting(-when.setting.value)
-            settings[name] = turned if formula.negative else when.setting
-        else:
-            condition = when
-    slope = _slope(found)
+    settings, slope = {}, _slope(found)
     if slope is not None and (name := signed_letter(slope)) is not None:
         settings[name] = Setting(ZERO)
     if not when and found.run and found.time == found.run.duration:
         settings[TIME] = Setting(Sum.of(round(found.time * 10**9)) / 10**9)
     said = asked(sheet.page, question)
     words = sentence("moment", asked=said, is_extreme=bool(question.extreme))
-    stated, written = _split(settings)
-    position = Position(basis, found.instant, found.time, found.run, stated, written, words)
-    position = sheet.add(with_implied(position))
-    if condition:
-        _offer_condition(sheet, position, condition)
+    bare = Position(basis, found.instant, found.time, found.run, {}, words=words)
+    position = reaching(sheet, bare, when, {**given, **settings})
     if slope is not None:
         reason = sentence("stationary")
         sheet.offer(Law(sheet.at(position, slope), ZERO, reason=reason))
+    return position
+
+
+def reaching(
+    sheet: Worksheet, bare: Position, when: Reaches | None, more: Mapping[Symbol, Setting]
+) -> Position:
+    """Adds a position, with what `when` and these settings say of it."""
+    mechanism = bare.basis.mechanism
+    settings, condition = steady(mechanism), None
+    if when and not when.quantity.over_time:
+        formula = size(bare.basis.formula(when.quantity))
+        name = signed_letter(formula)
+        if name is not None and not when.setting.value.has(mechanism.variables):
+            turned = Setting(-when.setting.value)
+            settings[name] = turned if formula.negative else when.setting
+        else:
+            condition = when
+    stated, written = split({**settings, **more})
+    position = sheet.add(with_implied(replace(bare, stated=stated, written=written)))
+    if condition:
+        _offer_condition(sheet, position, condition)
     return position
 
 

@@ -28,6 +28,7 @@ from mechsolve.model.quantities import Unit
 if TYPE_CHECKING:
     from mechsolve.analyses.questions.solver import Answer
     from mechsolve.analyses.short.asked import Target
+    from mechsolve.analyses.short.events import Crossing
 
 
 class Worksheet:
@@ -37,6 +38,7 @@ class Worksheet:
         self.page, self.start = page, start
         self.positions: list[Position] = []  # in the order of time
         self.poses: list[Position] = []  # that no motion need reach, so that only geometry holds
+        self.events: list[Crossing] = []  # in the order of time
         self.laws: list[Law] = []
         self.variables: dict[Symbol, Variable] = {}
         self.asked: dict[Answer, tuple[Position, Target]] = {}  # before any method runs

@@ -16,8 +16,20 @@ from mechsolve.verify.results import Data, Result
 from mechsolve.verify.stages import LaterStage, Stages, in_stage
 
 
+def reach_events(work: Work[Any]) -> None:
+    """Every event must come, and is gated, whatever is asked."""
+    from mechsolve.analyses.questions.at_events import reached
+    from mechsolve.analyses.questions.routes import basis_for
+
+    basis = basis_for(work)
+    found = reached(basis, basis.mechanism.events[-1].name)
+    work.require(work.solution.stages.gate(found.stages, found.whole.parts if found.whole else {}))
+
+
 def of_stages(work: Work[Any]) -> Iterator[Result]:
     stages: Stages = work.solution.stages
+    if not work.problem.system.has_numbers:
+        return
     if stages.at_once:
         yield from _at_start(work, stages.at_once)
     if stages.later:
@@ -49,12 +61,15 @@ def _key(contact: OneSided) -> str:
 def _entry(later: LaterStage) -> dict[str, Any]:
     stage = later.stage
     state = {name.name: value for name, value in stage.state(later.start).items()}
-    return {"time": stage.time, "free": list(map(_key, stage.freed)), "initial": state}
+    entry = {"time": stage.time, "free": list(map(_key, stage.freed)), "initial": state}
+    if stage.event and stage.event.name and stage.transition:
+        entry |= {"event": stage.event.name, "energy_lost": -stage.transition.energy}
+    return entry
 
 
 def _at_start(work: Work[Any], later: LaterStage) -> Iterator[Result]:
     """What the route would give for a file that began with this stage."""
-    suffix = in_stage("", 1)
+    suffix = in_stage("", work.solution.stages.later.index(later) + 1)
     checks = [
         replace(check, name=check.name.removesuffix(suffix))
         for check in work.checks

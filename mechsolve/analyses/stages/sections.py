@@ -12,6 +12,10 @@ from mechsolve.model.problem import RouteName
 from mechsolve.verify.results import Result
 
 
+def _let_go(work: Work[Any]) -> list[Any]:
+    return [own for own in work.solution.stages.later if not own.stage.record]
+
+
 class Supposed(Analysis[Any, MechanismPage]):
     """A line ahead of working that turns out not to hold at the start."""
 
@@ -26,7 +30,7 @@ class Supposed(Analysis[Any, MechanismPage]):
         return False
 
     def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
-        return work.solution.stages.at_once is not None
+        return any(own.stage.freed and not own.stage.time for own in _let_go(work))
 
     def view(self, page: MechanismPage, work: Work[Any]) -> View:
         return view.supposition(page, work.solution.stages.at_once)
@@ -38,7 +42,7 @@ class LettingGo(Supposed):
     is_working = False
 
     def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
-        return bool(work.solution.stages.later)
+        return bool(_let_go(work))
 
     def view(self, page: MechanismPage, work: Work[Any]) -> View:
         find = work.problem.find
@@ -47,6 +51,24 @@ class LettingGo(Supposed):
     def key(self, page: MechanismPage, work: Work[Any], made: Any) -> View | None:
         working = work.problem.find is None or any(isinstance(e, str) for e in work.problem.find)
         return view.LettingGoKey(made.stages, working)
+
+
+class Events(Supposed):
+    name = "events"
+    is_working = False
+
+    def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
+        return any(own.stage.record for own in work.solution.stages.later)
+
+    def view(self, page: MechanismPage, work: Work[Any]) -> View:
+        from mechsolve.analyses.stages import events
+
+        return events.view(page, work.solution.stages)
+
+    def key(self, page: MechanismPage, work: Work[Any], made: Any) -> View | None:
+        from mechsolve.analyses.stages.events import EventsKey
+
+        return EventsKey(made.events)
 
 
 class WhileInContact(Supposed):
@@ -67,6 +89,8 @@ class Record(Analysis[Any, MechanismPage]):
     """After the questions, which may reach further stages."""
 
     def run(self, work: Work[Any]) -> Iterable[Result]:
+        if work.problem.system.events:  # type: ignore[attr-defined]
+            results.reach_events(work)
         return results.of_stages(work)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cache
 from typing import Any
 
 from sympy import Symbol
@@ -99,13 +100,35 @@ def supposition(page: MechanismPage, later: LaterStage) -> Supposition:
 
 
 def view(page: MechanismPage, stages: Stages, with_reactions: bool) -> LettingGo:
-    pages = [page, *(page_of(page, later.stage, later.derivation) for later in stages.later)]
+    @cache
+    def page_at(index: int) -> MechanismPage:
+        later = stages.later[index - 1]
+        return page_of(page, later.stage, later.derivation) if index else page
+
     return LettingGo(
         [
-            _Writer(page, pages[index], pages[index + 1], later).stage(index, with_reactions)
+            _Writer(page, page_at(index), page_at(index + 1), later).stage(index, with_reactions)
             for index, later in enumerate(stages.later)
+            if not later.stage.record
         ]
     )
+
+
+def equations_of(whole: Page, page: Page, derivation: Derivation, index: int) -> list[Step]:
+    """One method's are printed, and must restate the other's."""
+    method, found = derivation.newton_euler, []
+    mechanism = derivation.mechanism
+    for q, row in derivation.lagrange.rows.items():
+        label = whole.label(SECTION, index, q)
+        if not mechanism.has_loops and q in derivation.rows:
+            own = derivation.rows[q].equation
+            found.append(page.equation(own.lhs, own.rhs, row.equation.residual, label=label))
+        elif mechanism.has_loops:
+            found.append(page.line(row.equation, label))
+        else:
+            own = row.equation
+            found.append(page.equation(own.lhs, own.rhs, -method.rows[q].residual, label=label))
+    return found
 
 
 @dataclass
@@ -133,7 +156,7 @@ class _Writer:
             taken_up=[holder(self.whole, own) for own in stage.transition.taken_up],
             where=[] if at_once else self._values(self.old, before, last, lost),
             new=list(filter(None, map(self._new, stage.transition.let_go))),
-            equations=self._equations(derivation, index) if derivation else [],
+            equations=equations_of(self.whole, self.page, derivation, index) if derivation else [],
             loops=self._loops(derivation) if derivation and has_loops else [],
             multipliers=list(map(self.page.name, derivation.names.tensions))
             if derivation and has_loops
@@ -185,22 +208,6 @@ class _Writer:
         (old, _), *_ = freed.body.joint.freedoms()
         lost = None if old in dict(joint.freedoms()) else self.whole.name(old)
         return NewCoordinates(self.whole.noun(freed.body), coordinates, lost, clockwise, carried)
-
-    def _equations(self, derivation: Derivation, index: int) -> list[Step]:
-        """One method's are printed, and must restate the other's."""
-        page, method, found = self.page, derivation.newton_euler, []
-        mechanism = derivation.mechanism
-        for q, row in derivation.lagrange.rows.items():
-            label = self.whole.label(SECTION, index, q)
-            if not mechanism.has_loops and q in derivation.rows:
-                own = derivation.rows[q].equation
-                found.append(page.equation(own.lhs, own.rhs, row.equation.residual, label=label))
-            elif mechanism.has_loops:
-                found.append(page.line(row.equation, label))
-            else:
-                own = row.equation
-                found.append(page.equation(own.lhs, own.rhs, -method.rows[q].residual, label=label))
-        return found
 
     def _loops(self, derivation: Derivation) -> list[Step]:
         system = derivation.lagrange.configuration

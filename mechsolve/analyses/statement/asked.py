@@ -11,6 +11,7 @@ from mechsolve.document.words import Phrase
 from mechsolve.model.asked import Normal
 from mechsolve.model.asked.base import Words
 from mechsolve.model.asked.in_pose import InPose
+from mechsolve.model.asked.of_event import OfEvent
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.questions import Question, Reaches, Replaced, Setting
 
@@ -52,6 +53,13 @@ def asked(page: MechanismPage, question: Question) -> Asked:
         moment = Phrase("asked.in_pose", there=there, before=before, moves=bool(posed.of.over_time))
     if question.extreme:
         subject = Phrase("asked.extreme", extreme=question.extreme, subject=subject)
+    if side := question.side:
+        name, is_own = side.event.replace("_", " "), isinstance(question.quantity, OfEvent)
+        if question.extreme:
+            moment = Phrase("events.span", name=name, is_after=side.is_after)
+        else:
+            facts = {"is_after": side.is_after, "is_own": is_own, "when": moment}
+            moment = Phrase("events.side", name=name, **facts)
     return Asked(subject, with_replaced(page, moment, question.replaced))
 
 

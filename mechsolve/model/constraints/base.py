@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from sympy import Symbol
 
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import Element, Name, Place, worked_out
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Travel, Turn
@@ -47,6 +47,8 @@ class ConstraintEquation(Constraint):
 
 class Coupling(ConstraintEquation):
     """A cord or a mesh: one scalar equation between the travels of its two sides."""
+
+    phase: Sum = worked_out(ZERO)  # its violation where an event made it take hold
 
     @abstractmethod
     def slip(self, system: RelativeKinematics) -> Sum:

@@ -30,11 +30,11 @@ class Cable(Coupling, MayLetGo):
 
     def violation(self, system: Configuration) -> Sum:
         first, second = (system.displacement(end, self.along) for end in self.between)
-        return second - first - (self.slip_speed or ZERO) * TIME
+        return second - first - self.phase - (self.slip_speed or ZERO) * TIME
 
     def slip(self, system: RelativeKinematics) -> Sum:
         first, second = self.between
-        slipped = (self.slip_speed or ZERO) * TIME
+        slipped = self.phase + (self.slip_speed or ZERO) * TIME
         return (
             system.moved_along(second, self.along) - system.moved_along(first, self.along) - slipped
         )

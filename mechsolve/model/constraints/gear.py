@@ -40,7 +40,7 @@ class Gear(Coupling):
     def violation(self, system: Configuration) -> Sum:
         line = _swing(self.centres(system), system)
         first, second = (system.radius(b) * (system.turned(b) - line) for b in self.between)
-        return first - second if self.internal else first + second
+        return (first - second if self.internal else first + second) - self.phase
 
     def slip(self, system: RelativeKinematics) -> Sum:
         line = _swing(self.centres(system), system)
@@ -48,7 +48,7 @@ class Gear(Coupling):
             arm * (system.turned(body) - line)
             for body, arm in zip(self.between, self._arms(system), strict=True)
         ]
-        return arcs[1] - arcs[0]
+        return arcs[1] - arcs[0] + self.phase * self.pitch_side()
 
     def loads(self, system: RelativeKinematics, force: Sum) -> list[Load]:
         centres = self.centres(system)
