@@ -9,6 +9,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import Future
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -28,21 +29,20 @@ MEMORY = 3 << 30  # bytes; a fault may make a loop that never ends
 Outcome = tuple[Verdict, str]
 
 
-def marked(problem: Path, files: set[str]) -> Proof:
-    planting.install(files, planting.with_markers)
+def sound(problem: Path) -> Proof:
     return Press().proof(problem)
 
 
 def tried(fault: Fault, clean: dict[Path, Proof]) -> Outcome:
     """What comes of it in the first problem whose print it changes."""
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    planting.install({fault.file}, planting.with_fault(fault))
     press, found = Press(), []
-    for problem, own in clean.items():
-        result, formula = verdict(own, press.proof(problem))
-        found.append((result, f"{problem.stem}: {formula[:160]}"))
-        if result not in (Verdict.UNCHANGED, Verdict.REARRANGED):
-            return found[-1]
+    with planting.installed({fault.file}, planting.with_fault(fault)):
+        for problem, own in clean.items():
+            result, formula = verdict(own, press.proof(problem))
+            found.append((result, f"{problem.stem}: {formula[:160]}"))
+            if result not in (Verdict.UNCHANGED, Verdict.REARRANGED):
+                return found[-1]
     return next((own for own in found if own[0] == Verdict.REARRANGED), found[0])
 
 
@@ -94,13 +94,16 @@ def main() -> int:
 
     warm_up()
     counts: Counter[Verdict] = Counter()
-    fork = multiprocessing.get_context("fork")
-    with ProcessPool(options.workers, max_tasks=1, context=fork) as pool:
-        made = pool.map(marked, problems, [files] * len(problems)).result()
-        proofs = dict(zip(problems, made, strict=True))
-        if failing := [p.stem for p, own in proofs.items() if own.objection or not own.written]:
-            sys.exit(f"These fail with no fault planted: {', '.join(failing)}")
-        possible = [fault for file in sorted(files) for fault in planting.faults_in(file)]
+    # Each problem and each fault gets a process of its own, forked from this one.
+    processes = partial(
+        ProcessPool, options.workers, max_tasks=1, context=multiprocessing.get_context("fork")
+    )
+    with planting.installed(files, planting.with_markers), processes() as pool:
+        proofs = dict(zip(problems, pool.map(sound, problems).result(), strict=True))
+    if failing := [p.stem for p, own in proofs.items() if own.objection or not own.written]:
+        sys.exit(f"These fail with no fault planted: {', '.join(failing)}")
+    possible = [fault for file in sorted(files) for fault in planting.faults_in(file)]
+    with processes() as pool:
         for fault, (result, example) in outcomes(
             pool, proofs, possible, options.count, options.seed
         ):

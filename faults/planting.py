@@ -2,7 +2,10 @@
 
 import ast
 import gc
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
@@ -94,17 +97,31 @@ class _Replacer(ast.NodeTransformer):
         return self.new[id(node)](node) if id(node) in self.new else node
 
 
-def install(files: set[str], change: Change) -> None:
-    """Gives the functions of these files, which are imported already, their changed code."""
-    changed = {}
+@cache
+def functions() -> dict[str, list[FunctionType]]:
+    """All that have been imported, by their files."""
+    found = defaultdict(list)
+    for function in gc.get_objects():
+        if type(function) is FunctionType:
+            found[function.__code__.co_filename].append(function)
+    return found
+
+
+@contextmanager
+def installed(files: set[str], change: Change) -> Iterator[None]:
+    """Inside, the functions of these files have their changed code."""
+    sound = {}
     for file in files:
         tree = change(ast.parse((ROOT / file).read_bytes()), file)
         module = compile(ast.fix_missing_locations(tree), ROOT / file, "exec")
-        changed |= {_whereabouts(code): code for code in _codes_in(module)}
-    for function in gc.get_objects():
-        if type(function) is FunctionType and _whereabouts(function.__code__) in changed:
-            function.__code__ = changed[_whereabouts(function.__code__)]
+        changed = {_whereabouts(code): code for code in _codes_in(module)}
+        for function in functions()[str(ROOT / file)]:
+            sound[function] = code = function.__code__
+            function.__code__ = changed.get(_whereabouts(code), code)
             function.__globals__["_REACHED"] = REACHED
+    yield
+    for function, code in sound.items():
+        function.__code__ = code
 
 
 def _codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -114,5 +131,5 @@ def _codes_in(code: CodeType) -> Iterator[CodeType]:
             yield from _codes_in(inner)
 
 
-def _whereabouts(code: CodeType) -> tuple[str, str, int]:
-    return code.co_filename, code.co_qualname, code.co_firstlineno
+def _whereabouts(code: CodeType) -> tuple[str, int]:
+    return code.co_qualname, code.co_firstlineno

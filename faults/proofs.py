@@ -1,5 +1,6 @@
 """Writes problems with the gate held open, to see what they print and what the gate says."""
 
+import gc
 import pkgutil
 import re
 import time
@@ -64,6 +65,8 @@ def warm_up() -> None:
     environment = document._environment(None)
     for name in environment.list_templates():
         environment.get_template(name)
+    planting.functions()
+    gc.freeze()  # or else each process copies all the memory, as it looks for garbage
 
 
 class Press:
