@@ -6,7 +6,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.linear import solve_in_turn
 from mechsolve.algebra.rates import define_with_rates
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, hold, inside, is_root, power_of, root
 from mechsolve.algebra.tidy import tidy
 from mechsolve.derive.propping import propped
 from mechsolve.model.faults import Fault
@@ -20,6 +20,7 @@ def solve_relations(mechanism: Mechanism, residuals: Sequence[Sum]) -> dict[Symb
         # No formula gives a loop's coordinates, so all are kept, and each constraint is a force.
         return {}
     solved, left = solve_in_turn(residuals, mechanism.dependent, mechanism.coordinates)
+    solved, left = _under_roots(mechanism, solved, left)
     props = any(isinstance(own, Rubbing) for own in mechanism.constraints)
     if props and left and (rest := [q for q in mechanism.dependent if q not in solved]):
         found = propped(mechanism, left, rest)
@@ -37,3 +38,35 @@ def solve_relations(mechanism: Mechanism, residuals: Sequence[Sum]) -> dict[Symb
     for q in mechanism.dependent:
         relations |= define_with_rates(q, solved[q], mechanism.coordinates)
     return relations
+
+
+def _under_roots(
+    mechanism: Mechanism, solved: dict[Symbol, Sum], left: list[Sum]
+) -> tuple[dict[Symbol, Sum], list[Sum]]:
+    """A slider that a slanting cord draws along: its coordinate is in one root, √(x² + h²)."""
+    for q in (q for q in mechanism.dependent if q not in solved):
+        for residual in left:
+            others = [own for own in mechanism.dependent if own != q]
+            if not residual.has(others) and (value := _from_root(mechanism, residual, q)):
+                solved = {name: own.subs({q: value}) for name, own in solved.items()} | {q: value}
+                left = [own.subs({q: value}) for own in left if own is not residual]
+                break
+    return solved, left
+
+
+def _from_root(mechanism: Mechanism, residual: Sum, q: Symbol) -> Sum | None:
+    """On the side of the pulley on which it starts."""
+    term = residual.part_with([q])
+    if len(term.atoms) != 1 or not is_root(atom := next(iter(term.atoms))):
+        return None
+    count, square = (term / power_of(atom)).number, inside(atom).opened([q])
+    slope = square.diff(q)
+    if not count or slope.diff(q).number != 2:
+        return None
+    side = mechanism.sign_at_start(slope)
+    if side == 0:
+        hint = f"give {q} in [initial], away from the foot of the pulley"
+        raise Fault("at the start the cord is square to the guide that it pulls along", hint)
+    foot = -slope.at_zero([q]) / 2
+    length = hold((term - residual) / count)
+    return foot + root(length**2 - tidy(square.subs({q: foot}).opened())) * (side or 1)

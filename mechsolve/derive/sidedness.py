@@ -5,7 +5,7 @@ from dataclasses import replace
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.orientation import ROUNDING, Survey, is_asked, is_awaited, with_joint
-from mechsolve.model.constraints import Cable, Constraint, SlotConstraint
+from mechsolve.model.constraints import Cable, Constraint, Cord, SlotConstraint
 from mechsolve.model.contacts import Hold, MayLetGo
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, SIDES, Place, Rim
@@ -36,7 +36,7 @@ def _of_constraint(mechanism: Mechanism, constraint: Constraint) -> Hold:
     if isinstance(constraint, SlotConstraint):
         return Hold.SURFACE if slot_lets_go(mechanism, constraint) else Hold.BOTH_WAYS
     stated = constraint.two_sided is False or is_awaited(mechanism, "tension", constraint.name)
-    if stated or (constraint.kind == "cable" and not _road_wheel(mechanism, constraint)):
+    if stated or (constraint.kind in ("cable", "cord") and not _road_wheel(mechanism, constraint)):
         return Hold.CORD
     return Hold.BOTH_WAYS
 
@@ -83,6 +83,7 @@ def _is_bob(mechanism: Mechanism, body: Body) -> bool:
     ends: list[object] = [body.com, *(child.joint.to for child in riders)]
     for element in (*mechanism.forces, *mechanism.constraints):
         ends += [*getattr(element, "between", ()), getattr(element, "at", None)]
+        ends += [stop.place for stop in element.path] if isinstance(element, Cord) else []
         if isinstance(element, AppliedTorque):
             ends += [element.on, element.against]
     places = [end for end in ends if isinstance(end, Place) and end.body == body.name]
@@ -135,7 +136,14 @@ def _is_collar(survey: Survey, body: Body, joint: Slider) -> bool:
         if body.name in mechanism.lineage(near.body)
         and body.name not in mechanism.lineage(end.body)
     ]
-    if isinstance(body.shape, Particle):
+    spans = [
+        span
+        for cord in mechanism.constraints
+        if isinstance(cord, Cord)
+        for span in cord.spans
+        if body.name in (span.first.body, span.second.body)
+    ]
+    if isinstance(body.shape, Particle) and all(span.along is None for span in spans):
         lines = (survey.direction(GROUND, e.along) for e, _ in own if e.along is not None)
         if not any(abs((line / axis).imag) < ROUNDING for line in lines):
             return True

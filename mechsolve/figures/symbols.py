@@ -6,7 +6,7 @@ from itertools import pairwise
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.plane import direction, unit
 from mechsolve.document.scenes.scene import Layer, Scene
-from mechsolve.document.scenes.styles import Pen, Style
+from mechsolve.document.scenes.styles import Pen, Style, Trait
 
 HATCH = 0.2
 COIL = 0.17  # half a spring's width
@@ -40,6 +40,16 @@ def wall(scene: Scene, centre: complex, facing: complex, half_width: float) -> N
 
 def pin(scene: Scene, point: complex) -> None:
     scene.circle(point, 0.06, Style.PIN, Layer.JOINT)
+
+
+def pulley(
+    scene: Scene, centre: complex, radius: float, foot: complex, tone: Trait = Trait.NONE
+) -> None:
+    """On a hanger from `foot`."""
+    scene.circle(centre, radius, Style.LINK | tone, Layer.BODY)
+    if abs(foot - centre) > radius:
+        bar(scene, centre, foot, 0.05, Style.BLOCK | tone, Layer.PART)
+    pin(scene, centre)
 
 
 def centre_of_mass(scene: Scene, point: complex) -> None:

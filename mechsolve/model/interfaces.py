@@ -105,6 +105,7 @@ class Load:
     sense: int = 1
     role: str = "applied"
     source: object = None  # the element, or the body whose joint it comes from
+    span: int = 0  # of a cord, that which pulls
 
     def reversed(self) -> Load:
         if self.direction is None:
@@ -127,7 +128,7 @@ class Load:
 
     def _times(self, factor: Sum) -> Sum:
         """The geometry of a slanting spring stays in one bracket, as k(ℓ − l)(…)/ℓ."""
-        slanting = self.role in ("spring", "damper") and any(map(is_root, factor.atoms))
+        slanting = self.role in ("spring", "damper", "cable") and any(map(is_root, factor.atoms))
         return self.magnitude * (hold(factor) if slanting else factor)
 
 

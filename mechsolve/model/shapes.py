@@ -5,11 +5,13 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field
 
-from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
+from mechsolve.algebra.sums import HALF, ZERO, Sum, hold, total
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import Element, Name, Pair, Radius, Text, value
 
 ORIGIN = (ZERO, ZERO)
+Inertia = Annotated[Sum, value(dim.INERTIA, "moment of inertia", "I", non_negative=True)]
+Gyration = Annotated[Sum, value(dim.LENGTH, "radius of gyration", "k", positive=True)]
 
 
 class Shape(Element):
@@ -20,9 +22,9 @@ class Shape(Element):
 
     mass: Annotated[Sum, value(dim.MASS, "mass", "m", non_negative=True)] = ZERO
     given_com: Pair | None = Field(None, alias="com")
-    given_inertia: (
-        Annotated[Sum, value(dim.INERTIA, "moment of inertia", "I", non_negative=True)] | None
-    ) = Field(None, alias="inertia")
+    given_inertia: Inertia | None = Field(None, alias="inertia")
+    radius_of_gyration: Gyration | None = None
+    about: str = "com"  # the point about which either of those is given
     points: dict[str, Pair] = Field(default_factory=dict)
     label: Text | None = None
     labels: dict[str, Name] = Field(default_factory=dict)
@@ -37,8 +39,20 @@ class Shape(Element):
     @property
     def inertia(self) -> Sum:
         """About the centre of mass."""
-        given = self.given_inertia
-        return hold(self.mass) * self._gyration_squared() if given is None else given
+        if not self.states_inertia:
+            return self._own_inertia()
+        mass, given = hold(self.mass), self.given_inertia
+        if given is None:
+            given = mass * hold(self.radius_of_gyration or ZERO) ** 2
+        offsets = zip(self.point("com"), self.point(self.about), strict=True)
+        return given - mass * total(hold(centre - pole) ** 2 for centre, pole in offsets)
+
+    @property
+    def states_inertia(self) -> bool:
+        return self.given_inertia is not None or self.radius_of_gyration is not None
+
+    def _own_inertia(self) -> Sum:
+        return hold(self.mass) * self._gyration_squared()
 
     def _own_point(self, name: str) -> tuple[Sum, Sum]:
         return ORIGIN

@@ -14,6 +14,7 @@ from mechsolve.analyses.page import Page
 from mechsolve.analyses.statement import variant
 from mechsolve.document.pages import Document
 from mechsolve.model.faults import Fault
+from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
 from mechsolve.pipeline.jobs import label_number
 from mechsolve.pipeline.kinds import read_problem
@@ -27,6 +28,7 @@ from mechsolve.spec.notes import read_notes
 from mechsolve.spec.source import Source
 from mechsolve.verify.checks import Check, Level, failed
 from mechsolve.verify.marking import Mark, mark_answers
+from mechsolve.verify.mass_properties import check_mass_properties
 from mechsolve.verify.results import (
     Result,
     Unchecked,
@@ -86,7 +88,11 @@ def run(source: Source, pages: Pages = Pages.ALL, earlier: Work[Any] | None = No
 def solve(problem: Problem, earlier: Work[Any] | None = None) -> Solved:
     """The route's solution, and then each of its analyses."""
     reusable = earlier.solution if earlier and earlier.problem.route == problem.route else None
+    weighed = check_mass_properties(problem.system) if isinstance(problem.system, Mechanism) else []
+    if not all(check.passed for check in weighed):
+        return Solved(None, [], weighed)
     solution, checks = route_of(problem.route).solve(problem, reusable)
+    checks = [*weighed, *checks]
     if solution is None:
         return Solved(None, [], checks)
     work = Work(problem, solution, checks)

@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mechsolve.algebra.numeric import UNDEFINED
+from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.derive.orientation import (
     Survey,
     is_asked,
@@ -23,7 +24,7 @@ from mechsolve.derive.orientation import (
 from mechsolve.derive.seating import seated, with_each
 from mechsolve.derive.sidedness import slot_lets_go, with_holds
 from mechsolve.model.asked import QUANTITIES
-from mechsolve.model.constraints import Cable, SlotConstraint
+from mechsolve.model.constraints import Cable, Cord, SlotConstraint
 from mechsolve.model.dimensions import ANGLE, LENGTH
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND
@@ -52,7 +53,7 @@ class Open(NamedTuple):
 
 def oriented(mechanism: Mechanism) -> Mechanism:
     """Every route takes the mechanism from here."""
-    survey = Survey(seated(mechanism))
+    survey = Survey(seated(_with_cords_measured(mechanism)))
     mechanism = with_forces_completed(survey.oriented())
     forces = [
         *_open_constraints(survey, mechanism),
@@ -65,6 +66,16 @@ def oriented(mechanism: Mechanism) -> Mechanism:
             if -1 in senses and 1 not in senses:
                 mechanism = force.reverse(mechanism)
     return with_holds(mechanism)
+
+
+def _with_cords_measured(mechanism: Mechanism) -> Mechanism:
+    if not any(isinstance(own, Cord) for own in mechanism.constraints):
+        return mechanism
+    system = RelativeKinematics(mechanism)
+    found = (
+        own.measured(system) if isinstance(own, Cord) else own for own in mechanism.constraints
+    )
+    return replace(mechanism, constraints=tuple(found))
 
 
 def oriented_as(original: Mechanism, varied: Mechanism) -> Mechanism:

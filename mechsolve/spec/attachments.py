@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from mechsolve.algebra.sums import Sum
-from mechsolve.model.constraints import CONSTRAINTS, Constraint, Gear, SlotConstraint
+from mechsolve.model.constraints import CONSTRAINTS, Constraint, Cord, Gear, SlotConstraint
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, Rim, choose, upper_side
 from mechsolve.model.forces import FORCES, AppliedForce, AppliedTorque, Drag, Force
@@ -68,7 +68,7 @@ def _checked(reader: FileReader, element: Any, bodies: Mapping[str, Body]) -> An
             raise Fault(f'"{name}" is not round', "use a disk, hoop or sphere, or give a `radius`")
         return shape.radius
 
-    if reader.faults:
+    if reader.faults or isinstance(element, Cord):
         return element
     for end in getattr(element, "between", None) or [getattr(element, "at", None)]:
         if isinstance(end, Rim):

@@ -6,15 +6,21 @@ from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import sin
 from mechsolve.model import dimensions as dim
+from mechsolve.model.asked.mass_properties import MASS_PROPERTIES
+from mechsolve.model.composite import Composite
 from mechsolve.model.faults import Fault, KeyPath
-from mechsolve.model.fields import GROUND, Slot, choose
+from mechsolve.model.fields import GROUND, choose
 from mechsolve.model.joints import JOINTS, Joint, Path, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import SHAPES, Ground, Particle, Shape
 from mechsolve.model.system import signs_of
+from mechsolve.spec.composites import is_composite, read_composite, read_mass
+from mechsolve.spec.cords import winds_a_cord
+from mechsolve.spec.parts import find_entries
 from mechsolve.spec.reader import FileReader
 
 MAX_BODIES = 200
+_LOOSE = {"type": "fixed", "to": GROUND}
 
 
 def declare_points(reader: FileReader, data: dict[str, Any]) -> None:
@@ -31,6 +37,7 @@ def declare_points(reader: FileReader, data: dict[str, Any]) -> None:
                 fields = raw if isinstance(raw, dict) else {}
                 word = fields.get("shape", "particle" if table == "supports" else "")
                 shape = SHAPES.get(str(word).strip().lower())
+                shape = Composite if is_composite(fields) else shape
                 reader.points[name] = (
                     [*_own_points(fields), *shape.own_points, "com"] if shape else None
                 )
@@ -71,6 +78,8 @@ def read_bodies(reader: FileReader, data: dict[str, Any], gravity: Sum) -> dict[
         for number, (name, raw) in enumerate(entries.items(), _first_number(data)):
             reader.owner, reader.subscript = name, (str(number) if len(entries) > 1 else "")
             fields = (light if table == "bodies" else {}) | reader.table(raw, (table, name))
+            if table == "bodies" and "joint" not in fields and _only_weighs(data):
+                fields["joint"] = _LOOSE
             if name in reader.points and name != GROUND and isinstance(raw, dict):
                 read = _support if table == "supports" else _body
                 if body := read(reader, name, fields, gravity):
@@ -88,8 +97,19 @@ def _first_number(data: dict[str, Any]) -> int:
 def _is_kinematic(data: dict[str, Any]) -> bool:
     """A driven linkage with no gravity and no mass anywhere is about its motion alone."""
     tables = [raw for raw in data["bodies"].values() if isinstance(raw, dict)]
-    weighed = "gravity" in data or any(raw.keys() & {"mass", "weight"} for raw in tables)
-    return "constraints" in data and "motion" in data and not weighed
+    keys = {"mass", "weight", "density", "parts"}
+    weighed = "gravity" in data or any(raw.keys() & keys for raw in tables)
+    return "constraints" in data and ("motion" in data or winds_a_cord(data)) and not weighed
+
+
+def _only_weighs(data: dict[str, Any]) -> bool:
+    """Whether it asks only for mass properties, so that nothing need hold its bodies."""
+    kinds = {own.kind for own in MASS_PROPERTIES}
+    entries = [entry for _, entry in find_entries(data)]
+    conditions = data.get("conditions")
+    entries += conditions if isinstance(conditions, list) else []
+    tables = [entry for entry in entries if isinstance(entry, dict) and "value" not in entry]
+    return bool(tables) and all(kinds & table.keys() for table in tables)
 
 
 def _own_points(fields: dict[str, Any]) -> list[str]:
@@ -98,8 +118,43 @@ def _own_points(fields: dict[str, Any]) -> list[str]:
 
 def _body(reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum) -> Body | None:
     path = ("bodies", name)
-    raw_joint, raw_weight = fields.pop("joint", None), fields.pop("weight", None)
-    shape = None
+    raw_joint = fields.pop("joint", None)
+    shape: Shape | None = None
+    if is_composite(fields):
+        rolls = isinstance(raw_joint, dict) and raw_joint.get("type") in ("rolling", "skidding")
+        with reader.at(*path):
+            shape = read_composite(reader, fields, path, gravity, rolls)
+    else:
+        shape = _simple_shape(reader, name, fields, gravity)
+    with reader.at(*path, "labels"):
+        for point in shape.labels if shape else ():
+            reader.point(name, point)
+    with reader.at(*path):
+        shape = shape and _with_stated_inertia(reader, name, shape)
+    joint = read_joint(reader, name, raw_joint, (*path, "joint"), shape)
+    if joint and raw_joint is _LOOSE:
+        joint = joint.model_copy(update={"loose": True})
+    return Body(name, shape, joint) if shape and joint else None
+
+
+def _with_stated_inertia(reader: FileReader, name: str, shape: Shape) -> Shape:
+    if shape.given_inertia is not None and shape.radius_of_gyration is not None:
+        raise Fault("only one of `inertia` and `radius_of_gyration` is needed", "remove one")
+    if shape.about != "com" and not shape.states_inertia:
+        hint = "give the `inertia` or the `radius_of_gyration` about that point"
+        raise Fault("nothing is given `about` this point", hint, ("about",))
+    point = "" if shape.about == name else reader.point(name, shape.about.removeprefix(f"{name}."))
+    shape = shape.model_copy(update={"about": point})
+    if shape.about != "com" and (reader.scope.number(shape.inertia) or 0) < -1e-12:
+        message = "the inertia about this point is less than that of its mass put at its centre"
+        raise Fault(message, "check it, and the centre of mass `com`", ("about",))
+    return shape
+
+
+def _simple_shape(
+    reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum
+) -> Shape | None:
+    path, raw_weight, shape = ("bodies", name), fields.pop("weight", None), None
     with reader.at(*path, "shape"):
         kind = choose(_required(fields, "shape", 'shape = "block"'), SHAPES)
         shape = reader.element(kind, fields, path)
@@ -107,18 +162,10 @@ def _body(reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum) -
         if (raw_weight is None) == ("mass" not in fields):
             hint = "give its `mass` or its `weight`; a light link has mass = 0"
             raise Fault(f'"{name}" needs either a mass or a weight', hint)
-        if raw_weight is not None and not gravity:
-            raise Fault(
-                "a weight needs gravity", 'add gravity = "g" at the top, or give the `mass`'
-            )
-        if raw_weight is not None and shape:
-            weight = reader.value(raw_weight, Slot(dim.FORCE, "weight", "W", non_negative=True))
-            shape = shape.model_copy(update={"mass": weight / gravity})
-    with reader.at(*path, "labels"):
-        for point in shape.labels if shape else ():
-            reader.point(name, point)
-    joint = read_joint(reader, name, raw_joint, (*path, "joint"), shape)
-    return Body(name, shape, joint) if shape and joint else None
+        if raw_weight is not None:
+            mass = read_mass(reader, {"weight": raw_weight}, gravity)
+            shape = shape and shape.model_copy(update={"mass": mass})
+    return shape
 
 
 def _support(reader: FileReader, name: str, fields: dict[str, Any], _: Sum) -> Body | None:

@@ -1,9 +1,11 @@
 """The JSON Schema of a mechanism's own keys."""
 
 from mechsolve.model.asked import QUANTITIES
+from mechsolve.model.composite import PARTS
 from mechsolve.model.constraints import CONSTRAINTS, BodyContact
 from mechsolve.model.events import ACTIONS, Arrival
 from mechsolve.model.forces import FORCES
+from mechsolve.model.forces.combinations import Arrangement
 from mechsolve.model.joints import JOINTS, TrackRolling
 from mechsolve.model.mechanism import FigureKind
 from mechsolve.model.questions import LOOP_SECTIONS, SECTIONS, Extreme
@@ -34,7 +36,16 @@ def mechanism_keys() -> dict[str, Schema]:
     joints["skidding"] |= {"on": TEXT}
     more = {"joint": {"$ref": "#/definitions/joint"}, "weight": VALUE}
     more |= element_keys(Arrival)
-    bodies = tagged("shape", {word: element_keys(kind) | more for word, kind in SHAPES.items()})
+    weighing = dict.fromkeys(("mass", "weight", "density"), VALUE)
+    parts = {word: element_keys(kind) | weighing for word, kind in PARTS.items()}
+    whole = element_keys(Particle) | more | weighing | {"thickness": VALUE}
+    shapes = {word: own | whole for word, own in parts.items()}
+    shapes |= {w: shapes.get(w, {}) | element_keys(kind) | more for w, kind in SHAPES.items()}
+    composite = table(whole | {"parts": array(tagged("shape", parts))}, ["parts"])
+    bodies = {"if": {"required": ["parts"]}, "then": composite, "else": tagged("shape", shapes)}
+    forces = {word: element_keys(kind) for word, kind in FORCES.items()}
+    for word in ("spring", "torsion-spring"):
+        forces[word]["stiffness"] = either(VALUE, table(dict.fromkeys(Arrangement, array({}))))
     marks = {key: element_keys(Particle)[key] for key in ("points", "label", "labels")}
     support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
     values = named(VALUE)
@@ -69,7 +80,7 @@ def mechanism_keys() -> dict[str, Schema]:
         "ground": table({key: marks[key] for key in ("points", "labels")}),
         "bodies": about("Each with a shape, a mass and one joint.", named(bodies)),
         "supports": named(table(support | marks | {"motion": VALUE}, ["motion"])),
-        "forces": array(tagged("type", {word: element_keys(k) for word, k in FORCES.items()})),
+        "forces": array(tagged("type", forces)),
         "constraints": array(tagged("type", {w: element_keys(k) for w, k in CONSTRAINTS.items()})),
         "contacts": array(table(element_keys(BodyContact))),
         "motion": about("Coordinates that are prescribed, as functions of t.", values),

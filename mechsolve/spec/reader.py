@@ -55,6 +55,7 @@ class FileReader:
         self.faults: list[Fault] = []
         self.warnings: list[Fault] = []
         self.points: dict[str, list[str] | None] = {}  # None where the body's shape is unknown
+        self.welded: dict[Place, Place] = {}  # where each is, on the composite that it has become
         self.namer = Namer([])
         self.static: list[Symbol] = []
         self.rubbing: list[str | None] = []  # the names of contacts, bands and rough pins
@@ -206,6 +207,7 @@ class FileReader:
         for name, known in self.scope.made_up.items():
             # Equal lengths and angles are the same length or angle, as they are in a drawing.
             same = known.dimension == slot.dimension and known.value == abs(number)
+            same &= known.definition is None
             if same and slot.dimension in (dim.LENGTH, dim.ANGLE) and slot.meaning != "stretch":
                 return Sum.of(name) * sign
         written = found.written and Written(found.written.number.lstrip("-"), found.written.unit)
@@ -220,6 +222,16 @@ class FileReader:
         meaning = (self.owner, slot.meaning)
         self.scope.made_up[name] = Parameter(slot.dimension, meaning=meaning, made_up=True)
         self.static.append(name)
+        return Sum.of(name)
+
+    def derived(self, formula: Sum, dimension: Dimension | None, meaning: str, *wishes: str) -> Sum:
+        """A letter that the solution defines, and that no statement gives."""
+        if not formula or formula.lone_symbol is not None:
+            return formula
+        name, value = self.namer.fresh(*wishes), self.scope.number(formula)
+        self.scope.made_up[name] = Parameter(
+            dimension, value, formula, meaning=(self.owner, meaning), made_up=True, needed=False
+        )
         return Sum.of(name)
 
     def _fresh(self, slot: Slot) -> Symbol:
@@ -288,6 +300,10 @@ class FileReader:
         return tuple(found.items())
 
     def body(self, raw: object) -> str:
+        name = self._body_named(raw)
+        return self.welded.get(Place(name), Place(name)).body
+
+    def _body_named(self, raw: object) -> str:
         name = str(raw).strip()
         if name not in self.points and name.lower() == GROUND:
             return GROUND
@@ -301,8 +317,9 @@ class FileReader:
                 "a point is a name in quotes", 'write "body.point", or "body" for its origin'
             )
         name, _, point = raw.partition(".")
-        body = self.body(name)
-        return Place(body, self.point(body, point.strip()))
+        body = self._body_named(name)
+        place = Place(body, self.point(body, point.strip()))
+        return self.welded.get(place, place)
 
     def point(self, body: str, point: str) -> str:
         known = self.points[body]

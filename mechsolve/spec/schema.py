@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, get_args, get_origin
 
-from mechsolve.model.fields import Choices, Element
+from mechsolve.model.constraints.cord import Stop
+from mechsolve.model.fields import Choices, Element, Rim
 from mechsolve.model.methods import Method
 from mechsolve.spec import manual
 from mechsolve.spec.kinds import FORMAT
@@ -92,6 +93,8 @@ def _of_type(annotation: Any, metadata: Iterable[Any] = ()) -> Schema:
     if arguments:
         options = [_of_type(option) for option in arguments if option is not type(None)]
         return either(*options) if options[1:] else options[0]
+    if annotation is Stop:
+        return either(TEXT, table(element_keys(Stop) | element_keys(Rim)))
     if isinstance(annotation, type) and issubclass(annotation, Element):
         return table(element_keys(annotation))
     return FLAG if annotation is bool else VALUE

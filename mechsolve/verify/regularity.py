@@ -42,7 +42,7 @@ def require_inertia(derivation: Derivation) -> None:
         raise Fault(
             f"{what} no inertia, so its acceleration is not determined",
             "give a body that it moves a `mass` or an `inertia`, or prescribe it in [motion]; "
-            'springs in series are one spring, with stiffness = "k_1*k_2/(k_1 + k_2)"',
+            'springs in series are one spring, with stiffness = { series = ["k_1", "k_2"] }',
             mechanism.owners[moved[-1]].path,
         )
 

@@ -34,7 +34,7 @@ from mechsolve.model.quantities import Unit
 from mechsolve.simulate.partitioned.frames import PARENT_ANGLE
 from mechsolve.verify.steps import Domain
 
-_JOINING = ("spring", "damper", "torsion-spring", "torsion-damper", "link", "cable")
+_JOINING = ("spring", "damper", "torsion-spring", "torsion-damper", "link", "cable", "cord")
 _RESULTS = ("reactions", "simulation", "linearization")
 
 

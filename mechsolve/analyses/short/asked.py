@@ -19,6 +19,7 @@ from mechsolve.document.words import Phrase
 from mechsolve.model.asked import Acceleration, LeastMu, Speed, Velocity, base
 from mechsolve.model.asked.base import Letter, Quantity
 from mechsolve.model.asked.component import MARKS, Component, Measure
+from mechsolve.model.asked.mass_properties import Inertia
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Path
@@ -92,6 +93,21 @@ def by_number(quantity: Quantity, sheet: Worksheet, position: Position, answer: 
     return Target(both, named(math.hypot(*answer.numbers), "", None))
 
 
+@target.register
+def _(quantity: Inertia, sheet: Worksheet, position: Position, answer: Answer) -> Target:
+    """Of one body, it has the letter that the body's moment equation has."""
+    formula, (body, *others) = answer.found.formula, quantity.subject
+    assert isinstance(formula, Sum)
+    letter, there = quantity.letter(sheet.marks(position)), sheet.at(position, tidy(formula))
+    if others or quantity.kind != Inertia.kind or there.lone_symbol is not None:
+        own = part(sheet, position, formula, letter, answer.found.dimension, None, quantity)
+        return Target((own,))
+    variable = Variable(sheet.value(there), answer.found.dimension, letter=letter)
+    named = sheet.letter(("inertia", body, there), variable)
+    sheet.offer(_plain_law(named, there, quantity))
+    return Target((Part(named, None, formula),))
+
+
 def scalar(sheet: Worksheet, position: Position, quantity: Quantity) -> Sum:
     """The letter of any quantity there, or of a vector's length. Its plain law is offered."""
     formula = base.size(position.basis.formula(quantity))
@@ -119,7 +135,9 @@ def part(
     own = sheet.quantity(position, formula, letter, dimension, positive, unit)
     sheet.offer(_plain_law(own, there, quantity))
     name = signed_letter(own)
-    if name is not None and sheet.variables[name].position is position:
+    made = position.basis.mechanism.parameters.get(name)  # such as a composite's I_G
+    is_worked_out = made is not None and made.made_up and made.definition is not None
+    if name is not None and (is_worked_out or sheet.variables[name].position is position):
         if not own.negative:
             if positive is None and isinstance(quantity, base.OnFreeBody):
                 positive = sheet.variables[name].positive

@@ -60,6 +60,8 @@ def _checked(pen: Pen, way: Way, formula: Sum | None) -> Sum | None:
     if not working or formula is None:
         return None
     there = working.moment.formula(formula, working.short)
+    if (plain := pen.page.system.expanded(there, made_up_only=True)) != there:
+        there = simplest(plain, {})  # without a composite's m, x_G and I_G
     unknowns = pen.page.mechanism.unknowns.items()
     there = there.subs({s: own.finding.formula for s, own in unknowns if own.finding.formula})
     if unknowns:

@@ -71,7 +71,8 @@ def _derived(system: System) -> dict[Symbol, Sum]:
     return {
         name: own.definition
         for name, own in system.parameters.items()
-        if own.definition is not None and not own.made_up and name not in _unstated(system)
+        if own.definition is not None and not (own.made_up and own.needed)
+        if name not in _unstated(system)
     }
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import partial
 
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO
@@ -16,6 +17,7 @@ from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
+from mechsolve.model.composite import Part
 from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import Spring, TorsionSpring
@@ -24,6 +26,7 @@ from mechsolve.model.questions import Setting
 from mechsolve.model.shapes import Rod, Round
 
 Constants = tuple[tuple[str, Step], ...]  # by their keys
+_PART_SIZES = ("radius", "inner_radius", "length", "width", "height", "thickness", "opening")
 _CONSTANTS = ("stiffness", "length", "damping")
 
 
@@ -37,11 +40,22 @@ class Goal(StrEnum):
 
 
 @dataclass(frozen=True)
+class PartFacts:
+    kind: str
+    count: int
+    hole: bool
+    sizes: list[tuple[str, Step]]
+    place: list[Step]  # in the body's frame, if not at its origin
+
+
+@dataclass(frozen=True)
 class BodyFacts:
     noun: Noun
     light: bool
     uniform: bool
     sizes: list[tuple[str, Step]]  # its mass or weight, length and radius
+    parts: list[PartFacts]
+    is_loose: bool
     is_support: bool
     joint: str
     parent: Noun | None  # or else the ground
@@ -120,14 +134,19 @@ def _body(page: TreePage, body: Body) -> BodyFacts:
     if shape.mass.has(gravity.symbols):
         product = page.inline.factor(shape.mass) * page.inline.factor(gravity)
         sizes[0] = "weight", page.step(product, page.inline(shape.mass * gravity)).member(1)
-    massless = not shape.mass and not shape.inertia and body.table == "bodies"
-    plain = isinstance(shape, Rod | Round) and not (shape.given_com or shape.given_inertia)
+    parts = [_part(page, part, bool(shape.mass)) for part in getattr(shape, "parts", ())]
+    if parts and page.mechanism.expanded(shape.mass, made_up_only=True) != shape.mass:
+        sizes = []  # they are worked out
+    massless = not parts and not shape.mass and not shape.inertia and body.table == "bodies"
+    plain = isinstance(shape, Rod | Round) and not (shape.given_com or shape.states_inertia)
     return BodyFacts(
         noun=page.noun(body),
         # Where every motion is prescribed, a missing mass is only one that does not matter.
         light=massless and bool(page.mechanism.independent),
         uniform=plain and not massless,
         sizes=sizes,
+        parts=parts,
+        is_loose=getattr(body.joint, "loose", False),
         is_support=body.table == "supports",
         joint=body.joint.kind,
         parent=None if body.parent == GROUND else page.noun(body.parent),
@@ -138,6 +157,17 @@ def _body(page: TreePage, body: Body) -> BodyFacts:
         hold=hold_of(body.joint),
         in_guide=bool(getattr(body.joint, "two_sided", None)),
     )
+
+
+def _part(page: TreePage, part: Part, has_mass: bool) -> PartFacts:
+    """With its density if that is given, and else its mass."""
+    expanded = partial(page.mechanism.expanded, made_up_only=True)
+    values = {key: getattr(part, key, None) for key in _PART_SIZES}
+    for key, value in (("mass", part.amount), ("density", part.density)) if has_mass else ():
+        values[key] = value if value and value.symbols and expanded(value) == value else None
+    sizes = [(key.replace("_", " "), page.mention(own)) for key, own in values.items() if own]
+    place = list(map(page.mention, part.at)) if any(part.at) else []
+    return PartFacts(part.kind, part.count, part.hole, sizes, place)
 
 
 def _connectors(page: TreePage) -> list[Connectors]:

@@ -20,6 +20,7 @@ from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose
 from mechsolve.model import dimensions as dim
+from mechsolve.model.composite import Composite
 from mechsolve.model.questions import Setting
 
 
@@ -112,5 +113,9 @@ def _used_symbols(page: TreePage) -> set[Symbol]:
     ]
     for body in mechanism.bodies.values():
         values += [getattr(body.shape, key, None) or ZERO for key in ("length", "radius", "mass")]
+        if isinstance(body.shape, Composite):
+            values += [body.shape.central, *body.shape.centroid]
+            values += [own for point in body.shape.points.values() for own in point]
+    values += [mechanism.expanded(value, made_up_only=True) for value in values]
     derived = {name for name, own in mechanism.parameters.items() if own.definition is not None}
     return {name for value in values for name in value.symbols} - derived

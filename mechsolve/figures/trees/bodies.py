@@ -10,11 +10,13 @@ from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Layer, Scene
 from mechsolve.document.scenes.styles import Pen, Style, Trait, tone_of
 from mechsolve.figures import symbols
+from mechsolve.figures.composites import draw_parts
 from mechsolve.figures.trees.body_placement import BodyPlacement
 from mechsolve.figures.trees.context import Guide
 from mechsolve.figures.trees.placed import WHEEL, Placed
 from mechsolve.figures.trees.pose import curve_points
 from mechsolve.figures.trees.sizes import hub_radii
+from mechsolve.model.composite import Composite
 from mechsolve.model.constraints import Gear
 from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import GROUND
@@ -41,6 +43,9 @@ def draw_body(scene: Scene, placement: BodyPlacement, placed: Placed, pale: bool
         scene.add(_teeth(placed.origin, placed.radius), style, Layer.BODY, closed=True)
     elif placement.pinion(placed.body):
         scene.add(_rack(placed), style, Layer.BODY, closed=True)
+    elif isinstance(shape, Composite):
+        turn = placed.turn * placed.scale
+        draw_parts(scene, shape, placed.values, placed.origin, turn, style, placed.cm)
     elif isinstance(shape, Pendulum | Round | Particle) and not placed.half:
         centre = placed.com if isinstance(shape, Pendulum) else placed.origin
         scene.circle(centre, placed.radius, style, Layer.BODY)
@@ -51,6 +56,9 @@ def draw_body(scene: Scene, placement: BodyPlacement, placed: Placed, pale: bool
     if isinstance(shape, Round) and not _is_ring(placement, placed):
         _round_details(scene, placement, placed, style)
     _slots(scene, placement, placed, style)
+    for offset, radius in placed.pulleys:
+        centre = placed.origin + offset
+        symbols.pulley(scene, centre, radius, plane.nearest(placed.outline, centre), style.tone)
     for child in placement.mechanism.children(placed.body.name):
         _carried_curve(scene, placement, placed, placement.placed[child.name], style)
     for centre in placed.wheel_centres:
@@ -60,6 +68,8 @@ def draw_body(scene: Scene, placement: BodyPlacement, placed: Placed, pale: bool
 
 def _fill(placed: Placed) -> Style:
     body = placed.body
+    if isinstance(body.shape, Composite):
+        return Style.LINK
     if isinstance(body.joint, Fixed) and body.parent == GROUND:
         return Style.BLOCK
     if isinstance(body.shape, Pendulum | Particle):

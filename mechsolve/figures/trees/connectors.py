@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from itertools import pairwise
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.document.scenes import plane
@@ -11,16 +12,20 @@ from mechsolve.document.scenes.styles import Style
 from mechsolve.document.steps import Step
 from mechsolve.figures import marks, symbols
 from mechsolve.figures.trees.context import FigureContext
+from mechsolve.figures.trees.cords import draw_cords
+from mechsolve.figures.trees.partial_placement import spread
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.routes import Route
 from mechsolve.model.constraints import Cable
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import Damper, Force, Spring, Torsion, TorsionSpring
+from mechsolve.model.forces.combinations import Arrangement, Combination
 from mechsolve.model.joints import Polar, TrackRolling
 from mechsolve.model.shapes import Link, Round
 
 
 def draw_connectors(scene: Scene, drawing: FigureContext) -> None:
+    draw_cords(scene, drawing)
     for route in drawing.routes:
         if not drawing.placement.touching_rim(route.connectors[0]):
             _route(scene, drawing, route)
@@ -36,6 +41,8 @@ def constants(drawing: FigureContext, force: Force) -> list[Step]:
     """An element's label: its coefficients, and a spring's natural length."""
     law = getattr(force, "law", None)
     named = [force.as_stated().get(key) for key in ("stiffness", "damping", "length")]
+    if combination := getattr(force, "combination", None):
+        named[:1] = combination.springs
     if law is not None:
         named[:0] = [Sum.of(s) for s in drawing.mechanism.parameters if s in law.value.symbols]
     return drawing.labels.all_given(named)
@@ -76,7 +83,9 @@ def _route(scene: Scene, drawing: FigureContext, route: Route) -> None:
     for connector in route.connectors:
         lane = route.lane(connector)
         start, end_ = stops[0] + lane, stops[1] + lane
-        if isinstance(connector, Spring | Damper):
+        if isinstance(connector, Spring) and connector.combination:
+            _combination(scene, drawing, connector.combination, start, end_)
+        elif isinstance(connector, Spring | Damper):
             (symbols.spring if isinstance(connector, Spring) else symbols.dashpot)(
                 scene, start, end_
             )
@@ -95,6 +104,31 @@ def _route(scene: Scene, drawing: FigureContext, route: Route) -> None:
             scene.line(
                 start, end_, style=Style.PART if isinstance(connector, Cable) else Style.DATUM
             )
+
+
+def _combination(
+    scene: Scene, drawing: FigureContext, own: Combination, start: complex, end: complex
+) -> None:
+    heading, count = plane.direction(end - start), len(own.members)
+    out = heading * 1j if (heading * 1j).imag >= 0 else heading * -1j
+    if own.arrangement is Arrangement.SERIES:
+        stops = [start + (end - start) * k / count for k in range(count + 1)]
+        for member, (first, second) in zip(own.members, pairwise(stops), strict=True):
+            _combination(scene, drawing, member, first, second)
+        for stop in stops[1:-1]:
+            scene.circle(stop, 0.04, Style.BOB, Layer.JOINT)
+    elif own.arrangement is Arrangement.PARALLEL:
+        first, second = start + heading * 0.15, end - heading * 0.15
+        lanes = [out * spread(count) * (0.5 - k / (count - 1)) for k in range(count)]
+        for tip, yoke in ((start, first), (end, second)):
+            scene.line(tip, yoke)
+            scene.line(yoke + lanes[0], yoke + lanes[-1])
+        for member, lane in zip(own.members, lanes, strict=True):
+            _combination(scene, drawing, member, first + lane, second + lane)
+    else:
+        symbols.spring(scene, start, end)
+        anchors = [((start + end) / 2 + way * symbols.COIL, way) for way in (out, -out)]
+        scene.label(drawing.labels.given(own.stiffness), anchors, priority=1)
 
 
 def torsion_centre(drawing: FigureContext, force: Torsion) -> tuple[Placed, complex]:

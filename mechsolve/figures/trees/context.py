@@ -26,6 +26,7 @@ from mechsolve.model.mechanism import FigureKind
 if TYPE_CHECKING:
     from mechsolve.document.scenes.scene import Scene
     from mechsolve.figures.trees.body_placement import BodyPlacement
+    from mechsolve.figures.trees.cord_layout import Node
     from mechsolve.figures.trees.routes import Route
 
 
@@ -96,7 +97,7 @@ class FigureContext:
 
     def _changed(self, **changes: Any) -> Self:
         other = copy(self)
-        for stale in ("terms", "labels", "placement", "routes", "_laid_out"):
+        for stale in ("terms", "labels", "placement", "routes", "cords", "_laid_out"):
             vars(other).pop(stale, None)
         vars(other).update(changes)
         return other
@@ -133,12 +134,18 @@ class FigureContext:
         return self._laid_out[1]
 
     @cached_property
-    def _laid_out(self) -> "tuple[BodyPlacement, list[Route]]":
+    def cords(self) -> "list[list[Node]]":
+        return self._laid_out[2]
+
+    @cached_property
+    def _laid_out(self) -> "tuple[BodyPlacement, list[Route], list[list[Node]]]":
         """Together, since a connector may give a body a post to hold it."""
+        from mechsolve.figures.trees.cord_layout import lay_cords
         from mechsolve.figures.trees.routes import route_connectors
 
         placement = self._place_bodies()
-        return placement, route_connectors(placement)
+        cords = lay_cords(placement)
+        return placement, route_connectors(placement), cords
 
     def _place_bodies(self) -> "BodyPlacement":
         from mechsolve.figures.trees.body_placement import BodyPlacement

@@ -130,6 +130,8 @@ def _wish(drawing: FigureContext, placed: Placed, load: Load) -> Wish:
         first, second = (placement.placed[name] for name in source.between)
         toward = plane.direction(second.origin - first.origin) * source.pitch_side()
         return wish._replace(point=first.origin + toward * first.radius)
+    if (site := placed.cord_sites.get((id(source), load.span))) is not None:
+        return wish._replace(point=placed.origin + site, firmness=3.0, shuns_brackets=False)
     for route in drawing.routes:
         if any(connector is source for connector in route.connectors):
             point = route.site(source, load.body)

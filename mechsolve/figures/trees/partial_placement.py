@@ -38,6 +38,8 @@ class PartialPlacement:
         self.connectors = [
             element for element in elements if isinstance(element, Connector | Cable)
         ]
+        if any(getattr(own, "combination", None) for own in self.connectors):
+            self.span = 2.9
         self.placed: dict[str, Placed] = {}
         self.depths: dict[str, int] = {}  # of the disks on fixed axes
 

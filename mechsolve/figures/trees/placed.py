@@ -9,8 +9,10 @@ import shapely
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.plane import Geometry
+from mechsolve.figures.composites import silhouette
 from mechsolve.figures.trees.context import Guide
 from mechsolve.figures.trees.sizes import Values, extent, local_point, outline_points
+from mechsolve.model.composite import Composite
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Block, Link, Pendulum, Plate, Round
 
@@ -40,6 +42,10 @@ class Placed:
     stand: complex = 0  # from a fixed pivot to the wall that carries it
     posts: list[tuple[complex, complex]] = field(default_factory=list)  # that hold springs
     handles: dict[int, complex] = field(default_factory=dict)  # by the id of an applied force
+    # From its origin: each light pulley that it carries, with its radius;
+    # and where each span of a cord pulls it, by the cord's id and the span's index.
+    pulleys: list[tuple[complex, float]] = field(default_factory=list)
+    cord_sites: dict[tuple[int, int], complex] = field(default_factory=dict)
     track: float = 0.0  # the radius of a dome on a block; or, negative, of a bowl in it
     travel: complex = 0  # to a later position that is drawn, which its floor must reach
     cm: float = 1.0  # a centimetre of paper: a bob and a rod's thickness ignore the zoom
@@ -104,6 +110,8 @@ class Placed:
         shape = self.body.shape
         if self.track:
             return self._with_track()
+        if isinstance(shape, Composite):
+            return silhouette(shape, self.values, self.origin, self.turn * self.scale, self.cm)
         if self.half:
             return plane.polygon(plane.rectangle(self.origin, self.half, self.tilt))
         points = [
@@ -133,6 +141,7 @@ class Placed:
     @property
     def hull(self) -> Geometry:
         wheels = [plane.disc(centre, WHEEL) for centre in self.wheel_centres]
+        wheels += [plane.disc(self.origin + arm, radius) for arm, radius in self.pulleys]
         return shapely.union_all([self.outline, *wheels]) if wheels else self.outline
 
     @property

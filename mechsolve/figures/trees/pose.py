@@ -7,7 +7,7 @@ from itertools import combinations
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.sums import symbol
+from mechsolve.algebra.sums import Sum, symbol
 from mechsolve.derive.newton_euler.movement import RelativeKinematics
 from mechsolve.figures.trees.proportions import well_proportioned
 from mechsolve.figures.trees.sizes import (
@@ -19,6 +19,7 @@ from mechsolve.figures.trees.sizes import (
     rims,
 )
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import Cord
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
 from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
@@ -99,6 +100,9 @@ def _travel(mechanism: Mechanism, body: Body, q: Symbol, values: Values) -> floa
         ahead = max(((end - start) * axis.conjugate()).real for end in ends)
         return ahead * (0.45 if isinstance(parent, Plate) else 0.62) or 0.3 * usual
     if anchors := slanting_anchors(mechanism, body, values):
+        ahead = (anchors[0] * cmath.rect(1, -evaluate(getattr(joint, "axis", Sum()), values))).real
+        if ahead and any(isinstance(own, Cord) for own in mechanism.constraints):
+            return mechanism.reference[q] or 0.3 * ahead  # short of its pulley
         return 0.8 * abs(anchors[0])
     if isinstance(joint, Rolling):
         return 0.6 * evaluate(joint.rolling_radius(body.shape), values)
@@ -113,7 +117,7 @@ def _travel(mechanism: Mechanism, body: Body, q: Symbol, values: Values) -> floa
 
 
 def slanting_anchors(mechanism: Mechanism, body: Body, values: Values) -> list[complex]:
-    """From a slider's datum to the fixed ends of those of its springs that lie off its line."""
+    """From a slider's datum to the fixed ends of those springs and cords that lie off its line."""
     joint = body.joint
     if body.parent != GROUND or not isinstance(joint, Guided | Rolling):
         return []
@@ -125,6 +129,14 @@ def slanting_anchors(mechanism: Mechanism, body: Body, values: Values) -> list[c
         if {end.body for end in force.between} == {GROUND, body.name}
         for end in force.between
         if end.body == GROUND
+    ]
+    offsets += [
+        local_point(mechanism.ground, Place(*end).point, values) - datum
+        for cord in mechanism.constraints
+        if isinstance(cord, Cord)
+        for span in cord.spans
+        for end, other in ((span.first, span.second), (span.second, span.first))
+        if span.along is None and (end.body, other.body) == (GROUND, body.name)
     ]
     axis = cmath.rect(1, evaluate(joint.axis, values))
     return [offset for offset in offsets if abs((offset / axis).imag) > 1e-6 * abs(offset) + 1e-12]

@@ -69,7 +69,7 @@ def _choices(mechanism: Mechanism, name: Symbol, values: Values) -> list[float]:
 
 
 def _edges(body: Body, values: Values) -> list[complex]:
-    corners = outline_points(body.shape, values) if isinstance(body.shape, Plate) else []
+    corners = outline_points(body.shape, values) if body.shape.kind == Plate.kind else []
     return [end - start for start, end in pairwise([*corners, *corners[:1]]) if end != start]
 
 

@@ -1,11 +1,14 @@
 """A body's true points and sizes, in metres."""
 
+from functools import partial
 from itertools import combinations
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
+from mechsolve.model.composite import Composite
+from mechsolve.model.composite.body import outlines
 from mechsolve.model.fields import Rim
 from mechsolve.model.forces import AppliedForce
 from mechsolve.model.mechanism import Body, Mechanism
@@ -20,6 +23,10 @@ def local_point(shape: Shape, name: str, values: Values) -> complex:
 
 def outline_points(shape: Shape, values: Values) -> list[complex]:
     """In the body's frame and in metres: a link's ends, or a plate's corners."""
+    if isinstance(shape, Composite):
+        number = partial(evaluate, values=values)
+        edges = [copy[0] for part in shape.parts for copy in outlines(part, number)]
+        return [point for edge in edges for point in edge[:: 1 + len(edge) // 13]]
     if isinstance(shape, Link):
         return [0j, local_point(shape, "end", values)]
     if isinstance(shape, Plate) and shape.outline:

@@ -14,6 +14,7 @@ from mechsolve.document.scenes.styles import Style
 from mechsolve.figures import symbols
 from mechsolve.figures.trees.bodies import track_points, wire_points
 from mechsolve.figures.trees.context import FigureContext, Guide
+from mechsolve.figures.trees.cords import cord_walls, table_edges
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.model.contacts import Hold, hold_of
 from mechsolve.model.fields import GROUND, Rim
@@ -27,7 +28,7 @@ Wall = tuple[complex, complex, float]  # a point of it, the way it faces, and ha
 def draw_supports(scene: Scene, drawing: FigureContext) -> None:
     placement = drawing.placement
     floors = _floors(drawing)
-    walls = _merged(_walls(drawing))
+    walls = _merged(_walls(drawing) + cord_walls(drawing))
     for point, facing, half in walls:
         _wall_to_floor(scene, point, facing, half, floors)
     for floor in floors:
@@ -109,7 +110,7 @@ def draw_pivots(scene: Scene, drawing: FigureContext) -> None:
             symbols.pin(scene, placed.anchor)
         if placed.body.parent != GROUND or any(abs(placed.base - p) < 1e-6 for p in done):
             continue
-        if isinstance(joint, Fixed) and not isinstance(placed.body.shape, Round):
+        if isinstance(joint, Fixed) and not (joint.loose or isinstance(placed.body.shape, Round)):
             symbols.wall(scene, placed.base, plane.direction(placed.com - placed.base, 1j), 0.7)
         elif hinged and not max(placement.depths.values(), default=0):
             _pivot(scene, drawing, placed)
@@ -136,6 +137,12 @@ class Floor:
 
     def cover(self, start: float, end: float) -> None:
         self.start, self.end = min(self.start, start), max(self.end, end)
+
+    def end_at(self, edge: complex, inside: complex) -> None:
+        if along(edge - inside, self.axis) > 0:
+            self.end = along(edge, self.axis)
+        else:
+            self.start = along(edge, self.axis)
 
     def draw(self, scene: Scene) -> None:
         first, last = self.at(self.start), self.at(self.end)
@@ -169,6 +176,8 @@ def _floors(drawing: FigureContext) -> list[Floor]:
             own.thin |= any(reach(member.outline, own.down) > own.level + 0.05 for member in family)
             for pulley in _pulleys(drawing, placed):
                 own.cover(*[along(pulley.origin, own.axis)] * 2)
+            for edge in table_edges(drawing, placed):
+                own.end_at(edge, placed.origin)
             same = next((floor for floor in floors if floor.bears(placed)), None)
             if same:
                 same.cover(own.start, own.end)

@@ -14,7 +14,9 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.plane import Geometry
+from mechsolve.figures.composites import silhouette
 from mechsolve.figures.true_scale.poses import Pose
+from mechsolve.model.composite import Composite
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.joints import Guided, Rolling, Slider
 from mechsolve.model.mechanism import Body, Mechanism
@@ -163,6 +165,8 @@ class ScalePlacement:
 
     def _outline(self, body: Body) -> Geometry:
         shape, origin, turn = body.shape, self.at(Place(body.name)), self.turn(body.name)
+        if isinstance(shape, Composite):
+            return silhouette(shape, self.pose.values, origin, turn * self.scale, self.fine)
         if isinstance(shape, Round):
             return plane.disc(origin, self.radius(body.name))
         if isinstance(shape, Link):

@@ -11,6 +11,7 @@ from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Layer, Scene
 from mechsolve.document.scenes.styles import Pen, Style, Trait
 from mechsolve.figures import symbols
+from mechsolve.figures.composites import draw_parts
 from mechsolve.figures.true_scale.body_placement import (
     BAR,
     BOB,
@@ -22,7 +23,8 @@ from mechsolve.figures.true_scale.body_placement import (
 from mechsolve.figures.true_scale.guides import guide_of
 from mechsolve.figures.true_scale.poses import Pose
 from mechsolve.figures.true_scale.running_gear import terrain_line, track_line
-from mechsolve.model.constraints import SlotConstraint
+from mechsolve.model.composite import Composite
+from mechsolve.model.constraints import Cord, SlotConstraint
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector, Contact, Torsion, Track
 from mechsolve.model.joints import TrackRolling
@@ -93,7 +95,10 @@ class Parts:
             if abs((foot := plane.nearest(outline, point)) - point) > 0.02:
                 bracket = plane.path(foot, point).buffer(0.9 * BAR * self.fine, quad_segs=3)
                 outline = outline.union(bracket)
-        if isinstance(shape, Round):
+        if isinstance(shape, Composite):
+            turn, pen = placement.turn(body.name) * placement.scale, self._pen(Style.LINK)
+            draw_parts(self.scene, shape, placement.pose.values, origin, turn, pen, self.fine)
+        elif isinstance(shape, Round):
             radius = placement.radius(body.name)
             self._solid([origin], Style.BLOCK | Trait.HOLLOW, radius=radius)
             inner = radius * 0.88
@@ -148,7 +153,27 @@ class Parts:
         first, last = point + axis * (min(ends) - spare), point + axis * (max(ends) + spare)
         symbols.bar(self.scene, first, last, 0.07 * self.fine, style, Layer.PART)
 
+    def _cord(self, cord: Cord) -> None:
+        """Each span that can change. One with no given end is drawn a short way."""
+        placement = self.placement
+        for span in cord.spans:
+            if {span.first.body, span.second.body}.isdisjoint(self.names):
+                continue
+            start, end = (placement.end(own, span.along) for own in (span.first, span.second))
+            if span.along is not None and GROUND in (span.first.body, span.second.body):
+                reach = plane.unit(placement.number(span.along)) * 1.5 * self.fine
+                start, end = (
+                    (end - reach, end) if span.first.body == GROUND else (start, start + reach)
+                )
+            self.scene.line(start, end)
+            for stop, point in zip(cord.path[span.stop :], (start, end), strict=False):
+                if stop.wrap:
+                    symbols.pulley(self.scene, point, 0.15 * self.fine, point)
+
     def _connectors(self) -> None:
+        for cord in self.mechanism.constraints:
+            if isinstance(cord, Cord):
+                self._cord(cord)
         connectors = [
             (connector, self._ends(connector))
             for connector in connectors_of(self.mechanism)

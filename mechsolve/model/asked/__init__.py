@@ -17,6 +17,7 @@ from mechsolve.model.asked.line_of_sight import (
     DistanceAcceleration,
     DistanceRate,
 )
+from mechsolve.model.asked.mass_properties import MASS_PROPERTIES
 from mechsolve.model.asked.normal import Normal
 from mechsolve.model.asked.power import Power
 from mechsolve.model.asked.reaction import JointForce
@@ -72,6 +73,7 @@ QUANTITIES: dict[str, type[Quantity]] = {
         Extension,
         Length,
         NaturalLength,
+        *MASS_PROPERTIES,
         Value,
     )
 }

@@ -4,6 +4,7 @@ from mechsolve.model.constraints.band import Band
 from mechsolve.model.constraints.base import Closure, Constraint, ConstraintEquation, Coupling
 from mechsolve.model.constraints.cable import Cable, Rack
 from mechsolve.model.constraints.contact import BodyContact
+from mechsolve.model.constraints.cord import Cord
 from mechsolve.model.constraints.gear import Gear
 from mechsolve.model.constraints.link import LinkConstraint
 from mechsolve.model.constraints.pin import PinConstraint
@@ -27,6 +28,7 @@ __all__ = [
     "Closure",
     "Constraint",
     "ConstraintEquation",
+    "Cord",
     "Coupling",
     "Gear",
     "LinkConstraint",

@@ -8,17 +8,19 @@ from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.algebra.tidy import tidy
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Law, Varies, law_of, value, worked_out
+from mechsolve.model.fields import Law, Slot, Varies, law_of, value, worked_out
 from mechsolve.model.forces.base import Connector, integral, one_of, preload
+from mechsolve.model.forces.combinations import Combined, stiffness_of
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
 from mechsolve.model.poses import AtPose
 
+_STIFFNESS = Slot(dim.STIFFNESS, "stiffness", "k", Varies.WITH_TIME)
 
-class Spring(Connector):
+
+class Spring(Connector, Combined):
     kind = "spring"
-    stiffness: (
-        Annotated[Sum, value(dim.STIFFNESS, "stiffness", "k", varies=Varies.WITH_TIME)] | None
-    ) = None
+    slot = _STIFFNESS
+    stiffness: Annotated[Sum, stiffness_of(_STIFFNESS)] | None = None
     law: Annotated[Law, law_of("s", dim.LENGTH, dim.FORCE)] | None = None
     length: (
         Annotated[

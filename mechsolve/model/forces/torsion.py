@@ -6,10 +6,13 @@ from pydantic import Field
 
 from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
 from mechsolve.model import dimensions as dim
-from mechsolve.model.fields import Bodies, Law, Varies, law_of, value, worked_out
+from mechsolve.model.fields import Bodies, Law, Slot, Varies, law_of, value, worked_out
 from mechsolve.model.forces.base import Force, distinct_bodies, integral, one_of, preload, twisting
+from mechsolve.model.forces.combinations import Combined, stiffness_of
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics, Work
 from mechsolve.model.poses import AtPose
+
+_STIFFNESS = Slot(dim.TORQUE, "stiffness", "k_t", Varies.WITH_TIME)
 
 
 class Torsion(Force):
@@ -19,11 +22,10 @@ class Torsion(Force):
         distinct_bodies(*self.between)
 
 
-class TorsionSpring(Torsion):
+class TorsionSpring(Torsion, Combined):
     kind = "torsion-spring"
-    stiffness: (
-        Annotated[Sum, value(dim.TORQUE, "stiffness", "k_t", varies=Varies.WITH_TIME)] | None
-    ) = None
+    slot = _STIFFNESS
+    stiffness: Annotated[Sum, stiffness_of(_STIFFNESS)] | None = None
     law: Annotated[Law, law_of("s", dim.ANGLE, dim.TORQUE)] | None = None
     twist: Annotated[Sum, preload(dim.ANGLE, "twist", "beta")] = ZERO
     pose: AtPose | None = Field(None, alias="at")  # in which the file's `twist` holds

@@ -2,7 +2,7 @@
 
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import RIGHT, UP, Vec
-from mechsolve.model.fields import Direction
+from mechsolve.model.fields import Direction, worked_out
 from mechsolve.model.interfaces import Pose, Reaction, Support, Travel, Turn
 from mechsolve.model.joints.base import COUPLE, Freedom, Joint
 from mechsolve.model.shapes import Shape
@@ -11,6 +11,7 @@ from mechsolve.model.shapes import Shape
 class Fixed(Joint):
     kind = "fixed"
     angle: Direction = ZERO
+    loose: bool = worked_out(False)  # the file has no joint, since nothing is asked of the motion
 
     def freedoms(self) -> tuple[Freedom, ...]:
         return ()

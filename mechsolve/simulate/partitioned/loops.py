@@ -2,7 +2,14 @@
 
 import math
 
-from mechsolve.model.constraints import Cable, Gear, LinkConstraint, PinConstraint, SlotConstraint
+from mechsolve.model.constraints import (
+    Cable,
+    Cord,
+    Gear,
+    LinkConstraint,
+    PinConstraint,
+    SlotConstraint,
+)
 from mechsolve.model.fields import Place
 from mechsolve.numerics.tape import Scalar, call
 from mechsolve.simulate.partitioned.frames import Frames, unit
@@ -26,9 +33,22 @@ def closure(frames: Frames, index: int) -> list[Scalar]:
             return [(span.dot(span) - length**2) / (2 * length)]
         case Cable():
             return [frames.parting(constraint.between, constraint.along)]
+        case Cord():
+            return [_slack_taken_up(frames, constraint)]
         case Gear():
             return _mesh(frames, constraint, index)
     raise NotImplementedError(constraint.kind)
+
+
+def _slack_taken_up(frames: Frames, cord: Cord) -> Scalar:
+    """How much longer its path is than the cord."""
+    spans = (
+        (frames.position(Place(*span.second)) - frames.position(Place(*span.first))).length
+        if span.along is None
+        else frames.parting((span.first, span.second), span.along)
+        for span in cord.spans
+    )
+    return sum(spans, -frames.number(cord.taut_length))
 
 
 def _mesh(frames: Frames, gear: Gear, index: int) -> list[Scalar]:

@@ -25,6 +25,8 @@ def offer_at(sheet: Worksheet, position: Position) -> None:
 
 def _couplings(sheet: Worksheet, position: Position, derivation: Derivation) -> None:
     kinds = sorted({own.kind for own in derivation.mechanism.constraints})
+    if kinds == ["cord"]:
+        return  # its length is offered as it stands
     for name, value in derivation.newton_euler.relations.items():
         left, right = sheet.at(position, Sum.of(name)), sheet.at(position, value)
         sheet.offer(Law(left, right, quoted=sentence("coupled", kinds=tuple(kinds)), cost=0.8))
