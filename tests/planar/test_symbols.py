@@ -58,7 +58,8 @@ def as_written(text):
 def words(outcome):
     """Of the solution and the key. Factors are printed in the order of `symbols`."""
     page = outcome.render(1)
-    return Counter(re.findall(r"\\?[A-Za-z]+|\d+|[-+<>=|]", DRAWINGS.sub("", page.body + page.key)))
+    text = re.sub(r"besidefigure{\d+pt}", "", DRAWINGS.sub("", page.body + page.key))
+    return Counter(re.findall(r"\\?[A-Za-z]+|\d+|[-+<>=|]", text))
 
 
 def at(formula, seed, old_names):

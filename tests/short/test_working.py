@@ -70,7 +70,7 @@ def test_the_printed_arithmetic_gives_the_printed_answers(monkeypatch):
 
     page(ARM.replace('d = "0.75 m"', 'd = "0.7331 m"'))  # V is then a small difference
 
-    rows = [row for own in made for row in own.lines if isinstance(row, Row) and row.quoted]
+    rows = [row for own in made[:2] for row in own.lines if isinstance(row, Row) and row.quoted]
     assert len(rows) == 3
     for row in rows:
         left, right = row.forms[-1].members

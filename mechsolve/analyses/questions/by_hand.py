@@ -23,8 +23,6 @@ from mechsolve.numerics.coulomb import SLIGHT, Friction, Modes, Paradox
 from mechsolve.simulate.dynamics import Dynamics, Instant
 from mechsolve.simulate.trajectory import Trajectory
 
-_ON_THE_WAY = (0.47, 0.71, 0.93)  # shares of the time, at which a law of the motion is checked
-
 
 class Trial(NamedTuple):
     """The friction that a contact needs to stick at the start, and the most that it has."""
@@ -43,8 +41,6 @@ class Working:
     solved: dict[Symbol, Sum]  # the accelerations there
     short: dict[Symbol, Sum]  # those that are put into the formulae
     formulae: tuple[Sum, ...]
-    way: list[dict[Symbol, float]]  # states before the moment, if one of those two leads there
-    trials: tuple[Trial, ...]  # of the rough joints that start at rest
     assumptions: tuple[Assumption, ...] = ()  # on which formulae in mere symbols rest
     departures: tuple[bool, ...] = ()  # for each open choice, whether it is not the plainest
 
@@ -82,11 +78,7 @@ class ByHand:
         else:
             solved = short = moment.solved() if energy or not run else {}
         formulae = tuple(moment.formula(part, short) for part in found.parts)
-        way = []
-        if run and (energy or uniform):
-            way = [self._values(run.at(share * found.time)) for share in _ON_THE_WAY]
-        parts = moment, energy, uniform, solved, short, formulae, way
-        return Working(*parts, self.trials, assumptions, departures)
+        return Working(moment, energy, uniform, solved, short, formulae, assumptions, departures)
 
     @cached_property
     def trials(self) -> tuple[Trial, ...]:

@@ -46,8 +46,11 @@ class Marks:
 
     def of_body(self, body: str) -> str:
         """For what turns."""
-        turning = [name for name in self.mechanism.bodies if self.page.turns(name)]
-        return "" if turning in ([body], []) else self._name(body)
+        bodies = self.mechanism.bodies.values()
+        turning = [own for own in bodies if self.page.turns(own.name)]
+        # What slides on a turning body, or is fixed to it, has no turn of its own.
+        riders = [own for own in turning if own.joint.kind in ("slider", "fixed", "path")]
+        return self._name(body) if len(turning) - len(riders) > 1 else ""
 
     def of_joint(self, body: str) -> str:
         page = self.page

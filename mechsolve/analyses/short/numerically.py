@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mechsolve.algebra.rates import TIME, dot
+from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, exact
 from mechsolve.analyses.short.laws import Group, Law, Position
 from mechsolve.analyses.short.pen import Pen
+from mechsolve.analyses.short.plan import Block
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.mathematics import Name
@@ -22,6 +24,7 @@ class Numerically(View):
     template = "short/numerically"
 
     integrates: bool
+    again: bool  # whether an earlier question has said so
     has_numbers: bool
     equations: list[Step]  # of motion, if they are few, and have not been shown
     values: list[Step]  # but for the answers, which follow in their boxes
@@ -50,6 +53,7 @@ class Numerical(Group):
             unsolved = [pen.name(own) for own in letters if own not in known]
         return Numerically(
             self.position is not None,
+            not pen.is_new(("numerically", self.position)),
             self.sheet.has_numbers,
             self._equations(pen),
             values,
@@ -64,7 +68,19 @@ class Numerical(Group):
         if len(rows) > MOST_EQUATIONS or "equations" in page.sections or not pen.is_new(page):
             return []
         steps = [page.line(row.equation) for row in rows]
+        steps += [
+            page.line(Equation(Sum.of(name), page.derivation.finished(law)))
+            for name, law in (page.derivation.sliding_friction or {}).items()
+        ]
         return steps if sum(map(width, steps)) < 3 * LINE else []
+
+
+def ahead(blocks: Sequence[Block]) -> list[Block]:
+    """What is found numerically rests on no law, so it is all told at once and first."""
+    own = [block for block in blocks if all(isinstance(law.group, Numerical) for law in block.laws)]
+    laws = tuple(law for block in own for law in block.laws)
+    first = [Block(laws, tuple(name for block in own for name in block.gives))] if laws else []
+    return first + [block for block in blocks if block not in own]
 
 
 def by_integrating(sheet: Worksheet, asked_at: Position) -> list[Law]:
