@@ -146,11 +146,13 @@ class Derivation:
     def definitions(self) -> dict[Symbol, Sum]:
         """All that follows from time, the state, its accelerations and the friction forces."""
         method = self.newton_euler
-        found = self.mechanism.time_functions | method.relations | method.unknowns
+        return self.mechanism.time_functions | method.relations | method.unknowns | self.pressures
+
+    @cached_property
+    def pressures(self) -> dict[Symbol, Sum]:
+        """Those that are no force of a free body: a band's mean tension, or a journal's load."""
         named = (own for own in self.friction_contacts if own.element)
-        return found | {
-            c.normal_name: c.normal for c in named if c.pressure != Sum.of(c.normal_name)
-        }
+        return {c.normal_name: c.normal for c in named if c.pressure != Sum.of(c.normal_name)}
 
     def finished(self, value: Sum) -> Sum:
         """With the steady rates, cancelled preloads and abbreviations of the boxed equations."""

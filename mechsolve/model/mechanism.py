@@ -138,7 +138,7 @@ class Mechanism(System):
     def one_sided(self) -> tuple[OneSided, ...]:
         """The cords, and then the joints, that let go when their force would change sign."""
         found = [
-            OneSided(index, hold_of(own), own.name, ("constraints", index))
+            OneSided(index, hold_of(own), own.name, getattr(own, "path", ("constraints", index)))
             for index, own in enumerate(self.constraints)
         ]
         found += [

@@ -128,7 +128,9 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
             mark += f"_{marks[key]}" if marks[key] > 1 else ""
         else:
             stem = constraint.equations[0].stem
-            mark = "1" if stems[stem] > 1 else {"T": "c", "F": "t"}[stem]
+            mark = (
+                "1" if stems[stem] > 1 or constraint.kind == "band" else {"T": "c", "F": "t"}[stem]
+            )
             if lettered := LETTERED.fullmatch(constraint.name or ""):
                 mark = lettered["mark"]
         yield from (namer.fresh(f"{equation.stem}_{mark}") for equation in constraint.equations)

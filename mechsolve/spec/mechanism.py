@@ -31,7 +31,7 @@ from mechsolve.spec.source import Source
 from mechsolve.spec.unknowns import unknowns_of
 
 _VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
-_TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints"]
+_TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints", "contacts"]
 _TABLES += ["motion", "initial", "simulation", "linearize", "answers", "figure"]
 _TABLES += ["unknowns", "conditions", "events"]
 

@@ -19,6 +19,7 @@ from mechsolve.document.words import Phrase
 from mechsolve.model.asked.base import size
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Reaches, Setting, Side
+from mechsolve.model.rubbing import rubbing_in
 
 # What the conditions say of each moment, by its key.
 Stated = Mapping[Hashable, Mapping[Symbol, Setting]]
@@ -86,6 +87,9 @@ def with_implied(position: Position) -> Position:
     zeros = {name: own for name, own in position.stated.items() if not own}
     relations = derivation.newton_euler.relations.items()
     implied = {name: ZERO for name, own in relations if not own.subs(zeros)}
+    if rubbing_in(mechanism):  # a propped body keeps the angle that it is given
+        given = {q: own.value for q, own in mechanism.initial.items()}
+        implied |= {q: own for q, own in relations if own == given.get(q)}
     if mechanism.has_loops:
         inputs, values = (
             (*mechanism.motion, *mechanism.independent),

@@ -97,6 +97,8 @@ def condition(page: MechanismPage, when: Reaches) -> Step | Phrase:
 def _letting_go(key: str, page: MechanismPage, when: Reaches) -> Phrase:
     subject = when.quantity.subject
     if isinstance(when.quantity, Normal):
+        if subject not in page.mechanism.bodies:
+            return Phrase(key, body=None, slot="contact")
         return Phrase(key, body=page.noun(subject), slot=None)
     slots = (own for own in page.mechanism.constraints if isinstance(own, SlotConstraint))
     if slot := next((own for own in slots if own.name == subject), None):

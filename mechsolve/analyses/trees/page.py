@@ -36,7 +36,7 @@ class TreePage(MechanismPage):
     @cached_property
     def balanced(self) -> Domain:
         """Where, besides, each reaction, tension and drive is what the free bodies give."""
-        return self.where(self.derivation.newton_euler.unknowns)
+        return self.where(self.derivation.newton_euler.unknowns | self.derivation.pressures)
 
     def where(self, definitions: Mapping[Symbol, Sum]) -> Domain:
         """`anywhere` that these hold too."""

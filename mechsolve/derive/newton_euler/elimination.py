@@ -67,7 +67,8 @@ def newton_euler(mechanism: Mechanism, names: Names) -> NewtonEuler:
     rows = {q: _projected(reduced, q, relations, mechanism) for q in kept}
     if contacts_in(mechanism):
         # A normal force does no work, though a quotient may hide that. The gate confirms it.
-        rows = {q: replace(row, lhs=row.lhs.at_zero(names.tensions)) for q, row in rows.items()}
+        hiding = {q: row for q, row in rows.items() if row.lhs.has(names.tensions)}
+        rows |= {q: replace(row, lhs=row.lhs.at_zero(names.tensions)) for q, row in hiding.items()}
     applied = {q: _applied(free_bodies, q, relations) for q in kept}
     unknowns = {} if mechanism.has_loops else _tensions_and_drives(reduced, rows, names)
     unknowns |= {name: tidy(cleared.value.subs(unknowns)) for name, cleared in solved.items()}

@@ -25,6 +25,7 @@ from mechsolve.figures.trees.sizes import hub_radii
 from mechsolve.figures.trees.supports import floor_of
 from mechsolve.figures.trees.wires import draw_wire_marks
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
 from mechsolve.model.joints import Free, Guided, Path, Pin, PinSlider, Polar, Rolling, TrackRolling
@@ -102,8 +103,10 @@ def _crowding(scene: Scene, centre: complex, radius: float, start: float, turn: 
 
 
 def draw_coordinates(scene: Scene, drawing: FigureContext, placed: Placed, angles: bool) -> None:
+    is_free = drawing.is_at_instant and placed.body.joint.kind == "free"
+    stands = is_free and bool(contacts_in(drawing.mechanism))
     for q, dimension in placed.body.joint.freedoms():
-        if q in drawing.unmarked:
+        if q in drawing.unmarked or (stands and dimension == dim.LENGTH):
             continue
         if dimension == dim.ANGLE and angles:
             draw_angle(scene, drawing, placed, q)

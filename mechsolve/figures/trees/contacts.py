@@ -51,6 +51,8 @@ def close_up(placement: PartialPlacement) -> None:
     settled = {GROUND}
     for contact in contacts_in(placement.mechanism):
         normal, second = _normal(placement, contact), contact.between[1]
+        if isinstance(second, Arc) and normal.imag > 0.7:
+            placement.placed[second.body].stand = -1j  # its bearing keeps clear of the shoe
         if isinstance(second, Surface) and second.through == Place(GROUND):
             continue
         gap = along(touch(placement, contact) - touch(placement, contact, 1), normal)

@@ -12,6 +12,7 @@ from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed, Wording
 from mechsolve.model.asked.of_contact import OfContact
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, suggestion
+from mechsolve.model.quantities import Unit
 from mechsolve.model.rubbing import rubbing_in
 
 if TYPE_CHECKING:
@@ -65,6 +66,9 @@ class PowerLost(Quantity):
 
     def letter(self, marks: Marks) -> Letter:
         return Letter("P", "f")
+
+    def unit(self, mechanism: Mechanism) -> Unit:
+        return mechanism.units.power
 
     def words(self, page: Wording, at_extreme: bool) -> Words:
         return Words("rubbing.power_lost", {"name": self.subject.replace("_", " ")})

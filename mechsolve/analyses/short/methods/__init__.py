@@ -7,4 +7,5 @@ METHODS = (
     "work_energy",
     "force_acceleration",
     "constraints",
+    "impending",
 )

@@ -9,6 +9,7 @@ from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.analyses.mechanism_page import Noun
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.short.laws import Law, Position, Trial
+from mechsolve.analyses.short.methods import bands
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.positions import with_implied
 from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
@@ -17,7 +18,9 @@ from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
+from mechsolve.model.constraints import Band
 from mechsolve.model.joints import Roller
+from mechsolve.model.rubbing import rubbing_in
 
 
 def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, Phrase]]:
@@ -27,19 +30,23 @@ def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, P
         body = sheet.page_at(position).noun(contact.body)
         rolls = isinstance(position.basis.mechanism.bodies[contact.body].joint, Roller)
         supposing = sentence("suppose_stuck", body=body, rolls=rolls)
+        is_tried = _may_try(sheet) and _can_be_tried(sheet, position)
+        if isinstance(contact.element, Band):
+            sheet.offer(bands.difference(sheet, position, contact.element))
         if not any(_is_there(sheet, position, s) for s in (contact.speed, contact.acceleration)):
-            tries = sheet.has_numbers and _may_try(sheet)
+            tries = sheet.has_numbers and is_tried
             trial = _trial(sheet, position, contact, body, rolls) if tries else None
             reason = supposing if trial else sentence("sticks", body=body)
             if (position, contact.body) in sheet.impending:
                 reason = Phrase("unknowns.not_yet", body=body)
             sheet.offer(_no_slip(sheet, position, contact, reason=reason, trial=trial))
             continue
-        force, full = _forces(sheet, position, contact, contact.mu_kinetic)
-        law = Law(force, full, quoted=sentence("sliding"), cost=0.6)
+        force, full = sides(sheet, position, contact, static=False)
+        quoted = bands.CAPSTAN if isinstance(contact.element, Band) else sentence("sliding")
+        law = Law(force, full, quoted=quoted, cost=0.6)
         if sheet.value(force) * sheet.value(full) < 0:
             law = replace(law, right=-full)
-        if supposed := _may_try(sheet) and _stuck(sheet, position, contact):
+        if supposed := is_tried and _stuck(sheet, position, contact):
             law = replace(law, trial=_trial(sheet, supposed, contact, body, rolls))
             sheet.offer(_no_slip(sheet, supposed, contact, reason=supposing))
             yield supposed, supposing
@@ -64,11 +71,24 @@ def _no_slip(
     return Law(left, right, reason=reason, cost=0.5, trial=trial)
 
 
-def _forces(
-    sheet: Worksheet, position: Position, contact: FrictionContact, mu: Sum
+def sides(
+    sheet: Worksheet, position: Position, contact: FrictionContact, static: bool
 ) -> tuple[Sum, Sum]:
-    force, normal = (sheet.at(position, Sum.of(s)) for s in (contact.force, contact.normal_name))
-    return force, hold(mu) * normal
+    """The friction and its limit, up to their signs; or a band's tight tension and its limit."""
+    if isinstance(band := contact.element, Band):
+        mu = band.static_friction if static and band.static_friction else band.friction
+        return bands.capstan(sheet, position, band, mu)
+    pressure = contact.pressure if contact.element else Sum.of(contact.normal_name)
+    force, normal = (sheet.at(position, own) for own in (Sum.of(contact.force), pressure))
+    return force, hold(contact.mu_static if static else contact.mu_kinetic) * normal
+
+
+def _can_be_tried(sheet: Worksheet, position: Position) -> bool:
+    """Contacts of their own that are at rest together share the load, so none is tried alone."""
+    assert position.derivation
+    contacts = position.derivation.friction_contacts
+    resting = [own for own in contacts if not _is_there(sheet, position, own.speed)]
+    return len(resting) < 2 or not rubbing_in(position.basis.mechanism)
 
 
 def _stuck(sheet: Worksheet, position: Position, contact: FrictionContact) -> Position | None:
@@ -76,7 +96,7 @@ def _stuck(sheet: Worksheet, position: Position, contact: FrictionContact) -> Po
     basis = position.basis
     if position is not sheet.start or not isinstance(basis, TreeBasis) or basis is not basis.whole:
         return None
-    trial = next((own for own in basis.by_hand.trials if own.contact.body == contact.body), None)
+    trial = next((own for own in basis.by_hand.trials if own.contact.force == contact.force), None)
     if trial is None:
         return None
     stated = dict(position.stated)
@@ -88,18 +108,21 @@ def _stuck(sheet: Worksheet, position: Position, contact: FrictionContact) -> Po
 def _trial(
     sheet: Worksheet, position: Position, contact: FrictionContact, body: Noun, rolls: bool
 ) -> Trial:
-    force, limit = _forces(sheet, position, contact, contact.mu_static)
+    force, limit = sides(sheet, position, contact, static=True)
     letters = tuple(sorted(force.symbols | limit.symbols, key=str))
-    return Trial(letters, partial(_verdict, force, limit, body, rolls))
+    dimension = contact.element.friction_dimension if contact.element else dim.FORCE
+    return Trial(letters, partial(_verdict, force, limit, dimension, body, rolls))
 
 
-def _verdict(force: Sum, limit: Sum, body: Noun, rolls: bool, pen: Pen) -> Phrase:
+def _verdict(
+    force: Sum, limit: Sum, dimension: dim.Dimension, body: Noun, rolls: bool, pen: Pen
+) -> Phrase:
     """|f| > μN = 12.3 N, so it slips."""
     needed, most = pen.sheet.value(force), pen.sheet.value(limit)
     limit = -limit if most < 0 else limit
     size = m.Absolute(pen.formula(force)) if needed < 0 else pen.formula(force)
     slips = abs(needed) > abs(most) * (1 + 1e-6)
-    unit = pen.page.system.units.coherent(dim.FORCE)
+    unit = pen.page.system.units.coherent(dimension)
     number = replace(numbers.given(abs(most), unit.in_si), unit=unit.text)
     members = size, pen.formula(limit), pen.with_numbers(limit), number
     step = pen.step(*members, relations=">==" if slips else "≤==")

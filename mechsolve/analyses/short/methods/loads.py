@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mechsolve.algebra.tidy import size
 from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.methods.bands import with_second_tensions
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter
@@ -20,7 +21,7 @@ def named_loads(
 ) -> tuple[tuple[Load, ...], list[Law]]:
     """Without those that vanish there. A named force is drawn the way that it really acts."""
     kept, laws = [], []
-    for load in loads:
+    for load in with_second_tensions(sheet, position, loads):
         there = sheet.at(position, load.magnitude)
         if not there:
             continue

@@ -1,0 +1,40 @@
+"""Contacts of their own, tipping, bands and rough pins, against answers worked out by hand."""
+
+import pytest
+from spoiling import each_load, negated, spoil
+from support import CASES, mechanism_of, messages, outcome_of
+
+from mechsolve.derive.derivation import derive_both
+from mechsolve.model.constraints import Band, BodyContact
+from mechsolve.model.forces import PinFriction
+from mechsolve.verify.gate import compare_methods
+
+FOLDER = CASES / "contacts"
+RUBS = [("rubbing_speed", negated), ("friction_loads", each_load)]
+HOLDS = [("violation", negated), ("loads", each_load)]
+
+
+@pytest.mark.parametrize("file", sorted(FOLDER.glob("*.toml")), ids=lambda file: file.stem)
+def test_the_answers_are_those_found_by_hand(file):
+    outcome = outcome_of(file)
+
+    assert outcome.status == 0, messages(outcome)
+    assert outcome.results["answers"]
+
+
+@pytest.mark.parametrize(
+    ("element", "name", "flips"),
+    [
+        (BodyContact, "ladder", RUBS + HOLDS),
+        (Band, "band-brake", RUBS + HOLDS),
+        (PinFriction, "journal", RUBS),
+    ],
+)
+def test_a_flipped_sign_on_either_side_is_caught(element, name, flips, monkeypatch):
+    mechanism = mechanism_of(FOLDER / f"{name}.toml")
+
+    for method, change in flips:
+        with monkeypatch.context() as patch:
+            spoil(patch, element, method, change)
+            checks = compare_methods(derive_both(mechanism))
+            assert not all(check.passed for check in checks), method
