@@ -148,3 +148,44 @@ def test_a_spring_is_unstretched_in_the_pose_that_is_named(route):
 )
 def test_what_has_no_answer_is_refused(problem, question, said):
     assert said in messages(outcome_of(asking(problem, question)))
+
+
+def test_friction_at_a_contact_and_in_a_pin_takes_all_of_a_flywheels_energy():
+    problem = """
+        find = [FIND]
+        [bodies.wheel]
+        shape = "disk"
+        mass = "20 kg"
+        radius = "0.3 m"
+        joint = { type = "pin", to = "ground", coordinate = "theta" }
+        [bodies.shoe]
+        shape = "block"
+        mass = 0
+        joint = { type = "slider", to = "ground.A", axis = "down", coordinate = "y" }
+        [ground.points]
+        A = [0, "0.3 m"]
+        [[constraints]]
+        type = "contact"
+        name = "brake"
+        between = ["shoe", { rim = "wheel", side = "top" }]
+        friction = 0.5
+        [[forces]]
+        type = "force"
+        at = "shoe"
+        direction = "down"
+        value = "20 N"
+        [[forces]]
+        type = "pin-friction"
+        name = "bearing"
+        on = "wheel"
+        torque = "2 N*m"
+        [initial]
+        theta_dot = "10 rad/s"
+        """
+    asked = ('value = "theta"', 'work = "friction"', 'work = "brake"', 'work = "bearing"')
+    problem = 'method = "work-energy"\nindependent = ["theta"]' + problem
+
+    outcome = outcome_of(asking(problem, *(f"{own}, when = {{ theta_dot = 0 }}" for own in asked)))
+
+    assert values(outcome) == approx([9, -45, -27, -18])
+    assert "numerically" not in outcome.render(1).body

@@ -20,6 +20,7 @@ from mechsolve.model.asked.interfaces import ContactForce, Mechanics
 from mechsolve.model.constraints import Constraint
 from mechsolve.model.fields import Place, Rim
 from mechsolve.model.forces import Connector, Contact, Force, Spring, Torsion, TorsionSpring
+from mechsolve.model.rubbing import Rubbing
 from mechsolve.verify.partitioned.stations import Stations
 
 Values = dict[Symbol, float]
@@ -169,6 +170,14 @@ class Observation:
             forces = self.constraint_force(self.mechanism.constraints.index(element))
             speeds = (poses.rate(own.violation(poses)) for own in element.equations)
             works = [(-force, speed) for force, speed in zip(forces, speeds, strict=True)]
+        return self._power(works, on)
+
+    def friction_power(self, element: Rubbing, on: str | None) -> float:
+        friction = self.contact_force(element.key).friction
+        return self._power([(-friction, element.rubbing_speed(self._poses))], on)
+
+    def _power(self, works: list[tuple[float, Sum]], on: str | None) -> float:
+        poses = self._poses
         others = (name for name in self.mechanism.bodies if on not in (None, name))
         values = self._values | {rate: 0.0 for name in others for rate in poses.rates_of(name)}
         return sum(effort * evaluate(speed, values) for effort, speed in works)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mechsolve.model.constraints import Constraint
     from mechsolve.model.forces import Force, Spring, TorsionSpring
     from mechsolve.model.mechanism import Mechanism
+    from mechsolve.model.rubbing import Rubbing
 
 
 class Mechanics(Protocol):
@@ -92,6 +93,8 @@ class Observed(Protocol):
 
     def power(self, element: Force | Constraint, on: str | None) -> float:
         """That it gives to one body, or to all."""
+
+    def friction_power(self, element: Rubbing, on: str | None) -> float: ...
 
     def moved_to(self, coordinates: Mapping[Symbol, Sum]) -> Observed:
         """In another pose, of which only the geometry is known."""

@@ -15,7 +15,7 @@ from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter, Quantity, Words
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed, Wording
-from mechsolve.model.constraints import Constraint
+from mechsolve.model.constraints import BodyContact, Constraint
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.fields import GROUND, BodyName, Place, value
@@ -23,6 +23,7 @@ from mechsolve.model.forces import Force, NumericForce
 from mechsolve.model.interfaces import Load, Reaction, Turn
 from mechsolve.model.joints import Rough
 from mechsolve.model.quantities import Unit
+from mechsolve.model.rubbing import Rubbing, rubbing_in
 
 if TYPE_CHECKING:
     from mechsolve.model.mechanism import Body, Mechanism
@@ -67,19 +68,37 @@ class OfForce(Quantity):
         bodies = self.bodies(mechanism)
         return [q for q in mechanism.motion if mechanism.owners[q] in bodies]
 
+    def rubbing(self, mechanism: Mechanism) -> list[Rubbing]:
+        """The contacts, bands and pins whose friction counts."""
+        agent = self.agent(mechanism)
+        rough = (own for own in rubbing_in(mechanism) if own.is_rough)
+        return [own for own in rough if agent is Agent.FRICTION or agent is own]
+
+    def pressing(self, mechanism: Mechanism) -> list[Constraint]:
+        """The constraints whose own force counts."""
+        agent = self.agent(mechanism)
+        if agent is Agent.NORMAL:
+            return [own for own in mechanism.constraints if isinstance(own, BodyContact)]
+        return [agent] if isinstance(agent, Constraint) else []
+
     def loads(self, system: Mechanics) -> list[Load]:
         """Those of a named force, of the weights, of friction or of the normal forces."""
         mechanism, agent = system.mechanism, self.agent(system.mechanism)
+        found: list[Load] = []
         if isinstance(agent, Force):
-            found = system.loads(agent)
-        elif isinstance(agent, Constraint):
-            forces = system.constraint_force(mechanism.constraints.index(agent))
-            pairs = zip(agent.equations, forces, strict=True)
-            found = [load for own, force in pairs for load in own.loads(system.kinematics, force)]
+            found += system.loads(agent)
         elif agent is Agent.WEIGHT:
-            found = [_weight(system, body) for body in mechanism.bodies.values()]
-        else:
-            found = list(_contact_loads(system, _STEMS[agent]))
+            found += [_weight(system, body) for body in mechanism.bodies.values()]
+        elif isinstance(agent, Agent):
+            found += _contact_loads(system, _STEMS[agent])
+        for constraint in self.pressing(mechanism):
+            forces = system.constraint_force(mechanism.constraints.index(constraint))
+            for equation, force in zip(constraint.equations, forces, strict=True):
+                found += equation.loads(system.kinematics, force)
+        for own in self.rubbing(mechanism):
+            found += own.friction_loads(
+                system.kinematics, system.contact_force(own.key, "f") or ZERO
+            )
         found = [load for load in found if load.magnitude and self.on in (None, load.body)]
         if not found:
             raise self._absent()
@@ -102,8 +121,10 @@ class OfForce(Quantity):
     def power_seen(self, seen: Observed) -> float:
         mechanism, agent = seen.mechanism, self.agent(seen.mechanism)
         bodies = self.bodies(mechanism)
+        of_elements = sum(seen.power(own, self.on) for own in self.pressing(mechanism))
+        of_elements += sum(seen.friction_power(own, self.on) for own in self.rubbing(mechanism))
         if not isinstance(agent, Agent):
-            return seen.power(agent, self.on)
+            return of_elements + (seen.power(agent, self.on) if isinstance(agent, Force) else 0)
         if agent is Agent.WEIGHT:
             weights = ((seen.number(own.shape.mass * mechanism.gravity), own) for own in bodies)
             return -sum(weight * seen.velocity(own.com).imag for weight, own in weights)
@@ -113,7 +134,7 @@ class OfForce(Quantity):
         if agent is Agent.ALL:
             return sum(_net_power_seen(seen, body) for body in bodies)
         found = _contact_powers_seen(seen, _STEMS[agent])
-        return sum(power for body, power in found if self.on in (None, body))
+        return of_elements + sum(power for body, power in found if self.on in (None, body))
 
     def words(self, page: Wording, at_extreme: bool) -> Words:
         agent = self.agent(page.mechanism)

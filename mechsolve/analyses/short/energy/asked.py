@@ -139,7 +139,9 @@ def _work(
         yield Law(letter, -lifted, reason=words("work_of_weight"), cost=0.5)
     elif agent is not Agent.DRIVE and not compact(work.power(last.basis.system)):
         yield Law(letter, ZERO, reason=words("no_work"), cost=0.5)
-    elif not _is_whole(work, last) or isinstance(agent, Constraint):
+    elif not _is_whole(work, last) or (
+        isinstance(agent, Constraint) and not work.rubbing(mechanism)
+    ):
         if agent is not Agent.DRIVE and alone.is_uniform(first, last):
             loads = work.loads(last.basis.system)
             if (value := alone.constant_work(ledger, first, last, loads)) is not None:
@@ -175,11 +177,9 @@ def _is_whole(work: Work, position: Position) -> bool:
         return True
     everywhere = work.model_copy(update={"on": None}).loads(system)
     others = {own.body for own in everywhere} - {work.on, GROUND}
-    if work.agent(system.mechanism) is Agent.FRICTION:
-        own = system.mechanism.bodies[work.on]
-        return own.parent == GROUND and not others & {
-            b.name for b in system.mechanism.children(own.name)
-        }
+    if work.agent(system.mechanism) is Agent.FRICTION and not work.rubbing(system.mechanism):
+        children = {own.name for own in system.mechanism.children(work.on)}
+        return system.mechanism.bodies[work.on].parent == GROUND and not others & children
     return not others
 
 
@@ -187,7 +187,7 @@ def _is_by(work: Work, position: Position, done: Done) -> bool:
     agent = work.agent(position.basis.mechanism)
     if isinstance(agent, Agent):
         return done.kind == agent and work.on in (None, done.source.name)
-    return done.source is agent
+    return done.source is agent or done.element is agent
 
 
 def work_letter(sheet: Worksheet, span: tuple[Position, Position], done: Done) -> Sum | None:

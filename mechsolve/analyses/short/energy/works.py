@@ -1,7 +1,7 @@
 """The work between two positions of the forces that have no potential."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.forces import Applied, AppliedForce, AppliedTorque, Force
 from mechsolve.model.mechanism import Body
+from mechsolve.model.rubbing import Rubbing
 
 
 class Done(NamedTuple):
@@ -30,6 +31,7 @@ class Done(NamedTuple):
     value: Sum | None  # None where it takes the whole motion to find
     words: Phrase
     working: Callable[[Pen], m.Math] | None = None  # the integral that gives the value
+    element: Rubbing | None = None  # that rubs on that body
 
 
 class Works:
@@ -38,9 +40,10 @@ class Works:
         self.derivation, self.mechanism = derivation, derivation.mechanism
         laws = self.mechanism.time_functions.items()
         self.steady = {name: law for name, law in laws if TIME not in law.symbols}
-        efforts: dict[tuple[int, str], list[Effort]] = {}
+        efforts: dict[Hashable, list[Effort]] = {}
         for effort in derivation.lagrange.efforts:
-            efforts.setdefault((id(effort.source), effort.kind), []).append(effort)
+            key = id(effort.source) if isinstance(effort.source, Force) else effort.work.effort
+            efforts.setdefault(key, []).append(effort)
         self.done = [done for own in efforts.values() if (done := self._done(own)).value != ZERO]
 
     def term(self, done: Done, asked: Sum | None) -> Sum | None:
@@ -49,7 +52,7 @@ class Works:
             return asked if done.value is None else done.value
         mark = done.source.name or "F" if isinstance(done.source, Force) else "f"
         wish = Letter("U", mark.replace("_", " ") if self.done[1:] else "")
-        key = (self.first, self.last, id(done.source), done.kind)
+        key = (self.first, self.last, done.value)
         variable = replace(self.ledger.energy(self.last, wish), numbered=False)
         letter = asked or self.ledger.named(key, done.value, variable)
         reason = words("varying", force=done.words)
@@ -74,7 +77,7 @@ class Works:
             return unknown._replace(value=lasts and hold(source.power) * lasts)
         contacts = self.derivation.friction_contacts
         if contact := next((own for own in contacts if own.force in effort.symbols), None):
-            return self._friction(unknown, contact, speed)
+            return self._friction(unknown._replace(element=contact.element), contact, speed)
         effort = effort.subs(self.steady)
         way = None if effort.has(self.mechanism.variables) else self._way(source, speed)
         if way is not None:
@@ -115,7 +118,8 @@ class Works:
             return self._integrated(unknown, factor * hold(normal), speed)
         # It is the same throughout, so one position's letter serves every balance.
         *_, there = (own for own in self.sheet.positions if own.basis is self.last.basis)
-        letter = self.sheet.at(there, Sum.of(contact.normal_name))
+        pressure = contact.pressure if contact.element else Sum.of(contact.normal_name)
+        letter = hold(self.sheet.at(there, pressure))
         return unknown._replace(value=factor * letter * self._change(way))
 
     def _integrated(self, unknown: Done, effort: Sum, speed: Sum) -> Done:
