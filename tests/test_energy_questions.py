@@ -164,8 +164,7 @@ def test_friction_at_a_contact_and_in_a_pin_takes_all_of_a_flywheels_energy():
         joint = { type = "slider", to = "ground.A", axis = "down", coordinate = "y" }
         [ground.points]
         A = [0, "0.3 m"]
-        [[constraints]]
-        type = "contact"
+        [[contacts]]
         name = "brake"
         between = ["shoe", { rim = "wheel", side = "top" }]
         friction = 0.5

@@ -32,7 +32,8 @@ def pivot(system: Mechanics) -> Place | None:
 def drawn(system: Mechanics) -> Datum | None:
     """For the figure, where the file asks for this method and one level serves every weight."""
     mechanism, bodies = system.mechanism, rising(system)
-    if not any(own.method is Method.WORK_ENERGY and own.when for own in mechanism.posed):
+    is_asked = any(own.method is Method.WORK_ENERGY for own in mechanism.questions)
+    if not (is_asked and any(own.when for own in mechanism.posed)):
         return None
     storing = list(filter(has_potential, mechanism.forces))
     is_rough = any(getattr(own.joint, "friction", None) for own in mechanism.bodies.values())

@@ -28,7 +28,8 @@ def gravitational(ledger: Ledger, position: Position, datums: dict[str, Sum]) ->
     mechanism, sheet = position.basis.mechanism, ledger.sheet
     together: dict[Sum, list[str]] = {}
     for name, datum in datums.items():
-        together.setdefault(compact(level(ledger, position, name) - datum), []).append(name)
+        height = level(ledger, position, name) - datum
+        together.setdefault(shortest(height, compact(height)), []).append(name)
     terms = []
     for height, names in together.items():
         mass = hold(total(mechanism.bodies[name].shape.mass for name in names))
