@@ -109,7 +109,8 @@ class PotentialEnergy(Energy):
             GRAVITY: [*mechanism.bodies.values()],
             SPRINGS: [own for own in storing if isinstance(own, Spring | TorsionSpring)],
         }
-        found |= {own.name: [own] for own in storing if own.name} | super().choices(mechanism)
+        found |= {own.name: [own] for own in storing if own.name}
+        found |= super().choices(mechanism)
         return found if ALL in mechanism.bodies else found | {ALL: [*found[ALL], *storing]}
 
     def forces(self, mechanism: Mechanism) -> list[Force]:

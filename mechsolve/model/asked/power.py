@@ -49,7 +49,8 @@ class OfForce(Quantity):
 
     def agent(self, mechanism: Mechanism) -> Force | Constraint | Agent:
         known: dict[str, Force | Constraint | Agent] = {own.value: own for own in Agent}
-        known |= {own.name: own for own in (*mechanism.forces, *mechanism.constraints) if own.name}
+        elements: list[Force | Constraint] = [*mechanism.forces, *mechanism.constraints]
+        known |= {own.name: own for own in elements if own.name}
         if self.subject not in known:
             hint = suggestion(self.subject, known)
             if self.subject in mechanism.bodies:

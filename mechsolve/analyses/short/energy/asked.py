@@ -193,6 +193,7 @@ def _is_by(work: Work, position: Position, done: Done) -> bool:
 def work_letter(sheet: Worksheet, span: tuple[Position, Position], done: Done) -> Sum | None:
     """Of a work that has no formula but is asked for, so that the balance can give it."""
     first, last = span
+    assert last.derivation
     for answer, (position, target) in sheet.asked.items():
         work = answer.question.quantity
         if isinstance(work, Work) and position is last and first is sheet.start and not work.since:

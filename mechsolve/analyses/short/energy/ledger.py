@@ -67,9 +67,8 @@ class Ledger:
             return self.is_settled(self._definitions[name])
         if own.position is None:
             parameter = self.sheet.page.mechanism.parameters.get(name)
-            return bool(parameter and parameter.definition) and self.is_settled(
-                parameter.definition
-            )
+            definition = parameter.definition if parameter else None
+            return definition is not None and self.is_settled(definition)
         mechanism, stated = own.position.basis.mechanism, own.position.stated
         given = [q for q in mechanism.coordinates if q in stated and q not in mechanism.motion]
         posed = len(given) >= len(mechanism.independent)

@@ -35,7 +35,11 @@ def offer(sheet: Worksheet) -> None:
         sheet.offer(*alone.balances(ledger, *span))
     asked.offer(ledger)
     if spans and not any(served) and not any(map(asked.is_of_energy, sheet.asked)):
-        sheet.decline(METHOD, "the work of some force cannot be found from the positions alone")
+        reason = "the work of some force cannot be found from the positions alone"
+        has_mass = any(
+            own.shape.mass or own.shape.inertia for own in sheet.page.mechanism.bodies.values()
+        )
+        sheet.decline(METHOD, reason if has_mass else "nothing here has a mass")
 
 
 def _offer_balance(ledger: Ledger, span: Span) -> bool:
@@ -45,14 +49,14 @@ def _offer_balance(ledger: Ledger, span: Span) -> bool:
         first.derivation.lagrange.efforts or last.derivation.lagrange.efforts
     ):
         return False
+    if not last.derivation.lagrange.kinetic:
+        return False
     works = Works(ledger, first, last, last.derivation)
     opening = ledger.group = Opening(_opening(sheet, span, works))
     done = [works.term(own, asked.work_letter(sheet, span, own)) for own in works.done]
     if any(own is None for own in done):
         return False
     moving = [kinetic(ledger, own, list(own.basis.mechanism.bodies)) for own in span]
-    if not any(own.basis.mechanism.weight or own.derivation.lagrange.kinetic for own in span):
-        return False
     datums = _datums(ledger, span, by_work=_is_by_work(last, works))
     energies = {
         "kinetic": [own.value for own in moving],
