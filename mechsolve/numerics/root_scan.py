@@ -46,8 +46,7 @@ def roots_between(function: Function, a: float, b: float) -> Iterator[Root]:
     elif not math.isfinite(near):
         yield from _toward_edge(function, a, b)
     elif abs(near) <= NONE * abs(far):
-        beside = (function(b + (a - b) * share) for share in (1e-3, -1e-3))
-        if any(abs(value) <= NONE * abs(far) for value in beside):
+        if _stays_zero(function, b, a - b, abs(far)):
             yield from _start_of_range(function, a, b)
         else:
             yield Root(b)
@@ -76,7 +75,7 @@ def roots_in_dip(function: Function, a: float, middle: float, b: float) -> Itera
             yield from roots_between(function, end, crossings[0])
         return
     if best.fun < 1e-12:
-        yield Root(float(best.x))
+        yield from _at_zero(function, a, float(best.x), b)
 
 
 def _bracketed(function: Function, a: float, b: float) -> Iterator[Root]:
@@ -97,7 +96,19 @@ def _bracketed(function: Function, a: float, b: float) -> Iterator[Root]:
         return
     # A jump and a pole change the sign too.
     if abs(function(x)) <= 1e-6 * max(abs(function(a)), abs(function(b))):
+        yield from _at_zero(function, a, x, b)
+
+
+def _at_zero(function: Function, a: float, x: float, b: float) -> Iterator[Root]:
+    if _stays_zero(function, x, b - a, min(abs(function(a)), abs(function(b)))):
+        for end in (a, b):
+            yield from _start_of_range(function, end, x)
+    else:
         yield Root(x)
+
+
+def _stays_zero(function: Function, x: float, width: float, size: float) -> bool:
+    return any(abs(function(x + width * share)) <= 1e-11 * size for share in (1e-4, -1e-4))
 
 
 def _start_of_range(function: Function, outside: float, inside: float) -> Iterator[Root]:

@@ -24,6 +24,7 @@ from mechsolve.model.contacts import Hold
 from mechsolve.model.faults import Fault
 from mechsolve.model.questions import Question
 from mechsolve.model.trials import trial_values
+from mechsolve.model.unknowns import Equals
 from mechsolve.simulate.contact_forces import formulae
 from mechsolve.verify.stages import require_contact
 
@@ -117,7 +118,13 @@ def _wish(
     )
     # Where a pull works against a weight, it is the pull that moves the body.
     pull = gain - gain.part_with(mechanism.gravity_symbols)
-    hints = [speed] if speed else [gain, *goals, pull]
+    stated = (
+        contact.acceleration.diff(own.question.subject.expr) * own.target[0].value
+        for own in mechanism.conditions
+        if isinstance(own, Equals) and own.target and isinstance(own.question.quantity, Value)
+        if own.question.subject.lone_symbol in mechanism.accelerations
+    )
+    hints = [speed] if speed else [*stated, gain, *goals, pull]
     sense = next(filter(None, map(signs.of, hints)), 1)
     # Sliding friction is no question. Asked for with nothing of the motion, it holds the body.
     moves = any(

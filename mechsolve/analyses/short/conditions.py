@@ -16,6 +16,7 @@ from mechsolve.analyses.unknowns.confirmation import Met
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
+from mechsolve.model.asked import Value
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.questions import Setting
 from mechsolve.model.unknowns import Steady
@@ -26,7 +27,10 @@ def stated_by(met: Met) -> dict[Symbol, Setting]:
     (answer, *_), target = met.answers, met.equation.target
     found = answer.found
     names = frozenset().union(*(part.symbols for part in found.parts))
-    if met.margin or len(target) != 1 or len(names) != 1 or found.question.extreme:
+    if met.margin:  # it has not yet begun to give
+        rates = (own.subject for own in met.margin.motion if isinstance(own, Value))
+        return {name: Setting(ZERO) for own in rates if (name := signed_letter(own))}
+    if len(target) != 1 or len(names) != 1 or found.question.extreme:
         return {}
     (name,), size = names, abs(complex(*answer.numbers))
     if name in found.basis.mechanism.parameters or found.quantity.over_time:

@@ -56,7 +56,7 @@ class Letters:
         self._is_numbered = any(len(places - {None}) > 1 for places in self._places.values())
         self._spoken_of = {_place(sheet.variables[name]) for name in own}
         known = [*sheet.positions, *sheet.poses]
-        spoken = [p for p in known if p in self._spoken_of or p is sheet.start]
+        spoken = [p for p in known if p in self._spoken_of or p in sheet.starts]
         self._numbers = {position: number for number, position in enumerate(spoken, 1)}
         self._with_numbers: set[Symbol] = set()
         self.numbered: set[Position] = set()  # those whose numbers have been printed

@@ -58,8 +58,12 @@ class Worksheet:
         self._pages[start.basis.whole] = page
         self.add(start)
 
+    @property
+    def starts(self) -> list[Position]:
+        return [self.start, *(start for start, *_ in self._earlier)]
+
     def all_cases(self) -> None:
-        cases = [*self._earlier, (self.start, self.positions, self.asked)]
+        self._earlier = cases = [*self._earlier, (self.start, self.positions, self.asked)]
         self.start = cases[0][0]
         self.positions = [own for _, positions, _ in cases for own in positions]
         self.asked = {key: own for *_, asked in cases for key, own in asked.items()}
@@ -126,7 +130,7 @@ class Worksheet:
 
     def letter(self, key: Hashable, variable: Variable) -> Sum:
         """The same key gives the same letter, whichever method asks."""
-        if self._earlier and key in self._by_key:
+        if self._earlier and self._earlier[0][0] is not self.start and key in self._by_key:
             same = self.variables[self._by_key[key]].value
             if not math.isclose(same, variable.value, rel_tol=1e-9, abs_tol=1e-12):
                 key = key, self.start

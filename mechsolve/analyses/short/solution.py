@@ -85,8 +85,13 @@ class ShortSolution:
         variables, largest = self.sheet.variables, {}
         for own in variables.values():
             largest[own.dimension] = max(largest.get(own.dimension, 0.0), abs(own.value))
+        noise = NOISE
+        for answer in self.sheet.asked:  # a tiny answer is no rounding, nor is what leads to it
+            size, dimension = abs(complex(*answer.numbers)), answer.found.dimension
+            if size and largest.get(dimension):
+                noise = min(noise, size / largest[dimension] / 100)
         for name, own in variables.items():
-            if not own.stated and abs(own.value) < max(NOISE * largest[own.dimension], 1e-13):
+            if not own.stated and abs(own.value) < max(noise * largest[own.dimension], 1e-13):
                 variables[name] = replace(own, value=0.0)
         self.sizes = sizes_of(variables)
 

@@ -12,6 +12,7 @@ from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.short import conversions, rounding, symbols
 from mechsolve.analyses.short.asked import Part
+from mechsolve.analyses.short.conditions import ByTrial
 from mechsolve.analyses.short.laws import Group, Law, Position
 from mechsolve.analyses.short.letters import Letters
 from mechsolve.analyses.short.numerically import Numerically
@@ -241,7 +242,7 @@ class Writer:
         if self.waiting:
             formulae = [own.shown for own in self.waiting if signed_letter(own.shown) is None]
             forms = [pen.step(own, pen.with_numbers(own)) for own in formulae if own.symbols]
-            if not (forms or (self.lines and isinstance(self.lines[-1], Numerically))):
+            if not (forms or (self.lines and isinstance(self.lines[-1], Numerically | ByTrial))):
                 self._say(Phrase("short.from_above"))
             results = list(map(self._boxed, list(self.waiting)))
             self.lines.append(Row(None, None, forms if self.sheet.has_numbers else [], results))

@@ -10,6 +10,7 @@ from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.questions.what_if import what_if_of
 from mechsolve.analyses.unknowns.residuals import Residuals
 from mechsolve.model.assumptions import Condition
+from mechsolve.model.faults import Fault
 from mechsolve.model.margins import Margin
 from mechsolve.model.questions import Question, Setting
 from mechsolve.model.unknowns import Equals, Impending, Requirement
@@ -48,6 +49,11 @@ def confirmed(work: Work[Any]) -> Iterator[Result]:
     error = worst(_error(residuals, own) for own in met)
     allowed = _MET_IN_THE_LIMIT if is_limit else _MET
     check = close(CHECK, error, allowed, "with the values found, a condition is missed")
+    if not (check.passed or mechanism.has_numbers):
+        message = (
+            "in symbols, the conditions do not fit the way that the contacts are taken to move"
+        )
+        raise Fault(message, "give every symbol a value", ("conditions", 0))
     work.require([check])
     for name, unknown in mechanism.unknowns.items():
         dimension, values = mechanism.parameters[name].dimension, mechanism.values
@@ -75,10 +81,11 @@ def _equations(residuals: Residuals, condition: Requirement) -> list[Met]:
     """Not yet answered. An impending motion has one for each margin."""
     if not isinstance(condition, Impending):
         return [Met(condition, own, []) for own in residuals.equations(condition)]
-    zero = (Setting(ZERO),)
+    zero, named = (Setting(ZERO),), residuals.margins(condition)
+    tied = residuals.at_their_limits(condition) if residuals.mechanism.has_numbers else []
     return [
         Met(condition, Equals(replace(condition.moment, quantity=own.reserve), zero), [], own)
-        for own in residuals.margins(condition)
+        for own in (*named, *(own for own in tied if own not in named))
     ]
 
 

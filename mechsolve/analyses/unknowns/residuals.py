@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -13,7 +14,7 @@ from mechsolve.analyses.questions.routes import basis_of
 from mechsolve.analyses.questions.solver import QuestionSolver
 from mechsolve.analyses.questions.what_if import WhatIf
 from mechsolve.derive.orientation import Survey
-from mechsolve.model.asked import Value
+from mechsolve.model.asked import Quantity, Value
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.fields import GROUND
 from mechsolve.model.margins import Margin, margins
@@ -101,14 +102,25 @@ class Residuals:
 
     def reserve(self, condition: Impending, margin: Margin) -> float:
         """It is -inf where the contact has given."""
-        for quantity in margin.motion:
-            rate = self.number(replace(condition.moment, quantity=quantity)).real
-            if rate > _STILL:
-                return -math.inf
-            if rate < -_STILL:
-                break
-        reserve = self.number(replace(condition.moment, quantity=margin.reserve)).real
-        return reserve if reserve > 0 else -math.inf
+        reserve = self._read(condition, margin.reserve)
+        return reserve if reserve > 0 and not self._is_giving(condition, margin) else -math.inf
+
+    def at_their_limits(self, condition: Impending) -> list[Margin]:
+        """Every contact that is about to slip, also if it is only tied to one that is named."""
+        found = []
+        for margin in self.margins(replace(condition, contacts=(), direction=None)):
+            with suppress(Fault):
+                if margin.way is Giving.SLIP and not self._is_giving(condition, margin):
+                    found.append((margin, self._read(condition, margin.reserve)))
+        largest = max((reserve for _, reserve in found), default=0)
+        return [margin for margin, reserve in found if abs(reserve) < 1e-7 * largest]
+
+    def _is_giving(self, condition: Impending, margin: Margin) -> bool:
+        rates = (self._read(condition, quantity) for quantity in margin.motion)
+        return next((rate > 0 for rate in rates if abs(rate) > _STILL), False)
+
+    def _read(self, condition: Impending, quantity: Quantity) -> float:
+        return self.number(replace(condition.moment, quantity=quantity)).real
 
 
 def unaccelerated(condition: Steady, mechanism: Mechanism) -> list[Equals]:
