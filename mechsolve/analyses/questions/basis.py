@@ -208,10 +208,6 @@ class Basis(ABC):
 
     # Formulae, where the route has them.
 
-    def general(self, formula: Sum) -> Sum | None:
-        """As a page writes it for any state."""
-        return None
-
     def working(self, found: "Found") -> "Working | None":
         """The way to the answer by hand."""
         return None

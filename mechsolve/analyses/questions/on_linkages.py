@@ -66,9 +66,6 @@ class LinkageBasis(EngineBasis):
         what = "the free bodies and the Cartesian equations differ"
         return [close("the instant of a question", error, 10 * AGREEMENT, what)]
 
-    def general(self, formula: Sum) -> Sum:
-        return formula.subs(self.analysis.unaccelerated)
-
     @cached_property
     def _closed_states(self) -> ClosedStates:
         return ClosedStates(self.solution)

@@ -92,9 +92,6 @@ class TreeBasis(Basis):
                     found.question.path,
                 )
 
-    def general(self, formula: Sum) -> Sum:
-        return self.derivation.in_motion(formula)
-
     @cached_property
     def by_hand(self) -> ByHand:
         return ByHand(self.derivation, self.dynamics, self.start)

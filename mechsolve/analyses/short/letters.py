@@ -107,6 +107,8 @@ class Letters:
             original = variable.original
             if variable.letter and original is not None and not _is_hidden(original):
                 yield Name.of(original.name)
+            if name.letter in ("omega", "alpha") and not name.sub:
+                yield replace(name, sub="G")
             if name.letter == "T" and variable.dimension == dim.FORCE:
                 yield replace(name, letter="F")
         yield from (replace(name, sup="'" * primes) for primes in count(1))

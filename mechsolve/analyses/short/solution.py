@@ -149,7 +149,8 @@ class ShortSolution:
                 for name, own in self.sheet.variables.items()
             }
             try:
-                return [own for way in plan(laws, variables, wanted, cost) for own in way]
+                ways = plan(laws, variables, wanted, cost)
+                return numerically.ahead([own for way in ways for own in way])
             except Undetermined:
                 if resort is None:
                     raise

@@ -128,6 +128,9 @@ class Writer:
             self._reason(law)
             self.lines.append(self._row(law, self._forms(law, len(block.laws) > 1)))
         if not own:
+            if self.lines and isinstance(self.lines[-1], Numerically):
+                parts = [part for part in self.waiting if signed_letter(part.shown) in block.gives]
+                self.lines += [Row(results=list(map(self._boxed, parts)))] if parts else []
             return
         self._learn(block.gives, solved)
         results = [result for name in block.gives if (result := self._result(name))]
