@@ -107,7 +107,7 @@ def drawing_at(
         gains[place] if order == Order.ACCELERATION and place in gains else own_terms(place, order)
     )
     there = _PageThere(pen, position)
-    drawing.page, drawing.labels = there, _Lettered(there, drawing.pose, lettering.named)  # type: ignore[assignment]
+    drawing.page, drawing.labels = there, _Lettered(there, drawing.pose, lettering.named)
     return drawing
 
 

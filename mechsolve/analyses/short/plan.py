@@ -116,7 +116,7 @@ def _needs(
     }
 
 
-def _counts(weights: Array) -> NDArray[np.bool_]:
+def _counts(weights: NDArray[np.floating]) -> NDArray[np.bool_]:
     return abs(weights) > ROUNDING * abs(weights).max(axis=-1, keepdims=True, initial=0)
 
 

@@ -105,7 +105,8 @@ class Boxes:
         step = pen.step(self.name(part), *self._converted(part.shown, number), scale=self.scale)
         if part.positive is None or not number.value:
             return Result(step, True)
-        sense, size = part.positive, None
+        sense: Sense | None = part.positive
+        size = None
         if number.negative:
             sense, size = opposite(sense), pen.alone(-number, -part.shown, self.scale)
         if isinstance(sense, float) and self.answer.numbers[1:]:

@@ -82,7 +82,7 @@ class ShortSolution:
 
     def _clean(self) -> None:
         """Rounding leaves a little of a zero."""
-        variables, largest = self.sheet.variables, {}
+        variables, largest = self.sheet.variables, dict[object, float]()
         for own in variables.values():
             largest[own.dimension] = max(largest.get(own.dimension, 0.0), abs(own.value))
         noise = NOISE

@@ -24,7 +24,7 @@ from mechsolve.analyses.short.solution import ShortSolution, Way, passing_over
 from mechsolve.analyses.short.views import Key, Numbered, Row, Text, Working
 from mechsolve.analyses.stages.holders import holder
 from mechsolve.analyses.statement.asked import asked, condition, phrase
-from mechsolve.document.mathematics import Math
+from mechsolve.document.mathematics import Math, Number
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
@@ -63,7 +63,7 @@ class Writer:
             self._carry_figures()
 
     def _carry_figures(self) -> None:
-        blocks, boxed = [], {}
+        blocks, boxed = list[Block](), dict[Symbol, Number]()
         for way in self.solution.ways:
             boxes, size = Boxes(self.pen, way), way.target.size
             blocks += way.blocks

@@ -219,7 +219,7 @@ class FreeBodyLaws:
         body, point = self.body, self.free.moment_point
         assert point is not None
         sense = Turning.CCW if balance.sense > 0 else Turning.CW
-        letter, laws = self.page.letter(point), []
+        letter, laws = self.page.letter(point), list[Law]()
         right = self.at(balance.equation.rhs)
         if right:
             turning = hold(self.movement.turns[body.name].alpha * balance.sense)

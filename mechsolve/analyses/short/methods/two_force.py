@@ -7,7 +7,7 @@ from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.short.laws import Law, Position
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.model import dimensions as dim
-from mechsolve.model.asked.base import Letter
+from mechsolve.model.asked.base import Letter, size
 from mechsolve.model.asked.tension import Tension, is_pinned_rod
 from mechsolve.model.fields import Place
 from mechsolve.model.interfaces import Load
@@ -45,7 +45,8 @@ def two_force_links(sheet: Worksheet, position: Position) -> list[TwoForceLink]:
         if any(carried is other.body or free.body is end for other, end in links):
             continue  # a light pin between two of them is a free body of its own
         letter = Letter("T", sheet.marks(position).of_body(name) if links[1:] else "")
-        tension = sheet.quantity(position, Tension(subject=name).formula(system), letter, dim.FORCE)
+        pull = size(Tension(subject=name).formula(system))
+        tension = sheet.quantity(position, pull, letter, dim.FORCE)
         link = TwoForceLink(free.body, carried, tension, Vec.unit(system.angle(name)))
         for own in (free, free_bodies[carried.name]):
             for load in own.joint_loads("reaction"):
