@@ -30,7 +30,7 @@ from mechsolve.model.asked.work import EnergyLoss, Work
 from mechsolve.model.constraints import Constraint
 from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import Force
-from mechsolve.model.questions import Reaches
+from mechsolve.model.questions import Question, Reaches, Side
 
 
 def is_of_energy(answer: Answer) -> bool:
@@ -40,31 +40,44 @@ def is_of_energy(answer: Answer) -> bool:
     return isinstance(quantity, Energy | OfForce)
 
 
+def beginning(sheet: Worksheet, question: Question, quantity: Quantity) -> Position | None:
+    """Of the span over which a quantity accrues. None if the sheet has no such position."""
+    if (total := quantity.over_time) and total.since:
+        asked = (
+            own for answer, (own, _) in sheet.asked.items() if answer.question.when == total.since
+        )
+        return next(asked, None)
+    for own in sheet.events:
+        if question.side == Side(own.record.event.name, is_after=True):
+            return own.after
+    return [sheet.start, *(own.after for own in sheet.events if not own.after.time)][-1]
+
+
 def offer(ledger: Ledger) -> None:
     sheet = ledger.sheet
     for answer, (position, target) in list(sheet.asked.items()):
         if not position.derivation:
             continue
         quantity, letter = answer.question.quantity, target.parts[0].shown
-        first: Position | None = sheet.start
+        first = beginning(sheet, answer.question, quantity)
         if isinstance(quantity, InPose):
             first, position = ledger.in_pose(quantity.since), ledger.in_pose(quantity.pose)
             quantity = quantity.of
             if letter.lone_symbol is not None and sheet.variables[letter.lone_symbol].letter:
                 sheet.change(letter, position=position)
-        elif quantity.over_time and quantity.over_time.since:
-            first = None
-        sheet.offer(*_laws(ledger, letter, quantity, first, position))
+        if first:
+            sheet.offer(*_laws(ledger, letter, quantity, first, position))
         when = answer.question.when
-        if when and when.quantity.over_time and not when.quantity.over_time.since:
+        is_given = when and isinstance(when.quantity, Work | EnergyLoss)
+        if when and is_given and (first := beginning(sheet, answer.question, when.quantity)):
             given = _given(ledger, position, when)
-            sheet.offer(*_laws(ledger, given, when.quantity, sheet.start, position))
+            sheet.offer(*_laws(ledger, given, when.quantity, first, position))
 
 
 def _given(ledger: Ledger, position: Position, when: Reaches) -> Sum:
     """The work or the energy by which a moment is named."""
     sheet, value = ledger.sheet, when.setting.value
-    if value.symbols or not isinstance(when.quantity, Work | EnergyLoss):
+    if value.symbols:
         return sheet.at(position, value)
     variable = ledger.energy(position, when.quantity.letter(sheet.marks(position)))
     variable = replace(variable, stated=True, written=when.setting.written, numbered=False)
@@ -72,17 +85,17 @@ def _given(ledger: Ledger, position: Position, when: Reaches) -> Sum:
 
 
 def _laws(
-    ledger: Ledger, letter: Sum, quantity: Quantity, first: Position | None, last: Position
+    ledger: Ledger, letter: Sum, quantity: Quantity, first: Position, last: Position
 ) -> Iterator[Law]:
     if isinstance(quantity, Work):
-        if first is not None and first.basis is last.basis:
+        if first.basis is last.basis:
             yield from _work(ledger, letter, quantity, first, last)
     elif isinstance(quantity, Mean) and isinstance(power := quantity.of, Power):
-        if first is not None and first.basis is last.basis:
+        if first.basis is last.basis:
             yield from _mean_power(ledger, letter, power, first, last)
     elif isinstance(quantity, EnergyLoss | Change):
         energy = quantity.accruing()
-        if first is not None and isinstance(energy, Energy):
+        if isinstance(energy, Energy):
             before, after = (_energy(ledger, energy, own, first) for own in (first, last))
             ends = (first, before), (last, after)
             before, after = (_short(ledger, energy, *own) for own in ends)
@@ -196,7 +209,11 @@ def work_letter(sheet: Worksheet, span: tuple[Position, Position], done: Done) -
     assert last.derivation
     for answer, (position, target) in sheet.asked.items():
         work = answer.question.quantity
-        if isinstance(work, Work) and position is last and first is sheet.start and not work.since:
+        if (
+            isinstance(work, Work)
+            and position is last
+            and first is beginning(sheet, answer.question, work)
+        ):
             alike = [own for own in last.derivation.lagrange.efforts if own.kind == done.kind]
             is_one = not isinstance(work.agent(last.basis.mechanism), Agent) or len(alike) == 1
             if is_one and _is_by(work, last, done) and _is_whole(work, last):

@@ -37,7 +37,11 @@ def drawn(system: Mechanics) -> Datum | None:
         return None
     storing = list(filter(has_potential, mechanism.forces))
     is_rough = any(getattr(own.joint, "friction", None) for own in mechanism.bodies.values())
-    if not bodies or (not storing and (mechanism.forces or mechanism.motion or is_rough)):
+    if (
+        mechanism.events
+        or not bodies
+        or (not storing and (mechanism.forces or mechanism.motion or is_rough))
+    ):
         return None  # the weights are then counted by their work
     if pivot(system):
         return Datum(list(mechanism.lineage(bodies[0]))[-1], at_pivot=True)

@@ -28,7 +28,8 @@ def gravitational(ledger: Ledger, position: Position, datums: dict[str, Sum]) ->
     mechanism, sheet = position.basis.mechanism, ledger.sheet
     together: dict[Sum, list[str]] = {}
     for name, datum in datums.items():
-        height = level(ledger, position, name) - datum
+        # SymPy's form turns the square of a root into its radicand.
+        height = Sum.of((level(ledger, position, name) - datum).expr)
         together.setdefault(shortest(height, compact(height)), []).append(name)
     terms = []
     for height, names in together.items():
