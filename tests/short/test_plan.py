@@ -5,6 +5,7 @@ import math
 import pytest
 
 from mechsolve.algebra.sums import HALF, ZERO, Sum, symbol
+from mechsolve.algebra.trig import cos, sin
 from mechsolve.analyses.short.laws import Law, Variable
 from mechsolve.analyses.short.plan import Undetermined, plan
 
@@ -53,6 +54,12 @@ def test_coupled_laws_are_solved_together():
     first, second = Law(F - T, m * a), Law(T, 2 * m * a)
     found = planned([first, second], {F: 6.0, m: 2.0, a: 1.0, T: 4.0}, [F, m], [a, T])
     assert found == [[{first, second}], []]
+
+
+def test_an_angle_is_found_before_its_cosine_is_used_even_where_that_has_no_slope():
+    along, across = Law(h, v * cos(t)), Law(ZERO, v * sin(t))
+    found = planned([along, across], {h: 2.0, v: 2.0, t: 0.0}, [h], [v])
+    assert found == [[{across}, {along}]]
 
 
 def test_a_double_root_is_fixed():

@@ -103,9 +103,8 @@ class Pen:
         """With what is known put in: in coherent units, or in symbols its formula."""
         if not self.sheet.has_numbers:
             return self.formula(value.subs(self.formulae), inline)
-        zeros = {
-            name for name in value.symbols & self.known if not self.sheet.variables[name].value
-        }
+        known = (atom for atom in value.atoms if atom.free_symbols <= self.known)
+        zeros = {atom for atom in known if not self.sheet.value(Sum.of(atom))}
         value = total(
             term for term in value if not any(p > 0 and a in zeros for a, p in _factors(term))
         )

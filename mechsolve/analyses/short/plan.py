@@ -18,6 +18,7 @@ from mechsolve.analyses.short.laws import Law, Trial, Variable
 
 Array = NDArray[np.float64]
 
+MOST_ROUNDS = 8
 ROUNDING = 1e-6  # of a scaled slope; the values may come from a simulation
 
 
@@ -48,9 +49,37 @@ def plan(
     fixed = list(_needs(slopes, basis, unknowns))
     if lacking := [name for name in wanted if name in unknowns and name not in fixed]:
         raise Undetermined(lacking[0])
-    targets = [unknowns.index(name) for name in wanted if name in unknowns]
-    needs = _needs(slopes, _cheapest(slopes, basis, targets, costs), unknowns)
-    return list(_in_order(laws, needs, wanted))
+    first: list[Symbol] = []
+    for _ in range(MOST_ROUNDS):
+        aims = [*first, *wanted]
+        targets = [unknowns.index(name) for name in aims if name in unknowns]
+        needs = _needs(slopes, _cheapest(slopes, basis, targets, costs), unknowns)
+        ways = list(_in_order(laws, needs, aims))
+        blocks = [block for way in ways for block in way]
+        if not (skipped := _skipped(blocks, variables, fixed)):
+            break
+        first = list(dict.fromkeys([*skipped, *first]))
+    count = len(ways) - len(wanted) + 1
+    return [[block for way in ways[:count] for block in way], *ways[count:]] if wanted else []
+
+
+def _skipped(
+    blocks: Sequence[Block], variables: Mapping[Symbol, Variable], fixed: Sequence[Symbol]
+) -> list[Symbol]:
+    """Letters that a block needs, but whose slope happens to be zero, as that of cos θ is at 0."""
+    values, sizes = {name: own.value for name, own in variables.items()}, sizes_of(variables)
+    known = {name for name, own in variables.items() if own.stated}
+    for block in blocks:
+        known.update(block.gives)
+        others = sorted({s for law in block.laws for s in law.residual.symbols} - known, key=str)
+        others = [name for name in others if name in fixed]
+        for law in block.laws if others else ():
+            moved = values | {name: values[name] + 0.37 * sizes[name] for name in others}
+            with suppress(*UNDEFINED):
+                terms = term_values(law.residual, moved)
+                if abs(sum(terms)) > 1e3 * ROUNDING * sum(map(abs, terms)):
+                    return [name for name in others if name in law.residual.symbols]
+    return []
 
 
 def _slopes(
