@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from sympy import Symbol
+
 from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.sums import Sum, power_of, total
 from mechsolve.algebra.tidy import clearing_factor, simplest
@@ -27,6 +29,7 @@ class Assumption(NamedTuple):
     sense: int = 0  # of the sliding
     # The normal force and its sign, if that is open. The last condition is then for this sign.
     normal: tuple[Sum, int] | None = None
+    friction: Symbol | None = None  # which tells a body's rough contacts apart
 
 
 def conditions(values: Iterable[Sum], signs: Signs, strict: bool = True) -> tuple[Condition, ...]:

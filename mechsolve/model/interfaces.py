@@ -105,6 +105,7 @@ class Load:
     sense: int = 1
     role: str = "applied"
     source: object = None  # the element, or the body whose joint it comes from
+    along_base: float = 0.0  # where a figure draws a floor's push: from -1 to 1, along the axis
     span: int = 0  # of a cord, that which pulls
 
     def reversed(self) -> Load:

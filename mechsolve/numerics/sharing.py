@@ -18,7 +18,7 @@ class SharedFriction(Friction):
 
     def _with_signs(self, modes: Modes, signs: NDArray[np.integer]) -> tuple[Array, Array] | None:
         case = super()._with_signs(modes, signs)
-        if case is None or modes.count(0) < 2:
+        if case is None or 0 not in modes:
             return case
         unknowns = self._roomiest(modes, case[0])
         normals = self.normals @ np.append(unknowns / self.units, 1)
@@ -62,7 +62,7 @@ class SharedFriction(Friction):
 
     def extremes(self, modes: Modes, unknowns: Array) -> list[Array]:
         """The sharings that differ most, of those that keep within every limit."""
-        if modes.count(0) < 2 or not (ways := self.ways(modes, unknowns)).size:
+        if 0 not in modes or not (ways := self.ways(modes, unknowns)).size:
             return []
         rows = np.vstack([self._reserves(modes, unknowns), self.holding])
         slopes, spare = rows[:, :-1] @ ways, np.maximum(rows @ np.append(unknowns, 1), 0)

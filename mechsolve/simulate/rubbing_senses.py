@@ -29,7 +29,9 @@ def first_senses(
     start = dynamics.instant(0.0, dynamics.initial_state())
     yield [sense(own, start) for own in observers]
     for span in spans:
-        for instant in integrate(dynamics, Simulation(span, 1e-8)).instants[::20]:
+        parts = integrate(dynamics, Simulation(span, 1e-8)).parts.values()
+        held = (own for own in parts if own.dynamics.derivation is derivation)
+        for instant in (now for own in held for now in own.instants[::20]):
             yield [sense(own, instant) for own in observers]
 
 

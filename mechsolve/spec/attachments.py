@@ -25,7 +25,7 @@ def read_attachments(
     forces = tuple(_elements(reader, data, "forces", FORCES, bodies))
     constraints = tuple(_elements(reader, data, "constraints", CONSTRAINTS, bodies))
     constraints += tuple(read_contacts(reader, data, bodies))
-    reader.rubbing = [own.name for own in (*forces, *constraints) if isinstance(own, Rubbing)]
+    reader.rubbing += [own.name for own in (*forces, *constraints) if isinstance(own, Rubbing)]
     names = [f.name for f in forces if f.name] + [c.name for c in constraints if c.name]
     for name in dict.fromkeys(names):
         if names.count(name) > 1:

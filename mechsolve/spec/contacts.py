@@ -29,6 +29,8 @@ def read_contacts(
         return
     for index, raw in enumerate(entries):
         reader.owner, reader.subscript = "contact", str(index + 1) if entries[1:] else ""
+        if isinstance(raw, dict) and isinstance(raw.get("name"), str):
+            reader.rubbing.append(raw["name"])  # questions may name it, even if it has a fault
         if contact := reader.element(BodyContact, raw, ("contacts", index)):
             with reader.at("contacts", index, "between"):
                 yield fitted(reader, contact.in_order(), bodies, ("contacts", index))

@@ -2,8 +2,9 @@
 
 import pytest
 from spoiling import each_load, negated, spoil
-from support import CASES, mechanism_of, messages, outcome_of
+from support import CASES, mechanism_of, messages, outcome_of, results_of
 
+from mechsolve.derive import tipping
 from mechsolve.derive.derivation import derive_both
 from mechsolve.model.constraints import Band, BodyContact
 from mechsolve.model.forces import PinFriction
@@ -16,10 +17,22 @@ HOLDS = [("violation", negated), ("loads", each_load)]
 
 @pytest.mark.parametrize("file", sorted(FOLDER.glob("*.toml")), ids=lambda file: file.stem)
 def test_the_answers_are_those_found_by_hand(file):
-    outcome = outcome_of(file)
+    answers = results_of(file)["answers"]
 
-    assert outcome.status == 0, messages(outcome)
-    assert outcome.results["answers"]
+    assert answers and all(answers.values())
+
+
+def test_a_force_that_statics_leaves_open_is_refused():
+    text = (FOLDER / "ladder.toml").read_text().replace("mu = 0.2", "mu = 0.6")
+    both_rough = text.replace('"left" }]', '"left" }]\nfriction = "mu"')
+
+    assert "statically indeterminate" in messages(outcome_of(both_rough))
+
+
+def test_a_wrong_moment_under_a_block_is_caught(monkeypatch):
+    spoil(monkeypatch, tipping, "moments", lambda sides: (sides[0], -sides[1]))
+
+    assert not outcome_of(FOLDER / "push.toml").results["verified"]
 
 
 @pytest.mark.parametrize(

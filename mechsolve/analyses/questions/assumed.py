@@ -25,7 +25,9 @@ def on_the_way(
     states = (zip(m.modes, m.pressed, strict=True) for m in (start, moment))
     changed = [before != now for before, now in zip(*states, strict=True)]
     found = [
-        Assumption("slides later" if mode else "sticks later", (), contact.body, mode)
+        Assumption(
+            "slides later" if mode else "sticks later", (), contact.body, mode, None, contact.force
+        )
         for contact, mode, differs in zip(contacts, moment.modes, changed, strict=True)
         if differs
     ]

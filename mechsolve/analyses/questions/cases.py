@@ -194,7 +194,7 @@ def _contact(start: Moment, index: int) -> Assumption:
         )
         size = signs.magnitude(needed)
         holding = conditions([limit - size], signs, strict=False)
-        return Assumption("sticks", holding + pressing, contact.body, 0, shown)
+        return Assumption("sticks", holding + pressing, contact.body, 0, shown, contact.force)
     moving = start.put_in(contact.speed) * mode
     if not moving:
         moving = start.formula(contact.acceleration, solved) * mode
@@ -203,7 +203,9 @@ def _contact(start: Moment, index: int) -> Assumption:
             moving = stuck.formula(
                 Sum.of(contact.force) * mode - contact.mu_static * contact.normal * side, held
             )
-    return Assumption("slides", conditions([moving], signs) + pressing, contact.body, mode, shown)
+    return Assumption(
+        "slides", conditions([moving], signs) + pressing, contact.body, mode, shown, contact.force
+    )
 
 
 def _symbols_taken(derivation: Derivation, signs: Signs) -> list[Assumption]:

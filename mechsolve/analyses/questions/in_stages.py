@@ -12,7 +12,7 @@ from mechsolve.analyses.questions.by_hand import Working
 from mechsolve.analyses.questions.in_numbers import NumericBasis
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.questions.solver import Found
-from mechsolve.model.asked import Friction, LeastMu, Normal, Tension, Value
+from mechsolve.model.asked import Friction, LeastMu, Normal, PowerLost, Tension, Value
 from mechsolve.model.asked.base import Quantity
 from mechsolve.model.asked.interfaces import Observed
 from mechsolve.model.contacts import Hold, OneSided
@@ -37,7 +37,9 @@ class LaterBasis(Basis):
         bodies = self.stage.releases.mechanism.bodies
         for contact in self.stage.freed:
             kinds: tuple[type, ...] = (
-                (Tension, Normal, Friction) if isinstance(contact.subject, int) else (Tension,)
+                (Tension, Normal, Friction, PowerLost)
+                if isinstance(contact.subject, int)
+                else (Tension,)
             )
             if isinstance(contact.subject, str) and not isinstance(
                 bodies[contact.subject].joint, Pin

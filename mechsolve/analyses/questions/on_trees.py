@@ -87,8 +87,8 @@ class TreeBasis(Basis):
             spread = max(abs(a - b) for a, b in zip(observe(now), observe(other), strict=True))
             if spread > 1e-5 * abs(now.unknowns).max():
                 raise Fault(
-                    "this is statically indeterminate: several rough contacts share the load",
-                    "make one of them smooth, or ask about the state in which slip is impending",
+                    "this is statically indeterminate: a rough contact at rest shares its load",
+                    "make a contact smooth, or ask about the state in which slip is impending",
                     found.question.path,
                 )
 

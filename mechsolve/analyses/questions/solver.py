@@ -150,7 +150,8 @@ class QuestionSolver:
         self, found: Found, numbers: tuple[float, ...], scale: float, working: "Working | None"
     ) -> Check:
         basis, question, search = found.basis, found.question, found.search
-        label = f"question {question.name or int(question.path[-1]) + 1}"
+        place = next((own for own in reversed(question.path) if isinstance(own, int)), 0)
+        label = f"question {question.name or place + 1}"
         checks, theirs, total = basis.checks(found), None, None
         if search and found.whole:
             for check in search.checks(label, found.whole, found.time):

@@ -19,7 +19,7 @@ from mechsolve.document.words import Phrase
 from mechsolve.model.asked import Value
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.questions import Setting
-from mechsolve.model.unknowns import Steady
+from mechsolve.model.unknowns import Giving, Steady
 
 
 def stated_by(met: Met) -> dict[Symbol, Setting]:
@@ -63,7 +63,8 @@ def _about_to_give(sheet: Worksheet, met: Met, position: Position) -> Law:
     is_body = name in position.basis.mechanism.bodies
     body = sheet.page_at(position).noun(name) if is_body else None
     reason = Phrase("unknowns.about_to", way=met.margin.way, body=body, name=name.replace("_", " "))
-    return Law(left, right, reason=reason, cost=0.2)
+    # A block's own moments about its edge say the same, beside its free body.
+    return Law(left, right, reason=reason, cost=5 if met.margin.way is Giving.TIP else 0.2)
 
 
 def _equalities(sheet: Worksheet, met: Met, position: Position) -> Iterator[Law]:

@@ -86,7 +86,9 @@ def _case(page: TreePage, assumption: Assumption) -> Phrase:
         return Phrase("assumptions.holds", lying=lying, conditions=conditions)
     if assumption.body is None:
         return Phrase("assumptions.reaches", conditions=conditions)
-    (contact,) = (own for own in page.derivation.friction_contacts if own.body == assumption.body)
+    (contact,) = (
+        own for own in page.derivation.friction_contacts if own.force == assumption.friction
+    )
     body, pressing = page.mechanism.bodies[assumption.body], None
     if assumption.normal is not None:
         normal, side = assumption.normal
@@ -106,7 +108,7 @@ def _case(page: TreePage, assumption: Assumption) -> Phrase:
         rolls=body.joint.kind == "skidding",
         later=assumption.kind.endswith("later"),
         speed=inequality(page, _has_sign(contact.speed, assumption.sense)) if slides else None,
-        way=_way(page, body, assumption.sense) if slides else None,
+        way=_way(page, body, assumption.sense) if slides and not contact.element else None,
         conditions=conditions,
         pressing=pressing,
     )

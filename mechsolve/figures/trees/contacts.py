@@ -15,16 +15,16 @@ from mechsolve.figures.arrows import Wish
 from mechsolve.figures.trees.partial_placement import PartialPlacement
 from mechsolve.figures.trees.slider_placement import move
 from mechsolve.figures.trees.supports import Floor
-from mechsolve.model.constraints import Band, BodyContact
+from mechsolve.model.constraints import Band, BodyContact, Cable
 from mechsolve.model.constraints.contact import Arc, Surface, centre, contacts_in
-from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.interfaces import Load
 from mechsolve.model.joints import Guided, Rolling
 
 if TYPE_CHECKING:
     from mechsolve.figures.trees.context import FigureContext
 
-PEG = 0.4  # the radius of a fixed drum, which has no size of its own
+PEG = 0.8  # the radius of a fixed drum, which has no size of its own
 NOSE = 0.3  # how far a nose stands out from a block that has no size
 
 
@@ -44,6 +44,15 @@ def touch(placement: PartialPlacement, contact: BodyContact, index: int = 0) -> 
     if placed.half and placed.outline.buffer(-0.02).contains(plane.dot_at(point)):
         return plane.leaving(placed.outline, point, out) + out * (0 if index else NOSE)
     return point
+
+
+def is_blocked(placement: PartialPlacement, body: str, heading: complex) -> bool:
+    """Whether the body touches another on that side, where an arrow then has no room."""
+    return any(
+        part.body == body and along(_normal(placement, contact) * sign, heading) > 0.5
+        for contact in contacts_in(placement.mechanism)
+        for part, sign in zip(contact.between, (-1, 1), strict=True)
+    )
 
 
 def close_up(placement: PartialPlacement) -> None:
@@ -88,6 +97,20 @@ def draw_contacts(scene: Scene, drawing: "FigureContext") -> None:
     for band in drawing.mechanism.constraints:
         if isinstance(band, Band):
             _band(scene, drawing, band)
+        elif isinstance(band, Cable) and band.slip_speed:
+            _belt(scene, placement, band)
+
+
+def _belt(scene: Scene, placement: PartialPlacement, span: Cable) -> None:
+    """The whole loop of an open belt, of which the file has only the tight side."""
+    rims = [end for end in span.between if isinstance(end, Rim)]
+    if rims[1:] and rims[0].side == rims[1].side:
+        centres = [placement.placed[own.body].origin for own in rims]
+        radii = [
+            abs(placement.at(own, span.along) - at) for own, at in zip(rims, centres, strict=True)
+        ]
+        first, second = map(plane.disc, centres, radii)
+        scene.line(*plane.corners(first.union(second).convex_hull), layer=Layer.PART)
 
 
 def _thickness(placement: PartialPlacement, body: str, point: complex, way: complex) -> float:

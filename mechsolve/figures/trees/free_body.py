@@ -122,6 +122,11 @@ def _wish(drawing: FigureContext, placed: Placed, load: Load) -> Wish:
     slides = bool(placed.half) and not placed.turns
     if load.role == "weight":
         return wish._replace(starts=True, inside=isinstance(placed.body.shape, Round))
+    if load.along_base and source is placed.body:
+        axis = placement.axis(placed.body)
+        half = (plane.reach(placed.outline, axis) + plane.reach(placed.outline, -axis)) / 2
+        point = placed.contact + axis * half * load.along_base
+        return wish._replace(point=point, pushes=True, firmness=4)
     if isinstance(source, Body):
         return _through_joint(wish, placed, placement.placed[source.name], load.role)
     if isinstance(source, BodyContact | Band):

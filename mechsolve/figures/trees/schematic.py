@@ -19,7 +19,7 @@ from mechsolve.figures.labels import AXES
 from mechsolve.figures.trees import annotations
 from mechsolve.figures.trees.bodies import draw_body
 from mechsolve.figures.trees.connectors import draw_connectors, draw_torsion
-from mechsolve.figures.trees.contacts import draw_contacts
+from mechsolve.figures.trees.contacts import draw_contacts, is_blocked
 from mechsolve.figures.trees.context import FigureContext, Guide
 from mechsolve.figures.trees.measures import (
     couple_label,
@@ -125,7 +125,14 @@ def _applied_force(
         point = placed.handles.get(id(force), point)
         slides = bool(placed.half) and not placed.turns and id(force) not in placed.handles
         shaft = marks.arrow_at(
-            scene, point, heading, placed.outline, label, Style.FORCE, slides=slides
+            scene,
+            point,
+            heading,
+            placed.outline,
+            label,
+            Style.FORCE,
+            slides=slides,
+            pushes=slides and is_blocked(drawing.placement, load.body, heading),
         )
         tail = shaft.tail
     if not force.follows:

@@ -41,6 +41,9 @@ def sized(placement: PartialPlacement, body: Body) -> Placed:
             max(placement.number(side) * scale / 2, 0.22) if side else default
             for side, default in ((shape.width, usual.real), (shape.height, usual.imag))
         )
+        if contacts_in(placement.mechanism) and not shape.height:
+            # It stands on its point `at`, so that it touches others at the true height.
+            high = max(-placed.anchor.imag, 0) or high
         placed.half = complex(wide, high)
         _hollow(placement, placed)
     return placed

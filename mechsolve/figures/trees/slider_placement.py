@@ -27,8 +27,9 @@ def place_slider(placement: PartialPlacement, placed: Placed) -> bool:
     upright = parallel(axis, 1j)
     if placed.half and (not placed.turns or isinstance(joint, Slider)):
         placed.tilt = 1 if upright and not placed.turns else placed.down * 1j
-    rolls_on_it = isinstance(joint, Rolling) and joint.hold is Hold.SURFACE
-    if parent and (rolls_on_it or placement.rides(body)):
+    on_bed = parent is not None and parent.half == TRUCK and not upright
+    rests_on_it = (on_bed or isinstance(joint, Rolling)) and joint.hold is Hold.SURFACE
+    if parent and (rests_on_it or placement.rides(body)):
         on_rod = isinstance(parent.body.shape, Link | Round) and not isinstance(joint, Rolling)
         threaded = (on_rod or isinstance(joint, PinSlider)) and joint.hold is not Hold.SURFACE
         placed.guide = Guide.WIRE if threaded else Guide.PARENT
@@ -101,10 +102,9 @@ def _rest_on(placement: PartialPlacement, placed: Placed, parent: Placed, axis: 
     surface = parent.outline.intersection(under)
     if not surface.is_empty:
         placed.origin += up * (reach(surface, up) - lowest)
-    level = (
-        isinstance(parent.body.shape, Plate | Block | Link)
-        and abs(reach(parent.outline, up) - along(placed.contact, up)) < 0.05
-    )
+    level = (parent.half == TRUCK or isinstance(parent.body.shape, Plate | Block | Link)) and abs(
+        reach(parent.outline, up) - along(placed.contact, up)
+    ) < 0.05
     if surface.is_empty or not level:
         placed.guide = Guide.SHELF
 

@@ -90,12 +90,13 @@ class Grip(OfContact):
     sense: int
 
     def dimension(self, mechanism: Mechanism) -> Dimension | None:
-        return (
-            self.element(mechanism).friction_dimension if self.symptom is Symptom.RESERVE else None
-        )
+        element = self.element(mechanism)
+        return element.friction_dimension if element and self.symptom is Symptom.RESERVE else None
 
     def formula(self, system: Mechanics) -> Sum:
-        slip = slip_of(system, self.element(system.mechanism))
+        if (element := self.element(system.mechanism)) is None:
+            return Sum()  # it has let go
+        slip = slip_of(system, element)
         if self.symptom is Symptom.RESERVE:
             return slip.limit - slip.force * self.sense
         return (slip.speed if self.symptom is Symptom.SPEED else slip.acceleration) * self.sense

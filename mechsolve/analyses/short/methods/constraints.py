@@ -24,7 +24,12 @@ def offer_at(sheet: Worksheet, position: Position) -> None:
 
 
 def _couplings(sheet: Worksheet, position: Position, derivation: Derivation) -> None:
-    kinds = sorted({own.kind for own in derivation.mechanism.constraints})
+    kinds = sorted(
+        {
+            "belt" if getattr(own, "slip_speed", None) else own.kind
+            for own in derivation.mechanism.constraints
+        }
+    )
     if kinds == ["cord"]:
         return  # its length is offered as it stands
     for name, value in derivation.newton_euler.relations.items():

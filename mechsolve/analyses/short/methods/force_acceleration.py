@@ -16,6 +16,7 @@ from mechsolve.analyses.short.marks import shared_tensions
 from mechsolve.analyses.short.methods import constraints, friction
 from mechsolve.analyses.short.methods.loads import named_loads
 from mechsolve.analyses.short.methods.on_wire import OnWire, is_on_wire
+from mechsolve.analyses.short.methods.tipping import Footing, may_tip
 from mechsolve.analyses.short.methods.two_force import TwoForceLink, two_force_links
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.sheet import Worksheet, sentence
@@ -129,6 +130,10 @@ class FreeBodyLaws:
         self.terms: dict[Sum, Sum] = {}
         for balance in free.balances:
             self.laws += self._moments(balance) if balance.axis is None else self._forces(balance)
+        if not position.actual and may_tip(position, self.body):
+            footing = Footing(sheet, position, self.body)
+            self.free = footing.drawn(self.free)
+            self.laws += footing.laws()
 
     @property
     def balances(self) -> list[Law]:

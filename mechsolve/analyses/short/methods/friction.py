@@ -35,11 +35,11 @@ def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, P
             sheet.offer(bands.difference(sheet, position, contact.element))
         if not any(_is_there(sheet, position, s) for s in (contact.speed, contact.acceleration)):
             tries = sheet.has_numbers and is_tried
-            trial = _trial(sheet, position, contact, body, rolls) if tries else None
-            reason = supposing if trial else sentence("sticks", body=body)
+            tried = trial(sheet, position, contact, body, rolls) if tries else None
+            reason = supposing if tried else sentence("sticks", body=body)
             if (position, contact.body) in sheet.impending:
                 reason = Phrase("unknowns.not_yet", body=body)
-            sheet.offer(_no_slip(sheet, position, contact, reason=reason, trial=trial))
+            sheet.offer(_no_slip(sheet, position, contact, reason=reason, trial=tried))
             continue
         force, full = sides(sheet, position, contact, static=False)
         quoted = bands.CAPSTAN if isinstance(contact.element, Band) else sentence("sliding")
@@ -47,7 +47,7 @@ def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, P
         if sheet.value(force) * sheet.value(full) < 0:
             law = replace(law, right=-full)
         if supposed := is_tried and _stuck(sheet, position, contact):
-            law = replace(law, trial=_trial(sheet, supposed, contact, body, rolls))
+            law = replace(law, trial=trial(sheet, supposed, contact, body, rolls))
             sheet.offer(_no_slip(sheet, supposed, contact, reason=supposing))
             yield supposed, supposing
         sheet.offer(law)
@@ -105,7 +105,7 @@ def _stuck(sheet: Worksheet, position: Position, contact: FrictionContact) -> Po
     return with_implied(replace(position, stated=stated, values=trial.by_lagrange, actual=position))
 
 
-def _trial(
+def trial(
     sheet: Worksheet, position: Position, contact: FrictionContact, body: Noun, rolls: bool
 ) -> Trial:
     force, limit = sides(sheet, position, contact, static=True)
