@@ -77,7 +77,7 @@ def energy_route(
     mechanism, method = derivation.mechanism, derivation.lagrange
     rows, several = method.rows, len(mechanism.independent) > 1
     cyclic = [q for q in rows if several and not rows[q].gradient and not rows[q].force]
-    if len(mechanism.independent) != len(cyclic) + 1 or mechanism.motion:
+    if len(mechanism.independent) != len(cyclic) + 1 or mechanism.driven:
         return None
     (q,) = (q for q in mechanism.independent if q not in cyclic)
     steady = {name: f for name, f in mechanism.time_functions.items() if not f.has([TIME])}

@@ -87,7 +87,14 @@ class Derivation:
 
     @cached_property
     def rows(self) -> dict[Symbol, Row]:
-        return {q: row.subs(self.steady) for q, row in self.general_rows.items()}
+        """A coordinate that follows a law has that as its equation."""
+        laws = {ddot(q): law for q, law in self.mechanism.followed.items()}
+        return {
+            q: Row(Sum.of(ddot(q)), ZERO, laws[ddot(q)])
+            if ddot(q) in laws
+            else row.subs(self.steady | laws)
+            for q, row in self.general_rows.items()
+        }
 
     @cached_property
     def accelerations(self) -> list[Symbol]:
@@ -190,7 +197,8 @@ def finish(methods: Methods) -> Derivation:
         namer.fresh(reaction.name)
     preloads = static_preloads(method, names)
     inertias = {q: method.rows[q].rhs for q in mechanism.independent}
-    abbreviations = find_abbreviations(inertias, names, namer)
+    moved = {q: own for q, own in inertias.items() if q not in mechanism.followed}
+    abbreviations = find_abbreviations(moved, names, namer)
     new = [a for a in abbreviations if a.name not in mechanism.parameters]
     fresh = {
         a.name: Parameter(dim.INERTIA / mechanism.coordinates[a.coordinate] ** 2, made_up=True)

@@ -92,7 +92,7 @@ def _is_bob(mechanism: Mechanism, body: Body) -> bool:
         and body.name not in ends
         and all(shape.point(place.point) == shape.point("end") for place in places)
         and all(isinstance(child.joint, Pin) for child in riders)
-        and not any(mechanism.owners[q] in (body, *riders) for q in mechanism.motion)
+        and not any(mechanism.owners[q] in (body, *riders) for q in mechanism.driven)
     )
 
 

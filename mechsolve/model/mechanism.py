@@ -21,6 +21,7 @@ from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Element, Law, Place
 from mechsolve.model.forces import Force
 from mechsolve.model.joints import Joint
+from mechsolve.model.motion import GivenMotion, Launch
 from mechsolve.model.quantities import Parameter, typical_values
 from mechsolve.model.questions import Keyed, Linearization, Part, Question, Setting, Simulation
 from mechsolve.model.shapes import Shape
@@ -78,6 +79,10 @@ class Mechanism(System):
     parts: tuple[Part, ...] = ()
     events: tuple[Event, ...] = ()  # those that are still to come
     outcome: Outcome | None = None  # of the event that began this stage
+    given: tuple[GivenMotion, ...] = ()  # as stated; `motion` and `followed` are made from it
+    launches: Mapping[str, Launch] = field(default_factory=dict)
+    # The accelerations of those independent coordinates that a law moves, whatever the forces.
+    followed: Mapping[Symbol, Sum] = field(default_factory=dict)
     # Write r for |r| where a length keeps its sign. Cleared if the motion proves otherwise.
     lengths_keep_sign: bool = True
     start_time: float = 0.0  # at which `initial` holds; later, for a later stage of the motion
@@ -103,6 +108,15 @@ class Mechanism(System):
     def posed(self) -> list[Question]:
         """The questions, and those that the conditions are made of."""
         return [*self.questions, *(q for own in self.conditions for q in own.questions)]
+
+    @property
+    def driven(self) -> tuple[Symbol, ...]:
+        """The coordinates whose motion is given, each of which takes a drive."""
+        return (*self.motion, *(q for q in self.followed if q in self.independent))
+
+    @property
+    def is_massless(self) -> bool:
+        return not any(body.shape.mass or body.shape.inertia for body in self.bodies.values())
 
     def shape(self, body: str) -> Shape:
         return self.ground if body == GROUND else self.bodies[body].shape
@@ -216,6 +230,7 @@ class Mechanism(System):
                 self.gravity,
                 self.initial,
                 self.time_functions,
+                self.followed,
             ),
             self,
         )

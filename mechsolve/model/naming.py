@@ -93,7 +93,7 @@ def assign_names(mechanism: Mechanism) -> Names:
         else:
             plain = ["f"] if len(rubbing_in(mechanism)) == 1 and not rough else []
             frictions[own.key] = namer.fresh(*plain, f"f_{_contact_mark(mechanism, letters, own)}")
-    stems = {q: "tau" if mechanism.coordinates[q] == dim.ANGLE else "P" for q in mechanism.motion}
+    stems = {q: "tau" if mechanism.coordinates[q] == dim.ANGLE else "P" for q in mechanism.driven}
     drives = {
         q: namer.fresh(f"{stem}_{q.name[-1] if q.name[-1].isdigit() else 1}")
         if list(stems.values()).count(stem) > 1
@@ -155,7 +155,7 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     for letter in letters.values():
         namer.fresh(letter.name)
 
-    is_massless = not any(body.shape.mass for body in mechanism.bodies.values())
+    is_massless = mechanism.is_massless
 
     def give(places: Sequence[Place]) -> None:
         spots = [spot(mechanism, place) for place in places]

@@ -49,6 +49,7 @@ class Setting:
 
     value: Sum
     written: Written | None = None
+    implied: bool = False  # by a law of [motion], or by a speed and a direction
 
 
 class Replaced(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem, RouteName
 from mechsolve.model.questions import has_symbols
@@ -35,6 +36,11 @@ def _mechanism(source: Source, original: System | None) -> Reading:
     route = RouteName.LINKAGE if mechanism.has_loops else RouteName.TREE
     if is_numeric(mechanism):
         route = RouteName.PARTITIONED
+    for given in mechanism.given if route is not RouteName.TREE else ():
+        if given.coordinate in mechanism.followed:
+            message = "in a linkage or a large mechanism, a motion must have a formula in t"
+            hint = f"give {given.coordinate} or one of its rates as a function of time"
+            source.refuse([Fault(message, hint, given.path)])
     return Problem(route, mechanism, mechanism.find), warnings
 
 

@@ -101,7 +101,7 @@ class Dynamics(Piecewise):
         laws += [*derivation.definitions.values(), *(c.normal for c in self.contacts)]
         laws += [effort.work.effort for effort in derivation.lagrange.efforts]
         typed = [f.value for f in mechanism.forces if isinstance(f, AppliedForce | AppliedTorque)]
-        typed += mechanism.time_functions.values()
+        typed += [*mechanism.time_functions.values(), *mechanism.followed.values()]
         return Switches(laws, typed, derivation.definitions, mechanism.values, self.states)
 
     def _compiled(

@@ -95,11 +95,18 @@ def _first_number(data: dict[str, Any]) -> int:
 
 
 def _is_kinematic(data: dict[str, Any]) -> bool:
-    """A driven linkage with no gravity and no mass anywhere is about its motion alone."""
+    """With no mass anywhere, a file is about given motion alone, or about a projectile."""
     tables = [raw for raw in data["bodies"].values() if isinstance(raw, dict)]
-    keys = {"mass", "weight", "density", "parts"}
-    weighed = "gravity" in data or any(raw.keys() & keys for raw in tables)
-    return "constraints" in data and ("motion" in data or winds_a_cord(data)) and not weighed
+    if any(raw.keys() & {"mass", "weight", "inertia", "parts", "density"} for raw in tables):
+        return False
+    if "gravity" in data:
+        joints = [raw["joint"] for raw in tables if isinstance(raw.get("joint"), dict)]
+        flies = any(str(joint.get("type")).lower() == "free" for joint in joints)
+        return flies and "forces" not in data
+    is_moved = bool(data.keys() & {"motion", "instant"})
+    if "constraints" in data:
+        return is_moved or winds_a_cord(data)
+    return is_moved and "forces" not in data
 
 
 def _only_weighs(data: dict[str, Any]) -> bool:

@@ -6,6 +6,7 @@ from mechsolve.algebra.sums import ZERO, Sum, symbol
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Closure
 from mechsolve.model.fields import Slot
+from mechsolve.model.following import with_given_motion
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.spec import bodies as body_tables
 from mechsolve.spec import events, settings
@@ -23,6 +24,7 @@ from mechsolve.spec.conditions import read_conditions
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.forgotten import forgotten_values
 from mechsolve.spec.meaning.passes import read_as_meant
+from mechsolve.spec.motion import read_given_motion, read_launches, unanswerable
 from mechsolve.spec.notes import noted_sections
 from mechsolve.spec.parts import read_parts, with_noted
 from mechsolve.spec.questions import read_answers, read_find
@@ -66,8 +68,12 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     stop_if_unreadable(
         reader, source, complete=len(declared) == len(body_tables.coordinate_names(data))
     )
-    motion = settings.read_motion(reader, data, bodies, coordinates)
+    motion = settings.read_motion(reader, data | {"motion": {}}, bodies, coordinates)
     free = [q for q in coordinates if q not in motion]
+    given = read_given_motion(reader, data, bodies, free, gravity)
+    moved = [*motion, *(own.coordinate for own in given)]
+    free = [q for q in free if q not in moved]
+    launches, initial = read_launches(reader, data, bodies)
     inputs = [symbol(name) for name, entry in entries.items() if entry.kind == "input"]
     independent = (
         () if reader.faults else settings.read_independent(reader, data, free, constraints)
@@ -87,6 +93,8 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
             forces=forces,
             constraints=constraints,
             motion=motion,
+            given=given,
+            launches=launches,
             independent=independent,
             static=tuple(reader.static),
             units=authors_units(reader),
@@ -98,11 +106,11 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
 
     parts: dict[str, Any] = {
         "initial": settings.read_settings(
-            reader, data.get("initial", {}), ("initial",), states, "a coordinate or its rate"
+            reader, initial, ("initial",), states, "a coordinate or its rate"
         ),
         "simulation": settings.read_simulation(reader, data),
         "linearization": settings.read_linearization(
-            reader, data, free, inputs + settings.with_speeds(list(motion))
+            reader, data, free, inputs + settings.with_speeds(moved)
         ),
     }
     if not reader.faults:
@@ -127,6 +135,9 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         refuse_idle_gravity(reader, hint)
     stop_if_unreadable(reader, source, complete=False)
     mechanism = assembled(**parts)
+    with reader.at():
+        mechanism = with_given_motion(mechanism)
+        reader.faults += unanswerable(mechanism)
     reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in unused_names(reader)]

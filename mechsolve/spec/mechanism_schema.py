@@ -49,6 +49,9 @@ def mechanism_keys() -> dict[str, Schema]:
     marks = {key: element_keys(Particle)[key] for key in ("points", "label", "labels")}
     support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
     values = named(VALUE)
+    law = either(VALUE, table({"value": VALUE, "unit": TEXT}, ["value", "unit"]))
+    along = table({"speed": law, "tangential_acceleration": law, "direction": VALUE})
+    launch = table({"speed": VALUE, "direction": VALUE}, ["speed"])
     options = {key: own for kind in QUANTITIES.values() for key, own in element_keys(kind).items()}
     common = {"with": values, "name": TEXT, "unit": TEXT, "when": {"type": "object"}}
     common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
@@ -83,8 +86,12 @@ def mechanism_keys() -> dict[str, Schema]:
         "forces": array(tagged("type", forces)),
         "constraints": array(tagged("type", {w: element_keys(k) for w, k in CONSTRAINTS.items()})),
         "contacts": array(table(element_keys(BodyContact))),
-        "motion": about("Coordinates that are prescribed, as functions of t.", values),
-        "initial": about("Coordinates and rates at t = 0; 0 when absent.", values),
+        "motion": about(
+            "Coordinates, rates or accelerations that are given.", named(either(law, along))
+        ),
+        "initial": about(
+            "Coordinates and rates at t = 0; 0 when absent.", named(either(VALUE, launch))
+        ),
         "simulation": {"type": "object", "properties": {"duration": VALUE, "tolerance": VALUE}},
         "linearize": table({"about": values, "hold": values}),
         "answers": about("Your own answers, which are checked.", {"type": "object"}),

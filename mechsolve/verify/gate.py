@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from mechsolve.algebra.rates import ddot
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import Sum, total
 from mechsolve.algebra.vectors import Vec, vector_sum
@@ -102,8 +103,11 @@ def _reactions(methods: Methods) -> Differences:
 
 def _forms(derivation: Derivation) -> Differences:
     mechanism = derivation.mechanism
+    known = derivation.steady | {ddot(q): law for q, law in mechanism.followed.items()}
     for q, row in derivation.rows.items():
-        lagrange = derivation.lagrange.rows[q].equation.residual.subs(derivation.steady)
+        lagrange = derivation.lagrange.rows[q].equation.residual.subs(known)
+        if q in mechanism.followed:
+            lagrange = Sum.of(ddot(q)) - known[ddot(q)]
         yield (
             f"the error in the boxed equation of {q}",
             mechanism.expanded(row.equation.residual - lagrange),

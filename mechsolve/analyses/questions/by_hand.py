@@ -124,6 +124,12 @@ class ByHand:
         lasting = (fact for fact in self.signs.positive if not fact.has(self.mechanism.variables))
         return replace(self.signs, given=given, positive=(*lasting, Sum.of(TIME)))
 
+    def on_the_way(self, run: Trajectory, instant: Instant) -> dict[Symbol, Sum]:
+        """The accelerations in any state before the instant, if no contact has changed by then."""
+        moment = self._moment(instant, dict(self.mechanism.time_functions), self._signs_later(None))
+        histories = _histories(run, moment)
+        return replace(moment, modes=histories.pop()).solved() if len(histories) == 1 else {}
+
     def _approach(
         self, moment: Moment, run: Trajectory, when: Reaches, asked: tuple[Sum, ...]
     ) -> tuple[Moment, EnergyRoute | None, UniformRoute | None]:

@@ -15,6 +15,7 @@ from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question
+from mechsolve.verify.given_motion import check_integrals
 from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ class Questions(Analysis[Any, MechanismPage]):
     def run(self, work: Work[Any]) -> Iterable[Result]:
         mechanism = work.problem.system
         assert isinstance(mechanism, Mechanism)
+        if mechanism.simulation or not mechanism.questions:
+            work.require(check_integrals(mechanism, getattr(mechanism.simulation, "duration", 1.0)))
         if not mechanism.questions:
             return ()
         from mechsolve.analyses.questions.results import results
@@ -69,6 +72,7 @@ class Questions(Analysis[Any, MechanismPage]):
                 stages = what_if.solution(found.question).stages
                 work.require(stages.reach(found.whole, found.time))
         work.require(answer.check for answer in answers)
+        work.require(check_integrals(mechanism, max(own.found.time for own in answers) or 1.0))
         return results(answers, partial(route_of(work.problem.route).text, work.solution))
 
     def view(self, page: MechanismPage, work: Work[Any]) -> View:

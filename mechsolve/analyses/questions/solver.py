@@ -18,6 +18,7 @@ from mechsolve.model.quantities import Unit
 from mechsolve.model.questions import Extreme, Question
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check, close, failed, worst
+from mechsolve.verify.given_motion import check_laws
 
 if TYPE_CHECKING:
     from mechsolve.analyses.questions.by_hand import Working
@@ -171,6 +172,7 @@ class QuestionSolver:
         seen = basis.observed(theirs)
         if total is not None:
             seen.total = total
+        checks += check_laws(basis.whole.mechanism, seen, basis.agreement[1])
         again = basis.second_opinion(found.quantity, seen)
         if question.extreme is Extreme.SIZE or (question.extreme and isinstance(again, complex)):
             again = abs(again)

@@ -6,8 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import singledispatch
 
+from mechsolve.algebra.functions import Magnitude
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
-from mechsolve.algebra.sums import ZERO, Sum
+from mechsolve.algebra.sums import ZERO, Sum, inside, is_root
 from mechsolve.algebra.tidy import size, tidy
 from mechsolve.algebra.trig import QUARTER, quarter_turns
 from mechsolve.algebra.vectors import Vec
@@ -49,6 +50,8 @@ def target(quantity: Quantity, sheet: Worksheet, position: Position, answer: Ans
         return by_number(quantity, sheet, position, answer)
     if isinstance(found.formula, Vec):
         assert letter
+        if on_path := _on_a_path(sheet, position, quantity, letter):
+            return on_path
         return vector(sheet, position, found.formula, letter, found.dimension, quantity)
     sense = _sense(sheet, position, quantity)
     if letter is None:
@@ -106,6 +109,35 @@ def _(quantity: Inertia, sheet: Worksheet, position: Position, answer: Answer) -
     named = sheet.letter(("inertia", body, there), variable)
     sheet.offer(_plain_law(named, there, quantity))
     return Target((Part(named, None, formula),))
+
+
+def _on_a_path(
+    sheet: Worksheet, position: Position, quantity: Quantity, letter: Letter
+) -> Target | None:
+    """A bead's velocity lies along its curve, and its acceleration along and across it."""
+    system, values = position.basis.system, sheet.values_at(position)
+    if not isinstance(quantity, Velocity | Acceleration) or quantity.relative_to:
+        return None
+    point, body = quantity.subject, system.mechanism.bodies.get(quantity.subject.body)
+    is_bead = body and body.parent == GROUND and isinstance(body.joint, Path)
+    if not (is_bead and sheet.has_numbers and position.derivation):
+        return None
+    velocity, gain = system.velocity(point).at(values), system.acceleration(point).at(values)
+    if abs(velocity) < 1e-6 or abs((gain / velocity).imag) < 1e-9:
+        return None
+    dimension, speed = quantity.dimension(system.mechanism), Speed(subject=point)
+    if isinstance(quantity, Velocity):
+        along = speed.formula(system)
+        return Target(
+            (part(sheet, position, along, letter, dimension, cmath.phase(velocity), speed),)
+        )
+    parts = []
+    for measure in (Measure.TANGENTIAL, Measure.NORMAL):
+        own = Component.around(quantity, part=measure)
+        heading, name = cmath.phase(own.axis(system).at(values)), marked(letter, MARKS[measure])
+        parts.append(part(sheet, position, own.formula(system), name, dimension, heading, own))
+    length = sheet.quantity(position, base.size(quantity.formula(system)), letter, dimension)
+    return Target(tuple(parts), length) if length.lone_symbol is not None else None
 
 
 def scalar(sheet: Worksheet, position: Position, quantity: Quantity) -> Sum:
@@ -258,4 +290,10 @@ def _plain_law(letter: Sum, formula: Sum, quantity: Quantity) -> Law:
     reason: Phrase | None = sentence("least_mu") if isinstance(quantity, LeastMu) else None
     if letter.negative:
         letter, formula = -letter, -formula
-    return Law(letter, formula, reason=reason, cost=1 + size(formula) / 4)
+    return Law(letter, formula, reason=reason, cost=1 + _length(formula) / 4)
+
+
+def _length(formula: Sum) -> int:
+    """With what stands under roots, and between the bars of a size."""
+    nested = (atom for atom in formula.atoms if is_root(atom) or isinstance(atom, Magnitude))
+    return size(formula) + sum(_length(inside(atom)) for atom in nested)

@@ -62,7 +62,7 @@ class Numerical(Group):
 
     def _equations(self, pen: Pen) -> list[Step]:
         page = self.position and self.sheet.page_at(self.position)
-        if not isinstance(page, TreePage) or page.mechanism.has_loops:
+        if not isinstance(page, TreePage) or page.mechanism.has_loops or page.mechanism.followed:
             return []
         rows = page.derivation.rows.values()
         if len(rows) > MOST_EQUATIONS or "equations" in page.sections or not pen.is_new(page):

@@ -11,11 +11,12 @@ from mechsolve.algebra.numeric import applied_function, evaluate
 from mechsolve.algebra.sums import Monomial, Sum, inside, total
 from mechsolve.analyses.short.laws import Position
 from mechsolve.analyses.short.letters import Letters, SheetNotation
-from mechsolve.analyses.short.sheet import Worksheet
+from mechsolve.analyses.short.sheet import FOOT, Worksheet
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
+from mechsolve.document.laws import LawPrinter
 from mechsolve.document.mathematics import Math, Name, Number
-from mechsolve.document.printer import Factors, Printer, unwrapped
+from mechsolve.document.printer import Factors, unwrapped
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
@@ -29,7 +30,7 @@ class Pen:
     def __init__(self, sheet: Worksheet, letters: Letters, tolerance: float) -> None:
         self.sheet, self.page, self.letters = sheet, sheet.page, letters
         self.tolerance, self.notation = tolerance, SheetNotation(letters)
-        self.math, self.inline = Printer(self.notation), Printer(self.notation, inline=True)
+        self.math, self.inline = _AsTyped(self.notation), _AsTyped(self.notation, inline=True)
         # What the reader has so far, and what the question at hand asks for.
         self.known = {name for name, own in sheet.variables.items() if own.stated}
         self.asked: set[Symbol] = set()
@@ -142,6 +143,8 @@ class Pen:
 
     def value(self, letter: Symbol) -> Number:
         """With its unit, and the figures that are carried on."""
+        if self.sheet.variables[letter].unit is numbers.RADIAN:
+            return self.rounded(letter, numbers.RADIAN)
         return self.rounded(
             letter, numbers.DEGREE if self.is_angle(letter) else self.coherent(letter)
         )
@@ -160,8 +163,21 @@ class Pen:
         )
 
 
+class _AsTyped(LawPrinter):
+    """The numbers of a law of motion are in the page's unit of length."""
+
+    def _product(self, term: Sum) -> Math:
+        (monomial,) = term.terms
+        if feet := dict(monomial).get(FOOT):
+            return m.InUnits(self._product(term / Sum.of(FOOT) ** feet), scale=0.3048**feet)
+        return super()._product(term)
+
+    def _root(self, radicand: Sum) -> Math:
+        return m.Root(self.whole(radicand)) if radicand.has([FOOT]) else super()._root(radicand)
+
+
 @dataclass(frozen=True)
-class _WithNumbers(Printer):
+class _WithNumbers(_AsTyped):
     pen: Any = None
 
     def __call__(self, value: Sum | Expr, lead_positive: bool = True) -> Math:

@@ -1,24 +1,26 @@
 """The positions that the questions speak of, and what the statement says of each."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import TIME, ddot, dot, rate
+from mechsolve.algebra.rates import TIME, ddot, dot, rate, with_rates
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.analyses.questions.basis import Basis
-from mechsolve.analyses.questions.solver import Answer, Found
+from mechsolve.analyses.questions.solver import Answer, Found, QuestionSolver
 from mechsolve.analyses.short.asked import scalar
 from mechsolve.analyses.short.laws import Law, Position
 from mechsolve.analyses.short.marks import shared_tensions
 from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
 from mechsolve.analyses.statement.asked import asked
 from mechsolve.document.words import Phrase
+from mechsolve.model.asked import Value
 from mechsolve.model.asked.base import size
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.questions import Reaches, Setting, Side
+from mechsolve.model.questions import Question, Reaches, Setting, Side
 from mechsolve.model.rubbing import rubbing_in
 
 # What the conditions say of each moment, by its key.
@@ -49,6 +51,14 @@ def laid_out(
     return places
 
 
+def at_moment(sheet: Worksheet, question: Question, when: Reaches) -> Position:
+    """The position of another moment than the question's own. It is added if it is new."""
+    timed = Question(Value(subject=Sum.of(TIME)), question.path, when=when)
+    found = QuestionSolver(sheet.start.basis.whole).answer(timed).found
+    same = (own for own in sheet.positions if math.isclose(own.time, found.time, rel_tol=1e-7))
+    return next(same, None) or _later(sheet, found, {})
+
+
 def _at_event(sheet: Worksheet, found: Found) -> Position:
     """Or at the start, which is after any event that comes then."""
     for own in sheet.events if (side := found.question.side) else ():
@@ -70,6 +80,14 @@ def start_of(whole: Basis, given: Mapping[Symbol, Setting], words: Phrase) -> Po
     for name, law in mechanism.time_functions.items():
         if _is_plain(law.at_zero([TIME])):
             settings[name] = Setting(law.at_zero([TIME]))
+    for motion in mechanism.given:
+        constants = with_rates([motion.coordinate])[: motion.order]
+        settings |= {name: mechanism.initial.get(name, Setting(ZERO)) for name in constants}
+    settings = {
+        name: own
+        for name, own in settings.items()
+        if (_is_plain(own.value) or not own.implied) and not _is_worked(mechanism, name, own.value)
+    }
     if not basis.has_numbers and mechanism.has_loops:
         # Its formulae hold in any state, so its inputs are given as mere letters.
         inputs = [*(s for q in mechanism.independent for s in (q, dot(q))), *mechanism.motion]
@@ -104,8 +122,15 @@ def with_implied(position: Position) -> Position:
 
 def steady(mechanism: Mechanism) -> dict[Symbol, Setting]:
     """What is prescribed, and is the same at every moment."""
-    laws = mechanism.time_functions.items()
+    laws = [own for own in mechanism.time_functions.items() if not _is_worked(mechanism, *own)]
     return {name: Setting(law) for name, law in laws if TIME not in law.symbols and _is_plain(law)}
+
+
+def _is_worked(mechanism: Mechanism, name: Symbol, value: Sum) -> bool:
+    """Whether it is a number that a student finds from a law of motion."""
+    laws = (own.law for own in mechanism.given if name in with_rates([own.coordinate])[own.order :])
+    varies = any(law.has(mechanism.variables) for law in laws)
+    return varies and bool(value) and not value.symbols and not mechanism.has_loops
 
 
 def _is_plain(value: Sum) -> bool:

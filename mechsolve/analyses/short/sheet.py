@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from mechsolve.analyses.short.asked import Target
     from mechsolve.analyses.short.events import Crossing
 
+# The unit of a law whose numbers are in feet. It is a letter that is never printed.
+FOOT = symbol("_foot")
+
 
 class Worksheet:
     """A method offers all that it can say. Only what leads to an answer is printed."""
@@ -174,6 +177,11 @@ class Worksheet:
                 return -Sum.of(other)
         variable = Variable(self.value(there), dimension, False, positive, unit, letter, position)
         return self.letter((position, there), variable)
+
+    def call(self, position: Position, formula: Sum, parameter: Sum) -> None:
+        """If it has no letter yet, the formula goes by this given value's, which it equals."""
+        if (name := parameter.lone_symbol) in self.variables and self.value(parameter) > 0:
+            self._by_key.setdefault((position, tidy(self.at(position, formula).opened())), name)
 
     def at(self, position: Position, formula: Sum) -> Sum:
         """A formula of the mechanism, in that position's letters and with what is stated put in."""

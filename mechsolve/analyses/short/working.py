@@ -200,6 +200,8 @@ class Writer:
 
         def members(inline: bool) -> list[Math]:
             found = [pen.name(letter), *([law.working(pen)] if law.working else [])]
+            if law.right.number is not None and self.sheet.has_numbers:
+                return found
             found.append(pen.formula(law.right, inline))
             if self.sheet.has_numbers and signed_letter(law.right) is None:
                 found.append(pen.with_numbers(law.right, inline))
@@ -211,7 +213,7 @@ class Writer:
         result = self._result(letter)
         if is_answer and result:
             self._reason(law)
-            step = pen.step(*shown, scale=scale)
+            step = pen.step(*shown, scale=scale) if shown[1:] else result.step
             is_bare = step.members == result.step.members
             is_plain = is_bare and (law.quoted or law.reason)
             self.lines.append(self._row(law, [] if is_plain else [step], [result]))

@@ -6,6 +6,7 @@ from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum, exact
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.statement import givens
+from mechsolve.document import numbers
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model.asked import Normal
@@ -88,6 +89,9 @@ def condition(page: MechanismPage, when: Reaches) -> Step | Phrase:
     value = when.setting.value
     if value.symbols:
         target = page.mention(value)
+    elif written := when.setting.written:
+        number = float(value.expr)
+        target = page.alone(numbers.as_written(written, number), number, page.given)
     else:
         dimension = when.quantity.dimension(page.mechanism)
         target = page.measured(float(value.expr), dimension, trim=True)

@@ -12,12 +12,14 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.page import Page
 from mechsolve.analyses.statement.meanings import Kind, kind_of, named
 from mechsolve.document import numbers
+from mechsolve.document.laws import LawPrinter
 from mechsolve.document.mathematics import Math, Number, of
 from mechsolve.document.metrics import width
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
+from mechsolve.model.motion import ALONG, GivenMotion
 from mechsolve.model.quantities import Parameter, Unit, Units, Written
 from mechsolve.model.questions import Setting
 
@@ -80,9 +82,31 @@ def law(page: Page, name: Symbol, formula: Sum, meaning: Phrase | None = None) -
     what = meaning or named(kind_of(Parameter(dimension), Kind.INPUT))
     words = Phrase("quantities.law", what=what, in_seconds=in_si and bool(formula.symbols))
     left = replace(page.name(name), argument="t", means=formula)
-    step = page.step(left, page.inline(formula), on=page.unconstrained)
+    printer = LawPrinter(page.notation, inline=True) if in_si else page.inline
+    step = page.step(left, printer(formula), on=page.unconstrained)
     unit = _or_radians(Units().coherent(dimension)) if dimension and in_si else None
     return Given(words, step, step.member(0), step.member(1), unit, in_si)
+
+
+def motion(page: Page, given: GivenMotion) -> Given:
+    """As the file states it, and never its integral."""
+    variables = page.system.variables | set(ALONG)
+    if not (given.order or given.typed or given.law.has(page.system.coordinates)):
+        return law(page, given.coordinate, given.law, named(Kind.MOTION))
+    formula, unit = given.typed or (given.law, None)
+    dimension = dim.LENGTH * dim.RATE**given.order
+    if given.body is None:
+        dimension = page.system.dimension_of(given.name) or dimension
+    if not unit and any(term.symbols <= variables for term in formula.opened()):
+        unit = _or_radians(Units().coherent(dimension))
+    in_seconds = bool(unit and formula.has([TIME]))
+    words = Phrase("quantities.law", what=named(Kind.MOTION), in_seconds=in_seconds)
+    step = page.step(
+        page.name(given.name).meaning(formula),
+        LawPrinter(page.notation, inline=True)(formula),
+        on=page.unconstrained,
+    )
+    return Given(words, step, step.member(0), step.member(1), unit, bool(unit))
 
 
 def inputs(page: Page) -> list[Given]:

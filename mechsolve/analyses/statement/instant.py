@@ -34,7 +34,8 @@ def stated(
     mechanism = page.mechanism
     first, later = _drawable(mechanism, start), _later(mechanism, answers)
     rates = {q: own for q in mechanism.owners if (own := _rate(page, q))}
-    if not mechanism.independent and all(q.when or q.extreme for q in mechanism.questions):
+    has_start = mechanism.independent or any(own.order for own in mechanism.given)
+    if not has_start and all(q.when or q.extreme for q in mechanism.questions):
         # A motion that is given outright has no start worth drawing.
         first = later[0].values if len(later) == 1 else {}
         steady = {q: own for q, own in rates.items() if not _law(mechanism, q).has([TIME])}
@@ -89,6 +90,9 @@ def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
     try:
         given = mechanism.initial.get(dot(q)) or Setting(_law(mechanism, q).at_zero([TIME]))
         formula = mechanism.expanded(given.value, made_up_only=True)
+        is_found = any(own.coordinate == q and own.law.has([q]) for own in mechanism.given)
+        if is_found and given.implied:
+            return None
         if not formula or not formula.symbols <= mechanism.parameters.keys():
             return None
         value = evaluate(formula, mechanism.typical)
@@ -113,7 +117,7 @@ def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
 
 
 def _named(mechanism: Mechanism) -> frozenset[Symbol]:
-    names = {*quoted_names(mechanism), *mechanism.motion, *symbols_used(mechanism.forces)}
+    names = {*quoted_names(mechanism), *mechanism.driven, *symbols_used(mechanism.forces)}
     names |= mechanism.initial.keys() - evident(mechanism)
     for question in mechanism.posed:
         subjects = [question.subject, question.when.quantity.subject if question.when else None]

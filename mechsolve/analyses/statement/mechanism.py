@@ -76,8 +76,10 @@ def given_values(
     motion = [
         givens.law(page, q, law, named(Kind.MOTION))
         for q, law in mechanism.motion.items()
-        if q not in without
+        if q not in (*without, *(own.coordinate for own in mechanism.given))
     ]
+    stated = (own for own in mechanism.given if not own.implied and own.name not in without)
+    motion += [givens.motion(page, own) for own in stated]
     pairs = zip(mechanism.inputs, givens.inputs(page), strict=True)
     inputs = [row for name, row in pairs if name not in without]
     start = (
@@ -93,9 +95,12 @@ def _initial_state(
 ) -> Iterator[Given]:
     """Each coordinate, and those rates that the file gives."""
     mechanism = page.mechanism
-    for q in mechanism.independent:
+    integrated = (own.coordinate for own in mechanism.given if own.order)
+    for q in dict.fromkeys((*mechanism.independent, *integrated)):
         for name in (own for own in (q, dot(q)) if own not in without):
             setting = mechanism.initial.get(name, Setting(ZERO))
+            if setting.implied:
+                continue
             if setting.value or (with_zeros and (name == q or name in mechanism.initial)):
                 is_angle = mechanism.coordinates[q] == dim.ANGLE
                 meaning = Phrase("quantities.initial", is_angle=is_angle, is_rate=name != q)
@@ -117,5 +122,7 @@ def _used_symbols(page: TreePage) -> set[Symbol]:
             values += [body.shape.central, *body.shape.centroid]
             values += [own for point in body.shape.points.values() for own in point]
     values += [mechanism.expanded(value, made_up_only=True) for value in values]
+    values += [own.law for own in mechanism.given]
+    values += [own.value for own in mechanism.initial.values() if own.implied]
     derived = {name for name, own in mechanism.parameters.items() if own.definition is not None}
     return {name for value in values for name in value.symbols} - derived

@@ -11,6 +11,7 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Prose
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.motion import GivenMotion
 from mechsolve.model.prose import quotations
 from mechsolve.model.system import System
 from mechsolve.spec.expressions import canonical
@@ -43,18 +44,32 @@ def quoted_names(system: System) -> set[Symbol]:
 
 
 def evident(mechanism: Mechanism) -> set[Symbol]:
-    """Initial values that only repeat a parameter, which the statement has told the meaning of."""
-    return {
-        name
-        for name, setting in mechanism.initial.items()
-        if setting.value.symbols and setting.value.symbols <= quoted_names(mechanism)
-    }
+    """Initial values and laws that only repeat parameters, whose meaning the statement has told."""
+    values = {name: setting.value for name, setting in mechanism.initial.items()}
+    values |= {own.name: own.law for own in mechanism.given}
+    quoted = quoted_names(mechanism)
+    return {name for name, value in values.items() if value.symbols and value.symbols <= quoted}
+
+
+def _given_motion(system: System, name: Symbol) -> GivenMotion | None:
+    stated = system.given if isinstance(system, Mechanism) else ()
+    return next((own for own in stated if own.name == name and not own.implied), None)
+
+
+def _has_stated_law(mechanism: Mechanism, name: Symbol) -> bool:
+    """And not one that has been integrated, which may be the answer."""
+    is_found = any(own.coordinate == name for own in mechanism.given)
+    return name in mechanism.motion and not is_found
 
 
 def _is_named(system: System, name: Symbol) -> bool:
     if name in system.parameters:
         return not system.parameters[name].made_up
-    if isinstance(system, Mechanism) and (name in system.initial or name in system.motion):
+    if _given_motion(system, name):
+        return True
+    if isinstance(system, Mechanism) and name in system.initial:
+        return not system.initial[name].implied
+    if isinstance(system, Mechanism) and _has_stated_law(system, name):
         return True
     return name in system.inputs
 
@@ -64,7 +79,9 @@ def as_given(page: Page, name: Symbol) -> Step | None:
     system = page.system
     if name in system.inputs:
         return givens.law(page, name, system.inputs[name].definition).step
-    if isinstance(system, Mechanism) and name in system.motion:
+    if given := _given_motion(system, name):
+        return givens.motion(page, given).step
+    if isinstance(system, Mechanism) and _has_stated_law(system, name):
         return givens.law(page, name, system.motion[name]).step
     if isinstance(system, Mechanism) and name in system.initial:
         return givens.setting(page, name, system.initial[name]).part(0, 2)

@@ -33,10 +33,12 @@ class OfTree(Always["Solution", "TreePage"]):
     name = "statement"
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        from mechsolve.analyses.statement import instant, mechanism
+        from mechsolve.analyses.statement import courses, instant, mechanism
         from mechsolve.figures import trees
 
         if page.mechanism.asks_only_questions:
+            if figure := courses.figure(page, _answers(work)):
+                return mechanism.view(page, figure)
             stated = instant.stated(page, _answers(work), page.mechanism.reference)
             return mechanism.view(page, trees.instant_figure(page.drawing, stated))
         return mechanism.view(page, trees.schematic_figure(page.drawing))

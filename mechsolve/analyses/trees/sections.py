@@ -19,6 +19,9 @@ from mechsolve.analyses.trees import (
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
+from mechsolve.model.faults import Fault
+from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.problem import Problem
 from mechsolve.model.questions import Question
 from mechsolve.verify.results import Result
 from mechsolve.verify.solution import Solution
@@ -34,11 +37,17 @@ class Working(Analysis[Solution, TreePage]):
     def accompanies(self, work: Work[Solution], chosen: Collection[str]) -> bool:
         if work.problem.asks(*WORKING) or self.name == "lagrange":
             return False
-        kinematic = not work.solution.mechanism.independent and all(
+        mechanism = work.solution.mechanism
+        kinematic = not mechanism.independent and all(
             isinstance(entry, Question) and entry.quantity.is_kinematic
             for entry in work.problem.find or ()
         )
+        kinematic |= bool(mechanism.followed) or _is_motion_alone(mechanism)
         return self.name == "kinematics" or not kinematic
+
+
+def _is_motion_alone(mechanism: Mechanism) -> bool:
+    return mechanism.is_massless and not mechanism.forces
 
 
 def _asks_equations(work: Work[Solution]) -> bool:
@@ -47,6 +56,16 @@ def _asks_equations(work: Work[Solution]) -> bool:
 
 class Method(Working):
     """A section that ends in the equations of motion. The first of them puts those in the key."""
+
+    def by_default(self, work: Work[Solution]) -> bool:
+        mechanism = work.solution.mechanism
+        return not (mechanism.followed or _is_motion_alone(mechanism))
+
+    def refusal(self, problem: Problem) -> Fault | None:
+        if isinstance(problem.system, Mechanism) and problem.system.followed:
+            message = "this section is not written where a motion depends on the state"
+            return Fault(message, 'ask for what it takes, as in { drive = "x" }')
+        return None
 
     def key(self, page: TreePage, work: Work[Solution], view: Any) -> View | None:
         first = next(name for name in WORKING[1:] if name in page.sections)
@@ -112,7 +131,9 @@ class Reactions(Analysis[Solution, TreePage]):
         return results.reactions(work)
 
     def by_default(self, work: Work[Solution]) -> bool:
-        return bool(work.solution.derivation.newton_euler.unknowns)
+        mechanism = work.solution.mechanism
+        is_shown = not (mechanism.followed or _is_motion_alone(mechanism))
+        return is_shown and bool(work.solution.derivation.newton_euler.unknowns)
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
         return reactions.view(page)

@@ -83,7 +83,7 @@ def _tensions_and_drives(
     mechanism = names.mechanism
     tension_rows = [_projected(reduced, q, {}, mechanism).residual for q in mechanism.dependent]
     tensions, _ = solve_in_turn(tension_rows, names.tensions)
-    drive_rows = [rows[q].residual for q in mechanism.motion]
+    drive_rows = [rows[q].residual for q in mechanism.driven]
     drives, _ = solve_in_turn(drive_rows, [*names.drives.values()])
     return tensions | drives
 

@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from mechsolve.algebra.functions import Sign
+from mechsolve.algebra.functions import Magnitude, Sign
 from mechsolve.algebra.sums import Sum, root, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.vectors import Vec
@@ -204,6 +204,8 @@ def components(formula: Sum | Vec) -> tuple[Sum, ...]:
 
 def size(formula: Sum | Vec) -> Sum:
     """The scalar, or the vector's length."""
+    if isinstance(formula, Vec) and len(formula.parts) == 1:
+        return Sum.of(Magnitude(formula.parts[0][0].expr))
     if isinstance(formula, Vec):
         return root(tidy(total(part**2 for part in components(formula))))
     return formula

@@ -22,7 +22,7 @@ class Drive(OnFreeBody):
         return dim.ENERGY / mechanism.coordinates[symbol(self.subject)]
 
     def formula(self, system: Mechanics) -> Sum:
-        if symbol(self.subject) not in system.mechanism.motion:
+        if symbol(self.subject) not in system.mechanism.driven:
             hint = "a drive is what [motion] takes"
             raise Fault(f'"{self.subject}" is not a prescribed coordinate', hint)
         return system.drive(symbol(self.subject))

@@ -4,8 +4,12 @@ Of two laws that cost alike, the one that is offered first is taken, and printed
 """
 
 METHODS = (
+    "spans",  # first, since it adds positions
     "work_energy",
     "force_acceleration",
+    "straight_line",
+    "curves",
+    "two_particles",
     "constraints",
     "impending",
 )

@@ -1,5 +1,6 @@
-"""The kinematics that every method may use: given motion, cords and gears, and closed loops."""
+"""The kinematics that every method may use: inputs, cords and gears, and closed loops."""
 
+from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.tidy import size, tidy
 from mechsolve.analyses.short.laws import Law, Position
@@ -11,7 +12,11 @@ from mechsolve.model.linkage import Linkage
 
 def offer(sheet: Worksheet) -> None:
     for position in sheet.positions:
-        for name, law in position.basis.mechanism.time_functions.items():
+        mechanism = position.basis.mechanism
+        given = with_rates(own.coordinate for own in mechanism.given)
+        for name, law in mechanism.time_functions.items():
+            if name in given:
+                continue  # `straight_line` has its laws
             left, right = sheet.at(position, Sum.of(name)), sheet.at(position, law)
             sheet.offer(Law(left, right, cost=1 + size(right) / 10))
         offer_at(sheet, position)
