@@ -13,6 +13,7 @@ from mechsolve.analyses.short.energy.ledger import Ledger, words
 from mechsolve.analyses.short.energy.views import Balance, Opening
 from mechsolve.analyses.short.energy.works import Done, Works
 from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.positions import at_moment
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.model.asked.base import Quantity
 from mechsolve.model.asked.energy import (
@@ -40,17 +41,20 @@ def is_of_energy(answer: Answer) -> bool:
     return isinstance(quantity, Energy | OfForce)
 
 
-def beginning(sheet: Worksheet, question: Question, quantity: Quantity) -> Position | None:
-    """Of the span over which a quantity accrues. None if the sheet has no such position."""
+def beginning(sheet: Worksheet, question: Question, quantity: Quantity) -> Position:
+    """Of the span over which a quantity accrues. It is added to the sheet if it is new."""
     if (total := quantity.over_time) and total.since:
-        asked = (
-            own for answer, (own, _) in sheet.asked.items() if answer.question.when == total.since
-        )
-        return next(asked, None)
+        return at_moment(sheet, question, total.since)
     for own in sheet.events:
         if question.side == Side(own.record.event.name, is_after=True):
             return own.after
     return [sheet.start, *(own.after for own in sheet.events if not own.after.time)][-1]
+
+
+def add_beginnings(sheet: Worksheet) -> None:
+    for answer in filter(is_of_energy, sheet.asked):
+        if not isinstance(answer.question.quantity, InPose):
+            beginning(sheet, answer.question, answer.question.quantity)
 
 
 def offer(ledger: Ledger) -> None:
@@ -65,11 +69,10 @@ def offer(ledger: Ledger) -> None:
             quantity = quantity.of
             if letter.lone_symbol is not None and sheet.variables[letter.lone_symbol].letter:
                 sheet.change(letter, position=position)
-        if first:
-            sheet.offer(*_laws(ledger, letter, quantity, first, position))
+        sheet.offer(*_laws(ledger, letter, quantity, first, position))
         when = answer.question.when
-        is_given = when and isinstance(when.quantity, Work | EnergyLoss)
-        if when and is_given and (first := beginning(sheet, answer.question, when.quantity)):
+        if when and isinstance(when.quantity, Work | EnergyLoss):
+            first = beginning(sheet, answer.question, when.quantity)
             given = _given(ledger, position, when)
             sheet.offer(*_laws(ledger, given, when.quantity, first, position))
 

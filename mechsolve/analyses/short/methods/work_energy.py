@@ -26,6 +26,7 @@ class Span(NamedTuple):
 
 def offer(sheet: Worksheet) -> None:
     ledger = Ledger(sheet)
+    asked.add_beginnings(sheet)
     add_reversals(sheet)
     positions = [own for own in sheet.positions if own.derivation]
     spans = [Span(*pair) for pair in combinations(positions, 2) if pair[1].time > pair[0].time]
