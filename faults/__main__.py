@@ -39,7 +39,7 @@ def tried(fault: Fault, clean: dict[Path, Proof]) -> Outcome:
     press, found = Press(), []
     with planting.installed({fault.file}, planting.with_fault(fault)):
         for problem, own in clean.items():
-            result, formula = verdict(own, press.proof(problem))
+            result, formula = verdict(own, press, problem)
             found.append((result, f"{problem.stem}: {formula[:160]}"))
             if result not in (Verdict.UNCHANGED, Verdict.REARRANGED):
                 return found[-1]
@@ -59,7 +59,7 @@ def outcomes(
 
     def started(fault: Fault) -> Future[Outcome]:
         clean = {own: proofs[own] for own in reaching[fault.file, fault.place][:TRIED]}
-        seconds = 30 + 20 * sum(own.seconds for own in clean.values())
+        seconds = 30 + 40 * sum(own.seconds for own in clean.values())
         return pool.schedule(tried, [fault, clean], timeout=seconds)
 
     chosen = random.Random(seed).sample(reached, min(count, len(reached)))
@@ -100,7 +100,7 @@ def main() -> int:
     )
     with planting.installed(files, planting.with_markers), processes() as pool:
         proofs = dict(zip(problems, pool.map(sound, problems).result(), strict=True))
-    if failing := [p.stem for p, own in proofs.items() if own.objection or not own.written]:
+    if failing := [p.stem for p, own in proofs.items() if not own.written]:
         sys.exit(f"These fail with no fault planted: {', '.join(failing)}")
     possible = [fault for file in sorted(files) for fault in planting.faults_in(file)]
     with processes() as pool:

@@ -1,4 +1,4 @@
-"""Writes problems with the gate held open, to see what they print and what the gate says."""
+"""Writes problems with the gate held open, to see what they print; and with it shut."""
 
 import gc
 import pkgutil
@@ -40,7 +40,6 @@ class Formula(NamedTuple):
 
 
 class Proof(NamedTuple):
-    objection: str | None  # the first check that failed
     written: bool  # whether the pages could be made at all
     formulae: list[Formula]
     reached: set[tuple[str, int]]
@@ -76,7 +75,7 @@ class Press:
     """
 
     def __init__(self) -> None:
-        self.objections: list[str] = []
+        self.is_open = True
         self.formulae: list[Formula] = []
         self.read: dict[int, tuple[Math, list[float]]] = {}  # each member's value, by its id
         self._audited, converted = steps._audited, writer.Writer.converted
@@ -86,37 +85,43 @@ class Press:
                 self._record(member, own.formulae(member))
             return converted(own, value)
 
-        def note(check: checks.Check, passed: bool) -> None:
-            if not passed:
-                self.objections.append(check.name)
+        passed = property(
+            lambda check: self.is_open or vars(check)["passed"],
+            lambda check, value: vars(check).update(passed=value),
+        )
 
         warnings.simplefilter("ignore")
         for owner, name, stand_in in (
-            (checks.Check, "passed", property(lambda check: True, note)),
+            (checks.Check, "passed", passed),
             (steps, "_audited", self._leniently),
             (writer.Writer, "converted", recording),
-            (writer.Writer, "_drawn", lambda *_: figures.Drawn([], 0)),
+            (writer.Writer, "_drawn", lambda *_: figures.Drawn([""], 0)),
             (plots.Plotted, "__bool__", lambda _: False),
             (plots.Plotted, "file", lambda *_: ""),
         ):
             setattr(owner, name, stand_in)
 
     def proof(self, problem: Path) -> Proof:
-        self.objections, self.formulae = [], []
-        start, written = time.process_time(), False
+        self.is_open, self.formulae, start = True, [], time.process_time()
+        written = self._written(problem)
+        return Proof(written, self.formulae, planting.REACHED, time.process_time() - start)
+
+    def publishes(self, problem: Path) -> bool:
+        """With the gate at work."""
+        self.is_open, self.formulae = False, []
+        return self._written(problem)
+
+    def _written(self, problem: Path) -> bool:
         with suppress(Exception):
             source = read_source(problem)
             source.data.pop("answers", None)  # the gate has to do without the author's help
             render = run(source).render
-            written = bool(render and render(1))
-        objection, seconds = next(iter(self.objections), None), time.process_time() - start
-        return Proof(objection, written, self.formulae, planting.REACHED, seconds)
+            return bool(render and render(1))
+        return False
 
     def _leniently(self, step: Step, on: steps.Domain, complaint: Any) -> Step:
-        try:
-            self._audited(step, on, complaint)
-        except steps.FalseStep:
-            self.objections.append("printed steps")
+        if not self.is_open:
+            return self._audited(step, on, complaint)
         for member in step.members:
             for point in islice(on, 20):
                 with suppress(Exception):
@@ -131,12 +136,13 @@ class Press:
         self.formulae.append(Formula(plain(member), _LOOKS.sub("", tex), values, letters))
 
 
-def verdict(clean: Proof, faulty: Proof) -> tuple[Verdict, str]:
+def verdict(clean: Proof, press: Press, problem: Path) -> tuple[Verdict, str]:
     """With the first formula that has changed. The gate has no say in whether one has."""
+    faulty = press.proof(problem)
     if not faulty.written:
         return Verdict.NO_PAGES, ""
     if changed := _changes(clean.formulae, faulty.formulae):
-        return Verdict.STOPPED if faulty.objection else Verdict.PUBLISHED, changed[0]
+        return Verdict.PUBLISHED if press.publishes(problem) else Verdict.STOPPED, changed[0]
     same = [own.layout for own in faulty.formulae] == [own.layout for own in clean.formulae]
     return Verdict.UNCHANGED if same else Verdict.REARRANGED, ""
 
