@@ -92,7 +92,7 @@ def assign_names(mechanism: Mechanism) -> Names:
             frictions[own.key] = namer.fresh("M_f")
         else:
             plain = ["f"] if len(rubbing_in(mechanism)) == 1 and not rough else []
-            frictions[own.key] = namer.fresh(*plain, f"f_{_contact_mark(mechanism, letters, own)}")
+            frictions[own.key] = namer.fresh(*plain, f"f_{_contact_mark(mechanism, own)}")
     stems = {q: "tau" if mechanism.coordinates[q] == dim.ANGLE else "P" for q in mechanism.driven}
     drives = {
         q: namer.fresh(f"{stem}_{q.name[-1] if q.name[-1].isdigit() else 1}")
@@ -118,7 +118,7 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
                 isinstance(body.joint, Rough | Roller) for body in mechanism.bodies.values()
             )
             plain = ["N"] if stems["N"] == 1 and not guided else []
-            yield namer.fresh(*plain, f"N_{_contact_mark(mechanism, letters, constraint)}")
+            yield namer.fresh(*plain, f"N_{_contact_mark(mechanism, constraint)}")
             continue
         if isinstance(constraint, Closure):
             start, end = (letters.get(spot(mechanism, place)) for place in constraint.ends)
@@ -136,12 +136,15 @@ def _tensions(mechanism: Mechanism, letters: dict[Spot, Symbol], namer: Namer) -
         yield from (namer.fresh(f"{equation.stem}_{mark}") for equation in constraint.equations)
 
 
-def _contact_mark(mechanism: Mechanism, letters: dict[Spot, Symbol], element: Any) -> str:
+def _contact_mark(mechanism: Mechanism, element: Any) -> str:
     """Its name if that is a letter; else its point's letter; else a, b, c in the file's order."""
     if lettered := LETTERED.fullmatch(element.name or ""):
         return lettered["mark"]
     point = element.between[0]
-    if isinstance(point, Place) and (letter := letters.get(spot(mechanism, point))) is not None:
+    if (
+        isinstance(point, Place)
+        and (letter := authors_letters(mechanism).get(spot(mechanism, point))) is not None
+    ):
         return _mark(letter)
     return "c" if len(rubbing_in(mechanism)) == 1 else chr(ord("a") + element.path[1] % 26)
 

@@ -30,9 +30,9 @@ def test_a_force_that_statics_leaves_open_is_refused():
 
 
 def test_a_wrong_moment_under_a_block_is_caught(monkeypatch):
-    spoil(monkeypatch, tipping, "moments", lambda sides: (sides[0], -sides[1]))
+    spoil(monkeypatch, tipping, "moments", lambda sides: (sides[0], sides[1] / 2))
 
-    assert not outcome_of(FOLDER / "push.toml").results["verified"]
+    assert 'the check "question d" failed' in messages(outcome_of(FOLDER / "push.toml"))
 
 
 @pytest.mark.parametrize(
