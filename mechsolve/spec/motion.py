@@ -192,9 +192,9 @@ def read_launches(
 
 def unanswerable(mechanism: Mechanism) -> Iterator[Fault]:
     """What a file that is about motion alone leaves open."""
-    if not mechanism.is_massless or mechanism.forces or mechanism.constraints:
+    if not mechanism.is_massless or mechanism.forces or mechanism.has_loops:
         return
-    for q in mechanism.independent:
+    for q in () if mechanism.constraints else mechanism.independent:
         if q not in mechanism.followed:
             hint = f"give {q}, {q}_dot or {q}_ddot in [motion], or give the body a `mass`"
             yield Fault(f"nothing says how {q} changes", hint, mechanism.owners[q].path)
