@@ -103,8 +103,8 @@ def solve(problem: Problem, earlier: Work[Any] | None = None) -> Solved:
         return Solved(None, [], work.checks)
     except SolveAgain as again:
         return solve(again.problem)
-    if getattr(problem.system, "cancelling", ()):  # the rest hold its made-up value
-        results = [own for own in results if own.path[0] in _ASKED]
+    if getattr(problem.system, "cancelling", ()):  # other numbers hold its made-up value
+        results = [own if own.path[0] in _ASKED else replace(own, stored=False) for own in results]
     return Solved(work, results, work.checks)
 
 

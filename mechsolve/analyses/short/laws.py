@@ -67,6 +67,11 @@ class Variable:
     written: Written | None = None  # as the statement gives it
     numbered: bool = False  # by its position, even where no other position has its like
 
+    @property
+    def is_no_rounding(self) -> bool:
+        """A parameter may be tiny beside another, as a probe's mass is beside a planet's."""
+        return self.letter is None and self.original is None and abs(self.value) > 1e-13
+
 
 class Group:
     """Laws with one introduction, as those of a free body have their diagram."""

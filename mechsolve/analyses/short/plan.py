@@ -115,7 +115,8 @@ def sizes_of(variables: Mapping[Symbol, Variable]) -> dict[Symbol, float]:
     sizes = {}
     for name, own in variables.items():
         scale = largest[own.dimension] if largest[own.dimension] > 1e-12 else 1.0
-        sizes[name] = abs(own.value) if abs(own.value) > ROUNDING * scale else scale
+        counts = own.is_no_rounding or abs(own.value) > ROUNDING * scale
+        sizes[name] = abs(own.value) if counts else scale
     return sizes
 
 

@@ -91,7 +91,9 @@ class ShortSolution:
             if size and largest.get(dimension):
                 noise = min(noise, size / largest[dimension] / 100)
         for name, own in variables.items():
-            if not own.stated and abs(own.value) < max(noise * largest[own.dimension], 1e-13):
+            if not (own.stated or own.is_no_rounding) and abs(own.value) < max(
+                noise * largest[own.dimension], 1e-13
+            ):
                 variables[name] = replace(own, value=0.0)
         self.sizes = sizes_of(variables)
 

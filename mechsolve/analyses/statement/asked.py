@@ -1,14 +1,16 @@
 """What each question asks for. The words are in `words/en/asked.j2`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import Sum, exact
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.statement import givens
+from mechsolve.analyses.statement.meanings import Kind, kind_of, named
 from mechsolve.document import numbers
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
+from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import Normal
 from mechsolve.model.asked.base import Words
 from mechsolve.model.asked.in_pose import InPose
@@ -44,6 +46,13 @@ def asked(page: MechanismPage, question: Question) -> Asked:
     elif when:
         moment = Phrase("asked.when", state=condition(page, when), occurrence=when.occurrence)
     subject = phrase(question.quantity.words(page, bool(question.extreme)))
+    sought = question.subject.lone_symbol if isinstance(question.subject, Sum) else None
+    if unknown := page.mechanism.unknowns.get(sought):
+        own = replace(page.mechanism.parameters[sought], unit=unknown.unit)
+        if (kind := kind_of(own)) is not Kind.CONSTANT and (
+            own.dimension != dim.NUMBER or unknown.unit.text
+        ):
+            subject = Phrase("unknowns.sought", what=named(kind), name=page.name(sought))
     if (total := question.quantity.over_time) and total.since:
         subject = Phrase("asked.since", of=subject, state=condition(page, total.since))
     if isinstance(posed := question.quantity, InPose):

@@ -24,7 +24,7 @@ _NUMBERS = "give every symbol a value, and it is found numerically"
 def formulae(what_if: WhatIf) -> dict[Symbol, Finding]:
     mechanism = what_if.problem.system
     assert isinstance(mechanism, Mechanism)
-    names, residuals = list(mechanism.unknowns), []
+    names, residuals = list(mechanism.unknowns), list[Sum]()
     for condition in mechanism.conditions:
         with located(condition.path):
             residuals += _residuals(what_if, mechanism, condition)

@@ -127,7 +127,7 @@ class Search:
                 parts = [Row(row.condition, part) for part in range(count)]
             functions = [lambda x, own=own: trials.value(at(x), own) for own in parts]
             beyond = 0.0 if self.near else 1.5 if axis.guess is None else 1.0
-            if roots := scan(functions, axis, accept, beyond):  # type: ignore[arg-type]
+            if roots := scan(functions, axis, accept, beyond):
                 yield from (Solved(at(own.x), own.place is Place.LIMIT) for own in roots)
                 return
             if trials.value(point, row) or self.ranges:

@@ -10,6 +10,7 @@ METHODS = (
     "straight_line",
     "curves",
     "two_particles",
+    "central_force",
     "constraints",
     "impending",
 )
