@@ -20,6 +20,7 @@ from mechsolve.model.events import Event, Outcome
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Element, Law, Place
 from mechsolve.model.forces import Force
+from mechsolve.model.instant import GivenInstant
 from mechsolve.model.joints import Joint
 from mechsolve.model.motion import GivenMotion, Launch
 from mechsolve.model.quantities import Parameter, typical_values
@@ -80,6 +81,7 @@ class Mechanism(System):
     events: tuple[Event, ...] = ()  # those that are still to come
     outcome: Outcome | None = None  # of the event that began this stage
     given: tuple[GivenMotion, ...] = ()  # as stated; `motion` and `followed` are made from it
+    instant: GivenInstant | None = None  # as stated; `motion` and `initial` are made from it
     launches: Mapping[str, Launch] = field(default_factory=dict)
     # The accelerations of those independent coordinates that a law moves, whatever the forces.
     followed: Mapping[Symbol, Sum] = field(default_factory=dict)
@@ -113,6 +115,11 @@ class Mechanism(System):
     def driven(self) -> tuple[Symbol, ...]:
         """The coordinates whose motion is given, each of which takes a drive."""
         return (*self.motion, *(q for q in self.followed if q in self.independent))
+
+    @property
+    def unplaced(self) -> tuple[Symbol, ...]:
+        """The parameters that place each point that is `wherever`. No student is given them."""
+        return self.instant.unplaced if self.instant else ()
 
     @property
     def is_massless(self) -> bool:

@@ -6,8 +6,9 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from mechsolve.algebra.sums import HALF, ZERO, Sum, hold, total
+from mechsolve.algebra.trig import cos, sin
 from mechsolve.model import dimensions as dim
-from mechsolve.model.fields import Element, Name, Pair, Radius, Text, value
+from mechsolve.model.fields import SIDES, Element, Name, Pair, Radius, Text, value, worked_out
 
 ORIGIN = (ZERO, ZERO)
 Inertia = Annotated[Sum, value(dim.INERTIA, "moment of inertia", "I", non_negative=True)]
@@ -115,6 +116,13 @@ class Pendulum(Link):
 class Round(Shape):
     inertia_ratio: ClassVar[Fraction]
     radius: Radius
+    turned: Sum = worked_out(ZERO)  # at the given instant, which says where its top is
+
+    def _own_point(self, name: str) -> tuple[Sum, Sum]:
+        if name not in SIDES:
+            return ORIGIN
+        angle = SIDES[name] - self.turned
+        return self.radius * cos(angle), self.radius * sin(angle)
 
     def _gyration_squared(self) -> Sum:
         return hold(self.radius) ** 2 * self.inertia_ratio

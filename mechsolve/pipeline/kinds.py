@@ -25,6 +25,10 @@ def _mechanism(source: Source, original: System | None) -> Reading:
     from mechsolve.spec.mechanism import read_mechanism
 
     mechanism, warnings = read_mechanism(source)
+    if mechanism.instant:
+        from mechsolve.simulate.instant.start import started
+
+        mechanism = started(mechanism)
     if mechanism.events:
         from mechsolve.derive.events.arrivals import with_arrivals
 

@@ -16,6 +16,7 @@ from mechsolve.document.pages import Document
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
+from mechsolve.pipeline.instant import without_supposed
 from mechsolve.pipeline.jobs import label_number
 from mechsolve.pipeline.kinds import read_problem
 from mechsolve.pipeline.outcome import Outcome, Pages, Status
@@ -58,6 +59,7 @@ def run(source: Source, pages: Pages = Pages.ALL, earlier: Work[Any] | None = No
     work, results, checks = solve(problem, earlier)
     if work is None:
         return _unverified(source, diagnostics, checks, route.advice)
+    results = without_supposed(source, work, results)
     warnings = (*route.warnings(work.solution), *work.warnings)
     diagnostics = diagnostics + [source.diagnose(own, "warning") for own in warnings]
     marks = _marks(source, work, results)

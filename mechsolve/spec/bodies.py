@@ -9,10 +9,10 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.mass_properties import MASS_PROPERTIES
 from mechsolve.model.composite import Composite
 from mechsolve.model.faults import Fault, KeyPath
-from mechsolve.model.fields import GROUND, choose
+from mechsolve.model.fields import GROUND, SIDES, choose
 from mechsolve.model.joints import JOINTS, Joint, Path, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
-from mechsolve.model.shapes import SHAPES, Ground, Particle, Shape
+from mechsolve.model.shapes import SHAPES, Ground, Particle, Round, Shape
 from mechsolve.model.system import signs_of
 from mechsolve.spec.composites import is_composite, read_composite, read_mass
 from mechsolve.spec.cords import winds_a_cord
@@ -27,6 +27,7 @@ def declare_points(reader: FileReader, data: dict[str, Any]) -> None:
     """Bodies may be given in any order, so every point's name is noted first."""
     ground = reader.table(data.get(GROUND, {}), (GROUND,))
     reader.points[GROUND] = _own_points(ground)
+    reader.unplaced = [] if "instant" in data else None
     for table in ("supports", "bodies"):
         for name, raw in reader.table(data.get(table, {}), (table,)).items():
             with reader.at(table, name):
@@ -41,6 +42,8 @@ def declare_points(reader: FileReader, data: dict[str, Any]) -> None:
                 reader.points[name] = (
                     [*_own_points(fields), *shape.own_points, "com"] if shape else None
                 )
+                if shape and issubclass(shape, Round) and "instant" in data:
+                    reader.points[name] = [*(reader.points[name] or ()), *SIDES]
 
 
 def coordinate_names(data: dict[str, Any]) -> list[str]:

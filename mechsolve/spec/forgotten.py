@@ -48,7 +48,7 @@ def _friction(mechanism: Mechanism, name: str, parameter: Parameter) -> tuple[st
 def _start(mechanism: Mechanism, name: str) -> tuple[str, str] | None:
     """Only a simulation, a question or a given state makes the start matter."""
     asked = any(not isinstance(entry, str) for entry in mechanism.find or ())
-    if not (asked or mechanism.simulation or mechanism.initial):
+    if mechanism.instant or not (asked or mechanism.simulation or mechanism.initial):
         return None
     free = [q for q in mechanism.coordinates if q not in mechanism.motion]
     meant: list[Symbol] = [q for q in free if name in (f"{q}_0", f"{q}0")]

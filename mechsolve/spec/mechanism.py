@@ -23,6 +23,7 @@ from mechsolve.spec.common import (
 from mechsolve.spec.conditions import read_conditions
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.forgotten import forgotten_values
+from mechsolve.spec.instant import placed, read_instant
 from mechsolve.spec.meaning.passes import read_as_meant
 from mechsolve.spec.motion import read_given_motion, read_launches, unanswerable
 from mechsolve.spec.notes import noted_sections
@@ -34,7 +35,7 @@ from mechsolve.spec.unknowns import unknowns_of
 
 _VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
 _TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints", "contacts"]
-_TABLES += ["motion", "initial", "simulation", "linearize", "answers", "figure"]
+_TABLES += ["motion", "initial", "instant", "simulation", "linearize", "answers", "figure"]
 _TABLES += ["unknowns", "conditions", "events"]
 
 
@@ -58,6 +59,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     forces, constraints = read_attachments(reader, data, bodies)
     forces, later_forces = events.held_back(data, forces)
     constraints, later_constraints = events.held_back(data, constraints)
+    ground, unplaced = placed(reader, ground)
 
     reader.owner = ""
     entries = reader.scope.entries
@@ -75,8 +77,11 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     free = [q for q in free if q not in moved]
     launches, initial = read_launches(reader, data, bodies)
     inputs = [symbol(name) for name, entry in entries.items() if entry.kind == "input"]
+    instant = read_instant(reader, data, coordinates, unplaced)
     independent = (
-        () if reader.faults else settings.read_independent(reader, data, free, constraints)
+        ()
+        if reader.faults or instant
+        else settings.read_independent(reader, data, free, constraints)
     )
     has_loops = any(isinstance(constraint, Closure) for constraint in constraints)
     states = settings.with_speeds(coordinates)
@@ -94,6 +99,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
             constraints=constraints,
             motion=motion,
             given=given,
+            instant=instant,
             launches=launches,
             independent=independent,
             static=tuple(reader.static),
@@ -136,7 +142,8 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     stop_if_unreadable(reader, source, complete=False)
     mechanism = assembled(**parts)
     with reader.at():
-        mechanism = with_given_motion(mechanism)
+        # The laws of a motion start from the instant, which has yet to be solved.
+        mechanism = mechanism if instant else with_given_motion(mechanism)
         reader.faults += unanswerable(mechanism)
     reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)

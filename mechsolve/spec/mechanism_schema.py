@@ -92,6 +92,10 @@ def mechanism_keys() -> dict[str, Schema]:
         "initial": about(
             "Coordinates and rates at t = 0; 0 when absent.", named(either(VALUE, launch))
         ),
+        "instant": about(
+            "Coordinates, rates and accelerations that are simply given.",
+            named(either(VALUE, table({"near": VALUE}))),
+        ),
         "simulation": {"type": "object", "properties": {"duration": VALUE, "tolerance": VALUE}},
         "linearize": table({"about": values, "hold": values}),
         "answers": about("Your own answers, which are checked.", {"type": "object"}),

@@ -16,7 +16,8 @@ from mechsolve.algebra.trig import QUARTER, quarter_turns
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath, suggestion
-from mechsolve.model.fields import GROUND, Element, Law, Place, Slot
+from mechsolve.model.fields import GROUND, SIDES, Element, Law, Place, Slot
+from mechsolve.model.instant import WHEREVER
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.poses import GivenPose
 from mechsolve.model.prose import as_prose
@@ -56,6 +57,7 @@ class FileReader:
         self.warnings: list[Fault] = []
         self.points: dict[str, list[str] | None] = {}  # None where the body's shape is unknown
         self.welded: dict[Place, Place] = {}  # where each is, on the composite that it has become
+        self.unplaced: list[str] | None = None  # with [instant], the points that are `wherever`
         self.namer = Namer([])
         self.static: list[Symbol] = []
         self.rubbing: list[str | None] = []  # the names of contacts, bands and rough pins
@@ -316,10 +318,19 @@ class FileReader:
             raise Fault(
                 "a point is a name in quotes", 'write "body.point", or "body" for its origin'
             )
+        if raw.strip().lower() == WHEREVER and raw not in self.points:
+            return self._wherever()
         name, _, point = raw.partition(".")
         body = self._body_named(name)
         place = Place(body, self.point(body, point.strip()))
         return self.welded.get(place, place)
+
+    def _wherever(self) -> Place:
+        if self.unplaced is None or self.path[0] not in ("bodies", "constraints"):
+            message = f'only a joint or a constraint can be "{WHEREVER}", and only with [instant]'
+            raise Fault(message, "name a point of the ground")
+        self.unplaced.append(f"{WHEREVER} {len(self.unplaced) + 1}")
+        return Place(GROUND, self.unplaced[-1])
 
     def point(self, body: str, point: str) -> str:
         known = self.points[body]
@@ -328,6 +339,8 @@ class FileReader:
         if point == "centre" and "center" in known:
             return "center"
         hint = suggestion(point, known) if known else "name it in that body's `points`"
+        if point in SIDES:
+            hint = f"a round body has a {point} point with [instant]; else name it in `points`"
         raise Fault(f'"{body}" has no point named "{point}"', hint)
 
     def name(self, raw: object) -> str:

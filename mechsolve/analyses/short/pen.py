@@ -11,7 +11,7 @@ from mechsolve.algebra.numeric import applied_function, evaluate
 from mechsolve.algebra.sums import Monomial, Sum, inside, total
 from mechsolve.analyses.short.laws import Position
 from mechsolve.analyses.short.letters import Letters, SheetNotation
-from mechsolve.analyses.short.sheet import FOOT, Worksheet
+from mechsolve.analyses.short.sheet import FOOT, Worksheet, signed_letter
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.laws import LawPrinter
@@ -191,7 +191,17 @@ class _WithNumbers(_AsTyped):
             angle = self.pen.in_degrees(inside(atom))
             name, _ = applied_function(atom)
             return m.Call(name, m.Fence(angle) if angle.negative else angle, power)
+        if isinstance(atom, WAVES) and all(map(self._is_an_angle, inside(atom))):
+            in_degrees = replace(self, numbers=self._in_degrees)
+            return _AsTyped._function(in_degrees, atom, power)
         return super()._function(atom, power)
+
+    def _is_an_angle(self, term: Sum) -> bool:
+        name = signed_letter(term)
+        return name is not None and self.pen.is_angle(name)
+
+    def _in_degrees(self, atom: Expr) -> Number | None:
+        return self.pen.rounded(atom, numbers.DEGREE) if atom in self.pen.known else None
 
     def _factors(self, number: Math, factors: Factors) -> Math:
         """A lone coefficient needs no brackets: 1.215α."""

@@ -88,10 +88,13 @@ def _slopes(
     """Scaled, so that each row has the length 1 and each letter changes by its own size."""
     values = {name: own.value for name, own in variables.items()}
     sizes = sizes_of(variables)
+    nearby = {name: value + sizes[name] / 100 for name, value in values.items()}
     slopes = np.zeros((len(laws), len(unknowns)))
     for row, law in zip(slopes, laws, strict=True):
         residual = law.residual
-        terms = sum(map(abs, term_values(law.left, values) + term_values(law.right, values)))
+        terms = _terms(law, values)
+        with suppress(*UNDEFINED):  # of v cos 90° = 0, the terms themselves are only rounding
+            terms = max(terms, _terms(law, nearby) / 100)
         for column, name in enumerate(unknowns):
             if name in residual.symbols:
                 with suppress(*UNDEFINED):
@@ -105,6 +108,10 @@ def _slopes(
         row[abs(row) <= ROUNDING * terms] = 0
         row /= np.linalg.norm(row) or 1
     return slopes
+
+
+def _terms(law: Law, values: Mapping[Symbol, float]) -> float:
+    return sum(map(abs, term_values(law.left, values) + term_values(law.right, values)))
 
 
 def sizes_of(variables: Mapping[Symbol, Variable]) -> dict[Symbol, float]:

@@ -88,7 +88,13 @@ def start_of(whole: Basis, given: Mapping[Symbol, Setting], words: Phrase) -> Po
         for name, own in settings.items()
         if (_is_plain(own.value) or not own.implied) and not _is_worked(mechanism, name, own.value)
     }
-    if not basis.has_numbers and mechanism.has_loops:
+    if instant := mechanism.instant:
+        # What follows from the instant is for the working to find.
+        found = with_rates((*instant.held, *mechanism.independent))
+        settings = {name: own for name, own in settings.items() if name not in found}
+        idle = [q for q in (*instant.at_datum, *instant.supposed) if q in mechanism.coordinates]
+        settings |= dict.fromkeys(idle, Setting(ZERO)) | dict(instant.stated)
+    elif not basis.has_numbers and mechanism.has_loops:
         # Its formulae hold in any state, so its inputs are given as mere letters.
         inputs = [*(s for q in mechanism.independent for s in (q, dot(q))), *mechanism.motion]
         inputs += [*mechanism.time_functions, TIME]

@@ -106,7 +106,8 @@ class Description(View):
 
 def view(page: TreePage) -> Description:
     mechanism, asked = page.mechanism, questions(page)
-    owners = dict.fromkeys(mechanism.owners[q] for q in mechanism.motion)
+    held = mechanism.instant.held if mechanism.instant else ()
+    owners = dict.fromkeys(mechanism.owners[q] for q in mechanism.motion if q not in held)
     return Description(
         bodies=[_body(page, body) for body in mechanism.bodies.values()],
         connectors=_connectors(page),
@@ -204,7 +205,11 @@ def _fitted(page: TreePage) -> Iterator[Fitted]:
 
 def _released(page: TreePage) -> list[Step]:
     mechanism = page.mechanism
-    if mechanism.motion or any(mechanism.initial_value(dot(q)) for q in mechanism.independent):
+    if (
+        mechanism.instant
+        or mechanism.motion
+        or any(mechanism.initial_value(dot(q)) for q in mechanism.independent)
+    ):
         return []
     start = mechanism.initial
     return [givens.setting(page, q, start.get(q, Setting(ZERO))) for q in mechanism.independent]

@@ -13,7 +13,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.short.energy import datum
 from mechsolve.analyses.short.energy.reversals import reversals
-from mechsolve.analyses.statement.quoting import evident, quoted_names
+from mechsolve.analyses.statement.quoting import at_instant, evident, quoted_names
 from mechsolve.document import numbers
 from mechsolve.figures.stated import GivenRate, Later, Stated
 from mechsolve.model import dimensions as dim
@@ -87,8 +87,11 @@ def _law(mechanism: Mechanism, q: Symbol) -> Sum:
 
 def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
     mechanism = page.mechanism
+    typed = at_instant(mechanism) or mechanism.initial
+    if mechanism.instant and (dot(q) not in typed or typed[dot(q)].value.has(mechanism.unknowns)):
+        return None  # its arrow would give its sense away
     try:
-        given = mechanism.initial.get(dot(q)) or Setting(_law(mechanism, q).at_zero([TIME]))
+        given = typed.get(dot(q)) or Setting(_law(mechanism, q).at_zero([TIME]))
         formula = mechanism.expanded(given.value, made_up_only=True)
         is_found = any(own.coordinate == q and own.law.has([q]) for own in mechanism.given)
         if is_found and given.implied:
@@ -99,16 +102,12 @@ def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
     except UNDEFINED:
         return None
     # Of a law of time, only a rate that has its own letter is given: the rest may be asked for.
-    if (
-        dot(q) not in mechanism.initial
-        and formula.lone_symbol is None
-        and (-formula).lone_symbol is None
-    ):
+    if dot(q) not in typed and formula.lone_symbol is None and (-formula).lone_symbol is None:
         return None
     size = formula if value > 0 else -formula
     if given.written:
-        typed = replace(given.written, number=given.written.number.lstrip("-−"))
-        label = page.alone(numbers.as_written(typed, abs(value)), abs(value), page.given)
+        written = replace(given.written, number=given.written.number.lstrip("-−"))
+        label = page.alone(numbers.as_written(written, abs(value)), abs(value), page.given)
     elif size.symbols:
         label = page.mention(size)
     else:
@@ -119,6 +118,10 @@ def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
 def _named(mechanism: Mechanism) -> frozenset[Symbol]:
     names = {*quoted_names(mechanism), *mechanism.driven, *symbols_used(mechanism.forces)}
     names |= mechanism.initial.keys() - evident(mechanism)
+    if instant := mechanism.instant:
+        names -= {*instant.held, *mechanism.initial} - quoted_names(mechanism)
+        names |= {name for name, own in instant.stated.items() if own.value} - evident(mechanism)
+        names |= instant.stated.keys() & evident(mechanism) & mechanism.coordinates.keys()
     for question in mechanism.posed:
         subjects = [question.subject, question.when.quantity.subject if question.when else None]
         names.update(name for own in subjects if isinstance(own, Sum) for name in own.symbols)

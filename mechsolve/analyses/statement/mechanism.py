@@ -13,7 +13,7 @@ from mechsolve.analyses.statement.definitions import given_parameters
 from mechsolve.analyses.statement.givens import Given, GivenValues
 from mechsolve.analyses.statement.meanings import Kind, in_mechanism, named
 from mechsolve.analyses.statement.parts import Parts
-from mechsolve.analyses.statement.quoting import as_given, evident, quoted, quoted_names
+from mechsolve.analyses.statement.quoting import as_given, at_instant, evident, quoted, quoted_names
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.figures import Figure
 from mechsolve.document.pages import View
@@ -66,17 +66,20 @@ def given_values(
 ) -> GivenValues:
     """A number that was typed in place is given only if the page uses the letter made for it."""
     mechanism = page.mechanism
+    instant = mechanism.instant
+    unplaced = mechanism.unplaced if mechanism.asks_only_questions else ()
+    held = instant.held if instant else ()
     constants = [
         givens.parameter(page, name, own, in_mechanism(page, name, own))
         for name, own in given_parameters(mechanism).items()
-        if name not in (*mechanism.static, *without)
+        if name not in (*mechanism.static, *without, *unplaced)
         and (own.value is not None or own.definition is not None)
         and (not own.made_up or name in used)
     ]
     motion = [
         givens.law(page, q, law, named(Kind.MOTION))
         for q, law in mechanism.motion.items()
-        if q not in (*without, *(own.coordinate for own in mechanism.given))
+        if q not in (*without, *held, *(own.coordinate for own in mechanism.given))
     ]
     stated = (own for own in mechanism.given if not own.implied and own.name not in without)
     motion += [givens.motion(page, own) for own in stated]
@@ -87,7 +90,18 @@ def given_values(
         if mechanism.simulation or mechanism.initial
         else ()
     )
+    if instant:
+        start = _at_instant(page, with_zeros, without)
     return GivenValues.of(constants, [*inputs, *motion, *start])
+
+
+def _at_instant(
+    page: MechanismPage, with_zeros: bool, without: Collection[Symbol]
+) -> Iterator[Given]:
+    """An author's own words are taken to say what is level, at rest or steady."""
+    for name, setting in at_instant(page.mechanism).items():
+        if name not in without and (setting.value or with_zeros or not page.mechanism.statement):
+            yield Given.of(Phrase("quantities.at_instant"), givens.setting(page, name, setting))
 
 
 def _initial_state(
@@ -123,6 +137,8 @@ def _used_symbols(page: TreePage) -> set[Symbol]:
             values += [own for point in body.shape.points.values() for own in point]
     values += [mechanism.expanded(value, made_up_only=True) for value in values]
     values += [own.law for own in mechanism.given]
+    for body in mechanism.bodies.values() if mechanism.instant else ():
+        values += [part for point in body.shape.points.values() for part in point]
     values += [own.value for own in mechanism.initial.values() if own.implied]
     derived = {name for name, own in mechanism.parameters.items() if own.definition is not None}
     return {name for value in values for name in value.symbols} - derived

@@ -1,5 +1,7 @@
 """The author's words, with the given values that they quote: {m}, or {=m} for the value alone."""
 
+from collections.abc import Mapping
+
 from sympy import Symbol
 
 from mechsolve.algebra.sums import symbol
@@ -13,6 +15,7 @@ from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.motion import GivenMotion
 from mechsolve.model.prose import quotations
+from mechsolve.model.questions import Setting
 from mechsolve.model.system import System
 from mechsolve.spec.expressions import canonical
 
@@ -46,9 +49,14 @@ def quoted_names(system: System) -> set[Symbol]:
 def evident(mechanism: Mechanism) -> set[Symbol]:
     """Initial values and laws that only repeat parameters, whose meaning the statement has told."""
     values = {name: setting.value for name, setting in mechanism.initial.items()}
+    values |= {name: own.value for name, own in at_instant(mechanism).items()}
     values |= {own.name: own.law for own in mechanism.given}
     quoted = quoted_names(mechanism)
     return {name for name, value in values.items() if value.symbols and value.symbols <= quoted}
+
+
+def at_instant(system: System) -> Mapping[Symbol, Setting]:
+    return system.instant.stated if isinstance(system, Mechanism) and system.instant else {}
 
 
 def _given_motion(system: System, name: Symbol) -> GivenMotion | None:
@@ -59,13 +67,14 @@ def _given_motion(system: System, name: Symbol) -> GivenMotion | None:
 def _has_stated_law(mechanism: Mechanism, name: Symbol) -> bool:
     """And not one that has been integrated, which may be the answer."""
     is_found = any(own.coordinate == name for own in mechanism.given)
-    return name in mechanism.motion and not is_found
+    is_held = mechanism.instant is not None and name in mechanism.instant.held
+    return name in mechanism.motion and not (is_found or is_held)
 
 
 def _is_named(system: System, name: Symbol) -> bool:
     if name in system.parameters:
         return not system.parameters[name].made_up
-    if _given_motion(system, name):
+    if _given_motion(system, name) or name in at_instant(system):
         return True
     if isinstance(system, Mechanism) and name in system.initial:
         return not system.initial[name].implied
@@ -79,6 +88,8 @@ def as_given(page: Page, name: Symbol) -> Step | None:
     system = page.system
     if name in system.inputs:
         return givens.law(page, name, system.inputs[name].definition).step
+    if name in at_instant(system):
+        return givens.setting(page, name, at_instant(system)[name]).part(0, 2)
     if given := _given_motion(system, name):
         return givens.motion(page, given).step
     if isinstance(system, Mechanism) and _has_stated_law(system, name):

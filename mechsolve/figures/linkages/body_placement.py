@@ -14,7 +14,7 @@ from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Guided, Rolling, Slider, TrackRolling
 from mechsolve.model.linkage import Linkage
 from mechsolve.model.mechanism import Body
-from mechsolve.model.shapes import Block, Particle
+from mechsolve.model.shapes import Block, Particle, Plate
 
 SLIDER = 0.45 + 0.28j  # half the size of a block that has none of its own, in centimetres
 
@@ -27,6 +27,20 @@ class LinkagePlacement(BodyPlacement):
         self.scale = scale
         for name, body in self.mechanism.bodies.items():
             self.placed[name] = self._placed(body)
+        for name, placed in self.placed.items():
+            if riders := self._riders(name):
+                reach = max((self.true(own) - placed.origin for own in riders), key=abs)
+                beyond = 0.1 if self.slots_in(name) else 0.25 + SLIDER.real
+                placed.tip = placed.origin + reach + plane.direction(reach) * beyond
+
+    def _riders(self, body: str) -> list[Place]:
+        """What slides on a plate that has no shape of its own, and so is drawn as a bar."""
+        shape = self.mechanism.shape(body)
+        points = (shape.point(name) for name in (*shape.points, "com"))
+        if not isinstance(shape, Plate) or shape.outline or any(x or y for x, y in points):
+            return []
+        sliders = (own for own in self.mechanism.children(body) if isinstance(own.joint, Slider))
+        return [*(own.anchor for own in sliders), *(own.point for own in self.slots_in(body))]
 
     def true(self, place: Place) -> complex:
         return self.movement.position(place).at(self.values) * self.scale

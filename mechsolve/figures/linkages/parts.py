@@ -133,6 +133,8 @@ class Parts:
             for point in ("", *shape.own_points, *shape.points):
                 place, at = Place(name, point), self.placement.at(Place(name, point))
                 text = self.drawing.letter(place)
+                if shape.point(point)[0].has(self.mechanism.unplaced):
+                    continue  # a pin there is lettered on its other side
                 if text and text.letter != "G" and not scene.has_label(text):
                     if not scene.crossings(plane.dot_at(at).buffer(0.01), Layer.JOINT):
                         scene.circle(at, 0.035, Style.BOB, Layer.JOINT)

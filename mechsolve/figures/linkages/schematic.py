@@ -61,7 +61,7 @@ def draw(
     for placed in bodies:
         _travel(scene, drawing, placed)
     for closure in drawing.mechanism.closures.values():
-        if isinstance(closure, SlotConstraint):
+        if isinstance(closure, SlotConstraint) and closure.extra not in drawing.unmarked:
             start, end = map(drawing.placement.at, closure.ends)
             text = distance_label(drawing, Sum.of(closure.extra), *closure.ends)
             marks.dimension(scene, start, end, text, least=0.55)
@@ -77,6 +77,8 @@ def _angles(scene: Scene, drawing: LinkageContext, placed: Placed) -> None:
     if not isinstance(joint, Pin) or isinstance(shape, Round):
         annotations.draw_coordinates(scene, drawing, placed, angles=True)
         annotations.draw_slopes(scene, drawing, placed)
+        return
+    if joint.coordinate in drawing.unmarked:
         return
     reach, now = 2.0, placed.heading
     if isinstance(shape, Link):
@@ -147,7 +149,7 @@ def _travel(scene: Scene, drawing: LinkageContext, placed: Placed) -> None:
         return
     axis = placement.axis(placed.body)
     for q, dimension in joint.freedoms():
-        if dimension.length:
+        if dimension.length and q not in drawing.unmarked:
             back = placement.values[q] * placement.scale
             # An arrow from a datum shows the positive sense, so a short or negative one is a token.
             token = abs(back) < 0.5
@@ -170,7 +172,7 @@ def _fixed_points(scene: Scene, drawing: LinkageContext) -> None:
     for place in others:
         here, there = (linkage.ground.point(p.point) for p in (first, place))
         for axis, size in ((1, there[0] - here[0]), (1j, there[1] - here[1])):
-            if size and (axis, size) not in shown:
+            if size and (axis, size) not in shown and not size.has(linkage.unplaced):
                 shown.add((axis, size))
                 text = distance_label(drawing, size, first, place, axis)
                 marks.dimension(scene, placement.at(first), placement.at(place), text, 0.9, axis)

@@ -74,7 +74,11 @@ def _fill(placed: Placed) -> Style:
         return Style.BLOCK
     if isinstance(body.shape, Pendulum | Particle):
         return Style.BLOCK if placed.half else Style.BOB
-    return Style.LINK if isinstance(body.shape, Link | Round) else Style.BLOCK
+    return (
+        Style.LINK
+        if isinstance(body.shape, Link | Round) or placed.tip is not None
+        else Style.BLOCK
+    )
 
 
 def draw_guide_hint(scene: Scene, placement: BodyPlacement, placed: Placed) -> None:
@@ -185,7 +189,7 @@ def _fittings(scene: Scene, placement: BodyPlacement, placed: Placed, style: Pen
 
 def _slots(scene: Scene, placement: BodyPlacement, placed: Placed, style: Pen) -> None:
     """Those in which sliders run across the face of a disk or a plate."""
-    if isinstance(placed.body.shape, Link):
+    if isinstance(placed.body.shape, Link) or placed.tip is not None:
         return
     for body in placement.mechanism.children(placed.body.name):
         child, axis = placement.placed[body.name], placement.axis(body)

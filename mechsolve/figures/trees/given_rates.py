@@ -15,7 +15,7 @@ from mechsolve.figures.stated import GivenRate, Stated
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.model import dimensions as dim
-from mechsolve.model.joints import Free, Path, Pin, Polar, TrackRolling
+from mechsolve.model.joints import Free, Path, Pin, PinSlider, Polar, TrackRolling
 from mechsolve.model.shapes import Link, Pendulum, Round
 
 ARROW = 1.1  # centimetres
@@ -103,6 +103,12 @@ def _moving(scene: Scene, placed: Placed, way: complex, text: Text) -> None:
     """Beside the body or ahead of it, wherever there is room."""
     heading, cm = plane.direction(way), scene.cm
     middle, run = placed.origin if placed.half else placed.com, heading * ARROW * cm
+    if isinstance(placed.body.joint, PinSlider):
+        # Only its pin moves so.
+        tail = placed.anchor + heading * 0.15 * cm
+        scene.arrow(tail, tail + run, Style.VELOCITY)
+        scene.label_arrow(text, tail, tail + run, Colour.VELOCITY)
+        return
     sides = sorted((heading * 1j, heading * -1j), key=lambda side: -side.imag - 0.1 * side.real)
     tails = [
         middle + side * (plane.reach(placed.outline, side) - plane.along(middle, side) + gap * cm)

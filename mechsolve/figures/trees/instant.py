@@ -26,7 +26,7 @@ from mechsolve.figures.trees.sizes import Values
 from mechsolve.figures.trees.wires import draw_wire_marks
 from mechsolve.model import dimensions as dim
 from mechsolve.model.fields import GROUND
-from mechsolve.model.joints import Path, Polar, TrackRolling
+from mechsolve.model.joints import Path, Polar, Rolling, TrackRolling
 from mechsolve.model.shapes import Round
 
 LEAST_TURN = 0.2  # rad; a smaller angle is drawn as large, to have room for its arc
@@ -70,8 +70,9 @@ def panels(general: FigureContext, stated: Stated) -> list[Panel]:
         for q, dimension in drawing.mechanism.coordinates.items()
         if dimension == dim.ANGLE and not drawing.pose[q]
     }
+    idle = drawing.mechanism.instant.at_datum if drawing.mechanism.instant else ()
     flying = flight.put_at_start(drawing, stated)
-    drawing.unmarked = frozenset({*marked_later, *level, *flying})
+    drawing.unmarked = frozenset({*marked_later, *level, *flying, *idle})
 
     def extras(scene: Scene) -> None:
         for ghost in ghosts:
@@ -99,6 +100,8 @@ def true_to_scale(general: FigureContext, values: Values) -> Values:
             pose[q] = math.copysign(max(abs(value), LEAST_TURN), value) if abs(value) > 1e-9 else 0
         elif isinstance(joint, Path) or (isinstance(joint, Polar) and value > 0):
             pose[q] = value
+        elif isinstance(joint, Rolling) and mechanism.instant:
+            pose[q] = value  # which turns the wheel's points to their places
     return pose
 
 

@@ -48,6 +48,7 @@ class Placed:
     cord_sites: dict[tuple[int, int], complex] = field(default_factory=dict)
     track: float = 0.0  # the radius of a dome on a block; or, negative, of a bowl in it
     travel: complex = 0  # to a later position that is drawn, which its floor must reach
+    tip: complex | None = None  # of a plate that is only a bar, as long as its guide needs
     cm: float = 1.0  # a centimetre of paper: a bob and a rod's thickness ignore the zoom
     _outlines: dict[object, Geometry] = field(default_factory=dict, init=False)
 
@@ -125,6 +126,8 @@ class Placed:
             )
         if isinstance(shape, Link):
             return plane.path(*points).buffer(ROD * self.cm, quad_segs=6)
+        if self.tip is not None:
+            return plane.path(self.origin, self.tip).buffer(ROD * self.cm, quad_segs=6)
         if isinstance(shape, Plate) and shape.outline:
             return plane.polygon(points)
         if isinstance(shape, Plate):

@@ -60,6 +60,8 @@ def _needs_other_side(drawing: FigureContext, placed: Placed) -> bool:
     if hold_of(body.joint) is not Hold.BOTH_WAYS:
         return False
     stated = getattr(body.joint, "two_sided", None)
+    if drawing.mechanism.instant and drawing.mechanism.is_massless:
+        return bool(stated)  # no force is spoken of
     return bool(stated or drawing.mechanism.has_loops or drawing.placement.has_normal(body))
 
 

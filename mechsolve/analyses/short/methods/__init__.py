@@ -12,5 +12,6 @@ METHODS = (
     "two_particles",
     "central_force",
     "constraints",
+    "relative_motion",
     "impending",
 )

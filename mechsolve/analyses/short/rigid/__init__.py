@@ -1,0 +1,1 @@
+"""The kinematics of rigid bodies in short solutions: relative motion and instant centres."""
