@@ -71,9 +71,10 @@ def oriented(mechanism: Mechanism) -> Mechanism:
 def _with_cords_measured(mechanism: Mechanism) -> Mechanism:
     if not any(isinstance(own, Cord) for own in mechanism.constraints):
         return mechanism
-    system = RelativeKinematics(mechanism)
+    system, laws = RelativeKinematics(mechanism), mechanism.time_functions
     found = (
-        own.measured(system) if isinstance(own, Cord) else own for own in mechanism.constraints
+        own.measured(system, laws) if isinstance(own, Cord) else own
+        for own in mechanism.constraints
     )
     return replace(mechanism, constraints=tuple(found))
 

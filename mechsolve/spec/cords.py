@@ -63,7 +63,7 @@ class Cords:
             for index, (first, second) in enumerate(pairwise(path))
             if first.place.body != second.place.body
         )
-        return cord.model_copy(update={"path": path, "spans": spans})
+        return cord.model_copy(update={"path": tuple(path), "spans": spans})
 
     def _shape(self, body: str) -> Shape:
         return self.ground if body == GROUND else self.bodies[body].shape
@@ -184,18 +184,16 @@ def taut_at_start(
     data: dict[str, Any],
     constraints: Sequence[Constraint],
     coordinates: Sequence[Symbol],
-    motion: Mapping[Symbol, Sum],
 ) -> Iterator[Constraint]:
     """A cord with a span from point to point takes its length from the state at the start."""
     tables = [raw for key in ("initial", "instant") if isinstance(raw := data.get(key), dict)]
     given = {canonical(key): raw for table in tables for key, raw in table.items()}
-    inputs = {name: own.definition for name, own in reader.scope.inputs().items()}
     for index, own in enumerate(constraints):
         if isinstance(own, Cord) and any(span.along is None for span in own.spans):
-            start = {q: law.subs(inputs).at_zero([TIME]) for q, law in motion.items()}
+            start = {}
             reader.owner = ""
             with reader.at("constraints", index):
-                for q in (q for q in coordinates if q.name in given and q not in start):
+                for q in (q for q in coordinates if q.name in given):
                     slot = Slot(
                         reader.scope.dimension(q.name), "start", f"{q.name.split('_')[0]}_0"
                     )

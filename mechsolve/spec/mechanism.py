@@ -21,6 +21,7 @@ from mechsolve.spec.common import (
     unused_names,
 )
 from mechsolve.spec.conditions import read_conditions
+from mechsolve.spec.cords import Cords, taut_at_start
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.forgotten import forgotten_values
 from mechsolve.spec.instant import placed, read_instant
@@ -32,6 +33,7 @@ from mechsolve.spec.questions import read_answers, read_find
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
 from mechsolve.spec.unknowns import unknowns_of
+from mechsolve.spec.welds import welded
 
 _VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
 _TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints", "contacts"]
@@ -55,11 +57,16 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     with reader.at("gravity"):
         gravity = _gravity(reader, data)
     bodies = body_tables.read_bodies(reader, data, gravity or Sum.of(int("gravity" in data)))
+    bodies = welded(reader, data, bodies)
     ground = body_tables.read_ground(reader, data)
     forces, constraints = read_attachments(reader, data, bodies)
+    cords = Cords(reader, ground, bodies)
+    constraints = cords.settled(constraints)
     forces, later_forces = events.held_back(data, forces)
     constraints, later_constraints = events.held_back(data, constraints)
     ground, unplaced = placed(reader, ground)
+
+    forces += tuple(cords.forces)
 
     reader.owner = ""
     entries = reader.scope.entries
@@ -68,9 +75,11 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     in_tree = [q for body in bodies.values() for q, _ in body.joint.freedoms()]
     coordinates = in_tree + [q for q in declared if q not in in_tree]
     stop_if_unreadable(
-        reader, source, complete=len(declared) == len(body_tables.coordinate_names(data))
+        reader, source, complete=len(declared) >= len(body_tables.coordinate_names(data))
     )
     motion = settings.read_motion(reader, data | {"motion": {}}, bodies, coordinates)
+    motion |= cords.motion
+    constraints = tuple(taut_at_start(reader, data, constraints, coordinates))
     free = [q for q in coordinates if q not in motion]
     given = read_given_motion(reader, data, bodies, free, gravity)
     moved = [*motion, *(own.coordinate for own in given)]
@@ -81,7 +90,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     independent = (
         ()
         if reader.faults or instant
-        else settings.read_independent(reader, data, free, constraints)
+        else settings.read_independent(reader, data, free, constraints, bodies)
     )
     has_loops = any(isinstance(constraint, Closure) for constraint in constraints)
     states = settings.with_speeds(coordinates)

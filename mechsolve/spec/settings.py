@@ -9,12 +9,13 @@ from sympy import Symbol
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
-from mechsolve.model.constraints import Closure, Constraint
+from mechsolve.model.constraints import Closure, Constraint, Cord
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Slot, Varies, choose
 from mechsolve.model.mechanism import Body, FigureHints, FigureKind
 from mechsolve.model.questions import Linearization, Setting, Simulation
 from mechsolve.model.rubbing import Rubbing
+from mechsolve.spec.cords import followers
 from mechsolve.spec.expressions import canonical
 from mechsolve.spec.reader import FileReader
 
@@ -45,7 +46,11 @@ def read_motion(
 
 
 def read_independent(
-    reader: FileReader, data: dict[str, Any], free: list[Symbol], elements: Sequence[Constraint]
+    reader: FileReader,
+    data: dict[str, Any],
+    free: list[Symbol],
+    elements: Sequence[Constraint],
+    bodies: Mapping[str, Body],
 ) -> tuple[Symbol, ...]:
     """Without the key, the first coordinates of the file that the constraints leave free."""
     if any(isinstance(element, Closure) for element in elements):
@@ -59,6 +64,9 @@ def read_independent(
         if "independent" not in data:
             if any(isinstance(element, Rubbing) for element in elements):
                 return ()  # they are chosen once the contacts are seated
+            cords = [own for own in elements if isinstance(own, Cord)]
+            if len(following := followers(data, cords, bodies, free)) == constraints:
+                return tuple(q for q in free if q not in following)
             if constraints and wanted:
                 names = ", ".join(f'"{q}"' for q in free[:wanted])
                 hint = f"name {wanted} of them at the top of the file: independent = [{names}]"

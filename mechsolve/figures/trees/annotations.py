@@ -19,12 +19,14 @@ from mechsolve.figures.trees.measures import (
     positive,
     travel_label,
 )
+from mechsolve.figures.trees.part_sizes import draw_sizes
 from mechsolve.figures.trees.placed import ROD, Placed
 from mechsolve.figures.trees.pose import slanting_anchors
 from mechsolve.figures.trees.sizes import hub_radii
 from mechsolve.figures.trees.supports import floor_of
 from mechsolve.figures.trees.wires import draw_wire_marks
 from mechsolve.model import dimensions as dim
+from mechsolve.model.composite import Composite
 from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
@@ -204,7 +206,10 @@ def draw_dimensions(
 ) -> None:
     """The lengths that the working uses."""
     shape, joint = placed.body.shape, placed.body.joint
-    if isinstance(shape, Round):
+    marked: set[Sum] = set()
+    if isinstance(shape, Composite):
+        marked = draw_sizes(scene, drawing, placed, shape)
+    elif isinstance(shape, Round):
         draw_radii(scene, drawing, placed, used if len(drawing.mechanism.bodies) > 1 else None)
     holder = drawing.mechanism.shape(placed.body.parent)
     if isinstance(joint, TrackRolling) and joint.track.radius != getattr(holder, "radius", None):
@@ -254,6 +259,7 @@ def draw_dimensions(
     children = drawing.mechanism.children(placed.body.name)
     threaded = any(drawing.placement.placed[child.name].guide == Guide.WIRE for child in children)
     outside = None if isinstance(shape, Link | Round) else placed.outline
+    spans = {key: own for key, own in spans.items() if key[0] not in marked}
     for (_, axis), (start, end, text) in sorted(
         spans.items(), key=lambda item: abs(item[1][0] - item[1][1])
     ):

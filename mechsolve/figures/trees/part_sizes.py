@@ -1,12 +1,15 @@
 """Marks the sizes of a composite's parts, and the axes of its solids."""
 
 from mechsolve.algebra.sums import Sum
+from mechsolve.document.mathematics import Name
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Scene
+from mechsolve.document.scenes.styles import Colour, Style
 from mechsolve.figures import marks
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.sizes import hub_radii
+from mechsolve.model.asked.mass_properties import CentreOfMass
 from mechsolve.model.composite import Composite, Part
 from mechsolve.model.composite.body import placings
 from mechsolve.model.composite.flat import Rectangle
@@ -15,8 +18,8 @@ from mechsolve.model.composite.solids import Axial
 MOST_MARKS = 6
 
 
-def draw_sizes(scene: Scene, drawing: FigureContext, placed: Placed, shape: Composite) -> None:
-    """Each once, as long as there is room."""
+def draw_sizes(scene: Scene, drawing: FigureContext, placed: Placed, shape: Composite) -> set[Sum]:
+    """Each once, as long as there is room. Returns those that it has marked."""
     number, to_paper = drawing.placement.number, placed.turn * placed.scale
     done: set[Sum] = set()
 
@@ -26,6 +29,11 @@ def draw_sizes(scene: Scene, drawing: FigureContext, placed: Placed, shape: Comp
         done.add(size)
         return True
 
+    asked = (getattr(own.quantity, "of", own.quantity) for own in drawing.mechanism.questions)
+    if getattr(placed.body.joint, "loose", False) and any(
+        isinstance(q, CentreOfMass) for q in asked
+    ):
+        _axes(scene, placed)
     for part in shape.parts:
         at, turn = next(placings(part, number))
         origin, step = placed.origin + to_paper * at, to_paper * turn
@@ -46,6 +54,16 @@ def draw_sizes(scene: Scene, drawing: FigureContext, placed: Placed, shape: Comp
     for radius in filter(is_new, hub_radii(drawing.mechanism, placed.body)):
         length = placed.inner_radius(number(radius))
         marks.radius_mark(scene, placed.origin, length, drawing.labels.given(radius))
+    return done
+
+
+def _axes(scene: Scene, placed: Placed) -> None:
+    """From which the centre of mass is measured."""
+    for way, letter in ((1, "x"), (1j, "y")):
+        reach = plane.reach(placed.outline, way) - plane.along(placed.origin, way)
+        tip = placed.origin + way * (max(reach, 0) + 0.55)
+        scene.guide(placed.origin, tip, style=Style.COORDINATE)
+        scene.label(Name(letter), [(tip, way)], Colour.GEOMETRY)
 
 
 def _lengths(part: Part, drawing: FigureContext) -> list[tuple[Sum, complex, complex]]:

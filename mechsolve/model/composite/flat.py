@@ -223,7 +223,7 @@ class Rectangle(Lamina):
 
 class Triangle(Lamina):
     kind = "triangle"
-    corners: Annotated[list[Pair], Field(min_length=3, max_length=3)]
+    corners: Annotated[tuple[Pair, ...], Field(min_length=3, max_length=3)]
 
     @property
     def _sides(self) -> list[tuple[Sum, Sum]]:

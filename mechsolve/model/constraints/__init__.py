@@ -15,6 +15,7 @@ CONSTRAINTS: dict[str, type[Constraint]] = {
     "slot": SlotConstraint,
     "link": LinkConstraint,
     "cable": Cable,
+    "cord": Cord,
     "rack": Rack,
     "gear": Gear,
     "band": Band,

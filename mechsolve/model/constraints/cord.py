@@ -1,11 +1,13 @@
 """One cord over any number of light pulleys: one tension, and one length."""
 
+from collections.abc import Mapping
 from enum import StrEnum, auto
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, SkipValidation, model_validator
 from sympy import Symbol
 
+from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
@@ -104,7 +106,7 @@ class Span(NamedTuple):
 class Cord(Coupling, MayLetGo):
     kind = "cord"
     stem = "T"
-    path: Annotated[list[Stop], Field(min_length=2, max_length=MOST_STOPS)]
+    path: Annotated[tuple[Stop, ...], Field(min_length=2, max_length=MOST_STOPS)]
     spans: SkipValidation[tuple[Span, ...]] = worked_out(())
     # Where it is taut, if not where every coordinate is 0.
     taut_at: SkipValidation[tuple[tuple[Symbol, Sum], ...]] = worked_out(())
@@ -118,8 +120,12 @@ class Cord(Coupling, MayLetGo):
         others = [own for own in others if own.body != first.body]
         return first, others[-1] if others else Place(GROUND)
 
-    def measured(self, system: RelativeKinematics) -> "Cord":
-        taut = system.at_datum(self.spanned(system).subs(dict(self.taut_at)))
+    def measured(self, system: RelativeKinematics, laws: Mapping[Symbol, Sum]) -> "Cord":
+        """`laws` are the given functions of time."""
+        start = dict(self.taut_at)
+        if any(span.along is None for span in self.spans):
+            start |= {name: law.at_zero([TIME]) for name, law in laws.items()}
+        taut = system.at_datum(self.spanned(system).subs(start))
         return self.model_copy(update={"taut_length": taut})
 
     # Lagrange's side

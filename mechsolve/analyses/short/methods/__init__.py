@@ -11,7 +11,10 @@ METHODS = (
     "curves",
     "two_particles",
     "central_force",
+    "cords",
     "constraints",
     "relative_motion",
     "impending",
+    "spring_combinations",
+    "composites",  # last, since it works out the others' moments of inertia
 )
