@@ -3,6 +3,8 @@
 The bodies stay at rest for as long as any sharing keeps every contact within its limits.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -72,8 +74,13 @@ class SharedFriction(Friction):
 
 
 def _least(cost: Array, slopes: Array, spare: Array) -> Array | None:
-    """The cheapest change that leaves nothing overdrawn. None is larger than a few reserves."""
+    """The cheapest change that overdraws nothing. Bodies at rest ask this again and again."""
+    return _programme(tuple(cost), tuple(map(tuple, slopes.round(13))), tuple(spare.round(13)))
+
+
+@lru_cache(256)
+def _programme(cost: tuple, slopes: tuple, spare: tuple) -> Array | None:
     from scipy.optimize import linprog
 
     tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    return linprog(cost, A_ub=-slopes, b_ub=spare, bounds=(-100, 100), options=tight).x
+    return linprog(cost, A_ub=-np.array(slopes), b_ub=spare, bounds=(-100, 100), options=tight).x

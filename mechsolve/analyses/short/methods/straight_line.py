@@ -253,7 +253,11 @@ class Motion:
         if self.x not in last:
             return
         reached = first[self.x] + start * time + HALF * gain * time**2
-        yield law(last[self.x], reached, "s_of_t" if gain else "steady", 1.05)
+        if gain and not end:
+            # Where it stops, the time is a double root of the usual law, which so cannot give it.
+            yield law(last[self.x], first[self.x] + HALF * start * time, "s_by_mean", 1.05)
+        else:
+            yield law(last[self.x], reached, "s_of_t" if gain else "steady", 1.05)
         if gain:
             gone = hold(last[self.x] - first[self.x])
             yield law(end**2, start**2 + gain * gone * 2, "v_of_s", 1.1)
