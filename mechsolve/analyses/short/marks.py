@@ -118,7 +118,7 @@ def described(
     for q in mechanism.owners:
         if name in (orders := with_rates([q]))[1:]:
             letter, positive = _of_rate(Marks(page), derivation, orders, orders.index(name), values)
-            keeps = _is_spoken_of(position.basis.whole.mechanism, orders)
+            keeps = _is_spoken_of(position.basis.whole.mechanism)
             return replace(plain, letter=None if keeps else letter, positive=positive)
     return plain
 
@@ -178,11 +178,14 @@ def _of_rate(
     return None, None
 
 
-def _is_spoken_of(mechanism: Mechanism, orders: list[Symbol]) -> bool:
-    """Whether the statement or a question's head has the coordinate's rates with their dots."""
+def _is_spoken_of(mechanism: Mechanism) -> bool:
+    """Whether the statement or a question's head has rates with their dots."""
     texts = [mechanism.statement or "", *(own.text for own in mechanism.parts)]
     if any(re.search(r"\\d?dot|_d?dot}", text) for text in texts):
         return True
     headed = [own for own in mechanism.questions if not (own.part and own.part.text)]
     subjects = [own.subject for own in headed] + [o.when.quantity.subject for o in headed if o.when]
-    return any(isinstance(own, Sum) and own.has(orders[1:]) for own in subjects)
+    return any(
+        isinstance(own, Sum) and own.has(mechanism.rates | mechanism.accelerations)
+        for own in subjects
+    )

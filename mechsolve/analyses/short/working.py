@@ -146,6 +146,8 @@ class Writer:
 
     def _introduce(self, law: Law) -> None:
         group = law.group
+        if group and not self._is_at_work(group):
+            return
         if group and self.pen.is_new(group):
             if view := group.introduction(self.by_group[group], self.pen):
                 self.lines.append(view)
@@ -153,6 +155,11 @@ class Writer:
         elif group and group is not self.group and law.quoted and group.reminder(self.pen):
             self._say(group.reminder(self.pen))
             self.group = group
+
+    def _is_at_work(self, group: Group) -> bool:
+        """A method's group is not introduced for a mere definition, such as that of I_G."""
+        has_method = any(law.group is group and law.method for law in self.sheet.laws)
+        return not has_method or any(law.method or _is_taken(law) for law in self.by_group[group])
 
     def _hand_over(self, law: Law) -> None:
         assert law.group

@@ -9,16 +9,16 @@ from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.steps import Equation
 from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.tidy import tidy
-from mechsolve.algebra.trig import QUARTER
+from mechsolve.algebra.trig import QUARTER, cos
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.short.asked import scalar
 from mechsolve.analyses.short.laws import Law, Position, Variable
-from mechsolve.analyses.short.sheet import Worksheet, sentence
+from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
 from mechsolve.derive.newton_euler.free_bodies import Balance, FreeBody
 from mechsolve.derive.newton_euler.movement import Term
 from mechsolve.document.numbers import DEGREE
 from mechsolve.model import dimensions as dim
-from mechsolve.model.asked import Acceleration
+from mechsolve.model.asked import Acceleration, Speed
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.asked.component import Component, Measure
 from mechsolve.model.fields import GROUND
@@ -49,6 +49,7 @@ class OnWire:
             inertia = Equation(ZERO, hold(free.body.shape.mass) * size)
             balances.append(Balance(inertia, balance.speed, Vec.unit(angle)))
             self.terms += [Term(size, angle, part.value, free.body.name)] if size else []
+        self._offer_speed()
         loads = tuple(map(self._resolved, free.loads))
         self.free = replace(free, loads=loads, balances=tuple(balances))
 
@@ -69,6 +70,15 @@ class OnWire:
         sheet.offer(Law(steepness, tidy(rise / run * sign), quoted=sentence("slope"), cost=0.5))
         self.values[letter.expr], self.angles[letter] = value, angle
         return letter * sign
+
+    def _offer_speed(self) -> None:
+        """From its level part, which is what the coordinate x of a curve y(x) gives."""
+        sheet, position, centre = self.sheet, self.position, self.body.com
+        speed = scalar(sheet, position, Speed(subject=centre))
+        level = sheet.at(position, position.basis.system.velocity(centre).x)
+        if signed_letter(level) is not None and self.frame.symbols:
+            level = -level if sheet.value(level) < 0 else level
+            sheet.offer(Law(speed, level / cos(self.frame), cost=0.6))
 
     def _angle_of(self, way: complex) -> Sum:
         """Of a direction along the wire or across it."""
