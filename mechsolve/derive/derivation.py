@@ -218,7 +218,7 @@ def finish(methods: Methods) -> Derivation:
         if not (speed := mechanism.time_functions[dot(q)]).has([TIME]):
             steady |= {dot(q): hold(speed), ddot(q): ZERO}
     contacts = tuple(
-        _contact(methods, body) for body in names.frictions if body in mechanism.bodies
+        joint_contact(methods, body) for body in names.frictions if body in mechanism.bodies
     )
     contacts += tuple(
         _rubbing(methods, own, namer) for own in rubbing_in(names.mechanism) if own.is_rough
@@ -228,7 +228,7 @@ def finish(methods: Methods) -> Derivation:
     )
 
 
-def _contact(methods: Methods, body: str) -> FrictionContact:
+def joint_contact(methods: Methods, body: str) -> FrictionContact:
     method = methods.newton_euler
     free = method.free_bodies[body]
     joint = free.body.joint

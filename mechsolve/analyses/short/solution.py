@@ -167,7 +167,13 @@ class ShortSolution:
 
     def _refuse_declined(self) -> None:
         used = {law.method for way in self.ways for law in way.laws}
-        for question in (way.answer.question for way in self.ways):
+        for way in self.ways:
+            question = way.answer.question
+            # A chapter may hold a question that takes no method, such as that for a centroid.
+            if not (
+                question.method_path or way.is_numerical or any(own.method for own in way.laws)
+            ):
+                continue
             if question.method in self.sheet.declined and question.method not in used:
                 reason = self.sheet.declined[question.method]
                 message = f'the method "{question.method}" does not apply: {reason}'

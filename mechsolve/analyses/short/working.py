@@ -158,8 +158,9 @@ class Writer:
 
     def _is_at_work(self, group: Group) -> bool:
         """A method's group is not introduced for a mere definition, such as that of I_G."""
+        used = (law for law in self.way.laws if law.group is group)
         has_method = any(law.group is group and law.method for law in self.sheet.laws)
-        return not has_method or any(law.method or _is_taken(law) for law in self.by_group[group])
+        return not has_method or any(law.method or _is_taken(law) for law in used)
 
     def _hand_over(self, law: Law) -> None:
         assert law.group

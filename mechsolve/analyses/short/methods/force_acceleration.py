@@ -248,4 +248,6 @@ class FreeBodyLaws:
             return hold(formula), []
         variable = Variable(self.sheet.value(formula), dim.INERTIA, letter=Letter("I", mark))
         letter = self.sheet.letter(("inertia", self.body.name, formula), variable)
-        return letter, [Law(letter, formula, cost=0.3)]
+        # Where energy is the method, its own definition serves, under its own introduction.
+        by_energy = any(own.method is Method.WORK_ENERGY for own in self.page.mechanism.questions)
+        return letter, [Law(letter, formula, cost=0.3 if by_energy else 0.2)]

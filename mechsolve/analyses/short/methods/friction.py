@@ -1,6 +1,6 @@
 """Coulomb's law at a rough joint, with the trial that tells whether it sticks or slips."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +13,7 @@ from mechsolve.analyses.short.methods import bands
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.positions import with_implied
 from mechsolve.analyses.short.sheet import Worksheet, sentence, signed_letter
-from mechsolve.derive.derivation import FrictionContact
+from mechsolve.derive.derivation import Derivation, FrictionContact, Methods, joint_contact
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.words import Phrase
@@ -26,7 +26,7 @@ from mechsolve.model.rubbing import rubbing_in
 def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, Phrase]]:
     """It yields each state that a trial supposes, with its sentence. The caller gives its laws."""
     assert position.derivation
-    for contact in position.derivation.friction_contacts:
+    for contact in _contacts(position.derivation):
         body = sheet.page_at(position).noun(contact.body)
         rolls = isinstance(position.basis.mechanism.bodies[contact.body].joint, Roller)
         supposing = sentence("suppose_stuck", body=body, rolls=rolls)
@@ -81,6 +81,15 @@ def sides(
     pressure = contact.pressure if contact.element else Sum.of(contact.normal_name)
     force, normal = (sheet.at(position, own) for own in (Sum.of(contact.force), pressure))
     return force, hold(contact.mu_static if static else contact.mu_kinetic) * normal
+
+
+def _contacts(derivation: Derivation) -> Sequence[FrictionContact]:
+    """A linkage's derivation does not list those of its joints."""
+    if not derivation.mechanism.has_loops:
+        return derivation.friction_contacts
+    methods = Methods(derivation.names, derivation.newton_euler, derivation.lagrange)
+    rough = (name for name in derivation.names.frictions if name in derivation.mechanism.bodies)
+    return [joint_contact(methods, name) for name in rough]
 
 
 def _can_be_tried(sheet: Worksheet, position: Position) -> bool:
