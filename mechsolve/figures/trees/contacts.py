@@ -76,7 +76,8 @@ def close_up(placement: PartialPlacement) -> None:
 
 
 def draw_contacts(scene: Scene, drawing: "FigureContext") -> None:
-    placement, floors = drawing.placement, []
+    placement = drawing.placement
+    floors: list[Floor] = []
     for contact in contacts_in(drawing.mechanism):
         first, second = contact.between
         point, normal = touch(placement, contact), _normal(placement, contact)
@@ -178,8 +179,8 @@ def _leaves(placement: PartialPlacement, band: Band, index: int) -> complex:
 
 def hang_from_pegs(placement: PartialPlacement) -> None:
     """A slider on a band is put in line with its span, and at a distance from the drum."""
-    for band in placement.mechanism.constraints:
-        for index, end in enumerate(band.between) if isinstance(band, Band) else ():
+    for band in (own for own in placement.mechanism.constraints if isinstance(own, Band)):
+        for index, end in enumerate(band.between):
             body = placement.mechanism.bodies.get(end.body)
             if body and isinstance(body.joint, Guided):
                 toward = Vec.unit(band.along[index]).at(placement.values)
