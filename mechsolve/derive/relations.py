@@ -9,6 +9,7 @@ from mechsolve.algebra.rates import define_with_rates
 from mechsolve.algebra.sums import Sum, hold, inside, is_root, power_of, root
 from mechsolve.algebra.tidy import tidy
 from mechsolve.derive.propping import propped
+from mechsolve.model.constraints import Cord
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.rubbing import Rubbing
@@ -63,7 +64,8 @@ def _from_root(mechanism: Mechanism, residual: Sum, q: Symbol) -> Sum | None:
     slope = square.diff(q)
     if not count or slope.diff(q).number != 2:
         return None
-    side = mechanism.sign_at_start(slope)
+    taut = (pair for own in mechanism.constraints if isinstance(own, Cord) for pair in own.taut_at)
+    side = mechanism.sign_at_start(slope.subs(dict(taut)))
     if side == 0:
         hint = f"give {q} in [initial], away from the foot of the pulley"
         raise Fault("at the start the cord is square to the guide that it pulls along", hint)

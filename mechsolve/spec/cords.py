@@ -240,3 +240,11 @@ def winds_a_cord(data: dict[str, Any]) -> bool:
     paths = [own.get("path") for own in entries if isinstance(own, dict)]
     stops = [stop for path in paths if isinstance(path, list) for stop in path]
     return any(isinstance(stop, dict) and "speed" in stop for stop in stops)
+
+
+def unmeasurable(later: Sequence[Constraint]) -> Iterator[Fault]:
+    """Such a cord takes its length from the start, at which it must therefore be taut."""
+    for own in later:
+        if isinstance(own, Cord) and any(span.along is None for span in own.spans):
+            message = f'an event cannot start "{own.name}", which has a span from point to point'
+            yield Fault(message, "give each span a direction with `toward`", ("constraints",))

@@ -21,7 +21,7 @@ from mechsolve.spec.common import (
     unused_names,
 )
 from mechsolve.spec.conditions import read_conditions
-from mechsolve.spec.cords import Cords, taut_at_start
+from mechsolve.spec.cords import Cords, taut_at_start, unmeasurable
 from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.forgotten import forgotten_values
 from mechsolve.spec.instant import placed, read_instant
@@ -67,6 +67,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     ground, unplaced = placed(reader, ground)
 
     forces += tuple(cords.forces)
+    reader.faults += unmeasurable(later_constraints)
 
     reader.owner = ""
     entries = reader.scope.entries

@@ -176,7 +176,7 @@ def _name_mass(scene: Scene, drawing: FigureContext, placed: Placed) -> None:
     """Its mass or its weight, whichever is given, and its moment of inertia."""
     shape = placed.body.shape
     weighed = shape.mass * drawing.mechanism.gravity
-    texts = drawing.labels.all_given([shape.mass, shape.given_inertia])
+    texts = drawing.labels.all_given([shape.mass, shape.given_inertia, shape.radius_of_gyration])
     if weighed and len(weighed.symbols) < len(shape.mass.symbols):
         loads = drawing.derivation.newton_euler.free_bodies[placed.body.name].loads
         weight = next(load for load in loads if load.role == "weight")
