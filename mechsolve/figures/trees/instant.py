@@ -14,7 +14,7 @@ from mechsolve.document.scenes.styles import Colour
 from mechsolve.document.words import Phrase
 from mechsolve.figures import marks
 from mechsolve.figures.stated import Datum, Later, Stated
-from mechsolve.figures.trees import annotations, flight, schematic
+from mechsolve.figures.trees import annotations, flight, schematic, strikers
 from mechsolve.figures.trees.bodies import draw_body
 from mechsolve.figures.trees.context import FigureContext, Guide
 from mechsolve.figures.trees.given_rates import draw_rates, draw_sense
@@ -71,13 +71,15 @@ def panels(general: FigureContext, stated: Stated) -> list[Panel]:
         if dimension == dim.ANGLE and not drawing.pose[q]
     }
     idle = drawing.mechanism.instant.at_datum if drawing.mechanism.instant else ()
-    flying = flight.put_at_start(drawing, stated)
-    drawing.unmarked = frozenset({*marked_later, *level, *flying, *idle})
+    coming = strikers.put_before_impact(drawing)
+    flying = [] if coming else flight.put_at_start(drawing, stated)
+    drawing.unmarked = frozenset({*marked_later, *level, *flying, *coming, *idle})
 
     def extras(scene: Scene) -> None:
         for ghost in ghosts:
             draw_pale(scene, ghost)
         flight.draw(scene, drawing, stated, flying)
+        strikers.draw(scene, drawing)
         draw_rates(scene, drawing, stated)
         for q, ghost in marked_later.items():
             _mark(scene, ghost, q)

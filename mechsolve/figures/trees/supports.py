@@ -110,6 +110,8 @@ def draw_pivots(scene: Scene, drawing: FigureContext) -> None:
             symbols.pin(scene, placed.base)
         elif isinstance(joint, PinSlider) and placed.guide == Guide.WIRE:
             symbols.pin(scene, placed.anchor)
+        if any(placed.body.name in event.arrivals for event in drawing.mechanism.events):
+            continue  # it has no joint
         if placed.body.parent != GROUND or any(abs(placed.base - p) < 1e-6 for p in done):
             continue
         if isinstance(joint, Fixed) and not (joint.loose or isinstance(placed.body.shape, Round)):
