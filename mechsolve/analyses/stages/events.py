@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
-from mechsolve.analyses.mechanism_page import MechanismPage, Noun
+from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.simulation import readings
 from mechsolve.analyses.stages.holders import Holder, holder
 from mechsolve.analyses.stages.page import page_of
 from mechsolve.analyses.stages.view import equations_of
+from mechsolve.analyses.statement.events import happenings
 from mechsolve.derive.events.record import Record
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Math, Name
@@ -18,19 +19,11 @@ from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
-from mechsolve.model.events import IMPULSE, Impact, Jump, Kick, Onward, Peg, Taut, Twist
-from mechsolve.model.forces import Force
+from mechsolve.model.events import IMPULSE
+from mechsolve.model.mechanism import Body
 from mechsolve.verify.stages import LaterStage, Stages
 
 MOST_BOUNCES = 3  # that are listed, besides the last
-
-
-@dataclass(frozen=True)
-class NewJoint:
-    body: Noun
-    kind: str
-    parent: Noun
-    coordinates: list[Name]
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class EventView:
     time: Step | None  # None at the start
     happenings: list[Phrase]
     let_go: list[Holder]
-    joints: list[NewJoint]
+    joints: list[Phrase]
     is_impulsive: bool
     rates: list[Step]
     impulse: list[Step]  # its components
@@ -137,12 +130,7 @@ def _event(
         happenings=_happenings(whole, later, record),
         let_go=[holder(page_of(whole, later.before), own) for own in transition.let_go],
         joints=[
-            NewJoint(
-                whole.noun(name),
-                body.joint.kind,
-                whole.noun(body.parent),
-                [page.name(q) for q, _ in body.joint.freedoms()],
-            )
+            _new_joint(whole, page, body)
             for name, body in mechanism.bodies.items()
             if name in draft.rejointed and not transition.landed
         ],
@@ -159,43 +147,15 @@ def _event(
 
 
 def _happenings(page: MechanismPage, later: LaterStage, record: Record) -> list[Phrase]:
-    event, transition, found = record.event, later.stage.transition, []
+    if not (landed := later.stage.transition and later.stage.transition.landed):
+        return list(happenings(page, record.event))
+    body = page.noun(landed.subject) if isinstance(landed.subject, str) else None
+    return [Phrase("events.lands", body=body, hold=landed.hold, rebounds=bool(record.draft.blows))]
 
-    def say(key: str, /, **arguments: object) -> None:
-        found.append(Phrase(f"events.{key}", **arguments))
 
-    if transition and transition.landed:
-        subject = transition.landed.subject
-        body = page.noun(subject) if isinstance(subject, str) else None
-        say("lands", body=body, hold=transition.landed.hold, rebounds=bool(record.draft.blows))
-    for name in (*event.release, *event.stop):
-        body = page.noun(name) if name in page.mechanism.bodies else None
-        is_given = any(q.name == name for q in record.old.mechanism.motion)
-        say("ends", body=body, name=name.replace("_", " "), is_motion=is_given)
-    for own in event.start:
-        is_taut = isinstance(event.action, Taut)
-        say(
-            "starts",
-            name=(own.name or "").replace("_", " "),
-            is_force=isinstance(own, Force),
-            is_taut=is_taut,
-        )
-    for name in event.shapes:
-        say("changes", body=page.noun(name))
-    for q in event.motion:
-        say("prescribed", name=page.name(q))
-    match action := event.action:
-        case Impact():
-            first, second = (page.noun(place.body) for place in action.between)
-            facts = {"sticks": action.stick, "passes": action.exit_speed is not None}
-            say("strikes", first=first, second=second, step=action.step is not None, **facts)
-        case Kick() | Twist():
-            say("struck", body=page.noun(action.at.body if isinstance(action, Kick) else action.on))
-        case Jump():
-            carrier = record.old.mechanism.bodies[action.body].parent
-            say("jumps", body=page.noun(action.body), carrier=page.noun(carrier))
-        case Peg():
-            say("catches", body=page.noun(action.between[0].body))
-        case Onward():
-            say("goes_on", body=page.noun(action.body))
-    return found
+def _new_joint(whole: MechanismPage, page: MechanismPage, body: Body) -> Phrase:
+    names = tuple(page.name(q) for q, _ in body.joint.freedoms())
+    facts = {"kind": body.joint.kind, "coordinates": names, "way": None, "friction": None}
+    return Phrase(
+        "events.takes_joint", body=whole.noun(body), parent=whole.noun(body.parent), **facts
+    )

@@ -10,7 +10,7 @@ from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.analyses.mechanism_page import Noun
-from mechsolve.analyses.statement import conditions, givens
+from mechsolve.analyses.statement import conditions, events, givens
 from mechsolve.analyses.statement.asked import Asked, questions
 from mechsolve.analyses.statement.elements import Element, End, element, ends
 from mechsolve.analyses.trees.page import TreePage
@@ -65,6 +65,7 @@ class BodyFacts:
     on_slope: bool
     hold: Hold
     in_guide: bool  # whether the file says that it is held both ways
+    arrival: Phrase | None  # how it moves, if it has no joint
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Description(View):
     constraints: list[tuple[Element, tuple[End, ...]]]
     driven: list[Noun]
     released: list[Step]  # where it starts, if that is from rest
+    events: list[events.StatedEvent]
     conditions: list[View]
     freedoms: int
     goal: Goal | None
@@ -120,6 +122,7 @@ def view(page: TreePage) -> Description:
         constraints=[(element(page, own), ends(page, own)) for own in mechanism.constraints],
         driven=[page.noun(body) for body in owners if body.table == "bodies"],
         released=_released(page) if asked or mechanism.simulation else [],
+        events=events.stated(page),
         conditions=[conditions.view(page, own) for own in mechanism.conditions],
         freedoms=len(mechanism.independent),
         goal=_goal(page) if not asked or "forms" in page.sections else None,
@@ -157,6 +160,7 @@ def _body(page: TreePage, body: Body) -> BodyFacts:
         on_slope=bool(quarter_turns(getattr(body.joint, "axis", ZERO))[0]),
         hold=hold_of(body.joint),
         in_guide=bool(getattr(body.joint, "two_sided", None)),
+        arrival=events.arrival_of(page, body.name),
     )
 
 

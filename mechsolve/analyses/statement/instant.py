@@ -65,7 +65,7 @@ def _later(mechanism: Mechanism, answers: Sequence["Answer"]) -> list[Later]:
     """Only those that a coordinate states, since any other would give its place away."""
     if not mechanism.has_numbers:
         return []
-    answers = [own for own in answers if not own.question.replaced]
+    answers = [own for own in answers if not own.question.replaced and _is_as_drawn(own)]
     moments = [own.found.time for own in answers if own.found.time > 0]
     for found in (own.found for own in answers if own.question.method is Method.WORK_ENERGY):
         moments += [time for time, _ in reversals(found.run, found.time)]
@@ -79,6 +79,17 @@ def _later(mechanism: Mechanism, answers: Sequence["Answer"]) -> list[Later]:
             number = 2 + times.index(round(found.time, 9))
             later[number] = Later(number, when.variable, values)
     return [later[number] for number in sorted(later)]
+
+
+def _is_as_drawn(answer: "Answer") -> bool:
+    """After an event that gives a body another joint, only that body's old place could be drawn."""
+    bodies = answer.found.basis.mechanism.bodies
+    first = answer.found.basis.whole.mechanism
+    coming = {name for event in first.events for name in event.arrivals}
+    kept = (
+        own.joint == bodies[name].joint for name, own in first.bodies.items() if name not in coming
+    )
+    return not first.events or all(kept)
 
 
 def _law(mechanism: Mechanism, q: Symbol) -> Sum:

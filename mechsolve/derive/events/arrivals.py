@@ -39,7 +39,7 @@ def _started(mechanism: Mechanism, event: Event, name: str) -> Mechanism:
     place = _striking_place(mechanism, event, name)
     x, y, *_ = joint.coordinates
     state = {x: place.x, y: place.y, dot(x): velocity.x, dot(y): velocity.y}
-    given = {q: Setting(tidy(value)) for q, value in state.items() if tidy(value)}
+    given = {q: Setting(tidy(value), implied=True) for q, value in state.items() if tidy(value)}
     return replace(
         mechanism,
         bodies={**mechanism.bodies, name: replace(body, joint=joint)},

@@ -91,6 +91,13 @@ class Draft:
         self.is_exact = False
         return Sum.of(name)
 
+    def named(self, length: Sum, stem: str) -> Sum:
+        """A letter for a formula of the parameters."""
+        name = self.namer.fresh(stem, f"{stem}_1")
+        self.parameters[name] = Parameter(dim.LENGTH, self.number(length), length, made_up=True)
+        self.old.values[name] = self.number(length)
+        return Sum.of(name)
+
     def angle(self, vector: complex, *near: Vec) -> Sum:
         found = self.old.bearing(vector, near)
         return self.constant(

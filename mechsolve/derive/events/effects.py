@@ -191,14 +191,22 @@ def _catch(draft: Draft, bob: Place, peg: Place) -> None:
     system = state.system
     arm = system.position(peg) - system.position(body.anchor)
     cord = Vec.unit(system.angle(body.name))
-    used, length = draft.constant(arm.dot(cord), dim.LENGTH, "d"), body.shape.length
+    used, length = _peg_distance(draft, arm, cord), body.shape.length
     if (
         abs(state.number(arm.cross(cord))) > 1e-5 * state.length
         or not 0 < draft.number(used / length) < 1
     ):
         raise Fault("the cord does not touch the peg at that moment", "check the peg's place")
-    draft.reshape(body.name, body.shape.model_copy(update={"length": length - used}))
+    draft.reshape(
+        body.name, body.shape.model_copy(update={"length": draft.named(length - used, "r")})
+    )
     draft.rejoint(body.name, body.joint.model_copy(update={"to": peg}), {})
+
+
+def _peg_distance(draft: Draft, arm: Vec, cord: Vec) -> Sum:
+    """In the file's own lengths, where the peg lies along an axis from the pivot."""
+    way = draft.old.bearing(cord.at(draft.values), [arm])
+    return draft.constant(arm.dot(cord if way is None else Vec.unit(way)), dim.LENGTH, "d")
 
 
 def _go_on(draft: Draft, onward: Onward) -> None:

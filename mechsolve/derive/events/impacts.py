@@ -19,7 +19,7 @@ from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Free, Pin, PinSlider, Rolling, Slider
 from mechsolve.model.mechanism import Body, Mechanism
-from mechsolve.model.shapes import Particle, Rod, Round
+from mechsolve.model.shapes import Particle, Rod, Round, Shape
 
 _GIVE_LINE = 'give the common normal of the two surfaces, as in line = "30 deg"'
 
@@ -112,8 +112,8 @@ def _stick(draft: Draft, event: Event, impact: Impact) -> None:
         return weld(draft, first, second, as_it_lies=True)
     bodies = draft.bodies
     pairs = sorted(
-        [(first, second, 1), (second, first, -1)],
-        key=lambda pair: bool(draft.shape(pair[0].body).inertia),
+        [(second, first, -1), (first, second, 1)],
+        key=lambda pair: _bulk(draft.shape(pair[0].body)),
     )
     carried = [pair for pair in pairs if bodies[pair[0].body].parent == pair[1].body]
     loose = [pair for pair in pairs if is_loose(bodies[pair[0].body].joint)]
@@ -121,7 +121,7 @@ def _stick(draft: Draft, event: Event, impact: Impact) -> None:
         if _couple(draft, first, second):
             return None
         if _share_a_pin(draft, bodies[first.body], bodies[second.body]):
-            carried = [(Place(first.body, bodies[first.body].joint.at), second, 1)]
+            carried = [(bodies[second.body].anchor, first, -1)]
         loose = [pair for pair in pairs if isinstance(draft.shape(pair[0].body), Particle)]
     if not (carried or loose):
         hint = "give the one that leaves its support a new joint, in `joints`"
@@ -133,6 +133,11 @@ def _stick(draft: Draft, event: Event, impact: Impact) -> None:
     if carried and isinstance(bodies[own.body].joint, Pin) and not draft.shape(own.body).inertia:
         own = bodies[own.body].com
     return weld(draft, own, other, as_it_lies=not is_put)
+
+
+def _bulk(shape: Shape) -> tuple[bool, bool]:
+    """The lesser of two bodies that stick rides on the other."""
+    return bool(shape.inertia), not isinstance(shape, Particle)
 
 
 def _pin(draft: Draft, at: str, sense: int = 1) -> Pin:
@@ -178,7 +183,7 @@ def _onto_step(draft: Draft, name: str, height: Sum) -> None:
     if draft.number(height - shape.radius) >= 0:
         raise Fault("the step is not lower than the wheel's centre", "check `step`", ("step",))
     way = 1 if state.values[dot(joint.coordinate)] > 0 else -1
-    ahead = root(height * (shape.radius * 2 - height)) * way
+    ahead = draft.named(root(height * (shape.radius * 2 - height)), "b") * way
     arm = Vec.unit(joint.axis) * ahead - Vec.unit(joint.normal()) * (shape.radius - height)
     edge = draft.point(name, (arm.x, arm.y))
     pin = _pin(draft, edge.point, joint.side * way)

@@ -79,7 +79,9 @@ def draw(scene: Scene, drawing: FigureContext) -> None:
         elif event.arrivals and impact.between[1].body == GROUND and impact.line is not None:
             line = _heading(drawing, impact.line)
             point = placement.at(impact.between[1])
-            symbols.wall(scene, point, line if plane.along(first.com - point, line) > 0 else -line, 1.5)
+            symbols.wall(
+                scene, point, line if plane.along(first.com - point, line) > 0 else -line, 1.5
+            )
     for event in drawing.mechanism.events:
         match action := event.action:
             case Peg():
@@ -139,4 +141,6 @@ def _step(scene: Scene, drawing: FigureContext, wheel: Placed, height: Sum) -> N
     edge = foot + up * min(drawing.number(height) * wheel.scale, 0.9 * wheel.radius)
     side = 1 if (ahead / up).imag > 0 else -1
     symbols.ground(scene, [foot, edge, edge + ahead * 1.2], side)
-    marks.dimension(scene, foot + ahead * 1.2, edge + ahead * 1.2, drawing.labels.given(height), 0.4)
+    marks.dimension(
+        scene, foot + ahead * 1.2, edge + ahead * 1.2, drawing.labels.given(height), 0.4
+    )
