@@ -58,6 +58,7 @@ class StagedEquations(NamedTuple):
     coordinates: Sequence[Symbol]
     initial: Mapping[Symbol, float]
     end: str  # what ends them, if anything does
+    follows_event: bool = False  # whether they start just after one, and are not the file's own
 
 
 class Column(NamedTuple):

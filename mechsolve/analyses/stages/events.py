@@ -8,7 +8,7 @@ from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.simulation import readings
 from mechsolve.analyses.stages.holders import Holder, holder
-from mechsolve.analyses.stages.page import page_of
+from mechsolve.analyses.stages.page import contacts_page, page_of
 from mechsolve.analyses.stages.view import equations_of
 from mechsolve.analyses.statement.events import happenings
 from mechsolve.derive.events.record import Record
@@ -39,7 +39,7 @@ class EventView:
     loss: Step | None
     gains: bool
     equations: list[Step]
-    skipped: int  # bounces since the last that is listed
+    skipped: bool  # whether it ends bounces that are not listed
 
 
 @dataclass(frozen=True)
@@ -55,23 +55,22 @@ class EventsKey(Events):
 
 
 def view(page: MechanismPage, stages: Stages) -> Events:
-    found, bounces, skipped = [], 0, 0
+    found, bounces = [], 0
     for index, later in enumerate(stages.later):
         record, transition = later.stage.record, later.stage.transition
         if not (record and transition and (record.event.name or transition.landed)):
             continue
         rebounds = transition.landed and record.draft.blows
+        skipped = bool(transition.landed) and bounces > MOST_BOUNCES
         bounces = bounces + 1 if rebounds else 0
         if bounces > MOST_BOUNCES:
-            skipped += 1
             continue
         found.append(_event(page, later, record, index, skipped))
-        skipped = 0
     return Events(found)
 
 
 def _event(
-    whole: MechanismPage, later: LaterStage, record: Record, index: int, skipped: int
+    whole: MechanismPage, later: LaterStage, record: Record, index: int, skipped: bool
 ) -> EventView:
     stage, transition, draft = later.stage, later.stage.transition, record.draft
     assert transition
@@ -128,7 +127,7 @@ def _event(
         if stage.time and has_numbers
         else None,
         happenings=_happenings(whole, later, record),
-        let_go=[holder(page_of(whole, later.before), own) for own in transition.let_go],
+        let_go=[holder(contacts_page(whole, stage), own) for own in transition.let_go],
         joints=[
             _new_joint(whole, page, body)
             for name, body in mechanism.bodies.items()

@@ -27,7 +27,7 @@ def staged(
 ) -> StagedEquations | None:
     """None if no contact lets go, and none ends the motion, with the file's values."""
     mechanism, stages, run = derivation.mechanism, known, known.simulation
-    if not (mechanism.one_sided and mechanism.has_numbers):
+    if not ((mechanism.one_sided or mechanism.events) and mechanism.has_numbers):
         return None
     if not mechanism.simulation:
         stages = Stages()
@@ -38,23 +38,34 @@ def staged(
     if run is None or not (stages.later or (run.ending and run.ending.contact)):
         return None
     derivations, end = [derivation], run.ending.fault.message if run.ending else ""
-    equations = [_equations(derivation, redundant)]
-    for later in stages.later:
+    opening = [own for own in stages.later if own.stage.record and not own.stage.time]
+    if opening and opening[-1].derivation:  # the function sets out from just after them
+        derivations, redundant = (
+            [opening[-1].derivation],
+            bool(opening[-1].engine and opening[-1].engine.redundancy),
+        )
+    elif opening:
+        raise Fault(
+            "after its first event this mechanism has no equations in symbols", "export csv"
+        )
+    equations, passed = [_equations(derivations[0], redundant)], run.stages[len(opening) :]
+    for later in stages.later[len(opening) :]:
         assert later.stage.transition
         redundant = bool(later.engine and later.engine.redundancy)
         rows = _equations(later.derivation, redundant) if later.derivation else None
-        if later.stage.transition.taken_up or not (later.derivation and rows and rows.coordinates):
+        jumps = later.stage.transition.taken_up or later.stage.record
+        if jumps or not (later.derivation and rows and rows.coordinates):
             end = f"a stage begins at t = {later.stage.time:.4g} s that they do not describe"
             break
         derivations.append(later.derivation)
         equations.append(rows)
-    last = run.stages[len(equations) - 1]
+    last = passed[len(equations) - 1]
     coordinates = list(dict.fromkeys(q for own in equations for q in own.coordinates))
     found, initial = [], {}
     for index, (own, rows) in enumerate(zip(derivations, equations, strict=True)):
-        stage: Any = run.stages[index]
+        stage: Any = passed[index]
         ahead = _with_rates(stage.releases.continued(last.dynamics.mechanism, stage.mechanism), own)
-        following = run.stages[index + 1].transition if stage is not last else None
+        following = passed[index + 1].transition if stage is not last else None
         forces = [force_formula(own, stage.held[c]) for c in following.let_go] if following else []
         gains = [
             Sum.of(ddot(q)) if q in own.mechanism.coordinates else ahead.get(ddot(q), ZERO)
@@ -66,7 +77,7 @@ def staged(
             values = stage.values(stage.first_instant())
             for name in (name for q in coordinates for name in (q, dot(q))):
                 initial[name] = evaluate(ahead.get(name, Sum.of(name)), values)
-    return StagedEquations(found, coordinates, initial, end)
+    return StagedEquations(found, coordinates, initial, end, bool(opening))
 
 
 def _equations(derivation: Derivation, redundant: bool) -> Equations:

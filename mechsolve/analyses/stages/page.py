@@ -1,5 +1,7 @@
 """The page of a later stage: the problem's own, with that stage's coordinates and forces."""
 
+from typing import Any
+
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.derive.derivation import Derivation
@@ -30,6 +32,11 @@ class _InNumbers(MechanismPage):
 
     def turns(self, body: str) -> bool:
         return self.whole.turns(body)
+
+
+def contacts_page(whole: MechanismPage, stage: Any) -> MechanismPage:
+    """Of the mechanism by which a stage lists its contacts, which an event may have changed."""
+    return _InNumbers(whole, stage.releases.mechanism) if stage.past else whole
 
 
 def page_of(

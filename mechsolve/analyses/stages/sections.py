@@ -58,7 +58,7 @@ class Events(Supposed):
     is_working = False
 
     def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
-        return any(own.stage.record for own in work.solution.stages.later)
+        return any(own.stage.record for own in work.solution.stages.later[:1])
 
     def view(self, page: MechanismPage, work: Work[Any]) -> View:
         from mechsolve.analyses.stages import events
@@ -69,6 +69,16 @@ class Events(Supposed):
         from mechsolve.analyses.stages.events import EventsKey
 
         return EventsKey(made.events)
+
+
+class LaterEvents(Events):
+    """Where a contact lets go before the first of them."""
+
+    name = "impacts"
+
+    def accompanies(self, work: Work[Any], chosen: Collection[str]) -> bool:
+        jumps = any(own.stage.record for own in work.solution.stages.later)
+        return jumps and not super().accompanies(work, chosen)
 
 
 class WhileInContact(Supposed):

@@ -18,7 +18,7 @@ from mechsolve.analyses.simulation.view import (
     heading,
 )
 from mechsolve.analyses.stages.holders import force_name, holder
-from mechsolve.analyses.stages.page import page_of
+from mechsolve.analyses.stages.page import contacts_page, page_of
 from mechsolve.analyses.stages.view import MOST_LISTED
 from mechsolve.document.mathematics import Math, Name
 from mechsolve.document.plots import Panel, Plot, Rule, Stack, Strobe, Style
@@ -28,7 +28,7 @@ from mechsolve.model.contacts import OneSided
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.stages import Stages
 
-MOST_PANELS, MOST_FORCES = 2, 3
+MOST_PANELS, MOST_FORCES, MOST_RULES = 2, 3, 8
 FRAMES, SAMPLES = 8, 200
 
 
@@ -49,13 +49,17 @@ def view(page: MechanismPage, stages: Stages) -> Simulation:
         Phrase("simulation.loads", driven=bool(mechanism.motion)),
         Phrase("simulation.any_losses"),
     )
+    if jumps := any(stage.record for stage in run.stages):
+        words = Phrase("simulation.in_events"), Phrase("simulation.lost_in_events")
     remarks = []
     if (ending := run.ending) and ending.contact:
         time = readings.moment(page, ending.time, run.times[-1])
-        who = holder(page, ending.contact)
+        who = holder(contacts_page(page, run.stages[-1]), ending.contact)
         remarks.append(Phrase("contacts.ending", holder=who, cause=ending.cause, time=time))
     freed = dict.fromkeys(contact for stage in run.stages for contact in stage.freed)
     contacts = [own for own in freed if any(own not in stage.freed for stage in run.parts)]
+    if page.mechanism.events:  # which change the list of contacts
+        contacts = []
     derivation = getattr(page, "derivation", None)
     forces = {own: force_name(page, derivation, own) for own in contacts[:MOST_FORCES]}
     caption = Phrase("contacts.history", duration=duration, forces=list(forces.values()))
@@ -64,7 +68,7 @@ def view(page: MechanismPage, stages: Stages) -> Simulation:
         heading(released=False),
         duration,
         Integration(readings.tolerance(page, run)),
-        method=Phrase("contacts.in_stages") if run.stages[1:] else None,
+        method=Phrase("contacts.in_stages", jumps=jumps) if run.stages[1:] else None,
         final=final,
         remarks=remarks,
         energy=readings.energy_balance(page, run, names, words),
@@ -95,7 +99,7 @@ def _history(
     panels = [_trimmed(history_panel(run.times, group)) for group in groups.values()]
     panels.append(energy_panel(run.times, run.energies, names, pages[0].system.units.energy))
     rules = [Rule(stage.time, Style.EVENT, upright=True) for stage in run.stages if stage.time]
-    return Stack([replace(panel, rules=rules) for panel in panels])
+    return Stack([replace(panel, rules=rules[:MOST_RULES]) for panel in panels])
 
 
 def _trimmed(panel: Panel) -> Panel:

@@ -14,7 +14,7 @@ from mechsolve.analyses.mechanism_page import MechanismPage, Noun
 from mechsolve.analyses.page import Page
 from mechsolve.analyses.simulation import readings
 from mechsolve.analyses.stages.holders import Holder, force_name, holder
-from mechsolve.analyses.stages.page import page_of
+from mechsolve.analyses.stages.page import contacts_page, page_of
 from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.measures import joint_force
 from mechsolve.document.mathematics import Name
@@ -96,7 +96,9 @@ class Supposition(View):
 
 
 def supposition(page: MechanismPage, later: LaterStage) -> Supposition:
-    return Supposition([holder(page, contact) for contact in later.stage.freed])
+    return Supposition(
+        [holder(contacts_page(page, later.stage), contact) for contact in later.stage.freed]
+    )
 
 
 def view(page: MechanismPage, stages: Stages, with_reactions: bool) -> LettingGo:
@@ -153,7 +155,9 @@ class _Writer:
         return StageView(
             time=None if at_once else readings.moment(self.whole, stage.time, last.time, 1e-9),
             releases=list(map(self._release, stage.transition.let_go)),
-            taken_up=[holder(self.whole, own) for own in stage.transition.taken_up],
+            taken_up=[
+                holder(contacts_page(self.whole, stage), own) for own in stage.transition.taken_up
+            ],
             where=[] if at_once else self._values(self.old, before, last, lost),
             new=list(filter(None, map(self._new, stage.transition.let_go))),
             equations=equations_of(self.whole, self.page, derivation, index) if derivation else [],
@@ -188,7 +192,7 @@ class _Writer:
         pulling = None
         if self.later.stage.transition.is_sudden and needed < 0:
             pulling = readings.within(page, name, page.quantity(needed, dim.FORCE), truth, 0)
-        return Release(holder(self.whole, contact), formula, pulling)
+        return Release(holder(contacts_page(self.whole, before), contact), formula, pulling)
 
     def _new(self, contact: OneSided) -> NewCoordinates | None:
         if isinstance(contact.subject, int):

@@ -72,7 +72,11 @@ def happenings(page: MechanismPage, event: Event) -> Iterator[Phrase]:
         name, heading = (own.name or "").replace("_", " "), None if way is None else _way(page, way)
         yield _clause("starts", name=name, size=given(size), way=heading, **facts)
     for name, keys in event.shapes.items():
-        sizes = tuple((key, given(own)) for key, own in keys.items() if isinstance(own, Sum))
+        sizes = tuple(
+            (key.removeprefix("given_"), given(own))
+            for key, own in keys.items()
+            if isinstance(own, Sum)
+        )
         points = keys.get("points", {}).items()
         moved = tuple((point, *map(given, place)) for point, place in points)
         yield _clause("changes", body=page.noun(name), sizes=sizes, points=moved)

@@ -87,6 +87,7 @@ _BY_DIMENSION = {
     dim.MASS * dim.LENGTH: Kind.UNBALANCE,
     dim.MASS / dim.LENGTH**3: Kind.DENSITY,
 }
+_OF_EVENTS = ("coefficient of restitution", "exit speed", "step height", "delay")
 _PER_ANGLE = {
     dim.TORQUE: Kind.TORSIONAL_STIFFNESS,
     dim.TORQUE * dim.DURATION: Kind.TORSIONAL_DAMPING,
@@ -133,6 +134,8 @@ def in_mechanism(page: MechanismPage, name: Symbol, parameter: Parameter) -> Phr
                 return Phrase("quantities.offset", point=page.point(body.com))
     if key in (Kind.GRAVITY, Kind.ANGLE):
         return named(Kind(key))
+    if key in _OF_EVENTS:
+        return Phrase("quantities.key", key=key)
     if not owner or key in ("offset", "", "law", "motion"):
         unnamed = Kind.DISTANCE if key == "offset" else kind_of(parameter)
         return named(_by_use(page.mechanism, name, parameter) or unnamed)

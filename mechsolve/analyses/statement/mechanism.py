@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from sympy import Symbol
 
-from mechsolve.model.mechanism import parameters_in
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.analyses.mechanism_page import MechanismPage
@@ -22,6 +21,7 @@ from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose
 from mechsolve.model import dimensions as dim
 from mechsolve.model.composite import Composite
+from mechsolve.model.mechanism import parameters_in
 from mechsolve.model.questions import Setting
 
 
@@ -142,4 +142,7 @@ def _used_symbols(page: TreePage) -> set[Symbol]:
         values += [part for point in body.shape.points.values() for part in point]
     values += [own.value for own in mechanism.initial.values() if own.implied]
     derived = {name for name, own in mechanism.parameters.items() if own.definition is not None}
-    return {*parameters_in(mechanism.events, mechanism), *(name for own in values for name in own.symbols)} - derived
+    return {
+        *parameters_in(mechanism.events, mechanism),
+        *(name for own in values for name in own.symbols),
+    } - derived

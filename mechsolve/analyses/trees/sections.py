@@ -150,7 +150,14 @@ class Conserved(Analysis[Solution, TreePage]):
         return results.conserved(work)
 
     def by_default(self, work: Work[Solution]) -> bool:
-        return any(quantity.kind != "energy" for quantity in work.solution.conserved)
+        jumps = any(later.stage.record for later in work.solution.stages.later)
+        return not jumps and any(own.kind != "energy" for own in work.solution.conserved)
+
+    def refusal(self, problem: Problem) -> Fault | None:
+        if getattr(problem.system, "events", None):
+            hint = "ask for an energy or a momentum `before` and `after` it"
+            return Fault("what the equations conserve need not outlast an event", hint)
+        return None
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
         return conserved.view(page)

@@ -4,6 +4,7 @@ import keyword
 import re
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from sympy import Symbol
@@ -50,6 +51,8 @@ def state_function(equations: Equations, language: str, problem: str) -> str:
     staged = equations.staged() if equations.staged else None
     end = staged.end if staged else ""
     if not (staged and staged.stages[1:] and staged.stages[0].equations.coordinates):
+        if staged and staged.follows_event:
+            equations = replace(staged.stages[0].equations, initial=staged.initial)
         initial = staged.initial if staged and not equations.initial else equations.initial
         alone = StageEquations(equations, (), ())
         staged = StagedEquations([alone], equations.coordinates, initial, end)
