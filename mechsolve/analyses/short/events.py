@@ -83,7 +83,9 @@ def _before(
         sheet, bare, None if event.when and event.when.falling else event.when, more
     )
     if not (event.when or event.delay) and (gap := awaited(stage.record.old, event, True)):
-        sheet.offer(Law(sheet.at(position, gap), ZERO, reason=Phrase("events.meeting"), cost=0.4))
+        sheet.offer(
+            Law(sheet.at(position, gap.opened()), ZERO, reason=Phrase("events.meeting"), cost=0.4)
+        )
     return position
 
 
