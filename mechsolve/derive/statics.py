@@ -23,17 +23,24 @@ def forces_at_rest(forces: Sum, mechanism: Mechanism, names: Names) -> Sum:
     return tidy(steady.at_zero([*mechanism.variables, *names.frictions.values()]))
 
 
+def _is_falling(mechanism: Mechanism, method: NewtonEuler, q: Symbol) -> bool:
+    """Whether it is of a body that no spring holds, and that an event brings to the others."""
+    named = {name for event in mechanism.events for name in event.joints}
+    for event in mechanism.events:
+        named.update(place.body for place in getattr(event.action, "between", ()))
+    return mechanism.owners[q].name in named and not method.rows[q].lhs.has(mechanism.static)
+
+
 def static_preloads(method: NewtonEuler, names: Names) -> dict[Symbol, Sum]:
     """Where statics alone cannot share the load out, the springs sag together from slack."""
     mechanism = names.mechanism
     if not mechanism.static:
         return {}
-    residuals = [
-        forces_at_rest(method.rows[q].lhs, mechanism, names) for q in mechanism.independent
-    ]
+    resting = [q for q in mechanism.independent if not _is_falling(mechanism, method, q)]
+    residuals = [forces_at_rest(method.rows[q].lhs, mechanism, names) for q in resting]
     solved, left = solve_in_turn(residuals, mechanism.static)
     if not left and len(solved) < len(mechanism.static):
-        sag = {q: symbol(f"_sag{index}") for index, q in enumerate(mechanism.independent)}
+        sag = {q: symbol(f"_sag{index}") for index, q in enumerate(resting)}
         for spring in mechanism.forces:
             if isinstance(spring, Spring | TorsionSpring):
                 extension = spring.extension(method.movement).subs(method.relations)

@@ -62,6 +62,7 @@ class ContactStage(Stage):
     releases: Releases  # of the file's mechanism
     engine: Any = None  # which assembles a later stage that is no tree's
     second: bool = False  # whether it belongs to a second opinion
+    earlier: ContactStage | None = None
     number: int = 0  # of the stages before it
     past: tuple[tuple[Event, float], ...] = ()  # the events so far, with their times
     is_exact: bool = False  # whether its start is known in the file's names
@@ -282,6 +283,7 @@ class ContactStage(Stage):
             since,
             mechanism=mechanism,
             releases=releases,
+            earlier=self,
             number=self.number + 1,
             past=self.past,
             engine=engine,

@@ -351,3 +351,15 @@ def test_refusals(text, cause):
 
     assert outcome.status != 0
     assert cause in messages(outcome)
+
+
+def test_in_symbols_after_a_swing():
+    text = 'gravity = "g"\nsymbols = ["m", "M", "L", "g", "mu"]\n'
+    text += body("bob", "pendulum", '"m"', HANGING, length='"L"') + block("A", '"M"', 'friction = "mu"')
+    text += initial(theta='"-90 deg"') + event('impact = ["bob.end", "A"]', "restitution = 0")
+    speed, slide = 'speed = "bob.end", before = "hit"', f'value = "x_A", {AFTER}, when = {{ x_A_dot = 0 }}'
+    text = asking(text, f'{speed}, name = "v"', f'value = "x_A_dot", {AFTER}, name = "u"')
+
+    outcome = outcome_of(text + '[answers]\nv = "sqrt(2*g*L)"\nu = "m*sqrt(2*g*L)/(m + M)"\n')
+
+    assert outcome.status == 0, messages(outcome)

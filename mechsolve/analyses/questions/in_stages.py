@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from mechsolve.analyses.questions.events_in_symbols import InSymbols
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import Vec
@@ -95,18 +96,16 @@ class LaterTree(LaterBasis, TreeBasis):
     """It gives formulae of the parameters only if its start is known in them."""
 
     def __init__(self, whole: Basis, stage: ContactStage) -> None:
-        derivation = stage.dynamics.derivation
-        mechanism, values = derivation.mechanism, derivation.mechanism.values
+        derivation, self.in_symbols = stage.dynamics.derivation, None
         if not (whole.has_numbers or stage.second):
-            if not stage.is_exact:
-                hint = "give every symbol a value"
-                raise Fault("in symbols, the motion is not followed past this event", hint)
-            blank = {name: replace(own, value=None) for name, own in mechanism.parameters.items()}
-            mechanism = replace(mechanism, parameters=blank | dict(whole.mechanism.parameters))
-        super().__init__(replace(derivation, mechanism=mechanism), values, None)
+            self.in_symbols = InSymbols.of(whole, stage)
+            stage, derivation = self.in_symbols.stage, self.in_symbols.derivation
+        super().__init__(derivation, stage.dynamics.mechanism.values, None)
         self.whole, self.stage = whole, stage
 
     def working(self, found: Found) -> Working | None:  # type: ignore[override]
+        if self.in_symbols:
+            return self.in_symbols.working(found.question)
         return super().working(found) if self.stage.is_exact else None
 
 

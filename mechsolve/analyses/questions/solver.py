@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.signs import has_value
@@ -94,8 +94,7 @@ class QuestionSolver:
         with located(question.path):
             found = self._found(question)
             _numbers(found.parts, found.values)
-            is_later = found.event and found.time
-            working = None if found.has_total or is_later else found.basis.working(found)
+            working = _working(found)
             formulae = working.formulae if working else found.parts
             values = working.moment.values if working else found.values
             sizes = [found.basis.size(part, found.dimension, found.instant) for part in found.parts]
@@ -183,6 +182,18 @@ class QuestionSolver:
         allowed = scale * basis.agreement[found.whole is not None]
         checks.append(close(label, worst(errors), allowed, "the two routes differ"))
         return next((check for check in checks if not check.passed), checks[-1])
+
+
+def _working(found: Found) -> "Working | None":
+    side = found.question.side
+    if found.event and found.time and side and not side.is_after:
+        if found.basis.has_numbers:
+            return None
+        from mechsolve.analyses.questions.events_in_symbols import InSymbols
+
+        *_, earlier, following = cast("list[Any]", found.event.stages)
+        return InSymbols.of(found.basis.whole, earlier).working_before(found.question, following)
+    return None if found.has_total else found.basis.working(found)
 
 
 def _fitted(found: Found) -> Found:

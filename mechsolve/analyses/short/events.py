@@ -40,6 +40,7 @@ def lay_out_events(sheet: Worksheet, stated: Stated) -> None:
     found = reached(whole, whole.mechanism.events[-1].name)
     last, landings, sheet.events = sheet.start, 0, []
     for earlier, stage in zip(found.stages, found.stages[1:], strict=False):
+        stage = getattr(whole.of_stage(stage), "stage", stage)  # in symbols, it is made again
         if not (record := stage.record):
             continue
         if (
