@@ -1,11 +1,12 @@
 """Reads [[events]], and the bodies with no joint that come to them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from sympy import Symbol
 
+from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Constraint
@@ -76,6 +77,18 @@ def held_back(data: Mapping[str, Any], elements: tuple[A, ...]) -> tuple[tuple[A
                 first.setdefault(canonical(str(name)), key in ("start", "taut"))
     late = [own for own in elements if first.get(own.name or "")]
     return tuple(own for own in elements if not first.get(own.name or "")), late
+
+
+def refusals(mechanism: Mechanism) -> Iterator[Fault]:
+    """Of events in a file whose motion is given."""
+    for own in mechanism.given if mechanism.events else ():
+        if own.implied:
+            hint = 'give it mass = "m", and write symbols = ["m"] at the top if that cancels'
+            yield Fault("a body that meets an event needs a mass", hint, ("events",))
+            return
+        if own.coordinate in mechanism.followed:
+            hint = "give it as a function of time"
+            yield Fault("with events, a given motion must have a formula in t", hint, own.path)
 
 
 class EventReader:
@@ -234,7 +247,7 @@ class EventReader:
     def _motion(self, raw: object, path: KeyPath) -> dict[Symbol, Sum]:
         reader, found = self.reader, {}
         for key, law in reader.table(raw, (*path, "motion")).items():
-            q = reader.variable(key, self.coordinates, "a coordinate")
+            q = reader.variable(key, with_rates(self.coordinates), "a coordinate or its rate")
             slot = Slot(
                 reader.scope.dimension(q.name), "motion", "", Varies.WITH_TIME, loose_literals=True
             )

@@ -154,7 +154,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     with reader.at():
         # The laws of a motion start from the instant, which has yet to be solved.
         mechanism = mechanism if instant else with_given_motion(mechanism)
-        reader.faults += unanswerable(mechanism)
+        reader.faults += [*unanswerable(mechanism), *events.refusals(mechanism)]
     reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in unused_names(reader)]

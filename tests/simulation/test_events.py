@@ -207,6 +207,13 @@ CASES = {
         + event("delay = 1", 'start = "brake"', name="braking"),
         {'value = "x_A", when = { x_A_dot = 0 }': 10, 'speed = "A", when = { t = 2.5 }': 4},
     ),
+    "a train speeds up, cruises and brakes": (
+        f'[bodies.A]\nshape = "block"\njoint = {{ {joint("slider", "s")} }}\n'
+        + "[motion]\ns_ddot = 2\n"
+        + event("when = { s_dot = 10 }", "motion = { s_ddot = 0 }")
+        + event("delay = 3", "motion = { s_ddot = -5 }", name="braking"),
+        {'value = "s", when = { s_dot = 0 }': 65, "time = { s_dot = 0 }": 10},
+    ),
     "a towline snaps taut": (
         block("A", 1)
         + block("B", 3)
@@ -354,10 +361,10 @@ def test_refusals(text, cause):
 
 
 def test_in_symbols_after_a_swing():
-    text = 'gravity = "g"\nsymbols = ["m", "M", "L", "g", "mu"]\n'
-    text += body("bob", "pendulum", '"m"', HANGING, length='"L"') + block("A", '"M"', 'friction = "mu"')
+    text = 'gravity = "g"\nsymbols = ["m", "M", "L", "g"]\n'
+    text += body("bob", "pendulum", '"m"', HANGING, length='"L"') + block("A", '"M"')
     text += initial(theta='"-90 deg"') + event('impact = ["bob.end", "A"]', "restitution = 0")
-    speed, slide = 'speed = "bob.end", before = "hit"', f'value = "x_A", {AFTER}, when = {{ x_A_dot = 0 }}'
+    speed = 'speed = "bob.end", before = "hit"'
     text = asking(text, f'{speed}, name = "v"', f'value = "x_A_dot", {AFTER}, name = "u"')
 
     outcome = outcome_of(text + '[answers]\nv = "sqrt(2*g*L)"\nu = "m*sqrt(2*g*L)/(m + M)"\n')

@@ -49,6 +49,14 @@ class Absent(Fault):
     """What is asked for belongs to another stage, on the far side of an event."""
 
 
+class NoFormula(Fault):
+    """For any values of the symbols."""
+
+    def __init__(self) -> None:
+        message = "in symbols, this has no formula on the far side of an event"
+        super().__init__(message, "give every symbol a value")
+
+
 class Basis(ABC):
     """An instant is whatever the route's `Formulation` makes of one."""
 
@@ -139,6 +147,10 @@ class Basis(ABC):
         if isinstance(found := opening(self.dynamics), Ending):
             raise found.fault
         return found
+
+    @cached_property
+    def in_symbols_by_stage(self) -> dict[int, Any]:
+        return {}
 
     @cached_property
     def _later(self) -> dict[Hashable, "Basis"]:

@@ -14,6 +14,7 @@ from mechsolve.algebra.known_signs import Signs
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import QUARTER
+from mechsolve.analyses.questions.basis import NoFormula
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.questions.solver import Answer, QuestionSolver
 from mechsolve.derive.derivation import Derivation, FrictionContact
@@ -35,15 +36,18 @@ MOST_RUNS, MOST_COMPARED = 60, 12
 
 def in_symbols(derivation: Derivation, questions: Sequence[Question]) -> list[Answer]:
     faults: list[Fault] = []
+    most = 2 if derivation.mechanism.events else MOST_COMPARED  # each is derived again
     for group in _by_case(derivation, questions, faults):
         tried: list[list[Answer]] = []
         for basis in islice(group, MOST_RUNS):
             try:
                 tried.append(_answers(basis, questions))
+            except NoFormula:
+                raise
             except Fault as fault:
                 faults.append(fault)
                 continue
-            if len(tried) == MOST_COMPARED or not any(map(any, _departures(tried[-1]))):
+            if len(tried) == most or not any(map(any, _departures(tried[-1]))):
                 break
         if tried:
             return min(tried, key=_departures)
@@ -86,7 +90,8 @@ def _by_case(
                 continue
             ranks = [modes.index(own) for (modes, _), own in zip(wishes, start.modes, strict=True)]
             lifted = [side != own for (_, side), own in zip(wishes, start.pressed, strict=True)]
-            if any(ranks) or any(lifted):
+            # Before an event, a body that waits for it rightly sticks.
+            if (any(ranks) and not derivation.mechanism.events) or any(lifted):
                 others.setdefault((*ranks, *lifted), []).append(basis)
             else:
                 yield basis

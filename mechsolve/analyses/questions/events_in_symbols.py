@@ -12,7 +12,7 @@ from sympy import Symbol
 from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.trig import QUARTER
-from mechsolve.analyses.questions.basis import Basis
+from mechsolve.analyses.questions.basis import Basis, NoFormula
 from mechsolve.analyses.questions.by_hand import Working
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.questions.solver import QuestionSolver
@@ -20,15 +20,10 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.derive.events.state import start_formulae
 from mechsolve.model.asked import Value
 from mechsolve.model.assumptions import Assumption
-from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import symbols_used
 from mechsolve.model.questions import Question, Reaches, Setting
 from mechsolve.simulate.happening import after_event, state_of
 from mechsolve.simulate.letting_go import ContactStage
-
-
-def no_formula() -> Fault:
-    return Fault("in symbols, the motion is not followed past this event", "give every symbol a value")
 
 
 @dataclass(eq=False)
@@ -41,10 +36,16 @@ class InSymbols:
 
     @staticmethod
     def of(whole: Basis, stage: ContactStage) -> "InSymbols":
+        if stage.number not in whole.in_symbols_by_stage:
+            whole.in_symbols_by_stage[stage.number] = InSymbols._made(whole, stage)
+        return whole.in_symbols_by_stage[stage.number]
+
+    @staticmethod
+    def _made(whole: Basis, stage: ContactStage) -> "InSymbols":
         if stage.is_exact:
             return InSymbols(whole, stage)
         if not (stage.earlier and stage.event and stage.transition) or stage.transition.landed:
-            raise no_formula()
+            raise NoFormula
         earlier = InSymbols.of(whole, stage.earlier)
         state = state_of(earlier.stage, stage.transition.before, stage.time)
         formulae, assumptions = earlier._state_before(stage)
@@ -52,7 +53,7 @@ class InSymbols:
         state.formulae = start_formulae(replace(state.mechanism, initial=settings, start_time=0))
         after = after_event(earlier.stage, stage.event, stage.transition.before, stage.time, state)
         if not after.is_exact:
-            raise no_formula()
+            raise NoFormula
         return InSymbols(whole, after, assumptions)
 
     @cached_property
@@ -69,17 +70,21 @@ class InSymbols:
         """Its time counts from its own start, and no event interrupts it."""
         mechanism = replace(self.derivation.mechanism, start_time=0.0, events=(), simulation=None)
         if self.stage.time and (mechanism.time_functions or TIME in symbols_used(mechanism.forces)):
-            raise no_formula()
+            raise NoFormula
         values = self.stage.dynamics.mechanism.values
-        return QuestionSolver(TreeBasis(replace(self.derivation, mechanism=mechanism), values, None))
+        return QuestionSolver(
+            TreeBasis(replace(self.derivation, mechanism=mechanism), values, None)
+        )
 
     def working(self, question: Question) -> Working:
         moments = (question.subject, question.when.quantity.subject if question.when else None)
         if self.stage.time and any(isinstance(own, Sum) and own.has([TIME]) for own in moments):
-            raise no_formula()
-        if (found := self._solver.answer(replace(question, side=None)).working) is None:
-            raise no_formula()
-        return replace(found, assumptions=tuple(dict.fromkeys(self.assumptions + found.assumptions)))
+            raise NoFormula
+        if (found := self._solver.working(replace(question, side=None))) is None:
+            raise NoFormula
+        return replace(
+            found, assumptions=tuple(dict.fromkeys(self.assumptions + found.assumptions))
+        )
 
     def working_before(self, question: Question, following: ContactStage) -> Working:
         """Just before the event that begins the next stage."""
@@ -95,9 +100,11 @@ class InSymbols:
         for value in (QUARTER * turns for turns in (0, 1, -1, 2, -2)) if len(moving) == 1 else ():
             if abs(state.number(value - moving[0])) < 1e-7:
                 return Reaches(Value(subject=Sum.of(moving[0])), Setting(value))
-        raise no_formula()
+        raise NoFormula
 
-    def _state_before(self, following: ContactStage) -> tuple[dict[Symbol, Sum], tuple[Assumption, ...]]:
+    def _state_before(
+        self, following: ContactStage
+    ) -> tuple[dict[Symbol, Sum], tuple[Assumption, ...]]:
         assert following.record
         mechanism, there = self.derivation.mechanism, following.record.old.values
         start = self.stage.state(self.stage.first_instant())
@@ -111,5 +118,5 @@ class InSymbols:
                 working = self.working_before(question, following)
                 found[name], assumptions = working.formulae[0], assumptions + working.assumptions
                 if not found[name].symbols <= mechanism.parameters.keys():
-                    raise no_formula()
+                    raise NoFormula
         return found, tuple(dict.fromkeys(assumptions))

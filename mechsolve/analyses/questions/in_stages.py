@@ -1,15 +1,14 @@
 """The bases of a motion's later stages. A force that has let go is zero there."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from mechsolve.analyses.questions.events_in_symbols import InSymbols
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.questions.basis import Absent, Basis
 from mechsolve.analyses.questions.by_hand import Working
+from mechsolve.analyses.questions.events_in_symbols import InSymbols
 from mechsolve.analyses.questions.in_numbers import NumericBasis
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.questions.solver import Found

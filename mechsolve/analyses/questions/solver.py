@@ -90,6 +90,10 @@ class QuestionSolver:
             numbers = _numbers(found.parts, found.values)
         return complex(*numbers) if numbers[1:] else numbers[0]
 
+    def working(self, question: Question) -> "Working | None":
+        """With no check, for a caller whose own answer rests on it and is checked."""
+        return _working(self._found(question))
+
     def answer(self, question: Question) -> Answer:
         with located(question.path):
             found = self._found(question)
@@ -171,7 +175,9 @@ class QuestionSolver:
         seen = basis.observed(theirs)
         if total is not None:
             seen.total = total
-        checks += check_laws(basis.whole.mechanism, seen, basis.agreement[1])
+        checks += check_laws(
+            replace(basis.whole.mechanism, given=basis.mechanism.given), seen, basis.agreement[1]
+        )
         again = basis.second_opinion(found.quantity, seen)
         if question.extreme is Extreme.SIZE or (question.extreme and isinstance(again, complex)):
             again = abs(again)

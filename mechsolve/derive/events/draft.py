@@ -88,7 +88,7 @@ class Draft:
             return angle
         name = self.namer.fresh(stem, f"{stem}_1")
         self.parameters[name] = Parameter(dimension, number, made_up=True)
-        self.is_exact = False
+        self.old.values[name], self.is_exact = number, False
         return Sum.of(name)
 
     def named(self, length: Sum, stem: str) -> Sum:
@@ -140,9 +140,13 @@ class Draft:
             forces=tuple(self.forces),
             constraints=tuple(self.constraints),
             motion=self.motion,
+            given=tuple(own for own in self.whole.given if self._keeps_law(own.coordinate)),
             independent=tuple(q for q in found if q not in fixed),
             namer=self.namer,
         )
+
+    def _keeps_law(self, q: Symbol) -> bool:
+        return q in self.motion and self.motion[q] is self.whole.motion[q]
 
     def state(self) -> dict[Symbol, float]:
         """Afterwards, but that the rates are not yet known."""

@@ -1,7 +1,10 @@
 """Carries out each key of an event on the draft of the next mechanism."""
 
-from mechsolve.algebra.rates import dot
-from mechsolve.algebra.sums import ZERO, Sum, symbol
+from sympy import Symbol
+
+from mechsolve.algebra.primitives import NoPrimitive, primitive
+from mechsolve.algebra.rates import TIME, dot, with_rates
+from mechsolve.algebra.sums import ZERO, Sum, exact, symbol
 from mechsolve.algebra.trig import PI, QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.events import impacts
@@ -134,10 +137,11 @@ def _change(draft: Draft, event: Event) -> None:
         points = ["com", at, *(own.joint.to.point for own in state.mechanism.children(name))]
         if any(old.point(own) != draft.shape(name).point(own) for own in points):
             moved.append(name)
-    for q, law in event.motion.items():
-        if q not in state.mechanism.coordinates:
-            raise Fault(f"{q} then has no value", "check the order of the events", ("motion",))
-        draft.motion[q] = law
+    for name, given in event.motion.items():
+        q = next((q for q in state.mechanism.coordinates if name in with_rates([q])), None)
+        if q is None:
+            raise Fault(f"{name} then has no value", "check the order of the events", ("motion",))
+        law = draft.motion[q] = _integrated(draft, with_rates([q]), name, given)
         now = state.of(law.subs(state.mechanism.time_functions))
         if abs(state.number(now) - state.values[q]) > ROUNDING * state.length:
             draft.coordinates[q] = now
@@ -145,6 +149,20 @@ def _change(draft: Draft, event: Event) -> None:
     if moved:
         draft.axis = _fixed_axis(draft, moved)
         draft.moved.update(moved)
+
+
+def _integrated(draft: Draft, orders: list[Symbol], name: Symbol, law: Sum) -> Sum:
+    """A law of a rate or an acceleration goes on from the state at the event."""
+    mechanism = draft.old.mechanism
+    law = law.subs(mechanism.time_functions) if name != orders[0] else law
+    for lower in reversed(orders[: orders.index(name)]):
+        try:
+            area = primitive(law, TIME)
+        except NoPrimitive:
+            raise Fault("this law has no integral in closed form", "", ("motion",)) from None
+        rest = (Sum.of(lower) - area).subs({TIME: exact(draft.old.values[TIME])})
+        law = area + draft.constant(rest, mechanism.dimension_of(lower) or dim.NUMBER, "c")
+    return law
 
 
 def _fixed_axis(draft: Draft, moved: list[str]) -> Place:
