@@ -21,14 +21,14 @@ Reading = tuple[Problem, list[Diagnostic]]  # with the warnings about its file
 
 
 def _mechanism(source: Source, original: System | None) -> Reading:
-    from mechsolve.simulate.orientation import oriented, oriented_as
+    from mechsolve.simulate.orientation import oriented, oriented_as, with_cords_measured
     from mechsolve.spec.mechanism import read_mechanism
 
     mechanism, warnings = read_mechanism(source)
     if mechanism.instant:
         from mechsolve.simulate.instant.start import started
 
-        mechanism = started(mechanism)
+        mechanism = started(with_cords_measured(mechanism))
     if mechanism.events:
         from mechsolve.derive.events.arrivals import with_arrivals
 

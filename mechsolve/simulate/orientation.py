@@ -53,7 +53,7 @@ class Open(NamedTuple):
 
 def oriented(mechanism: Mechanism) -> Mechanism:
     """Every route takes the mechanism from here."""
-    survey = Survey(seated(_with_cords_measured(mechanism)))
+    survey = Survey(seated(with_cords_measured(mechanism)))
     mechanism = with_forces_completed(survey.oriented())
     forces = [
         *_open_constraints(survey, mechanism),
@@ -68,7 +68,7 @@ def oriented(mechanism: Mechanism) -> Mechanism:
     return with_holds(mechanism)
 
 
-def _with_cords_measured(mechanism: Mechanism) -> Mechanism:
+def with_cords_measured(mechanism: Mechanism) -> Mechanism:
     if not any(isinstance(own, Cord) for own in mechanism.constraints):
         return mechanism
     system, laws = RelativeKinematics(mechanism), mechanism.time_functions
