@@ -272,7 +272,9 @@ class Motion:
             return
         trial = self._by_forces(law) if from_forces else None
         for left, right, key, working, group in self._integrated(position, law, order):
-            own = Law(left, right, None, self.quoted(key), None, None, group, working, 1.5, trial)
+            # Forces integrated over a distance are work and energy in a longer form.
+            cost = 4 + size(right) / 5 if from_forces and key == "v_by_position" else 1.5
+            own = Law(left, right, None, self.quoted(key), None, None, group, working, cost, trial)
             if group and key == "s_by_time":
                 group.needing.append(own)
             yield own
