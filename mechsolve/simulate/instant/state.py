@@ -13,7 +13,6 @@ from mechsolve.derive.lagrange.configuration import Configuration
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Closure
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import GROUND
 from mechsolve.model.following import of_coordinate
 from mechsolve.model.joints import Pin, PinSlider, Rolling, Slider
 from mechsolve.model.mechanism import Mechanism
@@ -98,7 +97,7 @@ class State:
             if not closing.can_move(pose, sought, q):
                 continue
             if q not in unplaced and not self._has_datum(q):
-                self._suppose_position(q, [p for p in loose if closing.can_move(pose, sought, p)])
+                self._suppose_position(q, [p for p in sought if closing.can_move(pose, sought, p)])
             elif q not in unplaced:
                 self.at_datum.append(q)
             sought.remove(q)
@@ -119,7 +118,7 @@ class State:
             x, _ = self.mechanism.shape(body.parent).point(body.joint.to.point)
             return x.has(self.instant.unplaced)
         if isinstance(body.joint, Rolling):
-            return body.parent == GROUND
+            return not self.configuration.angle(body.parent).has(self.coordinates)
         spins = isinstance(body.joint, Pin) or q in self.angles
         return spins and isinstance(body.shape, Round | Plate) and q in self._turn(body.name)
 
