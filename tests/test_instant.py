@@ -12,6 +12,9 @@ def test_known_answers(file):
     outcome = outcome_of(file)
     assert outcome.status == 0, messages(outcome)
     assert outcome.results["answers"]
+    page = outcome.render(1).body
+    assert "numerically" not in page
+    assert "centre" in page or "-by-centres" not in file.name
 
 
 def changed(name, old, new):

@@ -206,6 +206,10 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
         when = question.when.quantity.places if question.when else ()
         for place in (*question.quantity.places, *when):
             give([place])
+    # Relative motion starts from a wheel's centre, which has no G if it has no mass.
+    for name, _ in list(letters) if is_massless else ():
+        if name != GROUND and isinstance(mechanism.bodies[name].joint, Roller):
+            give([mechanism.bodies[name].anchor])
     return letters
 
 

@@ -149,6 +149,8 @@ def _name_points(scene: Scene, drawing: FigureContext, placed: Placed) -> None:
         name_point(scene, drawing, body.com, placed.com)
     elif isinstance(shape, Round) and abs(placed.base - placed.origin) > 0.01:
         scene.circle(placed.origin, 0.035, Style.BOB, Layer.JOINT)
+    if isinstance(shape, Round) and drawing.mechanism.is_massless:
+        name_point(scene, drawing, body.anchor, placed.anchor)
     for name in (*shape.points, *shape.labels, *_asked(drawing, body.name)):
         place, point = Place(body.name, name), placed.at(name)
         text = drawing.letter(place)

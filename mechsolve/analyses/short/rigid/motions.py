@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mechsolve.algebra.rates import with_rates
 from mechsolve.algebra.sums import ZERO, Sum, total
 from mechsolve.algebra.tidy import tidy
-from mechsolve.algebra.trig import QUARTER, quarter_turns
+from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.short.laws import Law, Position, Turning, Variable
 from mechsolve.analyses.short.marks import marked
@@ -101,7 +101,8 @@ class Motions:
                     letter = self.sheet.quantity(
                         self.position, formula, wish, dim.RATE**order, sense
                     )
-                    self.sheet.offer(Law(letter, formula, quoted=rolls, cost=0.3))
+                    way = -1 if letter.negative else 1
+                    self.sheet.offer(Law(letter * way, formula * way, quoted=rolls, cost=0.3))
                 rates.append(letter * sign)
             self._turns[frame] = Turn(self.at(frame.angle), *rates)
         return self._turns[frame]
@@ -192,10 +193,11 @@ class Motions:
         node, mark = self.points.node(place), self.mark(place)
         reach = next((own for own in self.others if self.points.node(own.end) == node), None)
         axes = self.axes(reach) if reach else (ZERO, QUARTER)
-        marks = ("r", "theta") if quarter_turns(axes[0])[0] or axes[0] != ZERO else ("x", "y")
+        marks = ("r", "theta") if axes[0] else ("x", "y")
         whole, pieces = self.lettered(self.true(place, order)), []
-        for angle, own in zip(axes, marks, strict=True):
-            wish = marked(Letter("va"[order - 1], mark), own)
-            if letter := self.letter(tidy(whole.dot(Vec.unit(angle))), order, wish, angle):
+        parts = [tidy(whole.dot(Vec.unit(angle))) for angle in axes]
+        for angle, own, part in zip(axes, marks, parts, strict=True):
+            wish = marked(Letter("va"[order - 1], mark), own if all(parts) else "")
+            if letter := self.letter(part, order, wish, angle):
                 pieces.append(Piece(letter, angle, mark))
         return pieces
