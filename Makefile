@@ -6,14 +6,18 @@ LOWEST_TESTS := \
   tests/partitioning/test_partitioning_method.py tests/trusses/test_truss_sensitivities.py \
   tests/workspaces/test_continuation.py
 
-.PHONY: manual test lowest lint bench faults tex clean
+.PHONY: manual test long-test lowest lint bench faults tex clean
 
 manual: .venv/ready tex
 	$(BIN)/mechsolve build problems --out build
 
 test: .venv/ready tex
 	$(BIN)/python -m compileall -q mechsolve
-	$(BIN)/pytest -q -n auto --dist loadgroup
+	$(BIN)/pytest -q -n auto --dist loadgroup -m "not long"
+
+# The rest of the tests, which typeset the whole library.
+long-test: .venv/ready tex
+	$(BIN)/pytest -q -n auto --dist loadgroup -m long
 
 # A part of the tests, with every dependency at the lowest version that pyproject.toml allows.
 lowest: .venv/ready tex
