@@ -191,13 +191,13 @@ class ContactStage(Stage):
 
     def at_once(self) -> Stage | None:
         for event in self.mechanism.events[:1]:
-            if _happening().is_due(self, event):
+            if _times().is_due(self, event):
                 return _happening().after_event(self, event, self.first_instant(), self.time)
         return None
 
     def interrupted(self, part: Trajectory) -> Stage | None:
         event = self.mechanism.events[0]
-        if (time := _happening().time_of(self, event, part)) is None:
+        if (time := _times().time_of(self, event, part)) is None:
             return None
         return _happening().after_event(self, event, part.arriving(time), time)
 
@@ -310,6 +310,12 @@ def first_stage(dynamics: Any, mechanism: Mechanism, second: bool) -> Stage:
     return ContactStage(
         dynamics, mechanism=mechanism, releases=releases, second=second, is_exact=True
     )
+
+
+def _times() -> Any:
+    from mechsolve.simulate import event_times  # which reads stages of this kind
+
+    return event_times
 
 
 def _happening() -> Any:

@@ -26,6 +26,10 @@ MOST_EVENTS, MOST_BODIES = 20, 30
 _ARRIVAL = ("speed", "direction")
 _SIZES = {
     "inertia": ("given_inertia", Slot(dim.INERTIA, "moment of inertia", "I", non_negative=True)),
+    "radius_of_gyration": (
+        "radius_of_gyration",
+        Slot(dim.LENGTH, "radius of gyration", "k", positive=True),
+    ),
     "length": ("length", Slot(dim.LENGTH, "length", "l", positive=True)),
     "radius": ("radius", Slot(dim.LENGTH, "radius", "R", positive=True)),
 }
@@ -241,6 +245,8 @@ class EventReader:
                     raise Fault(f'"{point}" cannot be moved so', hint)
                 offset = tuple(reader.value(own, Slot(dim.LENGTH, "offset", "d")) for own in pair)
                 keys.setdefault("points", {})[point] = offset
+            if "radius_of_gyration" in keys:
+                keys.setdefault("given_inertia", None)
             found[body.name] = keys
         return found
 

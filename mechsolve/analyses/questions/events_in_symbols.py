@@ -22,7 +22,8 @@ from mechsolve.model.asked import Value
 from mechsolve.model.assumptions import Assumption
 from mechsolve.model.mechanism import symbols_used
 from mechsolve.model.questions import Question, Reaches, Setting
-from mechsolve.simulate.happening import after_event, state_of
+from mechsolve.simulate.event_times import state_of
+from mechsolve.simulate.happening import after_event
 from mechsolve.simulate.letting_go import ContactStage
 
 
@@ -108,7 +109,7 @@ class InSymbols:
         assert following.record
         mechanism, there = self.derivation.mechanism, following.record.old.values
         start = self.stage.state(self.stage.first_instant())
-        found, assumptions = {}, self.assumptions
+        found, assumptions = dict[Symbol, Sum](), self.assumptions
         for q in mechanism.independent:
             if not (start[dot(q)] or there[dot(q)]) and start[q] == there[q]:
                 found |= {q: mechanism.initial_value(q), dot(q): ZERO}

@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import TIME, dot
+from mechsolve.algebra.rates import TIME, ddot, dot
 from mechsolve.algebra.sums import ZERO, Sum
 from mechsolve.analyses.questions.at_events import reached
 from mechsolve.analyses.short.laws import Law, Position
-from mechsolve.analyses.short.positions import Stated, reaching, split
+from mechsolve.analyses.short.positions import Stated, own_clock, reaching, split
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.derive.events.effects import awaited
 from mechsolve.derive.events.record import Record
 from mechsolve.document.words import Phrase
 from mechsolve.model.asked.base import size
 from mechsolve.model.events import Onward
+from mechsolve.model.fields import GROUND
+from mechsolve.model.joints import Free
 from mechsolve.model.questions import Setting, Side
 from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.trajectory import Trajectory
@@ -56,6 +58,7 @@ def lay_out_events(sheet: Worksheet, stated: Stated) -> None:
         _offer_places(sheet, sheet.events[-1])
         _offer_velocities(sheet, sheet.events[-1])
         last = sheet.events[-1].after
+        _offer_flight(sheet, last)
 
 
 def _words(stage: Stage, is_after: bool) -> Phrase:
@@ -114,10 +117,19 @@ def _after(sheet: Worksheet, before: Position, stage: Stage, given: Given) -> Po
         stated |= {
             dot(q): own for (q, _), own in zip(rates, (velocity.x, velocity.y, ZERO), strict=False)
         }
+    if clock := own_clock(before.basis.whole.of_stage(stage), stage.time):
+        stated[TIME] = ZERO
     basis, (values, written) = before.basis.whole.of_stage(stage), split(given)
     return sheet.add(
         Position(
-            basis, basis.start, stage.time, None, values | stated, written, _words(stage, True)
+            basis,
+            basis.start,
+            stage.time,
+            None,
+            values | stated,
+            written,
+            _words(stage, True),
+            clock,
         )
     )
 
@@ -135,9 +147,30 @@ def _is_untouched(record: Record, q: Symbol) -> bool:
     )
 
 
+def _offer_flight(sheet: Worksheet, position: Position) -> None:
+    """A projectile needs no free-body diagram, whatever the chapter's method."""
+    mechanism = position.basis.mechanism
+    if mechanism.forces or mechanism.constraints or not mechanism.gravity:
+        return
+    for name, body in mechanism.bodies.items():
+        joint, is_alone = body.joint, body.parent == GROUND and not mechanism.children(name)
+        if (
+            isinstance(joint, Free)
+            and is_alone
+            and body.shape.point(joint.at) == body.shape.point("com")
+        ):
+            rise = sheet.at(position, Sum.of(ddot(joint.coordinates[1])))
+            sheet.offer(Law(rise, -mechanism.gravity, reason=Phrase("events.flight"), cost=0.3))
+
+
 def _offer_places(sheet: Worksheet, crossing: Crossing) -> None:
-    """A body's new coordinates follow from where it is."""
+    """New coordinates and constants follow from where the bodies are."""
     record, before, after = crossing.record, crossing.before, crossing.after
+    for name, formula in record.draft.constants.items():
+        if formula.symbols and name in sheet.variables:
+            sheet.change(Sum.of(name), stated=False)
+            law = Law(Sum.of(name), sheet.at(before, formula), reason=Phrase("events.goes_on_from"))
+            sheet.offer(law)
     for name in sorted(record.draft.rejointed - record.draft.moved):
         body = record.new.mechanism.bodies[name]
         if any(q not in after.stated for q, _ in body.joint.freedoms()):
@@ -153,9 +186,9 @@ def _offer_velocities(sheet: Worksheet, crossing: Crossing) -> None:
     if isinstance(action, Onward):
         centre = new.mechanism.bodies[action.body].com
         speed, reason = sheet.at(before, size(old.velocity(centre))), Phrase("events.keeps_speed")
-        for law in record.bodies.conditions[: len(record.draft.blows)]:
-            known = speed if law.before else ZERO
-            sheet.offer(Law(sheet.at(after, law.after), known, reason=reason, cost=0.4))
+        for own in record.bodies.conditions[: len(record.draft.blows)]:
+            known, reason = (speed, reason) if own.before else (ZERO, Phrase("events.turned"))
+            sheet.offer(Law(sheet.at(after, own.after), known, reason=reason, cost=0.4))
     if any(record.values[own.name] for own in record.bodies.impulses):
         return
     for name in sorted(record.draft.rejointed):

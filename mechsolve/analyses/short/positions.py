@@ -19,7 +19,7 @@ from mechsolve.analyses.statement.asked import asked
 from mechsolve.document.words import Phrase
 from mechsolve.model.asked import Value
 from mechsolve.model.asked.base import size
-from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.mechanism import Mechanism, symbols_used
 from mechsolve.model.questions import Question, Reaches, Setting, Side
 from mechsolve.model.rubbing import rubbing_in
 
@@ -177,6 +177,21 @@ def _later(sheet: Worksheet, found: Found, given: Mapping[Symbol, Setting]) -> P
     return position
 
 
+def own_clock(basis: Basis, time: float) -> dict[Symbol, float]:
+    """Time counts from the last event, in a problem that never speaks of the time."""
+    whole, past = basis.whole.mechanism, getattr(getattr(basis, "stage", None), "past", ())
+    if not (past and past[-1][1]) or whole.time_functions or TIME in symbols_used(whole.forces):
+        return {}
+    moments = [own.when for own in (*whole.posed, *whole.events) if own.when]
+    quantities = [own.quantity for own in (*whole.posed, *moments)]
+    spoken = [*(own.subject for own in quantities), *(own.setting.value for own in moments)]
+    if any(own.delay or own.motion or own.start for own in whole.events) or any(
+        isinstance(own, Sum) and own.has([TIME]) for own in spoken
+    ):
+        return {}
+    return {} if any(own.over_time for own in quantities) else {TIME: time - past[-1][1]}
+
+
 def reaching(
     sheet: Worksheet, bare: Position, when: Reaches | None, more: Mapping[Symbol, Setting]
 ) -> Position:
@@ -192,7 +207,16 @@ def reaching(
         else:
             condition = when
     stated, written = split({**settings, **more})
-    position = sheet.add(with_implied(replace(bare, stated=stated, written=written)))
+    position = sheet.add(
+        with_implied(
+            replace(
+                bare,
+                stated=stated,
+                written=written,
+                values={**bare.values, **own_clock(bare.basis, bare.time)},
+            )
+        )
+    )
     if condition:
         _offer_condition(sheet, position, condition)
     return position

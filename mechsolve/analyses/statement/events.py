@@ -25,7 +25,7 @@ def stated(page: MechanismPage) -> list[StatedEvent]:
     for last, event in zip((None, *events), events, strict=False):
         if event.name:
             timed = last if last and not last.name else event  # an arrival has its moment
-            when = timed.when and condition(page, timed.when)
+            when = condition(page, timed.when) if timed.when else None
             delay = page.mention(timed.delay) if timed.delay else None
             clauses = [*happenings(page, event), *_new_joints(page, event)]
             found.append(StatedEvent(when, delay, clauses))
@@ -73,7 +73,7 @@ def happenings(page: MechanismPage, event: Event) -> Iterator[Phrase]:
         yield _clause("starts", name=name, size=given(size), way=heading, **facts)
     for name, keys in event.shapes.items():
         sizes = tuple(
-            (key.removeprefix("given_"), given(own))
+            (key.removeprefix("given_").replace("_", " "), given(own))
             for key, own in keys.items()
             if isinstance(own, Sum)
         )

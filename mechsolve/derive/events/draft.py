@@ -39,6 +39,7 @@ class Draft:
         self.follower: Symbol | None = None  # a coordinate that a new constraint fixes
         self.blows: list[Blow] = []
         self.coordinates: dict[Symbol, Sum] = {}  # the new ones, and those that jump
+        self.constants: dict[Symbol, Sum] = {}  # mere numbers, as formulae of the old state
         self.is_exact = old.formulae is not None
         self.axis: Place | None = None  # about which masses are drawn in or let out
         self.giver: tuple[str | Constraint, int] | None = None  # of the event's impulse, and a sign
@@ -88,7 +89,7 @@ class Draft:
             return angle
         name = self.namer.fresh(stem, f"{stem}_1")
         self.parameters[name] = Parameter(dimension, number, made_up=True)
-        self.old.values[name], self.is_exact = number, False
+        self.old.values[name], self.constants[name], self.is_exact = number, value, False
         return Sum.of(name)
 
     def named(self, length: Sum, stem: str) -> Sum:

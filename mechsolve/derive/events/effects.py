@@ -4,7 +4,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.primitives import NoPrimitive, primitive
 from mechsolve.algebra.rates import TIME, dot, with_rates
-from mechsolve.algebra.sums import ZERO, Sum, exact, symbol
+from mechsolve.algebra.sums import ZERO, Sum, symbol
 from mechsolve.algebra.trig import PI, QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.derive.events import impacts
@@ -20,6 +20,7 @@ from mechsolve.model.contacts import Hold
 from mechsolve.model.events import Event, Impact, Jump, Kick, Onward, Peg, Taut, Twist
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.forces import Force
 from mechsolve.model.joints import Pin, Polar
 from mechsolve.model.shapes import Pendulum
 
@@ -85,7 +86,8 @@ def _bring_in(draft: Draft, event: Event) -> None:
 
 def _release(draft: Draft, event: Event) -> None:
     for name in (*event.release, *event.stop):
-        found = [own for own in (*draft.constraints, *draft.forces) if own.name == name]
+        acting: list[Constraint | Force] = [*draft.constraints, *draft.forces]
+        found = [own for own in acting if own.name == name]
         if found:
             draft.constraints = [own for own in draft.constraints if own is not found[0]]
             draft.forces = [own for own in draft.forces if own is not found[0]]
@@ -160,7 +162,7 @@ def _integrated(draft: Draft, orders: list[Symbol], name: Symbol, law: Sum) -> S
             area = primitive(law, TIME)
         except NoPrimitive:
             raise Fault("this law has no integral in closed form", "", ("motion",)) from None
-        rest = (Sum.of(lower) - area).subs({TIME: exact(draft.old.values[TIME])})
+        rest = Sum.of(lower) - area
         law = area + draft.constant(rest, mechanism.dimension_of(lower) or dim.NUMBER, "c")
     return law
 

@@ -1,6 +1,7 @@
 """Where and how two bodies strike: their meeting, the line of impact, and sticking."""
 
 import cmath
+from typing import Any
 
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ONE, ZERO, Sum, root
@@ -203,7 +204,7 @@ def _keep_bouncing(draft: Draft, impact: Impact, line: Sum) -> None:
     x, y, *turn = joint.coordinates
     level = draft.constant(ONE * y, dim.LENGTH, "d")
     x0, y0 = draft.ground.point(joint.to.point)
-    keys = {"to": draft.point(GROUND, (x0, y0 + level)), "at": joint.at}
+    keys: dict[str, Any] = {"to": draft.point(GROUND, (x0, y0 + level)), "at": joint.at}
     keys |= {"hold": Hold.SURFACE, "restitution": impact.restitution}
     floor = (
         PinSlider.model_construct(coordinates=(x, *turn), **keys)

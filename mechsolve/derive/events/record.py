@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from sympy import Symbol
 
@@ -41,7 +42,9 @@ class Record:
         """`new` has its coordinates, and the rates that are prescribed."""
         old, after = draft.old, new.mechanism
         old.values |= draft.values
-        bridged = {id(own): _bridged(own, k, old, new) for k, own in enumerate(draft.constraints)}
+        bridged: dict[int, Any] = {
+            id(own): _bridged(own, k, old, new) for k, own in enumerate(draft.constraints)
+        }
         blows = [replace(own, on=bridged.get(id(own.on), own.on)) for own in draft.blows]
         closed = replace(after, constraints=tuple(bridged[id(own)] for own in after.constraints))
         for blow in blows:

@@ -131,7 +131,7 @@ def _independent(
 ) -> list[Sum]:
     if len(rows) <= len(unknowns):
         return list(rows)
-    kept, slopes = [], []
+    kept, slopes = [], list[list[float]]()
     for row in rows:
         own = [evaluate(row.diff(name), values) for name in unknowns]
         if own and np.linalg.matrix_rank(np.array([*slopes, own])) > len(slopes):

@@ -1,6 +1,7 @@
 """What a problem's events add to its schematic: the bodies that come to strike, walls and pegs."""
 
 import cmath
+import math
 from collections.abc import Iterator
 
 from sympy import Symbol
@@ -14,9 +15,9 @@ from mechsolve.figures import marks, symbols
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.figures.trees.placed import Placed
 from mechsolve.figures.trees.points import mark_slant
-from mechsolve.model.events import Arrival, Event, Impact, Jump, Kick, Peg
+from mechsolve.model.events import Arrival, Event, Impact, Jump, Kick, Onward, Peg
 from mechsolve.model.fields import GROUND, Place
-from mechsolve.model.joints import Rolling
+from mechsolve.model.joints import Rolling, Slider
 
 ARROW, CLEAR = 1.1, 0.15  # centimetres
 
@@ -86,11 +87,23 @@ def draw(scene: Scene, drawing: FigureContext) -> None:
         match action := event.action:
             case Peg():
                 scene.circle(placement.at(action.between[1]), 0.07, Style.BOB, Layer.JOINT)
+            case Onward() if action.direction is not None:
+                _chute(scene, drawing, placement.placed[action.body], action.direction)
             case Kick():
                 _arrow(scene, drawing, action.at, action.direction, action.size, Style.FORCE)
             case Jump():
                 centre = Place(action.body, "com")
                 _arrow(scene, drawing, centre, action.direction, action.speed, Style.VELOCITY)
+
+
+def _chute(scene: Scene, drawing: FigureContext, placed: Placed, direction: Sum) -> None:
+    """An upright slider that ends in a level bend stands for a chute of any shape."""
+    way, is_slider = _heading(drawing, direction), isinstance(placed.body.joint, Slider)
+    if is_slider and abs(way.imag) < 1e-9 and abs(drawing.placement.axis(placed.body).real) < 1e-9:
+        top = placed.com - way * placed.radius
+        turns = (k * math.pi / 32 for k in range(17))
+        bend = [top + 1.9 * way * (1 - math.cos(own)) - 1.7j * math.sin(own) for own in turns]
+        symbols.ground(scene, [top + 0.4j, *bend], -1 if way.real > 0 else 1)
 
 
 def _arrow(
