@@ -65,3 +65,26 @@ def test_an_angle_is_found_before_its_cosine_is_used_even_where_that_has_no_slop
 def test_a_double_root_is_fixed():
     at_rest = Law(HALF * m * v**2, ZERO)
     assert planned([at_rest], {m: 2.0, v: 0.0}, [m], [v]) == [[{at_rest}]]
+
+
+def test_a_double_root_is_fixed_though_a_mass_cancels():
+    rising = Law(HALF * m * v**2 + m * g * h, m * g * F)
+    values = {m: 2.0, v: 0.0, g: 9.81, h: 3.0, F: 3.0}
+    assert planned([rising], values, [g, h, F], [v]) == [[{rising}]]
+
+
+# A body brakes from the speed F, and happens to be at rest after the distance h.
+BRAKING = {F: 6.0, a: -2.0, t: 3.0, h: 9.0, v: 0.0}
+BY_TIME, BY_WAY = Law(v, F + a * t), Law(v**2, F**2 + 2 * a * h)
+UNIFORM = [BY_TIME, Law(h, F * t + HALF * a * t**2), BY_WAY]
+
+
+@pytest.mark.parametrize("stated", [[F, a], [F, h], [F, t], [a, h]])
+def test_a_double_root_does_not_make_a_third_law_of_two(stated):
+    for wanted in BRAKING.keys() - stated:
+        with pytest.raises(Undetermined):
+            planned(UNIFORM, BRAKING, stated, [wanted])
+
+
+def test_a_double_root_still_leads_on():
+    assert planned([BY_TIME, BY_WAY], BRAKING, [F, a, h], [t]) == [[{BY_WAY}, {BY_TIME}]]

@@ -2,7 +2,8 @@
 
 The solution is known already, so each law can be linearised about it. Laws then fix a letter just
 if some combination of their gradients points along that letter alone. This sees through laws that
-say the same thing twice, and through unknowns that cancel.
+say the same thing twice, and through unknowns that cancel. Where a slope is zero the gradients can
+mislead, so such a block is put to the test in `slack.py`.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, evaluate, term_values
 from mechsolve.analyses.short.laws import Law, Trial, Variable
+from mechsolve.analyses.short.slack import is_slack
 
 Array = NDArray[np.float64]
 
@@ -43,8 +45,41 @@ def plan(
 ) -> list[list[Block]]:
     """For each wanted letter, the blocks that lead to it and that no earlier one has needed."""
     unknowns = [name for name, own in variables.items() if not own.stated]
-    slopes = _slopes(laws, variables, unknowns)
+    slopes, flat = _slopes(laws, variables, unknowns)
     costs = np.array([cost(law) for law in laws])
+    while True:
+        ways = _ways(laws, variables, wanted, slopes, costs)
+        suspects = _misleading([block for way in ways for block in way], variables, flat)
+        if not suspects:
+            return ways
+        slopes[laws.index(max(suspects, key=cost))] = 0
+
+
+def _misleading(
+    blocks: Sequence[Block], variables: Mapping[Symbol, Variable], flat: Mapping[Law, set[Symbol]]
+) -> list[Law]:
+    """Of the first block that does not fix its letters, the laws that lack a slope."""
+    values, sizes = {name: own.value for name, own in variables.items()}, sizes_of(variables)
+    unknown = {name for name, own in variables.items() if not own.stated}
+    laws: list[Law] = []
+    for block in blocks:
+        # An earlier law still counts while it holds an unknown, such as a mass that cancels.
+        laws = [law for law in (*laws, *block.laws) if law.residual.symbols & unknown]
+        suspects = [law for law in laws if flat[law] & unknown]
+        if suspects and any(is_slack(own, laws, unknown, values, sizes) for own in block.gives):
+            return suspects
+        unknown -= set(block.gives)
+    return []
+
+
+def _ways(
+    laws: Sequence[Law],
+    variables: Mapping[Symbol, Variable],
+    wanted: Sequence[Symbol],
+    slopes: Array,
+    costs: Array,
+) -> list[list[Block]]:
+    unknowns = [name for name, own in variables.items() if not own.stated]
     basis = _independent(slopes, np.argsort(costs, kind="stable").tolist())
     fixed = list(_needs(slopes, basis, unknowns))
     if lacking := [name for name in wanted if name in unknowns and name not in fixed]:
@@ -84,12 +119,15 @@ def _skipped(
 
 def _slopes(
     laws: Sequence[Law], variables: Mapping[Symbol, Variable], unknowns: Sequence[Symbol]
-) -> Array:
-    """Scaled, so that each row has the length 1 and each letter changes by its own size."""
+) -> tuple[Array, dict[Law, set[Symbol]]]:
+    """Scaled, so that each row has the length 1 and each letter changes by its own size.
+
+    With them, each law's letters that have no slope.
+    """
     values = {name: own.value for name, own in variables.items()}
     sizes = sizes_of(variables)
     nearby = {name: value + sizes[name] / 100 for name, value in values.items()}
-    slopes = np.zeros((len(laws), len(unknowns)))
+    slopes, flat = np.zeros((len(laws), len(unknowns))), {law: set[Symbol]() for law in laws}
     for row, law in zip(slopes, laws, strict=True):
         residual = law.residual
         terms = _terms(law, values)
@@ -100,6 +138,7 @@ def _slopes(
                 with suppress(*UNDEFINED):
                     row[column] = evaluate(residual.diff(name), values) * sizes[name]
                 if abs(row[column]) <= ROUNDING * terms:
+                    flat[law].add(name)
                     # A double root, as v = 0 is of ½mv² = 0, has no slope but is fixed even so.
                     with suppress(*UNDEFINED):
                         row[column] = evaluate(
@@ -107,7 +146,7 @@ def _slopes(
                         )
         row[abs(row) <= ROUNDING * terms] = 0
         row /= np.linalg.norm(row) or 1
-    return slopes
+    return slopes, flat
 
 
 def _terms(law: Law, values: Mapping[Symbol, float]) -> float:
