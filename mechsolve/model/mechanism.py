@@ -19,7 +19,7 @@ from mechsolve.model.dimensions import RATE, Dimension
 from mechsolve.model.events import Event, Outcome
 from mechsolve.model.faults import KeyPath
 from mechsolve.model.fields import GROUND, Element, Law, Place
-from mechsolve.model.forces import Force
+from mechsolve.model.forces import Force, TurningPlane
 from mechsolve.model.instant import GivenInstant
 from mechsolve.model.joints import Joint
 from mechsolve.model.motion import GivenMotion, Launch
@@ -120,6 +120,10 @@ class Mechanism(System):
     def unplaced(self) -> tuple[Symbol, ...]:
         """The parameters that place each point that is `wherever`. No student is given them."""
         return self.instant.unplaced if self.instant else ()
+
+    @property
+    def turning(self) -> TurningPlane | None:
+        return next((own for own in self.forces if isinstance(own, TurningPlane)), None)
 
     @property
     def is_massless(self) -> bool:

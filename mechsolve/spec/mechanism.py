@@ -9,7 +9,7 @@ from mechsolve.model.fields import Slot
 from mechsolve.model.following import with_given_motion
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.spec import bodies as body_tables
-from mechsolve.spec import events, settings
+from mechsolve.spec import events, level_circles, settings
 from mechsolve.spec.attachments import idle_forces, read_attachments
 from mechsolve.spec.common import (
     COMMON_KEYS,
@@ -38,7 +38,7 @@ from mechsolve.spec.welds import welded
 _VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
 _TABLES = ["inputs", "ground", "bodies", "supports", "forces", "constraints", "contacts"]
 _TABLES += ["motion", "initial", "instant", "simulation", "linearize", "answers", "figure"]
-_TABLES += ["unknowns", "conditions", "events"]
+_TABLES += ["unknowns", "conditions", "events", "turning"]
 
 
 def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
@@ -66,7 +66,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     constraints, later_constraints = events.held_back(data, constraints)
     ground, unplaced = placed(reader, ground)
 
-    forces += tuple(cords.forces)
+    forces = level_circles.with_level_circles(reader, data, bodies, (*forces, *cords.forces))
     reader.faults += unmeasurable(later_constraints)
 
     reader.owner = ""
@@ -155,6 +155,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         # The laws of a motion start from the instant, which has yet to be solved.
         mechanism = mechanism if instant else with_given_motion(mechanism)
         reader.faults += [*unanswerable(mechanism), *events.refusals(mechanism)]
+    reader.faults += level_circles.refusals(mechanism)
     reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in unused_names(reader)]

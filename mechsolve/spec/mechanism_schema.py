@@ -4,7 +4,7 @@ from mechsolve.model.asked import QUANTITIES
 from mechsolve.model.composite import PARTS
 from mechsolve.model.constraints import CONSTRAINTS, BodyContact
 from mechsolve.model.events import ACTIONS, Arrival
-from mechsolve.model.forces import FORCES
+from mechsolve.model.forces import FORCES, TurningPlane
 from mechsolve.model.forces.combinations import Arrangement
 from mechsolve.model.joints import JOINTS, TrackRolling
 from mechsolve.model.mechanism import FigureKind
@@ -85,6 +85,9 @@ def mechanism_keys() -> dict[str, Schema]:
         "supports": named(table(support | marks | {"motion": VALUE}, ["motion"])),
         "forces": array(tagged("type", forces)),
         "constraints": array(tagged("type", {w: element_keys(k) for w, k in CONSTRAINTS.items()})),
+        "turning": about(
+            "The plane turns about a vertical axis.", table(element_keys(TurningPlane))
+        ),
         "contacts": array(table(element_keys(BodyContact))),
         "motion": about(
             "Coordinates, rates or accelerations that are given.", named(either(law, along))

@@ -61,6 +61,8 @@ ELEMENTS = [
     (forces.Damper, "pendulum-with-spring", WORKS),
     (forces.TorsionDamper, "geared-shafts", WORKS),
     (forces.Drag, "projectile", WORKS),
+    (forces.LevelSurface, "puck-on-turntable", WORKS),
+    (forces.TurningPlane, "banked-bobsled", [("potential", negated), ("inward", negated)]),
     (forces.AppliedForce, "cart-inverted-rod", WORKS),
     (forces.AppliedTorque, "planet-gear", WORKS),
     (constraints.Cable, "atwood-machine", HOLDS),

@@ -19,7 +19,7 @@ from mechsolve.analyses.short.asked import Target
 from mechsolve.analyses.short.cases import filled
 from mechsolve.analyses.short.conditions import Searched
 from mechsolve.analyses.short.laws import Law, Position, Trial
-from mechsolve.analyses.short.methods import METHODS
+from mechsolve.analyses.short.methods import methods_for
 from mechsolve.analyses.short.plan import Block, Undetermined, plan, sizes_of
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.model.faults import Fault
@@ -182,7 +182,7 @@ class ShortSolution:
 
 
 def _offer_all(sheet: Worksheet) -> None:
-    for name in METHODS:
+    for name in methods_for(sheet.page.mechanism):
         with passing_over(f"the method {name}"):
             import_module(f"{__package__}.methods.{name}").offer(sheet)
 

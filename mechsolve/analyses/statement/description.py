@@ -96,6 +96,7 @@ class Description(View):
     fitted: list[Fitted]
     loads: list[tuple[Element, End]]
     constraints: list[tuple[Element, tuple[End, ...]]]
+    turns: bool  # its plane, about a vertical axis
     driven: list[Noun]
     released: list[Step]  # where it starts, if that is from rest
     events: list[events.StatedEvent]
@@ -117,8 +118,9 @@ def view(page: TreePage) -> Description:
         loads=[
             (element(page, force), ends(page, force)[0])
             for force in mechanism.forces
-            if not hasattr(force, "between")
+            if hasattr(force, "at") or hasattr(force, "on")
         ],
+        turns=mechanism.turning is not None,
         constraints=[(element(page, own), ends(page, own)) for own in mechanism.constraints],
         driven=[page.noun(body) for body in owners if body.table == "bodies"],
         released=_released(page) if asked or mechanism.simulation else [],

@@ -5,6 +5,7 @@ from functools import partial
 from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.trig import PI, quarter_turns
 from mechsolve.derive.newton_euler.free_bodies import FreeBody
+from mechsolve.derive.newton_euler.movement import Term
 from mechsolve.document.figures import Panel
 from mechsolve.document.scenes import plane
 from mechsolve.document.scenes.scene import Scene
@@ -18,7 +19,7 @@ from mechsolve.figures.trees.bodies import draw_body, draw_guide_hint
 from mechsolve.figures.trees.connectors import torsion_centre
 from mechsolve.figures.trees.contacts import where_it_acts
 from mechsolve.figures.trees.context import FigureContext, Guide
-from mechsolve.figures.trees.kinematic import draw_arrows, require_sum, term_arrows
+from mechsolve.figures.trees.kinematic import draw_arrows, require_sum, term_arrow, term_arrows
 from mechsolve.figures.trees.measures import (
     couple_label,
     force_label,
@@ -38,7 +39,8 @@ from mechsolve.model.shapes import Particle, Pendulum, Round
 
 def panels(drawing: FigureContext, free: FreeBody) -> list[Panel]:
     found = [Panel(partial(_forces, drawing, free), Phrase("figures.free_body"))]
-    if any(balance.equation.rhs for balance in free.balances):
+    circles = drawing.mechanism.turning and free.body.shape.mass
+    if circles or any(balance.equation.rhs for balance in free.balances):
         found.append(Panel(partial(_kinetic, drawing, free), Phrase("figures.kinetic")))
     return found
 
@@ -210,7 +212,11 @@ def _kinetic(drawing: FigureContext, free: FreeBody, zoom: float) -> Scene:
     body, (scene, placed) = free.body, _stage(drawing, free, zoom, pale=True)
     if mass := hold(body.shape.mass):
         arrows = term_arrows(drawing, body.com, Order.ACCELERATION, mass)
-        require_sum(drawing, arrows, drawing.movement.acceleration(body.com) * body.shape.mass)
+        whole = drawing.movement.acceleration(body.com)
+        if turning := drawing.mechanism.turning:
+            inward = Term(turning.inward(drawing.movement, body.com), PI, "centripetal", body.name)
+            arrows, whole = [*arrows, term_arrow(drawing, inward, mass)], whole + inward.vector
+        require_sum(drawing, arrows, whole * body.shape.mass)
         draw_arrows(scene, drawing, placed, placed.com, arrows, Style.ACCELERATION, _frame(free))
     couple = hold(body.shape.inertia) * hold(drawing.placement.movement.turns[body.name].alpha)
     if couple and free.moment_point is not None:

@@ -39,7 +39,7 @@ def term_arrows(
     drawing: FigureContext, place: Place, order: Order, factor: Sum = ONE
 ) -> list[Arrow]:
     carried, own = carried_apart(drawing, place, order)
-    arrows = [_term_arrow(drawing, term, factor) for term in own]
+    arrows = [term_arrow(drawing, term, factor) for term in own]
     if not carried:
         return arrows
     # It has no fixed direction, so it takes one that is clear of the others and of their lines.
@@ -58,7 +58,7 @@ def term_arrows(
     return [Arrow(lambda _: text, heading, None), *arrows]
 
 
-def _term_arrow(drawing: FigureContext, term: Term, factor: Sum) -> Arrow:
+def term_arrow(drawing: FigureContext, term: Term, factor: Sum) -> Arrow:
     size, direction = term.magnitude * factor, Vec.unit(term.angle).at(drawing.pose)
     heading = plane.unit(drawing.number(term.angle))
     return Arrow(drawing.labels.arrow(size, size, direction), heading, term.angle)

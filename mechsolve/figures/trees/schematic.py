@@ -29,6 +29,7 @@ from mechsolve.figures.trees.placed import ROD, Placed
 from mechsolve.figures.trees.points import mark_slant, name_point
 from mechsolve.figures.trees.shafts import annotate_shafts, draw_shafts, shaft_line
 from mechsolve.figures.trees.supports import draw_pivots, draw_supports
+from mechsolve.figures.trees.turning import draw_axis
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce, AppliedTorque
 from mechsolve.model.interfaces import Load
@@ -73,6 +74,7 @@ def draw(
     draw_pivots(scene, drawing)
     draw_torsion(scene, drawing)
     draw_applied(scene, drawing)
+    draw_axis(scene, drawing)
     if extras:
         extras(scene)
     balances = (b for free in derivation.newton_euler.free_bodies.values() for b in free.balances)

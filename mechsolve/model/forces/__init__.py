@@ -5,10 +5,12 @@ from mechsolve.model.forces.attraction import Attraction
 from mechsolve.model.forces.base import Connector, Force
 from mechsolve.model.forces.damper import Damper
 from mechsolve.model.forces.drag import Drag
+from mechsolve.model.forces.level_surface import LevelSurface
 from mechsolve.model.forces.numeric import Contact, NumericForce, Track
 from mechsolve.model.forces.pin_friction import PinFriction
 from mechsolve.model.forces.spring import Spring
 from mechsolve.model.forces.torsion import Torsion, TorsionDamper, TorsionSpring
+from mechsolve.model.forces.turning_plane import TurningPlane
 
 FORCES: dict[str, type[Force]] = {
     "spring": Spring,
@@ -19,6 +21,7 @@ FORCES: dict[str, type[Force]] = {
     "torque": AppliedTorque,
     "pin-friction": PinFriction,
     "drag": Drag,
+    "level-surface": LevelSurface,
     "attraction": Attraction,
     "contact": Contact,
     "track": Track,
@@ -35,6 +38,7 @@ __all__ = [
     "Damper",
     "Drag",
     "Force",
+    "LevelSurface",
     "NumericForce",
     "PinFriction",
     "Spring",
@@ -42,4 +46,5 @@ __all__ = [
     "TorsionDamper",
     "TorsionSpring",
     "Track",
+    "TurningPlane",
 ]

@@ -3,6 +3,8 @@
 Of two laws that cost alike, the one that is offered first is taken, and printed first.
 """
 
+from mechsolve.model.mechanism import Mechanism
+
 METHODS = (
     "spans",  # first, since it adds positions
     "work_energy",
@@ -18,3 +20,10 @@ METHODS = (
     "spring_combinations",
     "composites",  # last, since it works out the others' moments of inertia
 )
+
+
+def methods_for(mechanism: Mechanism) -> tuple[str, ...]:
+    """The drive of a turning plane does work and gives momentum that no method here counts."""
+    if mechanism.turning:
+        return tuple(name for name in METHODS if "energy" not in name and "momentum" not in name)
+    return METHODS

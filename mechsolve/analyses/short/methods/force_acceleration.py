@@ -13,7 +13,7 @@ from mechsolve.analyses.short.asked import scalar
 from mechsolve.analyses.short.drawing import Lettering, free_body_figure
 from mechsolve.analyses.short.laws import Group, Law, Position, Turning, Variable
 from mechsolve.analyses.short.marks import shared_tensions
-from mechsolve.analyses.short.methods import constraints, friction
+from mechsolve.analyses.short.methods import circling, constraints, friction
 from mechsolve.analyses.short.methods.loads import named_loads
 from mechsolve.analyses.short.methods.on_wire import OnWire, is_on_wire
 from mechsolve.analyses.short.methods.tipping import Footing, may_tip
@@ -28,6 +28,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import Speed
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.fields import Place
+from mechsolve.model.forces.turning_plane import CIRCLING
 from mechsolve.model.joints import Roller
 from mechsolve.model.methods import Method
 from mechsolve.model.shapes import Particle
@@ -119,16 +120,19 @@ class FreeBodyLaws:
         is_alone = self.body.shape.mass and not any(own.shape.mass for own in others)
         is_alone = is_alone and not self.page.mechanism.has_loops
         self.noun = None if is_alone else self.page.noun(self.body)
-        self.wire = (
-            OnWire(sheet, position, free) if is_on_wire(free) and len(free.balances) == 2 else None
-        )
+        self.plane = self.page.mechanism.turning if self.body.shape.mass else None
+        free = replace(free, loads=tuple(own for own in free.loads if own.role != CIRCLING))
+        is_bead = is_on_wire(free) and len(free.balances) == 2 and not self.plane
+        self.wire = OnWire(sheet, position, free) if is_bead else None
         if self.wire:
             free, self.values = self.wire.free, self.wire.values
         loads, self.laws = named_loads(sheet, position, free.loads)
         self.free = replace(free, loads=loads)
         # Terms of the kinetic diagram, in general and as one of the laws has them: I_G α or mv²/r.
         self.terms: dict[Sum, Sum] = {}
-        for balance in free.balances:
+        if self.plane:
+            self.laws += circling.balances(sheet, position, self.free, self.noun)
+        for balance in () if self.plane else free.balances:
             self.laws += self._moments(balance) if balance.axis is None else self._forces(balance)
         if not position.actual and may_tip(position, self.body):
             footing = Footing(sheet, position, self.body)
@@ -154,6 +158,9 @@ class FreeBodyLaws:
 
     def motion(self, used: Sequence[Law]) -> Phrase | None:
         """Where its centre goes round a fixed pin, the two parts of its acceleration."""
+        if self.plane:
+            inward = self.at(self.plane.inward(self.movement, self.body.com))
+            return Phrase("space.circles", point=self.page.moving(self.body.com), normal=inward)
         terms = {own.kind: own for own in self.movement.acceleration_terms(self.body.com)}
         is_round = set(terms) == {"tangential", "centripetal"}
         if not is_round or self.movement.velocity(self.body.anchor) or not self.body.shape.mass:
