@@ -1,5 +1,6 @@
 """Reads `find` and [answers]."""
 
+import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -9,6 +10,7 @@ from sympy import Symbol
 
 from mechsolve.model.asked import QUANTITIES, Quantity, Value
 from mechsolve.model.asked.in_pose import InPose
+from mechsolve.model.asked.vibration import Frequency
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Varies, choose
 from mechsolve.model.questions import (
@@ -109,6 +111,10 @@ def read_question(
         units, radians = formula.units(units), formula.radians
     else:
         quantity = read_quantity_of(reader, QUANTITIES[kind], subject, fields, path)
+    counts_cycles = any(unit.cycles for unit in units.values()) and path[0] != "conditions"
+    if isinstance(quantity, Frequency) and counts_cycles:
+        quantity, radians = quantity.model_copy(update={"in_cycles": True}), math.tau
+        units = {key: unit.with_cycle(1) for key, unit in units.items()}
     quantity = with_options(reader, quantity, fields, path, coordinates)
     if "at" in fields and "at" not in own_keys(raw):
         quantity = _in_pose(reader, quantity, fields)

@@ -35,6 +35,7 @@ from mechsolve.verify.results import Scalar
 if TYPE_CHECKING:
     from mechsolve.analyses.questions.by_hand import Working
     from mechsolve.analyses.questions.solver import Answer, Found
+    from mechsolve.verify.vibration.solution import Solved
 
 # Without [simulation], how long to wait for a moment to come, in seconds.
 HORIZONS = (0.1, 1.0, 4.0, 16.0, 64.0)
@@ -165,6 +166,15 @@ class Basis(ABC):
         for q in self.whole.mechanism.later_coordinates:
             if q not in self.mechanism.coordinates and formula.has(with_rates([q])):
                 raise Absent(f"{q} has no value at that moment", "say `after` which event it is")
+
+    @cached_property
+    def small_motions(self) -> "Solved":
+        if (solved := self._linearized()) is None:
+            raise Fault("this stage of the motion has no small motions", "ask about another")
+        return solved
+
+    def _linearized(self) -> "Solved | None":
+        return None
 
     # A quantity.
 

@@ -4,7 +4,7 @@ Which case is wanted follows from the formulae alone. Values are then made up to
 that it can be checked in numbers. Another case is taken only if no values fit the wanted one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -20,6 +20,7 @@ from mechsolve.analyses.questions.solver import Answer, QuestionSolver
 from mechsolve.derive.derivation import Derivation, FrictionContact
 from mechsolve.derive.instants import Moment, start_signs, start_state
 from mechsolve.model.asked import Friction, Value
+from mechsolve.model.asked.vibration import OfVibration
 from mechsolve.model.assumptions import Assumption, Condition, conditions
 from mechsolve.model.contacts import Hold
 from mechsolve.model.faults import Fault
@@ -78,7 +79,7 @@ def _by_case(
     others: dict[tuple[int, ...], list[TreeBasis]] = {}
 
     def wanted() -> Iterator[TreeBasis]:
-        for values in trial_values(derivation.mechanism):
+        for values in _trials(derivation, questions):
             basis = TreeBasis(derivation, values, None)
             try:
                 start = basis.by_hand.start
@@ -99,6 +100,14 @@ def _by_case(
     yield wanted()
     for rank in sorted(others):
         yield iter(others[rank])
+
+
+def _trials(derivation: Derivation, questions: Sequence[Question]) -> Iterable[Mapping]:
+    """Small motions make up their own values, for which the equilibrium can vibrate."""
+    if not any(isinstance(own.quantity, OfVibration) for own in questions):
+        return trial_values(derivation.mechanism)
+    small, _ = TreeBasis(derivation, {}, None).small_motions
+    return [small.about.vibration.values]
 
 
 def _wish(
@@ -158,6 +167,8 @@ def _answers(basis: TreeBasis, questions: Sequence[Question]) -> list[Answer]:
     common = (*_symbols_taken(basis.derivation, start.signs), *shared)
 
     def assuming(answer: Answer) -> Answer:
+        if isinstance(answer.question.quantity, OfVibration):
+            return answer
         if not answer.working:
             hint = "give every symbol a value"
             raise Fault("in symbols, this has no formula", hint, answer.question.path)

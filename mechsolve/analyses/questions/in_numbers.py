@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from mechsolve.algebra.rates import ddot, dot
 from mechsolve.algebra.sums import Sum, exact
@@ -23,6 +24,9 @@ from mechsolve.verify.observed import Observation
 from mechsolve.verify.partitioned.stations import Stations
 from mechsolve.verify.partitioned.virtual_power import VirtualPowerCheck
 from mechsolve.verify.results import Scalar
+
+if TYPE_CHECKING:
+    from mechsolve.verify.vibration.solution import Solved
 
 
 class EngineBasis(Basis):
@@ -51,6 +55,11 @@ class EngineBasis(Basis):
             usual = max(rates) if dimension.time == -1 else max(max(rates) ** 2, *gains)
             usual *= engine.system.length**dimension.length
         return max(super().size(formula, dimension, instant), 1e-3 * usual)
+
+    def _linearized(self) -> "Solved | None":
+        from mechsolve.verify.vibration.partitioned import in_numbers
+
+        return in_numbers(self.engine, needed=True)
 
     def has_force(self, formula: Sum) -> bool:
         """Of a joint or a constraint."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.rates import TIME, with_rates
@@ -22,6 +23,9 @@ from mechsolve.verify.loops.answers import ClosedStates
 from mechsolve.verify.loops.numeric import AGREEMENT, disagreement
 from mechsolve.verify.loops.solution import LinkageSolution
 from mechsolve.verify.results import Scalar
+
+if TYPE_CHECKING:
+    from mechsolve.verify.vibration.solution import Solved
 
 
 class LinkageBasis(EngineBasis):
@@ -43,6 +47,15 @@ class LinkageBasis(EngineBasis):
 
     def values(self, instant: Snapshot, *formulae: Sum) -> Values:
         return self._worked(instant).values
+
+    def _linearized(self) -> "Solved | None":
+        from mechsolve.verify.vibration.linkages import of_linkage
+
+        if not self.has_numbers:
+            hint = 'give every symbol a value, or list "linearization" in `find`'
+            raise Fault("a question on a linkage's vibration needs numbers", hint)
+        own = self.solution
+        return of_linkage(own.engine, own.solver, own.reduction, None, needed=True)
 
     def has_force(self, formula: Sum) -> bool:
         return formula.has(self.analysis.forces)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sympy import Symbol
 
@@ -24,6 +25,9 @@ from mechsolve.verify.friction import check_joint_friction
 from mechsolve.verify.observed import Observation
 from mechsolve.verify.partitioned.stations import Stations
 from mechsolve.verify.results import Scalar
+
+if TYPE_CHECKING:
+    from mechsolve.verify.vibration.solution import Solved
 
 
 class TreeBasis(Basis):
@@ -49,6 +53,11 @@ class TreeBasis(Basis):
 
     def values(self, instant: Instant, *formulae: Sum) -> dict[Symbol, float]:
         return self.dynamics.values_at(instant)
+
+    def _linearized(self) -> "Solved | None":
+        from mechsolve.verify.vibration.trees import of_tree
+
+        return of_tree(self.derivation, None, needed=True)
 
     def refusal(self, question: Question, formulae: Sequence[Sum]) -> Fault | None:
         when = question.when
@@ -104,6 +113,9 @@ class TreeBasis(Basis):
 
     def with_formula(self, answer: Answer, index: int, number: Scalar) -> Scalar:
         mechanism, working, when = self.mechanism, answer.working, answer.question.when
+        if not (working or self.has_numbers):  # a measure of a vibration
+            formula = answer.found.parts[index]
+            return replace(number, formula=formula, state={}, reported=formula)
         if not working:
             return replace(number, noise=1e-9 * answer.scale, reported=exact(answer.numbers[index]))
         moment, formula = working.moment, working.formulae[index]

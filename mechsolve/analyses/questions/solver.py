@@ -12,6 +12,7 @@ from mechsolve.analyses.questions.at_events import AtEvent, reached, reached_aga
 from mechsolve.analyses.questions.basis import Basis, Values
 from mechsolve.analyses.questions.moments import Search, compared
 from mechsolve.model.asked.base import Quantity, components
+from mechsolve.model.asked.vibration import OfVibration
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, located
 from mechsolve.model.quantities import Unit
@@ -97,6 +98,11 @@ class QuestionSolver:
     def answer(self, question: Question) -> Answer:
         with located(question.path):
             found = self._found(question)
+            if isinstance(question.quantity, OfVibration):
+                from mechsolve.analyses.questions import on_vibrations
+
+                assert isinstance(found, on_vibrations.Vibrating)
+                return on_vibrations.answer(found)
             _numbers(found.parts, found.values)
             working = _working(found)
             formulae = working.formulae if working else found.parts
@@ -108,10 +114,14 @@ class QuestionSolver:
             noise = 1e-9 * max(scale, peak)
             numbers = tuple(0.0 if abs(x) < noise else x for x in _numbers(formulae, values))
             check = self._check(found, numbers, scale, working)
-            return Answer(found, numbers, scale, _asked_unit(found), working, check)
+            return Answer(found, numbers, scale, asked_unit(found), working, check)
 
     def _found(self, question: Question) -> Found:
         """With the basis of the stage in which its moment comes."""
+        if isinstance(question.quantity, OfVibration):
+            from mechsolve.analyses.questions.on_vibrations import vibrating
+
+            return vibrating(question, self._found)
         basis, searches = self.basis, bool(question.when or question.extreme)
         dimension = question.quantity.dimension(basis.mechanism)
         whole, run, time, stage, event = None, None, 0.0, basis.at_once, None
@@ -154,8 +164,7 @@ class QuestionSolver:
         self, found: Found, numbers: tuple[float, ...], scale: float, working: "Working | None"
     ) -> Check:
         basis, question, search = found.basis, found.question, found.search
-        place = next((own for own in reversed(question.path) if isinstance(own, int)), 0)
-        label = f"question {question.name or place + 1}"
+        label = label_of(question)
         checks, theirs, total = basis.checks(found), None, None
         if search and found.whole:
             for check in search.checks(label, found.whole, found.time):
@@ -239,7 +248,12 @@ def _numbers(formulae: tuple[Sum, ...], values: Values) -> list[float]:
     return [evaluate(formula, values) for formula in formulae]
 
 
-def _asked_unit(found: Found) -> Unit | None:
+def label_of(question: Question) -> str:
+    place = next((own for own in reversed(question.path) if isinstance(own, int)), 0)
+    return f"question {question.name or place + 1}"
+
+
+def asked_unit(found: Found) -> Unit | None:
     units, dimension = found.question.units, found.dimension
     if not units:
         return None

@@ -21,6 +21,7 @@ from mechsolve.model.asked import Acceleration, LeastMu, Speed, Velocity, base
 from mechsolve.model.asked.base import Letter, Quantity
 from mechsolve.model.asked.component import MARKS, Component, Measure
 from mechsolve.model.asked.mass_properties import Inertia
+from mechsolve.model.asked.vibration import OfVibration
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.joints import Path
@@ -109,6 +110,13 @@ def _(quantity: Inertia, sheet: Worksheet, position: Position, answer: Answer) -
     named = sheet.letter(("inertia", body, there), variable)
     sheet.offer(_plain_law(named, there, quantity))
     return Target((Part(named, None, formula),))
+
+
+@target.register
+def _(quantity: OfVibration, sheet: Worksheet, position: Position, answer: Answer) -> Target:
+    from mechsolve.analyses.short.methods.oscillator import answering
+
+    return Target((Part(answering(sheet, position, answer)),))
 
 
 def _on_a_path(

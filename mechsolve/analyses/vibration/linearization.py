@@ -91,7 +91,7 @@ class LinearizationKey(View):
 def view(context: Context, cited: Sequence[Reference | None]) -> LinearizationView:
     page, small, model, free = context.page, context.small, context.model, context.free
     held, linear = context.about.nominal.held, page.label(SECTION, "linear")
-    equation = _equation(context, model, linear) if model else None
+    equation = linear_equation(context, model, linear) if model else None
     in_numbers, tables, unprinted = _numbers(context)
     listed = [q for q in context.about.position if q in free or not model or context.about.ratios]
     if not context.numeric:
@@ -231,7 +231,7 @@ def _forcing(context: Context, model: LinearModel) -> list[Math]:
     return [context.math(force.subs(context.small.equations.steady)) for force in model.forcing]
 
 
-def _equation(context: Context, model: LinearModel, label: str) -> Step | None:
+def linear_equation(context: Context, model: LinearModel, label: str | None) -> Step | None:
     """It is checked against the matrices of numbers, in a motion that weighs them alike."""
     found, free = context.found, context.free
     shape = np.linspace(1, 2, len(free)) / np.sqrt(found.mass.diagonal())

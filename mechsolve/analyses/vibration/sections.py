@@ -77,7 +77,11 @@ class Linearization(Analysis[Any, Page]):
 
 
 def _context(page: Page, work: Work[Any]) -> Context:
-    small, lengths = work.found[FOUND], dict[Expr, Name]()
+    return context_of(page, work.found[FOUND])
+
+
+def context_of(page: Page, small: SmallMotions) -> Context:
+    lengths = dict[Expr, Name]()
     if model := small.about.model:
         for atom, (name, _) in getattr(page, "lengths", {}).items():
             relations = page.derivation.newton_euler.relations  # type: ignore[attr-defined]

@@ -34,6 +34,7 @@ from mechsolve.model.asked.travel import (
 )
 from mechsolve.model.asked.value import Value
 from mechsolve.model.asked.velocity import Velocity
+from mechsolve.model.asked.vibration import VIBRATION
 from mechsolve.model.asked.work import EnergyLoss, Work
 
 QUANTITIES: dict[str, type[Quantity]] = {
@@ -74,6 +75,7 @@ QUANTITIES: dict[str, type[Quantity]] = {
         Length,
         NaturalLength,
         *MASS_PROPERTIES,
+        *VIBRATION,
         Value,
     )
 }

@@ -33,9 +33,10 @@ def of_linkage(
     solver: Solver,
     reduction: Reduction | None,
     start: Mapping[Symbol, float] | None,
+    needed: bool = False,
 ) -> Solved | None:
     linkage = solver.analysis.linkage
-    if (request := requested(linkage)) is None:
+    if (request := requested(linkage, needed)) is None:
         return None
     statics = LinkageStatics(solver, engine, reduction, request)
     given = any(name in linkage.initial for q in statics.free for name in (q, dot(q)))

@@ -23,9 +23,9 @@ from mechsolve.verify.vibration.solution import (
 )
 
 
-def in_numbers(engine: Engine) -> Solved | None:
+def in_numbers(engine: Engine, needed: bool = False) -> Solved | None:
     mechanism = engine.mechanism
-    if (request := requested(mechanism)) is None:
+    if (request := requested(mechanism, needed)) is None:
         return None
     statics = EngineStatics(mechanism, request, mechanism.values)
     return small_motions(

@@ -80,6 +80,13 @@ class SmallMotions:
         return signs.of(about.model.stiffness[0][0]) not in (0, -1)
 
     @property
+    def is_driven(self) -> bool:
+        about = self.about
+        return (
+            any(about.model.forcing) if about.model else bool(about.nominal.departs or self.timed)
+        )
+
+    @property
     def exact(self) -> bool:
         """Whether the equations of motion are their own linear form."""
         if not self.equations or self.rough:
@@ -92,8 +99,9 @@ class SmallMotions:
 Solved = tuple[SmallMotions, list[Check]]
 
 
-def requested(mechanism: Mechanism) -> Linearization | None:
-    if mechanism.linearization is None and SMALL_MOTIONS.isdisjoint(mechanism.find or ()):
+def requested(mechanism: Mechanism, needed: bool) -> Linearization | None:
+    """They may be `needed` by a question, though no section asks for them."""
+    if not (needed or mechanism.linearization) and SMALL_MOTIONS.isdisjoint(mechanism.find or ()):
         return None
     if not mechanism.independent:
         hint = "remove [linearize], or a coordinate from [motion]"
@@ -204,9 +212,8 @@ def _models_small_turns(mechanism: Mechanism) -> bool:
 def _free_motion(small: SmallMotions, start: Mapping[Symbol, float]) -> FreeMotion | None:
     """Of one freedom that nothing drives, if the linear equation describes it."""
     about = small.about
-    driven = any(about.model.forcing) if about.model else about.nominal.departs or small.timed
     q, *others = about.free
-    if others or driven or small.rough or small.nonlinear or about.nominal.held[dot(q)]:
+    if others or small.is_driven or small.rough or small.nonlinear or about.nominal.held[dot(q)]:
         return None
     linear = about.stability.basis is Basis.LINEAR and about.stability.stable
     shift, speed = start[q] - about.position[q], start[dot(q)]

@@ -17,9 +17,11 @@ from mechsolve.verify.vibration.solution import (
 )
 
 
-def of_tree(derivation: Derivation, start: Mapping[Symbol, float] | None) -> Solved | None:
+def of_tree(
+    derivation: Derivation, start: Mapping[Symbol, float] | None, needed: bool = False
+) -> Solved | None:
     mechanism, relations = derivation.mechanism, derivation.newton_euler.relations
-    if (request := requested(mechanism)) is None:
+    if (request := requested(mechanism, needed)) is None:
         return None
     dependent = {q: relations[q] for q in mechanism.dependent}
     statics = FormulaStatics(governing(derivation), request, dependent)

@@ -17,6 +17,7 @@ METHODS = (
     "constraints",
     "relative_motion",
     "impending",
+    "oscillator",
     "spring_combinations",
     "composites",  # last, since it works out the others' moments of inertia
 )

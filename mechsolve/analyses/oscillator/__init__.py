@@ -1,0 +1,1 @@
+"""The closed forms of a linear oscillator, as chains of named terms."""
