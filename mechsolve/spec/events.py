@@ -84,7 +84,10 @@ def held_back(data: Mapping[str, Any], elements: tuple[A, ...]) -> tuple[tuple[A
 
 
 def refusals(mechanism: Mechanism) -> Iterator[Fault]:
-    """Of events in a file whose motion is given."""
+    """Of events in a file whose motion is given, or whose plane turns."""
+    if mechanism.events and mechanism.turning:
+        hint = "pose the problem as it is seen from above"
+        yield Fault("events are not followed in a plane that turns", hint, ("events",))
     for own in mechanism.given if mechanism.events else ():
         if own.implied:
             hint = 'give it mass = "m", and write symbols = ["m"] at the top if that cancels'
