@@ -43,7 +43,7 @@ def harmonic_response(
         response = _linear(statics, about, isolator)
         if statics.rough:
             return _stuck(statics, response)
-        _require_steady(statics, about, depth)
+        _require_steady(statics, response, depth)
         checks = [] if response.resonant else [check_response(response, _load(statics, response))]
         if nonlinear and not response.still:
             if not (asked or isinstance(statics, FormulaStatics)):
@@ -89,13 +89,24 @@ def _released(about: Equilibrium) -> Equilibrium:
     return replace(about, nominal=about.nominal.released)
 
 
-def _require_steady(statics: Statics, about: Equilibrium, depth: float) -> None:
+def _require_steady(statics: Statics, response: Response, depth: float) -> None:
+    about = response.about
     if not about.vibration.stable or about.stability.stable is False:
         message = "the equilibrium is unstable, so there is no steady response"
         raise NoResponse(message, "linearise about a stable equilibrium")
-    if statics.system.has_numbers and depth and (depth > DEEPEST or not about.stability.stable):
+    is_safe = about.stability.stable or (about.nominal.averaged and _is_detuned(response, depth))
+    if statics.system.has_numbers and depth and (depth > DEEPEST or not is_safe):
         message = "the driving changes the coefficients, so the response is not harmonic"
         raise NoResponse(message, _SIMULATE)
+
+
+def _is_detuned(response: Response, depth: float) -> bool:
+    """A crank that varies the coefficients a little pumps only near a sum of two frequencies."""
+    rates = np.array(response.vibration.frequencies)
+    if len(rates) < len(response.about.free):
+        return False
+    sums = np.add.outer(rates, rates) / abs(response.frequency)
+    return all(abs(sums / multiple - 1).min() > 2 * depth for multiple in (1, 2))
 
 
 def _stuck(statics: Statics, linear: Response) -> tuple[Response, list[Check]]:
