@@ -37,6 +37,7 @@ class Body:
     shape: Shape
     joint: Joint
     table: str = "bodies"  # or "supports", for a moving support
+    height_of: str = ""  # the particle in space whose z it carries
 
     @property
     def parent(self) -> str:
@@ -52,7 +53,7 @@ class Body:
 
     @property
     def path(self) -> KeyPath:
-        return (self.table, self.name)
+        return (self.table, self.height_of or self.name)
 
     @property
     def sizes(self) -> list[Sum]:
@@ -120,6 +121,10 @@ class Mechanism(System):
     def unplaced(self) -> tuple[Symbol, ...]:
         """The parameters that place each point that is `wherever`. No student is given them."""
         return self.instant.unplaced if self.instant else ()
+
+    @cached_property
+    def heights(self) -> dict[str, Body]:
+        return heights_of(self.bodies)
 
     @property
     def turning(self) -> TurningPlane | None:
@@ -277,6 +282,11 @@ class Mechanism(System):
     @property
     def gravity_symbols(self) -> frozenset[Symbol]:
         return self.gravity.symbols
+
+
+def heights_of(bodies: Mapping[str, Body]) -> dict[str, Body]:
+    """By the names of the particles in space."""
+    return {own.height_of: own for own in bodies.values() if own.height_of}
 
 
 def parameters_in(part: object, system: System) -> Iterator[Symbol]:

@@ -57,6 +57,7 @@ def coordinate_names(data: dict[str, Any]) -> list[str]:
                 found += [
                     joint.get("coordinate"),
                     joint.get("spin"),
+                    joint.get("height"),
                     *(several if isinstance(several, list) else ()),
                 ]
     return [name for name in found if isinstance(name, str)]
@@ -109,7 +110,14 @@ def _is_kinematic(data: dict[str, Any]) -> bool:
     is_moved = bool(data.keys() & {"motion", "instant"})
     if "constraints" in data:
         return is_moved or winds_a_cord(data)
-    return is_moved and "forces" not in data
+    forces = data.get("forces", [])
+    kinds = (
+        [own.get("type") for own in forces if isinstance(own, dict)]
+        if isinstance(forces, list)
+        else []
+    )
+    # The gradient of a potential needs no mass.
+    return is_moved and ("forces" not in data or ("instant" in data and kinds == ["potential"]))
 
 
 def _only_weighs(data: dict[str, Any]) -> bool:

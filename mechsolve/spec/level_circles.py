@@ -65,7 +65,9 @@ def refusals(mechanism: Mechanism) -> Iterator[Fault]:
         if body.shape.mass and not _is_a_particle(body):
             hint = "use a particle, a pendulum or a sliding block, or give it mass = 0"
             yield Fault("in a turning plane, only particles can have mass", hint, body.path)
-    if plane.speed is not None and len(plane.masses) != 1:
+    if not plane.masses:
+        yield Fault("nothing here has a mass", "give each body its `mass`", _PATH)
+    elif plane.speed is not None and len(plane.masses) != 1:
         yield Fault("a `speed` is that of the one body with a mass", "give the `rate`", _PATH)
     if not mechanism.asks_only_questions or mechanism.events or is_numeric(mechanism):
         hint = "ask only questions in `find`, of a small mechanism with no events"

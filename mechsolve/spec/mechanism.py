@@ -9,7 +9,7 @@ from mechsolve.model.fields import Slot
 from mechsolve.model.following import with_given_motion
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.spec import bodies as body_tables
-from mechsolve.spec import events, level_circles, settings
+from mechsolve.spec import events, level_circles, settings, space
 from mechsolve.spec.attachments import idle_forces, read_attachments
 from mechsolve.spec.common import (
     COMMON_KEYS,
@@ -57,7 +57,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     with reader.at("gravity"):
         gravity = _gravity(reader, data)
     bodies = body_tables.read_bodies(reader, data, gravity or Sum.of(int("gravity" in data)))
-    bodies = welded(reader, data, bodies)
+    bodies = space.with_heights(reader, data, welded(reader, data, bodies))
     ground = body_tables.read_ground(reader, data)
     forces, constraints = read_attachments(reader, data, bodies)
     cords = Cords(reader, ground, bodies)
@@ -67,6 +67,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     ground, unplaced = placed(reader, ground)
 
     forces = level_circles.with_level_circles(reader, data, bodies, (*forces, *cords.forces))
+    forces = space.with_forces_in_space(reader, bodies, forces, gravity)
     reader.faults += unmeasurable(later_constraints)
 
     reader.owner = ""
@@ -100,7 +101,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         return Mechanism(
             title=title,
             statement=statement,
-            gravity=gravity,
+            gravity=ZERO if reader.in_space else gravity,
             parameters=reader.scope.parameters(),
             inputs=reader.scope.inputs(),
             ground=ground,
@@ -139,7 +140,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         stop_if_unreadable(reader, source, complete=not reader.faults)
     parts |= {
         "find": read_find(reader, data, coordinates, has_loops),
-        "answers": read_answers(reader, data),
+        "answers": space.answers_by_components(reader, read_answers(reader, data)),
         "figure": settings.read_figure(reader, data, coordinates),
     }
     parts["parts"], parts["find"] = read_parts(reader, data, parts["find"], source.working)
@@ -155,7 +156,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         # The laws of a motion start from the instant, which has yet to be solved.
         mechanism = mechanism if instant else with_given_motion(mechanism)
         reader.faults += [*unanswerable(mechanism), *events.refusals(mechanism)]
-    reader.faults += level_circles.refusals(mechanism)
+    reader.faults += [*level_circles.refusals(mechanism), *space.refusals(mechanism)]
     reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in unused_names(reader)]

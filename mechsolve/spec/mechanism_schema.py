@@ -50,7 +50,10 @@ def mechanism_keys() -> dict[str, Schema]:
     support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
     values = named(VALUE)
     law = either(VALUE, table({"value": VALUE, "unit": TEXT}, ["value", "unit"]))
-    along = table({"speed": law, "tangential_acceleration": law, "direction": VALUE})
+    along = table(
+        {"speed": law, "tangential_acceleration": law}
+        | dict.fromkeys(("direction", "elevation", "from_z"), VALUE)
+    )
     launch = table({"speed": VALUE, "direction": VALUE}, ["speed"])
     options = {key: own for kind in QUANTITIES.values() for key, own in element_keys(kind).items()}
     common = {"with": values, "name": TEXT, "unit": TEXT, "when": {"type": "object"}}

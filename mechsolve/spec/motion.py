@@ -23,6 +23,7 @@ from mechsolve.spec.translate import to_sum
 from mechsolve.spec.units import read_quantity, read_unit
 
 _ORDERS = {"speed": 1, "tangential_acceleration": 2}
+_TILTS = ("elevation", "from_z")
 Local = dict[str, tuple[Symbol, Dimension]]
 
 
@@ -73,8 +74,8 @@ def _of_coordinate(reader: FileReader, key: str, raw: object, free: list[Symbol]
 def _of_body(
     reader: FileReader, body: Body, raw: dict[str, Any], free: list[Symbol]
 ) -> Iterator[GivenMotion]:
-    path = ("motion", body.name)
-    fields = reader.table(raw, path, [*_ORDERS, "direction"])
+    path, height = ("motion", body.name), getattr(body.joint, "height", None)
+    fields = reader.table(raw, path, [*_ORDERS, "direction", *(_TILTS if height else ())])
     own = [q for q, _ in body.joint.freedoms()[:2] if q in free]
     keys = [key for key in fields if key in _ORDERS]
     if len(keys) != 1:
@@ -89,9 +90,17 @@ def _of_body(
             raise Fault("its joint sets its direction", "remove `direction`, or use a `free` joint")
         law = _named(reader, fields[key], dimension) or _law(reader, fields[key], dimension, {})[0]
         angle = _direction(reader, fields["direction"])
-        for q, part in zip(own, (cos(angle), sin(angle)), strict=True):
+        parts = [cos(angle), sin(angle)]
+        if height:
+            if height not in free:
+                raise Fault(f"{height} is given twice", f"remove its own entry for {height}")
+            level, upward = _tilt(reader, fields)
+            own, parts = [*own, height], [*(level * part for part in parts), upward]
+        for q, part in zip(own, parts, strict=True):
             yield GivenMotion(q, order, hold(law) * part, path, implied=True)
         return
+    if height:
+        raise Fault("in space, a speed needs its `direction`", "or give the coordinates' rates")
     if len(own) != 1:
         hint = 'give it a `direction`, a `path` joint, or one coordinate by the other: y = "x^2/4"'
         raise Fault(f'"{body.name}" has no one path to follow', hint)
@@ -102,12 +111,26 @@ def _of_body(
     yield GivenMotion(own[0], order, law, (*path, key), body.name, typed)
 
 
+def _tilt(reader: FileReader, fields: dict[str, Any]) -> tuple[Sum, Sum]:
+    """The level and the upward part of a unit vector in space."""
+    if all(key in fields for key in _TILTS):
+        raise Fault("`elevation` and `from_z` say the same", "keep one of them")
+    if "from_z" in fields:
+        angle = _direction(reader, fields["from_z"])
+        return sin(angle), cos(angle)
+    angle = _direction(reader, fields.get("elevation", "right"))
+    return cos(angle), sin(angle)
+
+
 def _projectiles(
     bodies: Mapping[str, Body], free: list[Symbol], gravity: Sum
 ) -> Iterator[GivenMotion]:
     for body in bodies.values():
         if isinstance(body.joint, Free) and body.parent == GROUND:
-            for q, law in zip(body.joint.coordinates, (ZERO, -gravity, ZERO), strict=False):
+            laws = dict(zip(body.joint.coordinates, (ZERO, -gravity, ZERO), strict=False))
+            if body.joint.height:
+                laws = dict.fromkeys(laws, ZERO) | {body.joint.height: -gravity}
+            for q, law in laws.items():
                 if q in free:
                     yield GivenMotion(q, 2, law, ("gravity",), implied=True)
 
@@ -179,6 +202,8 @@ def read_launches(
         path: KeyPath = ("initial", name)
         with reader.at(*path):
             fields = reader.table(raw, path, ["speed", "direction"])
+            if name in reader.in_space:
+                raise Fault("in space, a start is given by components", "give each rate")
             if "speed" not in fields or bodies[name].parent != GROUND:
                 hint = f'for a body that is joined to the ground, write {name}.speed = "5 m/s"'
                 raise Fault("this needs a speed over the ground", hint)

@@ -23,6 +23,7 @@ from mechsolve.spec.meaning.labels import Formula
 from mechsolve.spec.reader import FileReader, keys_of
 from mechsolve.spec.scope import AlreadyReported
 from mechsolve.spec.settings import read_settings, with_speeds
+from mechsolve.spec.space import read_in_space
 from mechsolve.spec.translate import to_sum
 
 EVENTS: dict[str, type[Quantity]] = {"lift_off": Normal, "slack": Tension}
@@ -48,6 +49,8 @@ def read_quantity_of(
     reader: FileReader, kind: type[Quantity], raw: object, fields: dict[str, Any], path: KeyPath
 ) -> Quantity:
     """With the keys that are its own."""
+    if reader.in_space:
+        return read_in_space(reader, kind.kind, raw, fields)
     subject = kind.read_subject(reader, raw)
     own = {key: fields[key] for key in keys_of(kind) if key in fields}
     if (quantity := reader.element(kind, own, path)) is None:

@@ -36,6 +36,7 @@ from mechsolve.spec.quantities import (
     with_options,
 )
 from mechsolve.spec.reader import FileReader
+from mechsolve.spec.space import by_components
 from mechsolve.spec.translate import to_sum
 from mechsolve.spec.units import read_quantity
 from mechsolve.spec.what_if import with_replacements
@@ -58,7 +59,10 @@ def read_find(
             if isinstance(raw, str) and _is_unknown(reader, raw):
                 raw = {"value": raw, "name": raw}
             if isinstance(raw, dict):
-                found.append(read_question(reader, raw, path, coordinates))
+                found += [
+                    read_question(reader, own, path, coordinates)
+                    for own in by_components(reader, raw)
+                ]
             elif (section := _section(raw, has_loops)) not in found:
                 found.append(section)
             names = [entry.name for entry in found if isinstance(entry, Question) and entry.name]

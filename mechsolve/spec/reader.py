@@ -58,6 +58,7 @@ class FileReader:
         self.points: dict[str, list[str] | None] = {}  # None where the body's shape is unknown
         self.welded: dict[Place, Place] = {}  # where each is, on the composite that it has become
         self.unplaced: list[str] | None = None  # with [instant], the points that are `wherever`
+        self.in_space: dict[str, bool] = {}  # each such particle, and whether its joint is polar
         self.namer = Namer([])
         self.static: list[Symbol] = []
         self.rubbing: list[str | None] = []  # the names of contacts, bands and rough pins
@@ -252,6 +253,20 @@ class FileReader:
         # Its own symbol, so that it cannot be taken for a coordinate of the same name.
         own = symbol(f"{variable}_")
         return Law(own, value.subs({symbol(variable): Sum.of(own)}))
+
+    def field(self, raw: object, result: Dimension) -> Sum:
+        """A function of a point's x, y and z, in letters of its own."""
+        for letter in "xyz":
+            entry = self.scope.entries.get(letter)
+            if entry and entry.kind != "coordinate":
+                message = f'here "{letter}" is the position, so it cannot be a name'
+                raise Fault(message, f"rename the {entry.kind} {letter}")
+        self.scope.locals = dict.fromkeys("xyz", dim.LENGTH)
+        try:
+            value = self.setting(raw, Slot(result, "law", loose_literals=True)).value
+        finally:
+            self.scope.locals = {}
+        return value.subs({symbol(own): Sum.of(symbol(f"{own}_")) for own in "xyz"})
 
     def curve(self, raw: object) -> tuple[Sum, Sum]:
         if not isinstance(raw, list) or len(raw) != 2:

@@ -21,6 +21,7 @@ from mechsolve.document.numbers import DEGREE
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.fields import GROUND, Place
+from mechsolve.model.joints import Free
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import authors_letters, body_number, spot
 
@@ -35,6 +36,9 @@ class Marks:
 
     def of_point(self, place: Place) -> str:
         mechanism = self.mechanism
+        if mechanism.heights and place.body != GROUND:
+            name = mechanism.bodies[place.body].height_of or place.body
+            return self._name(name) if len(mechanism.heights) > 1 else ""
         if place.body != GROUND and spot(mechanism, place) not in authors_letters(mechanism):
             body = mechanism.bodies[place.body]
             is_centre = spot(mechanism, place) == spot(mechanism, body.com)
@@ -157,6 +161,8 @@ def _of_rate(
     """θ′ is ω if it is its body's angular velocity, and x′ is v if it is a velocity's component."""
     q, rate = orders[0], Sum.of(orders[1])
     body, movement = derivation.mechanism.owners[q], derivation.newton_euler.movement
+    if derivation.mechanism.heights:
+        return _in_space(marks, body, q, order), None
     omega = movement.omega(body.name)
     if omega in (rate, -rate):
         sense = Turning.CCW if omega == rate else Turning.CW
@@ -176,6 +182,15 @@ def _of_rate(
                 heading if size == rate else opposite(heading),
             )
     return None, None
+
+
+def _in_space(marks: Marks, body: Body, q: Symbol, order: int) -> Letter | None:
+    """Cylindrical coordinates keep their dots."""
+    joint = marks.mechanism.bodies[body.height_of or body.name].joint
+    if not isinstance(joint, Free):
+        return None
+    axis = "xyz"[(*joint.coordinates, joint.height).index(q)]
+    return marked(Letter("va"[order - 1], marks.of_point(body.anchor)), axis)
 
 
 def _is_spoken_of(mechanism: Mechanism) -> bool:

@@ -23,7 +23,7 @@ from mechsolve.analyses.short.sheet import signed_letter
 from mechsolve.analyses.short.solution import ShortSolution, Way, passing_over
 from mechsolve.analyses.short.views import Key, Numbered, Row, Text, Working
 from mechsolve.analyses.stages.holders import holder
-from mechsolve.analyses.statement.asked import asked, condition, phrase
+from mechsolve.analyses.statement.asked import asked, condition, heading_of, phrase
 from mechsolve.document.mathematics import Math, Number
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
@@ -95,10 +95,11 @@ class Writer:
         self.told.update(new)
         part = way.answer.question.part
         said, assumed = asked(pen.page, way.answer.question), symbols.assumed(self.solution, way)
+        heading = heading_of(pen.page, way.answer.question)
         return Working(
-            said,
+            heading or said,
             part.letter if part and pen.is_new(part) else "",
-            part is None,
+            part is None and heading is not None,
             assumed,
             [Numbered(pen.number(own), pen.worded(own.words)) for own in new if own.words],
             self.lines,

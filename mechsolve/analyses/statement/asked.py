@@ -14,6 +14,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import Normal
 from mechsolve.model.asked.base import Words
 from mechsolve.model.asked.in_pose import InPose
+from mechsolve.model.asked.in_space import Along, InSpace
 from mechsolve.model.asked.of_event import OfEvent
 from mechsolve.model.constraints import SlotConstraint
 from mechsolve.model.questions import Question, Reaches, Replaced, Setting
@@ -34,7 +35,19 @@ def phrase(words: Words) -> Phrase:
 
 
 def questions(page: MechanismPage) -> list[Asked]:
-    return [asked(page, own) for own in page.mechanism.questions]
+    return [said for own in page.mechanism.questions if (said := heading_of(page, own))]
+
+
+def heading_of(page: MechanismPage, question: Question) -> Asked | None:
+    """The three components of a vector in space stand under one, which comes with the first."""
+    own = question.quantity
+    if not (isinstance(own, InSpace) and own.of_three) or question.extreme:
+        return asked(page, question)
+    if own.along is not Along.X:
+        return None
+    words = own.words(page, False)
+    whole = phrase(Words(words.key, words.arguments | {"along": None}))
+    return replace(asked(page, question), subject=whole)
 
 
 def asked(page: MechanismPage, question: Question) -> Asked:

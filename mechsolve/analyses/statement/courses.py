@@ -87,13 +87,13 @@ def _course(page: TreePage, body: Body, found: "Found") -> Course:
         position.at(values),
         velocity,
         page.letter(body.com) if len(page.mechanism.bodies) > 1 else None,
-        _parameter(page, laws, dim.SPEED, abs(velocity)),
-        _parameter(page, laws, dim.ANGLE, slope) if not polar else None,
+        parameter_of_size(page, laws, dim.SPEED, abs(velocity)),
+        parameter_of_size(page, laws, dim.ANGLE, slope) if not polar else None,
         polar,
     )
 
 
-def _parameter(
+def parameter_of_size(
     page: TreePage, laws: Sequence[Sum], dimension: dim.Dimension, size: float
 ) -> Step | None:
     """The one of these laws that has this size."""
@@ -143,7 +143,7 @@ def _sights(page: TreePage, found: "Found") -> list[Sight]:
         if start.body == GROUND and (way := movement.velocity(end).at(found.values)):
             foot = second - way * ((second - first) / way).real
             parts = movement.position(start) - movement.position(end)
-            if label := _parameter(page, [parts.x, parts.y], dim.LENGTH, abs(foot - first)):
+            if label := parameter_of_size(page, [parts.x, parts.y], dim.LENGTH, abs(foot - first)):
                 offset = foot, label
         name = page.letter(start) if start.body == GROUND else None
         sights.append(Sight(first, second, name, length, offset))

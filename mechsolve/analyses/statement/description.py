@@ -112,7 +112,7 @@ def view(page: TreePage) -> Description:
     held = mechanism.instant.held if mechanism.instant else ()
     owners = dict.fromkeys(mechanism.owners[q] for q in mechanism.motion if q not in held)
     return Description(
-        bodies=[_body(page, body) for body in mechanism.bodies.values()],
+        bodies=[_body(page, body) for body in mechanism.bodies.values() if not body.height_of],
         connectors=_connectors(page),
         fitted=list(_fitted(page)),
         loads=[
@@ -122,7 +122,9 @@ def view(page: TreePage) -> Description:
         ],
         turns=mechanism.turning is not None,
         constraints=[(element(page, own), ends(page, own)) for own in mechanism.constraints],
-        driven=[page.noun(body) for body in owners if body.table == "bodies"],
+        driven=[
+            page.noun(body) for body in owners if body.table == "bodies" and not body.height_of
+        ],
         released=_released(page) if asked or mechanism.simulation else [],
         events=events.stated(page),
         conditions=[conditions.view(page, own) for own in mechanism.conditions],
@@ -154,7 +156,7 @@ def _body(page: TreePage, body: Body) -> BodyFacts:
         parts=parts,
         is_loose=getattr(body.joint, "loose", False),
         is_support=body.table == "supports",
-        joint=body.joint.kind,
+        joint="space" if body.name in page.mechanism.heights else body.joint.kind,
         parent=None if body.parent == GROUND else page.noun(body.parent),
         own_point=page.point(body.anchor),
         parent_point=page.point(body.joint.to),

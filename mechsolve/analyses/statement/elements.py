@@ -64,6 +64,7 @@ def element(page: MechanismPage, own: Force | Constraint, name: Name | None = No
     keys: dict[str, Any] = own.as_stated() if isinstance(own, Force) else dict(own)
     static = page.mechanism.static
     values = {key: keys[key] for key in _DATA + _OF_TERRAIN if keys.get(key)}
+    values |= dict(zip("xyz", keys.get("components", ()), strict=False))
     law = keys.get("law") or keys.get("profile")
     angles = (keys.get(key) for key in ("along", "direction", "axis"))
     angle = next((angle for angle in angles if angle is not None), None)

@@ -33,9 +33,11 @@ class OfTree(Always["Solution", "TreePage"]):
     name = "statement"
 
     def view(self, page: TreePage, work: Work[Solution]) -> View:
-        from mechsolve.analyses.statement import courses, instant, mechanism
+        from mechsolve.analyses.statement import courses, in_space, instant, mechanism
         from mechsolve.figures import trees
 
+        if page.mechanism.heights:
+            return mechanism.view(page, in_space.figure(page, _answers(work)))
         if page.mechanism.asks_only_questions:
             if figure := courses.figure(page, _answers(work)):
                 return mechanism.view(page, figure)

@@ -15,6 +15,11 @@ def draw_axis(scene: Scene, drawing: FigureContext) -> None:
         return
     (low, high), cm = scene.bounds(), scene.cm
     origin = drawing.placement.at(Place(GROUND))
+    centre, _ = plane.masses[0]
+    reach = plane.reach(drawing.movement, centre)
+    start = {q: drawing.mechanism.initial_value(q) for q in drawing.mechanism.coordinates}
+    if plane.radius and not reach.subs(start) - plane.radius:
+        origin = drawing.placement.at(centre)
     x = min(low.real, origin.real - 1.2 * cm) - 0.6 * cm if plane.radius else origin.real
     top = complex(x, high.imag + 0.7 * cm)
     scene.guide(complex(x, low.imag - 0.2 * cm), top + 0.3j * cm)
@@ -25,7 +30,7 @@ def draw_axis(scene: Scene, drawing: FigureContext) -> None:
         scene.label(drawing.labels.given(plane.rate), [(top + 0.45 * cm, 1)], Colour.VELOCITY)
     if plane.radius:
         level = high.imag + 0.2 * cm
-        start, end = complex(x, level), complex(origin.real, level)
+        first, end = complex(x, level), complex(origin.real, level)
         scene.guide(origin, end + 0.1j * cm, style=Style.THIN)
-        scene.guide(start, end, style=Style.COORDINATE)
-        marks.label_span(scene, start, end, drawing.labels.given(plane.radius))
+        scene.guide(first, end, style=Style.COORDINATE)
+        marks.label_span(scene, first, end, drawing.labels.given(plane.radius))

@@ -8,6 +8,7 @@ from mechsolve.model.asked.base import Quantity
 from mechsolve.model.asked.drive import Drive
 from mechsolve.model.asked.energy import KineticEnergy, MechanicalEnergy, PotentialEnergy
 from mechsolve.model.asked.friction import Friction
+from mechsolve.model.asked.gradient import Gradient
 from mechsolve.model.asked.least_mu import LeastMu
 from mechsolve.model.asked.line_of_sight import (
     Bearing,
@@ -71,6 +72,7 @@ QUANTITIES: dict[str, type[Quantity]] = {
         EnergyLoss,
         Work,
         Power,
+        Gradient,
         Extension,
         Length,
         NaturalLength,

@@ -3,6 +3,7 @@
 from mechsolve.model.forces.applied import Applied, AppliedForce, AppliedTorque
 from mechsolve.model.forces.attraction import Attraction
 from mechsolve.model.forces.base import Connector, Force
+from mechsolve.model.forces.cartesian import ForceInSpace, Potential
 from mechsolve.model.forces.damper import Damper
 from mechsolve.model.forces.drag import Drag
 from mechsolve.model.forces.level_surface import LevelSurface
@@ -21,6 +22,8 @@ FORCES: dict[str, type[Force]] = {
     "torque": AppliedTorque,
     "pin-friction": PinFriction,
     "drag": Drag,
+    "potential": Potential,
+    "force-in-space": ForceInSpace,
     "level-surface": LevelSurface,
     "attraction": Attraction,
     "contact": Contact,
@@ -38,9 +41,11 @@ __all__ = [
     "Damper",
     "Drag",
     "Force",
+    "ForceInSpace",
     "LevelSurface",
     "NumericForce",
     "PinFriction",
+    "Potential",
     "Spring",
     "Torsion",
     "TorsionDamper",

@@ -16,6 +16,7 @@ from mechsolve.model.shapes import Shape
 class Free(Joint):
     kind = "free"
     coordinates: Annotated[tuple[Coordinate, ...], Field(min_length=2, max_length=3)]
+    height: Coordinate | None = None  # in space, its z
 
     def freedoms(self) -> tuple[Freedom, ...]:
         return tuple(map(Freedom, self.coordinates, (LENGTH, LENGTH, ANGLE)))

@@ -15,6 +15,7 @@ from mechsolve.model.shapes import Shape
 class Polar(Turning):
     kind = "polar"
     coordinates: Annotated[tuple[Coordinate, Coordinate], TWO]
+    height: Coordinate | None = None  # in space, its z
 
     def freedoms(self) -> tuple[Freedom, ...]:
         return Freedom(self.coordinates[0], LENGTH), Freedom(self.coordinates[1], ANGLE)

@@ -24,7 +24,8 @@ METHODS = (
 
 
 def methods_for(mechanism: Mechanism) -> tuple[str, ...]:
-    """The drive of a turning plane does work and gives momentum that no method here counts."""
-    if mechanism.turning:
+    if mechanism.heights:
+        return ("straight_line", "in_space")
+    if mechanism.turning:  # whose drive does work, and gives momentum, that no method counts
         return tuple(name for name in METHODS if "energy" not in name and "momentum" not in name)
     return METHODS
