@@ -6,7 +6,7 @@ from functools import cached_property
 from sympy import Symbol
 
 from mechsolve.algebra.rates import dot
-from mechsolve.algebra.sums import ONE, ZERO, Sum, exact, hold, root, total
+from mechsolve.algebra.sums import ONE, ZERO, Sum, exact, hold, root, symbol, total
 from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.trig import PI
 from mechsolve.algebra.vectors import Vec
@@ -35,6 +35,13 @@ class Equation(Terms):
         self.extent = self.mechanism.coordinates[self.q]
         self.own_unit = RADIAN if self.extent == dim.ANGLE else None
         super().__init__({**start, **self._constants}, basis.has_numbers)
+        if self.is_single:  # first, so that the working gives them together
+            self.m = self._coefficient("mass", "I" if self.own_unit else "m", dim.INERTIA)
+            self.c = self._coefficient("damping", "c", dim.INERTIA * dim.RATE)
+            self.k = self._coefficient("stiffness", "k", dim.ENERGY)
+
+    def is_taken(self, name: str) -> bool:
+        return symbol(name) in self.mechanism.parameters
 
     @property
     def _constants(self) -> dict[Symbol, float]:
@@ -104,10 +111,10 @@ class Equation(Terms):
     # The coefficients.
 
     def _coefficient(self, matrix: str, stem: str, dimension: Dimension) -> Sum:
-        self.require_single()
         number = getattr(self.found, matrix).item()
         formula = self.there(getattr(self.model, matrix)[0][0]) if self.model else number
-        term = Term(Letter(stem, "eq"), dimension / self.extent**2, formula, self._unit(matrix))
+        letter = Letter(stem, "eff" if self.is_taken(f"{stem}_eq") else "eq")
+        term = Term(letter, dimension / self.extent**2, formula, self._unit(matrix))
         return self.named(term) if number else ZERO
 
     def _unit(self, matrix: str) -> Unit | None:
@@ -115,18 +122,6 @@ class Equation(Terms):
             return None
         torque = self.mechanism.units.coherent(dim.TORQUE)
         return Unit(torque.text + ("*s/rad" if matrix == "damping" else "/rad"), torque.in_si)
-
-    @cached_property
-    def m(self) -> Sum:
-        return self._coefficient("mass", "I" if self.extent == dim.ANGLE else "m", dim.INERTIA)
-
-    @cached_property
-    def c(self) -> Sum:
-        return self._coefficient("damping", "c", dim.INERTIA * dim.RATE)
-
-    @cached_property
-    def k(self) -> Sum:
-        return self._coefficient("stiffness", "k", dim.ENERGY)
 
     @cached_property
     def index(self) -> int:
@@ -149,8 +144,11 @@ class Equation(Terms):
             formula = root(self.k / self.m)
         else:
             self.require_numbers("the order of the modes")
+            if squares := self.small.formulae.squares:
+                formula = root(self.there(squares[self.index - len(self.found.frequencies)]))
         letter = Letter("omega", "n" if self.is_single else str(self.index + 1))
-        return self.add(Term(letter, dim.RATE, formula, RADIANS_PER_SECOND))
+        reason = None if self.is_single else say("determinant")
+        return self.add(Term(letter, dim.RATE, formula, RADIANS_PER_SECOND, reason))
 
     @cached_property
     def c_c(self) -> Sum:
@@ -207,4 +205,5 @@ class Equation(Terms):
     def delta(self) -> Sum:
         self.require_oscillation()
         formula = 2 * PI * self.zeta / root(ONE - self.zeta**2)
-        return self.named(Term(Letter("delta"), dim.NUMBER, formula, PURE_NUMBER, say("decrement")))
+        letter = Letter("Lambda" if self.is_taken("delta") else "delta")
+        return self.named(Term(letter, dim.NUMBER, formula, PURE_NUMBER, say("decrement")))

@@ -88,6 +88,11 @@ class Measures:
 
     # The coefficients, as they are felt at a point or in another coordinate.
 
+    @property
+    def _single(self) -> Oscillator:
+        self.own.require_single()
+        return self.own
+
     def _felt(self, coefficient: Sum) -> Sum:
         if self.lever == ONE:
             return self._as(coefficient)
@@ -95,16 +100,16 @@ class Measures:
         return self._as(coefficient / self.lever**2, letter, say("referred"))
 
     def equivalent_mass(self, _: object) -> Sum:
-        return self._felt(self.own.m)
+        return self._felt(self._single.m)
 
     def equivalent_stiffness(self, _: object) -> Sum:
-        return self._felt(self.own.k)
+        return self._felt(self._single.k)
 
     def equivalent_damping(self, _: object) -> Sum:
-        return self._felt(self.own.c)
+        return self._felt(self._single.c)
 
     def critical_damping(self, _: object) -> Sum:
-        return self._felt(self.own.c_c)
+        return self._felt(self._single.c_c)
 
     def static_deflection(self, quantity: kinds.StaticDeflection) -> Sum:
         own, lever = self.own, self.lever
@@ -140,8 +145,12 @@ class Measures:
         elif own.has_closed_response:
             size = own.steady_amplitude
         else:
-            number = float(abs(own.response.phasors()[self._index()]))
-            return own.add(Term(Letter("X", str(self._index() + 1)), extent, number))
+            index, closed = self._index(), own.small.formulae.amplitudes
+            own.require_numbers("with several freedoms, the amplitude")
+            found: Sum | float = float(abs(own.response.phasors()[index]))
+            if closed:
+                found = own.length(own.there(hold(closed.numerators[index]) / closed.determinant))
+            return own.add(Term(Letter("X", str(index + 1)), extent, found))
         if self.lever == ONE:
             return size
         formula, unit = own.length(self.lever) * size, RADIAN if extent == dim.ANGLE else None
@@ -195,12 +204,11 @@ class Measures:
         return self._greatest(quantity, 2)
 
     def frequency_ratio(self, _: object) -> Sum:
-        return self.own.r
+        return self._single.r
 
     @property
     def _divisor(self) -> Sum:
-        own = self.own
-        own.require_single()
+        own = self._single
         return hold(own.length(ONE - own.r**2, 2 * own.zeta * own.r))
 
     def magnification(self, _: object) -> Sum:
@@ -256,7 +264,7 @@ class Measures:
         if own.first_turn and own.value(shift):
             ratio = ratio * own.length(self._first_peak / hold(shift))
         term = Term(Letter("n", "min"), dim.NUMBER, 2 * log(ratio) / own.delta, PURE_NUMBER)
-        least = own.add(replace(term, reason=say("half_cycles")))
+        least = own.add(replace(term, reason=say("half_cycles", delta=own.delta)))
         whole = Sum.of(max(0, math.ceil(own.value(least) - 1e-9)))
         return own.add(replace(term, letter=Letter("n"), formula=whole, rounds_up=least))
 
@@ -273,7 +281,7 @@ class Measures:
         if own.value(count):
             size = size * exp(-count * own.delta / 2) * (-1 if own.value(count) % 2 else 1)
         stem = "s" if isinstance(self.moving, Place) else self.moving.name
-        reason = say("decays") if own.value(count) else None
+        reason = say("decays", delta=own.delta) if own.value(count) and own.zeta else None
         return self._as(self.lever * size, Letter(stem, "p"), reason)
 
     def peak_time(self, quantity: kinds.OfPeak) -> Sum:

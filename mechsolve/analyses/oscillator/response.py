@@ -20,6 +20,8 @@ from mechsolve.model.faults import Fault
 from mechsolve.simulate.modes import Damping
 from mechsolve.simulate.response import Regime, Response
 
+LEAST_LAG = -math.pi / 2 - 1e-9
+
 
 class Oscillator(Equation):
     """Its time counts from the start of its stage."""
@@ -68,6 +70,7 @@ class Oscillator(Equation):
 
     @cached_property
     def force(self) -> Sum:
+        self.require_single()
         letter = Letter("M" if self.extent == dim.ANGLE else "F", "eq")
         formula = self.length(*self._forcing)
         return self.named(Term(letter, dim.ENERGY / self.extent, formula, reason=say("forcing")))
@@ -91,11 +94,15 @@ class Oscillator(Equation):
         """Behind the file's wave, from −π/2 up to 3π/2."""
         (along, ahead), (stiff, damped) = self._forcing, self._impedance
         if ahead:
-            rise, run = damped * along - hold(stiff) * ahead, hold(stiff) * along + damped * ahead
+            angle = self.angle(ahead, along, -math.pi)
+            lead = self.add(Term(Letter("alpha"), dim.ANGLE, angle, RADIAN, say("lead")))
+            formula = self.angle(damped, stiff, self.value(lead) + LEAST_LAG) - lead
         else:
-            rise, run = (own * (-1 if self.value(along) < 0 else 1) for own in (damped, stiff))
-        formula = self.angle(rise, run, -math.pi / 2 - 1e-9)
-        return self.add(Term(Letter("phi"), dim.ANGLE, formula, RADIAN, say("lag")))
+            sign = -1 if self.value(along) < 0 else 1
+            formula = self.angle(damped * sign, stiff * sign, LEAST_LAG)
+        return self.add(
+            Term(Letter("phi"), dim.ANGLE, formula, RADIAN, say("lag", is_led=bool(ahead)))
+        )
 
     @cached_property
     def steady(self) -> Sum:
@@ -138,12 +145,16 @@ class Oscillator(Equation):
     def constants(self) -> tuple[Sum, Sum]:
         """Of cos and sin; of 1 and t; or of the two exponentials."""
         (shift, rate), decay = self.start, self.zeta * self.omega_n
-        reason = self._general_solution
+        reasons = [self._general_solution]
+        if self.regime is Damping.UNDER:
+            _ = self.omega_d  # the solution is written with it, so it is worked out before
 
         def constant(mark: str, formula: Sum, per: dim.Dimension = dim.NUMBER) -> Sum:
             unit = self.own_unit if per == dim.NUMBER else None
-            term = Term(Letter("A", mark), self.extent * per, formula, unit, reason)
-            return self.add(term) if formula else ZERO
+            if not formula:
+                return ZERO
+            reason = reasons.pop() if reasons else None
+            return self.add(Term(Letter("A", mark), self.extent * per, formula, unit, reason))
 
         if self.regime is Damping.OVER:
             slow, fast = self.roots

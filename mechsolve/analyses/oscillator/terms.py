@@ -1,7 +1,7 @@
 """Named quantities, each defined by those before it. They give the number, and also the working."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import sympy
@@ -53,13 +53,13 @@ class Terms:
     def value(self, formula: Sum) -> float:
         return evaluate(formula, self.values)
 
-    def behind(self, formula: Sum) -> Iterator[Symbol]:
-        """The terms that it rests on, each after its own."""
-        for name in sorted(formula.symbols & self.terms.keys(), key=str):
-            term = self.terms[name]
-            for own in (term.formula, term.rounds_up):
-                yield from self.behind(own) if isinstance(own, Sum) else ()
-            yield name
+    def behind(self, formula: Sum) -> list[Symbol]:
+        """The terms that it rests on, in the order in which they were defined."""
+        needed = set(formula.symbols)
+        for name, term in reversed(self.terms.items()):
+            for own in (term.formula, term.rounds_up) if name in needed else ():
+                needed |= own.symbols if isinstance(own, Sum) else set()
+        return [name for name in self.terms if name in needed]
 
     def expanded(self, formula: Sum) -> Sum:
         own = {name: self.terms[name].formula for name in formula.symbols & self.terms.keys()}

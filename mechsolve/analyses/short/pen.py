@@ -187,6 +187,8 @@ class _WithNumbers(_AsTyped):
         return self.as_it_is(unwrapped(value))
 
     def _function(self, atom: Expr, power: int) -> Math:
+        if isinstance(atom, WAVES) and is_in_radians(atom):
+            return super()._function(atom, power)
         if isinstance(atom, WAVES) and inside(atom).symbols <= self.pen.known:
             angle = self.pen.in_degrees(inside(atom))
             name, _ = applied_function(atom)
@@ -225,12 +227,17 @@ def printed(number: Number) -> float:
     return float(f"{number.digits}e{number.exponent or 0}") * number.scale
 
 
+def is_in_radians(wave: Expr) -> bool:
+    """An angle that is a product, as ωt is, is not turned into degrees."""
+    return any(len(term.symbols) > 1 for term in inside(wave))
+
+
 def outside_waves(formula: Sum) -> set[Symbol]:
     """Its letters, but for those that stand only in sines and cosines."""
     found: set[Symbol] = set()
     for atom in formula.atoms:
         if atom.is_Symbol:
             found.add(atom)
-        elif not isinstance(atom, WAVES):
+        elif not isinstance(atom, WAVES) or is_in_radians(atom):
             found.update(*(outside_waves(Sum.of(own)) for own in atom.args))
     return found

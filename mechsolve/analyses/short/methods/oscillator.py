@@ -29,6 +29,7 @@ from mechsolve.model.methods import Method
 
 METHOD = Method.OSCILLATOR
 MOST_DRAWN = 3
+SOLVED_FOR_TIME = 4.0  # the cost of a law, so that energy is used where no time is wanted
 
 
 def offer(sheet: Worksheet) -> None:
@@ -40,9 +41,8 @@ def offer(sheet: Worksheet) -> None:
         if later and _is_linear(start):
             with suppress(Fault):  # as at resonance, or under a forcing that is no sine
                 _offer_motion(sheet, start, later)
-    sheet.decline(METHOD, "the motion is not that of a linear oscillator with one freedom")
-    if not any(own.run for own in sheet.positions):
-        del sheet.declined[METHOD]  # what is asked of one instant needs no solution in time
+    if any(own.run for own in sheet.positions):  # one instant needs no solution in time
+        sheet.decline(METHOD, "the motion is not that of a linear oscillator with one freedom")
 
 
 def _is_linear(start: Position) -> bool:
@@ -67,7 +67,8 @@ def _offer_motion(sheet: Worksheet, start: Position, later: Sequence[Position]) 
         for position in later:
             elapsed = sheet.at(position, Sum.of(TIME)) - sheet.at(start, Sum.of(TIME))
             left, right = sheet.at(position, Sum.of(name)), motion.subs({TIME: hold(elapsed)})
-            sheet.offer(Law(left, right, METHOD, reason=say("in_time"), group=group))
+            cost = 1.0 if TIME in position.stated else SOLVED_FOR_TIME
+            sheet.offer(Law(left, right, METHOD, reason=say("in_time"), group=group, cost=cost))
 
 
 def answering(sheet: Worksheet, position: Position, answer: Answer) -> Sum:
@@ -84,7 +85,7 @@ class EquationView(View):
     template = "short/oscillator"
 
     diagrams: list[Diagram]
-    is_preloaded: bool
+    preloads: list[Step]
     equations: list[Step]  # of motion, in any position
     linear: Step | None  # None where those are linear already
     is_shifted: bool  # whether the equilibrium is away from 0
@@ -103,7 +104,7 @@ class SmallMotionLaws(Group):
             names = sorted(value.symbols - sheet.variables.keys() - {TIME}, key=str)
             return value.subs({name: sheet.at(self.start, Sum.of(name)) for name in names})
 
-        for name in dict.fromkeys(own.behind(formula)):
+        for name in own.behind(formula):
             term = own.terms[name]
             right = at_start(term.formula) if isinstance(term.formula, Sum) else None
             variable = Variable(
@@ -119,7 +120,8 @@ class SmallMotionLaws(Group):
                     trial = Trial(
                         (letters[term.rounds_up.expr].expr,), lambda _: say("whole_number")
                     )
-                sheet.offer(Law(letter, right, METHOD, None, None, reason, self, None, 0.2, trial))
+                law = Law(letter, right, METHOD, reason=reason, group=self, cost=0.2, trial=trial)
+                sheet.offer(law)
         return at_start(formula)
 
     def introduction(self, used: Sequence[Law], pen: Pen) -> View | None:
@@ -139,10 +141,12 @@ class SmallMotionLaws(Group):
         ]
         full = [] if mechanism.has_loops else [derivation.rows[q].equation for q in own.about.free]
         equations = [step for step in map(page.line, full) if width(step) < 2 * LINE]
+        given = derivation.preloads.items()
+        preloads = [page.step(page.name(name), page.inline(own)) for name, own in given if own]
         is_shifted = any(own.model.point[q] for q in own.about.free)
         is_plain = own.small.exact and equations and not is_shifted
         linear = None if is_plain else linear_equation(context_of(page, own.small), own.model, None)
-        return EquationView(diagrams, bool(mechanism.static), equations, linear, is_shifted)
+        return EquationView(diagrams, preloads, equations, linear, is_shifted)
 
 
 def _figure(page: TreePage, free: FreeBody) -> Figure:
