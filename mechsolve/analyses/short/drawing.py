@@ -11,6 +11,8 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import quarter_turns
 from mechsolve.analyses.short.laws import Position
 from mechsolve.analyses.short.pen import Pen
+from mechsolve.analyses.short.plan import sizes_of
+from mechsolve.analyses.short.sheet import signed_letter
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.derive.loops.settled import settled
 from mechsolve.derive.newton_euler.free_bodies import FreeBody
@@ -70,7 +72,17 @@ class _Lettered(Labels):
         return self.there.alone(self.formula(shown), shown)
 
     def _checked_multiple(self, shown: Sum, true: Sum, factor: float) -> Step:
-        return self.there.alone(self.formula(shown), lambda at: factor * meant(true, at).value)
+        return self.there.alone(
+            self.formula(shown), lambda at: factor * meant(true, at).value, scale=self._noise(shown)
+        )
+
+    def _noise(self, shown: Sum) -> float:
+        """A force that is about to vanish is 0 on the sheet, and rounding in the mechanism."""
+        sheet = self.there.pen.sheet
+        name = signed_letter(sheet.at(self.there.position, shown))
+        if name is None or sheet.variables[name].value:
+            return 0.0
+        return sizes_of(sheet.variables).get(name, 0.0) / 100
 
 
 def drawing_at(
