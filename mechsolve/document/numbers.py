@@ -24,7 +24,9 @@ def number(value: float, figures: int = FIGURES, trim: bool = False) -> Number:
     """To so many significant figures; `trim` drops the zeros that only fill them."""
     if value == 0 or not math.isfinite(value):
         return Number("0", value)  # the gate refuses one that is not finite
-    mantissa, _, power = f"{value:.{figures - 1}e}".partition("e")
+    # A half rounds up, as it does by hand, on whichever side of it the float has fallen.
+    nudged = value * (1 + 1e-12) if figures < 9 else value
+    mantissa, _, power = f"{nudged:.{figures - 1}e}".partition("e")
     exponent = int(power)
     plain = -4 < exponent < 6
     decimals = max(figures - 1 - exponent, 0)
