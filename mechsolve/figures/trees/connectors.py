@@ -85,6 +85,8 @@ def _route(scene: Scene, drawing: FigureContext, route: Route) -> None:
         start, end_ = stops[0] + lane, stops[1] + lane
         if isinstance(connector, Spring) and connector.combination:
             _combination(scene, drawing, connector.combination, start, end_)
+        elif isinstance(connector, Spring) and connector.clearance:
+            _bumper(scene, drawing, connector, start, end_)
         elif isinstance(connector, Spring | Damper):
             (symbols.spring if isinstance(connector, Spring) else symbols.dashpot)(
                 scene, start, end_
@@ -104,6 +106,21 @@ def _route(scene: Scene, drawing: FigureContext, route: Route) -> None:
             scene.line(
                 start, end_, style=Style.PART if isinstance(connector, Cable) else Style.DATUM
             )
+
+
+def _bumper(
+    scene: Scene, drawing: FigureContext, own: Spring, body: complex, foot: complex
+) -> None:
+    """It stands on its second end, with a plate toward the first."""
+    assert own.clearance and own.law
+    plate, across = (body + foot) / 2, plane.direction(foot - body) * 1j
+    across = across if across.imag >= 0 else -across
+    symbols.spring(scene, plate, foot)
+    scene.line(plate - across * 0.22, plate + across * 0.22, style=Style.PISTON)
+    anchors = [((plate + foot) / 2 + way * symbols.COIL, way) for way in (across, -across)]
+    scene.label(constants(drawing, own), anchors, priority=1)
+    if text := drawing.labels.all_given([own.clearance]):
+        marks.dimension(scene, body, plate, text)
 
 
 def _combination(

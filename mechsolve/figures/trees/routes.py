@@ -223,7 +223,7 @@ def _directed(
         blocked = in_way(point, point + heading * 6) and not in_way(point, point - heading * 6)
         if blocked and _fits_either_side(placement, connector):
             heading = -heading
-        length = placement.span
+        length = placement.span * (2 if getattr(connector, "clearance", None) else 1)
         if passed := in_way(point, point + heading * plane.FAR) * bool(
             in_way(point, point + heading * 4)
         ):

@@ -2,13 +2,14 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
+from mechsolve.algebra.functions import Smaller
+from mechsolve.algebra.sums import HALF, ZERO, Sum, hold, symbol
 from mechsolve.algebra.tidy import tidy
 from mechsolve.model import dimensions as dim
 from mechsolve.model.faults import Fault
-from mechsolve.model.fields import Law, Slot, Varies, law_of, value, worked_out
+from mechsolve.model.fields import GROUND, Law, Slot, Varies, law_of, value, worked_out
 from mechsolve.model.forces.base import Connector, integral, one_of, preload
 from mechsolve.model.forces.combinations import Combined, stiffness_of
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
@@ -34,10 +35,28 @@ class Spring(Connector, Combined):
     pose: AtPose | None = Field(None, alias="at")
     force: Annotated[Sum, value(dim.FORCE, "tension", "F_s")] | None = None
     fitted: Sum | None = worked_out(None)  # the extension in that pose
+    # A bumper is met after this travel. It becomes a `law` that only pushes, and a `stretch`.
+    clearance: Annotated[Sum, value(dim.LENGTH, "gap", "d", non_negative=True)] | None = Field(
+        None, alias="gap"
+    )
+
+    @model_validator(mode="after")
+    def _as_bumper(self) -> "Spring":
+        if self.clearance is None or self.law:
+            return self
+        s = symbol("s_")
+        law = Law(s, hold(self.stiffness or ZERO) * Sum.of(Smaller(s, 0)))
+        ends = tuple(sorted(self.between, key=lambda end: end.body == GROUND))
+        changes = {"law": law, "stiffness": None, "stretch": self.clearance, "between": ends}
+        return self.model_copy(update=changes)
 
     def model_post_init(self, context: Any) -> None:
         super().model_post_init(context)
         one_of(stiffness=self.stiffness, law=self.law)
+        others = self.law or self.length or self.stretch or self.pose or self.combination
+        if self.clearance is not None and (others or self.along is None):
+            hint = "give it only one `stiffness`, and as `along` the way that the body comes"
+            raise Fault("a spring with a `gap` is a linear bumper", hint, ("gap",))
         if self.force is not None and (self.pose is None or self.law or self.stretch):
             hint = 'give it a `stiffness` and no `stretch`, and say where, as in at = "start"'
             raise Fault("`force` is a linear spring's tension in a pose", hint, ("force",))
