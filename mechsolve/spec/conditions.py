@@ -8,9 +8,10 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import Normal, Tension, Value
 from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import Slot, Varies, choose, read_direction
-from mechsolve.model.joints import Pin
+from mechsolve.model.joints import Path, Pin, PinSlider
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.questions import Question, Reaches, Setting
+from mechsolve.model.shapes import Pendulum
 from mechsolve.model.unknowns import Equals, Giving, Impending, Requirement, Steady
 from mechsolve.spec.questions import read_question
 from mechsolve.spec.reader import FileReader
@@ -112,7 +113,7 @@ def _impending(
     direction = read_direction(reader, fields["direction"]) if "direction" in fields else None
     moment = _moment(reader, fields, path, mechanism)
     awaited = []
-    for name in names:
+    for name in names or _may_let_go(mechanism, ways):
         body = mechanism.bodies.get(name)
         is_cord = body is None or isinstance(body.joint, Pin)
         if Giving.LIFT_OFF in ways and not is_cord:
@@ -120,6 +121,16 @@ def _impending(
         elif is_cord and {Giving.LIFT_OFF, Giving.SLACK} & set(ways):
             awaited.append(Reaches(Tension(subject=name), Setting(ZERO), falling=True))
     return Impending(path, tuple(ways), tuple(names), direction, moment, tuple(awaited))
+
+
+def _may_let_go(mechanism: Mechanism, ways: list[Giving]) -> list[str]:
+    """What holds both ways until it is asked about. Alone, it can only be what is meant."""
+    if len(mechanism.bodies) != 1 or mechanism.constraints:
+        return []
+    (body,) = mechanism.bodies.values()
+    lifts = Giving.LIFT_OFF in ways and isinstance(body.joint, Path | PinSlider)
+    is_bob = isinstance(body.joint, Pin) and isinstance(body.shape, Pendulum)
+    return [body.name] if lifts or (is_bob and Giving.SLACK in ways) else []
 
 
 def _moment(

@@ -120,14 +120,27 @@ class Cords:
         rising = {
             _AWAY[own.wrap] * sign for own, sign in ((first, 1), (second, -1)) if own.wrap in _AWAY
         }
-        if not rising and len(movers) == 1 and not (first.wrap or second.wrap):
-            rising = {1 if second.place.body == GROUND else -1}
+        if not rising and not (first.wrap or second.wrap):
+            pairs = ((second, first, 1), (first, second, -1))
+            rising = {sign for upper, lower, sign in pairs if self._holds_up(upper, lower)}
         if len(rising) != 1:
             hint = "a cord goes down from `over` and up from `under`; or " + hint
             raise Fault("it is not clear whether this span rises or falls", hint, (index,))
         is_uphill = math.sin(self.reader.typical(axis)) > 0
         along = axis if is_uphill == (rising.pop() > 0) else axis + PI
         return self._off_rims(index, along, first, second)
+
+    def _holds_up(self, upper: Stop, lower: Stop) -> bool:
+        """A load hangs from the ground, or from a drum on a fixed axle that is not put below it."""
+        if GROUND in (upper.place.body, lower.place.body):
+            return upper.place.body == GROUND
+        drum, load = (self.bodies[stop.place.body] for stop in (upper, lower))
+        if not (isinstance(upper.at, Rim) and isinstance(drum.joint, Pin)):
+            return False
+        if not (isinstance(load.joint, Guided | Rolling) and drum.parent == load.parent == GROUND):
+            return False
+        (_, axle), (_, start) = (self.ground.point(own.joint.to.point) for own in (drum, load))
+        return self.reader.typical(axle - start) >= 0
 
     def _off_rims(self, index: int, along: Sum, *stops: Stop) -> Sum:
         for rim in (stop.at for stop in stops):

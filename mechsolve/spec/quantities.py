@@ -145,6 +145,9 @@ def read_moment(
     if name in EVENTS:
         force = read_quantity_of(reader, EVENTS[name], value, {}, path)
         return Reaches(force, Setting(ZERO), falling=True)
+    if name in ("before", "after") and name not in reader.scope.entries:
+        hint = f'write {name} = "{value}" in the question itself'
+        raise Fault(f"`{name}` does not go inside `{key}`", hint)
     if name in QUANTITIES and name not in reader.scope.entries:
         hint = f'write {key} = {{ {name} = "body", equals = ... }}'
         raise Fault(f"say whose {name.replace('_', ' ')} it is, and what it `equals`", hint)

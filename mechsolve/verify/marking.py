@@ -100,7 +100,7 @@ class _Judge:
     def answer(self, answer: Answer, right: Value, key: str) -> Iterator[str]:
         entries: list[Answer] = answer if isinstance(answer, list) else [answer]
         if isinstance(right, Vector):
-            right = [*right.components] if isinstance(answer, list) else right.length
+            right = [*right.components] if isinstance(answer, list) else _as_one(answer, right, key)
         if isinstance(right, Unsettled):
             hint = "give every symbol a value, or remove this answer"
             raise Fault(f"{key} is not known to be the same for all values of the symbols", hint)
@@ -194,6 +194,17 @@ class _Judge:
         return [
             Scalar(None, (part.number or 0) * (factor or 1), values=part.values) for part in parts
         ]
+
+
+def _as_one(claim: Claim, vector: Vector, key: str) -> Scalar:
+    """Its size. A negative number can only mean the component of a vector along x or y."""
+    if claim.number is None or claim.number.value >= 0:
+        return vector.length
+    parts = [own for own in vector.components if own.number is None or abs(own.number) > own.noise]
+    if parts[1:]:
+        hint = "give its size, which is positive, or its components in square brackets"
+        raise Fault(f"{key} is a vector, so it cannot be {claim.text}", hint)
+    return parts[0] if parts else vector.length
 
 
 def _scale(pairs: list[tuple[Claim, Scalar]]) -> float:

@@ -12,6 +12,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.questions.at_events import index_of
 from mechsolve.analyses.questions.basis import Absent, Basis
+from mechsolve.analyses.questions.extremes import run_past_extreme
 from mechsolve.analyses.questions.totals import Totals
 from mechsolve.model.asked.base import components, size
 from mechsolve.model.asked.over_time import OverTime
@@ -60,10 +61,11 @@ class Search:
     def locate(self) -> tuple[Trajectory, float]:
         """The motion up to the end of the stage in which the moment comes; for an extreme, all."""
         basis = self.basis
-        if self.extreme and not (basis.motion or basis.mechanism.simulation):
-            raise Fault("an extreme needs a span of time", "add [simulation] with a `duration`")
         if not basis.mechanism.events:
             self._require_answer()
+        if self.extreme and not (basis.motion or basis.mechanism.simulation):
+            run = run_past_extreme(basis, self.question, self.sought)
+            return run, greatest(run, self._signal(run))
         for whole in basis.runs(self._given_time()):
             for run in self._lengthening(whole):
                 time = self.time_in(run)

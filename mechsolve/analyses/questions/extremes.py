@@ -1,0 +1,86 @@
+"""How long to follow a motion for an extreme, where the file gives no duration."""
+
+import numpy as np
+
+from mechsolve.algebra.rates import TIME, dot, rate
+from mechsolve.algebra.sums import Sum
+from mechsolve.analyses.questions.basis import Basis
+from mechsolve.model.faults import Fault
+from mechsolve.model.forces import AppliedForce, AppliedTorque, Damper, Force, Spring, TorsionSpring
+from mechsolve.model.joints import Free, Slider
+from mechsolve.model.mechanism import Mechanism, symbols_used
+from mechsolve.model.questions import Question
+from mechsolve.simulate.trajectory import Trajectory
+
+MOST_STEPS = 2000
+
+
+def run_past_extreme(basis: Basis, question: Question, sought: Sum) -> Trajectory:
+    """One after which `sought` cannot be greater. Where nothing shows that, the file must say."""
+    mechanism = basis.mechanism
+    is_of_state = not (question.quantity.over_time or sought.has([TIME]))
+    flies, swings = _is_projectile(mechanism), _is_left_alone(mechanism)
+    if basis.has_numbers and is_of_state and (flies or swings):
+        for run in basis.runs():
+            if run.ending or run.stages[1:]:
+                break
+            if _falls_for_good(basis, run, sought) if flies else _has_swung(basis, run):
+                return run
+            if run.steps > MOST_STEPS:
+                break
+    hint = "add [simulation] with a `duration`; or ask `when` its rate is 0"
+    raise Fault("this extreme needs a span of time", hint)
+
+
+def _is_projectile(mechanism: Mechanism) -> bool:
+    """One body, under gravity alone. Without a mass, its fall is an implied motion."""
+    body, *others = mechanism.bodies.values()
+    if others or mechanism.forces or mechanism.constraints or mechanism.events:
+        return False
+    is_smooth = isinstance(body.joint, Free | Slider) and not getattr(body.joint, "friction", None)
+    falling = {own.coordinate for own in mechanism.given if own.path == ("gravity",)}
+    return is_smooth and falling.issuperset(mechanism.driven)
+
+
+def _is_left_alone(mechanism: Mechanism) -> bool:
+    """Whether nothing feeds it energy, but for forces that have a potential."""
+
+    def is_passive(force: Force) -> bool:
+        if isinstance(force, Damper):
+            return force.law is None
+        return isinstance(force, Spring | TorsionSpring) or _is_constant(mechanism, force)
+
+    is_driven = mechanism.driven or mechanism.given or mechanism.time_functions or mechanism.events
+    is_timed = TIME in symbols_used(mechanism.forces)
+    return not (is_driven or is_timed) and all(map(is_passive, mechanism.forces))
+
+
+def _is_constant(mechanism: Mechanism, force: Force) -> bool:
+    if not isinstance(force, AppliedForce | AppliedTorque) or force.power is not None:
+        return False
+    return not symbols_used([force]) & {*mechanism.coordinates, *mechanism.rates}
+
+
+def _history(basis: Basis, run: Trajectory, formula: Sum) -> np.ndarray:
+    return np.array(list(map(basis.signal(run, formula), run.instants)))
+
+
+def _falls_for_good(basis: Basis, run: Trajectory, sought: Sum) -> bool:
+    """A projectile's position is a parabola in time, so once past its crest it stays below it."""
+    mechanism = basis.mechanism
+    if not sought.symbols <= {*mechanism.coordinates, *mechanism.parameters}:
+        return False
+    if any(sought.diff(q).has(mechanism.coordinates) for q in mechanism.coordinates):
+        return False
+    growth = _history(basis, run, rate(sought, mechanism.coordinates))
+    return bool(growth[-1] < min(growth[0], 0))
+
+
+def _has_swung(basis: Basis, run: Trajectory) -> bool:
+    """With one freedom, each swing lies within the one before; and what has stuck stays so."""
+    if len(free := list(basis.mechanism.independent)) != 1:
+        return False
+    speeds = _history(basis, run, Sum.of(dot(free[0])))
+    moving = speeds[abs(speeds) > 1e-9 * abs(speeds).max()]
+    has_stuck = moving.size and not speeds[-3:].any()
+    return bool(has_stuck or np.count_nonzero(np.diff(np.sign(moving))) >= 3)
