@@ -5,13 +5,16 @@ from functools import cached_property
 
 from sympy import Symbol
 
+from mechsolve.algebra.linear import determinant
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import ONE, ZERO, Sum, exact, hold, root, symbol, total
-from mechsolve.algebra.tidy import tidy
+from mechsolve.algebra.tidy import compact, simplest, size, tidy
 from mechsolve.algebra.trig import PI
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.oscillator.terms import Term, Terms, say
 from mechsolve.analyses.questions.basis import Basis
+from mechsolve.derive.closed_forms import SQUARE, dynamic_stiffness
+from mechsolve.derive.linearization import LinearModel
 from mechsolve.document.numbers import RADIAN
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import PURE_NUMBER, Letter
@@ -22,6 +25,8 @@ from mechsolve.model.quantities import Unit
 from mechsolve.simulate.modes import Damping, damping_regime
 
 RADIANS_PER_SECOND, PER_SECOND = Unit("rad/s", 1), Unit("1/s", 1)
+
+LONGEST, LONGEST_TRIED = 30, 200  # the sizes of formulae
 
 
 class Equation(Terms):
@@ -113,9 +118,19 @@ class Equation(Terms):
     def _coefficient(self, matrix: str, stem: str, dimension: Dimension) -> Sum:
         number = getattr(self.found, matrix).item()
         formula = self.there(getattr(self.model, matrix)[0][0]) if self.model else number
+        if isinstance(formula, Sum) and formula.lone_symbol is None:
+            formula = self.by_parts(formula)
         letter = Letter(stem, "eff" if self.is_taken(f"{stem}_eq") else "eq")
         term = Term(letter, dimension / self.extent**2, formula, self._unit(matrix))
         return self.named(term) if number else ZERO
+
+    def by_parts(self, formula: Sum) -> Sum:
+        """Without a composite's own centre and inertia, where that is short."""
+        if (plain := self.mechanism.expanded(formula, made_up_only=True)) == formula:
+            return formula
+        plain = simplest(plain, {}) if size(plain) < LONGEST_TRIED else formula
+        has_divisor = any(power < 0 for own in plain.terms for _, power in own)
+        return formula if has_divisor or size(plain) > LONGEST else plain
 
     def _unit(self, matrix: str) -> Unit | None:
         if self.extent != dim.ANGLE or matrix == "mass":
@@ -146,9 +161,26 @@ class Equation(Terms):
             self.require_numbers("the order of the modes")
             if squares := self.small.formulae.squares:
                 formula = root(self.there(squares[self.index - len(self.found.frequencies)]))
+            elif len(self.about.free) == 2 and self.model and not self.found.gyroscopic:
+                formula = root(self._of_quadratic(self.model))
         letter = Letter("omega", "n" if self.is_single else str(self.index + 1))
-        reason = None if self.is_single else say("determinant")
+        reason = say("determinant") if self.small.formulae.squares else None
         return self.add(Term(letter, dim.RATE, formula, RADIANS_PER_SECOND, reason))
+
+    def _of_quadratic(self, model: LinearModel) -> Sum:
+        """The mode's root of det(K − ω²M) = 0, for two freedoms."""
+        polynomial = determinant(dynamic_stiffness(model, Sum.of(SQUARE))).opened()
+        first, second = (self.mechanism.coordinates[q] for q in self.about.free)
+        slope = polynomial.diff(SQUARE)
+        parts = (slope.diff(SQUARE) / 2, -slope.at_zero([SQUARE]), polynomial.at_zero([SQUARE]))
+        a, b, c = (
+            self.add(Term(Letter("a", str(2 - k)), dimension, self.there(compact(part)), None, why))
+            for k, part in enumerate(parts)
+            for dimension in [(dim.INERTIA * dim.RATE**k / first / second) ** 2]
+            for why in [None if k else say("quadratic")]
+        )
+        sign = 1 if self.index == len(self.found.frequencies) - 1 else -1
+        return hold(b + root(b**2 - 4 * a * c) * sign) / (2 * a)
 
     @cached_property
     def c_c(self) -> Sum:

@@ -180,8 +180,8 @@ class Measures:
         own.require_oscillation()
         (even, odd), form = self._constants(), quantity.form or Form.SINE_LEAD
         rise, run = (even, odd) if form.is_sine else (-odd, even)
-        reason = say("phase", form=form.value, is_damped=bool(own.zeta))
         letter = Letter("psi" if own.small.is_driven else "phi")
+        reason = say("phase", form=form.value, is_damped=bool(own.zeta), stem=letter.stem)
         return self._as(own.angle(rise * form.sign, run, -math.pi), letter, reason)
 
     def _greatest(self, quantity: kinds.OfWave, order: int) -> Sum:
@@ -266,7 +266,9 @@ class Measures:
         term = Term(Letter("n", "min"), dim.NUMBER, 2 * log(ratio) / own.delta, PURE_NUMBER)
         least = own.add(replace(term, reason=say("half_cycles", delta=own.delta)))
         whole = Sum.of(max(0, math.ceil(own.value(least) - 1e-9)))
-        return own.add(replace(term, letter=Letter("n"), formula=whole, rounds_up=least))
+        return own.add(
+            replace(term, letter=Letter("n"), formula=whole, rounds_up=least, reason=say("rounded"))
+        )
 
     @property
     def _first_peak(self) -> Sum:

@@ -20,6 +20,7 @@ from mechsolve.model.faults import Fault
 from mechsolve.simulate.modes import Damping
 from mechsolve.simulate.response import Regime, Response
 
+FARTHEST = 1.0  # radians, of a start from which a swing is taken to be small
 LEAST_LAG = -math.pi / 2 - 1e-9
 
 
@@ -133,6 +134,9 @@ class Oscillator(Equation):
         if self.about.nominal.held[dot(self.q)]:
             raise Fault("this coordinate runs on, and has no place of rest", "remove its rate")
         shift, rate = (self._at_start(Sum.of(own)) for own in (self.q, dot(self.q)))
+        if self.own_unit and not self.small.exact and abs(self.value(shift - self.rest)) > FARTHEST:
+            hint = "start nearer to it, or name another in [linearize]"
+            raise Fault("the start is too far from the equilibrium for a small motion", hint)
         shift = shift - self.rest - self.steady.at_zero([TIME])
         return shift, rate - self.steady.diff(TIME).at_zero([TIME])
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
+from sympy import Symbol
+
 from mechsolve.algebra.numeric import UNDEFINED, evaluate
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.analysis import Work
@@ -76,7 +78,12 @@ def with_replaced(mechanism: Mechanism, replaced: Replaced) -> Mechanism:
             raise Fault(f"`with` leaves {name} without a value", "check its formula") from None
         if mechanism.is_a_size(name) and value < 0:
             raise Fault(f"`with` makes {name} negative", "check its sign")
-    preloads = {name: namer.fresh(name.name) for name in mechanism.static}
+    preloads: dict[Symbol, Symbol] = {}
+    for case in dict.fromkeys([*(own.replaced for own in mechanism.posed), replaced]):
+        if case:  # each has its own preloads, so it needs its own letters for them
+            preloads = {name: namer.fresh(name.name) for name in mechanism.static}
+        if case == replaced:
+            break
     formulae |= {name: Sum.of(own) for name, own in preloads.items()}
     parameters = {preloads.get(name, name): own for name, own in mechanism.parameters.items()}
     parts = substituted(described(mechanism), formulae)

@@ -95,6 +95,8 @@ class SmallMotionLaws(Group):
     def __init__(self, sheet: Worksheet, start: Position, oscillator: Oscillator) -> None:
         self.page, self.start, self.oscillator = sheet.page_at(start), start, oscillator
         self.sheet, self.offered = sheet, set[Symbol]()
+        if oscillator.is_single and (mass := oscillator.m).lone_symbol in sheet.variables:
+            sheet.offer(Law(mass, oscillator.by_parts(mass), METHOD, group=self, cost=0.2))
 
     def in_letters(self, own: Oscillator, formula: Sum) -> Sum:
         sheet, letters = self.sheet, dict[Symbol, Sum]()
