@@ -22,7 +22,7 @@ from mechsolve.document.plain import plain
 from mechsolve.document.steps import Step
 from mechsolve.pipeline.run import run
 from mechsolve.render import document
-from mechsolve.render.latex import figures, plots, writer
+from mechsolve.render.latex import figures, plots, proofreading, writer
 from mechsolve.spec.source import read_source
 from mechsolve.verify import checks, reading, steps
 
@@ -79,11 +79,16 @@ class Press:
         self.formulae: list[Formula] = []
         self.read: dict[int, tuple[Math, list[float]]] = {}  # each member's value, by its id
         self._audited, converted = steps._audited, writer.Writer.converted
+        proofread = proofreading.proofread
 
         def recording(own: writer.Writer, value: Any) -> Any:
             for member in value.members if isinstance(value, Step) else ():
                 self._record(member, own.formulae(member))
             return converted(own, value)
+
+        def proofreading_if_shut(formula: Math | Step, tex: str) -> None:
+            if not self.is_open:
+                proofread(formula, tex)
 
         passed = property(
             lambda check: self.is_open or vars(check)["passed"],
@@ -94,6 +99,7 @@ class Press:
         for owner, name, stand_in in (
             (checks.Check, "passed", passed),
             (steps, "_audited", self._leniently),
+            (proofreading, "proofread", proofreading_if_shut),
             (writer.Writer, "converted", recording),
             (writer.Writer, "_drawn", lambda *_: figures.Drawn([""], 0)),
             (plots.Plotted, "__bool__", lambda _: False),

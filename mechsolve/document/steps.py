@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from mechsolve.document.mathematics import Math, Number
 
 
+class FalseStep(Exception):
+    """A step that was about to be printed is not true. The fault is mechsolve's own."""
+
+
 @dataclass(frozen=True)
 class Step:
     """A printed claim, such as a = b = c. With one member, it is a formula or a number alone.

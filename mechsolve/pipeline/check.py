@@ -70,8 +70,8 @@ def _whole_file(source: Source, pages: Pages = Pages.ALL) -> Outcome:
 
 def crashed(file: Path, error: Exception) -> Outcome:
     """An error in mechsolve itself. It must not hide the other files' results."""
+    from mechsolve.document.steps import FalseStep
     from mechsolve.pipeline.run import misprinted
-    from mechsolve.verify.steps import FalseStep
 
     if isinstance(error, FalseStep):
         return misprinted(file, error)

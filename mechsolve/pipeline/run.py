@@ -13,6 +13,7 @@ from mechsolve.analyses.contents import make_document
 from mechsolve.analyses.page import Page
 from mechsolve.analyses.statement import variant
 from mechsolve.document.pages import Document
+from mechsolve.document.steps import FalseStep
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
@@ -37,7 +38,6 @@ from mechsolve.verify.results import (
     as_stored,
     keyed,
 )
-from mechsolve.verify.steps import FalseStep
 
 PRINTED_STEPS = "printed steps"
 _ASKED = ("questions", "unknowns", "other_solutions")

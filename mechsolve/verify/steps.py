@@ -9,17 +9,13 @@ import numpy as np
 from mechsolve.algebra.numeric import UNDEFINED
 from mechsolve.document.mathematics import Math, Meaning
 from mechsolve.document.plain import plain
-from mechsolve.document.steps import Step
+from mechsolve.document.steps import FalseStep, Step
 from mechsolve.verify.reading import Misprint, Point, Reading, meant, read
 
 # Of the size of the terms: far above rounding, and far below what three figures show.
 TOLERANCE = 1e-8
 ROUGHLY = 5e-3  # what ≈ allows
 POINTS = 3  # a sign or a factor that is wrong shows at any one of them, unless by accident
-
-
-class FalseStep(Exception):
-    """A step that was about to be printed is not true. The fault is mechsolve's own."""
 
 
 class Domain:

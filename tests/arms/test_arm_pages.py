@@ -16,12 +16,12 @@ from mechsolve.analyses.arms.recursions import Recursion
 from mechsolve.derive.arms import lagrange, propagation, working
 from mechsolve.document import mathematics as m
 from mechsolve.document.plain import plain
+from mechsolve.document.steps import FalseStep
 from mechsolve.figures import arms as figures
 from mechsolve.figures.arms import diagrams
 from mechsolve.model.arm_vectors import LinkVector
 from mechsolve.verify.arms.task import TaskSolution
 from mechsolve.verify.reading import read
-from mechsolve.verify.steps import FalseStep
 
 sys.path.append(str(ROOT / "tests" / "figures"))
 from figure_faults import layout_faults

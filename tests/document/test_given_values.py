@@ -8,8 +8,8 @@ from support import answers_to, mechanism_of, solution_of
 from mechsolve.analyses.page import Page
 from mechsolve.analyses.statement import assumptions, givens
 from mechsolve.analyses.trees.page import TreePage
+from mechsolve.document.steps import FalseStep
 from mechsolve.render.latex.writer import Writer
-from mechsolve.verify.steps import FalseStep
 
 SHAKEN = """
 [parameters]

@@ -8,7 +8,7 @@ from mechsolve.analyses.trees import kinematics
 from mechsolve.analyses.trees.frames import Frames
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.derive.newton_euler.movement import Leg
-from mechsolve.verify.steps import FalseStep
+from mechsolve.document.steps import FalseStep
 
 
 @pytest.fixture(scope="module")

@@ -7,11 +7,11 @@ from mechsolve.algebra.sums import Sum, symbol, total
 from mechsolve.analyses import matrices
 from mechsolve.analyses.page import Page
 from mechsolve.document.mathematics import Font, Name
+from mechsolve.document.steps import FalseStep
 from mechsolve.document.words import Prose
 from mechsolve.model.quantities import Namer, Unit, Units
 from mechsolve.model.system import System
 from mechsolve.render.latex.writer import Writer
-from mechsolve.verify.steps import FalseStep
 
 PAGE = Page(System("", None, {}, {}, Units(), Namer([])), [], 1, [])
 A = Sum.of(symbol("a"))

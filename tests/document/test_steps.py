@@ -13,11 +13,12 @@ from mechsolve.analyses.page import Page
 from mechsolve.document import mathematics as m
 from mechsolve.document import numbers
 from mechsolve.document.mathematics import Name
+from mechsolve.document.steps import FalseStep
 from mechsolve.model.quantities import Namer, Unit, Units
 from mechsolve.model.system import System
 from mechsolve.render.latex import layout
 from mechsolve.render.latex.writer import Writer
-from mechsolve.verify.steps import Domain, FalseStep, alone, chain, restating
+from mechsolve.verify.steps import Domain, alone, chain, restating
 
 K, MASS, X = map(symbol, ("k", "m", "x"))
 k, mass, x = (Name.of(s.name, s) for s in (K, MASS, X))

@@ -11,9 +11,9 @@ from support import library_file, solution_of
 
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.document.scenes.styles import Style
+from mechsolve.document.steps import FalseStep
 from mechsolve.figures import arrows, marks
 from mechsolve.figures.trees import annotations, free_body_figure, kinematic, schematic_figure
-from mechsolve.verify.steps import FalseStep
 
 BAR = """
 gravity = "g"

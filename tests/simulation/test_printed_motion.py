@@ -7,8 +7,8 @@ from support import library_file, outcome_of
 from mechsolve.analyses.arms.motion import passes
 from mechsolve.analyses.partitioned import partition
 from mechsolve.analyses.simulation import readings
+from mechsolve.document.steps import FalseStep
 from mechsolve.simulate.arms import dynamics
-from mechsolve.verify.steps import FalseStep
 
 ARM = """kind = "manipulator"
 convention = "modified"

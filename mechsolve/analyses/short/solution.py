@@ -22,9 +22,9 @@ from mechsolve.analyses.short.laws import Law, Position, Trial
 from mechsolve.analyses.short.methods import methods_for
 from mechsolve.analyses.short.plan import Block, Undetermined, plan, sizes_of
 from mechsolve.analyses.short.sheet import Worksheet
+from mechsolve.document.steps import FalseStep
 from mechsolve.model.faults import Fault
 from mechsolve.model.methods import Method
-from mechsolve.verify.steps import FalseStep
 
 OTHER_METHOD = 5  # how many times dearer a law is, if it is not of the chapter's method
 NOISE = 1e-8  # of the largest letter of its kind

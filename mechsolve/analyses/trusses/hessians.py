@@ -26,11 +26,10 @@ from mechsolve.document import numbers
 from mechsolve.document.mathematics import Name
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
-from mechsolve.document.steps import Step
+from mechsolve.document.steps import FalseStep, Step
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.trusses.sensitivity import Definiteness, cleaned
-from mechsolve.verify.steps import FalseStep
 from mechsolve.verify.trusses.derivatives import has_definiteness
 
 

@@ -11,6 +11,7 @@ from mechsolve.document.metrics import width
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Prose
 from mechsolve.model.letters import GREEK
+from mechsolve.render.latex import proofreading
 
 AT_RELATION = -1  # the level of a break before an equals sign; 0 is before an outermost sign
 WIDEST_NOTED = metrics.LINE - 40  # a line cannot break under a brace
@@ -37,14 +38,18 @@ class Formulae:
 
     def __call__(self, formula: m.Math | Step) -> str:
         """Without its dollars."""
-        if isinstance(formula, m.Math):
-            return self._tex(formula)
         return "".join(piece.tex for piece in self.chain(formula))
 
-    def chain(self, step: Step) -> list[Piece]:
+    def chain(self, formula: m.Math | Step) -> list[Piece]:
+        """Raises FalseStep if the TeX does not say what the formula does."""
+        pieces = self._chain(formula) if isinstance(formula, Step) else self.pieces(formula)
+        proofreading.proofread(formula, "".join(piece.tex for piece in pieces))
+        return pieces
+
+    def _chain(self, step: Step) -> list[Piece]:
         noted = (n for member in step.members for n in member.walk() if isinstance(n, m.Noted))
         if self.notes and any(width(node) > WIDEST_NOTED for node in noted):
-            return replace(self, notes=False).chain(step)
+            return replace(self, notes=False)._chain(step)
         pieces = self.pieces(step.members[0])
         for relation, member in zip(step.relations, step.members[1:], strict=True):
             sign = Piece(RELATIONS.get(relation, relation), metrics.RELATION, AT_RELATION)

@@ -51,7 +51,7 @@ class Writer:
                 has_matrix = any(isinstance(node, m.Matrix) for node in nodes)
                 return Printed(Line(self.formulae.chain(value), value.label, has_matrix))
             case m.Name():
-                return Letter(Line(self.formulae.pieces(value), None, False))
+                return Letter(Line(self.formulae.chain(value), None, False))
             case m.Math():
                 raise TypeError("a formula must be checked, as a step, before it is printed")
             case Unit(words):
