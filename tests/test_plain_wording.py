@@ -107,5 +107,5 @@ def test_a_bumper_pushes_only_past_its_gap(ends):
     """25 J = (10 N)(1.3 m + δ) + ½(2200 N/m)δ² for δ = 0.1 m."""
     bumper = f'[[forces]]\ntype = "spring"\nname = "stop"\nbetween = {ends}\nalong = "right"\n'
     bumper += 'stiffness = "2200 N/m"\ngap = "1.3 m"'
-    find = '{ extension = "stop", extreme = "min" }, { tension = "stop" }'
-    assert values(BLOCK + bumper, find) == approx([-0.1, 0])
+    find = '{ compression = "stop", extreme = "max" }, { tension = "stop" }'
+    assert values(BLOCK + bumper, find) == approx([0.1, 0])

@@ -189,7 +189,8 @@ def _connectors(page: TreePage) -> list[Connectors]:
                 first, second = second, first
             facts, bodies = element(page, force), frozenset((first, second))
             constants = tuple(own for own in facts.data if own[0] in _CONSTANTS and not facts.law)
-            groups[bodies].append((force.kind, constants))
+            is_bumper = isinstance(force, Spring) and force.clearance is not None
+            groups[bodies].append(("bumper" if is_bumper else force.kind, constants))
             pairs.setdefault(bodies, (page.noun(first), page.noun(second)))
     alike = defaultdict(list)
     for bodies, group in groups.items():

@@ -24,7 +24,7 @@ from mechsolve.model.asked.power import Power
 from mechsolve.model.asked.reaction import JointForce
 from mechsolve.model.asked.slipping import PowerLost
 from mechsolve.model.asked.speed import Speed
-from mechsolve.model.asked.spring import Extension, Length, NaturalLength
+from mechsolve.model.asked.spring import Compression, Extension, Length, NaturalLength
 from mechsolve.model.asked.tension import Tension
 from mechsolve.model.asked.tipping import NormalPosition
 from mechsolve.model.asked.travel import (
@@ -74,6 +74,7 @@ QUANTITIES: dict[str, type[Quantity]] = {
         Power,
         Gradient,
         Extension,
+        Compression,
         Length,
         NaturalLength,
         *MASS_PROPERTIES,

@@ -54,6 +54,19 @@ class Extension(OfSpring):
         return Words("questions.compression") if pressed else None
 
 
+class Compression(OfSpring):
+    kind = "compression"
+
+    def formula(self, system: Mechanics) -> Sum:
+        return -self.spring(system.mechanism).extension(system.kinematics)
+
+    def second_opinion(self, seen: Observed) -> float:
+        return -seen.extension(self.spring(seen.mechanism))
+
+    def letter(self, marks: Marks) -> Letter:
+        return Letter("delta")
+
+
 class Length(OfSpring):
     kind = "length"
 
