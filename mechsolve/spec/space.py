@@ -86,7 +86,7 @@ def by_components(reader: FileReader, raw: dict[str, Any]) -> list[dict[str, Any
 def answers_by_components(
     reader: FileReader, answers: dict[KeyPath, Keyed]
 ) -> dict[KeyPath, Keyed]:
-    found = {}
+    found: dict[KeyPath, Keyed] = {}
     for path, (key, answer) in answers.items():
         if reader.in_space and len(path) == 1 and isinstance(answer, list) and len(answer) == 3:
             for axis, own in zip(AXES, answer, strict=True):

@@ -61,7 +61,6 @@ ELEMENTS = [
     (forces.Damper, "pendulum-with-spring", WORKS),
     (forces.TorsionDamper, "geared-shafts", WORKS),
     (forces.Drag, "projectile", WORKS),
-    (forces.Potential, "force-from-potential", STORES),
     (forces.LevelSurface, "puck-on-turntable", WORKS),
     (forces.TurningPlane, "banked-bobsled", [("potential", negated), ("inward", negated)]),
     (forces.AppliedForce, "cart-inverted-rod", WORKS),

@@ -9,6 +9,7 @@ from mechsolve.algebra.sums import Sum, sort_key, symbol
 from mechsolve.model import forces
 from mechsolve.model.fields import Law, Place, Rim
 from mechsolve.model.forces.base import integral
+from mechsolve.model.forces.cartesian import PLACE, Cartesian
 from mechsolve.numerics.tape import Node, Scalar, call
 from mechsolve.simulate.partitioned import wheels
 from mechsolve.simulate.partitioned.frames import Frames, Vector, unit
@@ -170,6 +171,45 @@ class Loads:
         size = self._law(drag.law, velocity.length)
         self.lost += self.push(drag.at, velocity * (-size / (velocity.length + 1e-300)))
         return [size]
+
+    @_apply.register
+    def _turning(self, plane: forces.TurningPlane) -> list[Scalar]:
+        number = self.frames.number
+        for place, mass in plane.masses:
+            radius = self.frames.position(place).x + number(plane.radius)
+            if plane.speed is None:
+                added = radius * radius * (number(plane.omega) ** 2 / 2)
+            else:
+                added = call("log", radius * radius) * (number(plane.speed) ** 2 / 2)
+            self.resist(added, -number(mass))
+            self.potential -= added * number(mass)
+        return []
+
+    @_apply.register
+    def _level_surface(self, surface: forces.LevelSurface) -> list[Scalar]:
+        frames, size = self.frames, self.frames.number(surface.limit)
+        slip = frames.velocity(surface.at) * (-1.0 if surface.overtakes else 1.0)
+        slip = slip - frames.position(surface.at).left() * frames.number(surface.rate)
+        self.supplied += self.push(surface.at, slip * (-size / (slip.length + 1e-300)))
+        return [size]
+
+    def _place(self, force: Cartesian) -> list[Scalar]:
+        plan = self.frames.position(force.at)
+        return [plan.x, plan.y, self.frames.position(force.height).y if force.height else 0.0]
+
+    @_apply.register
+    def _field(self, field: forces.Potential) -> list[Scalar]:
+        energy = self.frames.scalar(field.value, dict(zip(PLACE, self._place(field), strict=True)))
+        self.resist(energy, 1.0)
+        self.potential += energy
+        return []
+
+    @_apply.register
+    def _in_space(self, force: forces.ForceInSpace) -> list[Scalar]:
+        for size, reach in zip(map(self._typed, force.components), self._place(force), strict=True):
+            self.resist(reach, -size)
+            self.supplied += size * self.tape.rate(reach)
+        return []
 
     @_apply.register
     def _contact(self, contact: forces.Contact) -> list[Scalar]:

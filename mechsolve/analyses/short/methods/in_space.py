@@ -41,11 +41,11 @@ def _newton(sheet: Worksheet, position: Position) -> None:
         for balance in (own for own in free.balances if own.axis is not None):
             assert balance.axis is not None
             mark = "z" if body.height_of else marks[bool(balance.axis - first)]
-            sides = (
+            left, right = (
                 sheet.at(position, own) for own in (balance.equation.lhs, balance.equation.rhs)
             )
             quoted = sentence("forces", body=noun, axis=mark, moves=True)
-            sheet.offer(Law(*sides, Method.FORCE_ACCELERATION, quoted))
+            sheet.offer(Law(left, right, Method.FORCE_ACCELERATION, quoted))
 
 
 def _define(sheet: Worksheet, position: Position, asked: InSpace, letter: Sum) -> None:
@@ -72,9 +72,9 @@ def _define(sheet: Worksheet, position: Position, asked: InSpace, letter: Sum) -
             )
         )
     elif asked.vector in (Vector.ANGULAR_MOMENTUM, Vector.GRADIENT):
-        formula = sheet.at(position, position.basis.formula(asked))
+        formula = sheet.at(position, asked.formula(position.basis.system))
         sheet.offer(Law(letter, formula, quoted=_definition(asked), cost=0.5))
     elif asked.along in _CYLINDRICAL[:2] and not asked.other and asked.vector in PER_MASS.values():
         quoted = Phrase("space.polar", vector=asked.vector.value, along=asked.along.value)
-        formula = sheet.at(position, position.basis.formula(asked))
+        formula = sheet.at(position, asked.formula(position.basis.system))
         sheet.offer(Law(letter, formula, quoted=quoted, cost=0.5))
