@@ -160,8 +160,10 @@ def _is_collar(survey: Survey, body: Body, joint: Slider) -> bool:
 
 
 def _leans(survey: Survey, body: Body) -> bool:
-    """Whether a steady push, or the body that carries it, holds it against a wall."""
+    """Whether a steady push, its circling or the body that carries it holds it against a wall."""
     mechanism = survey.mechanism
+    if mechanism.turning and isinstance(body.shape, Block):
+        return True
     pushes = (f for f in mechanism.forces if isinstance(f, AppliedForce) and f.at.body == body.name)
     sideways = [f.value for f in pushes if not survey.is_vertical(GROUND, f.direction)]
     if sideways:

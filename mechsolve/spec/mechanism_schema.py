@@ -58,10 +58,11 @@ def mechanism_keys() -> dict[str, Schema]:
     options = {key: own for kind in QUANTITIES.values() for key, own in element_keys(kind).items()}
     common = {"with": values, "name": TEXT, "unit": TEXT, "when": {"type": "object"}}
     common |= {"extreme": keyword(Extreme), "lift_off": TEXT, "slack": TEXT}
-    common |= {"component": VALUE, "about": one_or_more(VALUE), "since": ANY, "mean": FLAG, "time": ANY}
+    common |= {"component": VALUE, "since": ANY, "mean": FLAG, "time": ANY}
+    common |= {"about": one_or_more(VALUE)}
     common |= dict.fromkeys(("before", "after", "during", "impulse"), TEXT)
     common |= {"at": either(TEXT, values)}
-    question = table(dict.fromkeys(QUANTITIES, one_or_more(VALUE)) | options | common)
+    question = table(dict.fromkeys(QUANTITIES, either(FLAG, one_or_more(VALUE))) | options | common)
     impending = {"impending": one_or_more(keyword(Giving)), "of": one_or_more(TEXT)}
     demands = impending | {"direction": VALUE, "equals": ANY, "steady": FLAG, "equilibrium": FLAG}
     condition = table(question["properties"] | demands)
