@@ -37,6 +37,7 @@ class Panel:
     tallest: float = 7.5  # centimetres
     starts_row: bool = False
     widest: float = WIDEST
+    is_added: bool = False  # in an equated figure, it follows a plus sign
     least_zoom: float = 0.0  # below which it may outgrow `widest` and `tallest`, but not the page
 
     @staticmethod

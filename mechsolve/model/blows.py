@@ -1,12 +1,20 @@
 """The impulse that an event itself applies, and the law that settles its size."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model.constraints import ConstraintEquation
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
+
+
+class Touch(NamedTuple):
+    """Two points that meet, and the unit vector along which the first comes up to the second."""
+
+    ends: tuple[Place, Place]
+    line: complex
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,8 +30,6 @@ from mechsolve.model.forces import Force
 from mechsolve.model.joints import Joint
 from mechsolve.model.questions import Reaches
 
-IMPULSE = dim.MASS * dim.SPEED
-ANGULAR_IMPULSE = IMPULSE * dim.LENGTH
 Speed = Annotated[Sum, value(dim.SPEED, "speed", "v", non_negative=True)]
 
 
@@ -69,14 +67,14 @@ class Impact(Action):
 
 class Kick(Action):
     kind = "impulse"
-    size: Annotated[Sum, value(IMPULSE, "impulse", "J")] = Field(alias="impulse")
+    size: Annotated[Sum, value(dim.IMPULSE, "impulse", "J")] = Field(alias="impulse")
     at: Point
     direction: Direction
 
 
 class Twist(Action):
     kind = "angular_impulse"
-    size: Annotated[Sum, value(ANGULAR_IMPULSE, "angular impulse", "K")] = Field(
+    size: Annotated[Sum, value(dim.ANGULAR_IMPULSE, "angular impulse", "K")] = Field(
         alias="angular_impulse"
     )
     on: BodyName

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from mechsolve.model.asked.of_event import EventImpulse, EventLoss, OfEvent
+from mechsolve.model.asked.of_event import EventForce, EventImpulse, EventLoss, OfEvent
 from mechsolve.model.faults import Fault, KeyPath, suggestion
 from mechsolve.model.questions import Question, Side
-from mechsolve.spec.quantities import with_options
-from mechsolve.spec.reader import FileReader
+from mechsolve.spec.quantities import read_quantity_of, with_options
+from mechsolve.spec.reader import FileReader, keys_of
 
-KINDS: dict[str, type[OfEvent]] = {own.kind: own for own in (EventImpulse, EventLoss)}
+KINDS: dict[str, type[OfEvent]] = {own.kind: own for own in (EventImpulse, EventForce, EventLoss)}
 
 
 def _names(reader: FileReader) -> list[str]:
@@ -32,18 +32,19 @@ def read_side(reader: FileReader, fields: dict[str, Any]) -> Side | None:
 
 
 def read_of_event(reader: FileReader, raw: dict[str, Any], path: KeyPath) -> Question | None:
-    """None unless it asks for an impulse or a loss of energy in an event."""
+    """None unless it asks for an impulse, a force or a loss of energy in an event."""
     kind = next((key for key in KINDS if key in raw), None)
     if kind is None:
         return None
     subject = reader.reference(raw[kind])
     if "during" not in raw and subject not in _names(reader):
         return None
-    fields = reader.table(raw, path, [kind, "during", "name", "unit", "component"])
+    keys = [kind, *keys_of(KINDS[kind]), "during", "name", "unit", "component"]
+    fields = reader.table(raw, path, keys)
     event = _event(reader, fields.get("during", subject))
     if KINDS[kind] is EventLoss and subject not in (event, "all", "system"):
         raise Fault("an event's loss is the whole system's", f'write energy_loss = "{event}"')
-    quantity = KINDS[kind].model_construct(subject=subject)
+    quantity = read_quantity_of(reader, KINDS[kind], raw[kind], fields, path)
     return Question(
         with_options(reader, quantity, fields, path, []),
         path,

@@ -7,6 +7,7 @@ force is the second method's, resolved along and across the way that the joint l
 import math
 import random
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cached_property
 
 from sympy import Symbol
@@ -67,6 +68,17 @@ class Observation:
         virtual = {dot(q): rates.get(q, 0.0) for q in self._poses.coordinates}
         return self._completed(self._state | virtual)
 
+    @cached_property
+    def _motion(self) -> Values:
+        """For velocities and powers."""
+        return self._values
+
+    def virtually(self, velocity: complex, omega: float) -> "Observation":
+        motion = self._values | self._poses.as_one(self._values, velocity, omega)
+        other = copy(self)
+        other._motion = motion
+        return other
+
     def moved_to(self, coordinates: Mapping[Symbol, Sum]) -> "Observation":
         state = self._state | {q: evaluate(own, self._values) for q, own in coordinates.items()}
         values = self._completed(state)
@@ -84,7 +96,7 @@ class Observation:
         return self._poses.position(place).at(self._values)
 
     def velocity(self, place: Place) -> complex:
-        return self._poses.velocity(place).at(self._values)
+        return self._poses.velocity(place).at(self._motion)
 
     def acceleration(self, place: Place) -> complex:
         velocity, rate = self._poses.velocity(place), self._poses.rate
@@ -94,7 +106,7 @@ class Observation:
         return evaluate(self._poses.angle(body), self._values)
 
     def omega(self, body: str) -> float:
-        return evaluate(self._poses.rate(self._poses.angle(body)), self._values)
+        return evaluate(self._poses.rate(self._poses.angle(body)), self._motion)
 
     def alpha(self, body: str) -> float:
         poses = self._poses
@@ -179,7 +191,7 @@ class Observation:
     def _power(self, works: list[tuple[float, Sum]], on: str | None) -> float:
         poses = self._poses
         others = (name for name in self.mechanism.bodies if on not in (None, name))
-        values = self._values | {rate: 0.0 for name in others for rate in poses.rates_of(name)}
+        values = self._motion | {rate: 0.0 for name in others for rate in poses.rates_of(name)}
         return sum(effort * evaluate(speed, values) for effort, speed in works)
 
     def _stretch(self, force: Force) -> Sum | None:

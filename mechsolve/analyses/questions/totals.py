@@ -11,6 +11,7 @@ from sympy import Symbol
 from mechsolve.analyses.questions.basis import Basis
 from mechsolve.model.asked.base import components
 from mechsolve.model.asked.over_time import TOTALS, Accrual, OverTime
+from mechsolve.model.faults import Fault
 from mechsolve.numerics.steppers import Array
 from mechsolve.simulate.stages import Stage
 from mechsolve.simulate.trajectory import Segment, Trajectory
@@ -26,6 +27,15 @@ class Totals:
     ) -> None:
         self.basis, self.run, self.since, self.until = basis.whole, run, since, until
         self.accrual, self.accruing = quantity.accrual, quantity.accruing()
+        if self.accrual is not Accrual.CHANGE and self.accruing.is_impulsive(basis.mechanism):
+            self._require_no_impact()
+
+    def _require_no_impact(self) -> None:
+        for stage in self.run.stages:
+            record = stage.record if self.since < stage.time < self.until else None
+            if record and any(record.values[own.name] for own in record.bodies.impulses):
+                hint = "ask for the change of `momentum`, or for the `impulse` `during` the event"
+                raise Fault(f"an impact comes at t = {stage.time:.4g} s, within this span", hint)
 
     def at(self, time: float) -> dict[Symbol, float]:
         time = max(time, self.since)

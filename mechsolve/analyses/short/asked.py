@@ -21,6 +21,7 @@ from mechsolve.model.asked import Acceleration, LeastMu, Speed, Velocity, base
 from mechsolve.model.asked.base import Letter, Quantity
 from mechsolve.model.asked.component import MARKS, Component, Measure
 from mechsolve.model.asked.mass_properties import Inertia
+from mechsolve.model.asked.of_event import OfEvent
 from mechsolve.model.asked.vibration import OfVibration
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND, Place
@@ -47,7 +48,7 @@ def target(quantity: Quantity, sheet: Worksheet, position: Position, answer: Ans
     """A kind of quantity may register its own, and add positions to the sheet."""
     found = answer.found
     letter = quantity.letter(sheet.marks(position))
-    if quantity.over_time:
+    if quantity.over_time or isinstance(getattr(quantity, "of", quantity), OfEvent):
         return by_number(quantity, sheet, position, answer)
     if isinstance(found.formula, Vec):
         assert letter

@@ -105,7 +105,8 @@ class Letters:
         if place is variable.position:  # what is only supposed has a prime
             yield name
             original = variable.original
-            if variable.letter and original is not None and not _is_hidden(original):
+            is_primed = bool(self.sheet.events)  # as a velocity after an impact is
+            if variable.letter and original is not None and not (is_primed or _is_hidden(original)):
                 yield Name.of(original.name)
             if name.letter in ("omega", "alpha") and not name.sub:
                 yield replace(name, sub="G")

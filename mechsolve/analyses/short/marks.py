@@ -9,7 +9,7 @@ from dataclasses import replace
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.rates import with_rates
+from mechsolve.algebra.rates import dot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.analyses.mechanism_page import Body, MechanismPage
@@ -122,9 +122,21 @@ def described(
     for q in mechanism.owners:
         if name in (orders := with_rates([q]))[1:]:
             letter, positive = _of_rate(Marks(page), derivation, orders, orders.index(name), values)
+            if letter and _is_along_x(position, q, values):
+                letter = letter._replace(mark=letter.mark.removesuffix("x").rstrip(", "))
             keeps = _is_spoken_of(position.basis.whole.mechanism)
             return replace(plain, letter=None if keeps else letter, positive=positive)
     return plain
+
+
+def _is_along_x(position: Position, q: Symbol, values: Mapping[Symbol, float]) -> bool:
+    """Whether it is the x of a free body that only moves along x, as in a direct impact."""
+    mechanism = position.basis.mechanism
+    joint = mechanism.owners[q].joint
+    if mechanism.gravity or mechanism.forces or not isinstance(joint, Free):
+        return False
+    x, y, *_ = joint.coordinates
+    return bool(position.basis.whole.mechanism.events) and q == x and not values[dot(y)]
 
 
 def shared_tensions(derivation: Derivation) -> dict[Symbol, Sum]:

@@ -83,10 +83,13 @@ def start_of(whole: Basis, given: Mapping[Symbol, Setting], words: Phrase) -> Po
     for motion in mechanism.given:
         constants = with_rates([motion.coordinate])[: motion.order]
         settings |= {name: mechanism.initial.get(name, Setting(ZERO)) for name in constants}
+    arriving = (mechanism.bodies[name] for event in mechanism.events for name in event.arrivals)
+    placed = with_rates(q for body in arriving for q, _ in body.joint.freedoms())
     settings = {
         name: own
         for name, own in settings.items()
-        if (_is_plain(own.value) or not own.implied) and not _is_worked(mechanism, name, own.value)
+        if _is_plain(own.value) or not own.implied or name in placed
+        if not _is_worked(mechanism, name, own.value)
     }
     if instant := mechanism.instant:
         # What follows from the instant is for the working to find.

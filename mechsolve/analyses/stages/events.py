@@ -19,7 +19,7 @@ from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
-from mechsolve.model.events import IMPULSE
+from mechsolve.model.dimensions import IMPULSE
 from mechsolve.model.mechanism import Body
 from mechsolve.verify.stages import LaterStage, Stages
 

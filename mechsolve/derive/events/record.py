@@ -135,7 +135,7 @@ class Record:
                 return None
             return known(value) if isinstance(value, Sum) else Vec.in_frame((*map(known, parts),))  # type: ignore[arg-type]
 
-        found = {name: constant(value) for name, value in self._impulses(second).items()}
+        found = {name: constant(value) for name, value in self.impulses(second).items()}
         lost = exact(self.by_lagrange.energy_lost) if second else None
         if lost is None:
             lost = known(
@@ -143,7 +143,8 @@ class Record:
             )
         return Outcome(found, lost)
 
-    def _impulses(self, second: bool) -> dict[str, Sum | Vec]:
+    def impulses(self, second: bool = False) -> dict[str, Sum | Vec]:
+        """By the names under which they are asked for."""
         mechanism, found = self.new.mechanism, dict[str, Sum | Vec]()
         joints = {name: self.through_joint(name) for name in mechanism.bodies}
         for name, own in self.by_lagrange.joints.items() if second else ():

@@ -86,12 +86,12 @@ def _outline(scene: Scene, drawing: FigureContext, placed: Placed, pale: bool) -
 def _forces(drawing: FigureContext, free: FreeBody, zoom: float) -> Scene:
     scene, placed = _stage(drawing, free, zoom, pale=False)
     forces = sorted((load for load in free.loads if load.direction is not None), key=_freedom)
-    wishes = [_wish(drawing, placed, load) for load in forces]
+    wishes = [load_wish(drawing, placed, load) for load in forces]
     shafts = draw_together(scene, wishes, placed.hull, Style.FORCE)
     for load in free.loads:
         if load.direction is None:
-            centre, label = _couple_centre(drawing, placed, load), couple_label(drawing, load)
-            _couple(scene, placed, centre, load.sense, label, Style.FORCE, load)
+            centre, label = couple_centre(drawing, placed, load), couple_label(drawing, load)
+            draw_couple(scene, placed, centre, load.sense, label, Style.FORCE, load)
     if isinstance(free.body.joint, Pin | PinSlider) and not isinstance(free.body.shape, Round):
         angle = free.body.joint.freedoms()[-1].coordinate
         if angle not in drawing.unmarked:
@@ -115,7 +115,7 @@ def _freedom(load: Load) -> int:
     return 0 if load.role == "weight" else 2
 
 
-def _wish(drawing: FigureContext, placed: Placed, load: Load) -> Wish:
+def load_wish(drawing: FigureContext, placed: Placed, load: Load) -> Wish:
     """Where a force is drawn, and how its arrow may lie."""
     assert load.direction is not None
     placement, source = drawing.placement, load.source
@@ -182,7 +182,7 @@ def _through_joint(wish: Wish, placed: Placed, child: Placed, role: str) -> Wish
     return wish._replace(point=child.contact + lift, rubs=child.half.real * own)
 
 
-def _couple_centre(drawing: FigureContext, placed: Placed, load: Load) -> complex:
+def couple_centre(drawing: FigureContext, placed: Placed, load: Load) -> complex:
     if isinstance(load.source, Body):
         child = drawing.placement.placed[load.source.name]
         return child.base if isinstance(load.source.joint, Polar) else child.anchor
@@ -194,7 +194,7 @@ def _couple_centre(drawing: FigureContext, placed: Placed, load: Load) -> comple
     return driven.anchor if driven and driven.body.parent == load.body else placed.anchor
 
 
-def _couple(
+def draw_couple(
     scene: Scene,
     placed: Placed,
     centre: complex,
@@ -223,5 +223,5 @@ def _kinetic(drawing: FigureContext, free: FreeBody, zoom: float) -> Scene:
         sense = -1 if couple.negative else 1
         true = body.shape.inertia * drawing.movement.turns[body.name].alpha
         label = drawing.labels.couple(couple * sense, true)
-        _couple(scene, placed, placed.com, sense, label, Style.ACCELERATION, None)
+        draw_couple(scene, placed, placed.com, sense, label, Style.ACCELERATION, None)
     return scene

@@ -9,6 +9,7 @@ from mechsolve.model.asked.drive import Drive
 from mechsolve.model.asked.energy import KineticEnergy, MechanicalEnergy, PotentialEnergy
 from mechsolve.model.asked.friction import Friction
 from mechsolve.model.asked.gradient import Gradient
+from mechsolve.model.asked.impulse import AngularImpulse, Impulse, Moment, Resultant
 from mechsolve.model.asked.least_mu import LeastMu
 from mechsolve.model.asked.line_of_sight import (
     Bearing,
@@ -19,6 +20,7 @@ from mechsolve.model.asked.line_of_sight import (
     DistanceRate,
 )
 from mechsolve.model.asked.mass_properties import MASS_PROPERTIES
+from mechsolve.model.asked.momentum import AngularMomentum, Momentum, NetForce, NetMoment
 from mechsolve.model.asked.normal import Normal
 from mechsolve.model.asked.power import Power
 from mechsolve.model.asked.reaction import JointForce
@@ -73,6 +75,14 @@ QUANTITIES: dict[str, type[Quantity]] = {
         Work,
         Power,
         Gradient,
+        Momentum,
+        AngularMomentum,
+        NetForce,
+        NetMoment,
+        Resultant,
+        Moment,
+        Impulse,
+        AngularImpulse,
         Extension,
         Compression,
         Length,

@@ -69,6 +69,10 @@ class Quantity(Element):
         """The total in it, if it belongs to a span of time."""
         return None
 
+    def is_impulsive(self, mechanism: Mechanism) -> bool:
+        """Whether it may be unbounded in an impact, which an integral over time would miss."""
+        return False
+
     def fitted(self, system: Mechanics, vanishes: Callable[[Sum], bool]) -> Self:
         """For a moment at which its usual formula would divide by zero."""
         return self
@@ -152,6 +156,9 @@ class Wrapper(Quantity):
     @property
     def is_kinematic(self) -> bool:  # type: ignore[override]
         return self.of.is_kinematic
+
+    def is_impulsive(self, mechanism: Mechanism) -> bool:
+        return self.of.is_impulsive(mechanism)
 
     @property
     def places(self) -> tuple[Place, ...]:

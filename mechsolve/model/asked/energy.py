@@ -33,7 +33,7 @@ def has_potential(force: Force) -> bool:
     return type(force).potential is not Force.potential
 
 
-class Energy(Quantity):
+class OfMembers(Quantity):
     """Its subject is names: of bodies, of forces, or for a group of either."""
 
     subject: tuple[str, ...] = worked_out(None)
@@ -43,12 +43,6 @@ class Energy(Quantity):
         if raw == []:
             raise Fault("the list is empty", f'name a body, or write "{ALL}"')
         return tuple(map(reader.reference, raw if isinstance(raw, list) else [raw]))
-
-    def dimension(self, mechanism: Mechanism) -> Dimension:
-        return dim.ENERGY
-
-    def unit(self, mechanism: Mechanism) -> Unit:
-        return mechanism.units.energy
 
     def choices(self, mechanism: Mechanism) -> dict[str, list[Body | Force]]:
         """What each name stands for."""
@@ -76,6 +70,14 @@ class Energy(Quantity):
             "groups": tuple(groups),
         }
         return Words(f"asked.{self.kind}", facts)
+
+
+class Energy(OfMembers):
+    def dimension(self, mechanism: Mechanism) -> Dimension:
+        return dim.ENERGY
+
+    def unit(self, mechanism: Mechanism) -> Unit:
+        return mechanism.units.energy
 
     def mark(self, marks: Marks) -> str:
         first, *others = self.subject

@@ -96,6 +96,9 @@ class Observed(Protocol):
 
     def friction_power(self, element: Rubbing, on: str | None) -> float: ...
 
+    def virtually(self, velocity: complex, omega: float) -> Observed:
+        """With the same forces, but all bodies moving as one, at this velocity at the origin."""
+
     def moved_to(self, coordinates: Mapping[Symbol, Sum]) -> Observed:
         """In another pose, of which only the geometry is known."""
 

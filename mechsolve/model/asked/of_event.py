@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from mechsolve.algebra.sums import Sum
+from mechsolve.algebra.sums import Sum, hold
 from mechsolve.algebra.vectors import Vec
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter, Quantity, Words
 from mechsolve.model.asked.interfaces import Marks, Mechanics, Observed, Wording
+from mechsolve.model.asked.momentum import impulse_unit
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, suggestion
+from mechsolve.model.fields import value
 from mechsolve.model.quantities import Unit
 
 if TYPE_CHECKING:
@@ -33,7 +35,7 @@ class EventImpulse(OfEvent):
     kind = "impulse"
 
     def dimension(self, mechanism: Mechanism) -> Dimension:
-        return dim.MASS * dim.SPEED
+        return dim.IMPULSE
 
     def _found(self, mechanism: Mechanism) -> Sum | Vec:
         impulses = self.outcome(mechanism).impulses
@@ -62,8 +64,32 @@ class EventImpulse(OfEvent):
         return Words("events.impulse", {"body": body, "name": name})
 
     def unit(self, mechanism: Mechanism) -> Unit:
-        force = mechanism.units.coherent(dim.FORCE)
-        return Unit(f"{force.text}*s", force.in_si)
+        return impulse_unit(mechanism)
+
+
+class EventForce(EventImpulse):
+    """The mean of an impulsive force, over the short time that the event takes."""
+
+    kind = "force"
+    lasting: Annotated[Sum, value(dim.DURATION, "duration", "t_c", positive=True)]
+
+    def dimension(self, mechanism: Mechanism) -> Dimension:
+        return dim.FORCE
+
+    def formula(self, system: Mechanics) -> Sum | Vec:
+        return super().formula(system) * hold(self.lasting) ** -1
+
+    def second_opinion(self, seen: Observed) -> float | complex:
+        return super().second_opinion(seen) / seen.number(self.lasting)
+
+    def letter(self, marks: Marks) -> Letter:
+        return Letter("F", "avg")
+
+    def words(self, page: Wording, at_extreme: bool) -> Words:
+        return Words("momentum.mean_force", super().words(page, at_extreme).arguments)
+
+    def unit(self, mechanism: Mechanism) -> Unit:
+        return mechanism.units.preferred(dim.FORCE)
 
 
 class EventLoss(OfEvent):

@@ -58,7 +58,7 @@ class OfForce(Quantity):
             raise Fault(f'no force is named "{self.subject}"', hint)
         if isinstance(agent := known[self.subject], NumericForce):
             hint = f'ask for that of "{Agent.ALL}" the forces on a body'
-            raise Fault(f"the work or power of a {agent.kind} cannot be asked for", hint)
+            raise Fault(f"this cannot be asked of a {agent.kind}", hint)
         return agent
 
     def bodies(self, mechanism: Mechanism) -> list[Body]:

@@ -26,6 +26,7 @@ class FittedPanel(NamedTuple):
     title_width: float = 0.0
     after_equals: bool = False
     starts_row: bool = False
+    sign: str = "="  # what it then follows
 
     @property
     def width(self) -> float:
@@ -60,7 +61,8 @@ def fitted(figure: Figure, words: Callable[[Phrase], str]) -> FittedFigure:
         title = words(panel.title) if panel.title else ""
         letters = len(re.sub(r"\$[^$]*\$", "", title))
         wide = TITLE_LETTER * letters + 0.92 * CM_PER_POINT * _mathematics_width(panel.title)
-        return FittedPanel(scene, title, wide, after_equals, panel.starts_row)
+        sign = "+" if panel.is_added else "="
+        return FittedPanel(scene, title, wide, after_equals, panel.starts_row, sign)
 
     def together(zoom: float) -> list[FittedPanel]:
         return [

@@ -75,7 +75,7 @@ def _row(row: Sequence[FittedPanel], formulae: Formulae) -> str:
         gap = (EQUALS_GAP if panel.after_equals else GAP * bool(index)) + spare * bool(index)
         if panel.after_equals:
             between = complex(x + gap / 2, _body_level(panel.scene))
-            lines.append(rf"\node[equals] at {_point(between)} {{$=$}};")
+            lines.append(rf"\node[equals] at {_point(between)} {{${panel.sign}$}};")
         middle = x + gap + panel.width / 2
         shift = middle - (low + high).real / 2
         for stroke in sorted(panel.scene.strokes, key=lambda stroke: stroke.layer):

@@ -50,6 +50,16 @@ class Stations(Configuration):
         origin = self._origins[body]
         return set(map(dot, origin.x.symbols | origin.y.symbols | self._angles[body].symbols))
 
+    def as_one(self, values: dict[Symbol, float], velocity: complex, omega: float) -> dict:
+        """The rates of every origin and angle, if all turn together about a moving origin."""
+        rates = {}
+        for name in self.mechanism.bodies:
+            origin = self._origins[name]
+            own = velocity + 1j * omega * origin.at(values)
+            parts = (origin.x, own.real), (origin.y, own.imag), (self._angles[name], omega)
+            rates |= {dot(part.expr): value for part, value in parts}
+        return rates
+
     def _moving(self, value: Sum) -> list[Symbol]:
         return sorted({symbol(s.name.removesuffix("_dot")) for s in value.symbols}, key=str)
 

@@ -83,15 +83,15 @@ def _shares(ledger: Ledger, position: Position, names: Sequence[str]) -> Iterato
             continue
         is_pivoted = isinstance(base.joint, Pin) and not system.velocity(base.anchor)
         if is_pivoted and (bodies[1:] or bodies[0].shape.inertia):
-            yield Share(_inertia(ledger, position, bodies, base.anchor), spin)
+            yield Share(inertia_about(ledger, position, bodies, base.anchor), spin)
             continue
         for body in bodies:
             yield Share(hold(body.shape.mass), Speed(subject=body.com))
             if body.shape.inertia:
-                yield Share(_inertia(ledger, position, [body], body.com), spin)
+                yield Share(inertia_about(ledger, position, [body], body.com), spin)
 
 
-def _inertia(ledger: Ledger, position: Position, bodies: Sequence[Body], about: Place) -> Sum:
+def inertia_about(ledger: Ledger, position: Position, bodies: Sequence[Body], about: Place) -> Sum:
     system, sheet, formula = position.basis.system, ledger.sheet, ZERO
     for body in bodies:
         arm = (system.position(body.com) - system.position(about)).map(compact).held()

@@ -7,6 +7,7 @@ from mechsolve.model.mechanism import Mechanism
 
 METHODS = (
     "spans",  # first, since it adds positions
+    "impulse_momentum",
     "work_energy",
     "force_acceleration",
     "straight_line",

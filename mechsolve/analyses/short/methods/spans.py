@@ -79,7 +79,7 @@ class Span:
     def formula(self, quantity: Quantity) -> Sum | Vec | None:
         """In the sheet's letters."""
         if isinstance(quantity, Component):
-            return _component(quantity, self.formula(quantity.of))
+            return component(quantity, self.formula(quantity.of))
         assert isinstance(quantity, OverTime)
         accruing = quantity.accruing()
         if quantity.accrual is Accrual.CHANGE:
@@ -87,7 +87,7 @@ class Span:
         if quantity.accrual is Accrual.INTEGRAL:
             return self._travelled(accruing)
         if isinstance(accruing, Component):
-            return _component(
+            return component(
                 accruing, self.formula(quantity.model_copy(update={"of": accruing.of}))
             )
         if (summed := self._integral(accruing)) is None:
@@ -176,7 +176,7 @@ class Span:
         return [own for own in found if self.since.time < own.time < self.until.time]
 
 
-def _component(quantity: Component, whole: Sum | Vec | None) -> Sum | None:
+def component(quantity: Component, whole: Sum | Vec | None) -> Sum | None:
     if not isinstance(whole, Vec):
         return None
     if isinstance(quantity.part, Sum):
