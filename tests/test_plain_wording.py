@@ -109,3 +109,10 @@ def test_a_bumper_pushes_only_past_its_gap(ends):
     bumper += 'stiffness = "2200 N/m"\ngap = "1.3 m"'
     find = '{ compression = "stop", extreme = "max" }, { tension = "stop" }'
     assert values(BLOCK + bumper, find) == approx([0.1, 0])
+
+
+def test_a_wagon_that_rebounds_has_had_its_greatest_compression():
+    bumper = '[[forces]]\ntype = "spring"\nname = "stop"\nbetween = ["block", "ground"]\n'
+    bumper += 'along = "right"\nstiffness = "5000 N/m"\ngap = "1 m"'
+    smooth = BLOCK.replace(", friction = 0.5", "")
+    assert values(smooth + bumper, '{ compression = "stop", extreme = "max" }') == approx([0.1])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mechsolve.algebra.rates import TIME, dot, rate
+from mechsolve.algebra.rates import TIME, ddot, dot, rate
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.questions.basis import Basis
 from mechsolve.model.faults import Fault
@@ -24,7 +24,9 @@ def run_past_extreme(basis: Basis, question: Question, sought: Sum) -> Trajector
         for run in basis.runs():
             if run.ending or run.stages[1:]:
                 break
-            if _falls_for_good(basis, run, sought) if flies else _has_swung(basis, run):
+            if (flies or _has_rebounded(basis, run)) and _falls_for_good(basis, run, sought):
+                return run
+            if swings and _has_swung(basis, run):
                 return run
             if run.steps > MOST_STEPS:
                 break
@@ -66,7 +68,7 @@ def _history(basis: Basis, run: Trajectory, formula: Sum) -> np.ndarray:
 
 
 def _falls_for_good(basis: Basis, run: Trajectory, sought: Sum) -> bool:
-    """A projectile's position is a parabola in time, so once past its crest it stays below it."""
+    """Under a steady acceleration a position is a parabola in time, with one crest at most."""
     mechanism = basis.mechanism
     if not sought.symbols <= {*mechanism.coordinates, *mechanism.parameters}:
         return False
@@ -74,6 +76,21 @@ def _falls_for_good(basis: Basis, run: Trajectory, sought: Sum) -> bool:
         return False
     growth = _history(basis, run, rate(sought, mechanism.coordinates))
     return bool(growth[-1] < min(growth[0], 0))
+
+
+def _has_rebounded(basis: Basis, run: Trajectory) -> bool:
+    """Whether a lone body has left its bumper, and coasts away."""
+    mechanism = basis.mechanism
+    if len(mechanism.bodies) != 1 or len(mechanism.forces) != 1 or not _is_left_alone(mechanism):
+        return False
+    (body,), (bumper,) = mechanism.bodies.values(), mechanism.forces
+    if not isinstance(bumper, Spring) or bumper.clearance is None:
+        return False
+    if not isinstance(body.joint, Slider):
+        return False
+    gaps = _history(basis, run, bumper.extension(basis.system.kinematics))
+    gains = _history(basis, run, Sum.of(ddot(body.joint.coordinate)))
+    return bool(gaps[-1] > max(gaps[-2], 0) and abs(gains[-1]) <= 1e-12 * abs(gains).max())
 
 
 def _has_swung(basis: Basis, run: Trajectory) -> bool:

@@ -234,6 +234,11 @@ def _slope(found: Found) -> Sum | None:
     slope = rate(formula, mechanism.coordinates)
     if not slope or abs(evaluate(slope, found.values)) > 1e-5 * found.peak(slope):
         return None  # it is at an end of the motion, or at a corner
+    # A speed's rate is an acceleration times a sign, and only the acceleration vanishes.
+    gains = [Sum.of(own) for own in slope.symbols & mechanism.accelerations]
+    if len(gains) == 1 and not slope.subs({gains[0].expr: ZERO}):
+        is_zero = abs(evaluate(gains[0], found.values)) <= 1e-5 * found.peak(gains[0])
+        return gains[0] if is_zero else slope
     return slope
 
 
