@@ -13,7 +13,7 @@ from mechsolve.document.steps import Step
 class Later:
     """A position that a coordinate's value states."""
 
-    number: int  # the start is 1
+    number: int | None  # as in the working, where the first is 1
     coordinate: Symbol
     values: dict[Symbol, float]  # of the coordinates
 

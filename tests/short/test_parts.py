@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from support import messages
 
+from mechsolve.analyses.questions.sections import workings_of
 from mechsolve.analyses.statement.instant import stated
 from mechsolve.analyses.trees.route import ROUTE
 from mechsolve.document.scenes.styles import Style, Trait
@@ -124,7 +125,8 @@ def test_a_chapter_sets_the_method_and_the_cache_follows_it(door, tmp_path):
 def test_a_level_door_is_drawn_level_and_its_later_position_pale(door):
     work = solve(read_problem(read_source(door()))[0]).work
     page = ROUTE.page(work, 1, [])
-    instant = stated(page, work.found["answers"], page.mechanism.reference)
+    numbers = workings_of(page, work)[-1].numbers
+    instant = stated(page, work.found["answers"], page.mechanism.reference, numbers)
 
     (panel,) = instant_figure(page.drawing, instant).panels()
     strokes = panel.draw(1.0).strokes

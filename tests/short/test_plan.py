@@ -7,7 +7,7 @@ import pytest
 from mechsolve.algebra.sums import HALF, ZERO, Sum, symbol
 from mechsolve.algebra.trig import cos, sin
 from mechsolve.analyses.short.laws import Law, Variable
-from mechsolve.analyses.short.plan import Undetermined, plan
+from mechsolve.analyses.short.plan import Block, Undetermined, just_in_time, plan
 
 m, g, h, v, a, t, F, T = (Sum.of(symbol(name)) for name in "mghvatFT")
 
@@ -88,3 +88,9 @@ def test_a_double_root_does_not_make_a_third_law_of_two(stated):
 
 def test_a_double_root_still_leads_on():
     assert planned([BY_TIME, BY_WAY], BRAKING, [F, a, h], [t]) == [[{BY_WAY}, {BY_TIME}]]
+
+
+def test_a_definition_waits_for_the_law_that_needs_it():
+    weight, speed = Block((Law(F, m * g, cost=0.3),), (F.expr,)), Block((ENERGY,), (v.expr,))
+    pull = Block((Law(T - F, m * v**2 / h),), (T.expr,))
+    assert just_in_time([weight, speed, pull]) == [speed, weight, pull]

@@ -20,11 +20,21 @@ from mechsolve.verify.results import Result
 
 if TYPE_CHECKING:
     from mechsolve.analyses.questions.solver import Answer
+    from mechsolve.analyses.short.views import Working
 
 
 def answers_of(work: Work[Any]) -> list[Answer]:
     """In the order of `find`."""
     return work.found.get("answers", [])
+
+
+def workings_of(page: MechanismPage, work: Work[Any]) -> list[Working]:
+    """One for each answer. They are written once for a page."""
+    from mechsolve.analyses.short.working import workings
+
+    if work.found.get("workings", [None])[0] is not page:
+        work.found["workings"] = page, workings(page, work)
+    return work.found["workings"][1]
 
 
 class Questions(Analysis[Any, MechanismPage]):
@@ -76,13 +86,8 @@ class Questions(Analysis[Any, MechanismPage]):
         return results(answers, partial(route_of(work.problem.route).text, work.solution))
 
     def view(self, page: MechanismPage, work: Work[Any]) -> View:
-        from mechsolve.analyses.short.working import workings
-
-        answers = answers_of(work)
-        if work.found.get("workings", [None])[0] is not page:
-            work.found["workings"] = page, workings(page, work)
-        index = [answer.question is self.question for answer in answers].index(True)
-        return work.found["workings"][1][index]
+        index = [answer.question is self.question for answer in answers_of(work)].index(True)
+        return workings_of(page, work)[index]
 
     def key(self, page: MechanismPage, work: Work[Any], view: Any) -> View | None:
         from mechsolve.analyses.statement.parts import in_key

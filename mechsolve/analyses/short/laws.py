@@ -84,6 +84,10 @@ class Group:
         """Words for when the working comes back to it."""
         return None
 
+    def leads_to(self, law: "Law") -> bool:
+        """Whether its introduction is for this law."""
+        return law.group is self
+
     def takes(self, law: "Law") -> bool:
         """Whether it prints this law itself, as a table does."""
         return False
@@ -123,3 +127,8 @@ class Law:
     @property
     def residual(self) -> Sum:
         return self.left - self.right
+
+    @property
+    def is_taken(self) -> bool:
+        """Whether its group prints it."""
+        return self.group is not None and self.group.takes(self)

@@ -33,7 +33,6 @@ _RANKS = {
     dim.RATE: Rank.RATE,
     dim.ACCELERATION: Rank.ACCELERATION,
     dim.RATE**2: Rank.ACCELERATION,
-    dim.DURATION: Rank.TIME,
 }
 
 
@@ -53,10 +52,13 @@ class Letters:
         self._places: dict[Wish | None, set[Position | None]] = defaultdict(set)
         for variable in (sheet.variables[name] for name in own):
             self._places[_wish(variable)].add(_place(variable))
-        self._is_numbered = any(len(places - {None}) > 1 for places in self._places.values())
+        is_twice = any(len(places - {None}) > 1 for places in self._places.values())
+        self._is_numbered = is_twice or quotes_energies
         self._spoken_of = {_place(sheet.variables[name]) for name in own}
         known = [*sheet.positions, *sheet.poses]
-        spoken = [p for p in known if p in self._spoken_of or p in sheet.starts]
+        # A motion that is given outright may be worked without a word of its start.
+        starts = [p for p in sheet.starts if _has_freedom(p) or sheet.events]
+        spoken = [p for p in known if p in self._spoken_of or p in starts]
         self._numbers = {position: number for number, position in enumerate(spoken, 1)}
         self._with_numbers: set[Symbol] = set()
         self.numbered: set[Position] = set()  # those whose numbers have been printed
@@ -72,6 +74,11 @@ class Letters:
     def number(self, position: Position) -> int:
         self.numbered.add(position)
         return self._numbers.setdefault(position, len(self._numbers) + 1)
+
+    def by_time(self, told: Collection[Position]) -> dict[float, int]:
+        """The numbers of these positions and of the start. Of two at one time, the first counts."""
+        shown = [own for own in self.sheet.positions if own in told or own is self.sheet.start]
+        return {own.time: self._numbers[own] for own in reversed(shown) if own in self._numbers}
 
     def name(self, letter: Symbol) -> Name:
         variable = self.sheet.variables[letter]
@@ -101,7 +108,9 @@ class Letters:
         letter, accent = wish
         if (place := _place(variable)) and self._has_number(variable, wish):
             letter = marked(letter, str(self._numbers[place]))
-        name = Name(letter.stem, letter.mark, accent=accent, prefix=letter.prefix)
+        stem = letter.stem.rstrip("'")
+        slopes = letter.stem.removeprefix(stem)
+        name = Name(stem, letter.mark, slopes, accent=accent, prefix=letter.prefix)
         if place is variable.position:  # what is only supposed has a prime
             yield name
             original = variable.original
@@ -112,7 +121,7 @@ class Letters:
                 yield replace(name, sub="G")
             if name.letter == "T" and variable.dimension == dim.FORCE:
                 yield replace(name, letter="F")
-        yield from (replace(name, sup="'" * primes) for primes in count(1))
+        yield from (replace(name, sup=slopes + "'" * primes) for primes in count(1))
 
     def _is_free(self, name: Name, variable: Variable) -> bool:
         if _look(name) in self._taken:
@@ -124,6 +133,11 @@ class Letters:
         return all(
             _look(name) != _look(Name.of(own.name)) or own == variable.original for own in others
         ) or (name.letter == TIME.name and variable.dimension == dim.DURATION)
+
+
+def _has_freedom(position: Position) -> bool:
+    mechanism = position.basis.mechanism
+    return not set(mechanism.independent) <= set(mechanism.driven)
 
 
 def _place(variable: Variable) -> Position | None:
@@ -177,6 +191,8 @@ class SheetNotation(Notation):
         variable = self.letters.sheet.variables.get(name)
         if name in self.last:
             return Rank.TIME
+        if variable and variable.dimension == dim.DURATION:
+            return Rank.ACCELERATION if self.last else Rank.TIME
         if variable is None or name in self.system.parameters:
             return super()._symbol_rank(name)
         return _RANKS.get(variable.dimension, Rank.FORCE) if variable.dimension else Rank.CONSTANT

@@ -20,6 +20,7 @@ from mechsolve.document.printer import Factors, unwrapped
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
+from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit
 from mechsolve.verify.steps import Domain
 
@@ -36,6 +37,7 @@ class Pen:
         self.asked: set[Symbol] = set()
         self.figures: dict[Symbol, int] = {}  # where more are carried than usual
         self.formulae: dict[Symbol, Sum] = {}  # in symbols, what each known letter has come to
+        self.kept_unit: tuple[Dimension, Unit] | None = None  # where the working needs no other
         self._shown: set[Hashable] = set()
 
     def is_new(self, thing: Hashable) -> bool:
@@ -117,6 +119,8 @@ class Pen:
     def coherent(self, letter: Symbol) -> Unit:
         """In which its number goes into a formula."""
         own, units = self.sheet.variables[letter], self.page.system.units
+        if self.kept_unit and own.dimension == self.kept_unit[0]:
+            return self.kept_unit[1]
         plain = units.coherent(own.dimension) if own.dimension else Unit("", 1)
         if own.unit and abs(own.unit.in_si / plain.in_si - 1) < 1e-9:
             return own.unit

@@ -21,6 +21,7 @@ from mechsolve.analyses.short.slack import is_slack
 Array = NDArray[np.float64]
 
 MOST_ROUNDS = 8
+DEFINITION = 0.5  # the most that one costs
 ROUNDING = 1e-6  # of a scaled slope; the values may come from a simulation
 
 
@@ -31,6 +32,9 @@ class Block:
     laws: tuple[Law, ...]
     gives: tuple[Symbol, ...]
     trial: Trial | None = None  # in place of laws: its verdict comes here
+
+    def holds(self, letters: Sequence[Symbol]) -> bool:
+        return any(law.left.has(letters) or law.right.has(letters) for law in self.laws)
 
 
 class Undetermined(Exception):
@@ -53,6 +57,22 @@ def plan(
         if not suspects:
             return ways
         slopes[laws.index(max(suspects, key=cost))] = 0
+
+
+def just_in_time(blocks: Sequence[Block]) -> list[Block]:
+    """A mere definition waits for the first law that needs it."""
+    ordered: list[Block] = []
+    for block in reversed(blocks):
+        law, *others = block.laws
+        place = 0
+        if not (others or law.is_taken) and law.cost <= DEFINITION:
+            users = (k for k, own in enumerate(ordered) if own.holds(block.gives))
+            place = next(users, 0)
+            # Definitions that wait for one law keep their order.
+            while place and ordered[place - 1].laws[0].cost <= DEFINITION:
+                place -= 1
+        ordered.insert(place, block)
+    return ordered
 
 
 def _misleading(

@@ -20,7 +20,7 @@ from mechsolve.analyses.short.cases import filled
 from mechsolve.analyses.short.conditions import Searched
 from mechsolve.analyses.short.laws import Law, Position, Trial
 from mechsolve.analyses.short.methods import methods_for
-from mechsolve.analyses.short.plan import Block, Undetermined, plan, sizes_of
+from mechsolve.analyses.short.plan import Block, Undetermined, just_in_time, plan, sizes_of
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.document.steps import FalseStep
 from mechsolve.model.faults import Fault
@@ -152,7 +152,7 @@ class ShortSolution:
             }
             try:
                 ways = plan(laws, variables, wanted, cost)
-                return numerically.ahead([own for way in ways for own in way])
+                return numerically.ahead([own for way in ways for own in just_in_time(way)])
             except Undetermined:
                 if resort is None:
                     raise

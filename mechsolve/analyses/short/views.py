@@ -54,8 +54,10 @@ class Working(View):
     asked: Asked
     part: str  # its letter, before the first question of a part
     is_headed: bool  # by what it asks, where no part says that
+    is_only: bool  # the problem asks nothing else, so its statement has said what is sought
     assumed: list[Phrase]
     positions: list[Numbered]  # those whose numbers it is the first to use
     lines: list[View]
     remark: Phrase | None
     key: Key
+    numbers: dict[float, int]  # of the positions so far, by their times, for the statement's figure

@@ -7,7 +7,7 @@ from typing import Any
 
 from sympy import Symbol
 
-from mechsolve.algebra.sums import Sum, root
+from mechsolve.algebra.sums import ONE, Sum, root
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.short import conversions, rounding, symbols
@@ -29,6 +29,7 @@ from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase
+from mechsolve.model import dimensions as dim
 
 QUOTED = 110.0  # points, for a sign mark and a quoted law
 
@@ -55,6 +56,7 @@ class Writer:
                 *(own.shown.symbols for own in target.parts), (target.size or Sum()).symbols
             )
         self.pen = Pen(self.sheet, Letters(self.sheet, used), solution.tolerance)
+        self.pen.kept_unit = conversions.common_unit(self.sheet, laws)
         self.by_group: dict[Group, list[Law]] = defaultdict(list)
         for law in (law for law in laws if law.group):
             self.by_group[law.group].append(law)  # type: ignore[index]
@@ -100,11 +102,13 @@ class Writer:
             heading or said,
             part.letter if part and pen.is_new(part) else "",
             part is None and heading is not None,
+            part is None and pen.page.mechanism.asks_only_questions and not self.solution.ways[1:],
             assumed,
             [Numbered(pen.number(own), pen.worded(own.words)) for own in new if own.words],
             self.lines,
             self._remark(),
             Key(said, self.results, assumed),
+            pen.letters.by_time(self.told),
         )
 
     def _block(self, block: Block) -> None:
@@ -112,7 +116,7 @@ class Writer:
             self._say(block.trial.verdict(self.pen))
             self.reason = None
             return
-        pen, own = self.pen, [law for law in block.laws if not _is_taken(law)]
+        pen, own = self.pen, [law for law in block.laws if not law.is_taken]
         if len(block.laws) == 1 and own and _defines(turned := _turned(own[0]), block):
             own = [turned]
         solved = symbols.solved(pen, block, self.way) if not self.sheet.has_numbers else {}
@@ -121,13 +125,13 @@ class Writer:
             return
         if not own:
             self._learn(block.gives, solved)
-        for law in (law for law in block.laws if _is_taken(law)):
+        for law in (law for law in block.laws if law.is_taken):
             self._introduce(law)
             self._hand_over(law)
         for law in own:
             self._introduce(law)
             self._reason(law)
-            self.lines.append(self._row(law, self._forms(law, len(block.laws) > 1)))
+            self.lines.append(self._row(law, self._forms(law, block)))
         if not own:
             if self.lines and isinstance(self.lines[-1], Numerically):
                 parts = [part for part in self.waiting if signed_letter(part.shown) in block.gives]
@@ -159,13 +163,13 @@ class Writer:
 
     def _is_at_work(self, group: Group) -> bool:
         """A method's group is not introduced for a mere definition, such as that of I_G."""
-        used = (law for law in self.way.laws if law.group is group)
-        has_method = any(law.group is group and law.method for law in self.sheet.laws)
-        return not has_method or any(law.method or _is_taken(law) for law in used)
+        used = (law for law in self.way.laws if group.leads_to(law))
+        has_method = any(group.leads_to(law) and law.method for law in self.sheet.laws)
+        return not has_method or any(law.method or law.is_taken for law in used)
 
     def _hand_over(self, law: Law) -> None:
         assert law.group
-        taken = [own for own in self.way.laws if own.group is law.group and _is_taken(own)]
+        taken = [own for own in self.way.laws if own.group is law.group and own.is_taken]
         if law is taken[-1] and (view := law.group.taken(taken, self.pen)):
             self.lines.append(view)
 
@@ -187,20 +191,31 @@ class Writer:
         quoted = law.quoted and self.pen.worded(law.quoted)
         return Row(arrow(law.positive, self.sheet.has_numbers), quoted, forms, results)
 
-    def _forms(self, law: Law, is_one_of_several: bool) -> list[Step]:
+    def _forms(self, law: Law, block: Block) -> list[Step]:
         """In letters only if there is room, or no quoted law to say what it is."""
         pen, scale = self.pen, self.solution.scale(law)
         working = [law.working(pen)] if law.working else []
         general = pen.step(law.left, *working, law.right, scale=scale)
-        put_in = pen.step(pen.with_numbers(law.left), pen.with_numbers(law.right), scale=scale)
+        common = self._cancelling(law, block)
+        sides = (pen.with_numbers(own / common) for own in (law.left, law.right))
+        put_in = pen.step(*sides, scale=scale / abs(self.sheet.value(common)))
         if general.ends().members == put_in.members or width(put_in) > 3 * LINE:
             return [general]
         if not self.sheet.has_numbers:
             return [general]
-        room = LINE + 40 - QUOTED - (0 if is_one_of_several else 80)
+        room = LINE + 40 - QUOTED - (0 if block.laws[1:] else 80)
         if law.quoted and not working and width(general) + width(put_in) > room:
             return [put_in]
         return [general, put_in]
+
+    def _cancelling(self, law: Law, block: Block) -> Sum:
+        """A mass that is in every term and has no number. Among numbers, m would read as metres."""
+        for name in sorted(law.residual.symbols - self.pen.known - set(block.gives), key=str):
+            own, letter = self.sheet.variables[name], Sum.of(name)
+            is_factor = not any((side / letter).has([name]) for side in (law.left, law.right))
+            if own.dimension == dim.MASS and own.value and is_factor and self.sheet.has_numbers:
+                return letter
+        return ONE
 
     def _definition(self, law: Law, solved: dict[Symbol, Sum]) -> None:
         """letter = formula = numbers = value. A short one that is no answer stands in the text."""
@@ -229,7 +244,7 @@ class Writer:
             return
         value = result.step.members[1:] if result else ()
         step = pen.step(*in_text, *value, scale=scale)
-        if law.quoted or law.working or law.positive is not None or width(step) > 0.7 * LINE:
+        if law.quoted or law.working or law.positive is not None or width(step) > LINE / 2:
             self._reason(law)
             self.lines.append(self._row(law, [pen.step(*shown, *value, scale=scale)]))
         else:
@@ -240,7 +255,7 @@ class Writer:
         if part:
             return self._boxed(part)
         if self.sheet.has_numbers:
-            laws = [law for way in self.solution.ways for law in way.laws if not _is_taken(law)]
+            laws = [law for way in self.solution.ways for law in way.laws if not law.is_taken]
             return Result(conversions.of_result(self.pen, letter, laws))
         return symbols.result(self.pen, letter)
 
@@ -285,7 +300,3 @@ def _turned(law: Law) -> Law:
 
 def _defines(law: Law, block: Block) -> bool:
     return law.left.lone_symbol in block.gives and law.left.expr not in law.right.symbols
-
-
-def _is_taken(law: Law) -> bool:
-    return law.group is not None and law.group.takes(law)

@@ -12,13 +12,11 @@ from mechsolve.algebra.rates import TIME, dot, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.short.energy import datum
-from mechsolve.analyses.short.energy.reversals import reversals
 from mechsolve.analyses.statement.quoting import at_instant, evident, quoted_names
 from mechsolve.document import numbers
 from mechsolve.figures.stated import GivenRate, Later, Stated
 from mechsolve.model import dimensions as dim
 from mechsolve.model.mechanism import Mechanism, symbols_used
-from mechsolve.model.methods import Method
 from mechsolve.model.questions import Setting
 
 if TYPE_CHECKING:
@@ -28,11 +26,14 @@ Values = dict[Symbol, float]
 
 
 def stated(
-    page: MechanismPage, answers: Sequence["Answer"], start: Mapping[Symbol, float]
+    page: MechanismPage,
+    answers: Sequence["Answer"],
+    start: Mapping[Symbol, float],
+    numbered: Mapping[float, int],
 ) -> Stated:
-    """`start` has the coordinates at t = 0."""
+    """`start` has the coordinates at t = 0, and `numbered` the working's positions by time."""
     mechanism = page.mechanism
-    first, later = _drawable(mechanism, start), _later(mechanism, answers)
+    first, later = _drawable(mechanism, start), _later(mechanism, answers, numbered)
     rates = {q: own for q in mechanism.owners if (own := _rate(page, q))}
     has_start = mechanism.independent or any(own.order for own in mechanism.given)
     if not has_start and all(q.when or q.extreme for q in mechanism.questions):
@@ -40,6 +41,11 @@ def stated(
         first = later[0].values if len(later) == 1 else {}
         steady = {q: own for q, own in rates.items() if not _law(mechanism, q).has([TIME])}
         return Stated(first, steady, (), _named(mechanism))
+    if later and later[0].number == 1:  # the working has no use for the start
+        first, later = later[0].values, later[1:]
+        rates = {q: own for q, own in rates.items() if not _law(mechanism, q).has([TIME])}
+    elif numbered.get(0.0) != 1:
+        later = [replace(own, number=None) for own in later]
     level = datum.drawn(answers[0].found.basis.whole.system) if first and answers else None
     return Stated(first, rates, later if first else (), _named(mechanism), level)
 
@@ -61,24 +67,22 @@ def _drawable(mechanism: Mechanism, values: Mapping[Symbol, float]) -> Values:
     }
 
 
-def _later(mechanism: Mechanism, answers: Sequence["Answer"]) -> list[Later]:
+def _later(
+    mechanism: Mechanism, answers: Sequence["Answer"], numbered: Mapping[float, int]
+) -> list[Later]:
     """Only those that a coordinate states, since any other would give its place away."""
     if not mechanism.has_numbers:
         return []
     answers = [own for own in answers if not own.question.replaced and _is_as_drawn(own)]
-    moments = [own.found.time for own in answers if own.found.time > 0]
-    for found in (own.found for own in answers if own.question.method is Method.WORK_ENERGY):
-        moments += [time for time, _ in reversals(found.run, found.time)]
-    times = sorted({round(time, 9) for time in moments})
-    later: dict[int, Later] = {}
+    later: dict[float, Later] = {}
     for found in (own.found for own in answers):
         when, values = found.question.when, _drawable(mechanism, found.values)
         if not when or mechanism.expanded(when.setting.value).has(mechanism.unknowns):
             continue
         if found.time > 0 and when.variable is not None and when.variable in values:
-            number = 2 + times.index(round(found.time, 9))
-            later[number] = Later(number, when.variable, values)
-    return [later[number] for number in sorted(later)]
+            same = (n for t, n in numbered.items() if math.isclose(t, found.time, rel_tol=1e-7))
+            later[round(found.time, 9)] = Later(next(same, None), when.variable, values)
+    return [later[time] for time in sorted(later)]
 
 
 def _is_as_drawn(answer: "Answer") -> bool:

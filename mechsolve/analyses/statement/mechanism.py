@@ -131,6 +131,8 @@ def _used_symbols(page: TreePage) -> set[Symbol]:
         equation.violation(derivation.lagrange.configuration)
         for equation in mechanism.constraint_equations
     ]
+    for contact in derivation.friction_contacts:
+        values += [contact.mu_kinetic, contact.mu_static]
     for body in mechanism.bodies.values():
         values += [getattr(body.shape, key, None) or ZERO for key in ("length", "radius", "mass")]
         if isinstance(body.shape, Composite):

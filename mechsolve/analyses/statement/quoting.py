@@ -47,12 +47,20 @@ def quoted_names(system: System) -> set[Symbol]:
 
 
 def evident(mechanism: Mechanism) -> set[Symbol]:
-    """Initial values and laws that only repeat parameters, whose meaning the statement has told."""
+    """Values and laws that only repeat parameters, whose meaning the statement has told."""
     values = {name: setting.value for name, setting in mechanism.initial.items()}
     values |= {name: own.value for name, own in at_instant(mechanism).items()}
     values |= {own.name: own.law for own in mechanism.given}
-    quoted = quoted_names(mechanism)
-    return {name for name, value in values.items() if value.symbols and value.symbols <= quoted}
+    derived = ((name, own.definition) for name, own in mechanism.parameters.items())
+    values |= {name: formula for name, formula in derived if formula is not None}
+    told = quoted_names(mechanism) | mechanism.unknowns.keys() | mechanism.gravity.symbols
+    found: set[Symbol] = set()
+    while (
+        new := {s for s, own in values.items() if own.symbols and own.symbols <= told | found}
+        - found
+    ):
+        found |= new
+    return found
 
 
 def at_instant(system: System) -> Mapping[Symbol, Setting]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from mechsolve.analyses.analysis import Always, Work
-from mechsolve.analyses.questions.sections import answers_of
+from mechsolve.analyses.questions.sections import answers_of, workings_of
 from mechsolve.document.pages import View
 
 if TYPE_CHECKING:
@@ -41,7 +41,8 @@ class OfTree(Always["Solution", "TreePage"]):
         if page.mechanism.asks_only_questions:
             if figure := courses.figure(page, _answers(work)):
                 return mechanism.view(page, figure)
-            stated = instant.stated(page, _answers(work), page.mechanism.reference)
+            numbers = workings_of(page, work)[-1].numbers
+            stated = instant.stated(page, _answers(work), page.mechanism.reference, numbers)
             return mechanism.view(page, trees.instant_figure(page.drawing, stated))
         return mechanism.view(page, trees.schematic_figure(page.drawing))
 
@@ -54,7 +55,8 @@ class OfLinkage(Always["LinkageSolution", "LinkagePage"]):
         from mechsolve.figures import linkages
 
         if page.mechanism.asks_only_questions:
-            stated = instant.stated(page, _answers(work), work.solution.start.values)
+            numbers = workings_of(page, work)[-1].numbers
+            stated = instant.stated(page, _answers(work), work.solution.start.values, numbers)
             return mechanism.view(page, linkages.instant_figure(page.drawing, stated))
         return mechanism.view(page, linkages.schematic_figure(page.drawing))
 

@@ -186,12 +186,13 @@ def _mark(scene: Scene, ghost: Ghost, q: Symbol) -> None:
 def number_positions(scene: Scene, drawing: FigureContext, ghosts: Sequence[Ghost]) -> None:
     """Each has a ringed number beside the body whose coordinate states it."""
     owners = drawing.mechanism.owners
-    for index, ghost in enumerate(ghosts):
+    numbered = [(own, own.later.number) for own in ghosts if own.later.number]
+    for index, (ghost, number) in enumerate(numbered):
         name = owners[ghost.later.coordinate].name
         if not index:
             _number(scene, drawing.placement.placed[name], 1)
         placed = next((own for own in ghost.bodies if own.body.name == name), ghost.bodies[0])
-        _number(scene, placed, ghost.later.number)
+        _number(scene, placed, number)
 
 
 def _number(scene: Scene, placed: Placed, number: int) -> None:

@@ -14,7 +14,7 @@ from mechsolve.model.constraints import Band, Constraint
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, suggestion
 from mechsolve.model.fields import Place
-from mechsolve.model.forces import Connector, Force, Torsion, Track
+from mechsolve.model.forces import Attraction, Connector, Force, Torsion, Track
 from mechsolve.model.joints import Pin
 from mechsolve.model.shapes import Link
 
@@ -86,6 +86,8 @@ class Tension(Quantity):
         lettered = LETTERED.fullmatch(self.subject)
         if self.end == 2:
             return Letter("T", "2")
+        if isinstance(self.element(marks.mechanism), Attraction):
+            return Letter("F")
         return Letter("T", lettered["mark"] if lettered else "s")
 
     def words(self, page: Wording, at_extreme: bool) -> Words:

@@ -66,7 +66,11 @@ class Ledger:
         if name in self._definitions:
             return self.is_settled(self._definitions[name])
         if own.position is None:
-            parameter = self.sheet.page.mechanism.parameters.get(name)
+            whole = self.sheet.page.mechanism
+            if name in whole.unknowns:  # it is found first, if the start alone fixes it
+                posed = (question for own in whole.conditions for question in own.questions)
+                return not any(own.when or own.side or own.extreme for own in posed)
+            parameter = whole.parameters.get(name)
             definition = parameter.definition if parameter else None
             return definition is not None and self.is_settled(definition)
         mechanism, stated = own.position.basis.mechanism, own.position.stated

@@ -33,6 +33,9 @@ class Opening(Group):
     def introduction(self, used: Sequence[Law], pen: Pen) -> View | None:
         return Before(pen.worded(self.words)) if self.words else None
 
+    def leads_to(self, law: Law) -> bool:
+        return isinstance(law.group, Balance) and law.group.opening == self
+
 
 @dataclass(eq=False)
 class Balance(Group):

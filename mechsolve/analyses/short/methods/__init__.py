@@ -6,7 +6,8 @@ Of two laws that cost alike, the one that is offered first is taken, and printed
 from mechsolve.model.mechanism import Mechanism
 
 METHODS = (
-    "spans",  # first, since it adds positions
+    "launches",  # first, so that a given speed keeps its letter
+    "spans",  # before the rest, since it adds positions
     "impulse_momentum",
     "work_energy",
     "force_acceleration",
@@ -26,7 +27,7 @@ METHODS = (
 
 def methods_for(mechanism: Mechanism) -> tuple[str, ...]:
     if mechanism.heights:
-        return ("straight_line", "in_space")
+        return ("launches", "straight_line", "in_space")
     if mechanism.turning:  # whose drive does work, and gives momentum, that no method counts
         return tuple(name for name in METHODS if "energy" not in name and "momentum" not in name)
     return METHODS

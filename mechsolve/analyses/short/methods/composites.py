@@ -28,6 +28,7 @@ from mechsolve.model.fields import Place
 from mechsolve.model.mechanism import Body
 
 CELL, LINE = 0.01, 0.2  # both cheaper than the parameter's own definition
+MOST_TERMS = 3  # of a moment of inertia that is worked in one line
 
 
 def offer(sheet: Worksheet) -> None:
@@ -130,6 +131,7 @@ class CompositeLaws:
                 pole = next((own for own in poles if self._is_about(law.right, own)), None)
                 if pole and law.left != shape.central:
                     self._sum(law.left, pole)
+                    self._in_one_line(law.left, pole)
         if shape.mass and self._definition(shape.central) is not None:
             self._sum(shape.central, self.body.com)
         # A second law for one letter says nothing new, though rounding may make it seem to.
@@ -248,6 +250,14 @@ class CompositeLaws:
                 return
         quoted = reason if others or part.count > 1 or len(right) > 1 else None
         self.sheet.offer(Law(letter, right, quoted=quoted, cost=LINE))
+
+    def _in_one_line(self, letter: Sum, about: Place) -> None:
+        """A few plain parts need no table, where their inertia is only a step on the way."""
+        parts, pole = self.shape.parts, Vec.in_frame(self.shape.point(about.point))
+        terms = (own.own_inertia + own.amount * squared(own.centre - pole) for own in parts)
+        right = total(map(tidy, terms))
+        if len(right) <= MOST_TERMS and all(own.copies == 1 for own in parts):
+            self.sheet.offer(Law(letter, right, cost=LINE))
 
     def _terms(self, about: Place | str) -> tuple[Sum, Phrase]:
         """Σ n(Ī + m d²), in the letters of a table."""

@@ -13,6 +13,8 @@ from mechsolve.model.forces import Force
 from mechsolve.model.interfaces import Load
 
 SHORT = 3  # a formula of this size, such as kx, needs no letter
+# Of the largest force: between these, as a neighbour's gravity is, a force is left out.
+ROUNDING, NEGLIGIBLE = 1e-12, 1e-8
 _MARKS = {"spring": "s", "damper": "d"}
 
 
@@ -21,9 +23,14 @@ def named_loads(
 ) -> tuple[tuple[Load, ...], list[Law]]:
     """Without those that vanish there. A named force is drawn the way that it really acts."""
     kept, laws = [], []
-    for load in with_second_tensions(sheet, position, loads):
-        there = sheet.at(position, load.magnitude)
-        if not there:
+    sizes = {
+        own: sheet.at(position, own.magnitude)
+        for own in with_second_tensions(sheet, position, loads)
+    }
+    forces = {own: abs(sheet.value(there)) for own, there in sizes.items() if own.direction}
+    largest = max(forces.values(), default=0.0) if sheet.has_numbers else 0.0
+    for load, there in sizes.items():
+        if not there or ROUNDING * largest < forces.get(load, 0.0) < NEGLIGIBLE * largest:
             continue
         is_alone = sum(own.source is load.source for own in loads) == 1
         is_named = isinstance(load.source, Force) and is_alone and size(there) > SHORT

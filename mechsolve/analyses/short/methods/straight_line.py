@@ -15,7 +15,7 @@ from mechsolve.algebra.switches import nearby
 from mechsolve.algebra.tidy import size, tidy
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.short.laws import Group, Law, Position, Trial
-from mechsolve.analyses.short.methods.lines import Line, as_typed, letter_of, lines_of
+from mechsolve.analyses.short.methods.lines import Line, as_typed, lines_of
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.analyses.short.working import Row
@@ -24,8 +24,8 @@ from mechsolve.document.mathematics import Math
 from mechsolve.document.numbers import RADIAN
 from mechsolve.document.pages import View
 from mechsolve.document.words import Phrase
-from mechsolve.model.asked import Speed
 from mechsolve.model.following import arc_rate, integral_from_start
+from mechsolve.model.methods import Method
 from mechsolve.verify.steps import Domain
 
 Working = Callable[[Pen], Math]
@@ -33,24 +33,8 @@ LONGEST = 30  # of an acceleration that is worth integrating by hand
 
 
 def offer(sheet: Worksheet) -> None:
-    _launches(sheet)
     for line in lines_of(sheet):
         sheet.offer(*Motion(line).laws())
-
-
-def _launches(sheet: Worksheet) -> None:
-    mechanism, start = sheet.start.basis.whole.mechanism, sheet.start
-    if start.basis is not start.basis.whole:
-        return
-    for name, launch in mechanism.launches.items():
-        body = mechanism.bodies[name]
-        sheet.call(start, Speed(subject=body.com).formula(start.basis.system), launch.speed)
-        speed = letter_of(sheet, start, Speed(subject=body.com))
-        stated = sheet.at(start, launch.speed)
-        sheet.offer(Law(speed, stated if sheet.value(stated) > 0 else -stated, cost=0.2))
-        for own in (dot(q) for q, _ in body.joint.freedoms() if dot(q) in mechanism.initial):
-            value = sheet.at(start, mechanism.initial_value(own))
-            sheet.offer(Law(sheet.at(start, Sum.of(own)), value, cost=0.5))
 
 
 @dataclass(eq=False)
@@ -273,8 +257,13 @@ class Motion:
         trial = self._by_forces(law) if from_forces else None
         for left, right, key, working, group in self._integrated(position, law, order):
             # Forces integrated over a distance are work and energy in a longer form.
-            cost = 4 + size(right) / 5 if from_forces and key == "v_by_position" else 1.5
-            own = Law(left, right, None, self.quoted(key), None, None, group, working, cost, trial)
+            is_work = from_forces and key == "v_by_position"
+            cost, method = (
+                (4 + size(right) / 5, Method.FORCE_ACCELERATION) if is_work else (1.5, None)
+            )
+            own = Law(
+                left, right, method, self.quoted(key), None, None, group, working, cost, trial
+            )
             if group and key == "s_by_time":
                 group.needing.append(own)
             yield own
