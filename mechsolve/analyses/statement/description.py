@@ -111,6 +111,7 @@ def view(page: TreePage) -> Description:
     mechanism, asked = page.mechanism, questions(page)
     held = mechanism.instant.held if mechanism.instant else ()
     owners = dict.fromkeys(mechanism.owners[q] for q in mechanism.motion if q not in held)
+    is_circling = mechanism.turning and not any(own.when for own in mechanism.posed)
     return Description(
         bodies=[_body(page, body) for body in mechanism.bodies.values() if not body.height_of],
         connectors=_connectors(page),
@@ -125,7 +126,7 @@ def view(page: TreePage) -> Description:
         driven=[
             page.noun(body) for body in owners if body.table == "bodies" and not body.height_of
         ],
-        released=_released(page) if asked or mechanism.simulation else [],
+        released=_released(page) if (asked or mechanism.simulation) and not is_circling else [],
         events=events.stated(page),
         conditions=[conditions.view(page, own) for own in mechanism.conditions],
         freedoms=len(mechanism.independent),

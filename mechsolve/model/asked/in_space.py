@@ -31,6 +31,10 @@ class Vector(StrEnum):
     ANGULAR_MOMENTUM = auto()
     GRADIENT = auto()
 
+    @property
+    def noun(self) -> str:
+        return self.value.replace("_", " ")
+
 
 class Along(StrEnum):
     X = auto()
@@ -136,6 +140,6 @@ class InSpace(OfPoint):
         return Letter(stem, mark).marked(MARKS.get(self.along, self.along.value))
 
     def words(self, page: Wording, at_extreme: bool) -> Words:
-        facts = {"vector": self.vector.value, "along": self.along.value}
+        facts = {"vector": self.vector.noun, "along": self.along.value}
         other = page.moving(self.other) if self.other else None
         return Words("space.asked", {**facts, "point": page.moving(self.subject), "other": other})

@@ -205,6 +205,14 @@ class FreeBodyLaws:
         radius = tidy(hold(velocity.parts[0][0]) ** 2 / inward[0])
         if radius.has(self.page.mechanism.variables):
             return []
+        launch = self.page.mechanism.launches.get(self.body.name)
+        if (
+            launch
+            and self.position is self.sheet.start
+            and self.position.basis is self.position.basis.whole
+        ):
+            own = Speed(subject=centre).formula(self.position.basis.system)
+            self.sheet.call(self.position, own, launch.speed)
         speed = scalar(self.sheet, self.position, Speed(subject=centre))
         self.terms[mass * inward[0]] = right = mass * speed**2 / radius
         return [replace(law, right=right, cost=1.01)] if right != law.right else []

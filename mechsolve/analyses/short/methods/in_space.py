@@ -27,7 +27,7 @@ def _shown(sheet: Worksheet, answer: Answer) -> Sum:
 
 
 def _definition(asked: InSpace) -> Phrase:
-    return Phrase("space.definition", vector=asked.vector.value, along=asked.along.value)
+    return Phrase("space.definition", vector=asked.vector.noun, along=asked.along.value)
 
 
 def _newton(sheet: Worksheet, position: Position) -> None:
