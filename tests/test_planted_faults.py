@@ -9,9 +9,11 @@ from moving_blocks import block, parallelogram, slide
 from support import library_file, messages, outcome_of
 
 from mechsolve.analyses.linkages import arithmetic, centres, cycle, equivalent
+from mechsolve.analyses.simulation import readings
 from mechsolve.analyses.trees import conserved, elimination, equations, forms, lagrange
 from mechsolve.analyses.trees.free_bodies import FreeBodies
-from mechsolve.derive import closed_forms, derivation
+from mechsolve.derive import closed_forms, derivation, sidedness
+from mechsolve.document.subscripts import subscript
 from mechsolve.model.asked import LeastMu
 from mechsolve.pipeline.outcome import Status
 from mechsolve.simulate import events
@@ -315,3 +317,19 @@ def test_a_free_vibration_with_the_wrong_constant(plant):
     plant(free_motion, "speed - decay * shift", "speed + decay * shift")
 
     assert_stopped(DAMPED, "free vibration")
+
+
+# Faults of kinds that `make faults` found to be published.
+
+
+@pytest.mark.parametrize(
+    ("function", "right", "wrong", "name", "cause"),
+    [
+        (subscript, "place + 1", "place + 2", "six-joint-singularities", "printed steps"),
+        (readings.cleaned, "> noise", "> 1e9 * noise", "sliding-ladder", "printed steps"),
+        (sidedness.corners, ") - Vec", ") + Vec", "canister-tips-or-slides", "lowest edge"),
+    ],
+)
+def test_a_wrong_index_zero_or_corner_is_stopped(plant, function, right, wrong, name, cause):
+    plant(function, right, wrong)
+    assert_stopped(library_file(name), cause)

@@ -18,9 +18,10 @@ from mechsolve.document.mathematics import Font, Math, Meaning, Name, Number
 from mechsolve.document.metrics import LINE, RELATION, TEXT_WIDTH, width
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase
 from mechsolve.model.quantities import Unit
-from mechsolve.verify.reading import Point, Reading, meant, read
+from mechsolve.verify.reading import Misprint, Point, Reading, entry_of, meant, read
 from mechsolve.verify.steps import Domain
 
 WIDEST = LINE - 44  # points, of a matrix that has a line to itself
@@ -43,7 +44,10 @@ def part_of(whole: Math, rows: int | slice, columns: int | slice = 0) -> Meaning
 
     def meaning(point: Point) -> Reading:
         value, size = read(whole, point)
-        part = np.atleast_2d(value)[rows, columns] if np.ndim(value) else value
+        try:
+            part = np.atleast_2d(value)[rows, columns] if np.ndim(value) else value
+        except IndexError:
+            raise Misprint("a subscript points outside its matrix") from None
         if np.size(part) == 1:
             return Reading(np.asarray(part).item(), size)
         return Reading(part if part.ndim == 2 else part.reshape(-1, 1), size)
@@ -87,9 +91,10 @@ def matrix(
         if width(m.matrix(kept)) <= room:
             break
         row, place = (j, i) if square and i > j and cells[i][j] == cells[j][i] else (i, j)
-        marks = f"{row + 1}{place + 1}" if max(row, place) < 9 else f"{row + 1},{place + 1}"
+        marks = subscript(row, place)
         own = subscripted(entry, marks) if isinstance(entry, Name) else entry(row, place)
-        kept[i][j] = named[row, place] = replace(own, means=part_of(name, row, place))
+        # It means the entry that its subscript points to, so a wrong subscript is a false step.
+        kept[i][j] = named[row, place] = replace(own, means=part_of(name, *entry_of(marks)))
     return [
         page.step(name, *fitting(*working), m.matrix(kept), on=on, label=label),
         *(page.step(named[i, j], cells[i][j], on=on) for i, j in sorted(named)),
@@ -116,7 +121,7 @@ def column(
     if cells[1:] and width(m.column(cells)) <= WIDEST:
         return [page.step(name, *steps, m.column(cells), on=on, label=label)]
     if isinstance(entries, Name):
-        entries = [subscripted(entries, str(k + 1)) for k in range(len(cells))]
+        entries = [subscripted(entries, subscript(k)) for k in range(len(cells))]
     names = [replace(own, means=part_of(name, k)) for k, own in enumerate(entries)]
     pairs = list(zip(names, cells, strict=True))
     lines = [page.step(own, cell, on=on) for own, cell in pairs if cell != zero]
@@ -220,7 +225,9 @@ def numeric(
     each = math.ceil(count / max(2, width(whole) // (WIDEST - 70) + 1))
     cuts = [slice(k, min(k + each, count)) for k in range(0, count, each)]
     names = [
-        subscripted(name, f"{cut.start + 1}:{cut.stop}").meaning(part_of(name, slice(None), cut))
+        subscripted(name, f"{subscript(cut.start)}:{cut.stop}").meaning(
+            part_of(name, slice(None), cut)
+        )
         for cut in cuts
     ]
     parts = (block(page, array[:, cut], _units(units, array)[:, cut], digits) for cut in cuts)

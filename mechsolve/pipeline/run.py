@@ -28,6 +28,7 @@ from mechsolve.spec.diagnostics import Diagnostic
 from mechsolve.spec.kinds import FORMAT
 from mechsolve.spec.notes import read_notes
 from mechsolve.spec.source import Source
+from mechsolve.verify.bases import wrong_bases
 from mechsolve.verify.checks import Check, Level, failed
 from mechsolve.verify.marking import Mark, mark_answers
 from mechsolve.verify.mass_properties import check_mass_properties
@@ -90,7 +91,9 @@ def run(source: Source, pages: Pages = Pages.ALL, earlier: Work[Any] | None = No
 def solve(problem: Problem, earlier: Work[Any] | None = None) -> Solved:
     """The route's solution, and then each of its analyses."""
     reusable = earlier.solution if earlier and earlier.problem.route == problem.route else None
-    weighed = check_mass_properties(problem.system) if isinstance(problem.system, Mechanism) else []
+    weighed = []
+    if isinstance(problem.system, Mechanism):
+        weighed = check_mass_properties(problem.system) + wrong_bases(problem.system)
     if not all(check.passed for check in weighed):
         return Solved(None, [], weighed)
     solution, checks = route_of(problem.route).solve(problem, reusable)

@@ -133,6 +133,12 @@ def meant(means: m.Meaning, point: Point) -> Reading:
     return Reading(means if isinstance(means, complex) else float(means), float(abs(means)))
 
 
+def entry_of(marks: str) -> tuple[int, int]:
+    """The row and the column, counted from 0, that a subscript such as 12 or 1,12 points to."""
+    row, column = marks.split(",") if "," in marks else tuple(marks)
+    return int(row) - 1, int(column) - 1
+
+
 def _largest(value: Any) -> float:
     return float(np.max(np.abs(value), initial=0))
 

@@ -121,7 +121,7 @@ def _holds(first: Reading, second: Reading, relation: str, tolerance: float, sca
         case "≈":
             return bool(np.all(abs(gap) <= ROUGHLY * size))
         case "≠":
-            return bool(np.any(gap != 0))
+            return bool(np.any(abs(gap) > slack))
         case "<" | ">":
             return bool(np.all(gap < 0 if relation == "<" else gap > 0))
         case "≤" | "≥":

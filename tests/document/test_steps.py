@@ -155,3 +155,10 @@ def test_a_multiple_integral_is_worked_out():
     chain([disc, 2 * m.PI], GIVEN)
     with pytest.raises(FalseStep):
         chain([disc, 4 * m.PI], GIVEN)
+
+
+def test_values_that_differ_only_by_rounding_are_not_unequal():
+    first, second = (m.Name("x", means=value) for value in (0.3, 0.1 + 0.2))
+    with pytest.raises(FalseStep):
+        chain([first, second], Domain.at({}), ["≠"])
+    assert chain([first, m.of(1)], Domain.at({}), ["≠"]).relations == ("≠",)

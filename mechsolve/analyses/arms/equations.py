@@ -22,6 +22,7 @@ from mechsolve.derive.arms.poses import transposed
 from mechsolve.document import mathematics as m
 from mechsolve.document.mathematics import Math, Name
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
@@ -183,7 +184,7 @@ def _motors(page: ArmPage, M: Name) -> list[Step]:
     mass = page.solved["dynamics"]["mass_matrix"]
     for i, own in findings.motor_inertias(page.solution, mass).items():
         entry = page.letter("M").meaning(matrices.part_of(M, i, i))
-        entry = replace(entry, sub=f"{i + 1}{i + 1}") if arm.links[1:] else entry
+        entry = replace(entry, sub=subscript(i, i)) if arm.links[1:] else entry
         last: Math = entry / page.math.as_it_is(arm.links[i].gear ** 2)
         step = None
         if page.closed and page.is_short(own.formula, MOST_TERMS_AT_MOTOR):

@@ -15,6 +15,7 @@ from mechsolve.document import mathematics as m
 from mechsolve.document.figures import Figure
 from mechsolve.document.mathematics import Name
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.figures import arms as figures
 from mechsolve.model import dimensions as dim
 from mechsolve.verify.arms.facts import fact
@@ -48,11 +49,11 @@ def view(page: ArmPage) -> ManipulabilityView:
     unit = dim.NUMBER if mixed else known.dimensions[0]
     J = task_name(page, part, "v" if part.rows != solved.task.rows else "")
     every = Name("sigma", means=page.truth(lambda arm: np.linalg.svd(of_task(part, arm))[1]))
-    sigmas = [Name("sigma", str(k + 1), means=matrices.part_of(every, k)) for k in range(count)]
+    sigmas = [Name("sigma", subscript(k), means=matrices.part_of(every, k)) for k in range(count)]
     axes = []
     for k, sigma in enumerate(sigmas):
         direction = ellipse.directions[:, k]
-        u = notation.bold("u", str(k + 1), "", direction)
+        u = notation.bold("u", subscript(k), "", direction)
         page.step(J * m.Transposed(J) * u, sigma**2 * u, on=page.now)
         axes.append(page.step(sigma, page.value(sizes[k], unit), on=page.now))
         axes += page.valued(u, fact([dim.NUMBER] * len(part.rows), None, direction))

@@ -23,6 +23,7 @@ from mechsolve.document.mathematics import Font, Math, Meaning, Name
 from mechsolve.document.metrics import width
 from mechsolve.document.printer import WIDEST_FRACTION, unwrapped
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Reference
 from mechsolve.figures.arms.context import ArmContext
 from mechsolve.model import dimensions as dim
@@ -159,12 +160,12 @@ class ArmPage(Page):
     def tool(self) -> str:
         """The number of the tool's frame."""
         link, own = self.arm.tool.link, self.arm.tool.placement != Placement()
-        return str(len(self.arm.links) + 1 if own or link is None else link + 1)
+        return subscript(len(self.arm.links) if own or link is None else link)
 
     def frame(self, which: Frame) -> str:
         """The number of a link's frame, the base's or the tool's."""
         if isinstance(which, int):
-            return str(which + 1)
+            return subscript(which)
         return self.tool if which == "tool" else "0"
 
     @cached_property

@@ -17,6 +17,7 @@ from mechsolve.analyses.arms.page import ArmPage
 from mechsolve.document import mathematics as m
 from mechsolve.document.mathematics import Accent, Math, Meaning, Name
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.model.arm_vectors import TOOL
 from mechsolve.model.arm_vectors import LinkVector as V
 from mechsolve.model.manipulator import Manipulator
@@ -321,7 +322,7 @@ def general_axis(page: ArmPage) -> Name:
 
 def tool_load_name(page: ArmPage, what: V, axis: int | None = None) -> Name:
     """The force or the moment that the tool exerts, or a component of it."""
-    name = notation.link_vector(what, str(len(page.arm.links) + 1), axis)
+    name = notation.link_vector(what, subscript(len(page.arm.links)), axis)
     return name if axis is not None else notation.bold(name.letter, name.sub, page.tool)
 
 

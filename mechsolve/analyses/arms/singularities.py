@@ -18,6 +18,7 @@ from mechsolve.document.figures import Figure
 from mechsolve.document.mathematics import Font, Name
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase
 from mechsolve.figures import arms as figures
 from mechsolve.model import dimensions as dim
@@ -116,7 +117,7 @@ def _minors(page: ArmPage, task: TaskJacobian) -> list[Step]:
         matrix = of_task(task, arm)
         return float(np.linalg.det((matrix if tall else matrix.T)[list(kept)]))
 
-    marks = [str(k + 1) for k in (range(len(task.rows)) if tall else task.joints)]
+    marks = [subscript(k) for k in (range(len(task.rows)) if tall else task.joints)]
     return [
         page.step(
             Name("Delta", "".join(marks[k] for k in kept), means=page.truth(partial(minor, kept))),

@@ -16,6 +16,7 @@ from mechsolve.analyses.questions.basis import Basis
 from mechsolve.derive.closed_forms import SQUARE, dynamic_stiffness
 from mechsolve.derive.linearization import LinearModel
 from mechsolve.document.numbers import RADIAN
+from mechsolve.document.subscripts import subscript
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import PURE_NUMBER, Letter
 from mechsolve.model.dimensions import Dimension
@@ -163,7 +164,7 @@ class Equation(Terms):
                 formula = root(self.there(squares[self.index - len(self.found.frequencies)]))
             elif len(self.about.free) == 2 and self.model and not self.found.gyroscopic:
                 formula = root(self._of_quadratic(self.model))
-        letter = Letter("omega", "n" if self.is_single else str(self.index + 1))
+        letter = Letter("omega", "n" if self.is_single else subscript(self.index))
         reason = say("determinant") if self.small.formulae.squares else None
         return self.add(Term(letter, dim.RATE, formula, RADIANS_PER_SECOND, reason))
 

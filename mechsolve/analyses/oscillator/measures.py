@@ -10,6 +10,7 @@ from mechsolve.algebra.trig import PI
 from mechsolve.analyses.oscillator.response import Oscillator
 from mechsolve.analyses.oscillator.terms import Term, exp, log, say
 from mechsolve.document.numbers import RADIAN
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import vibration as kinds
@@ -150,7 +151,7 @@ class Measures:
             found: Sum | float = float(abs(own.response.phasors()[index]))
             if closed:
                 found = own.length(own.there(hold(closed.numerators[index]) / closed.determinant))
-            return own.add(Term(Letter("X", str(index + 1)), extent, found))
+            return own.add(Term(Letter("X", subscript(index)), extent, found))
         if self.lever == ONE:
             return size
         formula, unit = own.length(self.lever) * size, RADIAN if extent == dim.ANGLE else None

@@ -20,6 +20,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.forces import Contact
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.partitioned.readings import Readings
+from mechsolve.verify.rounding import noise_among
 from mechsolve.verify.steps import TOLERANCE, Domain
 
 _UNSIGNED = ("slot", "gear")  # the signs of their forces would need a diagram
@@ -89,8 +90,7 @@ def _noise(page: NumericPage, order: int) -> dict[Symbol, float]:
     """For each coordinate, or each of its rates: what rounding may leave of a zero."""
     engine = page.solution.engine
     sizes = {with_rates([q])[order]: engine.size_of(q) for q in engine.joints}
-    largest = max(abs(page.start.values[name]) / size for name, size in sizes.items())
-    return {name: size * (1e-9 * largest + 1e-11) for name, size in sizes.items()}
+    return noise_among(page.start.values, sizes)
 
 
 def _drive(page: NumericPage, q: Symbol, effort: float | None) -> Drive:

@@ -73,15 +73,18 @@ def answer(found: Vibrating) -> Answer:
     assert isinstance(quantity, OfVibration)
     shift = partial(_shift, found)
     again = Measured(own.small, quantity, own.values, shift, found.elapsed).number()
-    error, scale = number - again, abs(number) or 1e-3
+    scale = abs(number) or 1e-3
     if isinstance(quantity, Phase):
-        error, scale = math.remainder(error, math.tau), 1.0
+        scale = 1.0
     elif isinstance(quantity, SmallMotion):  # it may be passing through zero
         rate = own.value(own.omega_n) ** quantity.order(own.mechanism)
         scale = max(scale, 1e-4 * rate * max(abs(own.value(c)) for c in own.constants))
+    number = 0.0 if abs(number) < 1e-9 * scale else number
+    error = (
+        math.remainder(number - again, math.tau) if isinstance(quantity, Phase) else number - again
+    )
     check = close(label_of(found.question), abs(error), AGREEMENT * scale, "the two routes differ")
     check = next((c for c in found.basis.small_motions[1] if not c.passed), check)
-    number = 0.0 if abs(number) < 1e-9 * scale else number
     return Answer(found, (number,), scale, asked_unit(found), None, check)
 
 

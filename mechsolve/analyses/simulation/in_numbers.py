@@ -86,8 +86,9 @@ def _final(page: NumericPage, run: PartitionedTrajectory) -> list[tuple[Step, St
         if rounded := round(end[name] / unit.in_si, -place):
             figures = min(math.floor(math.log10(abs(rounded))) - place + 1, MOST_FIGURES)
             number = numbers.quantity(end[name], unit, figures)
-        sampled, noise = run.instants[-1].values[name], 10.0**place * unit.in_si / 2
-        return readings.within(page, page.name(name), number, sampled, noise)
+        # Apart from the place, so that a fault in that cannot excuse a false 0.
+        slack = 3 * max(page.solution.doubt, 10.0**-MOST_FIGURES) * sizes[name]
+        return readings.within(page, page.name(name), number, run.instants[-1].values[name], slack)
 
     coordinates = page.mechanism.coordinates.items()
     return [(value(q, own), value(dot(q), own * dim.RATE)) for q, own in coordinates]

@@ -27,6 +27,7 @@ from mechsolve.model.rubbing import rubbing_in
 from mechsolve.simulate.contact_forces import force_formula
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.letting_go import ContactStage
+from mechsolve.verify.rounding import noise_after_integrating
 from mechsolve.verify.stages import LaterStage, Stages
 
 SECTION = "letting-go"
@@ -225,7 +226,8 @@ class _Writer:
     ) -> list[Step]:
         """Each is read twice: by the compiled equations, and from all the instant's values."""
         found = stage.dynamics.observer(list(map(Sum.of, names)))(instant) if names else []
-        truths, noise = stage.values(instant), 1e-7 * max(map(abs, found), default=0) + 1e-12
+        truths = stage.values(instant)
+        noise = noise_after_integrating(truths, names)
         return [
             readings.within(
                 page,
@@ -245,7 +247,10 @@ class _Writer:
             else:
                 force = start.reactions[name]
             if force is not None and not isinstance(body.joint, Airborne):
-                parts = (readings.cleaned(x, 1e-9 * abs(force)) for x in (force.real, force.imag))
-                steps = [self.page.measured(part, dim.FORCE) for part in parts]
+                steps = [self._component(part, abs(force)) for part in (force.real, force.imag)]
                 found.append((self.whole.noun(name), steps))
         return found
+
+    def _component(self, part: float, size: float) -> Step:
+        number = self.page.quantity(readings.cleaned(part, 1e-9 * size), dim.FORCE)
+        return self.page.alone(number, part, self.page.given, size)

@@ -16,6 +16,7 @@ from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
 from mechsolve.document.printer import Printer
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase, Reference
 
 SECTION = "equations"
@@ -76,12 +77,12 @@ def view(page: TreePage, lagrange: ByLagrange) -> Forms:
 def _entry(lagrange: ByLagrange, i: int, j: int) -> Name:
     """M is symmetric, so only its upper triangle has names."""
     row, column = sorted((i, j))
-    marks = f"{row + 1}{',' if lagrange.mass[9:] else ''}{column + 1}"
+    marks = subscript(row, column, among=len(lagrange.mass))
     return Name("M", marks, font=Font.SANS, means=lagrange.mass[row][column])
 
 
 def _load(lagrange: ByLagrange, i: int) -> Name:
-    return Name("b", str(i + 1), font=Font.SANS, means=lagrange.load[i])
+    return Name("b", subscript(i), font=Font.SANS, means=lagrange.load[i])
 
 
 def _matrix_form(page: TreePage, lagrange: ByLagrange, named: bool) -> MatrixForm:

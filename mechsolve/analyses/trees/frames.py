@@ -16,6 +16,7 @@ from mechsolve.document import mathematics as m
 from mechsolve.document.grouping import grouped
 from mechsolve.document.mathematics import Font, Math, Name, Script
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase
 from mechsolve.model.fields import Place
 from mechsolve.model.joints import Path
@@ -77,7 +78,7 @@ class Frames:
         self.frames = {ZERO: Frame(ZERO, 1, ("x", "y"), "", ZERO)}
         for rest, term in firsts.items():
             alike = [other for other in firsts if (other in moving) == (rest in moving)]
-            number = str(alike.index(rest) + 1) if alike[1:] else ""
+            number = subscript(alike.index(rest)) if alike[1:] else ""
             self.frames[rest] = (self._turning if rest in moving else self._fixed)(term, number)
 
     def _turning(self, term: Term, number: str) -> Frame:

@@ -13,6 +13,7 @@ from mechsolve.document import numbers
 from mechsolve.document.mathematics import Bar, Derivative, Meaning, Name
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.trusses.sensitivity import cleaned
@@ -48,7 +49,7 @@ def by_variable(
     if len(columns) > MOST_ROWS // 2 or len(design) > MOST_LISTED:
         return None
     found = [
-        Vector(bold(letter, means, str(j + 1)), columns[:, j], per(page.units[kind], unit))
+        Vector(bold(letter, means, subscript(j)), columns[:, j], per(page.units[kind], unit))
         for j, (means, unit) in enumerate(
             zip(second(range(len(design))), map(page.unit_of, design), strict=True)
         )

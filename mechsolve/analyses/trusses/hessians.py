@@ -27,6 +27,7 @@ from mechsolve.document.mathematics import Name
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
 from mechsolve.document.steps import FalseStep, Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model.quantities import Unit
 from mechsolve.simulate.trusses.sensitivity import Definiteness, cleaned
@@ -101,7 +102,7 @@ def _couplings(page: TrussPage, name: str) -> Vectors:
     own, units = page.worked[name], page.units
     columns = [
         Vector(
-            bold("s", page.second.coupling(name, j), str(j + 1)),
+            bold("s", page.second.coupling(name, j), subscript(j)),
             own.couplings[:, j],
             per(units[own.measure.kind], units["displacement"], page.unit_of(variable)),
         )

@@ -19,6 +19,7 @@ from mechsolve.document import numbers
 from mechsolve.document.mathematics import Font, Math, Meaning, Name, Number
 from mechsolve.document.notation import Notation, Rank
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase
 from mechsolve.figures.trusses.context import TrussContext
 from mechsolve.model import dimensions as dim
@@ -113,7 +114,7 @@ class TrussPage(Page):
             return {name: name for name in self.truss.members}
         ends = [re.fullmatch(r"[A-Za-z_-]*0*([0-9]{1,3})", name) for name in self.truss.members]
         own = [match[1] for match in ends if match]
-        counted = [str(index) for index in range(1, len(ends) + 1)]
+        counted = list(map(subscript, range(len(ends))))
         named = len(set(own)) == len(ends) and max(map(int, own)) <= 2 * len(ends)
         return dict(zip(self.truss.members, own if named else counted, strict=True))
 
@@ -142,7 +143,7 @@ class TrussPage(Page):
 
     def measure(self, name: str) -> Name:
         measures = self.truss.measures
-        mark = str(list(measures).index(name) + 1)
+        mark = subscript(list(measures).index(name))
         letter = self.psi if len(measures) == 1 else subscripted(self.psi, mark)
         means = self.second.measure(measures[name])
         return letter.meaning(means._replace(size=self.solved.sensitivities[name].size))

@@ -10,6 +10,7 @@ from mechsolve.derive.trusses.formulae import Formulae
 from mechsolve.document.mathematics import Derivative, Name
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.simulate.trusses.sensitivity import cleaned
 
@@ -52,12 +53,12 @@ def _rates_in_symbols(page: TrussPage, formulae: Formulae) -> list[list[Step]]:
         rate, by = formulae.derivative(variable), (page.name(variable),)
 
         def entry(row: int, column: int, by: tuple[Name] = by) -> Derivative:
-            return Derivative(Name("K", f"{row + 1}{column + 1}"), by, None)
+            return Derivative(Name("K", subscript(row, column)), by, None)
 
         whole = Derivative(bold("K", None), by, page.second.stiffness_rate(j))
         stiffness = matrices.matrix(page, whole, rate.stiffness, entry)
         whole = Derivative(bold("Q", None), by, page.second.load_rate(j))
-        entries = [Derivative(Name("Q", str(k + 1)), by, None) for k in range(len(rate.loads))]
+        entries = [Derivative(Name("Q", subscript(k)), by, None) for k in range(len(rate.loads))]
         loads = matrices.column(page, whole, rate.loads, entries)
         # Those that are zero have been checked too, since the page says that they are.
         if any(map(any, rate.stiffness)):

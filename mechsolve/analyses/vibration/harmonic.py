@@ -25,6 +25,7 @@ from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
 from mechsolve.document.plots import Plot
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
@@ -147,13 +148,15 @@ def _form(context: Context, response: Response, X: Name, lag: Name) -> Step:
 
 
 def _hatted(letter: str, index: int, count: int, means: complex, font: Font) -> Name:
-    return Name(letter, str(index) if count > 1 else "", font=font, accent=Accent.HAT, means=means)
+    return Name(
+        letter, subscript(index) if count > 1 else "", font=font, accent=Accent.HAT, means=means
+    )
 
 
 def _forcing(context: Context, response: Response, formulae: Sequence[Sequence[Sum]]) -> list[Step]:
     forces, steps = response.forces().tolist(), []
     for index, force in enumerate(forces):
-        name, terms = _hatted("f", index + 1, len(forces), force, Font.SANS), []
+        name, terms = _hatted("f", index, len(forces), force, Font.SANS), []
         if formulae:
             real, imaginary = formulae[index]
             terms += context.math.terms(real)
@@ -186,7 +189,7 @@ def _cramer(context: Context, response: Response) -> list[Step]:
         context.step(
             _hatted("q", k, len(tops), phasor, Font.ITALIC), top / delta, scale=1e-3 * size
         )
-        for k, (phasor, top) in enumerate(zip(phasors, tops, strict=True), 1)
+        for k, (phasor, top) in enumerate(zip(phasors, tops, strict=True))
     ]
     return [*steps, context.step(delta, context.math.as_it_is(amplitudes.determinant))]
 

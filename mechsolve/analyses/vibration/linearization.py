@@ -21,6 +21,7 @@ from mechsolve.document.mathematics import Font, Math, Name, Term
 from mechsolve.document.metrics import LINE, width
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase, Reference
 from mechsolve.model import dimensions as dim
 from mechsolve.model.quantities import Unit
@@ -266,16 +267,16 @@ def linear_equation(context: Context, model: LinearModel, label: str | None) -> 
 
 
 def _entries(context: Context, model: LinearModel) -> list[Step]:
-    comma, steps = "," if len(context.free) > 9 else "", []
+    steps = []
     for letter, rows in zip("MCK", (model.mass, model.damping, model.stiffness), strict=True):
         whole = context.matrix(letter)
         for i, j in np.ndindex(len(rows), len(rows)):
             if rows[i][j] and not (j < i and rows[i][j] == rows[j][i]):
-                name = replace(whole, sub=f"{i + 1}{comma}{j + 1}", means=whole.means[i, j])
+                name = replace(whole, sub=subscript(i, j, among=len(rows)), means=whole.means[i, j])
                 steps.append(context.step(name, context.math(rows[i][j]), scale=1e-6))
     for i, (force, formula) in enumerate(zip(model.forcing, _forcing(context, model), strict=True)):
         if force:
-            name = Name("f", str(i + 1), font=Font.SANS, means=force)
+            name = Name("f", subscript(i), font=Font.SANS, means=force)
             steps.append(context.page.step(name, formula, on=context.in_time))
     return steps
 

@@ -22,7 +22,7 @@ class Roots(NamedTuple):
 
 
 def roots_of(eliminant: Eliminant, linkage: Linkage, values: Values) -> Roots | None:
-    """None unless the equation has that form, and the assembled value is one of its roots."""
+    """None unless the equation has that form and two roots, one of them the assembled value."""
     u, is_angle = eliminant.kept, not linkage.coordinates[eliminant.kept].length
     unit = 1.0 if is_angle else max(abs(values[u]), 1e-3)
     trials = np.array([-2.0, -0.7, 0.4, 1.1, 2.3]) * unit
@@ -45,7 +45,9 @@ def roots_of(eliminant: Eliminant, linkage: Linkage, values: Values) -> Roots | 
         a, b = a / unit**2, b / unit
     else:
         return None
-    return Roots((a, b, c), values[u], both[gaps[0] < gaps[1]]) if min(gaps) < 1e-6 else None
+    if min(gaps) >= 1e-6 or max(gaps) < 1e-4:
+        return None
+    return Roots((a, b, c), values[u], both[gaps[0] < gaps[1]])
 
 
 def newton_iterates(stage: Stage, values: Values, guesses: Values) -> list[tuple[Values, float]]:

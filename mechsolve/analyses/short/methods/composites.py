@@ -16,6 +16,7 @@ from mechsolve.document import mathematics as m
 from mechsolve.document.mathematics import Math
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase, Prose
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter
@@ -192,7 +193,7 @@ class CompositeLaws:
         """Outside a table, a letter needs no other."""
         if not formula or (formula.lone_symbol is not None and not self.is_tabled):
             return formula
-        mark = str(index + 1) if self.shape.parts[1:] else ""
+        mark = subscript(index) if self.shape.parts[1:] else ""
         variable = Variable(self.sheet.value(formula), dimension, letter=Letter(stem, mark))
         return self.sheet.letter((self.body.name, key, index, formula), variable)
 

@@ -12,6 +12,7 @@ from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.document.mathematics import Name
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
+from mechsolve.document.subscripts import subscript
 from mechsolve.document.words import Phrase
 from mechsolve.model.constraints import Cord
 
@@ -57,6 +58,6 @@ class Length(Group):
         namer = page.system.namer
         letter = next((own for own in ("l", "L") if namer.is_free(own)), "C")
         several = sum(isinstance(own, Cord) for own in page.mechanism.constraints) > 1
-        constant = Name(letter, str(self.index + 1) if several else "", means=self.length)
+        constant = Name(letter, subscript(self.index) if several else "", means=self.length)
         equation = page.step(page.math(self.length), constant, on=page.unconstrained)
         return LengthView(equation, pen.is_new(Length))
