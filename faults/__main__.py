@@ -16,6 +16,7 @@ from pathlib import Path
 from pebble import ProcessExpired, ProcessPool
 
 from faults import planting
+from faults.changes import formulae_of
 from faults.planting import ROOT, Fault
 from faults.proofs import Press, Proof, Verdict, verdict, warm_up
 
@@ -49,9 +50,9 @@ def tried(fault: Fault, clean: dict[Path, Proof]) -> Outcome:
 def outcomes(
     pool: ProcessPool, proofs: dict[Path, Proof], possible: list[Fault], count: int, seed: int
 ) -> Iterator[tuple[Fault, Outcome]]:
-    # The length of its formulae stands for a problem's cost, since times differ between runs.
+    # The number of its formulae stands for a problem's cost, since times differ between runs.
     reaching = defaultdict(list)
-    for problem in sorted(proofs, key=lambda own: sum(map(len, proofs[own].formulae))):
+    for problem in sorted(proofs, key=lambda own: len(formulae_of(proofs[own].claims))):
         for place in proofs[problem].reached:
             reaching[place].append(problem)
     reached = [fault for fault in possible if (fault.file, fault.place) in reaching]

@@ -6,7 +6,6 @@ import re
 import time
 import warnings
 from contextlib import suppress
-from difflib import SequenceMatcher
 from enum import StrEnum
 from importlib import import_module
 from itertools import islice
@@ -17,6 +16,7 @@ import numpy as np
 
 import mechsolve
 from faults import planting
+from faults.changes import Claim, Formula, changes, formulae_of
 from mechsolve.document.mathematics import Math, Name
 from mechsolve.document.plain import plain
 from mechsolve.document.steps import Step
@@ -30,18 +30,9 @@ from mechsolve.verify import checks, reading, steps
 _LOOKS = re.compile(r"\\(?:[,;! ]|bigg?[lr]?|[td](?=frac))|\[\d+pt\]|[\s\[\]()]")
 
 
-class Formula(NamedTuple):
-    """One member of a printed step."""
-
-    layout: str
-    tex: str
-    values: list[float]  # what it reads as, at one state
-    letters: frozenset[str]
-
-
 class Proof(NamedTuple):
     written: bool  # whether the pages could be made at all
-    formulae: list[Formula]
+    claims: list[Claim]
     reached: set[tuple[str, int]]
     seconds: float
 
@@ -76,14 +67,15 @@ class Press:
 
     def __init__(self) -> None:
         self.is_open = True
-        self.formulae: list[Formula] = []
-        self.read: dict[int, tuple[Math, list[float]]] = {}  # each member's value, by its id
+        self.claims: list[Claim] = []
+        self.read: dict[int, tuple[Math, list[list[float]]]] = {}  # each member's values, by its id
         self._audited, converted = steps._audited, writer.Writer.converted
         proofread = proofreading.proofread
 
         def recording(own: writer.Writer, value: Any) -> Any:
-            for member in value.members if isinstance(value, Step) else ():
-                self._record(member, own.formulae(member))
+            if isinstance(value, Step):
+                members = (self._formula(member, own.formulae(member)) for member in value.members)
+                self.claims.append(Claim(tuple(members), value.relations))
             return converted(own, value)
 
         def proofreading_if_shut(formula: Math | Step, tex: str) -> None:
@@ -108,13 +100,13 @@ class Press:
             setattr(owner, name, stand_in)
 
     def proof(self, problem: Path) -> Proof:
-        self.is_open, self.formulae, start = True, [], time.process_time()
+        self.is_open, self.claims, start = True, [], time.process_time()
         written = self._written(problem)
-        return Proof(written, self.formulae, planting.REACHED, time.process_time() - start)
+        return Proof(written, self.claims, planting.REACHED, time.process_time() - start)
 
     def publishes(self, problem: Path) -> bool:
         """With the gate at work."""
-        self.is_open, self.formulae = False, []
+        self.is_open, self.claims = False, []
         return self._written(problem)
 
     def _written(self, problem: Path) -> bool:
@@ -129,17 +121,20 @@ class Press:
         if not self.is_open:
             return self._audited(step, on, complaint)
         for member in step.members:
+            values = []
             for point in islice(on, 20):
                 with suppress(Exception):
-                    value = reading.read(member, point).value
-                    self.read[id(member)] = member, np.ravel(value).tolist()
+                    values.append(np.ravel(reading.read(member, point).value).tolist())
+                if len(values) == 2:
                     break
+            if values:
+                self.read[id(member)] = member, values
         return step
 
-    def _record(self, member: Math, tex: str) -> None:
-        _, values = self.read.get(id(member), (member, [np.nan]))
+    def _formula(self, member: Math, tex: str) -> Formula:
+        _, values = self.read.get(id(member), (member, [[np.nan]]))
         letters = frozenset(plain(node) for node in member.walk() if isinstance(node, Name))
-        self.formulae.append(Formula(plain(member), _LOOKS.sub("", tex), values, letters))
+        return Formula(plain(member), _LOOKS.sub("", tex), values, letters)
 
 
 def verdict(clean: Proof, press: Press, problem: Path) -> tuple[Verdict, str]:
@@ -147,26 +142,7 @@ def verdict(clean: Proof, press: Press, problem: Path) -> tuple[Verdict, str]:
     faulty = press.proof(problem)
     if not faulty.written:
         return Verdict.NO_PAGES, ""
-    if changed := _changes(clean.formulae, faulty.formulae):
+    if changed := changes(clean.claims, faulty.claims):
         return Verdict.PUBLISHED if press.publishes(problem) else Verdict.STOPPED, changed[0]
-    same = [own.layout for own in faulty.formulae] == [own.layout for own in clean.formulae]
-    return Verdict.UNCHANGED if same else Verdict.REARRANGED, ""
-
-
-def _changes(clean: list[Formula], faulty: list[Formula]) -> list[str]:
-    """Each formula is held against those that it stands in for, or if it is new, against all."""
-    layouts = [[own.layout for own in page] for page in (clean, faulty)]
-    matcher = SequenceMatcher(None, layouts[0], layouts[1], autojunk=False)
-    # Two formulae may have one plain text, as x and x(0) do.
-    known, changed = {(own.layout, own.tex) for own in clean}, []
-    letters = frozenset().union(*(own.letters for own in clean))
-    for kind, start, stop, first, last in matcher.get_opcodes():
-        before = clean[start:stop] if stop - start == last - first else clean
-        values = np.array([value for own in before for value in own.values])
-        for own in faulty[first:last]:
-            retyped = own.layout in layouts[0] and (own.layout, own.tex) not in known
-            misprinted = retyped or own.letters - letters
-            keeps = all(np.isclose(values, value, 1e-7, 1e-13).any() for value in own.values)
-            if misprinted or not (kind == "equal" or keeps):
-                changed.append(own.tex)
-    return changed
+    before, after = ([own.layout for own in formulae_of(p.claims)] for p in (clean, faulty))
+    return Verdict.UNCHANGED if before == after else Verdict.REARRANGED, ""
