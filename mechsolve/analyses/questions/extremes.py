@@ -60,7 +60,7 @@ def _is_left_alone(mechanism: Mechanism) -> bool:
 def _is_constant(mechanism: Mechanism, force: Force) -> bool:
     if not isinstance(force, AppliedForce | AppliedTorque) or force.power is not None:
         return False
-    return not symbols_used([force]) & {*mechanism.coordinates, *mechanism.rates}
+    return {*mechanism.coordinates, *mechanism.rates}.isdisjoint(symbols_used((force,)))
 
 
 def _history(basis: Basis, run: Trajectory, formula: Sum) -> np.ndarray:
