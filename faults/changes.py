@@ -83,9 +83,10 @@ def _is_multiple(old: Claim, new: Claim, letters: frozenset[str]) -> bool:
     if any(len(own) != 2 or len(own[0]) != 1 for own in sides):
         return False
     left, right, new_left, new_right = (np.ravel(own) for own in sides)
-    if np.isclose(left, right, 1e-3).any() or np.isclose(*(left - right), 1e-3):
+    gaps = left - right
+    if np.isclose(left, right, 1e-3).any() or np.isclose(gaps[0], gaps[1], 1e-3):
         return False
-    factor = (new_left[0] - new_right[0]) / (left[0] - right[0])
+    factor = (new_left[0] - new_right[0]) / gaps[0]
     return bool(
         np.isreal(factor)
         and factor.real > 0
