@@ -11,6 +11,7 @@ from support import mechanism_of, messages, outcome_of, results_of
 
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import symbol
+from mechsolve.model import size
 from mechsolve.simulate.partitioned.engine import Engine
 from mechsolve.spec.expressions import parse
 from mechsolve.spec.translate import to_sum
@@ -124,6 +125,13 @@ def test_an_assembly_that_no_guess_picks_is_refused(lengths):
 
     assert outcome.status == 2
     assert f"no guess picks between the two assemblies of {LOOP}" in messages(outcome)
+
+
+def test_nor_is_one_taken_where_the_linkage_is_solved_in_numbers(monkeypatch):
+    monkeypatch.setattr(size, "MOST_BODIES_IN_LOOPS", 0)
+
+    assert "no guess picks" in messages(outcome_of(four_bar(CRANK_ROCKER, guesses=None)))
+    assert outcome_of(four_bar(CRANK_ROCKER)).status == 0
 
 
 def test_the_mobility_needs_no_guess():

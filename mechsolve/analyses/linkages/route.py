@@ -13,6 +13,7 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
 from mechsolve.model.products import Equations, Motion
 from mechsolve.simulate.loops.positions import roots_of
+from mechsolve.simulate.partitioned.assemblies import require_one_assembly
 from mechsolve.simulate.partitioned.faults import loop_words, pose_words
 from mechsolve.verify import answers
 from mechsolve.verify.checks import Check
@@ -78,7 +79,9 @@ def _require_guesses(solution: LinkageSolution) -> None:
         angles = [values[q] for q in joints if not linkage.coordinates[q].length]
         if any(abs(angle) < (0.5 if len(angles) == 1 else 1e-6) for angle in angles):
             continue
-        if stage.eliminant and roots_of(stage.eliminant, linkage, values):
+        if len(stage.unknowns) > 2:
+            require_one_assembly(solution.engine)
+        elif stage.eliminant and roots_of(stage.eliminant, linkage, values):
             index = stage.conditions[0].index
             raise Fault(
                 f"no guess picks between the two assemblies of {loop_words(linkage, index)}",

@@ -9,6 +9,7 @@ from mechsolve.analyses.simulation.exports import motion
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.problem import Problem
 from mechsolve.model.products import Motion
+from mechsolve.simulate.partitioned.assemblies import require_one_assembly
 from mechsolve.verify.checks import Check
 from mechsolve.verify.partitioned.solution import NumericSolution, solve
 
@@ -20,7 +21,10 @@ class NumericRoute(Route[NumericSolution, NumericPage]):
         self, problem: Problem, earlier: NumericSolution | None = None
     ) -> tuple[NumericSolution | None, list[Check]]:
         assert isinstance(problem.system, Mechanism)
-        return solve(problem.system)
+        solution, checks = solve(problem.system)
+        if solution:
+            require_one_assembly(solution.engine)
+        return solution, checks
 
     def motion(self, work: Work[NumericSolution]) -> Callable[[], Motion] | None:
         run = work.solution.run or work.solution.stages.simulation
