@@ -263,7 +263,7 @@ class Mechanism(System):
 
     @property
     def weight(self) -> Sum:
-        return self.gravity * total(body.shape.mass for body in self.bodies.values())
+        return self.gravity * total(own.shape.at_start().mass for own in self.bodies.values())
 
     def sign_at_start(self, value: Sum) -> int | None:
         """In the reference state. None if it depends on the values of mere symbols."""

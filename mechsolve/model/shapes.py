@@ -22,6 +22,7 @@ class Shape(Element):
     own_points: ClassVar[tuple[str, ...]] = ("center",)
 
     mass: Annotated[Sum, value(dim.MASS, "mass", "m", non_negative=True)] = ZERO
+    full_mass: Sum = worked_out(ZERO)  # of a rocket, whose `mass` falls with time
     given_com: Pair | None = Field(None, alias="com")
     given_inertia: Inertia | None = Field(None, alias="inertia")
     radius_of_gyration: Gyration | None = None
@@ -29,6 +30,9 @@ class Shape(Element):
     points: dict[str, Pair] = Field(default_factory=dict)
     label: Text | None = None
     labels: dict[str, Name] = Field(default_factory=dict)
+
+    def at_start(self) -> "Shape":
+        return self.model_copy(update={"mass": self.full_mass}) if self.full_mass else self
 
     def point(self, name: str) -> tuple[Sum, Sum]:
         if name in self.points:

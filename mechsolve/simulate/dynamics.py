@@ -70,7 +70,8 @@ def powers(derivation: Derivation) -> tuple[Sum, Sum]:
         lost += (getattr(own, "slip_speed", None) or ZERO) * tension
     # A spring whose stiffness or anchor is changed in time has work done on it.
     inputs = {name: given.definition for name, given in mechanism.inputs.items()}
-    return supplied + method.potential.subs(inputs).diff(TIME), lost
+    # A rocket's exhaust takes its share of both energies away.
+    return supplied + (method.potential.subs(inputs) - method.kinetic).diff(TIME), lost
 
 
 class Dynamics(Piecewise):

@@ -98,7 +98,7 @@ class ContactStage(Stage):
     def _weight(self) -> float:
         """The least scale of the forces."""
         values, bodies = self.mechanism.values, self.mechanism.bodies.values()
-        mass = sum(evaluate(body.shape.mass, values) for body in bodies)
+        mass = sum(evaluate(body.shape.at_start().mass, values) for body in bodies)
         return (mass or 1) * (evaluate(self.mechanism.gravity, values) or 1)
 
     def shares(self, instant: Any) -> list[list[float]]:

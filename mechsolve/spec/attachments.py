@@ -9,6 +9,7 @@ from mechsolve.model.constraints import CONSTRAINTS, Constraint, Cord, Gear, Slo
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND, Rim, choose, upper_side
 from mechsolve.model.forces import FORCES, AppliedForce, AppliedTorque, Drag, Force
+from mechsolve.model.forces.streams import Stream
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.rubbing import Rubbing
 from mechsolve.model.shapes import Round
@@ -74,7 +75,9 @@ def _checked(reader: FileReader, element: Any, bodies: Mapping[str, Body]) -> An
         if isinstance(end, Rim):
             if end.radius is None:
                 radius(end.body)
-            along = element.direction if isinstance(element, AppliedForce) else element.along
+            along = (
+                element.direction if isinstance(element, AppliedForce | Stream) else element.along
+            )
             if abs(math.sin(reader.typical(along - end.side))) < 1e-9:
                 hint = "a cord that runs up leaves on the left or right, not the top or bottom"
                 raise Fault("the cord cannot leave the rim on that side", hint)
@@ -113,7 +116,7 @@ def _acted_on(force: Force) -> tuple[str, set[str]]:
     """The key that places a force, and the bodies that it loads."""
     if isinstance(force, AppliedTorque):
         return "on", {force.on, force.against}
-    if isinstance(force, AppliedForce | Drag):
+    if isinstance(force, AppliedForce | Stream | Drag):
         return "at", {force.at.body}
     return "between", {getattr(end, "body", end) for end in getattr(force, "between", ())}
 

@@ -9,7 +9,7 @@ from mechsolve.model.fields import Slot
 from mechsolve.model.following import with_given_motion
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.spec import bodies as body_tables
-from mechsolve.spec import events, level_circles, settings, space
+from mechsolve.spec import events, level_circles, settings, space, streams
 from mechsolve.spec.attachments import idle_forces, read_attachments
 from mechsolve.spec.common import (
     COMMON_KEYS,
@@ -60,6 +60,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     bodies = space.with_heights(reader, data, welded(reader, data, bodies))
     ground = body_tables.read_ground(reader, data)
     forces, constraints = read_attachments(reader, data, bodies)
+    bodies = streams.with_falling_masses(reader, bodies, forces)
     cords = Cords(reader, ground, bodies)
     constraints = cords.settled(constraints)
     forces, later_forces = events.held_back(data, forces)
@@ -157,6 +158,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
         mechanism = mechanism if instant else with_given_motion(mechanism)
         reader.faults += [*unanswerable(mechanism), *events.refusals(mechanism)]
     reader.faults += [*level_circles.refusals(mechanism), *space.refusals(mechanism)]
+    reader.faults += streams.refusals(mechanism)
     reader.faults += [*idle_forces(mechanism), *forgotten_values(reader.scope, mechanism)]
     stop_if_unreadable(reader, source, complete=False)
     return mechanism, [source.diagnose(fault, "warning") for fault in unused_names(reader)]

@@ -10,6 +10,7 @@ from mechsolve.derive.derivation import derive_both
 from mechsolve.derive.lagrange import equations
 from mechsolve.derive.newton_euler import free_bodies, movement
 from mechsolve.model import constraints, forces, joints
+from mechsolve.model.forces import streams
 from mechsolve.model.interfaces import Work
 from mechsolve.verify.gate import compare_methods
 
@@ -63,6 +64,9 @@ ELEMENTS = [
     (forces.Drag, "projectile", WORKS),
     (forces.LevelSurface, "puck-on-turntable", WORKS),
     (forces.TurningPlane, "banked-bobsled", [("potential", negated), ("inward", negated)]),
+    (streams.Rocket, "sounding-rocket", WORKS),
+    (streams.Jet, "jet-on-cart", WORKS),
+    (streams.Engine, "jet-boat", WORKS),
     (forces.AppliedForce, "cart-inverted-rod", WORKS),
     (forces.AppliedTorque, "planet-gear", WORKS),
     (constraints.Cable, "atwood-machine", HOLDS),

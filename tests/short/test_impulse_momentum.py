@@ -80,3 +80,11 @@ def test_an_integral_does_not_pass_over_an_impact():
     later = BALLS + 'delay = "1 s"\n'
     outcome = solved(later, 'impulse = "all", on = "B", when = { t = "2 s" }')
     assert "an impact comes at t = 1 s" in messages(outcome)
+
+
+def test_a_jet_drives_a_cart_that_it_must_overtake():
+    """m v' = q (u - v)²/u, so 1/(u - v) grows steadily."""
+    cart = CRATE[: CRATE.index(", friction")] + " }\n"
+    jet = '[[forces]]\ntype = "jet"\nat = "crate"\ndirection = "right"\nspeed = 20\nmass_rate = 5\n'
+    outcome = solved(cart + jet, 'speed = "crate", when = { t = "2 s" }')
+    assert outcome.results["questions"][0]["value"] == approx(10, rel=1e-6)

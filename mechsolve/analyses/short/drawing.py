@@ -100,7 +100,9 @@ def drawing_at(
     if not sheet.has_numbers:
         # The values of the checks are made up, so it is drawn to suit the drawing's own.
         stated = ((q, position.stated.get(q)) for q in mechanism.coordinates)
-        pose = {q: general.pose[q] if own is None else general.number(own) for q, own in stated}
+        known = {q: own for q, own in stated if own is not None}
+        known = {q: own for q, own in known.items() if own.symbols <= general.pose.keys()}
+        pose = {q: general.number(known.get(q, Sum.of(q))) for q in mechanism.coordinates}
     if isinstance(general, LinkageContext):
         turns = [q for q, own in mechanism.coordinates.items() if own == dim.ANGLE]
         pose |= {q: math.remainder(pose[q], math.tau) for q in turns}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sympy import Expr, Symbol
 
-from mechsolve.algebra.functions import Larger, Magnitude, Sign, Smaller, Step
+from mechsolve.algebra.functions import Bracket, Larger, Magnitude, Sign, Smaller, Step
 from mechsolve.algebra.numeric import evaluate
 from mechsolve.algebra.sums import Sum, hold, inside, is_root, root, symbol
 from mechsolve.algebra.tidy import tidy
@@ -236,6 +236,8 @@ class Worksheet:
                 return (
                     hold((max if isinstance(atom, Larger) else min)(sides, key=self.value)) ** power
                 )
+            if isinstance(atom, Bracket) and atom.has(Step):
+                return hold(self._without_signs(inside(atom))) ** power
             if isinstance(atom, Step) and abs(value := self.value(inside(atom))) > 1e-9:
                 return Sum.of(int(value > 0))
             if not isinstance(atom, Magnitude | Sign):

@@ -137,7 +137,7 @@ def view(page: TreePage) -> Description:
 
 
 def _body(page: TreePage, body: Body) -> BodyFacts:
-    shape, gravity = body.shape, page.mechanism.gravity
+    shape, gravity = body.shape.at_start(), page.mechanism.gravity
     values = {key: getattr(shape, key, ZERO) for key in ("mass", "length", "radius")}
     sizes = [(key, page.mention(value)) for key, value in values.items() if value]
     if shape.mass.has(gravity.symbols):

@@ -2,7 +2,7 @@
 
 from sympy import Symbol
 
-from mechsolve.algebra.rates import dot
+from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum, total
 from mechsolve.algebra.vectors import Vec, vector_sum
 from mechsolve.derive.lagrange.configuration import Configuration, Released
@@ -37,7 +37,7 @@ def dependent_residuals(method: Lagrange, names: Names) -> dict[Symbol, Sum]:
 def joint_forces(method: Lagrange, names: Names) -> dict[str, Vec]:
     """All that each body gets through its joint, from Lagrange's equations for the joint's play.
 
-    The play shifts a body and its descendants alike, so its inertia term is their Σ m r''.
+    The play shifts a body and its descendants alike, so its inertia term is (Σ m r')'.
     """
     mechanism = method.configuration.mechanism
     system = Released(mechanism)
@@ -45,6 +45,7 @@ def joint_forces(method: Lagrange, names: Names) -> dict[str, Vec]:
     works = _works(system, names)
     inertia = {
         name: method.configuration.acceleration(body.com) * body.shape.mass
+        + method.configuration.velocity(body.com) * body.shape.mass.diff(TIME)
         for name, body in mechanism.bodies.items()
     }
     forces = {}

@@ -30,7 +30,7 @@ from mechsolve.figures.trees.points import mark_slant, name_point
 from mechsolve.figures.trees.terms import Order
 from mechsolve.model.constraints import Band, BodyContact, Gear
 from mechsolve.model.fields import Rim
-from mechsolve.model.forces import AppliedForce, Spring, Torsion
+from mechsolve.model.forces import AppliedForce, Jet, Spring, Torsion
 from mechsolve.model.interfaces import Load
 from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar
 from mechsolve.model.mechanism import Body
@@ -154,7 +154,7 @@ def load_wish(drawing: FigureContext, placed: Placed, load: Load) -> Wish:
                 firmness=1.7,
                 shuns_brackets=False,
             )
-    if isinstance(source, AppliedForce) and isinstance(source.at, Rim):
+    if isinstance(source, AppliedForce | Jet) and isinstance(source.at, Rim):
         point = placement.at(source.at, source.direction)
         return wish._replace(point=point, firmness=3.0, shuns_brackets=False)
     if id(source) in placed.handles:

@@ -28,6 +28,7 @@ from mechsolve.figures.trees.measures import (
 from mechsolve.figures.trees.placed import ROD, Placed
 from mechsolve.figures.trees.points import mark_slant, name_point
 from mechsolve.figures.trees.shafts import annotate_shafts, draw_shafts, shaft_line
+from mechsolve.figures.trees.streams import draw_streams
 from mechsolve.figures.trees.supports import draw_pivots, draw_supports
 from mechsolve.figures.trees.turning import draw_axis
 from mechsolve.model.fields import GROUND, Place, Rim
@@ -100,6 +101,7 @@ def draw(
 
 
 def draw_applied(scene: Scene, drawing: FigureContext) -> None:
+    draw_streams(scene, drawing)
     for free in drawing.derivation.newton_euler.free_bodies.values():
         placed = drawing.placement.placed[free.body.name]
         for load in free.loads:
@@ -178,7 +180,7 @@ def _name_fixed_points(scene: Scene, drawing: FigureContext) -> None:
 
 def _name_mass(scene: Scene, drawing: FigureContext, placed: Placed) -> None:
     """Its mass or its weight, whichever is given, and its moment of inertia."""
-    shape = placed.body.shape
+    shape = placed.body.shape.at_start()
     weighed = shape.mass * drawing.mechanism.gravity
     texts = drawing.labels.all_given([shape.mass, shape.given_inertia, shape.radius_of_gyration])
     if weighed and len(weighed.symbols) < len(shape.mass.symbols):

@@ -10,6 +10,7 @@ from mechsolve.model.forces.level_surface import LevelSurface
 from mechsolve.model.forces.numeric import Contact, NumericForce, Track
 from mechsolve.model.forces.pin_friction import PinFriction
 from mechsolve.model.forces.spring import Spring
+from mechsolve.model.forces.streams import Engine, Jet, Rocket
 from mechsolve.model.forces.torsion import Torsion, TorsionDamper, TorsionSpring
 from mechsolve.model.forces.turning_plane import TurningPlane
 
@@ -25,6 +26,9 @@ FORCES: dict[str, type[Force]] = {
     "potential": Potential,
     "force-in-space": ForceInSpace,
     "level-surface": LevelSurface,
+    "jet": Jet,
+    "engine": Engine,
+    "rocket": Rocket,
     "attraction": Attraction,
     "contact": Contact,
     "track": Track,
@@ -42,6 +46,7 @@ __all__ = [
     "Drag",
     "Force",
     "ForceInSpace",
+    "Jet",
     "LevelSurface",
     "NumericForce",
     "PinFriction",

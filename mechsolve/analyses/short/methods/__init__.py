@@ -9,6 +9,7 @@ METHODS = (
     "launches",  # first, so that a given speed keeps its letter
     "spans",  # before the rest, since it adds positions
     "impulse_momentum",
+    "rockets",
     "work_energy",
     "force_acceleration",
     "straight_line",

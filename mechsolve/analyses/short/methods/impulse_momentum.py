@@ -20,6 +20,8 @@ def offer(sheet: Worksheet) -> None:
     if not (has_mass or mechanism.forces):
         sheet.decline(METHOD, "nothing here has a mass, and no force acts")
         return
+    if any(own.shape.full_mass for own in mechanism.bodies.values()):
+        return  # the balances are for a constant mass
     for crossing in sheet.events:
         if crossing.before.derivation and crossing.after.derivation:
             event = Impulsive(ledger, crossing)

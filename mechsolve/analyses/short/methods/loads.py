@@ -7,6 +7,7 @@ from mechsolve.algebra.tidy import size
 from mechsolve.analyses.short.laws import Law, Position
 from mechsolve.analyses.short.methods.bands import with_second_tensions
 from mechsolve.analyses.short.sheet import Worksheet
+from mechsolve.document.words import Phrase
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.forces import Force
@@ -15,7 +16,8 @@ from mechsolve.model.interfaces import Load
 SHORT = 3  # a formula of this size, such as kx, needs no letter
 # Of the largest force: between these, as a neighbour's gravity is, a force is left out.
 ROUNDING, NEGLIGIBLE = 1e-12, 1e-8
-_MARKS = {"spring": "s", "damper": "d"}
+_MARKS = {"spring": "s", "damper": "d", "inflow": "in", "outflow": "out", "jet": "j"}
+_OF_STREAMS = ("inflow", "outflow", "jet", "vanes")
 
 
 def named_loads(
@@ -34,13 +36,15 @@ def named_loads(
             continue
         is_alone = sum(own.source is load.source for own in loads) == 1
         is_named = isinstance(load.source, Force) and is_alone and size(there) > SHORT
+        is_named = is_named or load.role in _OF_STREAMS
         is_backward = sheet.value(there) < 0 if is_named and sheet.has_numbers else there.negative
         if is_backward:
             load, there = replace(load, magnitude=-load.magnitude).reversed(), -there
         if is_named:
             dimension = dim.FORCE if load.direction else dim.TORQUE
             letter = sheet.quantity(position, there, _letter(position, load), dimension)
-            laws.append(Law(letter, there, cost=0.4))
+            reason = Phrase(f"momentum.{load.role}") if load.role in _OF_STREAMS else None
+            laws.append(Law(letter, there, reason=reason, cost=0.4))
             load = replace(load, magnitude=letter)
         kept.append(load)
     return tuple(kept), laws

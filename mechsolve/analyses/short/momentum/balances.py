@@ -36,6 +36,7 @@ class Interval(Group, ABC):
     """From one position to another: an instant, or a span of time."""
 
     cost = 0.8  # of a balance
+    detour = 0.0  # more, for one that has an impulse
     loads: list[Load]  # whose impulses count; in the symbols of the later position's mechanism
 
     def __init__(self, before: Momenta, after: Momenta) -> None:
@@ -170,7 +171,7 @@ class Interval(Group, ABC):
         dearer: float,
     ) -> None:
         first, impulse, last = sides
-        cost = self.cost + dearer + 0.03 * len(impulse)
+        cost = self.cost + dearer + 0.03 * len(impulse) + (self.detour if impulse else 0)
         law = Law(first + impulse, last, METHOD, None, positive, reason, self, cost=cost)
         if not (first or last):
             law = self.at_rest(law)

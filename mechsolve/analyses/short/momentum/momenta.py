@@ -72,7 +72,7 @@ class Momenta:
                 omega, off = self.at(self.system.omega(base.name)), arm(base.anchor)
                 if not omega:
                     continue
-                if not (tidy(off.x) or tidy(off.y)):
+                if _is_nil(off):
                     inertia = inertia_about(self.ledger, self.position, bodies, base.anchor)
                     found += inertia * hold(omega)
                     continue
@@ -89,6 +89,9 @@ class Momenta:
         whole = self.vector(self.system.velocity(place))
         if not whole:
             return whole
+        for event in self.position.basis.whole.mechanism.events:
+            if (own := event.arrivals.get(place.body)) and _is_nil(whole - own.velocity):
+                return own.velocity
         body = self.mechanism.bodies[place.body]
         base = carrier(self.mechanism, body)
         if base.shape.inertia and self.system.omega(base.name):
@@ -138,6 +141,10 @@ class Momenta:
                 formula, factor = formula.at_zero([name]), compact(factor)
                 found += (-hold(-factor) if factor.negative else hold(factor)) * Sum.of(name)
         return found + formula
+
+
+def _is_nil(vector: Vec) -> bool:
+    return not (tidy(vector.x) or tidy(vector.y))
 
 
 def _polar_mark(angle: Sum, outward: tuple[Sum, int]) -> str:

@@ -13,6 +13,7 @@ from mechsolve.algebra.sums import ZERO, Sum, hold
 from mechsolve.algebra.tidy import compact, tidy
 from mechsolve.algebra.trig import QUARTER, quarter_turns
 from mechsolve.algebra.vectors import Vec
+from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.short.laws import Law, Position, Variable
 from mechsolve.analyses.short.methods.friction import sides
 from mechsolve.analyses.short.momentum.balances import Bodies, Interval, Pivot
@@ -28,6 +29,7 @@ from mechsolve.model.asked.momentum import impulse_unit
 from mechsolve.model.interfaces import Load
 
 SAMPLES = 7  # in each segment of the motion, to see that a force is constant
+UNTIMED = 6.0  # where no time is spoken of, work and energy is the better way
 
 
 def add_breakaway(sheet: Worksheet) -> None:
@@ -69,6 +71,17 @@ class Lasting(Interval):
         self._impulses: dict[Sum, Sum] = {}
         if any(self.first.time < own.time < self.last.time for own in self.sheet.positions):
             self.cost += 0.05
+        is_timed = any(TIME in own.stated for own in self.sheet.positions if own.run)
+        if not (is_timed or any(map(self._is_of_time, self.sheet.asked))):
+            self.detour = UNTIMED
+
+    def _is_of_time(self, answer: Answer) -> bool:
+        question = answer.question
+        moment = question.when.quantity if question.when else None
+        return any(
+            own.over_time or own.subject == Sum.of(TIME)
+            for own in filter(None, (question.quantity, moment))
+        )
 
     def steady(self, factor: Sum) -> Sum | None:
         if not factor.symbols <= self.mechanism.parameters.keys():
