@@ -86,7 +86,8 @@ class Tension(Quantity):
         lettered = LETTERED.fullmatch(self.subject)
         if self.end == 2:
             return Letter("T", "2")
-        if isinstance(self.element(marks.mechanism), Attraction):
+        named = (own for own in marks.mechanism.forces if own.name == self.subject)
+        if any(isinstance(own, Attraction) for own in named):
             return Letter("F")
         return Letter("T", lettered["mark"] if lettered else "s")
 
