@@ -139,8 +139,12 @@ class ShortSolution:
     def _planned(
         self, wanted: Sequence[Symbol], position: Position, method: Method | None
     ) -> list[Block]:
+        # Between impacts, a momentum problem goes by work and energy.
+        is_struck = method is Method.IMPULSE_MOMENTUM and self.sheet.events
+        ally = Method.WORK_ENERGY if is_struck else None
+
         def cost(law: Law) -> float:
-            is_other = method and law.method not in (None, method)
+            is_other = method and law.method not in (None, method, ally)
             # Of two that say the same, one with no introduction is the shorter.
             return law.cost * (OTHER_METHOD if is_other else 1) + (0.001 if law.group else 0)
 

@@ -8,9 +8,21 @@ from mechsolve.derive.derivation import Derivation
 from mechsolve.document.mathematics import Name
 from mechsolve.model.fields import Place
 from mechsolve.model.mechanism import Mechanism
+from mechsolve.model.naming import authors_letters
 from mechsolve.simulate.dynamics import Dynamics
 from mechsolve.simulate.stages import Stage
 from mechsolve.verify.solution import Solution
+
+
+def _letter(whole: MechanismPage, mechanism: Mechanism, place: Place) -> Name | None:
+    """A point that an event has marked, such as the edge of a step, gets a letter of its own."""
+    known = whole.mechanism.shape(place.body).points
+    marked = [own for own in mechanism.shape(place.body).points if own not in known]
+    if place.point not in marked:
+        return whole.letter(place)
+    taken = {own.name for own in authors_letters(whole.mechanism).values()}
+    free = [own for own in "CDEQSUWZ" if own not in taken]
+    return next((Name(own) for own in free[marked.index(place.point) :]), None)
 
 
 class _Derived(TreePage):
@@ -19,7 +31,7 @@ class _Derived(TreePage):
         self.whole = whole
 
     def letter(self, place: Place) -> Name | None:
-        return self.whole.letter(place)
+        return _letter(self.whole, self.mechanism, place)
 
 
 class _InNumbers(MechanismPage):
@@ -28,7 +40,7 @@ class _InNumbers(MechanismPage):
         self.whole, self.mechanism = whole, mechanism
 
     def letter(self, place: Place) -> Name | None:
-        return self.whole.letter(place)
+        return _letter(self.whole, self.mechanism, place)
 
     def turns(self, body: str) -> bool:
         return self.whole.turns(body)

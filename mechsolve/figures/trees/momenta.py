@@ -85,7 +85,7 @@ def _bring_together(placed: dict[str, Placed], touch: Touch) -> None:
     if is_lodged or not _is_movable(moved):
         return
     apart = still.at(other.point) - moved.at(own.point)
-    moved.shift(back * plane.along(apart, back) if moved.down else apart)
+    moved.shift(back * plane.along(apart, back) if moved.down and still.down else apart)
     for _ in range(MOST_STEPS):
         if moved.outline.distance(still.outline) > (GAP if moved.half else 0):
             break

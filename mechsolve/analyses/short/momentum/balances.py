@@ -54,7 +54,7 @@ class Interval(Group, ABC):
         """A direction cosine or a moment arm, if it stays the same throughout."""
 
     @abstractmethod
-    def opening(self, bodies: Bodies) -> Phrase: ...
+    def opening(self, bodies: Bodies, as_one: bool) -> Phrase: ...
 
     def drawn_in(self, side: Momenta) -> Momenta:
         """That whose pose shows this side's momenta, and gives their arms."""
@@ -190,6 +190,8 @@ class Interval(Group, ABC):
         bodies = tuple(own for own in self.everything if own in named) or self.everything
         letters = {name for law in used for name in law.residual.symbols}
         inside = {own.magnitude for own in self.on(bodies) if self._is_inner(own, bodies)}
+        if all(len(self._bodies.get(law.residual, ())) < 2 for law in used):
+            inside = set()  # each body is taken by itself
         impulses = [
             (load, size)
             for load in (own.unsigned() for own in self.on(bodies))
@@ -197,7 +199,9 @@ class Interval(Group, ABC):
         ]
         sides = [(own, self.drawn_in(own).position) for own in (self.before, self.after)]
         figure = three_diagrams(pen, bodies, sides, impulses, self.touch())
-        return DiagramsView([pen.worded(self.opening(bodies))], [Diagram(None, figure)])
+        return DiagramsView(
+            [pen.worded(self.opening(bodies, bool(inside)))], [Diagram(None, figure)]
+        )
 
     def _is_inner(self, load: Load, bodies: Bodies) -> bool:
         ends = [own for own in self.on(bodies) if own.magnitude == load.magnitude]

@@ -49,6 +49,7 @@ class Impulsive(Interval):
         struck = {
             load.body for own in self.impulses if record.values[own.name] for load in own.loads
         }
+        struck |= record.event.shapes.keys()
         if not record.draft.axis:
             self.everything = tuple(own for own in self.everything if own in struck)
         self.letters = {own.name: ZERO for own in record.bodies.impulses}
@@ -121,7 +122,7 @@ class Impulsive(Interval):
     def touch(self) -> Touch | None:
         action, blows, old = self.record.event.action, self.record.draft.blows, self.record.old
         if isinstance(action, Jump):
-            ends = Place(action.body, "com"), Place(old.mechanism.bodies[action.body].parent, "com")
+            ends = Place(action.body, "com"), old.mechanism.bodies[action.body].joint.to
             return Touch(ends, -Vec.unit(action.direction).at(self.record.values))
         if not isinstance(action, Impact):
             return None
@@ -131,16 +132,16 @@ class Impulsive(Interval):
             way = -Vec.unit(blows[0].direction).at(self.record.values)
         return Touch(action.between, way / abs(way)) if way else None
 
-    def opening(self, bodies: Bodies) -> Phrase:
+    def opening(self, bodies: Bodies, as_one: bool) -> Phrase:
         mechanism, name = self.after.mechanism, self.record.event.name.replace("_", " ")
-        if self.record.draft.axis:
+        if self.record.draft.axis or self.record.event.shapes:
             return words("reshaped")
         return words(
             "instant",
             name=name,
             weights=bool(mechanism.gravity),
             forces=bool(mechanism.forces),
-            pair=tuple(map(self.page.noun, bodies)) if len(bodies) == 2 else (),
+            pair=tuple(map(self.page.noun, bodies)) if as_one and len(bodies) == 2 else (),
         )
 
     # The laws.

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from sympy import Symbol
+
 from mechsolve.algebra.rates import TIME
 from mechsolve.algebra.sums import ZERO, Sum, hold, total
 from mechsolve.algebra.tidy import compact, tidy
@@ -110,8 +112,8 @@ class Momenta:
             return Vec.unit(angle) * self._named(size, angle, letter) if unknown else whole
         return self._resolved(whole, letter) if self.impact_frame and unknown else whole
 
-    def _is_stated(self, name: object) -> bool:
-        return self.sheet.variables[name].stated  # type: ignore[index]
+    def _is_stated(self, name: Symbol) -> bool:
+        return self.sheet.variables[name].stated
 
     def _named(self, size: Sum, angle: Sum, letter: Letter) -> Sum:
         if signed_letter(size) is not None:

@@ -100,7 +100,7 @@ class Lasting(Interval):
         centres = (self.after.system.position(self.mechanism.bodies[own].com) for own in bodies)
         return is_fixed(pivot.point) or all(is_fixed(own - pivot.point) for own in centres)
 
-    def opening(self, bodies: Bodies) -> Phrase:
+    def opening(self, bodies: Bodies, as_one: bool) -> Phrase:
         nouns = tuple(map(self.page.noun, bodies)) if len(self.mechanism.bodies) > 1 else ()
         return words("span", bodies=nouns, first=self.first, last=self.last)
 
@@ -115,7 +115,7 @@ class Lasting(Interval):
             return law
         forces, ends = tidy(law.left / self.duration), (self.before, self.after)
         moves = any(own.of_body(n) or own.spin(n) for own in ends for n in self.everything)
-        group = self if moves else None
+        group = self if moves and not self.detour else None
         return replace(
             law, left=forces, reason=words("balanced"), group=group, cost=self.cost - 0.3
         )
