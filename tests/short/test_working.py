@@ -148,3 +148,18 @@ joint = { type = "pin", to = "ground", coordinate = "theta" }
 
     assert outcome.status == 2
     assert "nothing here has a mass" in messages(outcome)
+
+
+def test_a_graph_is_integrated_phase_by_phase():
+    text = page("""
+find = [{ value = "s", when = { t = "14 s" } }]
+motion = { s_ddot = "2 - 5*step(t - 10)" }
+bodies.car = { shape = "block", joint = { type = "slider", to = "ground", coordinate = "s" } }
+""")
+    assert r"\int_{0}^{10}" in text and "=156" in text
+    assert "step" not in text and "max" not in text
+
+
+def test_a_friction_that_is_typed_in_place_is_among_the_given_values():
+    statement = outcome_of(BLOCK.replace("PULL", "30")).render(1).sections[0].tex
+    assert "0.3" in statement.rpartition("end{tikzpicture}")[2] + statement.partition("tikz")[0]

@@ -173,6 +173,9 @@ def part(
 ) -> Part:
     """With a letter to box, even where the formula is zero there or is given."""
     unit, there = quantity.unit(position.basis.mechanism), sheet.at(position, formula)
+    if isinstance(positive, Turning) and len(there) == 1 and there.negative:
+        # A wheel that rolls to the right has its α clockwise.
+        formula, there, positive = -formula, -there, opposite(positive)
     own = sheet.quantity(position, formula, letter, dimension, positive, unit)
     sheet.offer(_plain_law(own, there, quantity))
     name = signed_letter(own)

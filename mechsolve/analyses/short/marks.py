@@ -15,6 +15,7 @@ from mechsolve.algebra.trig import QUARTER
 from mechsolve.analyses.mechanism_page import Body, MechanismPage
 from mechsolve.analyses.partitioned.page import NumericPage
 from mechsolve.analyses.short.laws import Position, Sense, Turning, Variable
+from mechsolve.analyses.statement.asked import stopping
 from mechsolve.analyses.trees.page import TreePage
 from mechsolve.derive.derivation import Derivation
 from mechsolve.document.numbers import DEGREE
@@ -211,7 +212,8 @@ def _is_spoken_of(mechanism: Mechanism) -> bool:
     if any(re.search(r"\\d?dot|_d?dot}", text) for text in texts):
         return True
     headed = [own for own in mechanism.questions if not (own.part and own.part.text)]
-    subjects = [own.subject for own in headed] + [o.when.quantity.subject for o in headed if o.when]
+    moments = [own.when for own in headed if own.when and not stopping(mechanism, own.when)]
+    subjects = [own.subject for own in headed] + [own.quantity.subject for own in moments]
     return any(
         isinstance(own, Sum) and own.has(mechanism.rates | mechanism.accelerations)
         for own in subjects

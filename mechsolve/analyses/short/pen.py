@@ -112,7 +112,8 @@ class Pen:
             term for term in value if not any(p > 0 and a in zeros for a, p in _factors(term))
         )
         notation = SheetNotation(self.letters, value.symbols - self.known)
-        return _WithNumbers(notation, inline, self._put_in, pen=self).as_it_is(unwrapped(value))
+        printer = _WithNumbers(notation, inline, self._put_in, pen=self)
+        return _opened(printer.as_it_is(unwrapped(value)))
 
     # Numbers.
 
@@ -220,6 +221,16 @@ class _WithNumbers(_AsTyped):
             if isinstance(follows, Name | m.Call):
                 return m.Product((first.content, second, *others), m.Join.NOTHING)
         return product
+
+
+def _opened(formula: Math) -> Math:
+    """A negative number needs no brackets where it stands first."""
+    if type(formula) is m.Fence and isinstance(formula.content, Number):
+        return formula.content
+    if isinstance(formula, m.Terms) and formula.terms[0].sign == "+":
+        first, *others = formula.terms
+        return m.Terms((first._replace(size=_opened(first.size)), *others))
+    return formula
 
 
 def _factors(term: Sum) -> Monomial:

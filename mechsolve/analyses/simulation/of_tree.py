@@ -37,7 +37,9 @@ def view(page: TreePage) -> Simulation:
     words = Phrase("simulation.inputs"), Phrase("simulation.losses", kinds=losses)
     at_rest = not any(start[dot(q)] for q in mechanism.coordinates)
     equations = [ref for q in free if (ref := page.ref("equations", q))]
-    duration = readings.duration(page, run)
+    duration, has_energy = readings.duration(page, run), bool(run.energies.any())
+
+    caption = Phrase("simulation.history", duration=duration, energy=has_energy)
 
     def rounded(q: Symbol, value: float) -> Math:
         return page.quantity(value, mechanism.coordinates[q])
@@ -51,9 +53,10 @@ def view(page: TreePage) -> Simulation:
             _sliding(page, run, index, contact.body)
             for index, contact in enumerate(page.derivation.friction_contacts)
         ],
-        energy=readings.energy_balance(page, run, names, words),
+        energy=readings.energy_balance(page, run, names, words) if has_energy else None,
         history=Illustration(
-            history_plot(page, run, names), Phrase("simulation.history", duration=duration)
+            history_plot(page, run, names),
+            caption,
         ),
         strobe=strobe_plot(page, run),
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.rates import TIME, dot
 from mechsolve.algebra.sums import Sum, exact
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.statement import givens
@@ -17,6 +17,8 @@ from mechsolve.model.asked.in_pose import InPose
 from mechsolve.model.asked.in_space import Along, InSpace
 from mechsolve.model.asked.of_event import OfEvent
 from mechsolve.model.constraints import SlotConstraint
+from mechsolve.model.fields import GROUND
+from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.questions import Question, Reaches, Replaced, Setting
 
 
@@ -106,6 +108,8 @@ def condition(page: MechanismPage, when: Reaches) -> Step | Phrase:
     """θ = 30°; or "the speed of A is 2 m/s"; or for a force that falls to zero, what it is."""
     if when.falling:
         return _letting_go("asked.what_lets_go", page, when)
+    if body := stopping(page.mechanism, when):
+        return Phrase("asked.stops", body=page.noun(body))
     if when.variable is not None:
         return givens.setting(page, when.variable, when.setting)
     value = when.setting.value
@@ -118,6 +122,15 @@ def condition(page: MechanismPage, when: Reaches) -> Step | Phrase:
         dimension = when.quantity.dimension(page.mechanism)
         target = page.measured(float(value.expr), dimension, trim=True)
     return Phrase("asked.has_value", subject=phrase(when.quantity.words(page, False)), value=target)
+
+
+def stopping(mechanism: Mechanism, when: Reaches) -> Body | None:
+    """The body that is then at rest, if the rate of its one coordinate is what is to be 0."""
+    for q, body in mechanism.owners.items():
+        is_simple = body.parent == GROUND and len(body.joint.freedoms()) == 1
+        if is_simple and when.variable == dot(q) and not when.setting.value:
+            return body
+    return None
 
 
 def _letting_go(key: str, page: MechanismPage, when: Reaches) -> Phrase:

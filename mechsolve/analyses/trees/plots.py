@@ -37,4 +37,6 @@ def _history(page: TreePage, run: Trajectory, names: EnergyNames) -> Stack:
         group = groups.setdefault(q if len(shown) <= MOST_PANELS else dimension, [])
         group.append(History(page.name(q), page.unit(dimension), values))
     panels = [history_panel(run.times, group) for group in groups.values()]
-    return Stack([*panels, energy_panel(run.times, run.energies, names, mechanism.units.energy)])
+    if run.energies.any():
+        panels.append(energy_panel(run.times, run.energies, names, mechanism.units.energy))
+    return Stack(panels)

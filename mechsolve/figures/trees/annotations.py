@@ -31,7 +31,7 @@ from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import GROUND, Place
 from mechsolve.model.forces import Connector
 from mechsolve.model.joints import Free, Guided, Path, Pin, PinSlider, Polar, Rolling, TrackRolling
-from mechsolve.model.shapes import Block, Link, Plate, Round, Shape
+from mechsolve.model.shapes import Block, Link, Plate, Rod, Round, Shape
 
 TRAVEL = 0.95  # how far from its datum a body is drawn, where the drawing is free to choose
 
@@ -234,11 +234,12 @@ def draw_dimensions(
         return placed.at(start), placed.at(end), distance_label(drawing, size, *places, axis)
 
     for name in names if placed.turns else ():
+        origins = [joint.at, ""]
+        if isinstance(shape, Rod) and name in shape.points:
+            origins.append("center")
         for index, axis in enumerate((placed.turn, placed.turn * 1j)):
-            # From the pivot or from the origin, whichever has the simpler length.
-            options = [
-                (shape.point(name)[index] - shape.point(o)[index], o) for o in (joint.at, "")
-            ]
+            # From whichever gives the simplest length.
+            options = [(shape.point(name)[index] - shape.point(o)[index], o) for o in origins]
             size, origin = min(
                 (o for o in options if o[0]), key=lambda o: len(o[0]), default=(Sum(), "")
             )
@@ -260,10 +261,13 @@ def draw_dimensions(
     threaded = any(drawing.placement.placed[child.name].guide == Guide.WIRE for child in children)
     outside = None if isinstance(shape, Link | Round) else placed.outline
     spans = {key: own for key, own in spans.items() if key[0] not in marked}
+    nearest, least = 0.42 + 0.25 * threaded, dict[complex, float]()
     for (_, axis), (start, end, text) in sorted(
         spans.items(), key=lambda item: abs(item[1][0] - item[1][1])
     ):
-        marks.dimension(scene, start, end, text, 0.42 + 0.25 * threaded, axis, outside)
+        marks.dimension(scene, start, end, text, least.get(axis, nearest), axis, outside)
+        if abs(end - start) < 1.0:  # its label needs a lane of its own
+            least[axis] = nearest + 0.55
 
 
 def _is_evident(shape: Shape, size: Sum) -> bool:

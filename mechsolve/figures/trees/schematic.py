@@ -1,11 +1,14 @@
 """The figure of the whole system."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import shapely
+import sympy
 
+from mechsolve.algebra.functions import Step
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.trig import PI
 from mechsolve.algebra.vectors import UP
@@ -116,6 +119,10 @@ def draw_applied(scene: Scene, drawing: FigureContext) -> None:
 def _applied_force(
     scene: Scene, drawing: FigureContext, placed: Placed, load: Load, force: AppliedForce
 ) -> None:
+    if drawing.is_at_instant and len(load.magnitude) == 1:
+        # A force that is switched on shows its size. The statement says when it acts.
+        on = {own: sympy.S.One for own in load.magnitude.atoms if isinstance(own, Step)}
+        load = replace(load, magnitude=Sum.of(load.magnitude.expr.xreplace(on))) if on else load
     assert load.direction is not None
     heading, label = load.direction.at(placed.values), force_label(drawing, load)
     point = drawing.placement.at(force.at, force.direction)

@@ -13,6 +13,7 @@ from mechsolve.algebra.sums import ZERO, Sum, hold, total
 from mechsolve.algebra.tidy import compact, tidy
 from mechsolve.analyses.short.energy.ledger import METHOD, Ledger, words
 from mechsolve.analyses.short.laws import Law, Position, Variable
+from mechsolve.analyses.short.methods.phases import integral
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.derive.derivation import Derivation, FrictionContact
 from mechsolve.derive.lagrange.equations import Effort
@@ -141,7 +142,7 @@ class Works:
             return unknown
         limits = [self._limit(own, q) for own in (self.first, self.last)]
         first, last = (self.sheet.at(self.last, found.subs({q: own})) for own in limits)
-        return unknown._replace(value=last - first, working=self._integral(force, q, limits))
+        return unknown._replace(value=last - first, working=integral(ZERO, force, q, *limits))
 
     def _limit(self, position: Position, q: Symbol) -> Sum:
         """A number of turns keeps a letter, or its powers of π would swallow the formula."""
@@ -151,14 +152,3 @@ class Works:
         written = position.written.get(q)
         own = Variable(0.0, dim.ANGLE, True, position=position, original=q, written=written)
         return self.ledger.named((position, q, "limit"), limit, replace(own, numbered=True))
-
-    def _integral(self, force: Sum, q: Symbol, limits: list[Sum]) -> Callable[[Pen], m.Math]:
-        def working(pen: Pen) -> m.Math:
-            integrand = pen.formula(force)
-            lower, upper = (pen.formula(own, inline=True) for own in limits)
-            is_sum = len(m.terms_of(integrand)) > 1
-            return m.Integral(
-                m.Fence(integrand) if is_sum else integrand, pen.name(q), lower, upper
-            )
-
-        return working

@@ -130,6 +130,7 @@ class FreeBodyLaws:
         self.free = replace(free, loads=loads)
         # Terms of the kinetic diagram, in general and as one of the laws has them: I_G α or mv²/r.
         self.terms: dict[Sum, Sum] = {}
+        self.turning: tuple[Sum, Sum] | None = None  # its angular acceleration, and the letter
         if self.plane:
             self.laws += circling.balances(sheet, position, self.free, self.noun)
         for balance in () if self.plane else free.balances:
@@ -151,10 +152,20 @@ class FreeBodyLaws:
         return {general * sign: own * sign for general, own in terms for sign in (1, -1)}
 
     def figure(self, used: Sequence[Law], pen: Pen) -> Figure:
-        lettering = Lettering(self.named(used))
+        lettering = Lettering(self._central() | self.named(used))
         if self.wire:
             lettering = Lettering({}, self.wire.angles, {self.body.com: self.wire.terms})
         return free_body_figure(pen, self.position, self.free, lettering)
+
+    def _central(self) -> dict[Sum, Sum]:
+        """The couple is I_G α, even where moments are taken about a pin."""
+        if self.turning is None or not self.body.shape.inertia:
+            return {}
+        turning, alpha = self.turning
+        letter = self.page.letter(self.body.com)
+        inertia, _ = self._inertia(self.body.com, f"{letter.letter}{letter.sub}" if letter else "G")
+        couple = hold(self.body.shape.inertia) * turning
+        return {couple * sign: inertia * alpha * sign for sign in (1, -1)}
 
     def motion(self, used: Sequence[Law]) -> Phrase | None:
         """Where its centre goes round a fixed pin, the two parts of its acceleration."""
@@ -248,7 +259,7 @@ class FreeBodyLaws:
             alpha = self.sheet.quantity(self.position, turning, wish, dim.RATE**2, sense)
             rolls = sentence("rolling") if isinstance(body.joint, Roller) else None
             laws.append(Law(alpha, self.at(turning), quoted=rolls, cost=0.3))
-            right = inertia * alpha
+            right, self.turning = inertia * alpha, (turning, alpha)
             if not self.movement.position(body.com) - self.movement.position(point):
                 self.terms[hold(body.shape.inertia) * turning] = right
         quoted = sentence("moments", body=self.noun, point=letter, turns=bool(right))

@@ -152,5 +152,8 @@ def lines_of(sheet: Worksheet) -> Iterator[Line]:
             own.coordinate: own for own in mechanism.given if own.coordinate in mechanism.driven
         }
         free = mechanism.independent if len(mechanism.independent) <= MOST_FREEDOMS else ()
-        for q in dict.fromkeys((*given, *free)):
+        # What a cord ties to them moves as simply.
+        is_tied = free and not mechanism.has_loops and len(mechanism.coordinates) <= MOST_FREEDOMS
+        tied = mechanism.dependent if is_tied else ()
+        for q in dict.fromkeys((*given, *free, *tied)):
             yield Line(sheet, origin, q, given.get(q))

@@ -1,6 +1,6 @@
 """Motion along a line or about an axis: differentiating, and integrating once and twice."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -16,6 +16,7 @@ from mechsolve.algebra.tidy import size, tidy
 from mechsolve.analyses.questions.on_trees import TreeBasis
 from mechsolve.analyses.short.laws import Group, Law, Position, Trial
 from mechsolve.analyses.short.methods.lines import Line, as_typed, lines_of
+from mechsolve.analyses.short.methods.phases import Working, corners, integral, piece
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.analyses.short.working import Row
@@ -28,7 +29,6 @@ from mechsolve.model.following import arc_rate, integral_from_start
 from mechsolve.model.methods import Method
 from mechsolve.verify.steps import Domain
 
-Working = Callable[[Pen], Math]
 LONGEST = 30  # of an acceleration that is worth integrating by hand
 
 
@@ -45,17 +45,26 @@ class FirstStep(Group):
     quoted: Phrase
     working: Working
     speed: Sum
+    gain: Sum | None = None  # whose integral it is
     needing: list[Law] = field(default_factory=list)
 
     def introduction(self, used: Sequence[Law], pen: Pen) -> View | None:
-        if used[0] not in self.needing:
-            return None
-        line = self.motion.line
+        line, sheet = self.motion.line, pen.sheet
         span = max(own.time for own in line.positions) or 1.0
-        times = Domain.at(*(pen.values | {TIME: span * share} for share in (0.3, 0.7, 1)))
-        name = pen.name(line.names[1]).meaning(self.speed)
-        step = pen.page.step(name, self.working(pen), pen.formula(self.speed), on=times)
-        return Row(quoted=self.quoted, forms=[step])
+        inner = corners(sheet, self.speed, TIME, 0.0, span) if self.gain is not None else []
+        if not ((inner or used[0] in self.needing) and pen.is_new((line, self.speed))):
+            return None
+        steps, ends = [], [*map(sheet.value, inner), span]
+        for since, end in zip((ZERO, *inner), ends, strict=True):
+            times = np.linspace(sheet.value(since), end, 5)[1:-1]
+            speed, working = self.speed, self.working
+            if inner and self.gain is not None:
+                speed, gain = (piece(sheet, own, TIME, times[1]) for own in (speed, self.gain))
+                working = integral(speed.subs({TIME: since}), gain, TIME, since, Sum.of(TIME))
+            name = pen.name(line.names[1]).meaning(speed)
+            there = Domain.at(*(pen.values | {TIME: own} for own in times))
+            steps.append(pen.page.step(name, working(pen), pen.formula(speed), on=there))
+        return Row(quoted=self.quoted, forms=steps)
 
 
 class Motion:
@@ -100,6 +109,10 @@ class Motion:
         values = {name: self.sheet.variables[name].value for name in there.symbols}
         return nearby(there, values, values)
 
+    def _then(self, position: Position, formula: Sum) -> Sum:
+        """A formula in time, as the phase that leads there has it."""
+        return self._at(position, piece(self.sheet, formula, TIME, position.time * (1 - 1e-9)))
+
     def _changing(self, law: Sum) -> frozenset[Symbol]:
         return law.symbols - self.sheet.variables.keys()
 
@@ -139,6 +152,7 @@ class Motion:
         self, law: Sum, by: Symbol, position: Position, factor: Sum | None = None
     ) -> Working:
         slope = self._at(position, law.diff(by))
+        law = piece(self.sheet, law, by, self.sheet.value(self.line.letters(position)[by]))
 
         def working(pen: Pen) -> Math:
             own = m.Derivative(m.Fence(pen.formula(law)), (pen.name(by),), slope, False, True)
@@ -176,7 +190,7 @@ class Motion:
 
     def _under_forces(self, position: Position) -> Iterator[Law]:
         basis, q = position.basis, self.line.coordinate
-        for since in (own for own in self.line.positions if own.time < position.time):
+        for since in (own for own in self.line.positions if own.time < position.time * (1 - 1e-7)):
             if (gain := self._constant(since, position)) is None:
                 continue
             # At either end it may just be jumping.
@@ -270,7 +284,7 @@ class Motion:
 
     def _integrated(
         self, position: Position, law: Sum, order: int
-    ) -> Iterator[tuple[Sum, Sum, str, Working, FirstStep | None]]:
+    ) -> Iterator[tuple[Sum, Sum, str, Working | None, FirstStep | None]]:
         x, v, changing = self.x, self.v, self._changing(law)
         first, last = self.line.letters(self.origin), self.line.letters(position)
         time, speed = last[TIME] - first[TIME], Sum.of(v)
@@ -291,7 +305,7 @@ class Motion:
                 if left is not None and by in last:
                     area = self._primitive(integrand, by)
                     right = self._at(position, area) - self._at(self.origin, area)
-                    working = _integral(ZERO, integrand, by, first[by], last[by])
+                    working = integral(ZERO, integrand, by, first[by], last[by])
                     yield left, right, key, working, None
 
     def _primitive(self, integrand: Sum, by: Symbol) -> Sum:
@@ -305,26 +319,19 @@ class Motion:
 
     def _in_time(
         self, position: Position, law: Sum, order: int
-    ) -> Iterator[tuple[Sum, Sum, str, Working, FirstStep | None]]:
+    ) -> Iterator[tuple[Sum, Sum, str, Working | None, FirstStep | None]]:
         first, last = self.line.letters(self.origin), self.line.letters(position)
         values, speed, group = self.line.mechanism.values, law, None
+        working: Working | None
         if order == 2:
             speed = first[self.v] + integral_from_start(law, values)
-            general = _integral(first[self.v], law, TIME, ZERO, Sum.of(TIME))
-            group = FirstStep(self, self.quoted("v_by_time"), general, speed)
-            working = _integral(first[self.v], law, TIME, ZERO, last[TIME])
-            yield last[self.v], self._at(position, speed), "v_by_time", working, group
+            general = integral(first[self.v], law, TIME, ZERO, Sum.of(TIME))
+            group = FirstStep(self, self.quoted("v_by_time"), general, speed, law)
+            working = integral(first[self.v], law, TIME, ZERO, last[TIME])
+            if corners(self.sheet, speed, TIME, 0.0, position.time):
+                working = None  # the first step has each phase's
+            yield last[self.v], self._then(position, speed), "v_by_time", working, group
         if self.x in last:
-            way = self._at(position, first[self.x] + integral_from_start(speed, values))
-            working = _integral(first[self.x], speed, TIME, ZERO, last[TIME])
+            way = self._then(position, first[self.x] + integral_from_start(speed, values))
+            working = integral(first[self.x], speed, TIME, ZERO, last[TIME])
             yield last[self.x], way, "s_by_time", working, group
-
-
-def _integral(start: Sum, integrand: Sum, by: Symbol, lower: Sum, upper: Sum) -> Working:
-    def working(pen: Pen) -> Math:
-        is_given = pen.sheet.has_numbers and lower.symbols <= pen.known
-        first = (pen.with_numbers if is_given else pen.formula)(lower, inline=True)
-        area = m.Integral(pen.formula(integrand), pen.name(by), first, pen.formula(upper, True))
-        return pen.formula(start) + area if start else area
-
-    return working
