@@ -9,14 +9,15 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import Future
-from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from pebble import ProcessExpired, ProcessPool
 
 from faults import planting
-from faults.changes import formulae_of
+from faults.changes import changes, formulae_of
+from faults.omissions import Omitted
 from faults.planting import ROOT, Fault
 from faults.proofs import Press, Proof, Verdict, verdict, warm_up
 
@@ -27,11 +28,15 @@ TRIED = 2  # problems for each fault: the smallest that reach it
 AIM = 0.99
 MEMORY = 3 << 30  # bytes; a fault may make a loop that never ends
 
-Outcome = tuple[Verdict, str]
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    example: str = ""
+    shortened: tuple[Path, Proof] | None = None  # if it was published with other omissions
 
 
-def sound(problem: Path) -> Proof:
-    return Press().proof(problem)
+def sound(problem: Path, without: Omitted = frozenset()) -> Proof:
+    return Press(without).proof(problem)
 
 
 def tried(fault: Fault, clean: dict[Path, Proof]) -> Outcome:
@@ -40,11 +45,31 @@ def tried(fault: Fault, clean: dict[Path, Proof]) -> Outcome:
     press, found = Press(), []
     with planting.installed({fault.file}, planting.with_fault(fault)):
         for problem, own in clean.items():
-            result, formula = verdict(own, press, problem)
-            found.append((result, f"{problem.stem}: {formula[:160]}"))
+            faulty = press.proof(problem)
+            result, formula = verdict(own, faulty, press, problem)
+            found.append(Outcome(result, f"{problem.stem}: {formula[:160]}"))
+            if result == Verdict.PUBLISHED and faulty.omitted != own.omitted:
+                return found[-1]._replace(shortened=(problem, faulty))
             if result not in (Verdict.UNCHANGED, Verdict.REARRANGED):
                 return found[-1]
-    return next((own for own in found if own[0] == Verdict.REARRANGED), found[0])
+    return next((own for own in found if own.verdict == Verdict.REARRANGED), found[0])
+
+
+def settled(outcome: Outcome) -> Outcome:
+    """Against the sound code with the same omissions, in a process that has never had the fault."""
+    if not outcome.shortened:
+        return outcome
+    problem, faulty = outcome.shortened
+    with processes(1) as pool:
+        right = pool.schedule(sound, [problem, faulty.omitted]).result()
+    if right.written and not changes(right.claims, faulty.claims):
+        return Outcome(Verdict.LEFT_OUT, outcome.example)
+    return outcome
+
+
+def processes(workers: int) -> ProcessPool:
+    """Each problem and each fault gets a process of its own, forked from this one."""
+    return ProcessPool(workers, max_tasks=1, context=multiprocessing.get_context("fork"))
 
 
 def outcomes(
@@ -66,9 +91,9 @@ def outcomes(
     chosen = random.Random(seed).sample(reached, min(count, len(reached)))
     for fault, future in zip(chosen, list(map(started, chosen)), strict=True):
         try:
-            yield fault, future.result()
+            yield fault, settled(future.result())
         except (TimeoutError, ProcessExpired):
-            yield fault, (Verdict.NO_PAGES, "")
+            yield fault, Outcome(Verdict.NO_PAGES)
 
 
 def arguments() -> argparse.Namespace:
@@ -95,17 +120,13 @@ def main() -> int:
 
     warm_up()
     counts: Counter[Verdict] = Counter()
-    # Each problem and each fault gets a process of its own, forked from this one.
-    processes = partial(
-        ProcessPool, options.workers, max_tasks=1, context=multiprocessing.get_context("fork")
-    )
-    with planting.installed(files, planting.with_markers), processes() as pool:
+    with planting.installed(files, planting.with_markers), processes(options.workers) as pool:
         proofs = dict(zip(problems, pool.map(sound, problems).result(), strict=True))
     if failing := [p.stem for p, own in proofs.items() if not own.written]:
         sys.exit(f"These fail with no fault planted: {', '.join(failing)}")
     possible = [fault for file in sorted(files) for fault in planting.faults_in(file)]
-    with processes() as pool:
-        for fault, (result, example) in outcomes(
+    with processes(options.workers) as pool:
+        for fault, (result, example, _) in outcomes(
             pool, proofs, possible, options.count, options.seed
         ):
             counts[result] += 1

@@ -17,6 +17,7 @@ import numpy as np
 import mechsolve
 from faults import planting
 from faults.changes import Claim, Formula, changes, formulae_of
+from faults.omissions import Omissions, Omitted
 from mechsolve.document.mathematics import Math, Name
 from mechsolve.document.plain import plain
 from mechsolve.document.steps import Step
@@ -35,12 +36,14 @@ class Proof(NamedTuple):
     claims: list[Claim]
     reached: set[tuple[str, int]]
     seconds: float
+    omitted: Omitted
 
 
 class Verdict(StrEnum):
     STOPPED = "changed a printed formula or number, and was stopped"
     PUBLISHED = "changed a printed formula or number, and was PUBLISHED"
     REARRANGED = "changed only the arrangement: every formula and number keeps its value"
+    LEFT_OUT = "spoilt a part of a short solution, which was left out; the rest is sound"
     UNCHANGED = "changed nothing that is printed"
     NO_PAGES = "left no pages to print: a crash, a refusal or a run without end"
 
@@ -65,8 +68,8 @@ class Press:
     Figures and plots are left undrawn: they take most of the time, and hold little algebra.
     """
 
-    def __init__(self) -> None:
-        self.is_open = True
+    def __init__(self, without: Omitted = frozenset()) -> None:
+        self.is_open, self.omissions = True, Omissions(without)
         self.claims: list[Claim] = []
         self.read: dict[int, tuple[Math, list[list[float]]]] = {}  # each member's values, by its id
         self._audited, converted = steps._audited, writer.Writer.converted
@@ -101,8 +104,9 @@ class Press:
 
     def proof(self, problem: Path) -> Proof:
         self.is_open, self.claims, start = True, [], time.process_time()
-        written = self._written(problem)
-        return Proof(written, self.claims, planting.REACHED, time.process_time() - start)
+        self.omissions.restart()
+        written, omitted = self._written(problem), frozenset(self.omissions.found)
+        return Proof(written, self.claims, planting.REACHED, time.process_time() - start, omitted)
 
     def publishes(self, problem: Path) -> bool:
         """With the gate at work."""
@@ -137,9 +141,8 @@ class Press:
         return Formula(plain(member), _LOOKS.sub("", tex), values, letters)
 
 
-def verdict(clean: Proof, press: Press, problem: Path) -> tuple[Verdict, str]:
+def verdict(clean: Proof, faulty: Proof, press: Press, problem: Path) -> tuple[Verdict, str]:
     """With the first formula that has changed. The gate has no say in whether one has."""
-    faulty = press.proof(problem)
     if not faulty.written:
         return Verdict.NO_PAGES, ""
     if changed := changes(clean.claims, faulty.claims):
