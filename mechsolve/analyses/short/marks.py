@@ -27,6 +27,7 @@ from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.naming import authors_letters, body_number, spot
 
 LONGEST_WORD = 8  # letters of a body's name that can be a subscript
+LINEAR, ANGULAR = {1: "v", 2: "a"}, {1: "omega", 2: "alpha"}  # letters, by the order of the rate
 
 
 class Marks:
@@ -181,14 +182,14 @@ def _of_rate(
         sense = Turning.CCW if omega == rate else Turning.CW
         if body.joint.kind == "polar":
             return None, sense
-        return Letter(("omega", "alpha")[order - 1], marks.of_body(body.name)), sense
+        return Letter(ANGULAR[order], marks.of_body(body.name)), sense
     parts = movement.velocity(body.anchor).parts
     is_straight = not any(angle.has(derivation.mechanism.variables) for _, angle in parts)
     for size, angle in parts if is_straight else ():
         if size in (rate, -rate) and (
             len(parts) == 1 or all(a in (Sum(), QUARTER) for _, a in parts)
         ):
-            letter = Letter("va"[order - 1], marks.of_point(body.anchor))
+            letter = Letter(LINEAR[order], marks.of_point(body.anchor))
             heading = evaluate(angle, values)
             return (
                 marked(letter, "y" if angle else "x") if parts[1:] else letter,
@@ -203,7 +204,7 @@ def _in_space(marks: Marks, body: Body, q: Symbol, order: int) -> Letter | None:
     if not isinstance(joint, Free):
         return None
     axis = "xyz"[(*joint.coordinates, joint.height).index(q)]
-    return marked(Letter("va"[order - 1], marks.of_point(body.anchor)), axis)
+    return marked(Letter(LINEAR[order], marks.of_point(body.anchor)), axis)
 
 
 def _is_spoken_of(mechanism: Mechanism) -> bool:

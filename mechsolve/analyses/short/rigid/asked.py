@@ -7,6 +7,7 @@ from mechsolve.algebra.sums import Sum, root, total
 from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.short.asked import Part, Target
 from mechsolve.analyses.short.laws import Law, Position
+from mechsolve.analyses.short.marks import LINEAR
 from mechsolve.analyses.short.rigid.motions import ACCELERATION, VELOCITY, Motions, Piece, along
 from mechsolve.analyses.short.sheet import Worksheet, signed_letter
 from mechsolve.model.asked import Acceleration, Speed, Velocity, base
@@ -55,7 +56,7 @@ def _target(motions: Motions, asked: base.Relative, order: int, pieces: Sequence
     )
     if not parts[1:]:
         return Target(parts)
-    letter = base.Letter("va"[order - 1], motions.mark(asked.subject))
+    letter = base.Letter(LINEAR[order], motions.mark(asked.subject))
     length = base.size(motions.true(asked.subject, order))
     size = motions.letter(length, order, letter, None)
     return Target(parts, size if size.lone_symbol is not None else None)

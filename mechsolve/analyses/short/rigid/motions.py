@@ -10,7 +10,7 @@ from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.short.laws import Law, Position, Turning, Variable
-from mechsolve.analyses.short.marks import marked
+from mechsolve.analyses.short.marks import ANGULAR, LINEAR, marked
 from mechsolve.analyses.short.rigid.points import FIXED, Points, Reach
 from mechsolve.analyses.short.sheet import Worksheet, signed_letter
 from mechsolve.derive.newton_euler.movement import Leg, Term
@@ -96,7 +96,7 @@ class Motions:
                 sign = -1 if all(term.negative for term in rate) else 1
                 letter = formula = self.at(rate * sign)
                 if is_own:
-                    wish = Letter(("omega", "alpha")[order - 1], self.marks.of_body(body))
+                    wish = Letter(ANGULAR[order], self.marks.of_body(body))
                     sense = Turning.CCW if sign > 0 else Turning.CW
                     letter = self.sheet.quantity(
                         self.position, formula, wish, dim.RATE**order, sense
@@ -173,7 +173,7 @@ class Motions:
             owner = self.mechanism.bodies.get(reach.leg.body)
             quoted = words("rolls" if owner and isinstance(owner.joint, Roller) else "guided")
         for term in self.terms(reach.leg, order):
-            wish = Letter("va"[order - 1], mark)
+            wish = Letter(LINEAR[order], mark)
             if order == ACCELERATION and not reach.slides:
                 wish = marked(wish, _KINDS[term.kind])
             letter = self.letter(term.magnitude, order, wish, term.angle)
@@ -197,7 +197,7 @@ class Motions:
         whole, pieces = self.lettered(self.true(place, order)), []
         parts = [tidy(whole.dot(Vec.unit(angle))) for angle in axes]
         for angle, own, part in zip(axes, marks, parts, strict=True):
-            wish = marked(Letter("va"[order - 1], mark), own if all(parts) else "")
+            wish = marked(Letter(LINEAR[order], mark), own if all(parts) else "")
             if letter := self.letter(part, order, wish, angle):
                 pieces.append(Piece(letter, angle, mark))
         return pieces

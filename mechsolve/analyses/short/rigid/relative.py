@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mechsolve.algebra.sums import ZERO
 from mechsolve.analyses.mechanism_page import Noun
 from mechsolve.analyses.short.laws import Group, Law
-from mechsolve.analyses.short.marks import marked
+from mechsolve.analyses.short.marks import LINEAR, marked
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.rigid.motions import VELOCITY, Motions, Piece, along, words
 from mechsolve.analyses.short.rigid.points import Reach
@@ -86,7 +86,7 @@ class Relation(Group):
     def _arrows(self, pieces: Sequence[Piece]) -> list[rigid.Arrow]:
         return [
             rigid.Arrow(
-                Name("va"[self.order - 1], _subscript(mark), font=Font.BOLD),
+                Name(LINEAR[self.order], _subscript(mark), font=Font.BOLD),
                 self.motions.number(own for own in pieces if own.mark == mark),
             )
             for mark in dict.fromkeys(own.mark for own in pieces)
