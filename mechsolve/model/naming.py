@@ -18,7 +18,7 @@ from mechsolve.model.joints import Fixed, Pin, PinSlider, Polar, Roller, Rough, 
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.quantities import Namer
 from mechsolve.model.rubbing import rubbing_in
-from mechsolve.model.shapes import Link
+from mechsolve.model.shapes import Link, Particle
 
 Spot = tuple[str, tuple[Sum, Sum]]
 _LETTERS = "OABCDEPQSJKUWXYZ"
@@ -183,7 +183,8 @@ def _letters(mechanism: Mechanism, namer: Namer) -> dict[Spot, Symbol]:
     lettered = [
         (body.com, name)
         for name, body in mechanism.bodies.items()
-        if is_massless and not mechanism.has_loops and re.fullmatch("[A-Z]", name)
+        if re.fullmatch("[A-Z]", name) and not mechanism.has_loops
+        if is_massless or isinstance(body.shape, Particle)
     ]
     for place, name in (*_spelt_out(mechanism, pins), *lettered):
         if spot(mechanism, place) not in letters and namer.is_free(name):
@@ -227,7 +228,7 @@ def authors_letters(mechanism: Mechanism) -> dict[Spot, Symbol]:
 def _spelt_out(
     mechanism: Mechanism, pins: list[tuple[Place, Place]]
 ) -> Iterator[tuple[Place, str]]:
-    """Rods called AB and BC meet at B, and their other ends are A and C."""
+    """Rods called AB and BC meet at B, and their other ends are A and C. A lone AB starts at A."""
     rods = {
         name
         for name, body in mechanism.bodies.items()
@@ -242,6 +243,8 @@ def _spelt_out(
                 far = [end for end in ends if spot(mechanism, end) != spot(mechanism, place)]
                 if len(far) == 1:
                     yield far[0], place.body.replace(letter, "", 1)
+    for name in sorted(rods):
+        yield from zip((Place(name, "start"), Place(name, "end")), name, strict=True)
 
 
 def _joint_points(mechanism: Mechanism, body: Body) -> list[Sequence[Place]]:

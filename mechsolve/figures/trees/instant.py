@@ -130,6 +130,12 @@ def _ghost(drawing: FigureContext, stated: Stated, later: Later) -> Ghost | None
     if isinstance(here.body.shape, Round) and not isinstance(joint, TrackRolling | Path | Polar):
         return None  # a wheel that has turned looks the same
     moved = drawing.at_instant(true_to_scale(drawing, later.values))
+    if isinstance(joint, Polar) and not drawing.mechanism.children(here.body.name):
+        # A short radius is drawn longer than it is, so the later one is scaled from the first.
+        there, r = moved.placement.placed[here.body.name], joint.coordinates[0]
+        if drawing.pose[r] > 0:
+            reach = abs(here.anchor - here.base) * moved.pose[r] / drawing.pose[r]
+            there.origin += there.base + there.turn * reach - there.anchor
     bodies = [
         own
         for name, own in moved.placement.placed.items()
