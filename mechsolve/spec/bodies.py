@@ -12,7 +12,7 @@ from mechsolve.model.faults import Fault, KeyPath
 from mechsolve.model.fields import GROUND, SIDES, choose
 from mechsolve.model.joints import JOINTS, Joint, Path, Rolling, TrackRolling
 from mechsolve.model.mechanism import Body
-from mechsolve.model.shapes import SHAPES, Ground, Particle, Round, Shape
+from mechsolve.model.shapes import SHAPES, Ground, Particle, Plate, Round, Shape
 from mechsolve.model.system import signs_of
 from mechsolve.spec.composites import is_composite, read_composite, read_mass
 from mechsolve.spec.cords import winds_a_cord
@@ -42,7 +42,7 @@ def declare_points(reader: FileReader, data: dict[str, Any]) -> None:
                 reader.points[name] = (
                     [*_own_points(fields), *shape.own_points, "com"] if shape else None
                 )
-                if shape and issubclass(shape, Round) and "instant" in data:
+                if shape and issubclass(shape, Round) and "instant" in data and "radius" in fields:
                     reader.points[name] = [*(reader.points[name] or ()), *SIDES]
 
 
@@ -143,7 +143,7 @@ def _body(reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum) -
         with reader.at(*path):
             shape = read_composite(reader, fields, path, gravity, rolls)
     else:
-        shape = _simple_shape(reader, name, fields, gravity)
+        shape = _simple_shape(reader, name, fields, gravity, raw_joint)
     with reader.at(*path, "labels"):
         for point in shape.labels if shape else ():
             reader.point(name, point)
@@ -169,12 +169,21 @@ def _with_stated_inertia(reader: FileReader, name: str, shape: Shape) -> Shape:
     return shape
 
 
+def _needs_no_radius(fields: dict[str, Any], joint: object) -> bool:
+    """A flywheel on an axle, whose inertia is given."""
+    is_pinned = isinstance(joint, dict) and joint.get("type") == "pin"
+    has_inertia = bool(fields.keys() & {"inertia", "radius_of_gyration"}) or fields.get("mass") == 0
+    return is_pinned and has_inertia and "points" not in fields
+
+
 def _simple_shape(
-    reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum
+    reader: FileReader, name: str, fields: dict[str, Any], gravity: Sum, joint: object
 ) -> Shape | None:
     path, raw_weight, shape = ("bodies", name), fields.pop("weight", None), None
     with reader.at(*path, "shape"):
         kind = choose(_required(fields, "shape", 'shape = "block"'), SHAPES)
+        if issubclass(kind, Round) and "radius" not in fields and _needs_no_radius(fields, joint):
+            kind = Plate  # which is drawn round, as it has no points
         shape = reader.element(kind, fields, path)
     with reader.at(*path, "weight"):
         if (raw_weight is None) == ("mass" not in fields):

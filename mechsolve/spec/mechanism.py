@@ -33,6 +33,7 @@ from mechsolve.spec.questions import read_answers, read_find
 from mechsolve.spec.reader import FileReader
 from mechsolve.spec.source import Source
 from mechsolve.spec.unknowns import unknowns_of
+from mechsolve.spec.unsaid import with_unsaid
 from mechsolve.spec.welds import welded
 
 _VALUES = [*COMMON_KEYS, "gravity", "independent", "find", "parts", "method", "figures"]
@@ -49,7 +50,7 @@ def read_mechanism(source: Source) -> tuple[Mechanism, list[Diagnostic]]:
 def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnostic]]:
     data = reader.table(source.data, (), _VALUES + _TABLES)
     title, statement = read_prose(reader, data)
-    data, waiting = events.with_waiting_bodies(data)
+    data, waiting = events.with_waiting_bodies(with_unsaid(data))
     names = [*body_tables.coordinate_names(data), *events.coordinate_names(data)]
     declare_names(reader, data, _VALUES + _TABLES, names, source.findings)
     body_tables.declare_points(reader, data)

@@ -50,6 +50,8 @@ def mechanism_keys() -> dict[str, Schema]:
     support = {key: joints["slider"][key] for key in ("to", "axis", "coordinate")}
     values = named(VALUE)
     law = either(VALUE, table({"value": VALUE, "unit": TEXT}, ["value", "unit"]))
+    for word in ("force", "torque"):
+        forces[word]["value"] = law
     along = table(
         {"speed": law, "tangential_acceleration": law}
         | dict.fromkeys(("direction", "elevation", "from_z"), VALUE)

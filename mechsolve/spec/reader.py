@@ -11,7 +11,8 @@ from pydantic import ValidationError
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import evaluate
-from mechsolve.algebra.sums import Sum, exact, symbol
+from mechsolve.algebra.rates import TIME
+from mechsolve.algebra.sums import Sum, exact, symbol, total
 from mechsolve.algebra.trig import QUARTER, quarter_turns
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
@@ -202,6 +203,8 @@ class FileReader:
 
     def value(self, raw: object, slot: Slot) -> Sum:
         """A number typed in place gets a symbol, so that the working stays algebraic."""
+        if isinstance(raw, dict) and raw.keys() == {"value", "unit"} and slot.loose_literals:
+            return self._law_of_time(str(raw["value"]), str(raw["unit"]), slot)
         found = self.setting(raw, slot)
         if found.value.symbols or not quarter_turns(found.value)[0]:
             return found.value
@@ -219,6 +222,20 @@ class FileReader:
             slot.dimension, abs(number), None, written, (self.owner, slot.meaning), made_up=True
         )
         return Sum.of(name) * sign
+
+    def _law_of_time(self, text: str, unit: str, slot: Slot) -> Sum:
+        """(10t + 5) lb is bt + F, with b = 10 lb/s and F = 5 lb."""
+        law, terms = to_sum(parse(text)).opened(), []
+        if law.symbols - {TIME} or slot.dimension is None:
+            hint = "name its numbers in [parameters], each with its unit"
+            raise Fault("a `value` with a `unit` may hold only numbers and t", hint)
+        for term in law:
+            ((factors, number),) = term.terms.items()
+            power = max(dict(factors).get(TIME, 0), 0)
+            per = {0: "", 1: "/s"}.get(power, f"/s^{power}")
+            own = Slot(slot.dimension * dim.RATE**power, "coefficient", "b" if power else slot.stem)
+            terms.append(self.value(f"{float(number):.12g} {unit}{per}", own) * term / number)
+        return total(terms)
 
     def unknown(self, slot: Slot) -> Sum:
         name = self._fresh(slot)

@@ -1,11 +1,16 @@
 """How long to follow a motion for an extreme, where the file gives no duration."""
 
-import numpy as np
+from collections.abc import Callable
+from dataclasses import replace
 
-from mechsolve.algebra.rates import TIME, ddot, dot, rate
+import numpy as np
+from sympy import Symbol
+
+from mechsolve.algebra.rates import TIME, ddot, dot, rate, with_rates
 from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.questions.basis import Basis
 from mechsolve.model.faults import Fault
+from mechsolve.model.fields import GROUND
 from mechsolve.model.forces import AppliedForce, AppliedTorque, Damper, Force, Spring, TorsionSpring
 from mechsolve.model.joints import Free, Slider
 from mechsolve.model.mechanism import Mechanism, symbols_used
@@ -26,12 +31,47 @@ def run_past_extreme(basis: Basis, question: Question, sought: Sum) -> Trajector
                 break
             if (flies or _has_rebounded(basis, run)) and _falls_for_good(basis, run, sought):
                 return run
-            if swings and _has_swung(basis, run):
+            if swings and _has_swung(basis, run, list(mechanism.independent)):
                 return run
             if run.steps > MOST_STEPS:
                 break
+    raise _needs_duration()
+
+
+def run_past_events(basis: Basis, question: Question, sought: Callable[[Basis], Sum]) -> Trajectory:
+    """Until what the last event has set going has swung, or stopped."""
+    last = basis.mechanism.events[-1].name
+    for run in basis.runs() if basis.has_numbers and not question.quantity.over_time else ():
+        if run.ending or run.steps > MOST_STEPS:
+            break
+        stage = run.stages[-1]
+        if stage.event and stage.event.name == last and stage in run.parts:
+            later = basis.whole.of_stage(stage)
+            formula = sought(later)
+            if formula.has([TIME]) or not _is_left_alone(replace(later.mechanism, events=())):
+                break
+            if _has_swung(later, run.parts[stage], _freedoms_of(later.mechanism, formula)):
+                return run
+    raise _needs_duration()
+
+
+def _needs_duration() -> Fault:
     hint = "add [simulation] with a `duration`; or ask `when` its rate is 0"
-    raise Fault("this extreme needs a span of time", hint)
+    return Fault("this extreme needs a span of time", hint)
+
+
+def _freedoms_of(mechanism: Mechanism, formula: Sum) -> list[Symbol]:
+    """Those that bear on it. Of bodies that nothing joins, each goes its own way."""
+    free = list(mechanism.independent)
+    is_joined = mechanism.constraints or any(b.parent != GROUND for b in mechanism.bodies.values())
+    is_sprung = all(
+        isinstance(own, Spring | Damper) and any(end.body == GROUND for end in own.between)
+        for own in mechanism.forces
+    )
+    if is_joined or not is_sprung or formula.symbols - {*with_rates(free), *mechanism.parameters}:
+        return free
+    moving = {mechanism.owners[q].name for q in free if formula.has(with_rates([q]))}
+    return [q for q in free if mechanism.owners[q].name in moving]
 
 
 def _is_projectile(mechanism: Mechanism) -> bool:
@@ -93,9 +133,9 @@ def _has_rebounded(basis: Basis, run: Trajectory) -> bool:
     return bool(gaps[-1] > max(gaps[-2], 0) and abs(gains[-1]) <= 1e-12 * abs(gains).max())
 
 
-def _has_swung(basis: Basis, run: Trajectory) -> bool:
+def _has_swung(basis: Basis, run: Trajectory, free: list[Symbol]) -> bool:
     """With one freedom, each swing lies within the one before; and what has stuck stays so."""
-    if len(free := list(basis.mechanism.independent)) != 1:
+    if len(free) != 1:
         return False
     speeds = _history(basis, run, Sum.of(dot(free[0])))
     moving = speeds[abs(speeds) > 1e-9 * abs(speeds).max()]

@@ -12,7 +12,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.questions.at_events import index_of
 from mechsolve.analyses.questions.basis import Absent, Basis
-from mechsolve.analyses.questions.extremes import run_past_extreme
+from mechsolve.analyses.questions.extremes import run_past_events, run_past_extreme
 from mechsolve.analyses.questions.totals import Totals
 from mechsolve.model.asked.base import components, size
 from mechsolve.model.asked.over_time import OverTime
@@ -64,6 +64,11 @@ class Search:
         if not basis.mechanism.events:
             self._require_answer()
         if self.extreme and not (basis.motion or basis.mechanism.simulation):
+            if basis.mechanism.events:
+                run = run_past_events(basis, self.question, self._sought_in)
+                if (time := self.time_in(run)) is None:
+                    raise _never_comes(run)
+                return run, time
             run = run_past_extreme(basis, self.question, self.sought)
             return run, greatest(run, self._signal(run))
         for whole in basis.runs(self._given_time()):
@@ -79,6 +84,9 @@ class Search:
             hint = "check the value and its sign: a symbol stands for a positive quantity"
             raise Fault("that moment does not come, for any values that were tried", hint)
         raise _never_comes(whole)
+
+    def _sought_in(self, basis: Basis) -> Sum:
+        return Search(basis, self.question).sought
 
     def _require_answer(self) -> None:
         """Before any integration."""

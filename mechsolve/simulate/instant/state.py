@@ -13,12 +13,14 @@ from mechsolve.derive.lagrange.configuration import Configuration
 from mechsolve.model import dimensions as dim
 from mechsolve.model.constraints import Closure
 from mechsolve.model.faults import Fault
+from mechsolve.model.fields import GROUND
 from mechsolve.model.following import of_coordinate
 from mechsolve.model.joints import Pin, PinSlider, Rolling, Slider
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.shapes import Plate, Round
 from mechsolve.simulate.instant.positions import Closing, Values
 from mechsolve.simulate.instant.rates import Allowed
+from mechsolve.simulate.partitioned.assemblies import NEAR
 
 PATH = ("instant",)
 
@@ -151,13 +153,23 @@ class State:
 
     def _require_one(self, closing: Closing, pose: Values, sought: list[Symbol]) -> None:
         if other := closing.rival(pose, sought, list(self.instant.guesses)):
-            q = next(q for q in closing.differing(pose, other) if q in self.coordinates)
+            apart = [q for q in closing.differing(pose, other) if q in self.coordinates]
+            turns = [abs(math.remainder(pose[q], math.tau)) for q in apart if q in self.angles]
+            if len(turns) == 1 and turns[0] < NEAR and self._is_connecting_rod(apart, other):
+                return
+            q = apart[0]
             first, second = (self._words(q, own[q]) for own in (pose, other))
             raise Fault(
                 f"the instant fits two assemblies, with {q} = {first} and with {q} = {second}",
                 f'pick one by a rough value, such as {q} = {{ near = "{first}" }}',
                 PATH,
             )
+
+    def _is_connecting_rod(self, apart: list[Symbol], other: Values) -> bool:
+        """Whether in the other assembly it points backward, to a slider behind its crank."""
+        (q,) = (own for own in apart if own in self.angles)
+        body = self.mechanism.owners.get(q)
+        return body is not None and body.parent != GROUND and math.cos(other[q]) < -math.cos(NEAR)
 
     # Rates and accelerations.
 
