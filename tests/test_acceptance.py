@@ -5,7 +5,8 @@ from expectations import assert_results, expected_for
 from support import CASES, messages, outcome_of
 
 REFUSAL = b"# expect:"
-ALL = sorted(CASES.rglob("*.toml"))
+KEYED = ("contacts", "instant", "kinematics")  # these have [answers], and tests of their own
+ALL = sorted(case for case in CASES.rglob("*.toml") if case.parent.name not in KEYED)
 REFUSED = [case for case in ALL if case.read_bytes().startswith(REFUSAL)]
 
 
