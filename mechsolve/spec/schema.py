@@ -6,6 +6,7 @@ from typing import Any, get_args, get_origin
 from mechsolve.model.constraints.cord import Stop
 from mechsolve.model.fields import Choices, Element, Rim
 from mechsolve.model.methods import Method
+from mechsolve.model.poses import GivenPose
 from mechsolve.spec import manual
 from mechsolve.spec.kinds import FORMAT
 from mechsolve.spec.notes import SIDES
@@ -82,6 +83,8 @@ def _of_type(annotation: Any, metadata: Iterable[Any] = ()) -> Schema:
     for mark in metadata:
         if isinstance(mark, Choices):
             return either(keyword(mark.words), VALUE) if mark.or_value else keyword(mark.words)
+    if annotation == GivenPose:
+        return either(TEXT, named(VALUE))
     origin, arguments = get_origin(annotation), get_args(annotation)
     if hasattr(annotation, "__metadata__"):
         return _of_type(annotation.__origin__, annotation.__metadata__)
