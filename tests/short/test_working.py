@@ -163,3 +163,8 @@ bodies.car = { shape = "block", joint = { type = "slider", to = "ground", coordi
 def test_a_friction_that_is_typed_in_place_is_among_the_given_values():
     statement = outcome_of(BLOCK.replace("PULL", "30")).render(1).sections[0].tex
     assert "0.3" in statement.rpartition("end{tikzpicture}")[2] + statement.partition("tikz")[0]
+
+
+def test_a_moment_of_inertia_does_not_bring_in_the_words_of_an_energy_balance():
+    text = page(library_file("polishing-wheel").read_text())
+    assert "I_{A}" in text and " work" not in text

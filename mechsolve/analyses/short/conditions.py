@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sympy import Symbol
 
+from mechsolve.algebra.rates import ddot
 from mechsolve.algebra.sums import ONE, ZERO, Sum, exact, hold, root, total
 from mechsolve.analyses.questions.solver import Answer
 from mechsolve.analyses.short.asked import Target
@@ -29,7 +30,12 @@ def stated_by(met: Met) -> dict[Symbol, Setting]:
     names = frozenset().union(*(part.symbols for part in found.parts))
     if met.margin:  # it has not yet begun to give
         rates = (own.subject for own in met.margin.motion if isinstance(own, Value))
-        return {name: Setting(ZERO) for own in rates if (name := signed_letter(own))}
+        still = [name for own in rates if (name := signed_letter(own))]
+        body = found.basis.mechanism.bodies.get(met.margin.contact)
+        if body and met.margin.way is Giving.TIP:  # it may tip while it slides, or before
+            gains = (ddot(q) for q, _ in body.joint.freedoms())
+            still += [name for name in gains if abs(found.values.get(name, 1.0)) < 1e-12]
+        return dict.fromkeys(still, Setting(ZERO))
     if len(target) != 1 or len(names) != 1 or found.question.extreme:
         return {}
     (name,), size = names, abs(complex(*answer.numbers))

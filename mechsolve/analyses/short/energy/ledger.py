@@ -68,8 +68,8 @@ class Ledger:
         if own.position is None:
             whole = self.sheet.page.mechanism
             if name in whole.unknowns:  # it is found first, if the start alone fixes it
-                posed = (question for own in whole.conditions for question in own.questions)
-                return not any(own.when or own.side or own.extreme for own in posed)
+                asked = (question for own in whole.conditions for question in own.questions)
+                return not any(own.when or own.side or own.extreme for own in asked)
             parameter = whole.parameters.get(name)
             definition = parameter.definition if parameter else None
             return definition is not None and self.is_settled(definition)

@@ -46,6 +46,8 @@ def offer_at(sheet: Worksheet, position: Position) -> Iterator[tuple[Position, P
         law = Law(force, full, quoted=quoted, cost=0.6)
         if sheet.value(force) * sheet.value(full) < 0:
             law = replace(law, right=-full)
+        if sheet.impending and not _is_there(sheet, position, contact.speed):
+            law = replace(law, reason=sentence("suppose_sliding", body=body))
         if supposed := is_tried and _stuck(sheet, position, contact):
             law = replace(law, trial=trial(sheet, supposed, contact, body, rolls))
             sheet.offer(_no_slip(sheet, supposed, contact, reason=supposing))
