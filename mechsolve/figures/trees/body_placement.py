@@ -18,10 +18,10 @@ from mechsolve.figures.trees.sizing import sized
 from mechsolve.figures.trees.slider_placement import level_pairs, line_up, place_slider
 from mechsolve.model.constraints.contact import contacts_in
 from mechsolve.model.fields import GROUND
-from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, TrackRolling
+from mechsolve.model.joints import Free, Guided, Path, Pin, Polar, Rolling, Slider, TrackRolling
 from mechsolve.model.mechanism import Body
 from mechsolve.model.rubbing import rubbing_in
-from mechsolve.model.shapes import Pendulum, Round
+from mechsolve.model.shapes import Pendulum, Plate, Round
 
 
 class BodyPlacement(PartialPlacement):
@@ -31,11 +31,21 @@ class BodyPlacement(PartialPlacement):
         self._place_children(GROUND)
         level_pairs(self)
         separate_depths(self)
+        for placed in self.placed.values():
+            self._draw_out_as_bar(placed)
         if rubbing_in(self.mechanism):
             from mechsolve.figures.trees import contacts  # which draws on the supports
 
             contacts.hang_from_pegs(self)
             contacts.close_up(self)
+
+    def _draw_out_as_bar(self, placed: Placed) -> None:
+        """A light plate with no shape of its own, along which a collar slides, is a rod."""
+        shape, children = placed.body.shape, self.mechanism.children(placed.body.name)
+        is_bare = isinstance(shape, Plate) and not (shape.outline or shape.points or shape.mass)
+        if is_bare and len(children) == 1 and isinstance(children[0].joint, Slider):
+            reach = self.placed[children[0].name].anchor - placed.origin
+            placed.tip = placed.origin + reach + plane.direction(reach, placed.turn) * 0.8
 
     def _place_children(self, parent: str) -> None:
         """What cannot shift comes first; then whatever is tied to what is already there."""
@@ -62,6 +72,10 @@ class BodyPlacement(PartialPlacement):
         placed.base = self._base(placed)
         placed.origin += placed.base + self._offset(placed) - placed.anchor
         loose = isinstance(body.joint, Guided | Rolling) and place_slider(self, placed)
+        if placed.half and isinstance(body.joint, Path) and not placed.turns:
+            tangent = body.joint.derivative(1, self.movement.angle(body.parent))
+            placed.tilt = plane.direction(tangent.at(self.values))
+            placed.tilt *= -1 if placed.tilt.real < 0 else 1
         if isinstance(body.joint, TrackRolling):
             placed.down = plane.direction(placed.base - placed.origin) * body.joint.track.side
         self._place_children(body.name)

@@ -14,13 +14,22 @@ from mechsolve.figures.labels import ArrowLabel, CoupleLabel
 from mechsolve.figures.trees.context import FigureContext
 from mechsolve.model.fields import Place
 from mechsolve.model.interfaces import Load
+from mechsolve.model.joints import Path
 from mechsolve.model.mechanism import Body
 
 
 def force_label(drawing: FigureContext, load: Load) -> ArrowLabel:
     assert load.direction is not None
     direction = plane.direction(load.direction.at(drawing.pose))
-    return drawing.labels.arrow(load.magnitude, load.magnitude, direction)
+    size = load.magnitude
+    if (
+        load.role == "drive"
+        and isinstance(load.source, Body)
+        and isinstance(load.source.joint, Path)
+    ):
+        # The drive of an angle is a moment, and the arrow is a force.
+        size /= load.source.joint.arc_rate()
+    return drawing.labels.arrow(size, size, direction)
 
 
 def couple_label(drawing: FigureContext, load: Load) -> CoupleLabel:

@@ -86,7 +86,7 @@ class Placed:
 
     @property
     def outline(self) -> Geometry:
-        key = self.origin, self.turn, self.tilt, self.half, self.track
+        key = self.origin, self.turn, self.tilt, self.half, self.track, self.tip
         if key not in self._outlines:
             self._outlines = {key: self._outline()}
         return self._outlines[key]

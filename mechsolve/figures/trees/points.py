@@ -35,13 +35,19 @@ def _on_bob(drawing: FigureContext, point: complex) -> bool:
 
 
 def mark_slant(
-    scene: Scene, drawing: FigureContext, vertex: complex, angle: Sum, frame: Sum, done: set[Sum]
+    scene: Scene,
+    drawing: FigureContext,
+    vertex: complex,
+    angle: Sum,
+    frame: Sum,
+    done: set[Sum],
+    widest: float = 1.4,
 ) -> None:
     """Mark the angle that resolves a line leaving `vertex` along the axes of `frame`."""
     rest, _ = quarter_turns(angle - frame)
     turn = drawing.placement.number(rest)
     size = rest if turn > 0 else -rest
-    if not 0.15 < abs(turn) < 1.4 or size in done:
+    if not 0.15 < abs(turn) < widest or size in done:
         return
     start, cm = drawing.placement.number(angle) - turn, scene.cm
     # An arc that spans another arrow or mark could be read as ending on it.

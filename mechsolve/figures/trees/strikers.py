@@ -127,7 +127,7 @@ def _labelled(
     head = tail + _heading(drawing, angle) * ARROW
     scene.arrow(tail, head, style)
     scene.label_arrow(drawing.labels.given(size), tail, head, colour)
-    mark_slant(scene, drawing, tail, angle, Sum(), set())
+    mark_slant(scene, drawing, tail, angle, Sum(), set(), widest=math.tau)
 
 
 def _velocity(

@@ -1,4 +1,4 @@
-"""A body that starts with a given speed in a given direction."""
+"""A body that starts with a given speed in a given direction, or that keeps a given speed."""
 
 from mechsolve.algebra.rates import dot
 from mechsolve.algebra.sums import Sum
@@ -12,6 +12,10 @@ def offer(sheet: Worksheet) -> None:
     mechanism, start = sheet.start.basis.whole.mechanism, sheet.start
     if start.basis is not start.basis.whole:
         return
+    for given in mechanism.given:
+        if given.body and given.order == 1 and given.law.lone_symbol in mechanism.parameters:
+            steady = Speed(subject=mechanism.bodies[given.body].com).formula(start.basis.system)
+            sheet.call(start, steady, given.law)
     for name, launch in mechanism.launches.items():
         body = mechanism.bodies[name]
         sheet.call(start, Speed(subject=body.com).formula(start.basis.system), launch.speed)
