@@ -4,9 +4,10 @@ from typing import Any
 
 from mechsolve.algebra.sums import ZERO, Sum, symbol
 from mechsolve.model import dimensions as dim
-from mechsolve.model.constraints import Closure
+from mechsolve.model.constraints import Closure, Constraint
 from mechsolve.model.fields import Slot
 from mechsolve.model.following import with_given_motion
+from mechsolve.model.forces import Force
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.spec import bodies as body_tables
 from mechsolve.spec import events, level_circles, settings, space, streams
@@ -134,7 +135,7 @@ def _read(reader: FileReader, source: Source) -> tuple[Mechanism, list[Diagnosti
     }
     if not reader.faults:
         reader.mechanism = assembled(**parts, find=None, answers={})
-        later = [*later_forces, *later_constraints]
+        later: list[Force | Constraint] = [*later_forces, *later_constraints]
         parts["events"] = events.EventReader(reader, reader.mechanism, later, waiting).events(data)
         reader.mechanism = assembled(**parts, find=None, answers={})
         coordinates = [*coordinates, *reader.mechanism.later_coordinates]
