@@ -9,6 +9,7 @@ from moving_blocks import block, parallelogram, slide
 from support import library_file, messages, outcome_of
 
 from mechsolve.analyses.linkages import arithmetic, centres, cycle, equivalent
+from mechsolve.analyses.short.methods.force_acceleration import FreeBodyLaws
 from mechsolve.analyses.simulation import readings
 from mechsolve.analyses.trees import conserved, elimination, equations, forms, lagrange
 from mechsolve.analyses.trees.free_bodies import FreeBodies
@@ -328,8 +329,11 @@ def test_a_free_vibration_with_the_wrong_constant(plant):
         (subscript, "place + 1", "place + 2", "six-joint-singularities", "printed steps"),
         (readings.cleaned, "> noise", "> 1e9 * noise", "sliding-ladder", "printed steps"),
         (sidedness.corners, ") - Vec", ") + Vec", "canister-tips-or-slides", "lowest edge"),
+        (FreeBodyLaws.motion, ") / mass", ") * mass", "pendulum-tension", "printed steps"),
     ],
 )
-def test_a_wrong_index_zero_or_corner_is_stopped(plant, function, right, wrong, name, cause):
+def test_a_wrong_index_zero_corner_or_mention_is_stopped(
+    plant, function, right, wrong, name, cause
+):
     plant(function, right, wrong)
     assert_stopped(library_file(name), cause)

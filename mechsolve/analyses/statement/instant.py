@@ -18,6 +18,7 @@ from mechsolve.figures.stated import GivenRate, Later, Stated
 from mechsolve.model import dimensions as dim
 from mechsolve.model.mechanism import Mechanism, symbols_used
 from mechsolve.model.questions import Setting
+from mechsolve.verify.steps import Domain
 
 if TYPE_CHECKING:
     from mechsolve.analyses.questions.solver import Answer
@@ -124,7 +125,7 @@ def _rate(page: MechanismPage, q: Symbol) -> GivenRate | None:
         written = replace(given.written, number=given.written.number.lstrip("-−"))
         label = page.alone(numbers.as_written(written, abs(value)), abs(value), page.given)
     elif size.symbols:
-        label = page.mention(size)
+        label = page.alone(page.inline(size), abs(value), Domain.at(mechanism.typical))
     else:
         label = page.measured(abs(value), mechanism.dimension_of(dot(q)), trim=True)
     return GivenRate(formula, value, label) if value else None

@@ -99,7 +99,7 @@ class Diagrams(Group):
         shown = [b for b in self.bodies if b.position is self.position and b.body.name in names]
         page = self.sheet.page_at(self.position)
         said = [sentence("two_force", link=page.noun(own.link)) for own in self.links]
-        sentences = [pen.worded(w) for w in (*said, *(own.motion(used) for own in shown)) if w]
+        sentences = [pen.worded(w) for w in (*said, *(own.motion(used, pen) for own in shown)) if w]
         diagrams = [
             Diagram(own.noun, own.figure(used, pen))
             for own in shown
@@ -167,7 +167,7 @@ class FreeBodyLaws:
         couple = hold(self.body.shape.inertia) * turning
         return {couple * sign: inertia * alpha * sign for sign in (1, -1)}
 
-    def motion(self, used: Sequence[Law]) -> Phrase | None:
+    def motion(self, used: Sequence[Law], pen: Pen) -> Phrase | None:
         """Where its centre goes round a fixed pin, the two parts of its acceleration."""
         if self.plane:
             inward = self.at(self.plane.inward(self.movement, self.body.com))
@@ -176,11 +176,13 @@ class FreeBodyLaws:
         is_round = set(terms) == {"tangential", "centripetal"}
         if not is_round or self.movement.velocity(self.body.anchor) or not self.body.shape.mass:
             return None
-        normal, along = (self.at(terms[kind].magnitude) for kind in ("centripetal", "tangential"))
+        inward, along = (self.at(terms[kind].magnitude) for kind in ("centripetal", "tangential"))
         mass = hold(self.body.shape.mass)
-        normal = self.named(used).get(mass * terms["centripetal"].magnitude, mass * normal) / mass
+        normal = self.named(used).get(mass * terms["centripetal"].magnitude, mass * inward) / mass
         if not (normal or along) or len(self.movement.acceleration_terms(self.body.com)) > 2:
             return None
+        if normal != inward:  # as a law has it, such as v²/r
+            pen.alone(pen.formula(normal), self.sheet.value(inward), scale=1e-3)
         return sentence(
             "circles",
             point=self.page.point(self.body.com)
