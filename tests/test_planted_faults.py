@@ -332,8 +332,6 @@ def test_a_free_vibration_with_the_wrong_constant(plant):
         (FreeBodyLaws.motion, ") / mass", ") * mass", "pendulum-tension", "printed steps"),
     ],
 )
-def test_a_wrong_index_zero_corner_or_mention_is_stopped(
-    plant, function, right, wrong, name, cause
-):
+def test_a_fault_of_each_kind_is_stopped(plant, function, right, wrong, name, cause):
     plant(function, right, wrong)
     assert_stopped(library_file(name), cause)
