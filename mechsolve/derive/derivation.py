@@ -236,10 +236,9 @@ def joint_contact(methods: Methods, body: str) -> FrictionContact:
     (name,) = (name for name, reaction in free.reactions.items() if reaction.stem == "N")
     slip = joint.slip(free.body.shape)
     wanted = Sum.of(name), slip, rate(slip, methods.names.mechanism.coordinates)
-    closed = (tidy(method.closed(quantity)) for quantity in wanted)
-    return FrictionContact(
-        body, methods.names.frictions[body], joint.friction, joint.holding, name, *closed
-    )
+    normal, speed, gain = (tidy(method.closed(quantity)) for quantity in wanted)
+    force = methods.names.frictions[body]
+    return FrictionContact(body, force, joint.friction, joint.holding, name, normal, speed, gain)
 
 
 def _rubbing(methods: Methods, element: Rubbing, namer: Namer) -> FrictionContact:

@@ -32,6 +32,7 @@ from mechsolve.model.joints import (
 from mechsolve.model.mechanism import Body, Mechanism
 from mechsolve.model.naming import body_number
 from mechsolve.model.quantities import Namer
+from mechsolve.model.shapes import Link
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class _Freeing:
                 new = self._airborne((x, y, turn), (joint.axis, joint.normal()), **turning)
                 return FreedJoint(self.body, new, [Sum.of(y)], may_close=True)
             case Pin():
+                assert isinstance(self.body.shape, Link)
                 new, place = self._cartesian("end", False, **_turning(joint))
                 return FreedJoint(self.body, new, [-_beyond(place, self.body.shape.length)])
             case TrackRolling():
@@ -105,7 +107,7 @@ class _Freeing:
     ) -> Airborne:
         old = self.body.joint
         fields = {"to": old.to, "at": old.at, "origin": (ZERO, ZERO), "relative": True} | more
-        return Airborne.model_construct(coordinates=coordinates, axes=axes, **fields)
+        return Airborne.model_construct(None, coordinates=coordinates, axes=axes, **fields)
 
     def _slider(self, joint: Slider) -> FreedJoint:
         y, axes = self._fresh("y", "z"), (joint.axis, joint.normal())
@@ -129,7 +131,7 @@ class _Freeing:
         radius = joint.rolling_radius(self.body.shape)
         if joint.hold is Hold.CORD:
             fields = dict(joint) | {"coordinate": x, "spin": spin, "by_spin": False}
-            loose = Skidding.model_construct(**fields | {"hold": Hold.BOTH_WAYS})
+            loose = Skidding.model_construct(None, **fields | {"hold": Hold.BOTH_WAYS})
             slack = (Sum.of(x) - radius * spin) * upward(self.mechanism, self.body)
             return FreedJoint(self.body, loose, [slack], may_close=True)
         y, origin = self._fresh("y", "z"), (ZERO, radius if joint.from_surface else ZERO)

@@ -86,14 +86,16 @@ class Releases:
         self, after: Mechanism, before: Mechanism, state: Mapping[Symbol, float]
     ) -> dict[Symbol, float]:
         """The new coordinates and their rates: no body jumps, in place or in velocity."""
-        system, values, found = Configuration(before), before.values | dict(state), {}
+        system, values = Configuration(before), before.values | dict(state)
+        found: dict[Symbol, float] = {}
         for q, value in self.continued(after, before).items():
             found |= {q: evaluate(value, values), dot(q): evaluate(system.rate(value), values)}
         return found
 
     def continued(self, after: Mechanism, before: Mechanism) -> dict[Symbol, Sum]:
         """Each coordinate that only `after` has, in those of `before`."""
-        system, found = Configuration(before), {}
+        system = Configuration(before)
+        found: dict[Symbol, Sum] = {}
         for name, body in after.bodies.items():
             if any(q not in before.coordinates for q, _ in body.joint.freedoms()):
                 found |= self.joint(name).carried(system.angle(body.parent))

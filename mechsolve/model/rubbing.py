@@ -7,7 +7,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.model import dimensions as dim
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.faults import Fault, KeyPath
-from mechsolve.model.fields import Element, value, worked_out
+from mechsolve.model.fields import Element, Name, value, worked_out
 from mechsolve.model.interfaces import Configuration, Load, RelativeKinematics
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ class Rubbing(Element):
     """Its friction is a coefficient times a pressure, against the slip. At rest it may be less."""
 
     friction_dimension: ClassVar[Dimension] = dim.FORCE
+    name: Name | None = None
     friction: Kinetic | None = None
     static_friction: Static | None = None
     path: KeyPath = worked_out(())  # of its entry in the file

@@ -54,7 +54,9 @@ def _rubbing(tree: Derivation, key: str, values: Mapping[Symbol, float]) -> Roug
 
     def limit(coefficient: Sum | None) -> float:
         if coefficient is None:
-            return evaluate(getattr(element, "torque", None) or element.friction_force, values)
+            given = element.torque if isinstance(element, PinFriction) else element.friction_force
+            assert given is not None
+            return evaluate(given, values)
         mu = evaluate(coefficient, values)
         if isinstance(element, PinFriction):
             load = abs(system_of.joint_force(element.on).at(values))

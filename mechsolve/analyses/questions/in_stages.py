@@ -68,8 +68,9 @@ class LaterBasis(Basis):
     def _is_gone(self, quantity: Quantity) -> bool:
         """Whether it is the force in something that an event has taken away."""
         gone = (name for event, _ in self.stage.past for name in (*event.release, *event.stop))
-        there = (*self.mechanism.forces, *self.mechanism.constraints)
-        is_gone = quantity.subject in gone and all(own.name != quantity.subject for own in there)
+        there = [own.name for own in self.mechanism.forces]
+        there += [own.name for own in self.mechanism.constraints]
+        is_gone = quantity.subject in gone and quantity.subject not in there
         return isinstance(quantity, Tension) and is_gone
 
     def require(self, formula: Sum) -> None:

@@ -39,6 +39,7 @@ class Totals:
 
     def at(self, time: float) -> dict[Symbol, float]:
         time = max(time, self.since)
+        total: np.ndarray
         if self.accrual is Accrual.CHANGE:
             total = self._value(time) - self._value(self.since)
         elif self.accrual is Accrual.INTEGRAL:

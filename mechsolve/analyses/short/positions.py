@@ -185,8 +185,9 @@ def own_clock(basis: Basis, time: float) -> dict[Symbol, float]:
     whole, past = basis.whole.mechanism, getattr(getattr(basis, "stage", None), "past", ())
     if not (past and past[-1][1]) or whole.time_functions or TIME in symbols_used(whole.forces):
         return {}
-    moments = [own.when for own in (*whole.posed, *whole.events) if own.when]
-    quantities = [own.quantity for own in (*whole.posed, *moments)]
+    moments = [own.when for own in whole.posed if own.when]
+    moments += [own.when for own in whole.events if own.when]
+    quantities = [own.quantity for own in whole.posed] + [own.quantity for own in moments]
     spoken = [*(own.subject for own in quantities), *(own.setting.value for own in moments)]
     if any(own.delay or own.motion or own.start for own in whole.events) or any(
         isinstance(own, Sum) and own.has([TIME]) for own in spoken

@@ -84,6 +84,7 @@ def element(page: MechanismPage, own: Force | Constraint, name: Name | None = No
 
 def ends(page: MechanismPage, own: Any) -> tuple[End, ...]:
     """Where a force acts, what a connector joins, or the wheels of a track or a terrain."""
+    places: tuple[Any, ...]
     if isinstance(own, NumericForce):
         places = own.wheels
     elif isinstance(own, PinFriction):

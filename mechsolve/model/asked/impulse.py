@@ -30,7 +30,7 @@ class OfLoads(OfForce):
     """Its subject may also be a body, which stands for the force of its joint."""
 
     def is_of_joint(self, mechanism: Mechanism) -> bool:
-        named = (own.name for own in (*mechanism.forces, *mechanism.constraints))
+        named = [own.name for own in mechanism.forces] + [c.name for c in mechanism.constraints]
         return self.subject in mechanism.bodies and self.subject not in named
 
     def is_net(self, mechanism: Mechanism) -> bool:

@@ -52,7 +52,7 @@ class Stations(Configuration):
 
     def as_one(self, values: dict[Symbol, float], velocity: complex, omega: float) -> dict:
         """The rates of every origin and angle, if all turn together about a moving origin."""
-        rates = {}
+        rates: dict[Symbol, float] = {}
         for name in self.mechanism.bodies:
             origin = self._origins[name]
             own = velocity + 1j * omega * origin.at(values)

@@ -15,7 +15,7 @@ from mechsolve.analyses.short.energy.works import Done, Works
 from mechsolve.analyses.short.laws import Law, Position
 from mechsolve.analyses.short.positions import at_moment
 from mechsolve.analyses.short.sheet import Worksheet
-from mechsolve.model.asked.base import Quantity
+from mechsolve.model.asked.base import Letter, Quantity
 from mechsolve.model.asked.energy import (
     Energy,
     KineticEnergy,
@@ -82,7 +82,7 @@ def _given(ledger: Ledger, position: Position, when: Reaches) -> Sum:
     sheet, value = ledger.sheet, when.setting.value
     if value.symbols:
         return sheet.at(position, value)
-    variable = ledger.energy(position, when.quantity.letter(sheet.marks(position)))
+    variable = ledger.energy(position, when.quantity.letter(sheet.marks(position)) or Letter("U"))
     variable = replace(variable, stated=True, written=when.setting.written, numbered=False)
     return ledger.named((position, "given work"), value, variable)
 

@@ -68,8 +68,8 @@ class Ledger:
         if own.position is None:
             whole = self.sheet.page.mechanism
             if name in whole.unknowns:  # it is found first, if the start alone fixes it
-                asked = (question for own in whole.conditions for question in own.questions)
-                return not any(own.when or own.side or own.extreme for own in asked)
+                asked = (question for each in whole.conditions for question in each.questions)
+                return not any(each.when or each.side or each.extreme for each in asked)
             parameter = whole.parameters.get(name)
             definition = parameter.definition if parameter else None
             return definition is not None and self.is_settled(definition)
