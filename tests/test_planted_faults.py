@@ -72,7 +72,7 @@ stiffness = 1
 
 @pytest.mark.parametrize(("size", "duration"), [(1, None), (1, 0.5), (1e-9, 0.5)])
 def test_a_halved_coefficient_in_a_tree(plant, size, duration):
-    plant(derivation._contact, "joint.friction, joint", "joint.friction / 2, joint")
+    plant(derivation.joint_contact, "joint.friction, joint", "joint.friction / 2, joint")
 
     joint = f", friction = {0.3 * size}"
     assert_stopped(block("-100*x", duration, 0.2 * size, head=GRAVITY, joint=joint), "Coulomb")

@@ -142,7 +142,7 @@ def test_the_documented_kind_of_question_is_answered_and_typeset(route, monkeypa
     assert values(outcome) == approx([OMEGA / 2])
     with styled(tmp_path, primes=False):
         pages = outcome.render(1)
-    assert "Areal velocity of" in pages.body
+    assert "areal velocity of" in pages.body
     assert r"-1.66\ \mathrm{m" in pages.key
 
 

@@ -59,6 +59,7 @@ def _rubbing(tree: Derivation, key: str, values: Mapping[Symbol, float]) -> Roug
             return evaluate(given, values)
         mu = evaluate(coefficient, values)
         if isinstance(element, PinFriction):
+            assert element.radius is not None
             load = abs(system_of.joint_force(element.on).at(values))
             return load * evaluate(element.radius, values) * math.sin(math.atan(mu))
         index = tree.mechanism.constraints.index(element)

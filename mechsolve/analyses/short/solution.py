@@ -10,6 +10,7 @@ from typing import Any
 from sympy import Symbol
 
 from mechsolve.algebra.numeric import UNDEFINED, term_values
+from mechsolve.algebra.trig import is_wave
 from mechsolve.analyses.analysis import Work
 from mechsolve.analyses.mechanism_page import MechanismPage
 from mechsolve.analyses.questions.sections import answers_of
@@ -101,7 +102,12 @@ class ShortSolution:
         """Of its terms, with each zero among its letters taken to be small."""
         variables, names = self.sheet.variables, law.left.symbols | law.right.symbols
         values = {name: variables[name].value or self.sizes.get(name, 1) / 100 for name in names}
-        return sum(map(abs, term_values(law.left, values) + term_values(law.right, values)))
+        terms = term_values(law.left, values) + term_values(law.right, values)
+        # A cosine that passes through zero is as exact as its angle, and no more.
+        for atom in filter(is_wave, law.left.atoms | law.right.atoms):
+            for name in atom.free_symbols:
+                terms += term_values(law.residual.diff(name) * name / 100, values)
+        return sum(map(abs, terms))
 
     def _holds(self, law: Law) -> bool:
         try:
