@@ -19,6 +19,7 @@ from mechsolve.document.words import Phrase
 from mechsolve.model import asked
 from mechsolve.model.asked.base import Quantity, Relative
 from mechsolve.model.asked.component import Component, Measure
+from mechsolve.model.asked.energy import Energy
 from mechsolve.model.asked.over_time import Accrual, Change, OverTime
 from mechsolve.model.questions import Reaches, Setting
 
@@ -69,7 +70,8 @@ class Span:
     def of(
         cls, sheet: Worksheet, answer: Answer, quantity: Quantity, until: Position
     ) -> "Span | None":
-        if not (own := quantity.over_time):
+        own = quantity.over_time
+        if not own or isinstance(own.accruing(), Energy):  # work and energy has the laws for those
             return None
         if not (own.accruing().is_kinematic or own.accruing().kind == "value"):
             return None
