@@ -1,5 +1,7 @@
 """Antiderivatives of force laws. They are continuous where a law has a kink or a jump."""
 
+from functools import lru_cache
+
 import sympy
 from sympy import Expr, Symbol
 
@@ -163,6 +165,7 @@ def _substitutions(atom: Expr, power: int, x: Symbol) -> list[tuple[Sum, Sum]]:
     return found
 
 
+@lru_cache(256)
 def _by_sympy(value: Sum, x: Symbol) -> Sum:
     """Its general algorithm can run for minutes, so it gets no root beyond that of a quadratic."""
     if not value:

@@ -1,8 +1,10 @@
 """Each route's friction forces beside what Coulomb's law needs, taken from the joints as read."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sympy import Symbol
 
@@ -15,10 +17,12 @@ from mechsolve.model.constraints import Band
 from mechsolve.model.forces import PinFriction
 from mechsolve.model.joints import Rough
 from mechsolve.model.rubbing import rubbing_in
-from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
 from mechsolve.simulate.trajectory import Trajectory
 from mechsolve.verify.checks import Check
 from mechsolve.verify.moments import RoughContact, check_coulomb, creep_in
+
+if TYPE_CHECKING:
+    from mechsolve.simulate.arms.dynamics import ArmDynamics, Instant
 
 
 def check_joint_friction(

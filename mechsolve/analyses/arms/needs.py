@@ -1,9 +1,14 @@
 """What several of an arm's sections share: when they are given, and what they rest on."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from mechsolve.analyses.analysis import Work
-from mechsolve.verify.arms.solution import ArmSolution
+
+if TYPE_CHECKING:
+    from mechsolve.verify.arms.solution import ArmSolution
 
 JACOBIANS = ("velocities", "forces", "differentiation", "axes")
 METHODS = ("newton-euler", "lagrange")

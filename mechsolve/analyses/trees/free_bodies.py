@@ -3,10 +3,13 @@
 In the law beside a balance, the acceleration means what Lagrange's method finds by differentiating.
 """
 
+from __future__ import annotations
+
 import cmath
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, cast
 
 from sympy import Symbol
 
@@ -27,13 +30,15 @@ from mechsolve.document.metrics import width
 from mechsolve.document.pages import View
 from mechsolve.document.steps import Step
 from mechsolve.document.words import Phrase, Reference
-from mechsolve.figures.linkages.context import LinkageContext
 from mechsolve.figures.trees import free_body_figure
 from mechsolve.figures.trees.terms import moment_arms
 from mechsolve.model.forces import Spring
 from mechsolve.model.mechanism import Body
 from mechsolve.model.shapes import Particle
 from mechsolve.verify.reading import read
+
+if TYPE_CHECKING:
+    from mechsolve.figures.linkages.context import LinkageContext
 
 SHORT_INERTIA = 35.0  # points; so short a term is no longer than its general form
 
@@ -90,8 +95,9 @@ class FreeBodies:
         self.page, self.frames = page, Frames(page)
         self.configuration = page.derivation.lagrange.configuration
         self.drawing, self.on = page.drawing, page.anywhere
-        if constant is not None and isinstance(page.drawing, LinkageContext):
-            self.drawing = page.drawing.with_derivation(settled(page.derivation, constant))
+        if constant is not None:
+            linkage = cast("LinkageContext", page.drawing)
+            self.drawing = linkage.with_derivation(settled(page.derivation, constant))
             self.on = page.states(constant, page.drawing.movement.assumed_positive)
         self.movement = self.drawing.movement
 

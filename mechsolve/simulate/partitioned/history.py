@@ -1,14 +1,18 @@
 """What is read from a motion by the partitioned engine: partitions, gaps and singular poses."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from mechsolve.numerics.partitioning.system import Array
 from mechsolve.numerics.roots import lowest
-from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
+
+if TYPE_CHECKING:
+    from mechsolve.numerics.partitioning.system import Array
+    from mechsolve.simulate.partitioned.formulation import PartitionedTrajectory
 
 _DIP = 0.1  # a least pivot below this may hide a singular pose between two samples
 

@@ -10,7 +10,7 @@ from sympy import Symbol
 from mechsolve.algebra.numeric import UNDEFINED
 from mechsolve.algebra.primitives import NoPrimitive, primitive
 from mechsolve.algebra.rates import TIME, ddot, dot, rate
-from mechsolve.algebra.sums import HALF, ZERO, Sum, hold
+from mechsolve.algebra.sums import HALF, ZERO, Sum, hold, is_root
 from mechsolve.algebra.switches import nearby
 from mechsolve.algebra.tidy import size, tidy
 from mechsolve.analyses.questions.on_trees import TreeBasis
@@ -264,6 +264,9 @@ class Motion:
         self, position: Position, law: Sum, order: int, from_forces: bool = False
     ) -> Iterator[Law]:
         changing = self._changing(law)
+        slanting = any(is_root(atom) and self.x in atom.free_symbols for atom in law.opened().atoms)
+        if from_forces and (slanting or not self.line.mechanism.lengths_keep_sign):
+            return  # work and energy is the way past a spring that slants, or is crushed flat
         if not changing:
             gain = self.line.letters(self.origin).get(self.a, law) if order == 2 else ZERO
             yield from self._uniform(self.origin, position, gain)
