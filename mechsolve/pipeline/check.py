@@ -30,6 +30,10 @@ def check_file(file: Path, pages: Pages = Pages.ALL) -> Outcome:
         return crashed(file, error)
 
 
+def check_quickly(source: Source) -> Outcome:
+    return check_source(source, partial(_whole_file, pages=Pages.UNLESS_LONG))
+
+
 def _in_its_course(source: Source) -> Source:
     """No result depends on manual.toml, so one that cannot be read does not stop a lone file."""
     with suppress(BadInput):

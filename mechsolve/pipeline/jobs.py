@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mechsolve.model.faults import Fault
-from mechsolve.pipeline.check import check_source, crashed
+from mechsolve.pipeline.check import check_quickly, check_source, crashed
 from mechsolve.pipeline.course import working_of
 from mechsolve.pipeline.names import composed
 from mechsolve.pipeline.outcome import Outcome, Status
@@ -79,7 +79,7 @@ def label_number(name: str) -> int:
 
 
 def checked(job: Job) -> Product:
-    return guarded(job, lambda source: _plain(check_source(source)))
+    return guarded(job, lambda source: _plain(check_quickly(source)))
 
 
 def described(job: Job) -> Product:
@@ -87,7 +87,7 @@ def described(job: Job) -> Product:
     from mechsolve.render.exports.terminal import equations_text
 
     def describe(source: Source) -> Product:
-        outcome = check_source(source)
+        outcome = check_quickly(source)
         text = equations_text(outcome.equations()) if outcome.equations else ""
         return replace(_plain(outcome), equations=text)
 

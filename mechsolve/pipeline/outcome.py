@@ -28,6 +28,7 @@ class Pages(Enum):
     """How much of the document is made, so that its steps are checked."""
 
     ALL = auto()
+    UNLESS_LONG = auto()  # for `check`, which publishes none
     BRIEF = auto()  # the statement and the key, as for a variant
     NONE = auto()  # where only the results are wanted
 

@@ -16,7 +16,7 @@ from mechsolve.document.pages import Document
 from mechsolve.document.steps import FalseStep
 from mechsolve.model.faults import Fault
 from mechsolve.model.mechanism import Mechanism
-from mechsolve.model.problem import Problem
+from mechsolve.model.problem import Problem, RouteName
 from mechsolve.pipeline.instant import without_supposed
 from mechsolve.pipeline.jobs import label_number
 from mechsolve.pipeline.kinds import read_problem
@@ -40,6 +40,7 @@ from mechsolve.verify.results import (
     keyed,
 )
 
+FEW_COORDINATES = 4
 PRINTED_STEPS = "printed steps"
 _ASKED = ("questions", "unknowns", "other_solutions")
 _OUR_FAULT = "this is a fault in mechsolve, not in the file; please report it with the file"
@@ -66,6 +67,8 @@ def run(source: Source, pages: Pages = Pages.ALL, earlier: Work[Any] | None = No
     marks = _marks(source, work, results)
     wrong = [source.diagnose(_wrong(mark)) for mark in marks if mark.complaint]
     book = Book(work, source.file.stem)
+    if pages is Pages.UNLESS_LONG:
+        pages = Pages.NONE if _is_long(problem) and "notes" not in source.data else Pages.ALL
     if pages is not Pages.NONE and not wrong:
         checks = [*checks, book.checked(brief=pages is Pages.BRIEF)]
         if not checks[-1].passed:
@@ -111,6 +114,13 @@ def solve(problem: Problem, earlier: Work[Any] | None = None) -> Solved:
     if getattr(problem.system, "cancelling", ()):  # other numbers hold its made-up value
         results = [own if own.path[0] in _ASKED else replace(own, stored=False) for own in results]
     return Solved(work, results, work.checks)
+
+
+def _is_long(problem: Problem) -> bool:
+    """Whether its pages take many times as long to make as its results."""
+    system = problem.system
+    in_full = isinstance(system, Mechanism) and not system.questions
+    return in_full and problem.route is RouteName.TREE and len(system.coordinates) > FEW_COORDINATES
 
 
 def _refuse_unanswerable(source: Source, problem: Problem) -> None:
