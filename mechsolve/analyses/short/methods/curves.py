@@ -23,6 +23,7 @@ from mechsolve.model import dimensions as dim
 from mechsolve.model.asked import Acceleration, RadiusOfCurvature, Speed, Velocity
 from mechsolve.model.asked.base import Letter, Quantity
 from mechsolve.model.asked.component import Component, Measure
+from mechsolve.model.asked.momentum import NetForce
 from mechsolve.model.faults import Fault
 from mechsolve.model.fields import GROUND
 from mechsolve.model.following import path_of, shapes
@@ -50,6 +51,19 @@ def offer(sheet: Worksheet) -> None:
                 with suppress(Fault, *UNDEFINED):
                     for law in kind(sheet, position, body).laws():
                         sheet.offer(law)
+    sheet.offer(*_net_forces(sheet))
+
+
+def _net_forces(sheet: Worksheet) -> Iterator[Law]:
+    """The size of one body's net force follows from that of its acceleration."""
+    for answer, (position, target) in sheet.asked.items():
+        asked = answer.question.quantity
+        if isinstance(asked, Component) and asked.part is Measure.SIZE:
+            bodies = asked.of.bodies(position.basis.mechanism) if type(asked.of) is NetForce else []
+            if len(bodies) == 1:
+                gain = Component.around(Acceleration(subject=bodies[0].com), part=Measure.SIZE)
+                force = hold(bodies[0].shape.mass) * letter_of(sheet, position, gain)
+                yield Law(target.parts[0].shown, sheet.at(position, force), cost=0.7)
 
 
 class OnCurve(Group):
