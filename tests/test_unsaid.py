@@ -71,7 +71,11 @@ def value(text):
 
 
 def test_a_crate_about_to_slip_needs_no_mass_of_its_truck_and_no_kinetic_friction():
-    assert results_of(TRUCK)["unknowns"]["a"] == approx(5)
+    results = results_of(TRUCK)
+
+    assert results["unknowns"]["a"] == approx(5)
+    assert list(results["reactions"]) == ["crate"]
+    assert not results.get("drives") and not results.get("accelerations")
 
 
 def test_a_flywheel_needs_no_radius_and_its_couple_may_be_in_pounds():

@@ -22,6 +22,7 @@ from mechsolve.pipeline.jobs import label_number
 from mechsolve.pipeline.kinds import read_problem
 from mechsolve.pipeline.outcome import Outcome, Pages, Status
 from mechsolve.pipeline.unknowns import with_unknowns_found
+from mechsolve.pipeline.unsaid import without_unsaid
 from mechsolve.pipeline.variations import variations
 from mechsolve.render.document import Rendered
 from mechsolve.spec.diagnostics import Diagnostic
@@ -61,7 +62,7 @@ def run(source: Source, pages: Pages = Pages.ALL, earlier: Work[Any] | None = No
     work, results, checks = solve(problem, earlier)
     if work is None:
         return _unverified(source, diagnostics, checks, route.advice)
-    results = without_supposed(source, work, results)
+    results = without_unsaid(source, problem.system, without_supposed(source, work, results))
     warnings = (*route.warnings(work.solution), *work.warnings)
     diagnostics = diagnostics + [source.diagnose(own, "warning") for own in warnings]
     marks = _marks(source, work, results)
