@@ -34,6 +34,7 @@ from mechsolve.figures.trees.shafts import annotate_shafts, draw_shafts, shaft_l
 from mechsolve.figures.trees.streams import draw_streams
 from mechsolve.figures.trees.supports import draw_pivots, draw_supports
 from mechsolve.figures.trees.turning import draw_axis
+from mechsolve.model.composite.body import Composite
 from mechsolve.model.fields import GROUND, Place, Rim
 from mechsolve.model.forces import AppliedForce, AppliedTorque
 from mechsolve.model.interfaces import Load
@@ -188,6 +189,9 @@ def _name_fixed_points(scene: Scene, drawing: FigureContext) -> None:
 def _name_mass(scene: Scene, drawing: FigureContext, placed: Placed) -> None:
     """Its mass or its weight, whichever is given, and its moment of inertia."""
     shape = placed.body.shape.at_start()
+    parameters = (drawing.mechanism.parameters.get(name) for name in shape.mass.symbols)
+    if isinstance(shape, Composite) and any(p and p.made_up and p.definition for p in parameters):
+        return  # the sum of its parts' masses would be read as that of the nearest part
     weighed = shape.mass * drawing.mechanism.gravity
     texts = drawing.labels.all_given([shape.mass, shape.given_inertia, shape.radius_of_gyration])
     if weighed and len(weighed.symbols) < len(shape.mass.symbols):
