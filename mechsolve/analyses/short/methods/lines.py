@@ -19,6 +19,7 @@ from mechsolve.model.asked.base import Letter, Quantity
 from mechsolve.model.asked.component import Component, Measure
 from mechsolve.model.faults import Fault
 from mechsolve.model.following import arc_length, arc_rate
+from mechsolve.model.joints import Polar
 from mechsolve.model.mechanism import Mechanism
 from mechsolve.model.motion import ALONG, GivenMotion
 
@@ -71,6 +72,12 @@ class Line:
     @property
     def is_angle(self) -> bool:
         return not self.body and self.mechanism.coordinates[self.coordinate] == dim.ANGLE
+
+    @property
+    def is_radius(self) -> bool:
+        joints = (own.joint for own in self.mechanism.bodies.values())
+        radii = {own.coordinates[0] for own in joints if isinstance(own, Polar)}
+        return not self.body and self.coordinate in radii
 
     @property
     def positions(self) -> list[Position]:

@@ -42,7 +42,7 @@ class FirstStep(Group):
     """The speed at any time, for a law that goes on from there."""
 
     motion: "Motion"
-    quoted: Phrase
+    quoted: Phrase | None
     working: Working
     speed: Sum
     gain: Sum | None = None  # whose integral it is
@@ -74,7 +74,10 @@ class Motion:
         self._trials: dict[Sum, Trial] = {}
         self.later = [own for own in line.positions if own.time > self.origin.time and own.run]
 
-    def quoted(self, key: str) -> Phrase:
+    def quoted(self, key: str) -> Phrase | None:
+        """The rates of a polar radius are no speed and no acceleration, so it quotes nothing."""
+        if self.line.is_radius:
+            return None
         return Phrase(f"motion.{key}", turning=self.line.is_angle)
 
     def laws(self) -> Iterator[Law]:
