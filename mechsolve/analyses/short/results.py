@@ -4,6 +4,8 @@ import cmath
 import math
 from dataclasses import dataclass, replace
 
+from sympy import Symbol
+
 from mechsolve.algebra.sums import Sum, root
 from mechsolve.analyses.short.asked import Part
 from mechsolve.analyses.short.laws import Sense, Turning
@@ -44,6 +46,18 @@ def arrow(sense: Sense | None, is_exact: bool = True) -> Arrow | None:
         return None
     degrees = round(math.degrees(math.remainder(sense, math.tau)))
     return Arrow(degrees if is_exact or degrees % 90 == 0 else degrees // 90 * 90 + 45)
+
+
+def with_sense(pen: Pen, letter: Symbol, step: Step) -> Result:
+    """A link's ω or α that is found on the way. No sign mark says which way it counts."""
+    own = pen.sheet.variables[letter]
+    is_rate = own.dimension in (dim.RATE, dim.RATE**2) and isinstance(own.positive, Turning)
+    if not (is_rate and own.value and pen.page.mechanism.instant):
+        return Result(step)
+    if own.value > 0:
+        return Result(step, arrow=arrow(own.positive))
+    size = pen.alone(-pen.value(letter), -Sum.of(letter), abs(own.value))
+    return Result(step, arrow=arrow(opposite(own.positive)), size=size)
 
 
 class Boxes:

@@ -18,7 +18,7 @@ from mechsolve.analyses.short.letters import Letters
 from mechsolve.analyses.short.numerically import Numerically
 from mechsolve.analyses.short.pen import Pen
 from mechsolve.analyses.short.plan import Block
-from mechsolve.analyses.short.results import Boxes, Result, arrow
+from mechsolve.analyses.short.results import Boxes, Result, arrow, with_sense
 from mechsolve.analyses.short.sheet import signed_letter
 from mechsolve.analyses.short.solution import ShortSolution, Way, passing_over
 from mechsolve.analyses.short.views import Key, Numbered, Row, Text, Working
@@ -256,7 +256,7 @@ class Writer:
             return self._boxed(part)
         if self.sheet.has_numbers:
             laws = [law for way in self.solution.ways for law in way.laws if not law.is_taken]
-            return Result(conversions.of_result(self.pen, letter, laws))
+            return with_sense(self.pen, letter, conversions.of_result(self.pen, letter, laws))
         return symbols.result(self.pen, letter)
 
     def _boxed(self, part: Part) -> Result:
