@@ -10,6 +10,7 @@ from mechsolve.algebra.sums import Sum
 from mechsolve.analyses.short.laws import Law
 from mechsolve.analyses.short.pen import Pen, outside_waves
 from mechsolve.analyses.short.sheet import Worksheet
+from mechsolve.analyses.statement.quoting import without_letters
 from mechsolve.document import numbers
 from mechsolve.document.steps import Step
 from mechsolve.model import dimensions as dim
@@ -40,6 +41,8 @@ def of_givens(pen: Pen, laws: Sequence[Law]) -> Iterator[Step]:
     sides = [side for law in laws for side in (law.left, law.right)]
     used = set().union(*(side.symbols for side in sides))
     plain = set().union(*map(outside_waves, sides))
+    # A letter that is the whole side of a law has its value printed there.
+    unnamed = without_letters(pen.page.mechanism) - {side.lone_symbol for side in sides}
     for name, own in list(pen.sheet.variables.items()):
         if not own.stated or name not in used:
             continue
@@ -53,7 +56,7 @@ def of_givens(pen: Pen, laws: Sequence[Law]) -> Iterator[Step]:
         if converts:
             members.append(pen.rounded(name, unit))
         is_renamed = own.position and (own.letter or pen.name(name).sub)
-        if (converts or is_renamed) and pen.is_new((name, converts)):
+        if (converts or is_renamed or name in unnamed) and pen.is_new((name, converts)):
             yield pen.step(pen.name(name), *(members or [pen.value(name)]))
 
 

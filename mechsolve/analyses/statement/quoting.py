@@ -40,10 +40,20 @@ def quoted(page: Page, text: str | None, path: KeyPath = ("statement",)) -> Pros
 
 def quoted_names(system: System) -> set[Symbol]:
     """Those of the statement and of the parts."""
+    return {name for name, _ in _quoted(system)}
+
+
+def without_letters(system: System) -> set[Symbol]:
+    """Those that are quoted only by their values."""
+    return quoted_names(system) - {name for name, alone in _quoted(system) if not alone}
+
+
+def _quoted(system: System) -> list[tuple[Symbol, bool]]:
     texts = [system.statement or ""]
     if isinstance(system, Mechanism):
         texts += [part.text for part in system.parts]
-    return {symbol(canonical(word)) for text in texts for _, _, word in quotations(text)}
+    found = (own for text in texts for own in quotations(text))
+    return [(symbol(canonical(word)), bool(alone)) for _, alone, word in found]
 
 
 def evident(mechanism: Mechanism) -> set[Symbol]:
