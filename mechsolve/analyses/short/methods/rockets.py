@@ -10,9 +10,11 @@ from mechsolve.algebra.tidy import tidy
 from mechsolve.algebra.trig import QUARTER
 from mechsolve.algebra.vectors import UP, Vec
 from mechsolve.analyses.short.laws import Law, Position, Variable
+from mechsolve.analyses.short.methods.lines import letter_of
 from mechsolve.analyses.short.momentum.momenta import words
 from mechsolve.analyses.short.sheet import Worksheet
 from mechsolve.model import dimensions as dim
+from mechsolve.model.asked import Speed
 from mechsolve.model.asked.base import Letter
 from mechsolve.model.dimensions import Dimension
 from mechsolve.model.fields import GROUND
@@ -67,5 +69,11 @@ def _offer_at(sheet: Worksheet, position: Position, body: Body, rocket: Rocket) 
         heading = sheet.value(angle)
         right = v_0 + along * speed * ratio - falls * time
         sheet.offer(Law(v, right, None, None, heading, words("rocket_equation"), cost=0.6))
+        if isinstance(body.joint, Free) and sheet.value(v) > 0:
+            pace = letter_of(sheet, position, Speed(subject=body.com))
+            if math.isclose(sheet.value(pace), sheet.value(v), rel_tol=1e-12):  # it flies this way
+                sheet.offer(
+                    Law(pace, right, None, None, heading, words("rocket_equation"), cost=0.6)
+                )
         right = s_0 + v_0 * time + along * gained - falls * time**2 / 2
         sheet.offer(Law(s, right, None, None, heading, words("rocket_travel"), cost=0.8))
