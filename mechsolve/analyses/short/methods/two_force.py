@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mechsolve.algebra.sums import Sum
 from mechsolve.algebra.vectors import Vec
 from mechsolve.analyses.short.laws import Law, Position
-from mechsolve.analyses.short.sheet import Worksheet
+from mechsolve.analyses.short.sheet import Worksheet, sentence
 from mechsolve.model import dimensions as dim
 from mechsolve.model.asked.base import Letter, size
 from mechsolve.model.asked.tension import Tension, is_pinned_rod
@@ -51,7 +51,8 @@ def two_force_links(sheet: Worksheet, position: Position) -> list[TwoForceLink]:
         for own in (free, free_bodies[carried.name]):
             for load in own.joint_loads("reaction"):
                 pull = tension * -link.outward.dot(load.direction or Vec())
-                sheet.offer(Law(sheet.at(position, load.magnitude), sheet.at(position, pull)))
+                left, right = sheet.at(position, load.magnitude), sheet.at(position, pull)
+                sheet.offer(Law(left, right, quoted=sentence("along_link")))
         found.append(link)
     return found
 
