@@ -168,3 +168,22 @@ def test_a_friction_that_is_typed_in_place_is_among_the_given_values():
 def test_a_moment_of_inertia_does_not_bring_in_the_words_of_an_energy_balance():
     text = page(library_file("polishing-wheel").read_text())
     assert "I_{A}" in text and " work" not in text
+
+
+def test_a_value_that_the_statement_quotes_alone_is_given_its_letter():
+    assert re.search(r"t_\{1\} ?= ?\S*12", page(library_file("shunter").read_text()))
+
+
+def test_the_rate_of_a_polar_radius_is_not_called_a_speed():
+    text = page(library_file("steered-puck").read_text())
+    assert r"d\theta /dt" in text and "ds/dt" not in text
+
+
+def test_a_rocket_that_rises_straight_needs_no_components():
+    text = page(library_file("sounding-rocket").read_text())
+    assert "rocket equation" in text and r"\sqrt" not in text
+
+
+def test_an_angular_velocity_found_on_the_way_has_its_sense():
+    text = page(library_file("folding-shutter").read_text())
+    assert re.findall(r"rad/s.{0,12}curvearrow(left|right)", text) == ["right", "left"]
