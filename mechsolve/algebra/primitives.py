@@ -167,13 +167,13 @@ def _substitutions(atom: Expr, power: int, x: Symbol) -> list[tuple[Sum, Sum]]:
 
 @lru_cache(256)
 def _by_sympy(value: Sum, x: Symbol) -> Sum:
-    """Its general algorithm can run for minutes, so it gets no root beyond that of a quadratic."""
+    """Its general algorithm can run for minutes, so its only roots are of short quadratics."""
     if not value:
         return ZERO
     plain = plain_sympy(value.expr)
     for power in plain.atoms(sympy.Pow):
         simple = power.base.is_polynomial(x) and sympy.degree(power.base, x) <= 2
-        if not (power.exp.is_Integer or simple):
+        if not (power.exp.is_Integer or (simple and len(power.base.free_symbols) <= 3)):
             raise NoPrimitive
     found = sympy.integrate(plain, x, conds="none").replace(
         sympy.asinh, lambda u: sympy.log(u + sympy.sqrt(u**2 + 1))

@@ -27,7 +27,7 @@ def stuck(source):
     print("solving", flush=True)
     sum(itertools.repeat(1, 10**11))  # one compiled call, of minutes
 
-jobs.check_source = stuck
+jobs.check_source = jobs.check_quickly = stuck
 app()
 """
 
@@ -69,7 +69,7 @@ def test_the_time_limit_stops_a_compiled_call_and_the_rest_goes_on(
             sum(range(10**11))
         return jobs.Outcome(source.file, jobs.Status.PUBLISHED, [])
 
-    monkeypatch.setattr(jobs, "check_source", solve)
+    monkeypatch.setattr(jobs, "check_quickly", solve)
     monkeypatch.setattr(workers, "cores", lambda: 1)
     write("problems/next.toml", BLOCK)
     write("manual.toml", "time_limit = 1")
@@ -87,7 +87,7 @@ def test_a_worker_that_dies_loses_only_its_own_job(course, real_workers, monkeyp
             os.kill(os.getpid(), signal.SIGKILL)
         return jobs.Outcome(source.file, jobs.Status.PUBLISHED, [])
 
-    monkeypatch.setattr(jobs, "check_source", solve)
+    monkeypatch.setattr(jobs, "check_quickly", solve)
     write("problems/next.toml", BLOCK)
 
     said = run("check", status=4)
