@@ -38,7 +38,7 @@ def ours(count: int) -> float:
 
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder) / "arm.toml").write_text(problem(count))
-        arm = read_manipulator(read_source(file), [])[0]
+        arm = read_manipulator(read_source(file), [], [])[0]
 
     def work() -> None:
         assert exact_dynamics(Symbolic(arm)).passed
