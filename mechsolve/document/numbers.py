@@ -6,8 +6,6 @@ from dataclasses import replace
 from decimal import Decimal
 
 from mechsolve.document.mathematics import Math, Number, Power, of
-from mechsolve.model import dimensions as dim
-from mechsolve.model.dimensions import Dimension
 from mechsolve.model.quantities import Unit, Written
 
 FIGURES = 3
@@ -15,7 +13,6 @@ GIVEN, TYPED = 4, 6  # the figures of a given value that is worked out, and of o
 RADIAN = Unit("rad", 1)
 DEGREE = Unit("deg", math.pi / 180)
 _CYCLES = re.compile(r"(?:\w*(?:Hz|hertz|rp[ms])|(?:rev|cycle)\w*/[a-z]+)(/s|\^2)?")
-_IN_RADIANS = {dim.ANGLE: "rad", dim.RATE: "rad/s", dim.RATE**2: "rad/s^2"}
 _PREFIXES = {-9: "n", -6: "µ", -3: "m", 0: "", 3: "k", 6: "M", 9: "G", 12: "T"}
 _PREFIXED = re.compile(r"([nµmkMGT]?)(m|J|N|W|N\*m)")
 
@@ -74,14 +71,6 @@ def stated(written: Written) -> list[Number]:
         return [typed]
     counted = "rad" if in_radians else "cycles" if "cycle" in unit.text else "rev"
     return [typed, replace(given(value), unit=f"{counted}/s^2" if rate[1] else f"{counted}/s")]
-
-
-def in_radians_first(value: float, unit: Unit, dimension: Dimension | None) -> list[Number]:
-    """What a formula's arithmetic gives, where the result is then put in degrees or cycles."""
-    turned = unit.text.startswith("deg") or (unit.cycles and unit.cycle == math.tau)
-    if not value or not turned or dimension not in _IN_RADIANS or math.isclose(unit.in_si, 1):
-        return []
-    return [quantity(value, Unit(_IN_RADIANS[dimension], 1))]
 
 
 def power_of_ten(bound: float) -> Math:

@@ -16,8 +16,9 @@ from mechsolve.document.words import Phrase
 from mechsolve.verify.arms.solution import ArmSolution
 
 
-class NewtonEuler(Keyed, NeedsMass):
-    name = "newton-euler"
+class Method(Keyed, NeedsMass):
+    """A way to the equations of motion."""
+
     rests_on = ("kinematics",)
 
     def by_default(self, work: Work[ArmSolution]) -> bool:
@@ -25,20 +26,17 @@ class NewtonEuler(Keyed, NeedsMass):
 
     def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
         return None if work.solution.arm.has_mass else Phrase("lacks.mass")
+
+
+class NewtonEuler(Method):
+    name = "newton-euler"
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return newton_euler.view(page)
 
 
-class Lagrange(Keyed, NeedsMass):
+class Lagrange(Method):
     name = "lagrange"
-    rests_on = ("kinematics",)
-
-    def by_default(self, work: Work[ArmSolution]) -> bool:
-        return is_general(work)
-
-    def lacks(self, work: Work[ArmSolution]) -> Phrase | None:
-        return None if work.solution.arm.has_mass else Phrase("lacks.mass")
 
     def view(self, page: ArmPage, work: Work[ArmSolution]) -> View:
         return lagrange.view(page)
